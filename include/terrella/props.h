@@ -1,0 +1,130 @@
+/* Props: models, and layers of their instances, either listed or scattered by rule. */
+#ifndef TERRELLA_PROPS_H
+#define TERRELLA_PROPS_H
+
+#include <terrella/pools.h>
+#include <terrella/world.h>
+
+TRL_BEGIN_DECLS
+
+#define TRL_MAX_VARIANTS 8
+
+typedef struct trl_model {
+    uint32_t index, generation;
+} trl_model;
+
+/* Layers are numbered from 0 in the order they were added, and a number is never used twice. */
+typedef uint32_t trl_layer;
+
+/* One material's share of a model. Images with no pixels are absent. */
+typedef struct trl_part_desc {
+    size_t struct_size;
+    const trl_mesh_desc *mesh;
+    trl_material_uniforms material; /* start from trl_material_default() */
+    trl_image albedo, normal_map, surface_map;
+} trl_part_desc;
+
+/* A model is in metres, with Z up and Y ahead. */
+typedef struct trl_model_desc {
+    size_t struct_size;
+    const char *name; /* for messages */
+    const trl_part_desc *parts;
+    size_t part_count;
+    /* Past this switch distance a baked impostor is drawn. 0: where it is as good as the mesh, if
+     * the model has LODs at all. INFINITY: never. */
+    float impostor_distance;
+} trl_model_desc;
+
+TRL_API trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc,
+                                       trl_model *model, trl_error *error);
+
+#define TRL_BUILTIN_VARIANTS 3
+
+typedef struct trl_builtin_desc {
+    size_t struct_size;
+    const char *name; /* "conifer", "broadleaf", "bush", "grass" or "rock" */
+    uint32_t variant;
+    double size;                   /* its height; 0: its natural one */
+    int32_t lod_levels;            /* as in trl_mesh_desc, but 0 means TRL_MAX_LOD_LEVELS */
+    const float *switch_distances; /* as in trl_mesh_desc */
+    float impostor_distance;       /* as in trl_model_desc */
+} trl_builtin_desc;
+
+TRL_API trl_status trl_world_add_builtin_model(trl_world *world, const trl_builtin_desc *desc,
+                                               trl_model *model, trl_error *error);
+
+/* Fails while a layer uses the model. Compacts the mesh pool once half of it is gaps. */
+TRL_API trl_status trl_world_remove_model(trl_world *world, trl_model model, trl_error *error);
+
+/* The pools that a plan's clusters point into. Valid as long as the world is. */
+TRL_API const trl_mesh_pool *trl_world_mesh_pool(const trl_world *world);
+TRL_API const trl_texture_pool *trl_world_texture_pool(const trl_world *world);
+
+typedef struct trl_transform {
+    double position[3];
+    float axes[3][3]; /* the model's X, Y and Z in world axes, scale included */
+} trl_transform;
+
+/* Upright at a place, facing `heading`. A negative scale mirrors left and right. */
+TRL_API trl_transform trl_transform_from_place(const trl_body *body, const double at[2],
+                                               double height, double heading, double scale);
+
+/* Adds an empty layer of listed instances. A `cull_distance` of 0 is no limit. */
+TRL_API trl_status trl_world_add_props(trl_world *world, trl_model model, double cull_distance,
+                                       trl_layer *layer, trl_error *error);
+
+/* Adds all of them or none. Ids count up from 0 in each layer and are never used twice;
+ * `first_id` may be NULL. */
+TRL_API trl_status trl_world_add_instances(trl_world *world, trl_layer layer, size_t count,
+                                           const trl_transform *transforms, uint64_t *first_id,
+                                           trl_error *error);
+
+TRL_API trl_status trl_world_move_instance(trl_world *world, trl_layer layer, uint64_t id,
+                                           const trl_transform *transform, trl_error *error);
+
+/* Removes a listed instance, or hides a scattered one for as long as the world lasts. */
+TRL_API trl_status trl_world_remove_instance(trl_world *world, trl_layer layer, uint64_t id,
+                                             trl_error *error);
+
+/* A range {low, high} of {0, 0} is no limit. */
+typedef struct trl_scatter_desc {
+    size_t struct_size;
+    const trl_model *models; /* variants, picked evenly; at most TRL_MAX_VARIANTS */
+    size_t model_count;
+    double per_km2;
+    double height[2];
+    double slope[2];       /* degrees, measured over a metre */
+    double temperature[2]; /* yearly mean in degrees Celsius, from latitude and height */
+    double moisture[2];    /* 0 is desert, 1 is rainforest */
+    double scale[2];       /* {0, 0}: 1 */
+    double align;          /* 0 stands upright, 1 along the ground's normal */
+    double clumping;       /* 0 is even, 1 leaves half the ground bare; the mean density holds */
+    double clump_size;     /* 0: 200 m */
+    /* Its values, 0 to 1, scale the density, which is 0 in voids and outside it. Or NULL. The world
+     * releases it, even if the call fails. */
+    const trl_source *mask;
+    double cull_distance; /* 0: as far as a million instances reach, and at most 8 km */
+} trl_scatter_desc;
+
+/* The instances depend only on the desc, the layer's place among the scatter layers, the world's
+ * seed and generator, and the ground. */
+TRL_API trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc,
+                                         trl_layer *layer, trl_error *error);
+
+TRL_API trl_status trl_world_remove_layer(trl_world *world, trl_layer layer, trl_error *error);
+
+typedef struct trl_instance {
+    trl_layer layer;
+    trl_model model;
+    uint64_t id;
+    trl_transform transform;
+} trl_instance;
+
+/* Calls `visit` for every instance within `within` metres of `at`, whatever its height, by layer
+ * and in a fixed order, until it returns false. `visit` must not change the world. */
+TRL_API trl_status trl_world_instances(const trl_world *world, const double at[2], double within,
+                                       bool (*visit)(void *user, const trl_instance *instance),
+                                       void *user, trl_error *error);
+
+TRL_END_DECLS
+#endif

@@ -1,0 +1,58 @@
+/* Sources: how heights and colours reach a world, from files or from your own code.
+ *
+ * A source is a grid of cells that is read a window at a time, on worker threads and on the threads
+ * that query. The library interpolates, fills voids, builds the pyramid and caches. */
+#ifndef TERRELLA_SOURCE_H
+#define TERRELLA_SOURCE_H
+
+#include <terrella/base.h>
+
+TRL_BEGIN_DECLS
+
+/* A rectangle of cells, always inside its level. Cell (x, y) of level k covers the 2^k by 2^k cells
+ * of level 0 from (x 2^k, y 2^k). */
+typedef struct trl_window {
+    uint32_t level, x, y, width, height;
+} trl_window;
+
+typedef struct trl_source {
+    size_t struct_size;
+    const char *name; /* for messages; copied */
+    void *user;
+    uint32_t width, height; /* cells */
+
+    /* Fills `cells` row by row, with no padding. Elevation and masks take a float a cell, NaN for
+     * a void. Imagery takes four bytes: sRGB, and alpha 0 for a void. It is called from several
+     * threads at once, and must always give the same values. To fail, return a status and write
+     * error->message; the call that needed the cells then fails with it. */
+    trl_status (*read)(void *user, const trl_window *window, void *cells, trl_error *error);
+
+    /* Called once, when the source is no longer needed. Optional. */
+    void (*release)(void *user);
+
+    /* A grid along the axes: the outer corner of cell (0, 0), and a cell's signed size. Both are
+     * {longitude, latitude} on a globe, or {x, y}. A grid that spans 360 degrees wraps. */
+    double origin[2], step[2];
+
+    /* Any other grid: turns places into {column, row}, where cell (0, 0) spans 0 to 1, or into NaN
+     * where there is no answer. It must be smooth and thread-safe. It comes with a cell's size, and
+     * a place and a distance from it along the ground that hold the whole grid. */
+    trl_status (*locate)(void *user, size_t count, const double (*at)[2], double (*cells)[2],
+                         trl_error *error);
+    double cell_size, centre[2], reach;
+
+    double scale, offset; /* height = value * scale + offset; a scale of 0 means 1 */
+
+    /* If 0, the library reads the whole grid once, when it first needs a coarse level. Otherwise
+     * `read` serves levels 1 to `levels` too, and heights that a coarse level hides are taken to
+     * be no steeper than `max_slope` (rise over run; 0 means 2). */
+    uint32_t levels;
+    double max_slope;
+
+    /* Where a pyramid too large for memory is kept between runs; copied. The name must change when
+     * the cells do. With NULL, fewer levels are kept and the rest are read again as needed. */
+    const char *pyramid_file;
+} trl_source;
+
+TRL_END_DECLS
+#endif

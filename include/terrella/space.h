@@ -1,0 +1,57 @@
+/* Bodies, places and cameras.
+ *
+ * A globe is right-handed, with +X at latitude 0, longitude 0 and +Z at the north pole. Flat ground
+ * has X east, Y north and Z up. A place, `at`, is {latitude, longitude} on a globe and {x, y} on
+ * flat ground. Heights run along the body's normal. */
+#ifndef TERRELLA_SPACE_H
+#define TERRELLA_SPACE_H
+
+#include <terrella/base.h>
+
+TRL_BEGIN_DECLS
+
+#define TRL_EARTH_RADIUS 6371000.0
+#define TRL_MOON_RADIUS 1737400.0
+#define TRL_MARS_RADIUS 3396190.0
+#define TRL_WGS84_RADIUS 6378137.0
+#define TRL_WGS84_POLAR_RADIUS 6356752.314245179
+
+typedef struct trl_body {
+    double radius;       /* 0: flat ground */
+    double polar_radius; /* 0: a sphere. Otherwise an ellipsoid, with geodetic latitudes */
+} trl_body;
+
+/* A pinhole as OpenCV defines it: X right, Y down, Z ahead, and the centre of the top left pixel
+ * at (0, 0). */
+typedef struct trl_camera {
+    double position[3];
+    double rotation[4]; /* quaternion w, x, y, z, from camera to world */
+    double fx, fy, cx, cy;
+    uint32_t width, height;
+} trl_camera;
+
+TRL_API void trl_position_from_place(const trl_body *body, const double at[2], double height,
+                                     double position[3]);
+
+/* Returns the height. */
+TRL_API double trl_place_from_position(const trl_body *body, const double position[3],
+                                       double at[2]);
+
+/* The unit vector at `at` that points `heading` clockwise from north and `pitch` above level. */
+TRL_API void trl_direction_from_angles(const trl_body *body, const double at[2], double heading,
+                                       double pitch, double direction[3]);
+
+/* Sets the position and rotation. Roll is positive with the right side down. */
+TRL_API void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[2],
+                              double height, double heading, double pitch, double roll);
+
+/* Sets the size, and centred intrinsics with square pixels. */
+TRL_API void trl_camera_lens(trl_camera *camera, uint32_t width, uint32_t height,
+                             double vertical_fov);
+
+/* The world point seen at pixel (x, y), `depth` metres along the optical axis. */
+TRL_API void trl_camera_unproject(const trl_camera *camera, double x, double y, double depth,
+                                  double position[3]);
+
+TRL_END_DECLS
+#endif

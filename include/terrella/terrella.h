@@ -1,0 +1,17 @@
+/* The core library: terrain, props and queries, with no GPU and no file formats. */
+#ifndef TERRELLA_TERRELLA_H
+#define TERRELLA_TERRELLA_H
+
+#include <terrella/base.h>
+#include <terrella/chunk.h>
+#include <terrella/cluster.h>
+#include <terrella/edit.h>
+#include <terrella/pools.h>
+#include <terrella/props.h>
+#include <terrella/query.h>
+#include <terrella/source.h>
+#include <terrella/space.h>
+#include <terrella/view.h>
+#include <terrella/world.h>
+
+#endif

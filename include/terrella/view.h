@@ -1,0 +1,98 @@
+/* A view turns a camera into a plan: the chunks and clusters to draw. The Vulkan renderer has one
+ * inside it; a host with another graphics API makes its own.
+ *
+ * A view is used by one thread at a time. Several can share a world, each on its own thread, and
+ * one view can serve several cameras in turn from one cache. */
+#ifndef TERRELLA_VIEW_H
+#define TERRELLA_VIEW_H
+
+#include <terrella/chunk.h>
+#include <terrella/cluster.h>
+#include <terrella/props.h>
+#include <terrella/world.h>
+
+TRL_BEGIN_DECLS
+
+#define TRL_MAX_IMAGE_SIDE 16384
+
+typedef struct trl_view trl_view;
+
+typedef struct trl_view_desc {
+    size_t struct_size;
+    uint32_t chunk_slots;       /* the size of the chunk cache; 0: 16384 */
+    uint32_t chunks_per_update; /* the most new chunks in one plan; 0: 512 */
+} trl_view_desc;
+
+/* Culling changes what is drawn, never which chunks are selected, nor the picture. */
+typedef enum trl_cull {
+    TRL_CULL_FULL,    /* by frustum, horizon and occlusion */
+    TRL_CULL_FRUSTUM, /* by frustum alone */
+    TRL_CULL_NONE     /* by nothing but `cull_distance` */
+} trl_cull;
+
+typedef struct trl_frame {
+    size_t struct_size;
+    trl_camera camera;
+    double sun[3]; /* toward the sun, in world axes; zeros: behind the camera's left shoulder */
+    double pixel_error; /* how far drawn geometry may lie from the true surface; 0: 1 */
+    trl_cull cull;
+    /* If false, the call never waits for a worker or a file, and coarser ground stands in for what
+     * is loading. If true, it waits, and the result depends on nothing but the world and this
+     * struct. */
+    bool settle;
+    /* A camera whose ground and props are loaded too, when this one has all it needs; or NULL. */
+    const trl_camera *preload;
+} trl_frame;
+
+typedef struct trl_plan_chunk {
+    trl_chunk_gpu chunk;
+    double anchor[3]; /* a world position at its corner 0, near the ground */
+    /* Draw each vertex at mix(the parent's surface, its own, morph), and nothing pops. */
+    float morph;
+    uint32_t parent_slot;
+    float skirt_depth; /* deep enough to meet its neighbours */
+} trl_plan_chunk;
+
+typedef struct trl_plan_cluster {
+    trl_instanced_cluster cluster;
+    trl_layer layer;
+    float lod_scale; /* multiply switch distances by this */
+    /* The array of instances is the same for as long as both of these are. */
+    uint64_t key, revision;
+    uint64_t id_base; /* instance k has the id id_base + ids[k] */
+    const uint32_t *ids;
+} trl_plan_cluster;
+
+/* It belongs to the view, and lasts until the view's next update or the world's next change. */
+typedef struct trl_plan {
+    /* Chunks that are new in their slots, to be realized before anything is drawn. */
+    const trl_chunk_gpu *new_chunks;
+    size_t new_chunk_count;
+    /* What to draw, with no gap or overlap, in the order of face and path. */
+    const trl_plan_chunk *chunks;
+    size_t chunk_count;
+    const trl_plan_cluster *clusters;
+    size_t cluster_count;
+
+    uint32_t deepest_level;
+    size_t chunks_needed; /* the slots that this frame uses, parents included */
+    size_t instances_resident;
+    double coarsening; /* above 1 if the cache is too small: the pixel error was multiplied by it */
+    /* Nothing is left to load. When settling, update until this is true, and realize the new chunks
+     * of every plan on the way. */
+    bool settled;
+    bool preloaded; /* the same for the frame's `preload` camera */
+} trl_plan;
+
+/* Waits for the coarsest chunks, and so for any pyramid to be built. `desc` may be NULL. */
+TRL_API trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view **view,
+                                   trl_error *error);
+TRL_API void trl_view_destroy(trl_view *view);
+
+/* Fails if a source did, and tries it again next time. When settling, fails with TRL_ERROR_BUDGET
+ * if the cache is too small; *plan then gives only `chunks_needed`. */
+TRL_API trl_status trl_view_update(trl_view *view, const trl_frame *frame, const trl_plan **plan,
+                                   trl_error *error);
+
+TRL_END_DECLS
+#endif

@@ -1,0 +1,138 @@
+/* The Vulkan renderer (pkg-config name terrella-vulkan). It needs Vulkan 1.3, and no display.
+ *
+ * A renderer is used by one thread at a time. Several can share a world. */
+#ifndef TERRELLA_VULKAN_H
+#define TERRELLA_VULKAN_H
+
+#include <terrella/terrella.h>
+
+TRL_BEGIN_DECLS
+
+#define TRL_FRAMES_IN_FLIGHT 3
+#define TRL_MAX_SAMPLES 256
+
+typedef struct trl_renderer trl_renderer;
+
+typedef struct trl_gpu_info {
+    char name[256];
+    char missing[64]; /* a feature that it lacks, or empty if it can be used */
+    uint64_t memory_bytes;
+    bool software;
+    bool compute_raster; /* it has the 64-bit atomics that the compute rasteriser needs */
+} trl_gpu_info;
+
+/* Describes up to `capacity` devices, and sets *count to how many there are. */
+TRL_API trl_status trl_list_gpus(trl_gpu_info *gpus, size_t capacity, size_t *count,
+                                 trl_error *error);
+
+typedef enum trl_raster {
+    TRL_RASTER_AUTO, /* compute where the device can, else hardware */
+    TRL_RASTER_HARDWARE
+} trl_raster;
+
+typedef enum trl_instancing {
+    TRL_INSTANCING_GPU,    /* resident matrices; culling and LOD in compute */
+    TRL_INSTANCING_CLUSTER /* whole clusters culled, and bucketed by LOD, on the CPU each frame */
+} trl_instancing;
+
+typedef struct trl_renderer_desc {
+    size_t struct_size;
+    bool choose_gpu; /* if false, the fastest kind that can be used is taken */
+    uint32_t gpu;    /* its place in trl_list_gpus */
+    /* A hard cap on device memory, in bytes. With 0 it takes what the scene needs. */
+    uint64_t memory;
+    trl_raster raster;
+    trl_instancing instancing;
+    uint32_t chunks_per_update; /* as in trl_view_desc */
+    /* Runs under the validation layer, with its synchronisation checks, and logs what it says as
+     * TRL_LOG_ERROR. */
+    bool validate;
+} trl_renderer_desc;
+
+/* It uses the world's host. `desc` may be NULL. */
+TRL_API trl_status trl_renderer_create(trl_world *world, const trl_renderer_desc *desc,
+                                       trl_renderer **renderer, trl_error *error);
+TRL_API void trl_renderer_destroy(trl_renderer *renderer);
+
+#define TRL_OUTPUT_COLOUR 1u
+#define TRL_OUTPUT_DEPTH 2u
+#define TRL_OUTPUT_IDS 4u
+#define TRL_OUTPUT_RADIANCE 8u
+
+/* The first word of a pixel's ids. */
+#define TRL_ID_SKY 0u
+#define TRL_ID_GROUND 1u
+#define TRL_ID_WATER 2u
+#define TRL_ID_FIRST_LAYER 16u
+
+#define TRL_SHOW_LODS 1u /* colours chunks by level, and props by LOD */
+#define TRL_SHOW_WIREFRAME 2u
+
+typedef struct trl_draw {
+    size_t struct_size;
+    uint32_t outputs; /* TRL_OUTPUT_* to bring to host memory; with none, the frame is only drawn */
+    uint32_t samples; /* for colour and radiance; depth and ids are taken at the pixel's centre */
+    bool temporal;    /* antialiases from earlier frames instead. A settled frame ignores it */
+    double exposure;  /* multiplies radiance before tone mapping; 0: from the sun's elevation */
+    double time;      /* seconds; moves the waves */
+    uint32_t show;    /* TRL_SHOW_* */
+    /* Looks from here at what was selected and culled for the frame's camera; or NULL. */
+    const trl_camera *observer;
+} trl_draw;
+
+typedef enum trl_pass {
+    TRL_PASS_UPLOAD,
+    TRL_PASS_REALIZE,
+    TRL_PASS_SHADOWS,
+    TRL_PASS_TERRAIN,
+    TRL_PASS_CULL,
+    TRL_PASS_PROPS,
+    TRL_PASS_SHADE,
+    TRL_PASS_READBACK
+} trl_pass;
+
+/* A static string, or NULL past the last pass. */
+TRL_API const char *trl_pass_name(trl_pass pass);
+
+/* It belongs to the renderer, and lasts until its next submit, receive or render. Rows run from the
+ * top, with no padding. Outputs that were not asked for are NULL. */
+typedef struct trl_picture {
+    uint32_t width, height;
+    const uint8_t *colour; /* sRGB and alpha 255 */
+    const float *depth;    /* metres along the optical axis; NaN for sky */
+    const uint32_t *ids;   /* three a pixel: TRL_ID_*, and the instance id's low and high words */
+    const float *radiance; /* linear RGB; 1 is white ground that faces the sun, with no air */
+
+    const char *device;
+    bool compute_raster;
+    bool settled;      /* nothing was missing or coarsened */
+    bool preloaded;    /* as in trl_plan */
+    bool overflowed;   /* some props or triangles found no room. Never so in a settled frame */
+    double coarsening; /* above 1 if memory was short: the pixel error was multiplied by it */
+    double sun[3];
+    uint32_t chunks, chunks_realized, deepest_level;
+    uint32_t draw_calls;
+    uint64_t triangles, instances_resident, instances_drawn;
+    uint64_t gpu_memory_bytes, uploaded_bytes;
+    double plan_ms;     /* on the CPU: selection, the cache and the plan */
+    double record_ms;   /* on the CPU: turning the plan into commands */
+    double gpu_ms;      /* by the device's timestamps, which software drivers can get wrong */
+    double pass_ms[16]; /* by trl_pass */
+} trl_picture;
+
+/* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must
+ * settle and does not fit `memory` fails with TRL_ERROR_BUDGET, and says how much it needs. */
+TRL_API trl_status trl_renderer_submit(trl_renderer *renderer, const trl_frame *frame,
+                                       const trl_draw *draw, trl_error *error);
+
+/* Waits for the oldest frame that was submitted. */
+TRL_API trl_status trl_renderer_receive(trl_renderer *renderer, const trl_picture **picture,
+                                        trl_error *error);
+
+/* Submits and receives, with no other frame waiting. A NULL `draw` asks for colour. */
+TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *frame,
+                                       const trl_draw *draw, const trl_picture **picture,
+                                       trl_error *error);
+
+TRL_END_DECLS
+#endif

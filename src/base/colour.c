@@ -1,0 +1,17 @@
+#include "base/colour.h"
+
+#include <math.h>
+
+uint8_t srgb_from_linear(double linear) {
+    return byte_from_unit(
+        (float)(linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055));
+}
+
+void srgb_tables_fill(srgb_tables *tables) {
+    for (int k = 0; k < 256; k++) {
+        double x = k / 255.0;
+        tables->linear[k] = (float)(x <= 0.04045 ? x / 12.92 : pow((x + 0.055) / 1.055, 2.4));
+    }
+    for (int k = 0; k < 4096; k++)
+        tables->encoded[k] = srgb_from_linear(k / 4095.0);
+}

@@ -1,0 +1,23 @@
+/* The sRGB transfer curve. */
+#ifndef BASE_COLOUR_H
+#define BASE_COLOUR_H
+
+#include <stdint.h>
+
+/* Tables, kept by whoever converts many pixels. */
+typedef struct srgb_tables {
+    float linear[256];
+    uint8_t encoded[4096];
+} srgb_tables;
+
+void srgb_tables_fill(srgb_tables *tables);
+uint8_t srgb_from_linear(double linear);
+
+static inline uint8_t byte_from_unit(float x) {
+    return (uint8_t)(x > 0 ? (x < 1 ? x * 255 + 0.5f : 255) : 0);
+}
+static inline uint8_t srgb_encode(const srgb_tables *tables, float x) {
+    return tables->encoded[(int)(x > 0 ? (x < 1 ? x * 4095 + 0.5f : 4095) : 0)];
+}
+
+#endif

@@ -1,0 +1,190 @@
+#include "base/jobs.h"
+
+#include "base/maths.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#define MAX_THREADS 256
+
+struct job_pool {
+    trl_host host;
+    pthread_mutex_t lock;
+    pthread_cond_t arrived, finished;
+    list queue;
+    uint32_t wanted, started, idle, waiting;
+    bool stopping;
+    pthread_t threads[MAX_THREADS];
+};
+
+static uint32_t processor_count(void) {
+    cpu_set_t set;
+    return sched_getaffinity(0, sizeof set, &set) == 0 ? (uint32_t)CPU_COUNT(&set) : 1;
+}
+
+trl_status jobs_create(const trl_host *host, uint32_t threads, job_pool **pool, trl_error *error) {
+    if (threads > MAX_THREADS)
+        return FAIL(error, TRL_ERROR_LIMIT, "%u threads were asked for; the limit is %d", threads,
+                    MAX_THREADS);
+    job_pool *made = *pool = NEW(host, job_pool, 1);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->host = *host;
+    made->wanted = threads ? threads : MIN(processor_count(), MAX_THREADS);
+    list_clear(&made->queue);
+    pthread_mutex_init(&made->lock, NULL);
+    pthread_cond_init(&made->arrived, NULL);
+    pthread_cond_init(&made->finished, NULL);
+    return TRL_OK;
+}
+
+void jobs_destroy(job_pool *pool) {
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->stopping = true;
+    pthread_cond_broadcast(&pool->arrived);
+    pthread_mutex_unlock(&pool->lock);
+    for (uint32_t k = 0; k < pool->started; k++)
+        pthread_join(pool->threads[k], NULL);
+    pthread_cond_destroy(&pool->arrived);
+    pthread_cond_destroy(&pool->finished);
+    pthread_mutex_destroy(&pool->lock);
+    trl_host host = pool->host;
+    host_free(&host, pool);
+}
+
+uint32_t jobs_threads(const job_pool *pool) {
+    return pool->wanted;
+}
+
+static void *worker(void *argument) {
+    job_pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    while (!pool->stopping) {
+        if (list_empty(&pool->queue)) {
+            pool->idle++;
+            pthread_cond_wait(&pool->arrived, &pool->lock);
+            pool->idle--;
+            continue;
+        }
+        job *work = CONTAINER_OF(pool->queue.next, job, link);
+        list_remove(&work->link);
+        /* Workers wake each other, which keeps system calls off the submitting thread. */
+        if (pool->idle && !list_empty(&pool->queue))
+            pthread_cond_signal(&pool->arrived);
+        pthread_mutex_unlock(&pool->lock);
+        work->run(work);
+        atomic_store_explicit(&work->busy, false, memory_order_release);
+        pthread_mutex_lock(&pool->lock);
+        if (pool->waiting)
+            pthread_cond_broadcast(&pool->finished);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
+    work->run = run;
+    pthread_mutex_lock(&pool->lock);
+    while (pool->started < pool->wanted &&
+           pthread_create(&pool->threads[pool->started], NULL, worker, pool) == 0)
+        pool->started++;
+    bool queued = pool->started > 0, wake = list_empty(&pool->queue) && pool->idle;
+    if (queued) {
+        atomic_store(&work->busy, true);
+        list_move_last(&pool->queue, &work->link);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    if (!queued)
+        run(work);
+    else if (wake)
+        pthread_cond_signal(&pool->arrived);
+}
+
+void jobs_wait(job_pool *pool, job *work) {
+    if (job_done(work))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->waiting++;
+    while (!job_done(work))
+        pthread_cond_wait(&pool->finished, &pool->lock);
+    pool->waiting--;
+    pthread_mutex_unlock(&pool->lock);
+}
+
+bool jobs_recall(job_pool *pool, job *work) {
+    if (job_done(work))
+        return false;
+    pthread_mutex_lock(&pool->lock);
+    bool queued = work->link.next != NULL;
+    if (queued) {
+        list_remove(&work->link);
+        atomic_store(&work->busy, false);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return queued;
+}
+
+void jobs_cancel(job_pool *pool, job *work) {
+    if (!jobs_recall(pool, work))
+        jobs_wait(pool, work);
+}
+
+typedef struct shared_range {
+    range_task task;
+    void *user;
+    size_t count, grain;
+    atomic_size_t next;
+    pthread_mutex_t lock;
+    size_t failed_at;
+    trl_error error;
+} shared_range;
+
+typedef struct range_helper {
+    job work;
+    shared_range *range;
+} range_helper;
+
+static void drain(shared_range *range) {
+    for (size_t first; (first = atomic_fetch_add(&range->next, range->grain)) < range->count;) {
+        trl_error error;
+        if (range->task(range->user, first, MIN(range->grain, range->count - first), &error) ==
+            TRL_OK)
+            continue;
+        atomic_store(&range->next, range->count);
+        pthread_mutex_lock(&range->lock);
+        if (first < range->failed_at) {
+            range->failed_at = first;
+            range->error = error;
+        }
+        pthread_mutex_unlock(&range->lock);
+    }
+}
+
+static void help(job *work) {
+    drain(CONTAINER_OF(work, range_helper, work)->range);
+}
+
+trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task, void *user,
+                    trl_error *error) {
+    if (count <= grain)
+        return count ? task(user, 0, count, error) : TRL_OK;
+    shared_range range = {.task = task,
+                          .user = user,
+                          .count = count,
+                          .grain = grain,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .failed_at = SIZE_MAX};
+    range_helper helpers[MAX_THREADS];
+    size_t helper_count = MIN(pool->wanted - 1, (count - 1) / grain);
+    for (size_t k = 0; k < helper_count; k++) {
+        helpers[k] = (range_helper){.range = &range};
+        jobs_submit(pool, &helpers[k].work, help);
+    }
+    drain(&range);
+    for (size_t k = 0; k < helper_count; k++)
+        jobs_cancel(pool, &helpers[k].work);
+    pthread_mutex_destroy(&range.lock);
+    return range.failed_at == SIZE_MAX ? TRL_OK : error_copy(error, &range.error);
+}

@@ -1,0 +1,48 @@
+/* Worker threads, started when the first job arrives. Jobs start in the order they came. */
+#ifndef BASE_JOBS_H
+#define BASE_JOBS_H
+
+#include "base/host.h"
+#include "base/list.h"
+
+#include <stdatomic.h>
+
+typedef struct job_pool job_pool;
+
+/* Embedded in whatever the job works on. Zeroed, it counts as done. */
+typedef struct job {
+    list link;
+    void (*run)(struct job *self);
+    atomic_bool busy;
+} job;
+
+trl_status jobs_create(const trl_host *host, uint32_t threads, job_pool **pool, trl_error *error);
+
+/* Every job must be done or cancelled. */
+void jobs_destroy(job_pool *pool);
+
+uint32_t jobs_threads(const job_pool *pool);
+
+/* If no thread can be started, the job runs before this returns. */
+void jobs_submit(job_pool *pool, job *work, void (*run)(job *self));
+
+static inline bool job_done(const job *work) {
+    return !atomic_load_explicit(&work->busy, memory_order_acquire);
+}
+
+void jobs_wait(job_pool *pool, job *work);
+
+/* Takes a job back if it has not started, and says whether it did. Never waits for a job. */
+bool jobs_recall(job_pool *pool, job *work);
+
+/* Afterwards the job has either finished or will never start. */
+void jobs_cancel(job_pool *pool, job *work);
+
+typedef trl_status (*range_task)(void *user, size_t first, size_t count, trl_error *error);
+
+/* Runs `task` over 0 to `count` in pieces of `grain`, on this thread and on idle workers. Of
+ * several failures it reports the one with the lowest index. */
+trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task, void *user,
+                    trl_error *error);
+
+#endif

@@ -1,0 +1,64 @@
+#include "base/status.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void error_set(trl_error *error, trl_status status, const char *format, ...) {
+    if (!error)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = status;
+    /* Messages quote other libraries and users' files, and must stay one line. */
+    for (char *c = error->message; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = ' ';
+}
+
+void error_prefix(trl_error *error, const char *format, ...) {
+    if (!error)
+        return;
+    trl_error inner = *error;
+    char prefix[sizeof error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(prefix, sizeof prefix, format, arguments);
+    va_end(arguments);
+    error_set(error, inner.status, "%s: %s", prefix, inner.message);
+}
+
+static size_t stated_size(const void *desc) {
+    size_t size;
+    memcpy(&size, desc, sizeof size);
+    return size;
+}
+
+trl_status desc_read(void *to, size_t size, const void *from, const char *type, trl_error *error) {
+    memset(to, 0, size);
+    if (from) {
+        size_t given = stated_size(from);
+        if (given < sizeof given || given > 4096)
+            return FAIL(error, TRL_ERROR_ARGUMENT, "%s.struct_size is %zu; start from TRL_INIT(%s)",
+                        type, given, type);
+        for (size_t k = size; k < given; k++)
+            if (((const char *)from)[k])
+                return FAIL(error, TRL_ERROR_ARGUMENT,
+                            "%s uses a field that this version of Terrella does not have", type);
+        memcpy(to, from, given < size ? given : size);
+    }
+    memcpy(to, &size, sizeof size);
+    return TRL_OK;
+}
+
+const void *desc_at(const void *array, size_t index) {
+    return (const char *)array + index * stated_size(array);
+}
+
+void desc_write(void *to, const void *from, size_t size) {
+    size_t given = stated_size(to), shared = given < size ? given : size;
+    if (shared > sizeof given)
+        memcpy((char *)to + sizeof given, (const char *)from + sizeof given, shared - sizeof given);
+}
