@@ -1,0 +1,171 @@
+#include "surface/edits.h"
+
+#define ROOT_HALF 0x1p28
+
+/* Holds the edits whose centre is in its cube and whose radius is about its half side. */
+typedef struct edit_node {
+    struct edit_node *parent, *children[8];
+    list edits;
+    vector centre;
+    double half;
+} edit_node;
+
+void edits_init(edit_set *set, const trl_host *host, const trl_body *body) {
+    set->host = host;
+    set->body = *body;
+    /* Otherwise busy workers could keep an edit waiting for ever. */
+    pthread_rwlockattr_t attributes;
+    pthread_rwlockattr_init(&attributes);
+    pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+    pthread_rwlock_init(&set->lock, &attributes);
+    pthread_rwlockattr_destroy(&attributes);
+}
+
+static void prune(edit_set *set, edit_node *node) {
+    while (node && list_empty(&node->edits)) {
+        for (int k = 0; k < 8; k++)
+            if (node->children[k])
+                return;
+        edit_node *parent = node->parent;
+        for (int k = 0; k < 8 && parent; k++)
+            if (parent->children[k] == node)
+                parent->children[k] = NULL;
+        if (!parent)
+            set->root = NULL;
+        host_free(set->host, node);
+        node = parent;
+    }
+}
+
+static void discard(edit_set *set, edit *e) {
+    list_remove(&e->link);
+    prune(set, e->node);
+    host_free(set->host, e);
+}
+
+void edits_free(edit_set *set) {
+    for (size_t k = 0; k < set->handles.entries.count; k++)
+        if (set->handles.entries.items[k].value)
+            discard(set, set->handles.entries.items[k].value);
+    ARRAY_FREE(set->host, &set->handles.entries);
+    pthread_rwlock_destroy(&set->lock);
+}
+
+static bool insert(edit_set *set, edit *e) {
+    edit_node **link = &set->root;
+    vector centre = {0}, p = e->extent.centre;
+    for (int depth = 0;; depth++) {
+        double half = ldexp(ROOT_HALF, -depth);
+        if (!*link) {
+            *link = NEW(set->host, edit_node, 1);
+            if (!*link)
+                return false;
+            **link = (edit_node){.parent = e->node, .centre = centre, .half = half};
+            list_clear(&(*link)->edits);
+        }
+        e->node = *link;
+        if (half / 2 < greater(e->extent.radius, 16))
+            break;
+        link =
+            &e->node->children[(p.x >= centre.x) + 2 * (p.y >= centre.y) + 4 * (p.z >= centre.z)];
+        centre = add_scaled(
+            centre,
+            (vector){p.x >= centre.x ? 1 : -1, p.y >= centre.y ? 1 : -1, p.z >= centre.z ? 1 : -1},
+            half / 2);
+    }
+    list_move_last(&e->node->edits, &e->link);
+    return true;
+}
+
+void edits_note_change(edit_set *set, disc area) {
+    set->changes[set->revision++ % EDIT_LOG_SIZE] = area;
+}
+
+bool edits_next_change(const edit_set *set, uint64_t *seen, disc *area) {
+    if (*seen == set->revision)
+        return false;
+    bool lost = set->revision - *seen > EDIT_LOG_SIZE;
+    *area = lost ? (disc){.radius = INFINITY} : set->changes[*seen % EDIT_LOG_SIZE];
+    *seen = lost ? set->revision : *seen + 1;
+    return true;
+}
+
+trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle, trl_error *error) {
+    edit *e;
+    TRY(edit_create(set->host, &set->body, desc, &e, error));
+    trl_edit made;
+    pthread_rwlock_wrlock(&set->lock);
+    bool added =
+        insert(set, e) && slots_add(set->host, &set->handles, e, &made.index, &made.generation);
+    if (added) {
+        e->order = set->revision;
+        set->count++;
+        edits_note_change(set, e->extent);
+    } else {
+        discard(set, e);
+    }
+    pthread_rwlock_unlock(&set->lock);
+    if (added && handle)
+        *handle = made;
+    return added ? TRL_OK : FAIL_MEMORY(error);
+}
+
+trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error) {
+    edit *e = slots_get(&set->handles, handle.index, handle.generation);
+    if (!e)
+        return FAIL(error, TRL_ERROR_HANDLE, "there is no such edit, or it was already removed");
+    pthread_rwlock_wrlock(&set->lock);
+    edits_note_change(set, e->extent);
+    slots_remove(&set->handles, handle.index);
+    set->count--;
+    discard(set, e);
+    pthread_rwlock_unlock(&set->lock);
+    return TRL_OK;
+}
+
+static bool search(const edit_set *set, const edit_node *node, disc area, near_edits *near) {
+    vector apart = subtract(area.centre, node->centre);
+    if (greater(fabs(apart.x), greater(fabs(apart.y), fabs(apart.z))) >
+        2 * node->half + area.radius)
+        return true;
+    for (list *link = node->edits.next; link != &node->edits; link = link->next) {
+        near_edit item = {.edit = CONTAINER_OF(link, edit, link)};
+        bool touches = discs_touch(item.edit->extent, area);
+        if (touches && !edit_narrow(set->host, near, &item, area, &touches))
+            return false;
+        if (touches && !ARRAY_PUSH(set->host, &near->edits, item))
+            return false;
+    }
+    for (int k = 0; k < 8; k++)
+        if (node->children[k] && !search(set, node->children[k], area, near))
+            return false;
+    return true;
+}
+
+static int by_order(const void *a, const void *b) {
+    return COMPARE(((const near_edit *)a)->edit->order, ((const near_edit *)b)->edit->order);
+}
+
+bool edits_gather(edit_set *set, disc area, near_edits *near) {
+    near->edits.count = near->segments.count = 0;
+    if (!near->locked) {
+        if (!set->count)
+            return true;
+        pthread_rwlock_rdlock(&set->lock);
+        near->locked = set;
+    }
+    bool found = !set->root || search(set, set->root, area, near);
+    ARRAY_SORT(&near->edits, by_order);
+    return found;
+}
+
+void edits_done(near_edits *near) {
+    if (near->locked)
+        pthread_rwlock_unlock(&near->locked->lock);
+    near->locked = NULL;
+}
+
+void near_edits_free(const trl_host *host, near_edits *near) {
+    ARRAY_FREE(host, &near->edits);
+    ARRAY_FREE(host, &near->segments);
+}

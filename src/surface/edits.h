@@ -1,0 +1,96 @@
+/* A world's edits: their shapes, and a loose octree that finds those near a site. */
+#ifndef SURFACE_EDITS_H
+#define SURFACE_EDITS_H
+
+#include "base/list.h"
+#include "base/slots.h"
+#include "surface/body.h"
+
+#include <terrella/edit.h>
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#define EDIT_LOG_SIZE 4096
+
+typedef struct edit_point {
+    double x, y, height;
+} edit_point;
+
+/* Its points lie in the plane that touches the body at the first of them. */
+typedef struct edit {
+    list link;
+    struct edit_node *node;
+    uint64_t order;
+    trl_edit_action action;
+    bool closed;
+    double radius, blend;
+    disc extent;
+    vector origin;
+    basis axes;
+    size_t point_count, segment_count;
+    edit_point points[];
+} edit;
+
+typedef struct edit_set {
+    const trl_host *host;
+    trl_body body;
+    pthread_rwlock_t lock; /* never held while a source is read */
+    slot_table handles;
+    struct edit_node *root;
+    atomic_size_t count;
+    uint64_t revision;           /* how many changes there have been */
+    disc changes[EDIT_LOG_SIZE]; /* change k is at k % EDIT_LOG_SIZE */
+} edit_set;
+
+void edits_init(edit_set *set, const trl_host *host, const trl_body *body);
+void edits_free(edit_set *set);
+trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle, trl_error *error);
+trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error);
+
+/* Logs that whatever was made of this area must be made again. */
+void edits_note_change(edit_set *set, disc area);
+
+/* Gives the change after `*seen` and counts it as seen, or returns false. One that has dropped out
+ * of the log covers everything. */
+bool edits_next_change(const edit_set *set, uint64_t *seen, disc *area);
+
+typedef struct near_edit {
+    const edit *edit;
+    size_t first, count; /* its segments that matter, in `segments` */
+} near_edit;
+
+/* The edits that touch a disc, oldest first. Zeroed, it is empty and can be reused. */
+typedef struct near_edits {
+    ARRAY(near_edit) edits;
+    ARRAY(uint32_t) segments;
+    edit_set *locked;
+} near_edits;
+
+/* False when out of memory. Either way, call edits_done before anything that may block. */
+bool edits_gather(edit_set *set, disc area, near_edits *near);
+void edits_done(near_edits *near);
+void near_edits_free(const trl_host *host, near_edits *near);
+
+/* The ground becomes height * keep + add. */
+typedef struct edit_effect {
+    double keep, add;
+    bool hole, cleared;
+} edit_effect;
+
+edit_effect edits_apply(const near_edits *near, vector site);
+
+typedef struct edit_bounds {
+    double low, high; /* in: of the ground before the edits; out: after them */
+    double deviation; /* what they add to its distance from any chord of the disc */
+    double hidden;    /* the height of those narrower than `spacing` */
+} edit_bounds;
+
+void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds *bounds);
+
+/* For edits.c: makes an edit, and lists its segments that matter within a disc. */
+trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edit_desc *desc,
+                       edit **made, trl_error *error);
+bool edit_narrow(const trl_host *host, near_edits *near, near_edit *item, disc area, bool *touches);
+
+#endif

@@ -1,0 +1,90 @@
+/* A source placed on a body: where its cells are, and smooth values between them. */
+#ifndef SURFACE_GRID_H
+#define SURFACE_GRID_H
+
+#include "surface/body.h"
+#include "surface/pyramid.h"
+#include "surface/tile_cache.h"
+
+#define MAX_GRIDS 4096
+
+/* A position in cells of level 0, where cell (0, 0) spans 0 to 1. NaN is nowhere. */
+typedef struct grid_point {
+    double u, v;
+} grid_point;
+
+typedef struct grid {
+    const trl_host *host;
+    trl_body body;
+    trl_source source;
+    pyramid levels;
+    uint32_t number;
+    disc extent;
+    double cell_size; /* metres, the longer side */
+    double log_cell_size;
+    double border;      /* the width in cells of the blend into what lies below */
+    uint32_t period;    /* the columns in 360 degrees if it wraps, else 0 */
+    bool at_pole[2];    /* whether the first and the last row reach one */
+    double pole_row[2]; /* and if so, its v */
+} grid;
+
+/* One thread's way into the tile cache. A failure sticks: later reads give 0, and whoever owns the
+ * reader checks `error` before using them. */
+#define READER_TILES 16
+typedef struct grid_reader {
+    tile_cache *cache;
+    tile *held[READER_TILES];
+    trl_error error;
+} grid_reader;
+
+void reader_open(grid_reader *reader, tile_cache *cache);
+trl_status reader_close(grid_reader *reader, trl_error *error);
+static inline bool reader_failed(const grid_reader *reader) {
+    return reader->error.status != TRL_OK;
+}
+
+/* Takes over the source, and releases it on failure too. `colour` is NULL except for imagery. */
+trl_status grid_create(const trl_host *host, const trl_body *body, const trl_source *source,
+                       const srgb_tables *colour, uint32_t number, grid **made, trl_error *error);
+void grid_destroy(grid *g);
+void source_release(const trl_source *source);
+
+void grid_locate(grid_reader *reader, const grid *g, size_t count, const vector *sites,
+                 grid_point *points);
+
+/* The level whose cells are about `spacing` metres. */
+uint32_t grid_level(const grid *g, double spacing);
+
+/* How many cells inside the edge; negative outside. Edges that wrap or lie on a pole do not count.
+ */
+double grid_inset(const grid *g, grid_point p);
+
+/* NULL if it could not be read. */
+const void *grid_tile(grid_reader *reader, grid *g, uint32_t level, uint32_t x, uint32_t y);
+
+/* Catmull-Rom between cell centres, in metres, with voids filled from their neighbours. */
+double grid_height(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+
+/* Bilinear, in the source's own units. */
+double grid_value(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+
+/* 1 away from voids, and smoothly less near them. */
+double grid_cover(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+
+/* A mask's value from 0 to 1, which is 0 in voids and outside it. */
+double grid_mask(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+
+/* Linear colour times cover, and cover. */
+void grid_colour(grid_reader *reader, grid *g, uint32_t level, grid_point p, float rgba[4]);
+
+typedef struct grid_range {
+    bool touches;
+    bool covers; /* nothing below shows anywhere in the disc */
+    double low, high, hidden;
+    double cells; /* the disc's diameter */
+} grid_range;
+
+/* Bounds grid_height over a disc, at every level up to `level`, which is raised if need be. */
+grid_range grid_bounds(grid_reader *reader, grid *g, disc area, uint32_t level, bool over_others);
+
+#endif

@@ -1,0 +1,44 @@
+/* The levels of a source: read from it, averaged from a finer one, or built once and stored. */
+#ifndef SURFACE_PYRAMID_H
+#define SURFACE_PYRAMID_H
+
+#include "base/colour.h"
+#include "base/host.h"
+
+#include <terrella/source.h>
+
+#include <pthread.h>
+
+#define PYRAMID_MAX_LEVELS 30
+
+/* Imagery keeps linear red, green and blue, times the cover, in the first three. */
+typedef struct pyramid_cell {
+    float mean, low, high;
+    float cover; /* the share that is not void */
+} pyramid_cell;
+
+typedef struct pyramid {
+    const trl_host *host;
+    const trl_source *source;
+    const srgb_tables *colour; /* NULL for heights */
+    uint32_t top;              /* the level with one cell */
+    uint32_t first_stored;
+    uint64_t offsets[PYRAMID_MAX_LEVELS + 2]; /* in cells, of each stored level and of the end */
+    pthread_mutex_t lock;
+    bool built;
+    pyramid_cell *memory;
+    int file;
+} pyramid;
+
+static inline uint32_t level_extent(uint32_t cells, uint32_t level) {
+    return ((cells - 1) >> level) + 1;
+}
+
+void pyramid_init(pyramid *p, const trl_host *host, const trl_source *source,
+                  const srgb_tables *colour);
+void pyramid_free(pyramid *p);
+
+/* Thread-safe. The first read of a stored level builds them all. */
+trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error);
+
+#endif

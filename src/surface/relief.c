@@ -1,0 +1,59 @@
+/* Evaluating relief, and bounding it. */
+#include "surface/relief.h"
+
+void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
+                const double *cutoffs, relief_value *values) {
+#ifdef __x86_64__
+    if (r->use_avx2) {
+        relief_run_avx2(r, first, last, count, sites, cutoffs, values);
+        return;
+    }
+#endif
+    relief_run_scalar(r, first, last, count, sites, cutoffs, values);
+}
+
+vector relief_lattice(const relief_octave *o, vector site) {
+    basis rows = {{o->x.x, o->x.y, o->x.z}, {o->y.x, o->y.y, o->y.z}, {o->z.x, o->z.y, o->z.z}};
+    return into_basis(&rows, site);
+}
+
+uint32_t relief_octaves_above(const relief *r, double size) {
+    uint32_t count = 0;
+    while (count < r->count && r->octaves[count].size >= size)
+        count++;
+    return count;
+}
+
+static double share_below(const relief_octave *o, double cutoff) {
+    return clamp(cutoff - o->log_size, 0, 1);
+}
+
+/* An octave strays by its whole swing over a long span, by its slope over one that is shorter than
+ * its cells, and by its curvature over one that is shorter than its sharpest feature. */
+double relief_deviation(const relief *r, double span, double cutoff) {
+    double sum = 0;
+    for (uint32_t k = 0; k < r->count; k++) {
+        const relief_limit *limit = &r->limits[k];
+        double cells = span / r->octaves[k].size;
+        sum += limit->swing * share_below(&r->octaves[k], cutoff) *
+               lesser(2, 1.5 * cells * lesser(1, span / limit->sharpest));
+    }
+    return lesser(sum, r->high - r->low);
+}
+
+double relief_mesh_error(const relief *r, double spacing, double rugged, double cutoff) {
+    /* By kind: the error of a mesh far too coarse, and its growth with spacing, both in amplitudes.
+     * tests/surface/relief_test.c holds them to sampled ground. */
+    static const double whole[OCTAVE_KINDS] = {0, 0, 0.9, 0.5, 1.6, 0.5};
+    static const double growth[OCTAVE_KINDS] = {0, 0, 5.0, 0.75, 5.0, 0.75};
+    double sum = 0;
+    for (uint32_t k = r->shaped; k < r->count; k++) {
+        const relief_octave *o = &r->octaves[k];
+        double cells = spacing / o->size, bend = growth[o->kind] * cells * cells;
+        if (o->kind != OCTAVE_GRAIN)
+            bend += growth[o->kind] * 0.1 * cells * lesser(1, cells * 6);
+        sum += square((o->calm + o->rough * rugged) * share_below(o, cutoff) *
+                      lesser(whole[o->kind], bend));
+    }
+    return sqrt(sum);
+}

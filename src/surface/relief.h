@@ -1,0 +1,61 @@
+/* Relief generators: their tables of octaves, their evaluation in double, and their bounds. */
+#ifndef SURFACE_RELIEF_H
+#define SURFACE_RELIEF_H
+
+#include "surface/body.h"
+#include "surface/relief_octave.h"
+
+#include <terrella/world.h>
+
+#define RELIEF_FIELDS 8
+#define NO_CUTOFF 100.0
+
+/* A relief_state, outside the code that works in lanes. */
+typedef union relief_value {
+    struct {
+        double height, slope[3], rugged, moisture, crest, room;
+    };
+    double fields[RELIEF_FIELDS];
+} relief_value;
+
+/* How far one octave can bend the ground, in metres. */
+typedef struct relief_limit {
+    double swing;    /* the most it adds or takes, at any ruggedness */
+    double sharpest; /* the narrowest feature it makes */
+} relief_limit;
+
+typedef struct relief {
+    trl_body body;
+    uint32_t count;  /* 0: no relief */
+    uint32_t shaped; /* the octaves that must run before there is a height */
+    bool use_avx2;
+    double low, high;
+    relief_octave octaves[RELIEF_MAX_OCTAVES];
+    relief_limit limits[RELIEF_MAX_OCTAVES];
+} relief;
+
+/* `land` is a whole landscape; `detail` is the grain that goes over measured ground. */
+void relief_tables(trl_relief kind, const trl_body *body, uint32_t seed, relief *land,
+                   relief *detail);
+
+/* Runs octaves `first` to `last` - 1 on `values`, which start zeroed. `cutoffs` may be NULL. */
+void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
+                const double *cutoffs, relief_value *values);
+
+/* The two forms of relief_run, which give the same bits. */
+typedef void relief_runner(const relief *r, uint32_t first, uint32_t last, size_t count,
+                           const vector *sites, const double *cutoffs, relief_value *values);
+relief_runner relief_run_scalar, relief_run_avx2;
+
+vector relief_lattice(const relief_octave *octave, vector site);
+
+/* How many octaves, from the first, have cells of at least `size`. */
+uint32_t relief_octaves_above(const relief *r, double size);
+
+/* A bound on how far the relief strays from a straight line between sites `span` apart. */
+double relief_deviation(const relief *r, double span, double cutoff);
+
+/* The error that 99% of a mesh with that `spacing` stays within, on ground that `rugged`. */
+double relief_mesh_error(const relief *r, double spacing, double rugged, double cutoff);
+
+#endif

@@ -1,0 +1,58 @@
+/* The body of a relief_runner, for LANES sites at a time. The includer defines what
+ * relief_rules.h needs, and LANES, LANE(value, k), word_of and RUNNER. */
+#include "surface/relief_rules.h"
+
+FUNCTION lattice_point point_in(const relief_octave *o, real x, real y, real z) {
+    real u = x * o->x.x + y * o->x.y + z * o->x.z;
+    real v = x * o->y.x + y * o->y.y + z * o->y.z;
+    real w = x * o->z.x + y * o->z.y + z * o->z.z;
+    return (lattice_point){word_of(whole(u)), word_of(whole(v)), word_of(whole(w)),
+                           u - whole(u),      v - whole(v),      w - whole(w)};
+}
+
+FUNCTION relief_state add_octave(relief_state s, const relief_octave *o, relief_place at, real z) {
+    lattice_point p = point_in(o, at.x, at.y, z);
+    switch (o->kind) {
+    case OCTAVE_FIELDS:
+        return add_fields(s, *o, p);
+    case OCTAVE_SHAPE:
+        return add_shape(s, *o, at);
+    case OCTAVE_CRATERS:
+        return add_craters(s, *o, p, at);
+    case OCTAVE_HILLS:
+        return add_hills(s, *o, p);
+    case OCTAVE_GULLIES:
+        return add_gullies(s, *o, p, at);
+    default:
+        return add_grain(s, *o, p, at);
+    }
+}
+
+void RUNNER(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
+            const double *cutoffs, relief_value *values) {
+    for (size_t start = 0; start < count; start += LANES) {
+        union {
+            relief_state state;
+            real fields[RELIEF_FIELDS];
+        } lanes = {0};
+        relief_place at = {0};
+        real z = REAL(0.0);
+        for (size_t lane = 0; lane < LANES; lane++) {
+            size_t k = MIN(start + lane, count - 1);
+            vector up = site_up(&r->body, sites[k]);
+            LANE(at.up_x, lane) = up.x, LANE(at.up_y, lane) = up.y, LANE(at.up_z, lane) = up.z;
+            LANE(at.x, lane) = sites[k].x, LANE(at.y, lane) = sites[k].y,
+                       LANE(z, lane) = sites[k].z;
+            LANE(at.cutoff, lane) = cutoffs ? cutoffs[k] : NO_CUTOFF;
+            for (int field = 0; field < RELIEF_FIELDS; field++)
+                LANE(lanes.fields[field], lane) = values[k].fields[field];
+        }
+        relief_state state = lanes.state;
+        for (uint32_t k = first; k < last; k++)
+            state = add_octave(state, &r->octaves[k], at, z);
+        lanes.state = state;
+        for (size_t lane = 0; lane < LANES && start + lane < count; lane++)
+            for (int field = 0; field < RELIEF_FIELDS; field++)
+                values[start + lane].fields[field] = LANE(lanes.fields[field], lane);
+    }
+}

@@ -1,0 +1,234 @@
+#include "surface/surface.h"
+
+#include "surface/climate.h"
+
+#include <string.h>
+
+#define BATCH 64
+
+static trl_status check_desc(const trl_world_desc *desc, trl_error *error) {
+    TRY(body_check(&desc->body, error));
+    if (!(fabs(desc->centre[0]) <= 9e7 && fabs(desc->centre[1]) <= 9e7))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the centre of flat ground must be within 90,000 km of 0, 0");
+    if ((unsigned)desc->relief > TRL_RELIEF_ISLAND || (unsigned)desc->cover > TRL_COVER_REGOLITH)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the kind of relief or of cover is unknown");
+    if (desc->relief == TRL_RELIEF_ISLAND && !body_is_flat(&desc->body))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "island relief needs flat ground, with a radius of 0");
+    if (desc->generator > 1)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "generator %u is unknown; this version of Terrella has generator 1",
+                    desc->generator);
+    return TRL_OK;
+}
+
+trl_status surface_init(surface *ground, const trl_host *host, const trl_world_desc *desc,
+                        trl_error *error) {
+    ground->host = host;
+    ground->body = desc->body;
+    memcpy(ground->centre, desc->centre, sizeof ground->centre);
+    tile_cache_init(&ground->tiles, host,
+                    desc->source_cache ? desc->source_cache : (size_t)64 << 20);
+    edits_init(&ground->edits, host, &desc->body);
+    srgb_tables_fill(&ground->colour);
+    trl_status status = check_desc(desc, error);
+    if (status == TRL_OK && !(ARRAY_RESERVE(host, &ground->elevation, desc->elevation_count) &&
+                              ARRAY_RESERVE(host, &ground->imagery, desc->imagery_count)))
+        status = FAIL_MEMORY(error);
+    for (size_t k = 0; k < desc->elevation_count + desc->imagery_count; k++) {
+        bool colour = k >= desc->elevation_count;
+        const trl_source *source = colour ? desc_at(desc->imagery, k - desc->elevation_count)
+                                          : desc_at(desc->elevation, k);
+        if (status != TRL_OK) {
+            source_release(source);
+            continue;
+        }
+        grid *made;
+        status = grid_create(host, &desc->body, source, colour ? &ground->colour : NULL,
+                             ground->grid_count++, &made, error);
+        if (status == TRL_OK && colour)
+            ground->imagery.items[ground->imagery.count++] = made;
+        else if (status == TRL_OK)
+            ground->elevation.items[ground->elevation.count++] = made;
+    }
+    if (status == TRL_OK)
+        relief_tables(desc->relief, &desc->body, desc->seed, &ground->land, &ground->detail);
+    return status;
+}
+
+void surface_free(surface *ground) {
+    for (size_t k = 0; k < ground->elevation.count; k++)
+        grid_destroy(ground->elevation.items[k]);
+    for (size_t k = 0; k < ground->imagery.count; k++)
+        grid_destroy(ground->imagery.items[k]);
+    ARRAY_FREE(ground->host, &ground->elevation);
+    ARRAY_FREE(ground->host, &ground->imagery);
+    edits_free(&ground->edits);
+    tile_cache_free(&ground->tiles);
+}
+
+void sampler_open(sampler *s, surface *ground) {
+    s->ground = ground;
+    s->near = (near_edits){0};
+    reader_open(&s->reader, &ground->tiles);
+}
+
+trl_status sampler_close(sampler *s, trl_error *error) {
+    near_edits_free(s->ground->host, &s->near);
+    return reader_close(&s->reader, error);
+}
+
+void sampler_gather_edits(sampler *s, disc area) {
+    if (!edits_gather(&s->ground->edits, area, &s->near))
+        (void)FAIL_MEMORY(&s->reader.error);
+}
+
+/* Over nothing, a layer keeps every cell, has its voids filled, and fades in the cell beyond its
+ * edge. Over another, it fades inside its edge and around its voids. */
+void surface_lay(sampler *s, grid *layer, uint32_t level, grid_point p, measured *below) {
+    double inset = grid_inset(layer, p);
+    if (inset <= -1)
+        return;
+    double alone = (1 - below->cover) * smoothstep(-1, 0, inset), over = 0;
+    if (below->cover > 0 && inset > 0) {
+        over = smoothstep(0, layer->border, inset) *
+               smoothstep(0.6, 1, grid_cover(&s->reader, layer, level, p));
+        over *= smoothstep(0.5, 0.95,
+                           grid_cover(&s->reader, layer, MIN(MAX(level, 2), layer->levels.top), p));
+    }
+    double share = alone + over * below->cover;
+    below->height = below->height * (1 - over) + share * grid_height(&s->reader, layer, level, p);
+    below->cutoff = below->cutoff * (1 - over) + share * layer->log_cell_size;
+    below->cover += alone;
+}
+
+static void sample_sources(sampler *s, size_t count, const vector *sites, measured *found) {
+    for (size_t layer = 0; layer < s->ground->elevation.count; layer++) {
+        grid *g = s->ground->elevation.items[layer];
+        bool near = false;
+        for (size_t k = 0; k < count && !near; k++)
+            near = discs_touch(g->extent, (disc){sites[k], 0});
+        if (!near)
+            continue;
+        grid_point points[BATCH];
+        grid_locate(&s->reader, g, count, sites, points);
+        for (size_t k = 0; k < count; k++)
+            surface_lay(s, g, 0, points[k], &found[k]);
+    }
+}
+
+static void add_relief(const relief *r, bool is_detail, size_t count, const vector *sites,
+                       const measured *found, ground_point *points) {
+    double cutoffs[BATCH], shares[BATCH], widest = 0, total = 0;
+    for (size_t k = 0; k < count; k++) {
+        cutoffs[k] = measured_cutoff(&found[k]);
+        widest = greater(widest, cutoffs[k]);
+        total += shares[k] = is_detail ? found[k].cover : 1 - found[k].cover;
+    }
+    if (!r->count || total == 0)
+        return;
+    uint32_t first = 0;
+    while (is_detail && first < r->count && r->octaves[first].log_size >= widest)
+        first++;
+    relief_value values[BATCH];
+    memset(values, 0, count * sizeof *values);
+    relief_run(r, first, r->count, count, sites, is_detail ? cutoffs : NULL, values);
+    for (size_t k = 0; k < count; k++) {
+        points[k].relief += shares[k] * values[k].height;
+        points[k].moisture += shares[k] * (values[k].moisture - (is_detail ? 0 : PLAIN_MOISTURE));
+    }
+}
+
+static void sample_batch(sampler *s, size_t count, const vector *sites, ground_point *points) {
+    measured found[BATCH];
+    for (size_t k = 0; k < count; k++) {
+        found[k] = (measured){0};
+        points[k] = (ground_point){.moisture = PLAIN_MOISTURE};
+    }
+    sample_sources(s, count, sites, found);
+    add_relief(&s->ground->land, false, count, sites, found, points);
+    add_relief(&s->ground->detail, true, count, sites, found, points);
+    for (size_t k = 0; k < count; k++) {
+        sampler_gather_edits(s, (disc){sites[k], 0});
+        edit_effect effect = edits_apply(&s->near, sites[k]);
+        points[k].unedited = found[k].height + points[k].relief;
+        points[k].height = points[k].unedited * effect.keep + effect.add;
+        points[k].hole = effect.hole;
+        points[k].cleared = effect.cleared;
+    }
+    edits_done(&s->near);
+}
+
+void surface_sample(sampler *s, size_t count, const vector *sites, ground_point *points) {
+    for (size_t k = 0; k < count; k += BATCH)
+        sample_batch(s, MIN(BATCH, count - k), sites + k, points + k);
+}
+
+void surface_normals(sampler *s, size_t count, const vector *sites, const ground_point *points,
+                     double step, vector *normals) {
+    const trl_body *body = &s->ground->body;
+    for (size_t start = 0; start < count; start += BATCH / 2) {
+        size_t n = MIN(BATCH / 2, count - start);
+        vector beside[BATCH];
+        ground_point there[BATCH];
+        for (size_t k = 0; k < n; k++) {
+            basis axes = site_axes(body, sites[start + k]);
+            beside[2 * k] = site_through(body, add_scaled(sites[start + k], axes.x, step));
+            beside[2 * k + 1] = site_through(body, add_scaled(sites[start + k], axes.y, step));
+        }
+        sample_batch(s, 2 * n, beside, there);
+        for (size_t k = 0; k < n; k++) {
+            /* World positions are too large to subtract, so the normal is built in local axes. */
+            basis axes = site_axes(body, sites[start + k]);
+            double here = points[start + k].height,
+                   lift = body_is_flat(body) ? 0 : here / body->radius, east = 1, north = 1;
+            if (body->polar_radius > 0) {
+                east = 1 /
+                       sqrt(1 + (square(body->polar_radius / body->radius) - 1) * square(axes.z.z));
+                north = site_area_scale(body, sites[start + k]) / east;
+            }
+            vector local = {(here - there[2 * k].height) / (east + lift),
+                            (here - there[2 * k + 1].height) / (north + lift), step};
+            normals[start + k] = normalised(from_basis(&axes, local));
+        }
+    }
+}
+
+source_range surface_range(sampler *s, disc area, double spacing) {
+    source_range range = {.cell_size = INFINITY};
+    for (size_t k = 0; k < s->ground->elevation.count; k++) {
+        grid *g = s->ground->elevation.items[k];
+        grid_range own = grid_bounds(&s->reader, g, area, grid_level(g, spacing), range.any);
+        if (!own.touches)
+            continue;
+        /* Samples may miss a source that is narrower than they are apart. */
+        if (g->cell_size * MIN(g->source.width, g->source.height) < 4 * spacing)
+            own.hidden = greater(fabs(own.low), fabs(own.high));
+        if (own.covers)
+            range = (source_range){own.low, own.high, .cell_size = INFINITY, .covered = true,
+                                   .lowest = k};
+        range.any = true;
+        range.low = lesser(range.low, own.low);
+        range.high = greater(range.high, own.high);
+        range.hidden = greater(range.hidden, own.hidden);
+        range.cells = greater(range.cells, own.cells);
+        range.cell_size = lesser(range.cell_size, g->cell_size);
+        range.cutoff = greater(range.cutoff, g->log_cell_size);
+    }
+    return range;
+}
+
+double surface_deviation(const surface *ground, const source_range *range, double span) {
+    /* Neither a cubic nor a blend bends by more than 12 times its range in a cell. */
+    double bend = lesser(1, 1.5 * square(range->cells));
+    double deviation = range->any ? (range->high - range->low) * bend : 0;
+    if (range->any)
+        deviation += relief_deviation(&ground->detail, span, range->cutoff);
+    if (!range->covered)
+        deviation += relief_deviation(&ground->land, span, NO_CUTOFF);
+    /* Along a source's edge, the landscape itself fades in. */
+    if (range->any && !range->covered)
+        deviation += (ground->land.high - ground->land.low) * bend;
+    return deviation;
+}

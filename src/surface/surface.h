@@ -1,0 +1,97 @@
+/* The one height function: sources, then relief, then edits. */
+#ifndef SURFACE_SURFACE_H
+#define SURFACE_SURFACE_H
+
+#include "surface/edits.h"
+#include "surface/grid.h"
+#include "surface/relief.h"
+
+#include <terrella/query.h>
+
+/* Ground colour follows the masks of this many scatter layers. */
+#define SURFACE_MASKS 4
+
+typedef struct surface {
+    const trl_host *host;
+    trl_body body;
+    double centre[2];
+    relief land, detail;
+    ARRAY(grid *) elevation, imagery;
+    grid *_Atomic masks[SURFACE_MASKS]; /* owned by their layers */
+    uint32_t grid_count;
+    tile_cache tiles;
+    edit_set edits;
+    srgb_tables colour;
+} surface;
+
+/* `ground` starts zeroed, and needs surface_free even if this fails. Takes over the sources. */
+trl_status surface_init(surface *ground, const trl_host *host, const trl_world_desc *desc,
+                        trl_error *error);
+void surface_free(surface *ground);
+
+/* One thread's access to a surface. Failures stick in the reader, and come out on closing. */
+typedef struct sampler {
+    surface *ground;
+    grid_reader reader;
+    near_edits near;
+} sampler;
+
+void sampler_open(sampler *s, surface *ground);
+trl_status sampler_close(sampler *s, trl_error *error);
+
+/* Gathers into s->near; follow it with edits_done. */
+void sampler_gather_edits(sampler *s, disc area);
+
+/* The sources at one site, laid over each other. The first two are multiplied by the cover. */
+typedef struct measured {
+    double height, cutoff, cover;
+} measured;
+
+void surface_lay(sampler *s, grid *layer, uint32_t level, grid_point p, measured *below);
+static inline double measured_cutoff(const measured *m) {
+    return m->cover > 0 ? m->cutoff / m->cover : 0;
+}
+
+typedef struct ground_point {
+    double height;
+    double unedited, relief; /* the height before edits, and relief's part of that */
+    double moisture;
+    bool hole, cleared;
+} ground_point;
+
+void surface_sample(sampler *s, size_t count, const vector *sites, ground_point *points);
+
+/* From differences over `step` metres, given the heights at the sites. */
+void surface_normals(sampler *s, size_t count, const vector *sites, const ground_point *points,
+                     double step, vector *normals);
+
+/* Bounds on the sources over a disc, without relief or edits. */
+typedef struct source_range {
+    double low, high, hidden;
+    double cells;      /* the disc's diameter in the finest cells under it */
+    double cell_size;  /* of those, or infinity */
+    double cutoff;     /* the coarsest source's, or 0 */
+    bool any, covered; /* whether sources reach some of the disc, and all of it */
+    size_t lowest;     /* layers below this one are hidden */
+} source_range;
+
+source_range surface_range(sampler *s, disc area, double spacing);
+
+/* A bound on how far the ground before edits strays from a chord of the disc that `range` is of. */
+double surface_deviation(const surface *ground, const source_range *range, double span);
+
+/* The first crossing of the ground from `near` to `far` along a unit direction. */
+bool surface_raycast(sampler *s, vector origin, vector direction, double near, double far,
+                     double *hit);
+
+/* No ground lies farther than this along any ray from `origin`. */
+double surface_ray_end(const trl_body *body, vector origin);
+
+/* Whether that stretch of a ray may come within `margin` of the ground, and the sites under it. */
+bool surface_ray_nears(sampler *s, vector origin, vector direction, double near, double far,
+                       double margin, disc *area);
+
+trl_status surface_collider(surface *ground, const double at[2], double within, double spacing,
+                            trl_collider **collider, trl_error *error);
+
+#endif
