@@ -1,0 +1,361 @@
+/* Loading chunks on workers, giving them slots worst first, and evicting the least recently used.
+ */
+#include "terrain/tree.h"
+
+#include <string.h>
+
+/* A load that no walk has wanted for this many updates is dropped. */
+#define PATIENCE 8
+
+typedef struct terrain_load {
+    job work;
+    terrain *t;
+    terrain_quad *quad;
+    uint8_t wanted; /* a bit for each node */
+    trl_chunk_gpu chunks[4];
+    chunk_measures measures[4];
+    size_t starts[5];
+    word_array words;
+    trl_error error;
+} load;
+
+static survey_scratch *borrow_scratch(terrain *t) {
+    pthread_mutex_lock(&t->scratch_lock);
+    survey_scratch *scratch = t->scratch.count ? t->scratch.items[--t->scratch.count] : NULL;
+    pthread_mutex_unlock(&t->scratch_lock);
+    return scratch ? scratch : NEW_RAW(t->host, survey_scratch, 1);
+}
+
+static void return_scratch(terrain *t, survey_scratch *scratch) {
+    pthread_mutex_lock(&t->scratch_lock);
+    if (scratch && !ARRAY_PUSH(t->host, &t->scratch, scratch))
+        host_free(t->host, scratch);
+    pthread_mutex_unlock(&t->scratch_lock);
+}
+
+static void run_load(job *work) {
+    load *l = CONTAINER_OF(work, load, work);
+    sampler s;
+    sampler_open(&s, l->t->ground);
+    survey_scratch *scratch = borrow_scratch(l->t);
+    if (!scratch)
+        (void)FAIL_MEMORY(&s.reader.error);
+    l->words.count = 0;
+    for (int k = 0; k < 4; k++) {
+        if (l->wanted >> k & 1 && !reader_failed(&s.reader))
+            survey_chunk(&s, l->t->faces, &l->chunks[k], scratch, &l->measures[k], &l->words);
+        l->starts[k + 1] = l->words.count;
+    }
+    return_scratch(l->t, scratch);
+    l->error.status = sampler_close(&s, &l->error);
+}
+
+static void free_load(const terrain *t, load *l) {
+    ARRAY_FREE(t->host, &l->words);
+    host_free(t->host, l);
+}
+
+/* Takes a quad that has no children and no load out of the tree. */
+static void remove_quad(terrain *t, terrain_quad *quad) {
+    if (quad->resident)
+        t->free_slots.items[t->free_slots.count++] = quad->nodes[0].slot;
+    quad->parent->children = NULL;
+    quad->parent->split = false;
+    list_move_last(&t->spare_quads, &quad->recent);
+}
+
+/* The load must not be running. */
+static void drop_load(terrain *t, load *l) {
+    terrain_quad *quad = l->quad;
+    quad->load = NULL;
+    quad->stale |= l->wanted;
+    if (!quad->resident && quad->parent)
+        remove_quad(t, quad);
+    t->spare_loads.items[t->spare_loads.count++] = l;
+}
+
+static bool start_load(terrain *t, terrain_quad *quad) {
+    /* Any load can then move between the three lists without failing. */
+    size_t all = t->loading.count + t->delivered.count + t->spare_loads.count + 1;
+    if (!ARRAY_RESERVE(t->host, &t->loading, all) || !ARRAY_RESERVE(t->host, &t->delivered, all) ||
+        !ARRAY_RESERVE(t->host, &t->spare_loads, all))
+        return false;
+    load *l =
+        t->spare_loads.count ? t->spare_loads.items[--t->spare_loads.count] : NEW(t->host, load, 1);
+    if (!l)
+        return false;
+    l->t = t, l->quad = quad, l->wanted = quad->stale;
+    quad->stale = 0, quad->load = l;
+    for (int k = 0; k < quad->count; k++)
+        l->chunks[k] = trl_chunk_gpu_from_chunk(&t->faces->frames[quad->nodes[k].chunk.face],
+                                                &quad->nodes[k].chunk, 0, CHUNK_RES);
+    t->loading.items[t->loading.count++] = l;
+    jobs_submit(t->jobs, &l->work, run_load);
+    return true;
+}
+
+static bool start_request(terrain *t, const terrain_request *r) {
+    if (r->quad || r->parent->children)
+        return !r->quad || r->quad->load || start_load(t, r->quad);
+    terrain_quad *quad = list_empty(&t->spare_quads)
+                             ? NEW(t->host, terrain_quad, 1)
+                             : CONTAINER_OF(t->spare_quads.next, terrain_quad, recent);
+    if (!quad)
+        return false;
+    list_remove(&quad->recent);
+    *quad = (terrain_quad){
+        .parent = r->parent, .used = t->update, .priority = r->priority, .count = 4, .stale = 15};
+    for (uint32_t k = 0; k < 4; k++)
+        quad->nodes[k].chunk = trl_chunk_child(&r->parent->chunk, k);
+    r->parent->children = quad;
+    list_move_last(&t->recent, &quad->recent);
+    if (start_load(t, quad))
+        return true;
+    remove_quad(t, quad);
+    return false;
+}
+
+static bool evict(terrain *t) {
+    for (list *link = t->recent.next; link != &t->recent; link = link->next) {
+        terrain_quad *quad = CONTAINER_OF(link, terrain_quad, recent);
+        if (quad->used == t->update)
+            return false;
+        const terrain_node *n = quad->nodes;
+        if (quad->load || n[0].children || n[1].children || n[2].children || n[3].children)
+            continue;
+        remove_quad(t, quad);
+        return true;
+    }
+    return false;
+}
+
+static bool take_slots(terrain *t, terrain_quad *quad, bool past_capacity) {
+    bool room = t->next_slot < 4 * t->capacity;
+    if (!t->free_slots.count && !room && !evict(t) && !past_capacity)
+        return false;
+    if (!t->free_slots.count) {
+        if (!ARRAY_RESERVE(t->host, &t->free_slots, MAX(t->capacity, t->next_slot / 4 + 1)))
+            return !(t->out_of_memory = true);
+        t->free_slots.items[t->free_slots.count++] = t->next_slot;
+        t->next_slot += 4;
+    }
+    uint32_t first = t->free_slots.items[--t->free_slots.count];
+    for (uint32_t k = 0; k < 4; k++)
+        quad->nodes[k].slot = first + k;
+    quad->resident = true;
+    quad->admitted = t->update;
+    return true;
+}
+
+/* A load's words are kept until the next update, for the plan that lists them. */
+static void admit(terrain *t, load *l) {
+    for (int k = 0; k < 4; k++) {
+        if (!(l->wanted >> k & 1))
+            continue;
+        l->quad->nodes[k].measures = l->measures[k];
+        l->chunks[k].slot = l->quad->nodes[k].slot;
+        t->new_chunks.items[t->new_chunks.count++] = l->chunks[k];
+        t->uploads.items[t->uploads.count++] =
+            (terrain_upload){l->words.items + l->starts[k], l->starts[k + 1] - l->starts[k]};
+    }
+    l->quad->load = NULL;
+    t->delivered.items[t->delivered.count++] = l;
+}
+
+static int loads_worst_first(const void *a, const void *b) {
+    return COMPARE((*(load *const *)b)->quad->priority, (*(load *const *)a)->quad->priority);
+}
+static int requests_worst_first(const void *a, const void *b) {
+    return COMPARE(((const terrain_request *)b)->priority, ((const terrain_request *)a)->priority);
+}
+
+static void drop_unwanted(terrain *t, bool settle) {
+    size_t kept = 0;
+    for (size_t k = 0; k < t->loading.count; k++) {
+        load *l = t->loading.items[k];
+        bool unwanted = !l->quad->resident && l->quad->used + (settle ? 0 : PATIENCE) < t->update;
+        if (unwanted && settle)
+            jobs_cancel(t->jobs, &l->work);
+        if (unwanted && (jobs_recall(t->jobs, &l->work) || job_done(&l->work)))
+            drop_load(t, l);
+        else
+            t->loading.items[kept++] = l;
+    }
+    t->loading.count = kept;
+}
+
+static trl_status admit_finished(terrain *t, bool settle, bool *full, trl_error *error) {
+    trl_status status = TRL_OK;
+    size_t kept = 0;
+    for (size_t k = 0; k < t->loading.count; k++) {
+        load *l = t->loading.items[k];
+        bool ready = job_done(&l->work) && t->delivered.count < t->budget;
+        if (ready && l->error.status != TRL_OK) {
+            status = error_copy(error, &l->error);
+            drop_load(t, l);
+        } else if (ready && (l->quad->resident || (!*full && take_slots(t, l->quad, settle)))) {
+            admit(t, l);
+        } else {
+            *full |= ready;
+            t->loading.items[kept++] = l;
+        }
+    }
+    t->loading.count = kept;
+    return status;
+}
+
+/* Quickselect: moves the `count` worst to the front, so that a cold cache costs no full sort. */
+static void select_worst(terrain_request *r, size_t size, size_t count) {
+    for (size_t low = 0, high = size; count < high && high - low > 1;) {
+        float pivot = r[low + (high - low) / 2].priority;
+        size_t above = low, next = low, below = high;
+        while (next < below) {
+            terrain_request item = r[next];
+            size_t to = item.priority > pivot ? above++ : item.priority < pivot ? --below : next;
+            r[next] = r[to], r[to] = item;
+            next += item.priority >= pivot;
+        }
+        if (count < above)
+            high = above;
+        else
+            low = below, high = count < below ? below : high;
+    }
+}
+
+trl_status terrain_load(terrain *t, bool settle, trl_error *error) {
+    size_t most = 2 * (size_t)t->budget,
+           starts = MIN(t->requests.count, most - MIN(most, t->loading.count));
+    select_worst(t->requests.items, t->requests.count, starts);
+    sort(t->requests.items, starts, sizeof(terrain_request), requests_worst_first);
+    for (size_t k = 0; k < starts; k++)
+        t->out_of_memory |= !start_request(t, &t->requests.items[k]);
+    drop_unwanted(t, settle);
+    /* Waiting for a batch, not for one, keeps the number of updates and submissions small. */
+    for (size_t k = 0; settle && t->missing && k < MIN(t->loading.count, t->budget); k++)
+        jobs_wait(t->jobs, &t->loading.items[k]->work);
+    if (!settle)
+        ARRAY_SORT(&t->loading, loads_worst_first);
+    bool full = false;
+    trl_status status = admit_finished(t, settle, &full, error);
+    if (full)
+        t->coarsening = lesser(t->coarsening * 1.04, 1e4);
+    else if (!settle && t->quads_used < 0.85 * t->capacity)
+        t->coarsening = greater(1, t->coarsening / 1.01);
+    return status == TRL_OK && t->out_of_memory ? FAIL_MEMORY(error) : status;
+}
+
+static void mark_stale(terrain_quad *quad, disc area) {
+    for (int k = 0; k < quad->count; k++) {
+        terrain_node *node = &quad->nodes[k];
+        if (quad->resident && !discs_touch(node->measures.area, area))
+            continue;
+        quad->stale |= (uint8_t)(1 << k);
+        if (node->children)
+            mark_stale(node->children, area);
+    }
+}
+
+void terrain_begin(terrain *t) {
+    t->update++;
+    if (!t->undelivered) {
+        while (t->delivered.count)
+            t->spare_loads.items[t->spare_loads.count++] = t->delivered.items[--t->delivered.count];
+        t->new_chunks.count = t->uploads.count = 0;
+    }
+    t->undelivered = true;
+    t->requests.count = t->leaves.count = t->missing = 0;
+    t->quads_used = divide_up(t->faces->count, 4);
+    t->out_of_memory = false;
+    for (disc area; edits_next_change(&t->ground->edits, &t->changes_seen, &area);)
+        for (uint32_t k = 0; 4 * k < t->faces->count; k++)
+            mark_stale(&t->roots[k], area);
+}
+
+static void clear(terrain *t) {
+    for (size_t k = 0; k < t->loading.count; k++)
+        jobs_recall(t->jobs, &t->loading.items[k]->work);
+    for (size_t k = 0; k < t->loading.count; k++) {
+        jobs_wait(t->jobs, &t->loading.items[k]->work);
+        t->spare_loads.items[t->spare_loads.count++] = t->loading.items[k];
+    }
+    while (t->delivered.count)
+        t->spare_loads.items[t->spare_loads.count++] = t->delivered.items[--t->delivered.count];
+    while (!list_empty(&t->recent))
+        list_move_last(&t->spare_quads, t->recent.next);
+    t->loading.count = t->free_slots.count = t->new_chunks.count = t->uploads.count = t->next_slot =
+        0;
+}
+
+trl_status terrain_reset(terrain *t, uint32_t slots, trl_error *error) {
+    clear(t);
+    t->capacity = slots / 4;
+    t->coarsening = 1;
+    t->changes_seen = t->ground->edits.revision;
+    t->undelivered = true;
+    t->broken = true;
+    for (uint32_t face = 0; face < t->faces->count; face += 4) {
+        terrain_quad *quad = &t->roots[face / 4];
+        *quad = (terrain_quad){.count = (uint8_t)MIN(4, t->faces->count - face)};
+        quad->stale = (uint8_t)((1 << quad->count) - 1);
+        for (uint32_t k = 0; k < quad->count; k++)
+            quad->nodes[k].chunk = trl_chunk_root(face + k);
+        if (!take_slots(t, quad, true) || !start_load(t, quad))
+            return FAIL_MEMORY(error);
+    }
+    for (size_t k = 0; k < t->loading.count; k++)
+        jobs_wait(t->jobs, &t->loading.items[k]->work);
+    bool full = false;
+    TRY(admit_finished(t, true, &full, error));
+    t->broken = false;
+    return TRL_OK;
+}
+
+static bool same_point(const float a[3], const float b[3]) {
+    return a[0] == b[0] && a[1] == b[1] && a[2] == b[2];
+}
+
+static void find_neighbours(terrain *t) {
+    memset(t->across, 255, sizeof t->across);
+    for (uint32_t own = 0; own < 3 * t->faces->count; own++)
+        for (uint32_t other = 0; other < 3 * t->faces->count; other++) {
+            const trl_face_frame *f = &t->faces->frames[own / 3], *g = &t->faces->frames[other / 3];
+            const float *ours[4] = {f->a, f->b, f->c, f->a}, *theirs[4] = {g->a, g->b, g->c, g->a};
+            if (!same_point(ours[own % 3], theirs[other % 3 + 1]) ||
+                !same_point(ours[own % 3 + 1], theirs[other % 3]))
+                continue;
+            t->across[own / 3][own % 3][0] = (uint8_t)(other / 3);
+            t->across[own / 3][own % 3][1] = (uint8_t)(other % 3);
+        }
+}
+
+trl_status terrain_init(terrain *t, surface *ground, const face_set *faces, job_pool *jobs,
+                        uint32_t slots, uint32_t chunks_per_update, trl_error *error) {
+    t->host = ground->host, t->ground = ground, t->faces = faces, t->jobs = jobs;
+    t->budget = MAX(chunks_per_update, TRL_GLOBE_FACES) / 4;
+    list_clear(&t->recent);
+    list_clear(&t->spare_quads);
+    pthread_mutex_init(&t->scratch_lock, NULL);
+    find_neighbours(t);
+    size_t most = 4 * (size_t)t->budget;
+    if (!ARRAY_RESERVE(t->host, &t->new_chunks, most) || !ARRAY_RESERVE(t->host, &t->uploads, most))
+        return FAIL_MEMORY(error);
+    return terrain_reset(t, slots, error);
+}
+
+void terrain_free(terrain *t) {
+    clear(t);
+    for (list *link = t->spare_quads.next, *next; link != &t->spare_quads; link = next) {
+        next = link->next;
+        host_free(t->host, CONTAINER_OF(link, terrain_quad, recent));
+    }
+    for (size_t k = 0; k < t->spare_loads.count; k++)
+        free_load(t, t->spare_loads.items[k]);
+    for (size_t k = 0; k < t->scratch.count; k++)
+        host_free(t->host, t->scratch.items[k]);
+    const void *arrays[] = {t->free_slots.items,  t->loading.items,    t->delivered.items,
+                            t->spare_loads.items, t->scratch.items,    t->requests.items,
+                            t->leaves.items,      t->new_chunks.items, t->uploads.items};
+    for (size_t k = 0; k < COUNT_OF(arrays); k++)
+        host_free(t->host, arrays[k]);
+    pthread_mutex_destroy(&t->scratch_lock);
+}

@@ -1,0 +1,54 @@
+/* What the realize shader gets beside a chunk's descriptor. */
+#ifndef TERRAIN_CHUNK_JOB_H
+#define TERRAIN_CHUNK_JOB_H
+
+#include "base/shared.h"
+
+#define CHUNK_RES 16u
+#define CHUNK_GRID_VERTICES 153u
+#define CHUNK_VERTICES 204u
+#define CHUNK_GRID_TRIANGLES 256u
+#define CHUNK_TRIANGLES 352u
+
+/* A chunk is sampled on a lattice of 16, 32 or 64 steps a side, with one more ring around it for
+ * the normals. Sample (i, j), each from -1, is grid vertex (i + 1, j + 1) at res + 3. */
+#define CHUNK_TILE_RES 64u
+#define CHUNK_TILE_TEXELS 2145u
+#define CHUNK_MAX_SAMPLES 2346u
+
+/* Octaves far longer than the chunk are run on the CPU, in double, at its corners and the middles
+ * of its edges, and the shader interpolates that state quadratically. It is followed by a
+ * lattice_anchor for each octave that the shader runs. */
+#define FOLD_POINTS 6u
+STRUCT(relief_job) {
+    uint first, last;
+    float datum; /* the heights in `fold` are above this */
+    uint spare;
+    vec4 fold[FOLD_POINTS * 2u];
+};
+
+/* Where the chunk's corner 0 lies in an octave's lattice. */
+STRUCT(lattice_anchor) {
+    uvec4 cell;
+    vec4 fraction;
+};
+
+/* A sample's height above the anchor is heights[k] + weights[k] . (land, detail), where each relief
+ * is taken above its datum. Offsets count words from the start of this struct; 0 is absent. */
+STRUCT(chunk_job) {
+    vec4 site;          /* of corner 0; w is the anchor's height */
+    vec4 common_values; /* the height, the two weights and the cutoff, for a chunk with no such
+                           planes */
+    uint samples;       /* steps a side */
+    uint land, detail;  /* relief_job */
+    uint heights;       /* a float a sample */
+    uint weights;       /* three floats: land, detail, and the detail's cutoff */
+    uint colours;       /* sRGB and cover, a byte each */
+    uint marks;         /* MARK_* */
+    uint masks;         /* a byte for each scatter mask */
+};
+
+#define MARK_HOLE 1u
+#define MARK_CLEARED 2u
+
+#endif

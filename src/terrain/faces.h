@@ -1,0 +1,52 @@
+/* The faces that a body's quadtrees grow from, and points on them. */
+#ifndef TERRAIN_FACES_H
+#define TERRAIN_FACES_H
+
+#include "surface/body.h"
+
+#include <terrella/chunk.h>
+
+/* Flat ground is a hexagon of six faces. */
+#define FLAT_FACES 6
+#define FLAT_EDGE 0x1p23
+
+typedef struct face_set {
+    trl_body body;
+    uint32_t count;
+    trl_face_frame frames[TRL_GLOBE_FACES];
+} face_set;
+
+void faces_init(face_set *faces, const trl_body *body, const double centre[2]);
+
+/* The length of a typical chunk's edge. */
+static inline double faces_edge(const face_set *faces, uint32_t level) {
+    return ldexp(body_is_flat(&faces->body) ? FLAT_EDGE : 1.2 * faces->body.radius, -(int)level);
+}
+
+/* A chunk on its flat face: corner 0, and the steps to the other two. */
+typedef struct chunk_plane {
+    vector corner, to_1, to_2;
+} chunk_plane;
+
+chunk_plane chunk_plane_of(const trl_chunk_gpu *chunk);
+
+static inline vector chunk_site(const trl_body *body, const chunk_plane *plane, double toward_1,
+                                double toward_2) {
+    return site_through(
+        body, add_scaled(add_scaled(plane->corner, plane->to_1, toward_1), plane->to_2, toward_2));
+}
+
+disc chunk_disc(const trl_body *body, const chunk_plane *plane);
+
+static inline uint32_t grid_index(uint32_t res, uint32_t i, uint32_t j) {
+    return i * (2 * res + 3 - i) / 2 + j;
+}
+
+/* The grid vertex that skirt vertex `k` of an edge hangs from. */
+static inline uint32_t edge_index(uint32_t res, uint32_t edge, uint32_t k) {
+    return edge == 0   ? grid_index(res, k, 0)
+           : edge == 1 ? grid_index(res, res - k, k)
+                       : grid_index(res, 0, res - k);
+}
+
+#endif

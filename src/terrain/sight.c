@@ -1,0 +1,39 @@
+#include "terrain/sight.h"
+
+#include "base/camera_check.h"
+
+/* High and to one side, where it shows the shape of the ground, and from far away most of a globe.
+ */
+static vector default_sun(const sight *s) {
+    vector up = site_up(&s->body, s->site), right = add_scaled(s->axes.x, up, -dot(s->axes.x, up));
+    right = length(right) > 0.01 ? normalised(right) : perpendicular(up);
+    return from_basis(&(basis){right, cross(up, right), up}, (vector){-0.72, -0.3, 0.63});
+}
+
+trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame, const trl_camera *c,
+                      trl_error *error) {
+    TRY(camera_check(c, error));
+    double pixel_error = frame->pixel_error != 0 ? frame->pixel_error : 1;
+    if (!(pixel_error >= 0.05 && pixel_error <= 1000))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the pixel error is %g; it must be from 0.05 to 1000", pixel_error);
+    if (!vector_finite(vector_of(frame->sun)) || (unsigned)frame->cull > TRL_CULL_NONE)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the frame's sun or kind of culling is not valid");
+    *s = (sight){.body = *body,
+                 .eye = vector_of(c->position),
+                 .axes = basis_of_quaternion(c->rotation),
+                 .focal = greater(c->fx, c->fy) / pixel_error,
+                 .settle = frame->settle,
+                 .cull = frame->cull,
+                 .sea_level = -INFINITY};
+    s->site = site_of_position(body, s->eye, &s->altitude);
+    /* A pixel wider than the image, for samples that are shifted within it. */
+    double left = (-1.5 - c->cx) / c->fx, right = (c->width + 0.5 - c->cx) / c->fx;
+    double top = (-1.5 - c->cy) / c->fy, bottom = (c->height + 0.5 - c->cy) / c->fy;
+    const vector planes[4] = {{1, 0, -left}, {-1, 0, right}, {0, 1, -top}, {0, -1, bottom}};
+    for (int k = 0; k < 4; k++)
+        s->planes[k] = from_basis(&s->axes, normalised(planes[k]));
+    s->least_cosine = 1 / length((vector){greater(-left, right), greater(-top, bottom), 1});
+    s->sun = normalised(length(vector_of(frame->sun)) > 0 ? vector_of(frame->sun) : default_sun(s));
+    return TRL_OK;
+}

@@ -1,0 +1,307 @@
+#include "terrain/survey.h"
+
+#include <string.h>
+
+/* An octave is folded once its cells are this many chunks wide. */
+#define FOLD_RATIO 48
+/* The shader stops at cells of this many samples. */
+#define FINEST_RATIO 1.4
+
+/* Enough samples for the finest source, or all of them where there is anything invented. */
+static uint32_t choose_res(const survey *v, bool edited, double *finest) {
+    const surface *ground = v->s->ground;
+    *finest = v->range.cell_size / 1.5;
+    for (size_t k = 0; k < ground->imagery.count + SURFACE_MASKS; k++) {
+        const grid *g =
+            k < SURFACE_MASKS ? ground->masks[k] : ground->imagery.items[k - SURFACE_MASKS];
+        if (g && discs_touch(g->extent, v->area))
+            *finest = lesser(*finest, g->cell_size / 1.5);
+    }
+    if (ground->land.count)
+        *finest = lesser(*finest, ground->land.octaves[ground->land.count - 1].size / FINEST_RATIO);
+    if (edited)
+        *finest = 0;
+    uint32_t res = CHUNK_RES;
+    while (res < CHUNK_TILE_RES && v->edge / res > *finest)
+        res *= 2;
+    return res;
+}
+
+static void write_relief_job(survey *v, const relief *r, relief_job job, uint32_t *offset) {
+    size_t count = job.last - job.first;
+    relief_job *to =
+        survey_reserve(v, (sizeof job + count * sizeof(lattice_anchor)) / sizeof(uint32_t), offset);
+    if (!to)
+        return;
+    *to = job;
+    lattice_anchor *anchors = (lattice_anchor *)(to + 1);
+    for (size_t k = 0; k < count; k++) {
+        vector p = relief_lattice(&r->octaves[job.first + k], v->fold_sites[0]),
+               cell = {floor(p.x), floor(p.y), floor(p.z)};
+        anchors[k] = (lattice_anchor){
+            {(uint32_t)(int64_t)cell.x, (uint32_t)(int64_t)cell.y, (uint32_t)(int64_t)cell.z, 0},
+            {(float)(p.x - cell.x), (float)(p.y - cell.y), (float)(p.z - cell.z), 0}};
+    }
+}
+
+/* Octaves before `skip` add nothing here. With `fold` false the shader runs all the others. */
+static relief_probe probe_relief(survey *v, const relief *r, const double *cutoffs, uint32_t skip,
+                                 bool fold, uint32_t *offset) {
+    double edge = v->spacing * CHUNK_TILE_RES;
+    relief_job job = {.first = fold ? relief_octaves_above(r, edge * FOLD_RATIO) : 0,
+                      .last = relief_octaves_above(r, v->spacing * FINEST_RATIO)};
+    job.first = MAX(skip, job.first < r->shaped ? 0 : job.first);
+    job.last = MAX(job.last, MAX(job.first, r->shaped));
+    relief_value values[FOLD_POINTS] = {0};
+    relief_run(r, skip, job.first, FOLD_POINTS, v->fold_sites, cutoffs, values);
+    relief_probe probe = {.datum = values[0].height, .used = true};
+    job.datum = (float)probe.datum;
+    for (size_t k = 0; k < FOLD_POINTS; k++) {
+        const relief_value *s = &values[k];
+        job.fold[2 * k] = (vec4){(float)(s->height - probe.datum), (float)s->slope[0],
+                                 (float)s->slope[1], (float)s->slope[2]};
+        job.fold[2 * k + 1] =
+            (vec4){(float)s->rugged, (float)s->moisture, (float)s->crest, (float)s->room};
+    }
+    write_relief_job(v, r, job, offset);
+
+    uint32_t resolved = MAX(relief_octaves_above(r, edge / 2), MAX(job.first, r->shaped));
+    relief_run(r, job.first, resolved, FOLD_POINTS, v->fold_sites, cutoffs, values);
+    for (size_t k = 0; k < FOLD_POINTS; k++) {
+        probe.heights[k] = values[k].height;
+        probe.rugged = greater(probe.rugged, values[k].rugged);
+    }
+    /* Six points can miss a whole range of mountains. */
+    if (r->shaped && edge > 2 * r->octaves[r->shaped - 1].size)
+        probe.rugged = 1;
+    probe.cutoff = NO_CUTOFF;
+    return probe;
+}
+
+static relief_probe probe_detail(survey *v) {
+    const relief *r = &v->s->ground->detail;
+    double least = INFINITY, most = -INFINITY, cutoffs[FOLD_POINTS];
+    for (uint32_t k = 0; k < v->count; k++)
+        if (v->scratch->found[k].cover > 0) {
+            double cutoff = measured_cutoff(&v->scratch->found[k]);
+            least = lesser(least, cutoff), most = greater(most, cutoff);
+        }
+    if (least > most)
+        return (relief_probe){0};
+    for (size_t k = 0; k < FOLD_POINTS; k++) {
+        uint32_t sample = grid_index(v->res + 3, (uint32_t)(fold_points[k][0] * v->res) + 1,
+                                     (uint32_t)(fold_points[k][1] * v->res) + 1);
+        cutoffs[k] = clamp(measured_cutoff(&v->scratch->found[sample]), least, most);
+    }
+    uint32_t skip = 0;
+    while (skip < r->count && r->octaves[skip].log_size >= most)
+        skip++;
+    relief_probe probe = probe_relief(v, r, cutoffs, skip, most - least < 1e-4, &v->job.detail);
+    probe.cutoff = most;
+    return probe;
+}
+
+typedef struct estimate {
+    double low, high; /* as sampled */
+    double error, missed;
+    double land_share, detail_share; /* the most that each relief counts for */
+} estimate;
+
+/* Compares the samples with the mesh through every (res / 16)th of them. */
+static void measure_mesh(const survey *v, estimate *e) {
+    const double *h = v->scratch->heights;
+    uint32_t res = v->res, step = res / CHUNK_RES, side = res + 3;
+    double mesh_low = INFINITY, mesh_high = -INFINITY, bend = 0, unit = 1.0 / step;
+    for (uint32_t i = 0; i <= res; i++)
+        for (uint32_t j = 0; i + j <= res; j++) {
+            uint32_t here = grid_index(side, i + 1, j + 1), di = i & (step - 1),
+                     dj = j & (step - 1);
+            e->low = lesser(e->low, h[here]), e->high = greater(e->high, h[here]);
+            if (step == 1) {
+                uint32_t before = grid_index(side, i, j + 1),
+                         after = grid_index(side, i + 2, j + 1);
+                bend = greater(bend,
+                               greater(fabs(h[before] + h[after] - 2 * h[here]),
+                                       greater(fabs(h[here - 1] + h[here + 1] - 2 * h[here]),
+                                               fabs(h[before + 1] + h[after - 1] - 2 * h[here]))));
+            }
+            if (!di && !dj) {
+                mesh_low = lesser(mesh_low, h[here]), mesh_high = greater(mesh_high, h[here]);
+                continue;
+            }
+            const double *row = h + grid_index(side, i - di + 1, j - dj + 1),
+                         *next = h + grid_index(side, i - di + step + 1, j - dj + 1);
+            double b = di * unit, c = dj * unit;
+            double mesh = di + dj <= step
+                              ? row[0] * (1 - b - c) + next[0] * b + row[step] * c
+                              : next[step] * (b + c - 1) + next[0] * (1 - c) + row[step] * (1 - b);
+            e->error = greater(e->error, fabs(h[here] - mesh));
+        }
+    e->error += bend / 7;
+    e->missed = greater(e->high - mesh_high, mesh_low - e->low);
+}
+
+/* Turns what was found at each sample into the job's planes, and into a likely height. */
+static void combine(survey *v, const relief_probe *land, const relief_probe *detail,
+                    chunk_measures *m, estimate *e) {
+    bool edited = v->s->near.edits.count > 0,
+         weighted = (land->used || detail->used) &&
+                    (edited || land->used || v->s->ground->elevation.count > 1);
+    if (!survey_reserve(v, v->count, &v->job.heights) ||
+        (weighted && !survey_reserve(v, 3 * (size_t)v->count, &v->job.weights)) ||
+        (edited && !survey_reserve(v, v->count, &v->job.marks)))
+        return;
+    uint32_t *job = v->words->items + v->start, *marks = job + v->job.marks;
+    float *heights = (float *)(job + v->job.heights), *weights = (float *)(job + v->job.weights);
+    const vector *sites = edited ? survey_sites(v) : NULL;
+    double step = 1.0 / v->res;
+    EACH_SAMPLE(v, k, i, j) {
+        const measured *found = &v->scratch->found[k];
+        edit_effect effect = edited ? edits_apply(&v->s->near, sites[k]) : (edit_effect){.keep = 1};
+        double base = found->height * effect.keep + effect.add, likely = base;
+        double land_share = (1 - found->cover) * effect.keep,
+               detail_share = found->cover * effect.keep;
+        if (land->used)
+            likely += land_share * quadratic(land->heights, i * step, j * step);
+        if (detail->used)
+            likely += detail_share * quadratic(detail->heights, i * step, j * step);
+        m->anchor_height = k ? m->anchor_height : (float)likely;
+        v->scratch->heights[k] = likely;
+        heights[k] = (float)(base + land_share * land->datum + detail_share * detail->datum -
+                             m->anchor_height);
+        e->land_share = greater(e->land_share, land_share),
+        e->detail_share = greater(e->detail_share, detail_share);
+        if (weighted) {
+            *weights++ = (float)land_share, *weights++ = (float)detail_share,
+            *weights++ = (float)measured_cutoff(found);
+        }
+        if (edited)
+            marks[k] = (effect.hole ? MARK_HOLE : 0) | (effect.cleared ? MARK_CLEARED : 0);
+        m->holes |= effect.hole;
+    }
+    v->job.common_values = (vec4){0, 0, 1, (float)detail->cutoff};
+    measure_mesh(v, e);
+}
+
+static void fit_cylinder(const survey *v, double likely_low, double likely_high,
+                         chunk_measures *m) {
+    const trl_body *body = &v->s->ground->body;
+    vector up = site_up(body, v->area.centre), base = site_position(body, v->area.centre, 0);
+    double radius = 0, drop = 0;
+    for (int k = 0; k < 3; k++) {
+        vector corner = subtract(site_position(body, v->fold_sites[k], greater(0, m->high)), base);
+        radius = greater(radius, length(add_scaled(corner, up, -dot(corner, up))));
+        drop = greater(
+            drop, m->low - dot(subtract(site_position(body, v->fold_sites[k], m->low), base), up));
+    }
+    double middle = (likely_low - drop + likely_high) / 2;
+    m->centre = add_scaled(base, up, middle);
+    vector_store_floats(up, m->up);
+    m->radius = (float)(radius * 1.01);
+    m->likely_half_height = (float)(likely_high - middle);
+    m->half_height = (float)greater(m->high - middle, middle - (m->low - drop));
+}
+
+static void conclude(const survey *v, const relief_probe *land, const relief_probe *detail,
+                     const estimate *e, chunk_measures *m) {
+    const surface *ground = v->s->ground;
+    double step = v->edge / CHUNK_RES, between_probes = v->edge * 0.6, unseen = 0, rough = 0;
+    if (land->used) {
+        unseen += relief_deviation(&ground->land, between_probes, NO_CUTOFF);
+        rough += e->land_share * relief_mesh_error(&ground->land, step, land->rugged, NO_CUTOFF);
+    }
+    if (detail->used) {
+        unseen += relief_deviation(&ground->detail, between_probes, detail->cutoff);
+        rough += e->detail_share * relief_mesh_error(&ground->detail, step, 0, detail->cutoff);
+    }
+    /* The samples bound the sources only where they are much closer than the cells. */
+    double low = e->low - e->error - unseen, high = e->high + e->error + unseen;
+    edit_bounds bounds = {.low = v->range.low, .high = v->range.high};
+    for (size_t k = 0; k < FOLD_POINTS; k++) {
+        bounds.low = lesser(bounds.low, v->range.low + lesser(0, land->heights[k]) +
+                                            lesser(0, detail->heights[k]));
+        bounds.high = greater(bounds.high, v->range.high + greater(0, land->heights[k]) +
+                                               greater(0, detail->heights[k]));
+    }
+    bool resolved = v->range.cells < v->res / 2.0;
+    if (resolved && !v->s->near.edits.count)
+        bounds = (edit_bounds){.low = e->low, .high = e->high};
+    edits_bound(&v->s->near, v->area, v->spacing * 1.5, &bounds);
+    if (!resolved || bounds.hidden > 0)
+        low = lesser(low, bounds.low - unseen), high = greater(high, bounds.high + unseen);
+    if (land->used && !v->job.heights)
+        low = greater(low, ground->land.low), high = lesser(high, ground->land.high);
+    m->low = nextafterf((float)low, -INFINITY);
+    m->high = nextafterf((float)high, INFINITY);
+
+    double hidden = greater(v->range.hidden, bounds.hidden);
+    double sag = body_is_flat(&ground->body) ? 0 : square(step) / (5 * ground->body.radius);
+    m->vertical_error = (float)(greater(e->error, hidden) + rough + sag);
+    /* A cliff drawn a step to one side is off by that step, however tall it is. */
+    m->error = (float)(greater(lesser(e->error, greater(step, e->missed)), hidden) + rough + sag);
+    double spread = greater(hidden, 4 * rough);
+    fit_cylinder(v, e->low - spread, e->high + spread, m);
+}
+
+void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
+                  survey_scratch *scratch, chunk_measures *m, word_array *words) {
+    const surface *ground = s->ground;
+    survey v = {.s = s,
+                .scratch = scratch,
+                .plane = chunk_plane_of(chunk),
+                .words = words,
+                .start = words->count};
+    for (size_t k = 0; k < FOLD_POINTS; k++)
+        v.fold_sites[k] = chunk_site(&ground->body, &v.plane, fold_points[k][0], fold_points[k][1]);
+    for (size_t k = 0; k < 3; k++)
+        v.edge = greater(v.edge, distance(v.fold_sites[k], v.fold_sites[(k + 1) % 3]));
+    v.spacing = faces_edge(faces, chunk->level) / CHUNK_TILE_RES;
+    v.area = chunk_disc(&ground->body, &v.plane);
+    v.area.radius *= 1.1;
+    v.range = surface_range(s, v.area, v.spacing);
+    uint32_t header;
+    if (!survey_reserve(&v, sizeof v.job / sizeof(uint32_t), &header))
+        return;
+
+    sampler_gather_edits(s, v.area);
+    edits_done(&s->near);
+    bool edited = s->near.edits.count > 0;
+    double finest;
+    v.res = choose_res(&v, edited, &finest);
+    v.count = (v.res + 4) * (v.res + 5) / 2;
+    *m = (chunk_measures){.edge = (float)v.edge, .samples = (uint8_t)v.res, .area = v.area};
+    m->texel = v.edge / v.res > finest ? (float)(v.edge / v.res) : 0;
+
+    relief_probe land = {0}, detail = {0};
+    bool sampled = v.range.any || edited;
+    if (sampled)
+        survey_heights(&v);
+    survey_colours(&v);
+    survey_masks(&v);
+    if (ground->land.count && !v.range.covered)
+        land = probe_relief(&v, &ground->land, NULL, 0, true, &v.job.land);
+    if (ground->detail.count && v.range.any)
+        detail = probe_detail(&v);
+
+    estimate e = {.low = INFINITY, .high = -INFINITY};
+    if (sampled) {
+        /* An edit made since the first look also marks this chunk to be surveyed again. */
+        sampler_gather_edits(s, v.area);
+        combine(&v, &land, &detail, m, &e);
+    } else {
+        for (size_t k = 0; k < FOLD_POINTS; k++)
+            e.low = lesser(e.low, land.heights[k]), e.high = greater(e.high, land.heights[k]);
+        e.land_share = 1;
+        m->anchor_height = (float)land.heights[0];
+        v.job.common_values = (vec4){(float)(land.datum - m->anchor_height), 1, 0, 0};
+    }
+    if (!reader_failed(&s->reader))
+        conclude(&v, &land, &detail, &e, m);
+    edits_done(&s->near);
+
+    vector corner = v.fold_sites[0];
+    m->anchor = site_position(&ground->body, corner, m->anchor_height);
+    v.job.site = (vec4){(float)corner.x, (float)corner.y, (float)corner.z, m->anchor_height};
+    v.job.samples = v.res;
+    memcpy(words->items + v.start, &v.job, sizeof v.job);
+}

@@ -1,0 +1,127 @@
+/* Sampling sources across a chunk. */
+#include "terrain/survey.h"
+
+#include <string.h>
+
+const double fold_points[FOLD_POINTS][2] = {{0, 0}, {1, 0}, {0, 1}, {0.5, 0}, {0.5, 0.5}, {0, 0.5}};
+
+void *survey_reserve(survey *v, size_t count, uint32_t *offset) {
+    word_array *words = v->words;
+    count = (count + 3) & ~(size_t)3;
+    if (!ARRAY_RESERVE(v->s->ground->host, words, words->count + count)) {
+        (void)FAIL_MEMORY(&v->s->reader.error);
+        return NULL;
+    }
+    *offset = (uint32_t)(words->count - v->start);
+    words->count += count;
+    return memset(words->items + words->count - count, 0, count * sizeof(uint32_t));
+}
+
+const vector *survey_sites(survey *v) {
+    double step = 1.0 / v->res;
+    if (!v->sites_made) {
+        EACH_SAMPLE(v, k, i, j) {
+            v->scratch->sites[k] = chunk_site(&v->s->ground->body, &v->plane, i * step, j * step);
+        }
+    }
+    v->sites_made = true;
+    return v->scratch->sites;
+}
+
+/* Projects six points and interpolates, unless three more show that this would be off: near a pole,
+ * a seam, or the edge of a projection. */
+static void locate(survey *v, const grid *g) {
+    enum { CHECKS = 3 };
+    static const double checks[CHECKS][2] = {{0.2, 0}, {0.8, 0.2}, {0.2, 0.6}};
+    vector sites[FOLD_POINTS + CHECKS];
+    grid_point exact[FOLD_POINTS + CHECKS];
+    memcpy(sites, v->fold_sites, sizeof v->fold_sites);
+    for (size_t k = 0; k < CHECKS; k++)
+        sites[FOLD_POINTS + k] =
+            chunk_site(&v->s->ground->body, &v->plane, checks[k][0], checks[k][1]);
+    grid_locate(&v->s->reader, g, COUNT_OF(sites), sites, exact);
+    double us[FOLD_POINTS + CHECKS], vs[FOLD_POINTS + CHECKS];
+    for (size_t k = 0; k < COUNT_OF(sites); k++) {
+        us[k] = exact[k].u - exact[0].u;
+        us[k] -= g->period ? g->period * round(us[k] / g->period) : 0;
+        vs[k] = exact[k].v - exact[0].v;
+    }
+    double off = 0, step = 1.0 / v->res;
+    for (size_t k = 0; k < CHECKS; k++)
+        off += fabs(quadratic(us, checks[k][0], checks[k][1]) - us[FOLD_POINTS + k]) +
+               fabs(quadratic(vs, checks[k][0], checks[k][1]) - vs[FOLD_POINTS + k]);
+    if (!(off < 0.05 * v->spacing / g->cell_size)) {
+        grid_locate(&v->s->reader, g, v->count, survey_sites(v), v->scratch->points);
+        return;
+    }
+    EACH_SAMPLE(v, k, i, j) {
+        v->scratch->points[k] = (grid_point){exact[0].u + quadratic(us, i * step, j * step),
+                                             exact[0].v + quadratic(vs, i * step, j * step)};
+    }
+}
+
+void survey_heights(survey *v) {
+    const surface *ground = v->s->ground;
+    memset(v->scratch->found, 0, v->count * sizeof(measured));
+    for (size_t layer = v->range.lowest; layer < ground->elevation.count && v->range.any; layer++) {
+        grid *g = ground->elevation.items[layer];
+        if (!discs_touch(g->extent, v->area))
+            continue;
+        locate(v, g);
+        uint32_t level = grid_level(g, v->spacing);
+        for (uint32_t k = 0; k < v->count; k++)
+            surface_lay(v->s, g, level, v->scratch->points[k], &v->scratch->found[k]);
+    }
+}
+
+static bool lay_colours(survey *v, grid *g, bool over_others) {
+    bool any = false;
+    locate(v, g);
+    uint32_t level = grid_level(g, v->spacing);
+    for (uint32_t k = 0; k < v->count; k++) {
+        double inset = grid_inset(g, v->scratch->points[k]);
+        if (inset <= 0)
+            continue;
+        float own[4], *sum = v->scratch->colours[k];
+        float share = (float)smoothstep(0, over_others ? mix(0.5, g->border, sum[3]) : 0.5, inset);
+        grid_colour(&v->s->reader, g, level, v->scratch->points[k], own);
+        for (int c = 0; c < 4; c++)
+            sum[c] = sum[c] * (1 - own[3] * share) + own[c] * share;
+        any = true;
+    }
+    return any;
+}
+
+void survey_colours(survey *v) {
+    const surface *ground = v->s->ground;
+    bool any = false;
+    for (size_t layer = 0; layer < ground->imagery.count; layer++) {
+        if (!discs_touch(ground->imagery.items[layer]->extent, v->area))
+            continue;
+        if (!any)
+            memset(v->scratch->colours, 0, v->count * sizeof(float[4]));
+        any |= lay_colours(v, ground->imagery.items[layer], any);
+    }
+    uint8_t *bytes = any ? survey_reserve(v, v->count, &v->job.colours) : NULL;
+    for (uint32_t k = 0; bytes && k < v->count; k++, bytes += 4) {
+        const float *sum = v->scratch->colours[k];
+        for (int c = 0; c < 3 && sum[3] > 0; c++)
+            bytes[c] = srgb_encode(&ground->colour, sum[c] / sum[3]);
+        bytes[3] = byte_from_unit(sum[3]);
+    }
+}
+
+void survey_masks(survey *v) {
+    uint8_t *bytes = NULL;
+    for (size_t mask = 0; mask < SURFACE_MASKS; mask++) {
+        grid *g = v->s->ground->masks[mask];
+        if (!g || !discs_touch(g->extent, v->area))
+            continue;
+        bytes = bytes ? bytes : survey_reserve(v, v->count, &v->job.masks);
+        locate(v, g);
+        uint32_t level = grid_level(g, v->spacing);
+        for (size_t k = 0; bytes && k < v->count; k++)
+            bytes[4 * k + mask] =
+                byte_from_unit((float)grid_mask(&v->s->reader, g, level, v->scratch->points[k]));
+    }
+}

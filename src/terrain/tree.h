@@ -1,0 +1,110 @@
+/* The persistent tree of chunks. It is also the cache: every node in it has a slot in the vertex
+ * pool or is being loaded, and the least recently used leaves are evicted.
+ *
+ * select.c decides what to draw and what is missing; cache.c loads, admits and evicts. */
+#ifndef TERRAIN_TREE_H
+#define TERRAIN_TREE_H
+
+#include "base/jobs.h"
+#include "terrain/sight.h"
+#include "terrain/survey.h"
+
+typedef struct terrain_node {
+    struct terrain_quad *children;
+    bool split, in_view, hidden; /* in the last walk; hidden is behind the horizon */
+    float morph;                 /* of its children, from its own surface to theirs */
+    chunk_measures measures;
+    trl_chunk chunk;
+    uint32_t slot;
+} terrain_node;
+
+/* Four siblings, which come and go together. */
+typedef struct terrain_quad {
+    list recent;
+    terrain_node *parent; /* NULL for roots */
+    struct terrain_load *load;
+    uint64_t used, admitted; /* updates */
+    float priority;
+    uint8_t count;
+    uint8_t stale; /* a bit for each node that the ground has changed under */
+    bool resident;
+    terrain_node nodes[4];
+} terrain_quad;
+
+typedef struct terrain_request {
+    terrain_node *parent;
+    terrain_quad *quad; /* NULL if it has yet to be made */
+    float priority;
+} terrain_request;
+
+typedef struct terrain_leaf {
+    const terrain_node *node, *parent; /* a root is its own parent */
+    float morph;
+    float skirts[3]; /* the depth on each edge */
+} terrain_leaf;
+
+typedef struct terrain_upload {
+    const uint32_t *words; /* a chunk_job */
+    size_t count;
+} terrain_upload;
+
+typedef struct terrain {
+    const trl_host *host;
+    surface *ground;
+    const face_set *faces;
+    job_pool *jobs;
+    uint32_t capacity, budget; /* in quads */
+    terrain_quad roots[TRL_GLOBE_FACES / 4];
+    uint8_t across[TRL_GLOBE_FACES][3][2]; /* the face and edge beyond each edge; 255 for none */
+
+    list recent, spare_quads;
+    ARRAY(uint32_t) free_slots;
+    uint32_t next_slot;
+    ARRAY(struct terrain_load *) loading, delivered, spare_loads;
+    pthread_mutex_t scratch_lock;
+    ARRAY(survey_scratch *) scratch;
+    uint64_t update, changes_seen;
+    bool undelivered; /* the new chunks have been in no plan yet, so the next update keeps them */
+    bool broken;      /* the roots failed to load */
+    double coarsening;
+
+    /* The results of the last update. */
+    ARRAY(terrain_request) requests;
+    ARRAY(terrain_leaf) leaves;
+    ARRAY(trl_chunk_gpu) new_chunks;
+    ARRAY(terrain_upload) uploads;
+    uint32_t quads_used, missing;
+    bool out_of_memory;
+} terrain;
+
+/* `t` starts zeroed, and needs terrain_free even if this fails. */
+trl_status terrain_init(terrain *t, surface *ground, const face_set *faces, job_pool *jobs,
+                        uint32_t slots, uint32_t chunks_per_update, trl_error *error);
+void terrain_free(terrain *t);
+
+/* Forgets every chunk, and takes a new number of slots. */
+trl_status terrain_reset(terrain *t, uint32_t slots, trl_error *error);
+
+/* An update is: begin, a walk for each camera, load, and then the cut. */
+void terrain_begin(terrain *t);
+
+/* Counts what the camera lacks in t->missing. Only a walk that will be `drawn` changes the cut. */
+void terrain_walk(terrain *t, const sight *s, bool drawn);
+
+/* With `settle`, waits until it has something to admit, and lets slots run past the capacity. */
+trl_status terrain_load(terrain *t, bool settle, trl_error *error);
+
+void terrain_cut(terrain *t);
+
+static inline bool terrain_overflowed(const terrain *t) {
+    return t->next_slot > 4 * t->capacity;
+}
+
+/* No ground in the disc is higher than this. */
+double terrain_top(const terrain *t, disc area);
+
+static inline terrain_node *terrain_root(terrain *t, uint32_t face) {
+    return &t->roots[face / 4].nodes[face % 4];
+}
+
+#endif
