@@ -1,0 +1,73 @@
+/* Models made by code, and the tools that their makers share. */
+#ifndef PROPS_BUILTIN_H
+#define PROPS_BUILTIN_H
+
+#include "props/model.h"
+
+typedef struct float3 {
+    float v[3];
+} float3;
+typedef struct float2 {
+    float v[2];
+} float2;
+typedef struct float4 {
+    float v[4];
+} float4;
+
+typedef struct canvas {
+    uint8_t *pixels;
+    uint32_t side;
+} canvas;
+
+typedef struct builtin_part {
+    ARRAY(float3) positions, normals;
+    ARRAY(float2) uvs;
+    ARRAY(float4) colours;
+    index_array indices;
+    canvas albedo, normal_map;
+    trl_material_uniforms material;
+} builtin_part;
+
+/* Running out of memory sticks in `failed`, so that makers need not check each step. */
+typedef struct builtin {
+    const trl_host *host;
+    uint64_t random;
+    uint32_t variant;
+    bool failed;
+    builtin_part parts[2];
+    float impostor_distance;
+    trl_mesh_desc meshes[2];
+    trl_part_desc part_descs[2];
+    trl_model_desc desc;
+} builtin;
+
+/* Call builtin_free either way. */
+trl_status builtin_make(const trl_host *host, const trl_builtin_desc *desc, builtin *made,
+                        trl_error *error);
+void builtin_free(builtin *b);
+
+static inline double builtin_random(builtin *b, double low, double high) {
+    return random_between(&b->random, low, high);
+}
+uint32_t builtin_vertex(builtin *b, builtin_part *part, vector position, vector normal, double u,
+                        double v, vector colour);
+void builtin_triangle(builtin *b, builtin_part *part, uint32_t first, uint32_t second,
+                      uint32_t third);
+
+/* Joins `rows` by `columns` vertices, the last that were added. Seen from the front, columns run
+ * right and rows run up. */
+void builtin_sheet(builtin *b, builtin_part *part, uint32_t columns, uint32_t rows);
+
+void make_conifer(builtin *b);
+void make_broadleaf(builtin *b);
+void make_bush(builtin *b);
+void make_grass(builtin *b);
+void make_rock(builtin *b);
+
+/* Textures are the same for every variant, so that the pool holds each once. */
+void paint_needles(builtin *b, builtin_part *part);
+void paint_leaves(builtin *b, builtin_part *part);
+void paint_bark(builtin *b, builtin_part *part);
+void paint_stone(builtin *b, builtin_part *part);
+
+#endif

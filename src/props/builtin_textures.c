@@ -1,0 +1,181 @@
+/* Painting the built-in models' textures. Colours here are sRGB, from 0 to 255. */
+#include "props/builtin.h"
+
+#include "base/colour.h"
+
+static bool start_canvas(builtin *b, canvas *c, uint32_t side) {
+    *c = (canvas){NEW(b->host, uint8_t, (size_t)4 * side * side), side};
+    b->failed |= !c->pixels;
+    return c->pixels != NULL;
+}
+
+static void lay_paint(uint8_t *pixel, vector colour, double cover) {
+    double under = pixel[3] / 255.0 * (1 - cover), total = cover + under, values[3];
+    vector_store(colour, values);
+    for (int k = 0; k < 3; k++)
+        pixel[k] = (uint8_t)clamp((values[k] * cover + pixel[k] * under) / total + 0.5, 0, 255);
+    pixel[3] = byte_from_unit((float)total);
+}
+
+/* A line between two points of the unit square. With `pointed` it is a leaf, with a midrib and one
+ * half paler than the other. */
+static void stroke(const canvas *c, vector from, vector to, double half_width, bool pointed,
+                   vector colour) {
+    from = scaled(from, c->side), to = scaled(to, c->side), half_width *= c->side;
+    vector along = subtract(to, from);
+    double last = c->side - 2.0, margin = half_width + 1, size = length(along);
+    for (int y = (int)clamp(lesser(from.y, to.y) - margin, 1, last);
+         y <= (int)clamp(greater(from.y, to.y) + margin, 1, last); y++)
+        for (int x = (int)clamp(lesser(from.x, to.x) - margin, 1, last);
+             x <= (int)clamp(greater(from.x, to.x) + margin, 1, last); x++) {
+            vector p = subtract((vector){x + 0.5, y + 0.5, 0}, from);
+            double t = clamp(dot(p, along) / (size * size), 0, 1),
+                   away = length(add_scaled(p, along, -t));
+            double cover = clamp(
+                (pointed ? half_width * 3.4 * sqrt(t) * (1 - t) * (0.6 + 0.5 * t) : half_width) -
+                    away + 0.5,
+                0, 1);
+            double shade = !pointed                ? 1 + 0.25 * t
+                           : away < 0.7            ? 1.2
+                           : cross(along, p).z > 0 ? 1.05
+                                                   : 0.9;
+            if (cover > 0)
+                lay_paint(c->pixels + 4 * ((size_t)y * c->side + (size_t)x), scaled(colour, shade),
+                          cover);
+        }
+}
+
+static vector heading(double angle, double size) {
+    return (vector){sin(angle) * size, -cos(angle) * size, 0};
+}
+
+static void needled_twig(const canvas *c, uint64_t *random, vector from, double angle, double size,
+                         int depth) {
+    stroke(c, from, add(from, heading(angle, size)), 0.0016 + 0.0012 * depth, false,
+           (vector){62, 50, 34});
+    int shoots = depth ? (int)(size / (depth == 2 ? 0.024 : 0.03)) : 0,
+        needles = (int)(size / 0.0024);
+    for (int k = 1; k < shoots; k++) {
+        double t = (double)k / shoots, own = depth == 2
+                                                 ? 0.52 * (1.06 - t) * smoothstep(-0.25, 0.3, t)
+                                                 : size * 0.42 * (1.15 - t);
+        own *= random_between(random, 0.75, 1.05);
+        needled_twig(c, random, add(from, heading(angle, size * t)),
+                     angle + (k & 1 ? 1 : -1) * random_between(random, 0.6, 0.95), own, depth - 1);
+    }
+    for (int k = 0; k < needles; k++) {
+        vector base = add(from, heading(angle, size * k / needles)),
+               tip = add(base, heading(angle + (k & 1 ? 1 : -1) * random_between(random, 0.3, 1.0),
+                                       0.018));
+        stroke(c, base, tip, 0.0016, false,
+               between((vector){38, 62, 34}, (vector){74, 98, 46},
+                       random_unit(random) * (0.4 + 0.6 * k / needles)));
+    }
+}
+
+void paint_needles(builtin *b, builtin_part *part) {
+    uint64_t random = 1;
+    if (start_canvas(b, &part->albedo, 512))
+        needled_twig(&part->albedo, &random, (vector){0.5, 1, 0}, 0, 0.96, 2);
+}
+
+static void leafy_twig(const canvas *c, uint64_t *random, vector from, double angle, double size,
+                       int depth) {
+    stroke(c, from, add(from, heading(angle, size)), 0.0016 + 0.0014 * depth, false,
+           (vector){66, 54, 38});
+    for (int k = 1; k < 9 && depth; k++) {
+        double t = k / 9.5, own = 0.44 * (1.1 - t) * smoothstep(-0.5, 0.35, t) *
+                                  random_between(random, 0.85, 1.1);
+        leafy_twig(c, random, add(from, heading(angle, size * t)),
+                   angle + (k & 1 ? 1 : -1) * random_between(random, 0.75, 1.2), own, 0);
+    }
+    int leaves = (int)(size / 0.024);
+    for (int k = depth ? leaves / 4 : 1; k <= leaves; k++) {
+        vector base = add(from, heading(angle, size * k / leaves));
+        vector tip = add(base, heading(angle + (k == leaves ? 0
+                                                : k & 1     ? 1
+                                                            : -1) *
+                                                   random_between(random, 0.5, 1.4),
+                                       0.1));
+        stroke(c, base, tip, random_between(random, 0.02, 0.031), true,
+               between((vector){60, 92, 32}, (vector){104, 132, 48}, random_unit(random)));
+    }
+}
+
+void paint_leaves(builtin *b, builtin_part *part) {
+    uint64_t random = 2;
+    if (start_canvas(b, &part->albedo, 512))
+        leafy_twig(&part->albedo, &random, (vector){0.5, 0.99, 0}, 0, 0.87, 1);
+}
+
+/* From -1 to 1, with a whole number of cells each way, so that it tiles. */
+static double tiling_noise(double u, double v, uint32_t across, uint32_t down) {
+    double x = u * across, y = v * down, corners[4];
+    uint32_t column = (uint32_t)x, row = (uint32_t)y;
+    for (uint32_t k = 0; k < 4; k++)
+        corners[k] =
+            (double)(hash64((uint64_t)across << 40 | (uint64_t)((column + k % 2) % across) << 20 |
+                            (row + k / 2) % down) >>
+                     40) *
+                0x1p-23 -
+            1;
+    x = smoothstep(0, 1, x - column);
+    return mix(mix(corners[0], corners[1], x), mix(corners[2], corners[3], x),
+               smoothstep(0, 1, y - row));
+}
+
+/* `shape` gives a colour, and returns a height in texels. */
+static void paint_relief(builtin *b, builtin_part *part, uint32_t side,
+                         double (*shape)(double u, double v, vector *colour)) {
+    float *heights = NEW(b->host, float, (size_t)side *side);
+    b->failed |= !heights;
+    if (heights && start_canvas(b, &part->albedo, side) &&
+        start_canvas(b, &part->normal_map, side)) {
+        size_t mask = side - 1;
+        for (size_t y = 0; y < side; y++)
+            for (size_t x = 0; x < side; x++) {
+                vector colour;
+                heights[y * side + x] = (float)shape((double)x / side, (double)y / side, &colour);
+                lay_paint(part->albedo.pixels + 4 * (y * side + x), colour, 1);
+            }
+        for (size_t y = 0; y < side; y++)
+            for (size_t x = 0; x < side; x++) {
+                vector normal = {
+                    heights[y * side + ((x - 1) & mask)] - heights[y * side + ((x + 1) & mask)],
+                    heights[((y + 1) & mask) * side + x] - heights[((y - 1) & mask) * side + x], 2};
+                lay_paint(part->normal_map.pixels + 4 * (y * side + x),
+                          add_scaled((vector){127.5, 127.5, 127.5}, normalised(normal), 127.5), 1);
+            }
+    }
+    host_free(b->host, heights);
+}
+
+static double bark(double u, double v, vector *colour) {
+    double plates = smoothstep(0, 0.45,
+                               fabs(tiling_noise(u, v, 14, 4) + 0.4 * tiling_noise(u, v, 30, 16))),
+           grain = tiling_noise(u, v, 90, 48);
+    *colour = scaled(between((vector){50, 40, 32}, (vector){112, 97, 82}, plates),
+                     1 + 0.13 * grain + 0.12 * tiling_noise(u, v, 4, 4));
+    return 2.6 * plates + 0.45 * grain;
+}
+
+static double granite(double u, double v, vector *colour) {
+    double height = 0, tone = 0;
+    for (uint32_t cells = 5; cells < 300; cells = cells * 9 / 4) {
+        double n = tiling_noise(u, v, cells, cells);
+        height += (fabs(n) - 0.4) * 75 / (cells + 8);
+        tone += n * 0.055;
+    }
+    double lichen =
+        smoothstep(0.5, 0.7, tiling_noise(u, v, 9, 9) * 0.7 + tiling_noise(u, v, 40, 40) * 0.4);
+    *colour = scaled(between((vector){122, 118, 111}, (vector){132, 136, 100}, lichen * 0.7),
+                     1 + tone + height * 0.02);
+    return height;
+}
+
+void paint_bark(builtin *b, builtin_part *part) {
+    paint_relief(b, part, 256, bark);
+}
+void paint_stone(builtin *b, builtin_part *part) {
+    paint_relief(b, part, 512, granite);
+}

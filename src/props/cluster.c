@@ -1,0 +1,172 @@
+/* Sorting a cluster's instances by LOD. */
+#include "base/status.h"
+
+#include <terrella/cluster.h>
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+_Static_assert(sizeof(trl_material_uniforms) == 96, "shaders read the material as it is");
+
+/* Past this many instances the copies would only push each other out of the cache. */
+#define STREAMING_COUNT 32768
+
+trl_material_uniforms trl_material_default(void) {
+    return (trl_material_uniforms){.tint = {1, 1, 1, 1}, .roughness = 1, .normal_scale = 1};
+}
+
+bool trl_cluster_cullable(const trl_instanced_cluster *cluster) {
+    for (int k = 0; k < 3; k++)
+        if (!isfinite(cluster->cluster_bb_min[k]) || !isfinite(cluster->cluster_bb_max[k]))
+            return false;
+    return true;
+}
+
+static trl_status check(const trl_instanced_cluster *c, const float *cam_pos) {
+    if (!c || !cam_pos || (c->instance_count && !c->instances) ||
+        (c->lod_alternate_count && !c->lod_alternates))
+        return TRL_ERROR_ARGUMENT;
+    if (c->lod_alternate_count >= UINT16_MAX || c->instance_count > SIZE_MAX / 128)
+        return TRL_ERROR_LIMIT;
+    for (size_t k = 0; k < c->lod_alternate_count; k++)
+        if (!(c->lod_alternates[k].switch_distance >=
+              (k ? c->lod_alternates[k - 1].switch_distance : -INFINITY)))
+            return TRL_ERROR_ARGUMENT;
+    return TRL_OK;
+}
+
+static void pick_lods(const trl_instanced_cluster *c, const float cam_pos[3], uint16_t *lods,
+                      trl_lod_bucket *buckets) {
+    for (size_t k = 0; k < c->instance_count; k++) {
+        const float *at = c->instances[k].m[3];
+        float x = at[0] - cam_pos[0], y = at[1] - cam_pos[1], z = at[2] - cam_pos[2];
+        float range = sqrtf(x * x + y * y + z * z);
+        unsigned lod = 0;
+        for (size_t step = 0; step < c->lod_alternate_count; step++)
+            lod += range >= c->lod_alternates[step].switch_distance;
+        lods[k] = (uint16_t)lod;
+        buckets[lod].instance_count++;
+    }
+}
+
+/* Each bucket's `instances` moves on as it fills. */
+static void distribute(const trl_instanced_cluster *c, const uint16_t *lods,
+                       trl_lod_bucket *buckets) {
+#ifdef __SSE2__
+    if (c->instance_count >= STREAMING_COUNT) {
+        for (size_t k = 0; k < c->instance_count; k++) {
+            trl_mat4 *to = (trl_mat4 *)buckets[lods[k]].instances++;
+            for (int column = 0; column < 4; column++)
+                _mm_stream_ps(to->m[column], _mm_loadu_ps(c->instances[k].m[column]));
+        }
+        _mm_sfence();
+        return;
+    }
+#endif
+    for (size_t k = 0; k < c->instance_count; k++)
+        *(trl_mat4 *)buckets[lods[k]].instances++ = c->instances[k];
+}
+
+trl_status trl_cluster_lod_buckets(const trl_instanced_cluster *cluster, const float cam_pos[3],
+                                   trl_lod_buckets *out) {
+    if (!out)
+        return TRL_ERROR_ARGUMENT;
+    out->count = 0;
+    TRY(check(cluster, cam_pos));
+    size_t count = cluster->instance_count, levels = cluster->lod_alternate_count + 1;
+    if (!count)
+        return TRL_OK;
+    size_t size =
+        (count * (sizeof(trl_mat4) + sizeof(uint16_t)) + levels * sizeof(trl_lod_bucket) + 63) &
+        ~(size_t)63;
+    /* The instances may be a bucket of this same result. */
+    uintptr_t inside = (uintptr_t)cluster->instances - (uintptr_t)out->storage;
+    void *old = NULL;
+    if (size > out->storage_size || inside < out->storage_size) {
+        void *storage = aligned_alloc(64, size);
+        if (!storage)
+            return TRL_ERROR_MEMORY;
+        old = out->storage;
+        out->storage = storage;
+        out->storage_size = size;
+    }
+    trl_mat4 *next = out->storage;
+    trl_lod_bucket *buckets = out->buckets = (trl_lod_bucket *)(next + count);
+    uint16_t *lods = (uint16_t *)(buckets + levels);
+    buckets[0] = (trl_lod_bucket){cluster->index_offset, cluster->index_count, NULL, 0};
+    for (size_t k = 1; k < levels; k++)
+        buckets[k] = (trl_lod_bucket){cluster->lod_alternates[k - 1].index_offset,
+                                      cluster->lod_alternates[k - 1].index_count, NULL, 0};
+    pick_lods(cluster, cam_pos, lods, buckets);
+    for (size_t k = 0; k < levels; k++) {
+        buckets[k].instances = next;
+        next += buckets[k].instance_count;
+    }
+    distribute(cluster, lods, buckets);
+    for (size_t k = 0; k < levels; k++) {
+        buckets[k].instances -= buckets[k].instance_count;
+        if (buckets[k].instance_count)
+            buckets[out->count++] = buckets[k];
+    }
+    free(old);
+    return TRL_OK;
+}
+
+void trl_lod_buckets_free(trl_lod_buckets *buckets) {
+    if (!buckets)
+        return;
+    free(buckets->storage);
+    *buckets = (trl_lod_buckets){0};
+}
+
+int trl_cluster_try_for_each_lod_bucket(const trl_instanced_cluster *cluster,
+                                        const float cam_pos[3], trl_lod_buckets *scratch,
+                                        int (*visit)(void *user, size_t index_offset,
+                                                     size_t index_count, const trl_mat4 *instances,
+                                                     size_t instance_count),
+                                        void *user) {
+    if (!visit)
+        return TRL_ERROR_ARGUMENT;
+    TRY(check(cluster, cam_pos));
+    if (!cluster->instance_count)
+        return 0;
+    if (!cluster->lod_alternate_count)
+        return visit(user, cluster->index_offset, cluster->index_count, cluster->instances,
+                     cluster->instance_count);
+    trl_lod_buckets own = {0}, *sorted = scratch ? scratch : &own;
+    int result = trl_cluster_lod_buckets(cluster, cam_pos, sorted);
+    for (size_t k = 0; k < sorted->count && !result; k++) {
+        const trl_lod_bucket *b = &sorted->buckets[k];
+        result = visit(user, b->index_offset, b->index_count, b->instances, b->instance_count);
+    }
+    trl_lod_buckets_free(&own);
+    return result;
+}
+
+typedef struct plain_visitor {
+    void (*visit)(void *, size_t, size_t, const trl_mat4 *, size_t);
+    void *user;
+} plain_visitor;
+
+static int visit_and_go_on(void *user, size_t index_offset, size_t index_count,
+                           const trl_mat4 *instances, size_t instance_count) {
+    const plain_visitor *plain = user;
+    plain->visit(plain->user, index_offset, index_count, instances, instance_count);
+    return 0;
+}
+
+trl_status
+trl_cluster_for_each_lod_bucket(const trl_instanced_cluster *cluster, const float cam_pos[3],
+                                trl_lod_buckets *scratch,
+                                void (*visit)(void *user, size_t index_offset, size_t index_count,
+                                              const trl_mat4 *instances, size_t instance_count),
+                                void *user) {
+    plain_visitor plain = {visit, user};
+    return (trl_status)trl_cluster_try_for_each_lod_bucket(cluster, cam_pos, scratch,
+                                                           visit ? visit_and_go_on : NULL, &plain);
+}

@@ -1,0 +1,256 @@
+#include "props/model.h"
+
+#include "props/impostor_layout.h"
+
+#define MAX_PARTS 256
+
+static trl_status check_material(const trl_material_uniforms *m, trl_error *error) {
+    float sum = m->alpha_cutoff + m->roughness + m->metallic + m->normal_scale + m->translucency;
+    for (int k = 0; k < 3; k++)
+        sum += m->tint[k] + m->emissive[k];
+    if (!isfinite(sum))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "its material has a value that is not a number");
+    if (!(m->tint[3] > 0))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "its material's tint has no alpha; start from trl_material_default()");
+    return TRL_OK;
+}
+
+static float cutoff_of(const trl_material_uniforms *m) {
+    return m->alpha_cutoff / m->tint[3];
+}
+
+static trl_status add_textures(const model_pools *pools, const trl_part_desc *d,
+                               trl_instanced_cluster *c, trl_error *error) {
+    if (d->albedo.pixels)
+        TRY(trl_texture_pool_append(pools->textures, &d->albedo, TRL_TEXTURE_COLOUR,
+                                    cutoff_of(&d->material), &c->texture_slot, error));
+    if (d->normal_map.pixels)
+        TRY(trl_texture_pool_append(pools->textures, &d->normal_map, TRL_TEXTURE_DATA, 0,
+                                    &c->normal_map_slot, error));
+    if (!d->surface_map.pixels)
+        return TRL_OK;
+    size_t slot;
+    TRY(trl_texture_pool_append(pools->textures, &d->surface_map, TRL_TEXTURE_DATA, 0, &slot,
+                                error));
+    c->material.surface_map_slot = (uint32_t)slot;
+    c->material.flags |= TRL_MATERIAL_SURFACE_MAP;
+    return TRL_OK;
+}
+
+static trl_status measure_part(const model_pools *pools, const mesh_data *mesh, model_part *part,
+                               trl_error *error) {
+    size_t count = mesh->levels[0].index_count, group_size = (size_t)3 * RAY_GROUP_TRIANGLES;
+    part->groups = NEW(pools->host, box, divide_up(count, group_size));
+    if (!part->groups)
+        return FAIL_MEMORY(error);
+    const trl_vertex *v = mesh->vertices.items;
+    double area = 0, uv_area = 0;
+    for (size_t k = 0; k < count; k += 3) {
+        const uint32_t *corners = mesh->indices.items + k;
+        const float *a = v[corners[0]].uv, *b = v[corners[1]].uv, *c = v[corners[2]].uv;
+        area += length(triangle_area(v, corners));
+        uv_area += fabsf((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
+        if (k % group_size == 0)
+            part->groups[k / group_size] = box_empty();
+        for (int corner = 0; corner < 3; corner++)
+            box_include(&part->groups[k / group_size], vertex_position(&v[corners[corner]]));
+    }
+    part->texels_per_metre =
+        area > 0
+            ? (float)(sqrt(uv_area / area) *
+                      trl_texture_pool_level(pools->textures, part->cluster.texture_slot, 0).width)
+            : 0;
+    return TRL_OK;
+}
+
+static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, model_part *part,
+                           trl_error *error) {
+    part->cluster.normal_map_slot = TRL_NO_NORMAL_MAP_SLOT;
+    trl_part_desc d;
+    TRY(DESC_READ(trl_part_desc, &d, desc, error));
+    TRY(check_material(&d.material, error));
+    part->cluster.material = d.material;
+    part->cluster.material.flags &= ~TRL_MATERIAL_SURFACE_MAP;
+    TRY(add_textures(pools, &d, &part->cluster, error));
+    mesh_data mesh;
+    cutout cut = model_cutout(pools, part);
+    trl_status status = mesh_prepare(pools->host, d.mesh, &cut, &mesh, error);
+    if (status == TRL_OK)
+        status = measure_part(pools, &mesh, part, error);
+    if (status == TRL_OK)
+        status = mesh_pool_add(pools->meshes, &mesh, &part->mesh, error);
+    mesh_data_free(&mesh);
+    return status == TRL_OK
+               ? trl_mesh_pool_describe(pools->meshes, part->mesh, &part->cluster, error)
+               : status;
+}
+
+static void fit_sphere(const model_pools *pools, model *m) {
+    box around = box_empty();
+    for (const model_part *part = m->parts; part < m->parts + m->part_count; part++) {
+        for (size_t k = 0; k < divide_up(part->cluster.index_count / 3, RAY_GROUP_TRIANGLES); k++)
+            box_include(&around, part->groups[k].low), box_include(&around, part->groups[k].high);
+    }
+    m->centre = box_centre(&around);
+    m->radius = m->reach = 1e-6;
+    m->bounds = box_empty();
+    for (const model_part *part = m->parts; part < m->parts + m->part_count; part++) {
+        const trl_instanced_cluster *c = &part->cluster;
+        const trl_vertex *vertices = trl_mesh_pool_vertices(pools->meshes, NULL);
+        const uint32_t *indices = trl_mesh_pool_indices(pools->meshes, NULL) + c->index_offset;
+        for (size_t k = 0; k < c->index_count; k++)
+            m->radius =
+                greater(m->radius, distance(m->centre, vertex_position(&vertices[indices[k]])));
+        box_include(&m->bounds, vector_of_floats(c->local_bb_min));
+        box_include(&m->bounds, vector_of_floats(c->local_bb_max));
+        vertices += c->vertex_offset / sizeof *vertices;
+        for (size_t k = 0; k < c->vertex_count; k++)
+            m->reach = greater(m->reach, distance(m->centre, vertex_position(&vertices[k])));
+    }
+    m->reach = greater(m->reach, m->radius * IMPOSTOR_MARGIN);
+}
+
+/* Foliage switches as soon as the impostor's texels are pixels. A solid's last LODs are cheap and
+ * truer, so it waits. */
+static float default_impostor_distance(const model *m, const trl_model_desc *d) {
+    bool wanted = false, leafy = false;
+    for (size_t k = 0; k < m->part_count; k++) {
+        const trl_mesh_desc *mesh = ((const trl_part_desc *)desc_at(d->parts, k))->mesh;
+        wanted |= mesh->lod_levels > 1 && m->parts[k].cluster.index_count > 24;
+        leafy |= m->parts[k].cluster.material.alpha_cutoff > 0;
+    }
+    return wanted
+               ? (float)(2 * m->radius * TRL_LOD_FOCAL_LENGTH / (leafy ? IMPOSTOR_VIEW_SIDE : 10))
+               : INFINITY;
+}
+
+static trl_status build(const model_pools *pools, const trl_model_desc *d, model *m,
+                        trl_error *error) {
+    while (m->part_count < d->part_count) {
+        size_t k = m->part_count++;
+        trl_status status = add_part(pools, desc_at(d->parts, k), &m->parts[k], error);
+        if (status != TRL_OK && d->part_count > 1)
+            error_prefix(error, "part %zu", k);
+        TRY(status);
+    }
+    fit_sphere(pools, m);
+    m->impostor_distance =
+        d->impostor_distance > 0 ? d->impostor_distance : default_impostor_distance(m, d);
+    return isfinite(m->impostor_distance) ? impostor_bake(pools, m, error) : TRL_OK;
+}
+
+static trl_status create(const model_pools *pools, const trl_model_desc *d, model **made,
+                         trl_error *error) {
+    if (!d->parts || !d->part_count)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "it is empty");
+    if (d->part_count > MAX_PARTS)
+        return FAIL(error, TRL_ERROR_LIMIT, "it has %zu materials; the limit is %d", d->part_count,
+                    MAX_PARTS);
+    if (!(d->impostor_distance >= 0))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "impostor_distance must not be negative");
+    model *m = host_new(pools->host, 1, sizeof(model) + d->part_count * sizeof(model_part));
+    if (!m)
+        return FAIL_MEMORY(error);
+    trl_status status = build(pools, d, m, error);
+    if (status == TRL_OK)
+        *made = m;
+    else
+        model_destroy(pools, m);
+    return status;
+}
+
+trl_status model_create(const model_pools *pools, const trl_model_desc *desc, model **made,
+                        trl_error *error) {
+    trl_model_desc d;
+    TRY(DESC_READ(trl_model_desc, &d, desc, error));
+    trl_status status = create(pools, &d, made, error);
+    if (status != TRL_OK)
+        error_prefix(error, "%s", d.name ? d.name : "the model");
+    return status;
+}
+
+/* The pools refuse the slots and handles that stand for none. */
+void model_destroy(const model_pools *pools, model *m) {
+    if (!m)
+        return;
+    for (const model_part *part = m->parts; part < m->parts + m->part_count; part++) {
+        const trl_instanced_cluster *c = &part->cluster;
+        trl_mesh_pool_remove(pools->meshes, part->mesh, NULL);
+        trl_texture_pool_remove(pools->textures, c->texture_slot, NULL);
+        trl_texture_pool_remove(pools->textures, c->normal_map_slot, NULL);
+        if (c->material.flags & TRL_MATERIAL_SURFACE_MAP)
+            trl_texture_pool_remove(pools->textures, c->material.surface_map_slot, NULL);
+        host_free(pools->host, part->groups);
+    }
+    trl_texture_pool_remove(pools->textures, m->impostor_colour, NULL);
+    trl_texture_pool_remove(pools->textures, m->impostor_shape, NULL);
+    host_free(pools->host, m);
+}
+
+trl_image model_albedo(const model_pools *pools, const model_part *part, double texels_per_metre) {
+    trl_image image = trl_texture_pool_level(pools->textures, part->cluster.texture_slot, 0);
+    for (uint32_t level = 1; texels_per_metre > 0 && image.width > 1 &&
+                             ldexp(part->texels_per_metre, -(int)level) > texels_per_metre;
+         level++)
+        image = trl_texture_pool_level(pools->textures, part->cluster.texture_slot, level);
+    return image;
+}
+
+cutout model_cutout(const model_pools *pools, const model_part *part) {
+    float cutoff = cutoff_of(&part->cluster.material);
+    return cutoff > 0 ? (cutout){model_albedo(pools, part, 0), cutoff} : (cutout){0};
+}
+
+bool ray_meets_box(vector origin, vector direction, double far, const box *b) {
+    double near = 0, from[3], along[3], low[3], high[3];
+    vector_store(origin, from), vector_store(direction, along), vector_store(b->low, low),
+        vector_store(b->high, high);
+    for (int k = 0; k < 3; k++) {
+        if (along[k] == 0) {
+            if (from[k] < low[k] || from[k] > high[k])
+                return false;
+            continue;
+        }
+        double one = (low[k] - from[k]) / along[k], other = (high[k] - from[k]) / along[k];
+        near = greater(near, lesser(one, other)), far = lesser(far, greater(one, other));
+    }
+    return near <= far * (1 + 1e-12);
+}
+
+/* Moller and Trumbore, 1997. */
+static bool hits_triangle(const trl_vertex *vertices, const uint32_t *corners, const cutout *cut,
+                          vector origin, vector direction, double *distance) {
+    vector a = vertex_position(&vertices[corners[0]]), from = subtract(origin, a);
+    vector u = subtract(vertex_position(&vertices[corners[1]]), a),
+           v = subtract(vertex_position(&vertices[corners[2]]), a);
+    vector p = cross(direction, v), q = cross(from, u);
+    double volume = dot(u, p), b = dot(from, p) / volume, c = dot(direction, q) / volume,
+           t = dot(v, q) / volume;
+    if (!(b >= 0 && c >= 0 && b + c <= 1 && t >= 0 && t < *distance) ||
+        !cutout_passes(cut, vertices, corners, b, c))
+        return false;
+    *distance = t;
+    return true;
+}
+
+bool model_raycast(const model_pools *pools, const model *m, vector origin, vector direction,
+                   double *distance, vector *normal) {
+    const trl_vertex *vertices = trl_mesh_pool_vertices(pools->meshes, NULL);
+    bool hit = false;
+    for (const model_part *part = m->parts; part < m->parts + m->part_count; part++) {
+        const uint32_t *indices =
+            trl_mesh_pool_indices(pools->meshes, NULL) + part->cluster.index_offset;
+        cutout cut = model_cutout(pools, part);
+        size_t count = part->cluster.index_count / 3;
+        for (size_t first = 0; first < count; first += RAY_GROUP_TRIANGLES) {
+            if (!ray_meets_box(origin, direction, *distance,
+                               &part->groups[first / RAY_GROUP_TRIANGLES]))
+                continue;
+            for (size_t k = first; k < MIN(count, first + RAY_GROUP_TRIANGLES); k++)
+                if (hits_triangle(vertices, indices + 3 * k, &cut, origin, direction, distance))
+                    hit = true, *normal = triangle_area(vertices, indices + 3 * k);
+        }
+    }
+    return hit;
+}

@@ -1,0 +1,302 @@
+/* Generator 1's scatter: each cell's instances, from a hash and the height function alone.
+ * Users build on these ids and places: a change that moves them belongs in a new generator. */
+#include "props/layer.h"
+
+#include "surface/climate.h"
+
+#define MOST_CANDIDATES 4096
+#define WIDEST_CELL 2000.0
+#define DEEPEST_LEVEL 21
+#define MOST_IN_RANGE 64e6
+#define GROUP 64
+
+static trl_status settle_range(double range[2], const char *name, trl_error *error) {
+    if (range[0] == 0 && range[1] == 0)
+        range[0] = -INFINITY, range[1] = INFINITY;
+    return range[0] <= range[1] ? TRL_OK
+                                : FAIL(error, TRL_ERROR_ARGUMENT,
+                                       "%s runs from %g down to %g; the lower limit comes first",
+                                       name, range[0], range[1]);
+}
+
+static trl_status settle_rule(trl_scatter_desc *r, trl_error *error) {
+    if (!(r->per_km2 > 0))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "per_km2 must be above 0");
+    if (r->per_km2 > 2e8)
+        return FAIL(error, TRL_ERROR_LIMIT, "per_km2 is %g; the limit is 200 million", r->per_km2);
+    TRY(settle_range(r->height, "height", error));
+    TRY(settle_range(r->slope, "slope", error));
+    TRY(settle_range(r->temperature, "temperature", error));
+    TRY(settle_range(r->moisture, "moisture", error));
+    if (r->scale[0] == 0 && r->scale[1] == 0)
+        r->scale[0] = r->scale[1] = 1;
+    if (!(r->scale[0] > 0 && r->scale[0] <= r->scale[1] && r->scale[1] <= 1e4))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "scale must ascend, from above 0 to at most 10,000");
+    if (!(r->align >= 0 && r->align <= 1 && r->clumping >= 0 && r->clumping <= 1))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "align and clumping must be from 0 to 1");
+    r->clump_size = r->clump_size != 0 ? r->clump_size : 200;
+    if (!(r->clump_size >= 0.1 && r->clump_size <= 1e7))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "clump_size must be from 0.1 m to 10,000 km");
+    if (r->cull_distance == 0)
+        r->cull_distance = lesser(8000, 1e6 / sqrt(PI * r->per_km2));
+    if (!(r->cull_distance > 0 && r->cull_distance <= 200e3))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "a scatter layer's cull_distance must be from 0 to 200 km");
+    double in_range = PI * square(r->cull_distance / 1000) * r->per_km2;
+    if (in_range > MOST_IN_RANGE)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "per_km2 %g within cull_distance %g is %.0f million instances; the limit is "
+                    "%.0f million",
+                    r->per_km2, r->cull_distance, in_range / 1e6, MOST_IN_RANGE / 1e6);
+    return TRL_OK;
+}
+
+static double candidates_per_m2(const trl_scatter_desc *r) {
+    return r->per_km2 * 1e-6 * (1 + r->clumping);
+}
+
+trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc, trl_error *error) {
+    scatter *s = &l->scatter;
+    surface *ground = props->ground;
+    s->rule = *desc;
+    s->mask_slot = -1;
+    if (desc->mask)
+        TRY(grid_create(ground->host, &ground->body, desc->mask, NULL, ground->grid_count++,
+                        &s->mask, error));
+    TRY(settle_rule(&s->rule, error));
+    l->cull_distance = s->rule.cull_distance;
+    s->seed = hash_pair(hash_pair(props->seed, 3), props->scatter_count);
+    for (s->level = 5; s->level < DEEPEST_LEVEL; s->level++) {
+        double edge = faces_edge(props->faces, s->level);
+        if (edge <= WIDEST_CELL &&
+            0.433 * edge * edge * candidates_per_m2(&s->rule) <= MOST_CANDIDATES)
+            break;
+    }
+    for (size_t k = 0; k < l->model_count; k++)
+        s->reach = greater(s->reach,
+                           s->rule.scale[1] * (length(l->shapes[k].centre) + l->shapes[k].reach));
+    return TRL_OK;
+}
+
+void scatter_free(const trl_host *host, scatter *s) {
+    grid_destroy(s->mask);
+    map_free(host, &s->hidden);
+    ARRAY_FREE(host, &s->hidden_in_order);
+}
+
+static chunk_plane plane_of(const prop_set *props, const trl_chunk *cell) {
+    trl_chunk_gpu chunk = trl_chunk_gpu_from_chunk(&props->faces->frames[cell->face], cell, 0, 0);
+    return chunk_plane_of(&chunk);
+}
+
+/* Cells differ in area, so each takes its own number of candidates. */
+static uint32_t candidate_count(const prop_set *props, const scatter *s, const chunk_plane *plane,
+                                uint64_t *random) {
+    const trl_body *body = &props->faces->body;
+    vector a = chunk_site(body, plane, 0, 0);
+    double area = length(cross(subtract(chunk_site(body, plane, 1, 0), a),
+                               subtract(chunk_site(body, plane, 0, 1), a))) /
+                  2;
+    return (uint32_t)lesser(area * site_area_scale(body, a) * candidates_per_m2(&s->rule) +
+                                random_unit(random),
+                            (1 << SCATTER_INDEX_BITS) - 1);
+}
+
+trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error) {
+    scatter *s = &l->scatter;
+    uint64_t number = id >> SCATTER_INDEX_BITS, face = number >> 2 * s->level,
+             random = hash_pair(s->seed, number);
+    bool possible = face < props->faces->count;
+    if (possible) {
+        trl_chunk cell = trl_chunk_root((uint32_t)face);
+        for (uint32_t level = s->level; level--;)
+            cell = trl_chunk_child(&cell, number >> 2 * level & 3);
+        chunk_plane plane = plane_of(props, &cell);
+        possible = id - (number << SCATTER_INDEX_BITS) < candidate_count(props, s, &plane, &random);
+    }
+    if (!possible)
+        return FAIL(error, TRL_ERROR_HANDLE, "layer %u has no instance %llu", l->number,
+                    (unsigned long long)id);
+    const trl_host *host = props->pools.host;
+    pthread_mutex_lock(&props->hide_lock);
+    bool hidden = ARRAY_RESERVE(host, &s->hidden_in_order, s->hidden_in_order.count + 1) &&
+                  map_put(host, &s->hidden, id, s);
+    if (hidden)
+        s->hidden_in_order.items[s->hidden_in_order.count++] = id;
+    pthread_mutex_unlock(&props->hide_lock);
+    return hidden ? TRL_OK : FAIL_MEMORY(error);
+}
+
+typedef struct cell_search {
+    const prop_set *props;
+    uint32_t level;
+    disc area;
+    bool (*visit)(void *user, const trl_chunk *cell, disc extent);
+    void *user;
+} cell_search;
+
+static bool descend(const cell_search *search, trl_chunk cell) {
+    chunk_plane plane = plane_of(search->props, &cell);
+    disc extent = chunk_disc(&search->props->faces->body, &plane);
+    if (!discs_touch(extent, search->area))
+        return true;
+    if (cell.level == search->level)
+        return search->visit(search->user, &cell, extent);
+    for (uint32_t k = 0; k < 4; k++)
+        if (!descend(search, trl_chunk_child(&cell, k)))
+            return false;
+    return true;
+}
+
+bool scatter_cells(const prop_set *props, const layer *l, disc area,
+                   bool (*visit)(void *user, const trl_chunk *cell, disc extent), void *user) {
+    cell_search search = {props, l->scatter.level, area, visit, user};
+    for (uint32_t face = 0; face < props->faces->count; face++)
+        if (!descend(&search, trl_chunk_root(face)))
+            return false;
+    return true;
+}
+
+/* Candidates go through the tests together, the cheapest first. */
+typedef struct group {
+    size_t count;
+    uint32_t numbers[GROUP];
+    uint64_t random[GROUP];
+    vector sites[GROUP], normals[GROUP];
+    ground_point ground[GROUP];
+} group;
+
+static void keep_only(group *g, const bool *keep) {
+    size_t kept = 0;
+    for (size_t k = 0; k < g->count; k++) {
+        if (!keep[k])
+            continue;
+        g->numbers[kept] = g->numbers[k], g->random[kept] = g->random[k],
+        g->sites[kept] = g->sites[k];
+        g->normals[kept] = g->normals[k], g->ground[kept++] = g->ground[k];
+    }
+    g->count = kept;
+}
+
+static double noise_at(vector p, uint32_t seed) {
+    vector cell = {floor(p.x), floor(p.y), floor(p.z)};
+    return clump_noise((uint32_t)(int64_t)cell.x, (uint32_t)(int64_t)cell.y,
+                       (uint32_t)(int64_t)cell.z, p.x - cell.x, p.y - cell.y, p.z - cell.z, seed);
+}
+
+static double clump_share(const scatter *s, vector site) {
+    if (s->rule.clumping == 0)
+        return 1;
+    /* Turned, so that clumps do not line up with the axes. */
+    static const basis turn = {{CLUMP_TURN_X}, {CLUMP_TURN_Y}, {CLUMP_TURN_Z}};
+    vector p = scaled(into_basis(&turn, site), 1 / s->rule.clump_size);
+    uint32_t seed = (uint32_t)s->seed;
+    return clump_factor(noise_at(scaled(p, 1 / CLUMP_BROAD), seed), noise_at(p, seed + 1),
+                        s->rule.clumping) /
+           (1 + s->rule.clumping);
+}
+
+static bool within(const double range[2], double value) {
+    return value >= range[0] && value <= range[1];
+}
+
+static void test_mask(const scatter *s, sampler *sample, group *g) {
+    grid_point points[GROUP];
+    bool keep[GROUP];
+    grid_locate(&sample->reader, s->mask, g->count, g->sites, points);
+    for (size_t k = 0; k < g->count; k++)
+        keep[k] = random_unit(&g->random[k]) < grid_mask(&sample->reader, s->mask, 0, points[k]);
+    keep_only(g, keep);
+}
+
+static void test_ground(const scatter *s, sampler *sample, group *g) {
+    const trl_scatter_desc *r = &s->rule;
+    const trl_body *body = &sample->ground->body;
+    bool keep[GROUP];
+    surface_sample(sample, g->count, g->sites, g->ground);
+    for (size_t k = 0; k < g->count; k++) {
+        const ground_point *p = &g->ground[k];
+        g->normals[k] = site_up(body, g->sites[k]);
+        /* Each has its own hardiness, so that a climate's edge is a thinning and not a line. */
+        double temperature = climate_temperature(
+            body_is_flat(body) ? FLAT_SINE_OF_LATITUDE : g->normals[k].z, p->height);
+        temperature += random_between(&g->random[k], -TEMPERATURE_SPREAD, TEMPERATURE_SPREAD);
+        double moisture = clamp(
+            p->moisture + random_between(&g->random[k], -MOISTURE_SPREAD, MOISTURE_SPREAD), 0, 1);
+        keep[k] = !p->cleared && within(r->height, p->height) &&
+                  within(r->temperature, temperature) && within(r->moisture, moisture);
+    }
+    keep_only(g, keep);
+    if (r->align == 0 && r->slope[0] <= 0 && r->slope[1] >= 90)
+        return;
+    surface_normals(sample, g->count, g->sites, g->ground, 1, g->normals);
+    for (size_t k = 0; k < g->count; k++)
+        keep[k] = within(r->slope, slope_of(site_up(body, g->sites[k]), g->normals[k]));
+    keep_only(g, keep);
+}
+
+static void plant(prop_set *props, const layer *l, group *g, sampler *sample, batch *batches) {
+    const scatter *s = &l->scatter;
+    const trl_body *body = &props->faces->body;
+    if (s->mask)
+        test_mask(s, sample, g);
+    test_ground(s, sample, g);
+    bool keep[GROUP];
+    pthread_mutex_lock(&props->hide_lock);
+    for (size_t k = 0; k < g->count; k++)
+        keep[k] = !map_get(&s->hidden, batches->id_base + g->numbers[k]);
+    pthread_mutex_unlock(&props->hide_lock);
+    keep_only(g, keep);
+    for (size_t k = 0; k < g->count; k++) {
+        batch *b = &batches[(size_t)(random_unit(&g->random[k]) * (double)l->model_count)];
+        double scale = random_between(&g->random[k], s->rule.scale[0], s->rule.scale[1]);
+        vector up = normalised(between(site_up(body, g->sites[k]), g->normals[k], s->rule.align));
+        vector right = normalised(cross(random_direction(&g->random[k]), up));
+        trl_transform t;
+        vector_store(site_position(body, g->sites[k], g->ground[k].height), t.position);
+        vector_store_floats(scaled(right, scale), t.axes[0]);
+        vector_store_floats(scaled(cross(up, right), scale), t.axes[1]);
+        vector_store_floats(scaled(up, scale), t.axes[2]);
+        if (batch_reserve(props->pools.host, b, b->instances.count + 1))
+            batch_put(b, b->instances.count, &t, g->numbers[k]);
+        else
+            (void)FAIL_MEMORY(&sample->reader.error);
+    }
+    g->count = 0;
+}
+
+void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sampler *sample,
+                  batch *batches) {
+    const scatter *s = &l->scatter;
+    const trl_body *body = &props->faces->body;
+    chunk_plane plane = plane_of(props, cell);
+    vector middle = chunk_site(body, &plane, 1.0 / 3, 1.0 / 3);
+    ground_point there;
+    surface_sample(sample, 1, &middle, &there);
+    uint64_t number = scatter_cell_number(cell), random = hash_pair(s->seed, number);
+    for (size_t k = 0; k < l->model_count; k++) {
+        batch_start(&batches[k], l, k, site_position(body, middle, there.unedited),
+                    props->next_key++);
+        batches[k].id_base = number << SCATTER_INDEX_BITS;
+    }
+    uint32_t count = candidate_count(props, s, &plane, &random);
+    double shift_b = random_unit(&random), shift_c = random_unit(&random),
+           jitter = 0.6 / sqrt(count + 1.0);
+    group g = {0};
+    for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {
+        /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance does.
+         */
+        uint64_t own = hash_pair(random, k);
+        double b = shift_b + k * 0.7548776662466927 + jitter * random_unit(&own),
+               c = shift_c + k * 0.5698402909980532 + jitter * random_unit(&own);
+        b -= floor(b), c -= floor(c);
+        vector site =
+            b + c > 1 ? chunk_site(body, &plane, 1 - b, 1 - c) : chunk_site(body, &plane, b, c);
+        if (random_unit(&own) >= clump_share(s, site))
+            continue;
+        g.numbers[g.count] = k, g.random[g.count] = own, g.sites[g.count++] = site;
+        if (g.count == GROUP)
+            plant(props, l, &g, sample, batches);
+    }
+    plant(props, l, &g, sample, batches);
+}

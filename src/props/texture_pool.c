@@ -1,0 +1,226 @@
+/* Square textures with their mipmaps. Alpha keeps its coverage as in Castano, "Computing Alpha
+ * Mipmaps", 2010. */
+#include "base/colour.h"
+#include "base/host.h"
+#include "base/maths.h"
+
+#include <terrella/pools.h>
+
+#include <string.h>
+
+#define MAX_SOURCE_SIDE 32768
+#define SMALLEST_SIDE 4
+
+typedef struct texture {
+    uint8_t *pixels; /* every level, the largest first */
+    uint32_t side, users;
+    uint64_t source; /* a hash of what it was made from */
+} texture;
+
+struct trl_texture_pool {
+    trl_host host;
+    ARRAY(texture) textures;
+    uint64_t revision;
+    srgb_tables srgb;
+};
+
+typedef struct filter {
+    const srgb_tables *srgb; /* NULL for data */
+    bool by_alpha;           /* colours count as much as they show */
+} filter;
+
+/* Averages a box of the source, at least a texel wide, which makes enlarging bilinear. */
+static void average(const filter *f, const trl_image *from, const float low[2], const float high[2],
+                    uint8_t *to) {
+    float sum[3] = {0}, total = 0, alpha = 0, area = 0;
+    for (uint32_t y = (uint32_t)MAX(low[1], 0); (float)y < high[1] && y < from->height; y++) {
+        float tall = MIN(high[1], (float)y + 1) - MAX(low[1], (float)y);
+        for (uint32_t x = (uint32_t)MAX(low[0], 0); (float)x < high[0] && x < from->width; x++) {
+            const uint8_t *p = from->pixels + 4 * ((size_t)y * from->width + x);
+            float share = tall * (MIN(high[0], (float)x + 1) - MAX(low[0], (float)x)),
+                  weight = f->by_alpha ? share * ((float)p[3] + 0.01f) : share;
+            for (int c = 0; c < 3; c++)
+                sum[c] += weight * (f->srgb ? f->srgb->linear[p[c]] : (float)p[c] * (1.0f / 255));
+            total += weight, area += share, alpha += share * (float)p[3];
+        }
+    }
+    for (int c = 0; c < 3; c++)
+        to[c] = f->srgb ? srgb_encode(f->srgb, sum[c] / total) : byte_from_unit(sum[c] / total);
+    to[3] = byte_from_unit(alpha / (area * 255));
+}
+
+static void resample(const filter *f, const trl_image *from, uint32_t side, uint8_t *to) {
+    if (from->width == side && from->height == side) {
+        memcpy(to, from->pixels, (size_t)4 * side * side);
+        return;
+    }
+    float step[2] = {(float)from->width / (float)side, (float)from->height / (float)side},
+          half[2] = {MAX(step[0], 1) / 2, MAX(step[1], 1) / 2};
+    for (uint32_t y = 0; y < side; y++)
+        for (uint32_t x = 0; x < side; x++, to += 4) {
+            float u = ((float)x + 0.5f) * step[0], v = ((float)y + 0.5f) * step[1];
+            average(f, from, (float[]){u - half[0], v - half[1]},
+                    (float[]){u + half[0], v + half[1]}, to);
+        }
+}
+
+/* Clear texels take the colour of the level above, so that filtering pulls in no dark fringe. */
+static void fill_clear(uint8_t *pixels, uint32_t side) {
+    if (side == 1)
+        return;
+    uint8_t *above = pixels + (size_t)4 * side * side;
+    fill_clear(above, side / 2);
+    for (size_t y = 0; y < side; y++)
+        for (size_t x = 0; x < side; x++, pixels += 4)
+            if (pixels[3] < 8)
+                memcpy(pixels, above + 4 * (y / 2 * (side / 2) + x / 2), 3);
+}
+
+/* The share of bilinear samples that pass the cutoff, with alpha scaled by `gain`. */
+static double coverage(const uint8_t *pixels, uint32_t side, double gain, float cutoff) {
+    uint32_t samples = MIN(4 * side, 96);
+    size_t passed = 0, mask = side - 1;
+    for (uint32_t row = 0; row < samples; row++)
+        for (uint32_t column = 0; column < samples; column++) {
+            double u = (column + 0.37) * side / samples, v = (row + 0.61) * side / samples,
+                   alpha[4];
+            size_t x = (size_t)u, y = (size_t)v;
+            for (size_t k = 0; k < 4; k++)
+                alpha[k] = lesser(
+                    255,
+                    gain * pixels[4 * (((y + k / 2) & mask) * side + ((x + k % 2) & mask)) + 3]);
+            passed += mix(mix(alpha[0], alpha[1], u - (double)x),
+                          mix(alpha[2], alpha[3], u - (double)x), v - (double)y) >= cutoff * 255.0;
+        }
+    return (double)passed / samples / samples;
+}
+
+static void keep_coverage(uint8_t *pixels, uint32_t side, float cutoff) {
+    double wanted = coverage(pixels, side, 1, cutoff);
+    while (side > 1) {
+        pixels += (size_t)4 * side * side;
+        side /= 2;
+        double low = -3, high = 5;
+        for (int round = 0; round < 9; round++)
+            *(coverage(pixels, side, exp2((low + high) / 2), cutoff) < wanted ? &low : &high) =
+                (low + high) / 2;
+        double gain = exp2(high);
+        for (size_t k = 0; k < (size_t)side * side; k++)
+            pixels[4 * k + 3] = (uint8_t)lesser(255, pixels[4 * k + 3] * gain + 0.5);
+    }
+}
+
+static uint64_t hash_source(const trl_image *image, trl_texture_kind kind, float alpha_cutoff) {
+    uint64_t hash = hash_pair(hash_pair(image->width, image->height),
+                              (uint64_t)kind << 32 | (uint32_t)(clamp(alpha_cutoff, 0, 2) * 1e6));
+    for (size_t k = 0; k < (size_t)image->width * image->height; k++) {
+        uint32_t pixel;
+        memcpy(&pixel, image->pixels + 4 * k, sizeof pixel);
+        hash = hash64(hash + pixel);
+    }
+    return hash;
+}
+
+trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *image,
+                                   trl_texture_kind kind, float alpha_cutoff, size_t *slot,
+                                   trl_error *error) {
+    if (!image || !image->pixels || !image->width || !image->height)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the texture has no pixels");
+    if (image->width > MAX_SOURCE_SIDE || image->height > MAX_SOURCE_SIDE)
+        return FAIL(error, TRL_ERROR_LIMIT, "the texture is %ux%u; the limit is %d a side",
+                    image->width, image->height, MAX_SOURCE_SIDE);
+    texture made = {
+        .side = SMALLEST_SIDE, .users = 1, .source = hash_source(image, kind, alpha_cutoff)};
+    for (size_t k = 1; k < pool->textures.count; k++)
+        if (pool->textures.items[k].users && pool->textures.items[k].source == made.source) {
+            pool->textures.items[ *slot = k].users++;
+            return TRL_OK;
+        }
+    while (made.side < TRL_MAX_TEXTURE_SIDE && made.side * 5 / 4 < MAX(image->width, image->height))
+        made.side *= 2;
+    size_t free_slot = 0;
+    while (free_slot < pool->textures.count && pool->textures.items[free_slot].pixels)
+        free_slot++;
+    if (!ARRAY_RESERVE(&pool->host, &pool->textures, free_slot + 1))
+        return FAIL_MEMORY(error);
+    made.pixels = host_resize(&pool->host, NULL, (size_t)made.side * made.side * 4 / 3 + 1, 4);
+    if (!made.pixels)
+        return FAIL_MEMORY(error);
+
+    filter f = {kind == TRL_TEXTURE_COLOUR ? &pool->srgb : NULL, alpha_cutoff > 0};
+    trl_image from = *image;
+    uint8_t *to = made.pixels;
+    for (uint32_t side = made.side; side; side /= 2) {
+        resample(&f, &from, side, to);
+        from = (trl_image){to, side, side};
+        to += (size_t)4 * side * side;
+    }
+    if (f.by_alpha) {
+        fill_clear(made.pixels, made.side);
+        keep_coverage(made.pixels, made.side, alpha_cutoff);
+    }
+    pool->textures.items[free_slot] = made;
+    pool->textures.count = MAX(pool->textures.count, free_slot + 1);
+    pool->revision++;
+    *slot = free_slot;
+    return TRL_OK;
+}
+
+trl_status trl_texture_pool_create(const trl_host *host, trl_texture_pool **pool,
+                                   trl_error *error) {
+    trl_host own;
+    TRY(DESC_READ(trl_host, &own, host, error));
+    trl_texture_pool *made = NEW(&own, trl_texture_pool, 1);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->host = own;
+    srgb_tables_fill(&made->srgb);
+    size_t slot;
+    trl_status status =
+        trl_texture_pool_append(made, &(trl_image){(const uint8_t[]){255, 255, 255, 255}, 1, 1},
+                                TRL_TEXTURE_COLOUR, 0, &slot, error);
+    if (status == TRL_OK)
+        *pool = made;
+    else
+        trl_texture_pool_destroy(made);
+    return status;
+}
+
+void trl_texture_pool_destroy(trl_texture_pool *pool) {
+    if (!pool)
+        return;
+    trl_host host = pool->host;
+    for (size_t k = 0; k < pool->textures.count; k++)
+        host_free(&host, pool->textures.items[k].pixels);
+    ARRAY_FREE(&host, &pool->textures);
+    host_free(&host, pool);
+}
+
+trl_status trl_texture_pool_remove(trl_texture_pool *pool, size_t slot, trl_error *error) {
+    if (!slot || !trl_texture_pool_level(pool, slot, 0).pixels)
+        return FAIL(error, TRL_ERROR_HANDLE, "texture slot %zu holds nothing that can be removed",
+                    slot);
+    if (--pool->textures.items[slot].users)
+        return TRL_OK;
+    host_free(&pool->host, pool->textures.items[slot].pixels);
+    pool->textures.items[slot] = (texture){0};
+    pool->revision++;
+    return TRL_OK;
+}
+
+size_t trl_texture_pool_slots(const trl_texture_pool *pool) {
+    return pool->textures.count;
+}
+
+trl_image trl_texture_pool_level(const trl_texture_pool *pool, size_t slot, uint32_t level) {
+    if (slot >= pool->textures.count)
+        return (trl_image){0};
+    texture t = pool->textures.items[slot];
+    for (; level && t.side; level--, t.side /= 2)
+        t.pixels += (size_t)4 * t.side * t.side;
+    return (trl_image){t.side ? t.pixels : NULL, t.side, t.side};
+}
+
+uint64_t trl_texture_pool_revision(const trl_texture_pool *pool) {
+    return pool->revision;
+}
