@@ -1,0 +1,65 @@
+/* The sea, the air and the shadows. */
+#include "world/world.h"
+
+#include <string.h>
+
+static trl_environment earth(void) {
+    /* The Earth's air as Hillaire (2020) gives it, with the aerosol of a clear day over land. */
+    return (trl_environment){.struct_size = sizeof(trl_environment),
+                             .shadows = true,
+                             .wave_height = 0.8,
+                             .rayleigh = {5.802e-6, 13.558e-6, 33.1e-6},
+                             .rayleigh_height = 8000,
+                             .mie = {12e-6, 12e-6, 12e-6},
+                             .mie_absorption = {1.3e-6, 1.3e-6, 1.3e-6},
+                             .mie_height = 1200,
+                             .mie_anisotropy = 0.8,
+                             .ozone = {0.650e-6, 1.881e-6, 0.085e-6}};
+}
+
+void trl_environment_default(trl_environment *environment) {
+    trl_environment e = earth();
+    desc_write(environment, &e, sizeof e);
+}
+
+static trl_status check(const trl_environment *e, trl_error *error) {
+    if (!(fabs(e->sea_level) <= 1e5 && e->wave_height >= 0 && e->wave_height <= 30))
+        return FAIL(
+            error, TRL_ERROR_ARGUMENT,
+            "the ocean's level must be within 100 km of 0, and its wave_height from 0 to 30");
+    if (!e->atmosphere)
+        return TRL_OK;
+    if (!(e->rayleigh_height >= 1 && e->rayleigh_height <= 1e6 && e->mie_height >= 1 &&
+          e->mie_height <= 1e6 && fabs(e->mie_anisotropy) <= 0.99))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "rayleigh_height and mie_height must be from 1 m to 1,000 km, and "
+                    "mie_anisotropy from -0.99 to 0.99");
+    for (int k = 0; k < 3; k++) {
+        const double all[] = {e->rayleigh[k], e->mie[k], e->mie_absorption[k], e->ozone[k]};
+        for (size_t i = 0; i < COUNT_OF(all); i++)
+            if (!(all[i] >= 0 && all[i] <= 0.01))
+                return FAIL(
+                    error, TRL_ERROR_ARGUMENT,
+                    "the atmosphere's coefficients are per metre, and must be from 0 to 0.01");
+    }
+    return TRL_OK;
+}
+
+trl_status trl_world_set_environment(trl_world *world, const trl_environment *environment,
+                                     trl_error *error) {
+    trl_environment given, e = earth();
+    TRY(DESC_READ(trl_environment, &given, environment, error));
+    if (environment)
+        memcpy(&e, &given, MIN(environment->struct_size, sizeof e));
+    TRY(check(&e, error));
+    const trl_environment *old = &world->environment;
+    /* Shores are baked into the ground's tiles. */
+    if (e.ocean != old->ocean || (e.ocean && e.sea_level != old->sea_level))
+        edits_note_change(&world->ground.edits, (disc){.radius = INFINITY});
+    world->environment = e;
+    return TRL_OK;
+}
+
+void trl_world_get_environment(const trl_world *world, trl_environment *environment) {
+    desc_write(environment, &world->environment, sizeof *environment);
+}

@@ -1,0 +1,222 @@
+/* Heights, rays and meshes of the ground, in batches. */
+#include "world/world.h"
+
+#define GROUP 64
+#define POINTS_PER_JOB 1024
+#define RAYS_PER_JOB 16
+/* Far below the finest relief, and far above what rounding in double can disturb. */
+#define NORMAL_STEP 0.001
+#define SIGHT_MARGIN 0.01
+
+/* Queries leave the world as it was, but for its caches. */
+static surface *ground_of(const trl_world *world) {
+    return (surface *)&world->ground;
+}
+
+typedef struct point_query {
+    surface *ground;
+    const double (*at)[2];
+    double *heights;
+    trl_ground *results;
+} point_query;
+
+static trl_status answer_points(void *user, size_t first, size_t count, trl_error *error) {
+    const point_query *q = user;
+    const trl_body *body = &q->ground->body;
+    sampler s;
+    sampler_open(&s, q->ground);
+    for (size_t start = first; start < first + count && !reader_failed(&s.reader); start += GROUP) {
+        size_t n = MIN(GROUP, first + count - start);
+        vector sites[GROUP], normals[GROUP];
+        ground_point points[GROUP];
+        for (size_t k = 0; k < n; k++)
+            sites[k] = site_of_place(body, q->at[start + k]);
+        surface_sample(&s, n, sites, points);
+        if (q->results)
+            surface_normals(&s, n, sites, points, NORMAL_STEP, normals);
+        for (size_t k = 0; k < n; k++) {
+            if (!q->results) {
+                q->heights[start + k] = points[k].height;
+                continue;
+            }
+            q->results[start + k] =
+                (trl_ground){.height = points[k].height,
+                             .slope = slope_of(site_up(body, sites[k]), normals[k]),
+                             .hole = points[k].hole};
+            vector_store(normals[k], q->results[start + k].normal);
+        }
+    }
+    return sampler_close(&s, error);
+}
+
+static trl_status query_points(const trl_world *world, size_t count, point_query q,
+                               trl_error *error) {
+    if (count && (!q.at || (!q.heights && !q.results)))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the places or the results are NULL");
+    for (size_t k = 0; k < count; k++) {
+        trl_status status = place_check(&world->ground.body, q.at[k], error);
+        if (status != TRL_OK && count > 1)
+            error_prefix(error, "place %zu", k);
+        TRY(status);
+    }
+    return jobs_for(world->jobs, count, POINTS_PER_JOB, answer_points, &q, error);
+}
+
+trl_status trl_world_heights(const trl_world *world, size_t count, const double (*at)[2],
+                             double *heights, trl_error *error) {
+    return query_points(world, count, (point_query){ground_of(world), at, heights, NULL}, error);
+}
+
+trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
+                            trl_ground *ground, trl_error *error) {
+    return query_points(world, count, (point_query){ground_of(world), at, NULL, ground}, error);
+}
+
+typedef struct ray_query {
+    const trl_world *world;
+    uint32_t flags;
+    const trl_ray *rays;
+    trl_hit *hits;
+    const double (*from)[3], (*to)[3];
+    bool *clear;
+} ray_query;
+
+static trl_hit trace(const ray_query *q, sampler *s, map *cells, vector origin, vector direction,
+                     double far) {
+    trl_hit hit = {.distance = far};
+    if (surface_raycast(s, origin, direction, 0, far, &hit.distance))
+        hit.kind = TRL_HIT_GROUND;
+    if (q->flags & TRL_RAY_PROPS)
+        props_raycast((prop_set *)&q->world->props, s, cells, origin, direction, &hit);
+    if (hit.kind == TRL_HIT_NOTHING)
+        return (trl_hit){0};
+    vector position = add_scaled(origin, direction, hit.distance);
+    vector_store(position, hit.position);
+    if (hit.kind == TRL_HIT_GROUND && q->hits) {
+        double height;
+        vector site = site_of_position(&s->ground->body, position, &height), normal;
+        ground_point point;
+        surface_sample(s, 1, &site, &point);
+        surface_normals(s, 1, &site, &point, NORMAL_STEP, &normal);
+        vector_store(normal, hit.normal);
+    }
+    return hit;
+}
+
+static trl_status answer_rays(void *user, size_t first, size_t count, trl_error *error) {
+    const ray_query *q = user;
+    map cells = {0};
+    sampler s;
+    sampler_open(&s, ground_of(q->world));
+    for (size_t k = first; k < first + count && !reader_failed(&s.reader); k++) {
+        if (q->hits) {
+            const trl_ray *ray = &q->rays[k];
+            q->hits[k] =
+                trace(q, &s, &cells, vector_of(ray->origin), normalised(vector_of(ray->direction)),
+                      ray->max_distance > 0 ? ray->max_distance : INFINITY);
+            continue;
+        }
+        vector span = subtract(vector_of(q->to[k]), vector_of(q->from[k])),
+               direction = normalised(span);
+        double far = length(span) - 2 * SIGHT_MARGIN;
+        q->clear[k] = far <= 0 || trace(q, &s, &cells,
+                                        add_scaled(vector_of(q->from[k]), direction, SIGHT_MARGIN),
+                                        direction, far)
+                                          .kind == TRL_HIT_NOTHING;
+    }
+    props_forget_cells(&q->world->props, &cells);
+    return sampler_close(&s, error);
+}
+
+static trl_status query_rays(ray_query q, size_t count, trl_error *error) {
+    if (q.flags & ~TRL_RAY_PROPS)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the ray flags 0x%x are unknown", q.flags);
+    pthread_rwlock_t *lock = (pthread_rwlock_t *)&q.world->props.lock;
+    if (q.flags & TRL_RAY_PROPS)
+        pthread_rwlock_rdlock(lock);
+    trl_status status = jobs_for(q.world->jobs, count, RAYS_PER_JOB, answer_rays, &q, error);
+    if (q.flags & TRL_RAY_PROPS)
+        pthread_rwlock_unlock(lock);
+    return status;
+}
+
+static bool usable(const double position[3]) {
+    return length(vector_of(position)) < 1e12;
+}
+
+trl_status trl_world_raycast(const trl_world *world, size_t count, const trl_ray *rays,
+                             uint32_t flags, trl_hit *hits, trl_error *error) {
+    if (count && (!rays || !hits))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the rays or the hits are NULL");
+    for (size_t k = 0; k < count; k++) {
+        double size = length(vector_of(rays[k].direction));
+        if (!usable(rays[k].origin) || !(size > 0 && isfinite(size)) ||
+            !(rays[k].max_distance >= 0))
+            return FAIL(error, TRL_ERROR_ARGUMENT,
+                        "ray %zu needs an origin within 1e12 m, a direction, and a max_distance "
+                        "that is not negative",
+                        k);
+    }
+    return query_rays((ray_query){.world = world, .flags = flags, .rays = rays, .hits = hits},
+                      count, error);
+}
+
+trl_status trl_world_line_of_sight(const trl_world *world, size_t count, const double (*from)[3],
+                                   const double (*to)[3], uint32_t flags, bool *clear,
+                                   trl_error *error) {
+    if (count && (!from || !to || !clear))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the positions or the results are NULL");
+    for (size_t k = 0; k < count; k++)
+        if (!usable(from[k]) || !usable(to[k]))
+            return FAIL(error, TRL_ERROR_ARGUMENT,
+                        "pair %zu has a position that is not a number within 1e12 m", k);
+    return query_rays(
+        (ray_query){.world = world, .flags = flags, .from = from, .to = to, .clear = clear}, count,
+        error);
+}
+
+trl_status trl_world_collider(const trl_world *world, const double at[2], double within,
+                              double spacing, trl_collider **collider, trl_error *error) {
+    return surface_collider(ground_of(world), at, within, spacing, collider, error);
+}
+
+trl_status trl_world_chunk_vertices(const trl_world *world, const trl_chunk_gpu *chunk,
+                                    double skirt_depth, double (*positions)[3], float (*normals)[3],
+                                    trl_error *error) {
+    uint32_t res = chunk->res, count = grid_index(res, res, 0) + 1;
+    const trl_body *body = &world->ground.body;
+    chunk_plane plane = chunk_plane_of(chunk);
+    double spacing = length(plane.to_1) / res;
+    if (!res || res > 1024 || !(spacing > 0 && isfinite(spacing)) ||
+        !(length(plane.corner) < 2e8) || chunk->frame_a[3] != (float)body->radius)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the chunk is not one of this world's, with a res from 1 to 1024");
+    double *heights = NEW(&world->host, double, count);
+    if (!heights)
+        return FAIL_MEMORY(error);
+    sampler s;
+    sampler_open(&s, ground_of(world));
+    for (uint32_t i = 0; i <= res; i++)
+        for (uint32_t start = 0; start <= res - i; start += GROUP) {
+            uint32_t n = MIN(GROUP, res - i + 1 - start), first = grid_index(res, i, start);
+            vector sites[GROUP], facing[GROUP];
+            ground_point points[GROUP];
+            for (uint32_t k = 0; k < n; k++)
+                sites[k] = chunk_site(body, &plane, (double)i / res, (double)(start + k) / res);
+            surface_sample(&s, n, sites, points);
+            if (normals)
+                surface_normals(&s, n, sites, points, spacing / 2, facing);
+            for (uint32_t k = 0; k < n; k++) {
+                heights[first + k] = points[k].height;
+                if (normals)
+                    vector_store_floats(facing[k], normals[first + k]);
+            }
+        }
+    trl_chunk_vertices(chunk, body, heights, skirt_depth, positions);
+    for (uint32_t k = 0; normals && k < 3 * (res + 1); k++)
+        vector_store_floats(
+            vector_of_floats(normals[edge_index(res, k / (res + 1), k % (res + 1))]),
+            normals[count + k]);
+    host_free(&world->host, heights);
+    return sampler_close(&s, error);
+}

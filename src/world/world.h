@@ -1,0 +1,73 @@
+/* What a world and a view hold. The Vulkan library reads both, and is released with this one. */
+#ifndef WORLD_WORLD_H
+#define WORLD_WORLD_H
+
+#include "props/residency.h"
+
+struct trl_world {
+    trl_host host;
+    job_pool *jobs;
+    surface ground;
+    face_set faces;
+    prop_set props;
+    trl_cover cover;
+    trl_environment environment; /* with its defaults filled in */
+};
+
+typedef struct plan_batch {
+    const batch *batch;
+    const layer *layer;
+} plan_batch;
+
+struct trl_view {
+    trl_world *world;
+    terrain terrain;
+    residency cells;
+    sight sight;
+    trl_plan plan;
+    ARRAY(plan_batch) batches; /* every one that is resident, by layer and cell */
+    /* A renderer works from the terrain's leaves and the batches, and needs no public lists. */
+    bool inside_renderer;
+    uint32_t slots_wanted; /* set to have the next update empty the cache and resize it */
+    ARRAY(trl_plan_chunk) chunks;
+    ARRAY(trl_plan_cluster) clusters;
+};
+
+trl_status props_init(trl_world *world, uint32_t seed, trl_error *error);
+void props_free(prop_set *props);
+
+/* Lowers hit->distance if a prop is nearer. `cells` caches scatter cells between rays. */
+void props_raycast(prop_set *props, sampler *s, map *cells, vector origin, vector direction,
+                   trl_hit *hit);
+void props_forget_cells(const prop_set *props, map *cells);
+
+static inline bool leaf_is_drawn(const terrain_leaf *leaf, trl_cull cull) {
+    return cull == TRL_CULL_NONE ||
+           (leaf->node->in_view && (cull == TRL_CULL_FRUSTUM || !leaf->node->hidden));
+}
+
+/* A batch's bounds, relative to the eye. */
+static inline cylinder batch_sphere(const batch *b, const sight *s) {
+    return (cylinder){.centre = add(subtract(b->origin, s->eye), box_centre(&b->bounds)),
+                      .radius = box_radius(&b->bounds),
+                      .sphere = true};
+}
+
+/* What multiplies a batch's switch distances. */
+static inline float batch_lod_scale(const batch *b, const sight *s) {
+    return (float)(s->focal / TRL_LOD_FOCAL_LENGTH * b->largest_scale);
+}
+
+static inline trl_instanced_cluster batch_cluster(const plan_batch *p, size_t part) {
+    const batch *b = p->batch;
+    trl_instanced_cluster cluster = b->model->parts[part].cluster;
+    vector_store(b->origin, cluster.origin);
+    vector_store_floats(b->bounds.low, cluster.cluster_bb_min);
+    vector_store_floats(b->bounds.high, cluster.cluster_bb_max);
+    cluster.cull_distance = (float)p->layer->cull_distance;
+    cluster.instances = b->instances.items;
+    cluster.instance_count = b->instances.count;
+    return cluster;
+}
+
+#endif
