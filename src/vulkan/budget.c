@@ -1,0 +1,137 @@
+/* Bringing a frame's plan within the memory cap. The chunk pool is what gives way: a frame that
+ * must settle resizes it to what it needs, and any other makes do with coarser ground. */
+#include "vulkan/renderer.h"
+
+#include "base/clock.h"
+
+#define FEWEST_SLOTS 256u
+#define PIXELS_PER_SLOT 170
+#define MEBIBYTE (1u << 20)
+/* Kept free for a batch of new chunks with every plane, at 32 bytes a sample. */
+#define INPUT_BYTES_PER_CHUNK (CHUNK_MAX_SAMPLES * 32 + 4096)
+
+static uint64_t other_needs(const trl_renderer *r) {
+    const resource_set *m = &r->memory;
+    uint64_t input =
+        MAX(m->needed[REALIZE_INPUT], (uint64_t)r->desc.chunks_per_update * INPUT_BYTES_PER_CHUNK);
+    return resources_needed(m) - m->needed[TILES] - m->needed[VERTEX_POOL] -
+           m->needed[REALIZE_INPUT] + input + MEBIBYTE;
+}
+
+/* Drivers pad the pool's texture. */
+#define PADDED_SLOT_BYTES (SLOT_BYTES + CHUNK_VERTICES * 4)
+
+static uint32_t slots_that_fit(const trl_renderer *r) {
+    uint64_t most = (uint64_t)r->d.limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES,
+             cap = r->memory.cap;
+    return (uint32_t)(cap ? MIN(most, (cap - MIN(cap, other_needs(r))) / PADDED_SLOT_BYTES)
+                          : most) &
+           ~3u;
+}
+
+static trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
+    r->slots = (uint32_t)MAX(slots, FEWEST_SLOTS) & ~3u;
+    if (r->view) {
+        r->view->slots_wanted = r->slots;
+        return TRL_OK;
+    }
+    trl_view_desc desc = {sizeof desc, r->slots, r->desc.chunks_per_update};
+    TRY(trl_view_create(r->world, &desc, &r->view, error));
+    r->view->inside_renderer = true;
+    return TRL_OK;
+}
+
+static trl_status over_budget(trl_renderer *r, size_t slots, trl_error *error) {
+    r->view->slots_wanted = r->slots;
+    if (!r->memory.cap)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "the frame needs %zu chunks, more than %s can hold; raise the pixel error",
+                    slots, r->d.info.name);
+    uint64_t needed = other_needs(r) + (MAX(slots, FEWEST_SLOTS) + 4) * PADDED_SLOT_BYTES;
+    /* A little more, for queues that turn out to need it. */
+    return FAIL(
+        error, TRL_ERROR_BUDGET,
+        "the frame needs %u MiB of GPU memory at this size and pixel error, but may take only %llu",
+        divide_up(needed + needed / 32, MEBIBYTE), (unsigned long long)(r->memory.cap / MEBIBYTE));
+}
+
+static trl_status realize_only(trl_renderer *r, trl_error *error) {
+    TRY(resources_fit(&r->memory, error));
+    record_bindings(r);
+    TRY(realize_upload(r, error));
+    record_constants(r);
+    commands_barrier(&r->ring);
+    TRY(realize_record(r, error));
+    return commands_submit(&r->ring, error);
+}
+
+/* Updates the view until it has a plan to draw, realizing chunks on the way. If the pool cannot
+ * hold a settled frame, goes on with no GPU, only to learn what else the frame needs. */
+static trl_status update_view(trl_renderer *r, bool *on_paper, trl_error *error) {
+    const trl_frame *frame = &r->now->frame;
+    for (;;) {
+        double start = clock_ms();
+        trl_status status = trl_view_update(r->view, frame, &r->plan, error);
+        r->now->picture.plan_ms += clock_ms() - start;
+        size_t needed = r->plan->chunks_needed;
+        if (status == TRL_ERROR_BUDGET) {
+            if (*on_paper || needed >= 1u << 20)
+                return over_budget(r, needed, error);
+            *on_paper = needed > slots_that_fit(r);
+            if (*on_paper)
+                r->view->slots_wanted = (uint32_t)needed + 64;
+            else
+                TRY(resize_pool(r, MIN(needed + needed / 4, slots_that_fit(r)), error));
+            continue;
+        }
+        TRY(status);
+        TRY(realize_need(r, error));
+        if (!frame->settle || r->plan->settled)
+            return TRL_OK;
+        if (*on_paper || !r->plan->new_chunk_count)
+            continue;
+        TRY(commands_begin(&r->ring, error));
+        TRY(realize_only(r, error));
+    }
+}
+
+/* Enough for most views at this size. A larger image gets a larger pool, but a slightly larger one
+ * does not, since resizing empties it. */
+static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error) {
+    const trl_frame *frame = &r->now->frame;
+    double error_allowed = frame->pixel_error > 0 ? clamp(frame->pixel_error, 0.5, 1) : 1;
+    uint64_t typical = 2048 + (uint64_t)((double)frame->camera.width * frame->camera.height /
+                                         PIXELS_PER_SLOT / square(error_allowed));
+    uint32_t fit = slots_that_fit(r),
+             wanted = (uint32_t)MIN(MIN(typical, 65536),
+                                    r->world->props.layers.count ? fit / 4 * 3 : fit);
+    *on_paper = fit < FEWEST_SLOTS;
+    return !r->view || (r->slots > fit && !*on_paper) || r->slots < wanted / 3 * 2
+               ? resize_pool(r, wanted, error)
+               : TRL_OK;
+}
+
+trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
+    constants_for_world(r);
+    TRY(models_need(r, error));
+    TRY(frame_need_targets(r, error));
+    /* What the last frame's lists took must not count against this one's pool. */
+    if (r->now->frame.settle)
+        for (resource k = REALIZE_INPUT; k <= BLOCK_COUNTS; k++)
+            r->memory.needed[k] *= k == LARGE;
+    bool on_paper;
+    TRY(choose_pool(r, &on_paper, error));
+    for (;;) {
+        TRY(update_view(r, &on_paper, error));
+        TRY(commands_begin(&r->ring, error));
+        TRY(frame_need_lists(r, error));
+        uint32_t fit = slots_that_fit(r);
+        size_t least =
+            r->now->frame.settle ? MAX(r->plan->chunks_needed, FEWEST_SLOTS) : FEWEST_SLOTS;
+        if (on_paper || fit < least)
+            return over_budget(r, least, error);
+        if (!r->memory.cap || resources_needed(&r->memory) <= r->memory.cap)
+            return resources_fit(&r->memory, error);
+        TRY(resize_pool(r, MAX(least, (uint64_t)MIN(fit, r->slots) / 8 * 7), error));
+    }
+}

@@ -1,0 +1,251 @@
+/* One frame: what it needs of memory, and its passes in order. */
+#include "vulkan/renderer.h"
+
+#include <string.h>
+
+#define SPARE_RUNS 131072u
+#define FEWEST_LARGE 131072u
+#define COUNTER_BYTES 256u
+
+static const uint32_t output_bytes[OUTPUT_KINDS] = {4, 4, 12, 12};
+
+static uint64_t pixel_count(const trl_renderer *r) {
+    return (uint64_t)r->camera->width * r->camera->height;
+}
+
+static uint64_t lay_out_hiz(trl_renderer *r) {
+    uvec4 level = {0, r->camera->width, r->camera->height, 0};
+    for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
+        level = r->constants.hiz_levels[k] =
+            (uvec4){level.x, divide_up(level.y, 4), divide_up(level.z, 4), 0};
+        level.x += level.y * level.z;
+    }
+    return level.x * sizeof(float);
+}
+
+static trl_status need_images(trl_renderer *r, trl_error *error) {
+    resource_set *m = &r->memory;
+    bool shadows = r->hardware && r->features & FEATURE_SHADOWS;
+    uint32_t width = r->hardware ? r->camera->width : 1,
+             height = r->hardware ? r->camera->height : 1;
+    VkImageUsageFlags depth =
+        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    TRY(resources_need_image(
+        m, HARDWARE_IDS,
+        (image_shape){VK_FORMAT_R32_UINT, width, height, 0, 1,
+                      VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT},
+        error));
+    TRY(resources_need_image(
+        m, HARDWARE_DEPTH, (image_shape){VK_FORMAT_D32_SFLOAT, width, height, 0, 1, depth}, error));
+    TRY(resources_need_image(
+        m, HARDWARE_SHADOWS,
+        (image_shape){VK_FORMAT_D32_SFLOAT, shadows ? r->shadow_side * CASCADES_ACROSS : 1,
+                      shadows ? r->shadow_side * MAX_CASCADES / CASCADES_ACROSS : 1, 0, 1, depth},
+        error));
+    return resources_need_image(
+        m, SKY,
+        (image_shape){VK_FORMAT_R16G16B16A16_SFLOAT, SKY_WIDTH, SKY_HEIGHT, 3, 1,
+                      VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT},
+        error);
+}
+
+trl_status frame_need_targets(trl_renderer *r, trl_error *error) {
+    resource_set *m = &r->memory;
+    const trl_draw *draw = &r->now->draw;
+    uint32_t outputs =
+        draw->outputs | TRL_OUTPUT_COLOUR | (draw->samples > 1 ? TRL_OUTPUT_RADIANCE : 0);
+    r->shadow_side = (uint32_t)clamp(
+        round(greater(r->camera->height, r->camera->width * 0.5625) * 1.2 / 64) * 64, 256, 2048);
+    resources_need(m, COUNTERS, sizeof(gpu_counters));
+    resources_need(m, VISIBILITY, r->hardware ? 0 : pixel_count(r) * sizeof(uint64_t));
+    resources_need(m, SHADOW_MAPS,
+                   !r->hardware && r->features & FEATURE_SHADOWS
+                       ? MAX_CASCADES * sizeof(float) * r->shadow_side * r->shadow_side
+                       : 0);
+    resources_need(m, HIZ, lay_out_hiz(r));
+    resources_need(m, LARGE, r->hardware ? 0 : MAX(r->large_wanted, FEWEST_LARGE) * sizeof(uvec4));
+    for (uint32_t k = 0; k < OUTPUT_KINDS; k++)
+        resources_need(m, OUT_COLOUR + k, outputs >> k & 1 ? pixel_count(r) * output_bytes[k] : 0);
+    for (uint32_t k = 0; k < 2; k++)
+        resources_need(m, HISTORY_0 + k, draw->temporal ? pixel_count(r) * sizeof(uint32_t) : 0);
+    return need_images(r, error);
+}
+
+static uint64_t aligned(uint64_t bytes) {
+    return (bytes + 15) & ~(uint64_t)15;
+}
+
+trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
+    constants_for_frame(r);
+    constants_for_sample(r, 0);
+    cascades_fit(r);
+    TRY(list_chunks(r, error));
+    TRY(list_clusters(r, error));
+    uint64_t most[PHASES] = {0}, instances[PHASES] = {0}, widest = 0, most_blocks = 0, runs = 0;
+    uint32_t blocks = 0;
+    for (uint32_t k = 0; k < LIST_COUNT; k++) {
+        draw_list *list = &r->lists[k];
+        uint32_t phase = k < LIST_NEAR ? PHASE_SHADOW : k == LIST_NEAR ? PHASE_NEAR : PHASE_FAR;
+        list->first_block = blocks;
+        blocks += (uint32_t)list->blocks.count;
+        most[phase] += list->most_runs, instances[phase] += list->instances;
+        widest = MAX(widest, list->instances), most_blocks = MAX(most_blocks, list->blocks.count);
+    }
+    /* A guess, unless an earlier frame overflowed. Culling leaves few of a vast number. */
+    for (int phase = 0; phase < (int)PHASES; phase++)
+        runs =
+            MAX(runs, MIN(most[phase],
+                          MAX(r->runs_wanted,
+                              SPARE_RUNS + MIN(instances[phase], 1000000 + instances[phase] / 4))));
+    bool binned = r->hardware && r->desc.instancing == TRL_INSTANCING_GPU;
+    resources_need(&r->memory, RUNS,
+                   r->hardware ? binned * widest * sizeof(block) : runs * sizeof(uvec4));
+    resources_need(&r->memory, BLOCK_COUNTS, binned * most_blocks * MAX_LODS * sizeof(uint32_t));
+    r->bins_offset = r->chunks.count * sizeof(gpu_chunk) + r->clusters.count * sizeof(gpu_cluster) +
+                     aligned(blocks * sizeof(block));
+    r->packed.count = r->bins_offset + binned * r->models.bins.count * sizeof(gpu_bin);
+    resources_need(&r->memory, LISTS, r->packed.count + 1);
+    return ARRAY_RESERVE(r->host, &r->packed, r->packed.count + 1) ? TRL_OK : FAIL_MEMORY(error);
+}
+
+static uint8_t *put(uint8_t *to, const void *from, size_t size) {
+    return size ? (uint8_t *)memcpy(to, from, size) + size : to;
+}
+
+/* A camera that stands still makes the same lists again, and they are not sent. */
+static trl_status upload_lists(trl_renderer *r, trl_error *error) {
+    uint64_t address = r->memory.held[LISTS].address;
+    uint8_t *start = r->packed.items,
+            *next = put(start, r->chunks.items, r->chunks.count * sizeof(gpu_chunk));
+    r->constants.chunks = address;
+    r->constants.clusters = address + (uint64_t)(next - start);
+    next = put(next, r->clusters.items, r->clusters.count * sizeof(gpu_cluster));
+    r->constants.blocks = address + (uint64_t)(next - start);
+    for (const draw_list *list = r->lists; list < r->lists + LIST_COUNT; list++)
+        next = put(next, list->blocks.items, list->blocks.count * sizeof(block));
+    memset(next, 0, r->bins_offset - (size_t)(next - start));
+    r->constants.bins = address + r->bins_offset;
+    put(start + r->bins_offset, r->models.bins.items, r->packed.count - r->bins_offset);
+    byte_array sent = r->packed;
+    if (r->memory.filled[LISTS] && sent.count == r->last_packed.count &&
+        memcmp(sent.items, r->last_packed.items, sent.count) == 0)
+        return TRL_OK;
+    r->packed = r->last_packed, r->last_packed = sent;
+    r->memory.filled[LISTS] = true;
+    return resources_upload(&r->memory, LISTS, 0, sent.items, sent.count, error);
+}
+
+static trl_status make_sky(trl_renderer *r, trl_error *error) {
+    const gpu_frame *c = &r->constants;
+    const vec4 air[4] = {c->rayleigh, c->mie, c->mie_extinction, c->ozone};
+    bool same = r->memory.filled[SKY];
+    for (int k = 0; k < 4; k++) {
+        const vec4 *made = &r->sky_made_for[k];
+        same &= air[k].x == made->x && air[k].y == made->y && air[k].z == made->z &&
+                air[k].w == made->w;
+    }
+    if (same || !(r->features & FEATURE_ATMOSPHERE))
+        return TRL_OK;
+    for (uint32_t table = 0; table <= SKY_IRRADIANCE; table++) {
+        TRY(record_over_image(r, PROGRAM_SKY, (gpu_push){.first = table}, SKY_WIDTH, SKY_HEIGHT,
+                              error));
+        commands_barrier(&r->ring);
+    }
+    memcpy(r->sky_made_for, air, sizeof air);
+    r->memory.filled[SKY] = true;
+    return TRL_OK;
+}
+
+/* Overflows and statistics add up over a frame's samples; the queues start afresh for each. */
+static void reset_counters(trl_renderer *r, bool all) {
+    gpu_counters counters = {0};
+    for (uint32_t k = 0; k < PHASES; k++)
+        counters.runs[k] = counters.large[k] = (gpu_queue){0, 1, 1, 0};
+    r->d.vk.CmdUpdateBuffer(r->ring.commands, r->memory.held[COUNTERS].buffer, 0,
+                            all ? sizeof counters : offsetof(gpu_counters, runs_needed), &counters);
+}
+
+static trl_status draw_sample(trl_renderer *r, const rasteriser *raster, trl_error *error) {
+    r->now->picture.draw_calls = 0;
+    TRY(raster->near(r, error));
+    if (r->lists[LIST_FAR].blocks.count) {
+        for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
+            TRY(record_over_image(r, PROGRAM_HIZ, (gpu_push){.first = k},
+                                  r->constants.hiz_levels[k].y, r->constants.hiz_levels[k].z,
+                                  error));
+            commands_barrier(&r->ring);
+        }
+        TRY(raster->far(r, error));
+    }
+    TRY(record_over_image(r, PROGRAM_SHADE, (gpu_push){0}, r->camera->width, r->camera->height,
+                          error));
+    for (uint32_t mode = 0; mode < 2 && r->now->draw.temporal; mode++) {
+        commands_barrier(&r->ring);
+        TRY(record_over_image(r, PROGRAM_TEMPORAL, (gpu_push){.mode = mode}, r->camera->width,
+                              r->camera->height, error));
+        r->memory.filled[HISTORY_0] = true;
+        r->history_frame = r->frames_drawn;
+    }
+    record_mark(r, TRL_PASS_SHADE);
+    return TRL_OK;
+}
+
+static trl_status read_back(trl_renderer *r, trl_error *error) {
+    flight *now = r->now;
+    uint64_t offsets[OUTPUT_KINDS + 1] = {COUNTER_BYTES};
+    for (uint32_t k = 0; k < OUTPUT_KINDS; k++)
+        offsets[k + 1] =
+            offsets[k] + (now->draw.outputs >> k & 1) * pixel_count(r) * output_bytes[k];
+    if (now->readback.size != offsets[OUTPUT_KINDS]) {
+        TRY(commands_retire(&r->ring, &now->readback, error));
+        TRY(allocate_buffer(&r->d, offsets[OUTPUT_KINDS], MEMORY_READBACK, &now->readback, error));
+    }
+    r->d.vk.CmdCopyBuffer(r->ring.commands, r->memory.held[COUNTERS].buffer, now->readback.buffer,
+                          1, &(VkBufferCopy){0, 0, sizeof(gpu_counters)});
+    const void *outputs[OUTPUT_KINDS] = {0};
+    for (uint32_t k = 0; k < OUTPUT_KINDS; k++) {
+        if (offsets[k + 1] == offsets[k])
+            continue;
+        r->d.vk.CmdCopyBuffer(r->ring.commands, r->memory.held[OUT_COLOUR + k].buffer,
+                              now->readback.buffer, 1,
+                              &(VkBufferCopy){0, offsets[k], offsets[k + 1] - offsets[k]});
+        outputs[k] = now->readback.mapped + offsets[k];
+    }
+    now->picture.colour = outputs[0], now->picture.depth = outputs[1],
+    now->picture.ids = outputs[2], now->picture.radiance = outputs[3];
+    record_mark(r, TRL_PASS_READBACK);
+    return TRL_OK;
+}
+
+trl_status frame_record(trl_renderer *r, trl_error *error) {
+    const rasteriser *raster = r->hardware ? &hardware_rasteriser : &compute_rasteriser;
+    flight *now = r->now;
+    r->constants.history_valid &= r->memory.filled[HISTORY_0];
+    now->mark_count = 0;
+    if (now->queries)
+        r->d.vk.CmdResetQueryPool(r->ring.commands, now->queries, 0, MAX_MARKS);
+    record_mark(r, TRL_PASS_UPLOAD);
+    record_bindings(r);
+    TRY(realize_upload(r, error));
+    TRY(models_upload(r, error));
+    TRY(instances_upload(r, error));
+    TRY(upload_lists(r, error));
+    record_constants(r);
+    reset_counters(r, true);
+    record_mark(r, TRL_PASS_UPLOAD);
+    TRY(make_sky(r, error));
+    TRY(realize_record(r, error));
+    record_mark(r, TRL_PASS_REALIZE);
+    if (r->constants.cascade_count)
+        TRY(raster->shadows(r, error));
+    for (uint32_t sample = 0; sample < now->draw.samples; sample++) {
+        if (sample) {
+            constants_for_sample(r, sample);
+            record_constants(r);
+            reset_counters(r, false);
+            commands_barrier(&r->ring);
+        }
+        TRY(draw_sample(r, raster, error));
+    }
+    return read_back(r, error);
+}

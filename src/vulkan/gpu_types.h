@@ -1,0 +1,190 @@
+/* Everything that the renderer's C and its shaders both read. Positions are relative to the eye,
+ * in world axes. */
+#ifndef VULKAN_GPU_TYPES_H
+#define VULKAN_GPU_TYPES_H
+
+#include "props/impostor_layout.h"
+#include "surface/relief_octave.h"
+#include "terrain/chunk_job.h"
+
+/* Bits of the one specialisation constant. Code that a scene does not need is compiled out. */
+#define FEATURE_HARDWARE 1u
+#define FEATURE_SHADOW_PASS 2u
+#define FEATURE_CUTOUTS 4u /* alpha tests, or holes */
+#define FEATURE_PROPS 8u
+#define FEATURE_SHADOWS 16u
+#define FEATURE_ATMOSPHERE 32u
+#define FEATURE_OCEAN 64u
+#define FEATURE_RELIEF 128u
+#define FEATURE_REGOLITH 256u
+#define FEATURE_CRATERS 512u
+#define FEATURE_SHOW 1024u
+#define FEATURE_CANOPY 2048u
+#define FEATURE_DIRECT 4096u /* a hardware draw of one bucket, with no list of instances */
+
+#define BINDING_FRAME 0
+#define BINDING_VERTEX_POOL 1
+#define BINDING_SKY_STORAGE 2
+#define BINDING_SKY 3
+#define BINDING_ATLAS 4
+#define BINDING_HARDWARE_IDS 5
+#define BINDING_HARDWARE_DEPTH 6
+#define BINDING_HARDWARE_SHADOWS 7
+#define BINDING_COUNT 8
+
+#define VERTEX_POOL_WIDTH 4096u
+#define NEAR_PLANE 0.02
+#define MAX_CASCADES 8u
+#define CASCADES_ACROSS 4u /* in the hardware path's shadow atlas */
+/* View 0 is the camera, then come the cascades, and last the camera that culling is done for,
+ * whose `ray` is its eye. */
+#define CULL_VIEW (MAX_CASCADES + 1u)
+/* A shadow map holds metres toward the sun over this, from just behind its receivers. */
+#define SHADOW_RANGE 4e7
+
+#define BLOCK_INSTANCES 256u
+#define RUN_TRIANGLES 128u
+#define RUNS_PER_GROUP 4u
+#define LARGE_TILE 64
+#define MAX_LODS 13u  /* the last can only be an impostor */
+#define HIZ_LEVELS 4u /* each 4 times as coarse as the one before, the first as the image */
+#define MAX_CANOPIES 8u
+#define DETAIL_OCTAVES 12u
+#define DETAIL_FINEST 0.004
+#define DETAIL_RATIO 2.6
+#define DETAIL_PERIOD 256u
+#define DETAIL_TURN_ROWS 0.6, 0.64, 0.48, -0.8, 0.48, 0.36, 0.0, -0.6, 0.8
+#define WAVES 20u
+
+#define SKY_WIDTH 128u
+#define SKY_HEIGHT 64u
+#define SKY_TRANSMITTANCE 0u
+#define SKY_SCATTERING 1u /* the second order and above */
+#define SKY_IRRADIANCE 2u
+
+/* A pixel is (X / W, Y / W), with centres at halves, and its depth is Z / W: greater is nearer. */
+STRUCT(gpu_view) {
+    vec4 x, y, z, w;
+    vec4 size; /* width, height, a pixel's size at W = 1, and 1 if the view is orthographic */
+    /* Pixel (x, y) looks along ray + x ray_x + y ray_y, or, if orthographic, starts there. A
+     * cascade's ray.w is the distance at which the camera's pixels are as large as its texels. */
+    vec4 ray, ray_x, ray_y;
+};
+
+STRUCT(gpu_chunk) {
+    vec4 anchor;        /* w: morph */
+    vec4 parent_anchor; /* w: its height */
+    vec4 skirts;        /* depths on each edge; w: the anchor's height */
+    uint slot, parent_slot;
+    uint shape; /* a byte each: samples, the parent's samples, level, face */
+    uint flags; /* a byte each: which child it is, view, whether it has holes */
+};
+
+/* Where a texture lies in the atlas: x, y, size, layer. A size of 0 is none. */
+STRUCT(gpu_part) {
+    vec4 tint;
+    vec4 emissive; /* w: alpha cutoff */
+    vec4 finish;   /* roughness, metallic, normal scale, translucency */
+    vec4 albedo, normal_map, surface_map, impostor_colour, impostor_shape;
+    vec4 box_centre; /* w: albedo texels a metre */
+    vec4 box_half;
+    vec4 sphere;
+    uint first_index;
+    uint lod_count; /* of meshes; LOD `lod_count` is the impostor */
+    uint flags;
+    uint first_bin;
+    uint lod_starts[16]; /* in triangles from first_index; the impostor counts as one */
+    float switches[16];  /* the distance at which each LOD begins */
+};
+
+#define PART_TWO_SIDED 1u
+#define PART_KEEP_NORMALS 4u
+#define PART_FIRST 256u /* of its model: it counts the instances and draws the impostor */
+
+/* An instance is three rows of its matrix; after them all come their ids.
+ *
+ * Triangle t of instance k has the identity first_id + k * stride + t - first_triangle. That does
+ * not depend on what is culled, so equal depths are always settled the same way. */
+STRUCT(gpu_cluster) {
+    vec4 origin; /* w: what multiplies switch distances */
+    ADDRESS instances;
+    uint count;
+    uint part;
+    uint first_id, stride, first_triangle;
+    uint first_lod; /* no instance is near enough for a finer one */
+    uint layer, id_low, id_high;
+    float cull_distance; /* negative for a bucket: nothing is culled, and all take first_lod */
+};
+
+/* Identities of terrain come first: a chunk's place in the list times this, plus the triangle. */
+#define CHUNK_ID_STRIDE 512u
+
+/* A list that shaders append to, with the arguments of the dispatch that consumes it. */
+STRUCT(gpu_queue) {
+    uint groups_x, groups_y, groups_z;
+    uint count;
+};
+
+#define PHASE_SHADOW 0u
+#define PHASE_NEAR 1u
+#define PHASE_FAR 2u
+#define PHASES 3u
+
+STRUCT(gpu_counters) {
+    gpu_queue runs[PHASES];
+    gpu_queue large[PHASES];
+    uint runs_needed, large_needed; /* 0 unless a queue overflowed */
+    uint instances, triangles_low, triangles_high;
+    uint listed; /* instances in the hardware path's bins */
+    uint spare[2];
+};
+
+/* A VkDrawIndexedIndirectCommand, and where its instances start in the list. */
+STRUCT(gpu_bin) {
+    uint index_count, instance_count, first_index, vertex_offset, first_instance;
+    uint start, part, lod;
+};
+
+/* A scatter layer as it colours the ground. */
+STRUCT(gpu_canopy) {
+    vec4 colour;  /* w: the area of its instances' outlines over that of the ground */
+    vec4 terrain; /* ranges of height and of slope */
+    vec4 climate; /* ranges of temperature and of moisture */
+    float clumping, clump_size;
+    uint seed, mask; /* the mask's byte, or 4 for none */
+};
+
+STRUCT(gpu_frame) {
+    gpu_view views[CULL_VIEW + 1u];
+    vec4 body; /* radius, (b / a)^2, a root chunk's edge, sea level */
+    vec4 eye;  /* stretched along z so that the body is a sphere; w: that stretch */
+    vec4 sun;  /* w: the eye's altitude */
+    vec4 sea;  /* the eye's power against the sea's sphere, wave height, pixel error, exposure */
+    vec4 rayleigh, mie, mie_extinction, ozone; /* w: height, height, anisotropy, the air's top */
+    vec4 history_x, history_y, history_w;      /* the rows of last frame's view, from this eye */
+    vec4 cascade_spheres[MAX_CASCADES];
+    vec4 face_tangents[20];
+    vec4 detail_origins[DETAIL_OCTAVES];           /* the eye in each lattice; w: 1 / cell size */
+    vec4 waves[WAVES];                             /* wave vector and phase at the eye */
+    uvec4 hiz_levels[HIZ_LEVELS];                  /* offset, width, height */
+    relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
+    gpu_canopy canopies[MAX_CANOPIES];
+
+    ADDRESS tiles, topology, vertices, indices, parts;
+    ADDRESS chunks, clusters, blocks, bins, block_counts;
+    ADDRESS counters, runs, large, visibility, shadows, hiz;
+    ADDRESS colour, depth, ids, radiance, history, next_history;
+    uint cluster_count, first_prop_id, run_capacity, large_capacity;
+    uint cascade_count, canopy_count, outputs, show;
+    uint sample_index, sample_count, cull, history_valid;
+};
+
+STRUCT(gpu_push) {
+    ADDRESS data;
+    uint first, count, phase, mode;
+};
+
+#define CULL_COUNT 0u /* modes of the hardware path's cull */
+#define CULL_LIST 1u
+
+#endif

@@ -1,0 +1,17 @@
+#version 460
+#include "vulkan/common.glsl"
+#include "vulkan/props.glsl"
+
+layout(location = 0) flat in uvec4 facts;
+layout(location = 1) flat in vec3 centre;
+layout(location = 2) flat in mat3 to_card;
+layout(location = 0) out uint id;
+
+void main() {
+    // Cascades lie side by side in one image.
+    vec2 pixel = mod(gl_FragCoord.xy, frame.views[push.mode].size.xy);
+    float depth = impostor_depth(impostor(to_card, centre, ivec2(facts.zw)), PART(facts.y).impostor_shape, push.mode, pixel);
+    if (depth == 0.0) discard;
+    gl_FragDepth = depth;
+    id = facts.x;
+}

@@ -1,0 +1,51 @@
+#version 460
+// Thirty-two threads draw each run: up to RUN_TRIANGLES of one instance, or its impostor.
+#include "vulkan/common.glsl"
+#include "vulkan/raster.glsl"
+#include "vulkan/props.glsl"
+
+#define LANES 32u
+layout(local_size_x = LANES * RUNS_PER_GROUP) in;
+
+vec4 albedo;
+float lod, threshold;
+
+bool survives(vec2 uv) { return sample_atlas(albedo, uv, lod).a >= threshold; }
+
+void draw_impostor(uint part, instance i, uint view, uint id, uint lane) {
+    vec4 rectangle = impostor_rectangle(part, i, view), shape = PART(part).impostor_shape;
+    ivec2 low = ivec2(rectangle.xy + 0.5), size = ivec2(rectangle.zw + 0.5) - low;
+    impostor card = load_impostor(part, i, view);
+    for (int k = int(lane); k < size.x * size.y; k += int(LANES)) {
+        ivec2 pixel = low + ivec2(k % size.x, k / size.x);
+        float depth = impostor_depth(card, shape, view, vec2(pixel) + 0.5);
+        if (depth > 0.0) plot(pixel_index(view, pixel), depth, id);
+    }
+}
+
+// A run is the cluster, the instance and view, the first triangle, and how many; 0 is an impostor.
+void draw_run(uvec4 run, uint lane) {
+    uint index = run.y & 0xfffffffu, view = HAS(FEATURE_SHADOW_PASS) ? run.y >> 28u : 0u, part = CLUSTER(run.x).part;
+    instance i = load_instance(run.x, index);
+    uint id = triangle_id(run.x, index, run.z);
+    if (run.w == 0u) {
+        draw_impostor(part, i, view, id, lane);
+        return;
+    }
+    bool two_sided = HAS(FEATURE_SHADOW_PASS) || (PART(part).flags & PART_TWO_SIDED) != 0u;
+    raster_target target = raster_target(view, id, two_sided ? 0.0 : sign(determinant(i.axes)), HAS(FEATURE_CUTOUTS) && PART(part).emissive.w > 0.0);
+    if (target.cut) albedo = PART(part).albedo, lod = cutout_lod(part, i, view), threshold = cutout_threshold(part);
+    uint first_index = PART(part).first_index;
+    for (uint k = lane; k < run.w; k += LANES) {
+        uvec3 v = mesh_corners(first_index, run.z + k);
+        target.id = id + k;
+        rasterise(target, project(view, place(i, mesh_position(v.x))), project(view, place(i, mesh_position(v.y))), project(view, place(i, mesh_position(v.z))),
+                  target.cut ? mat3x2(mesh_uv(v.x), mesh_uv(v.y), mesh_uv(v.z)) : mat3x2(0.0), uvec3(run.xy, run.z + k));
+    }
+}
+
+void main() {
+    uint count = min(COUNTERS.runs[push.phase].count, frame.run_capacity);
+    for (uint k = gl_GlobalInvocationID.x / LANES; k < count; k += gl_NumWorkGroups.x * RUNS_PER_GROUP)
+        draw_run(quads(frame.runs).at[k], gl_LocalInvocationIndex % LANES);
+}

@@ -1,0 +1,103 @@
+#version 460
+// All shading, once a pixel, from the visibility buffer.
+#include "vulkan/common.glsl"
+#include "vulkan/visibility.glsl"
+
+layout(local_size_x = 8, local_size_y = 8) in;
+
+// How many pixels a point with weights `w` is from its triangle's nearest edge.
+float edge_pixels(vec3 a, vec3 b, vec3 c, vec3 w) {
+    vec4 pa = project(0u, a), pb = project(0u, b), pc = project(0u, c);
+    vec2 u = pb.xy / pb.w - pa.xy / pa.w, v = pc.xy / pc.w - pa.xy / pa.w;
+    vec3 away = w * abs(u.x * v.y - u.y * v.x) / vec3(length(v - u), length(v), length(u));
+    return min(away.x, min(away.y, away.z));
+}
+
+#include "vulkan/shade_air.glsl"
+#include "vulkan/shade_light.glsl"
+#include "vulkan/shade_ground.glsl"
+#include "vulkan/shade_props.glsl"
+#include "vulkan/shade_water.glsl"
+
+const uint OUTPUT_DEPTH = 2u, OUTPUT_IDS = 4u, OUTPUT_RADIANCE = 8u; // as TRL_OUTPUT_*
+const uint ID_GROUND = 1u, ID_WATER = 2u, SHOW_LODS = 1u, SHOW_WIREFRAME = 2u;
+const float NOTHING = 1e30;
+
+// Straight through the mid tones, with a slight toe, and a shoulder that bleaches toward white.
+vec3 tone_map(vec3 c) {
+    c *= (c + 0.012) / (c + 0.022);
+    float peak = max(c.r, max(c.g, c.b));
+    vec3 each = mix(c, 1.0 - 0.3025 / (c + 0.1), greaterThan(c, vec3(0.45)));
+    return mix(each, c * (max(each.r, max(each.g, each.b)) / max(peak, 1e-9)), 0.5 / (1.0 + 0.3 * peak));
+}
+
+// The distance to the water along the ray, or NOTHING. Far away, the mesh is too coarse to say
+// where the coast is, so the ground's baked height decides.
+float water_range(vec3 along, float range, uint kind, float height) {
+    if (!HAS(FEATURE_OCEAN) || frame.sea.x <= 0.0) return NOTHING;
+    vec2 sea = cross_sphere(along, frame.sea.x);
+    if (kind == ID_GROUND && height < frame.body.w) return sea.y > 0.0 ? sea.x : range;
+    return sea.y > 0.0 && (kind == ID_GROUND ? sea.y : sea.x) <= range ? sea.x : NOTHING;
+}
+
+vec3 radiance_at(ivec2 pixel, out float depth, out uvec3 ids) {
+    vec2 centre = vec2(pixel) + 0.5, mark = vec2(0.0, 9.0);
+    vec3 ray = pixel_ray(0u, centre), along = normalize(ray), light = sun_disc(along);
+    float stored = depth_at(pixel), range = NOTHING, height = -1e9;
+    ids = uvec3(0u);
+    depth = uintBitsToFloat(0x7fc00000u);
+    if (stored > 0.0) {
+        depth = NEAR_PLANE / stored;
+        range = depth * length(ray);
+        vec3 p = ray * depth;
+        float footprint = depth * frame.views[0].size.z, unused;
+        uint id = id_at(pixel);
+        surface s;
+        if (HAS(FEATURE_PROPS) && id >= frame.first_prop_id) {
+            s = prop_surface(id, centre, ray, ids, mark);
+            s.height = height_of(p, unused);
+        } else {
+            s = ground_surface(id, p, ray, footprint, mark);
+            ids.x = ID_GROUND;
+        }
+        if (HAS(FEATURE_SHOW) && (frame.show & SHOW_LODS) != 0u) s.albedo = 0.22 + 0.2 * cos(mark.x * 2.4 + vec3(0.0, 2.1, 4.2));
+        if (HAS(FEATURE_SHOW) && (frame.show & SHOW_WIREFRAME) != 0u) s.albedo *= mix(0.1, 1.0, smoothstep(0.2, 0.7, mark.y));
+        height = s.height;
+        light = reflected(s, -along, daylight_at(p, height), sunlit(p, s.facet, footprint), HAS(FEATURE_REGOLITH));
+    }
+    float to_water = water_range(along, range, ids.x, height);
+    if (to_water < NOTHING) {
+        // Ground that the ray reaches only after leaving the water again is no sea floor.
+        bool has_bed = height < frame.body.w && stored > 0.0;
+        depth = to_water / length(ray);
+        light = water_radiance(along * to_water, along, depth * frame.views[0].size.z, has_bed ? light : vec3(0.0), has_bed ? frame.body.w - height : 1e3);
+        range = to_water;
+        ids = uvec3(ID_WATER, 0u, 0u);
+    }
+    if (HAS(FEATURE_OCEAN) && frame.sea.x <= 0.0) {
+        vec3 murk = daylight_at(vec3(0.0), frame.body.w).sky * vec3(0.05, 0.35, 0.45) * exp(0.03 * (frame.sun.w - frame.body.w));
+        return mix(murk, ids.x != 0u ? light : murk, exp(-vec3(0.42, 0.085, 0.06) * (min(range, 1e4) + frame.body.w - frame.sun.w)));
+    }
+    return HAS(FEATURE_ATMOSPHERE) ? through_air(light, along, range) : light;
+}
+
+void main() {
+    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
+    if (any(greaterThanEqual(pixel, ivec2(frame.views[0].size.xy)))) return;
+    uint index = uint(pixel.y) * uint(frame.views[0].size.x) + uint(pixel.x);
+    float depth;
+    uvec3 ids;
+    vec3 light = radiance_at(pixel, depth, ids);
+    if (frame.sample_index == 0u && (frame.outputs & OUTPUT_DEPTH) != 0u) floats_out(frame.depth).at[index] = depth;
+    if (frame.sample_index == 0u && (frame.outputs & OUTPUT_IDS) != 0u)
+        for (uint k = 0u; k < 3u; k++) words_out(frame.ids).at[3u * index + k] = ids[k];
+    if ((frame.outputs & OUTPUT_RADIANCE) != 0u)
+        for (uint k = 0u; k < 3u; k++) {
+            float before = frame.sample_index > 0u ? floats_out(frame.radiance).at[3u * index + k] : 0.0;
+            light[k] = before + (light[k] - before) / float(frame.sample_index + 1u);
+            floats_out(frame.radiance).at[3u * index + k] = light[k];
+        }
+    // A quarter step of ordered noise hides banding in the sky, and leaves black black.
+    float dither = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403))) - 0.5;
+    words_out(frame.colour).at[index] = packUnorm4x8(vec4(srgb_from_linear(tone_map(light * frame.sea.w)) + dither * (0.9 / 255.0), 1.0));
+}

@@ -1,0 +1,80 @@
+// The ground at a pixel: its chunk's tile, and finer detail from noise in three dimensions, which
+// neither repeats visibly nor stretches on cliffs.
+#include "vulkan/terrain.glsl"
+
+// Value noise from -1 to 1 in x, and its gradient. The lattice repeats every DETAIL_PERIOD cells.
+vec4 detail_noise(vec3 p) {
+    vec3 cell = floor(p), f = p - cell, w = f * f * (3.0 - 2.0 * f), slope = 6.0 * f * (1.0 - f);
+    const uvec3 PRIMES = uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
+    uvec3 near = (uvec3(ivec3(cell)) % DETAIL_PERIOD) * PRIMES, far = (uvec3(ivec3(cell) + 1) % DETAIL_PERIOD) * PRIMES;
+    uvec4 plane = uvec4(near.x, far.x, near.x, far.x) ^ uvec4(near.yy, far.yy), low = plane ^ near.z, high = plane ^ far.z;
+    vec4 below = vec4(ivec4((low ^ low >> 15u) * 0x2c1b3c6du)) / 2147483648.0, above = vec4(ivec4((high ^ high >> 15u) * 0x2c1b3c6du)) / 2147483648.0;
+    vec4 level = mix(below, above, w.z), rise = above - below;
+    vec2 row = mix(level.xy, level.zw, w.y), rise_row = mix(rise.xy, rise.zw, w.y), across = level.zw - level.xy;
+    return vec4(mix(row.x, row.y, w.x), slope * vec3(row.y - row.x, mix(across.x, across.y, w.x), mix(rise_row.x, rise_row.y, w.x)));
+}
+
+const mat3 DETAIL_TURN = mat3(DETAIL_TURN_ROWS);
+
+// Four octaves, from a couple of pixels up; they slide along the ladder as the ground recedes.
+void add_detail(inout surface s, vec3 p, vec2 kind, float footprint) {
+    float rung = max(log2(footprint * 1.2 / DETAIL_FINEST) / log2(DETAIL_RATIO), 0.0), fade = fract(rung);
+    float rock = kind.x, grass = kind.y, snow = smoothstep(0.45, 0.7, s.albedo.b), tone = 0.0, hue = 0.0;
+    vec3 bump = vec3(0.0), turned = p * DETAIL_TURN;
+    for (uint k = uint(rung); k < min(uint(rung) + 4u, DETAIL_OCTAVES); k++) {
+        float weight = k == uint(rung) ? 1.0 - fade : k == uint(rung) + 3u ? fade : 1.0;
+        vec4 origin = frame.detail_origins[k], n = detail_noise(origin.xyz + turned * origin.w);
+        // Rock breaks along creases; soil and grass are grainy close up, and smooth from afar.
+        float small = smoothstep(2.0, 20.0, origin.w), large = smoothstep(0.6, 0.02, origin.w);
+        n = mix(n, vec4(abs(n.x) * 1.8 - 0.6, n.yzw * clamp(n.x * 8.0, -1.0, 1.0) * 1.3), rock);
+        weight *= 1.0 - 0.75 * large;
+        tone += n.x * weight * mix(mix(0.1, 0.16 + small * 0.3, grass) + small * 0.12, 0.26, rock);
+        hue += n.x * weight * ((k & 1u) != 0u ? 0.16 : -0.1) * grass;
+        bump += n.yzw * weight * mix(0.035 + small * mix(0.13, 0.25, grass), 0.17, rock);
+    }
+    s.albedo *= exp2((tone + vec3(hue, 0.0, hue * 0.4)) * (1.5 - 1.4 * snow));
+    bump = DETAIL_TURN * bump * (1.0 - 0.6 * snow);
+    s.normal = normalize(s.normal - bump + s.normal * dot(bump, s.normal));
+}
+
+// The weights of a triangle's corners where a ray from the eye meets its plane.
+vec3 weights_on(vec3 a, vec3 u, vec3 v, vec3 ray) {
+    // Measured from the ray's closest approach to the triangle, where floats are small.
+    vec3 from = ray * (dot(a, ray) / dot(ray, ray)) - a;
+    float volume = dot(ray, cross(u, v));
+    vec2 w = vec2(dot(ray, cross(from, v)), dot(ray, cross(u, from))) / (abs(volume) > 1e-30 ? volume : 1e-30);
+    return vec3(1.0 - w.x - w.y, w);
+}
+
+// Snapping can put a pixel just outside its triangle, and far outside one seen edge on.
+vec3 inside_triangle(vec3 w) {
+    w = clamp(w, 0.0, 2.0);
+    return w / max(w.x + w.y + w.z, 1e-9);
+}
+
+// `mark` is for the debugging views: the level, and the pixels to the nearest edge.
+surface ground_surface(uint id, vec3 p, vec3 ray, float footprint, out vec2 mark) {
+    gpu_chunk chunk = chunk_list(frame.chunks).at[id / CHUNK_ID_STRIDE];
+    uvec3 v = triangle_corners(id % CHUNK_ID_STRIDE);
+    vec4 a = chunk_vertex(chunk, v.x), b = chunk_vertex(chunk, v.y), c = chunk_vertex(chunk, v.z);
+    vec3 u1 = b.xyz - a.xyz, u2 = c.xyz - a.xyz, w = inside_triangle(weights_on(a.xyz, u1, u2, ray));
+    vec2 place = mat3x2(vertex_weights(v.x), vertex_weights(v.y), vertex_weights(v.z)) * w;
+
+    ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), vec2(0.0));
+    uint level = byte_of(chunk.shape, 2u);
+    add_tile(t, chunk.slot, byte_of(chunk.shape, 0u), level, place, chunk.anchor.w);
+    if (chunk.anchor.w < 1.0) add_tile(t, chunk.parent_slot, byte_of(chunk.shape, 1u), level - 1u, weights_in_parent(chunk, place), 1.0 - chunk.anchor.w);
+
+    mat3 axes = ground_axes(frame.face_tangents[byte_of(chunk.shape, 3u)].xyz, up_at(p));
+    surface s;
+    s.albedo = linear_from_srgb(t.colour);
+    s.normal = normalize(axes * vec3(t.tilt, sqrt(max(1.0 - dot(t.tilt, t.tilt), 1e-6))));
+    s.facet = id % CHUNK_ID_STRIDE < CHUNK_GRID_TRIANGLES ? normalize(cross(normalize(u1), normalize(u2))) : axes[2];
+    s.emissive = vec3(0.0);
+    s.roughness = HAS(FEATURE_REGOLITH) ? 1.0 : mix(0.97, 0.75, smoothstep(0.45, 0.7, s.albedo.b));
+    s.metallic = s.translucency = 0.0;
+    s.height = dot(w, vec3(a.w, b.w, c.w)) + t.lift;
+    add_detail(s, p, t.kind, footprint * inversesqrt(max(abs(dot(s.facet, normalize(ray))), 0.08)));
+    mark = HAS(FEATURE_SHOW) ? vec2(level, edge_pixels(a.xyz, b.xyz, c.xyz, w)) : vec2(0.0);
+    return s;
+}
