@@ -1,0 +1,54 @@
+/* Reading and writing whole files, and their names. */
+#ifndef IO_FILES_H
+#define IO_FILES_H
+
+#include "base/host.h"
+
+#include <terrella/io.h>
+
+#include <stdio.h>
+
+#define PATH_SIZE 4096
+
+typedef struct file_bytes {
+    uint8_t *bytes; /* followed by a NUL */
+    size_t size;
+} file_bytes;
+
+/* Fails, saying why, unless `name` can be opened and is not a folder. */
+trl_status file_check(const char *name, trl_error *error);
+trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
+                     trl_error *error);
+
+/* `name` as it is if it is absolute, else taken from the folder that `beside` is in. */
+trl_status path_beside(const char *beside, const char *name, char path[PATH_SIZE],
+                       trl_error *error);
+
+/* `endings` is a list such as ".jpg .jpeg"; case does not matter. */
+bool has_ending(const char *name, const char *endings);
+
+/* A name in the user's cache folder that changes when `key` does. False if there is no such folder.
+ */
+bool cache_path(uint64_t key, const char *ending, char path[PATH_SIZE]);
+uint64_t hash_text(uint64_t hash, const char *text);
+
+/* A file that gets its name only when it is finished. Devices and pipes are written directly. */
+typedef struct output {
+    FILE *stream;
+    const char *name;
+    char target[PATH_SIZE], partial[PATH_SIZE + 32];
+} output;
+
+trl_status output_open(output *out, const char *name, trl_error *error);
+
+/* Keeps the file if `status` is TRL_OK and all of it was written. Returns the outcome. */
+trl_status output_close(output *out, trl_status status, trl_error *error);
+
+/* Numbers are read and written with a decimal point, whatever the host's locale is. */
+typedef struct plain_locale {
+    void *own, *before;
+} plain_locale;
+plain_locale locale_enter(void);
+void locale_leave(plain_locale held);
+
+#endif

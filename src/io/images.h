@@ -1,0 +1,20 @@
+/* Writing a TIFF, with or without a place. */
+#ifndef IO_IMAGES_H
+#define IO_IMAGES_H
+
+#include "io/gdal_use.h"
+
+#include <math.h>
+
+typedef struct tiff {
+    uint32_t width, height, bands;
+    GDALDataType type; /* of four bytes */
+    const void *values;
+    const double *transform; /* these three may be NULL */
+    OGRSpatialReferenceH system;
+    char **metadata;
+} tiff;
+
+trl_status write_tiff(const char *file, const tiff *t, trl_error *error);
+
+#endif
