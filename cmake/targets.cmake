@@ -1,0 +1,40 @@
+# How every target is compiled, and how a library is made and installed.
+
+function(terrella_options target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+                        C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE TERRELLA_VERSION="${PROJECT_VERSION}")
+  # Without contraction, heights and scatter have the same bits with every compiler.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno
+                         $<$<BOOL:${TERRELLA_WERROR}>:-Werror>)
+  target_link_libraries(${target} PRIVATE Threads::Threads m)
+endfunction()
+
+function(terrella_objects target)
+  list(TRANSFORM ARGN APPEND /*.c OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(${target} OBJECT ${sources})
+  terrella_options(${target})
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+endfunction()
+
+function(terrella_library name objects description)
+  add_library(${name} SHARED)
+  add_library(terrella::${name} ALIAS ${name})
+  target_link_libraries(${name} PRIVATE ${objects} terrella-base Threads::Threads m)
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                             $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+                        INSTALL_RPATH "$ORIGIN")
+  if(NOT name STREQUAL terrella)
+    target_link_libraries(${name} PUBLIC terrella)
+    set(requires "terrella = ${PROJECT_VERSION}")
+  endif()
+  install(TARGETS ${name} EXPORT terrella-targets)
+
+  # The file finds its prefix from its own place, so an installation can be moved.
+  file(RELATIVE_PATH pc_to_include ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+  configure_file(${PROJECT_SOURCE_DIR}/cmake/library.pc.in ${name}.pc @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/${name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()

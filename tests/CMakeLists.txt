@@ -1,0 +1,27 @@
+# Each tests/FOLDER/NAME_test.c is one cmocka program. They link the libraries' objects, so that
+# they can reach inside.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+# One archive, from which a program takes only what it uses.
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(test-support STATIC ${support})
+terrella_options(test-support)
+target_link_libraries(test-support PUBLIC terrella-base terrella-core terrella-vulkan-objects
+                      terrella-io-objects PkgConfig::CMOCKA)
+target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Real rasters and models; tests that need them are skipped where they are absent")
+target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
+                           TEST_COMMAND="${PROJECT_BINARY_DIR}/terrella")
+
+file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
+foreach(source ${tests})
+  string(REGEX REPLACE ".*/([^/]+)/([^/]+)_test\\.c$" "\\1-\\2" name ${source})
+  add_executable(${name} ${source})
+  terrella_options(${name})
+  target_link_libraries(${name} PRIVATE test-support)
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR})
