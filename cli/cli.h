@@ -44,8 +44,8 @@ enum {
 typedef struct options {
     const char *names[MAX_NAMES];
     size_t name_count;
-    const char *body, *output, *depth, *ids, *radiance, *stats, *table, *json, *raster, *instancing,
-        *cull;
+    const char *body, *output, *depth, *ids, *radiance, *stats, *table, *json, *data, *raster,
+        *instancing, *cull;
     double at[3], above[3], look[3], pose[7], fov, intrinsics[4], size[2], sun[2], near[2],
         shard[2];
     double pixel_error, samples, exposure, gpu, threads, memory, seed, within, spacing, fps, frames;

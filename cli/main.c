@@ -5,7 +5,8 @@
 #include <signal.h>
 
 static const command *const commands[] = {&render_command,    &height_command, &raycast_command,
-                                          &instances_command, &export_command, &info_command};
+                                          &instances_command, &export_command, &info_command,
+                                          &bench_command};
 
 static void print_commands(FILE *to) {
     fputs("Terrella draws a planet from orbit to the centimetre, and says where the ground "

@@ -36,6 +36,7 @@ static const flag flags[] = {
     {"--within", "M", FLAGS_NEAR, NUMBERS, AT(within), 1, 1, 0, 1e8, "how far around it"},
     {"--spacing", "M", FLAGS_EXPORT, NUMBERS, AT(spacing), 1, 1, 1e-4, 1e7, "between vertices"},
     {"--json", "F.json", FLAGS_BENCH, TEXT, AT(json), .help = "also write the results as JSON"},
+    {"--data", "FOLDER", FLAGS_BENCH, TEXT, AT(data), .help = "real data for the boulders bench"},
     {"--frames", "N", FLAGS_BENCH, WHOLES, AT(frames), 1, 1, 1, 1e6, "time this many, not each bench's own number"},
     {"--at", "LAT,LON,ALT", FLAGS_POSE, NUMBERS, AT(at), 3, 3, ANY, "the camera, above the sphere"},
     {"--above", "LAT,LON,H", FLAGS_POSE, NUMBERS, AT(above), 3, 3, ANY, "the camera, above the ground or water"},

@@ -23,7 +23,7 @@ static trl_status draw(trl_renderer *r, uint32_t phase, const draw_list *first,
                         chunks, error));
     if (phase == PHASE_NEAR)
         record_mark(r, TRL_PASS_TERRAIN);
-    TRY(record_dispatch(r, PROGRAM_CULL, features,
+    TRY(record_dispatch(r, PROGRAM_CULL_RUNS, features,
                         (gpu_push){.first = first->first_block, .count = blocks, .phase = phase},
                         blocks, error));
     if (blocks || shadow)

@@ -122,12 +122,12 @@ static trl_status fill_bins(const pass *p, trl_error *error) {
                      .mode = CULL_COUNT};
     r->d.vk.CmdFillBuffer(r->ring.commands, r->memory.held[COUNTERS].buffer,
                           offsetof(gpu_counters, listed), sizeof(uint32_t), 0);
-    TRY(record_dispatch(r, PROGRAM_CULL, p->features, push, push.count, error));
+    TRY(record_dispatch(r, PROGRAM_CULL_BINS, p->features, push, push.count, error));
     commands_barrier(&r->ring);
     TRY(record_dispatch(r, PROGRAM_BINS, p->features, push, (uint32_t)r->models.bins.count, error));
     commands_barrier(&r->ring);
     push.mode = CULL_LIST;
-    TRY(record_dispatch(r, PROGRAM_CULL, p->features, push, push.count, error));
+    TRY(record_dispatch(r, PROGRAM_CULL_BINS, p->features, push, push.count, error));
     record_mark(r, p->view ? TRL_PASS_SHADOWS : TRL_PASS_CULL);
     return TRL_OK;
 }

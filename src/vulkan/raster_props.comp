@@ -4,6 +4,8 @@
 #include "vulkan/raster.glsl"
 #include "vulkan/props.glsl"
 
+#include "vulkan/raster_impostor.glsl"
+
 #define LANES 32u
 layout(local_size_x = LANES * RUNS_PER_GROUP) in;
 
@@ -12,24 +14,13 @@ float lod, threshold;
 
 bool survives(vec2 uv) { return sample_atlas(albedo, uv, lod).a >= threshold; }
 
-void draw_impostor(uint part, instance i, uint view, uint id, uint lane) {
-    vec4 rectangle = impostor_rectangle(part, i, view), shape = PART(part).impostor_shape;
-    ivec2 low = ivec2(rectangle.xy + 0.5), size = ivec2(rectangle.zw + 0.5) - low;
-    impostor card = load_impostor(part, i, view);
-    for (int k = int(lane); k < size.x * size.y; k += int(LANES)) {
-        ivec2 pixel = low + ivec2(k % size.x, k / size.x);
-        float depth = impostor_depth(card, shape, view, vec2(pixel) + 0.5);
-        if (depth > 0.0) plot(pixel_index(view, pixel), depth, id);
-    }
-}
-
 // A run is the cluster, the instance and view, the first triangle, and how many; 0 is an impostor.
 void draw_run(uvec4 run, uint lane) {
     uint index = run.y & 0xfffffffu, view = HAS(FEATURE_SHADOW_PASS) ? run.y >> 28u : 0u, part = CLUSTER(run.x).part;
     instance i = load_instance(run.x, index);
     uint id = triangle_id(run.x, index, run.z);
     if (run.w == 0u) {
-        draw_impostor(part, i, view, id, lane);
+        draw_impostor(part, i, view, id, int(lane), int(LANES), 1 << 30);
         return;
     }
     bool two_sided = HAS(FEATURE_SHADOW_PASS) || (PART(part).flags & PART_TWO_SIDED) != 0u;
