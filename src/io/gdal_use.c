@@ -12,14 +12,24 @@
 static void CPL_STDCALL keep_error(CPLErr kind, CPLErrorNum number, const char *message) {
     (void)number;
     gdal_scope *scope = CPLGetErrorHandlerUserData();
-    if (kind < CE_Failure || scope->failed)
+    if (kind < CE_Failure)
         return;
+    /* A driver's own complaint comes first, but only the next says which file of a mosaic it is. */
+    bool names_file = strstr(message, ": IReadBlock failed") && strstr(message, ", band ");
+    if (!scope->failed) {
+        snprintf(scope->message, sizeof scope->message, "%s", message);
+    } else if (names_file && !scope->named) {
+        size_t size = strlen(scope->message);
+        snprintf(scope->message + size, sizeof scope->message - size, " (in %.*s)",
+                 (int)(strstr(message, ", band ") - message), message);
+    }
+    scope->named = names_file || (scope->failed && scope->named);
     scope->failed = true;
-    snprintf(scope->message, sizeof scope->message, "%s", message);
 }
 
 void gdal_enter(gdal_scope *scope) {
     static pthread_once_t registered = PTHREAD_ONCE_INIT;
+    scope->failed = scope->named = false;
     CPLPushErrorHandlerEx(keep_error, scope);
     pthread_once(&registered, GDALAllRegister);
     scope->failed = false;

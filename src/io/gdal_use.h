@@ -11,7 +11,7 @@
 
 /* From enter to leave, GDAL's first error on this thread is kept here. */
 typedef struct gdal_scope {
-    bool failed;
+    bool failed, named;
     char message[700];
 } gdal_scope;
 

@@ -43,7 +43,7 @@ static char take_hemisphere(char *plain) {
 }
 
 bool number_parse(const char *text, number *parsed) {
-    char plain[LONGEST + 1], digits[LONGEST + 1];
+    char plain[LONGEST + 1] = "", digits[LONGEST + 1];
     if (!simplify(text, plain))
         return false;
     *parsed = (number){.hemisphere = take_hemisphere(plain)};

@@ -1,0 +1,161 @@
+/* Damaged rasters are errors, and large ones are cached away from the user's files. */
+#include "support/scratch.h"
+
+#include <gdal_utils.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static double speckled(double x, double y) {
+    return 100 + (double)(hash_pair((uint64_t)(int64_t)x, (uint64_t)(int64_t)y) % 100);
+}
+
+static fixture patch(const char *driver, GDALDataType type) {
+    return (fixture){400, 400, speckled, {0, 1, 0, 400, 0, -1}, .driver = driver, .type = type};
+}
+
+/* It may be noticed on opening or on reading, but a second try must not then succeed. */
+static void check_refused(const char *scene_name, const char *file) {
+    trl_scene *scene = NULL;
+    trl_error error = {0};
+    trl_status opened = scratch_try(scene_name, &scene, &error);
+    for (int attempt = 0; attempt < 3 && opened == TRL_OK; attempt++) {
+        double height = NAN;
+        CHECK(trl_world_heights(trl_scene_world(scene), 1, (const double[][2]){{300, 20}}, &height,
+                                &error) != TRL_OK,
+              "%s gave a height of %g on try %d", file, height, attempt);
+    }
+    SAYS(error.message, file);
+    assert_null(strchr(error.message, '\n'));
+    trl_scene_close(scene);
+}
+
+TEST(truncated_files_are_errors) {
+    static const char *const formats[][3] = {{"cut.tif", "GTiff"},
+                                             {"tiled.tif", "GTiff", "TILED=YES"},
+                                             {"packed.tif", "GTiff", "COMPRESS=DEFLATE"},
+                                             {"cut.png", "PNG"},
+                                             {"cut.jpg", "JPEG"},
+                                             {"cut.asc", "AAIGrid"},
+                                             {"cut.bil", "EHdr"},
+                                             {"envi.dat", "ENVI"},
+                                             {"cut.img", "HFA"},
+                                             {"cut.nc", "netCDF", "WRITE_BOTTOMUP=NO"}};
+    for (size_t k = 0; k < COUNT_OF(formats); k++) {
+        fixture f = patch(formats[k][1], GDT_Byte);
+        f.option = formats[k][2];
+        scratch_raster(formats[k][0], f);
+        scratch_cut(formats[k][0], 0.6);
+        check_refused(formats[k][0], formats[k][0]);
+    }
+    /* With no georeferencing, the cells are first read to guess their size. */
+    scratch_raster("bare.png", (fixture){400, 400, speckled, .driver = "PNG", .type = GDT_UInt16});
+    scratch_cut("bare.png", 0.6);
+    check_refused("bare.png", "bare.png");
+    static const uint16_t cells[300 * 400];
+    scratch_bytes("short.r16", cells, sizeof cells);
+    check_refused("short.r16", "short.r16");
+    scratch_json("raw.json",
+                 "{'version': 1, 'elevation': [{'file': 'short.r16', 'size': [400, 400]}]}");
+    check_refused("raw.json", "short.r16");
+}
+
+TEST(other_files_are_not_rasters) {
+    scratch_text("empty.tif", "");
+    scratch_text("page.tif", "<html>Not found</html>\n");
+    check_refused("empty.tif", "empty.tif");
+    check_refused("page.tif", "page.tif");
+    check_refused("absent.tif", "absent.tif");
+}
+
+TEST(a_mosaic_names_its_missing_member) {
+    scratch_raster("member.tif", patch("GTiff", GDT_Int16));
+    GDALClose(GDALBuildVRT("mosaic.vrt", 1, NULL, (const char *[]){"member.tif"}, NULL, NULL));
+    scratch_cut("member.tif", 0.5);
+    check_refused("mosaic.vrt", "member.tif");
+    assert_int_equal(unlink("member.tif"), 0);
+    check_refused("mosaic.vrt", "member.tif");
+}
+
+static trl_frame looking_down(double x, double y) {
+    trl_frame frame = TRL_INIT(trl_frame);
+    trl_camera_lens(&frame.camera, 160, 90, 45);
+    trl_camera_place(&frame.camera, &(trl_body){0, 0}, (double[]){x, y}, 230, 0, -90, 0);
+    return frame;
+}
+
+TEST(damage_met_by_a_worker_fails_the_update) {
+    for (int settle = 0; settle < 2; settle++) {
+        fixture f = patch("GTiff", GDT_Int16);
+        f.width = f.height = 1500, f.transform[3] = 1500;
+        scratch_raster("later.tif", f);
+        trl_scene *scene = scratch_open("later.tif");
+        trl_view *view;
+        OK(trl_view_create(trl_scene_world(scene), NULL, &view, &error));
+        scratch_cut("later.tif", 0.01);
+        while (GDALFlushCacheBlock()) {
+        }
+        trl_frame frame = looking_down(700, 100);
+        frame.settle = settle;
+        trl_error error = {0};
+        const trl_plan *plan;
+        while (trl_view_update(view, &frame, &plan, &error) == TRL_OK) {
+            assert_false(plan->settled);
+            usleep(1000);
+        }
+        assert_int_equal(error.status, TRL_ERROR_FILE);
+        SAYS(error.message, "later.tif");
+        trl_view_destroy(view);
+        trl_scene_close(scene);
+    }
+}
+
+TEST(nothing_is_written_beside_a_raster) {
+    assert_int_equal(mkdir("own", 0700), 0);
+    scratch_raster("own/a.png", (fixture){64, 64, speckled, .driver = "PNG", .type = GDT_UInt16});
+    scratch_raster("own/b.tif", (fixture){64, 64, speckled, .type = GDT_UInt16});
+    trl_scene *scene =
+        scratch_scene("'elevation': ['own/a.png', 'own/b.tif'], 'imagery': ['own/b.tif']");
+    trl_view *view;
+    OK(trl_view_create(trl_scene_world(scene), NULL, &view, &error));
+    trl_view_destroy(view);
+    trl_scene_close(scene);
+    scratch_describe("own/b.tif");
+    assert_int_equal(scratch_count("own"), 2);
+}
+
+static int reports_from_viewing(const char *name, double height) {
+    trl_scene *scene = scratch_open(name);
+    trl_view *view;
+    OK(trl_view_create(trl_scene_world(scene), NULL, &view, &error));
+    NEAR(scratch_height(scene, 5000, 5000), height, 1e-3);
+    trl_view_destroy(view);
+    trl_scene_close(scene);
+    return scratch_heard.reports;
+}
+
+TEST(a_large_pyramid_is_built_once_in_the_cache) {
+    assert_int_equal(mkdir("large", 0700), 0);
+    /* Blocks that were never written take no room, and read as 0. */
+    GDALDatasetH file = GDALCreate(GDALGetDriverByName("GTiff"), "large/plain.tif", 10240, 10240, 1,
+                                   GDT_Int16, (char *[]){"TILED=YES", "SPARSE_OK=YES", NULL});
+    GDALSetGeoTransform(file, (double[]){0, 1, 0, 10240, 0, -1});
+    GDALSetRasterOffset(GDALGetRasterBand(file, 1), 77);
+    GDALClose(file);
+    GDALSetCacheMax64(48 << 20);
+    assert_true(reports_from_viewing("large/plain.tif", 77) > 2);
+    NEAR(scratch_heard.fraction, 1, 0);
+    assert_int_equal(scratch_count("cache/terrella"), 1);
+    assert_int_equal(reports_from_viewing("large/plain.tif", 77), 0);
+    assert_int_equal(scratch_count("large"), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(truncated_files_are_errors),
+        cmocka_unit_test(other_files_are_not_rasters),
+        cmocka_unit_test(a_mosaic_names_its_missing_member),
+        cmocka_unit_test(damage_met_by_a_worker_fails_the_update),
+        cmocka_unit_test(nothing_is_written_beside_a_raster),
+        cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache)};
+    return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
+}
