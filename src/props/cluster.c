@@ -87,7 +87,7 @@ trl_status trl_cluster_lod_buckets(const trl_instanced_cluster *cluster, const f
     /* The instances may be a bucket of this same result. */
     uintptr_t inside = (uintptr_t)cluster->instances - (uintptr_t)out->storage;
     void *old = NULL;
-    if (size > out->storage_size || inside < out->storage_size) {
+    if (!out->storage || size > out->storage_size || inside < out->storage_size) {
         void *storage = aligned_alloc(64, size);
         if (!storage)
             return TRL_ERROR_MEMORY;

@@ -25,9 +25,11 @@ struct trl_mesh_pool {
     uint64_t revision;
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `r` is a name being declared. */
 #define EACH_REGION(pool, r)                                                                       \
     for (region *r = CONTAINER_OF((pool)->regions.next, region, link);                             \
          &(r)->link != &(pool)->regions; (r) = CONTAINER_OF((r)->link.next, region, link))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 trl_status trl_mesh_pool_create(const trl_host *host, trl_mesh_pool **pool, trl_error *error) {
     trl_host own;

@@ -71,9 +71,11 @@ static inline double quadratic(const double values[FOLD_POINTS], double b, doubl
 }
 
 /* Visits the samples in order; b and c are the weights of corners 1 and 2. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names being declared. */
 #define EACH_SAMPLE(v, k, i, j)                                                                    \
     for (int i = -1, k = 0; (i) <= (int)(v)->res + 2; (i)++)                                       \
         for (int j = -1; (i) + (j) <= (int)(v)->res + 1; (j)++, (k)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Adds `count` zeroed words to the job and notes where. NULL when out of memory. The pointer lasts
  * until the next call. */

@@ -225,6 +225,8 @@ trl_status trl_world_add_instances(trl_world *world, trl_layer number, size_t co
                                    trl_error *error) {
     layer *l;
     TRY(find_layer(world, number, true, &l, error));
+    if (count && !transforms)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the transforms are NULL");
     if (first_id)
         *first_id = l->list.places.count;
     prop_set *props = lock(world);
