@@ -5,6 +5,7 @@
 
 #define GLTF_FLOAT 5126
 #define MOST_GPU_INSTANCES 100000
+#define PAST_THE_END "an accessor runs past the end of its buffer, which may be truncated"
 
 static size_t size_in(const json_t *object, const char *key) {
     json_int_t value = json_integer_value(json_object_get(object, key));
@@ -70,7 +71,11 @@ static trl_status load_buffer(gltf_copy *g, json_t *buffer, file_bytes *loaded, 
     }
     char path[PATH_SIZE];
     TRY(model_neighbour(g->name, uri, path, error));
-    return file_read(g->host, path, MAX_MODEL_FILE, loaded, error);
+    TRY(file_read(g->host, path, MAX_MODEL_FILE, loaded, error));
+    return loaded->size >= size_in(buffer, "byteLength")
+               ? TRL_OK
+               : FAIL(error, TRL_ERROR_FORMAT, "%s is truncated: it has %zu of its %zu bytes", path,
+                      loaded->size, size_in(buffer, "byteLength"));
 }
 
 static trl_status buffer_of(gltf_copy *g, const json_t *view, file_bytes *bytes, trl_error *error) {
@@ -126,8 +131,7 @@ static trl_status read_accessor(gltf_copy *g, const json_t *accessor, size_t *wi
            stride = MAX(size_in(view, "byteStride"), each * *width);
     size_t start = size_in(view, "byteOffset") + size_in(accessor, "byteOffset");
     if (!count || start + (count - 1) * stride + each * *width > buffer.size)
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "an accessor runs past the end of its buffer, which may be truncated");
+        return FAIL(error, TRL_ERROR_FORMAT, PAST_THE_END);
     if (!ARRAY_RESERVE(g->host, &g->floats, g->floats.count + count * *width))
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < count * *width; k++)
@@ -155,6 +159,35 @@ static trl_status make_float(gltf_copy *g, json_t *accessor, trl_error *error) {
     return failed ? FAIL_MEMORY(error) : TRL_OK;
 }
 
+/* Assimp drops the triangles that name a vertex which is not there, and says nothing. */
+static trl_status check_indices(gltf_copy *g, const json_t *primitive, trl_error *error) {
+    const json_t *positions =
+                     item_of(g, "accessors",
+                             json_object_get(json_object_get(primitive, "attributes"), "POSITION")),
+                 *indices = item_of(g, "accessors", json_object_get(primitive, "indices")),
+                 *view = item_of(g, "bufferViews", json_object_get(indices, "bufferView"));
+    if (!positions || !view)
+        return TRL_OK;
+    file_bytes buffer;
+    TRY(buffer_of(g, view, &buffer, error));
+    size_t type = size_in(indices, "componentType"),
+           each = type == 5125   ? 4
+                  : type == 5123 ? 2
+                                 : 1,
+           start = size_in(view, "byteOffset") + size_in(indices, "byteOffset"),
+           end = start + size_in(indices, "count") * each, vertices = size_in(positions, "count");
+    if (end > buffer.size)
+        return FAIL(error, TRL_ERROR_FORMAT, PAST_THE_END);
+    for (size_t at = start; at < end; at += each) {
+        uint32_t index = 0;
+        memcpy(&index, buffer.bytes + at, each);
+        if (index >= vertices)
+            return FAIL(error, TRL_ERROR_FORMAT, "a mesh of %zu vertices has the index %u",
+                        vertices, index);
+    }
+    return TRL_OK;
+}
+
 static trl_status mend_mesh(gltf_copy *g, const json_t *mesh, trl_error *error) {
     static const char *const used[] = {"POSITION",   "NORMAL",     "TEXCOORD_0", "TEXCOORD_1",
                                        "TEXCOORD_2", "TEXCOORD_3", "COLOR_0"};
@@ -162,6 +195,7 @@ static trl_status mend_mesh(gltf_copy *g, const json_t *mesh, trl_error *error) 
     for (size_t k = 0; k < json_array_size(primitives); k++) {
         json_t *attributes = json_object_get(json_array_get(primitives, k), "attributes");
         json_object_del(attributes, "TANGENT");
+        TRY(check_indices(g, json_array_get(primitives, k), error));
         for (size_t a = 0; a < COUNT_OF(used); a++)
             TRY(make_float(g, item_of(g, "accessors", json_object_get(attributes, used[a])),
                            error));

@@ -71,15 +71,23 @@ static trl_status part_for(model_file *m, const model_file *from, unsigned mater
     return FAIL(error, TRL_ERROR_FORMAT, "its material \"%s\" is not in %s", plain, m->name);
 }
 
+static vector vector_from(struct aiVector3D v) {
+    return (vector){v.x, v.y, v.z};
+}
+
+static vector face_normal(const struct aiMesh *mesh, const struct aiFace *face) {
+    vector first = vector_from(mesh->mVertices[face->mIndices[0]]);
+    return cross(subtract(vector_from(mesh->mVertices[face->mIndices[1]]), first),
+                 subtract(vector_from(mesh->mVertices[face->mIndices[2]]), first));
+}
+
 static void add_vertex(model_part *part, const struct aiMesh *mesh, unsigned k, const affine *to,
-                       const basis *cofactors) {
-    const struct aiVector3D *p = &mesh->mVertices[k], *n = mesh->mNormals ? &mesh->mNormals[k] : p;
+                       vector normal) {
     const struct aiVector3D *uvs =
         part->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? mesh->mTextureCoords[part->uv_set] : NULL;
-    vector_store_floats(add(to->shift, from_basis(&to->axes, (vector){p->x, p->y, p->z})),
+    vector_store_floats(add(to->shift, from_basis(&to->axes, vector_from(mesh->mVertices[k]))),
                         part->positions.items + part->positions.count);
-    vector_store_floats(normalised(from_basis(cofactors, (vector){n->x, n->y, n->z})),
-                        part->normals.items + part->normals.count);
+    vector_store_floats(normalised(normal), part->normals.items + part->normals.count);
     part->positions.count += 3, part->normals.count += 3;
     /* Assimp's V runs up the image in every format. */
     for (int c = 0; c < 2; c++)
@@ -102,7 +110,10 @@ static trl_status add_mesh(model_file *m, const model_file *from, const struct a
         return TRL_OK;
     model_part *part;
     TRY(part_for(m, from, mesh->mMaterialIndex, &part, error));
-    size_t first = part->positions.count / 3, count = first + mesh->mNumVertices;
+    /* With no normals it is shaded flat, so each face needs vertices of its own. */
+    bool flat = !mesh->mNormals;
+    size_t first = part->positions.count / 3,
+           count = first + (flat ? (size_t)3 * mesh->mNumFaces : mesh->mNumVertices);
     if (part->indices.count / 3 + mesh->mNumFaces > MAX_TRIANGLES ||
         count > (size_t)3 * MAX_TRIANGLES)
         return FAIL(error, TRL_ERROR_LIMIT, "a material has more than the limit of %u triangles",
@@ -115,11 +126,14 @@ static trl_status add_mesh(model_file *m, const model_file *from, const struct a
         return FAIL_MEMORY(error);
     basis cofactors = {scaled(cross(a->y, a->z), sign), scaled(cross(a->z, a->x), sign),
                        scaled(cross(a->x, a->y), sign)};
-    for (unsigned k = 0; k < mesh->mNumVertices; k++)
-        add_vertex(part, mesh, k, to, &cofactors);
+    for (unsigned k = 0; k < mesh->mNumVertices && !flat; k++)
+        add_vertex(part, mesh, k, to, from_basis(&cofactors, vector_from(mesh->mNormals[k])));
     for (const struct aiFace *face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++)
         for (int k = 0; k < 3 && face->mNumIndices == 3; k++) {
-            size_t index = first + face->mIndices[volume < 0 ? 2 - k : k];
+            unsigned own = face->mIndices[volume < 0 ? 2 - k : k];
+            size_t index = flat ? part->positions.count / 3 : first + own;
+            if (flat)
+                add_vertex(part, mesh, own, to, from_basis(&cofactors, face_normal(mesh, face)));
             part->indices.items[part->indices.count++] = (uint32_t)index;
             if (from == m)
                 box_include(&m->bounds, vector_of_floats(part->positions.items + 3 * index));
@@ -150,10 +164,14 @@ static trl_status add_level(model_file *m, model_file *from, const char *up, siz
         affine root = into_world(from, up);
         status = add_node(m, from, from->scene->mRootNode, &root, 0, error);
     }
-    if (status == TRL_OK && !(m->bounds.low.x <= m->bounds.high.x))
+    bool any = false;
+    for (size_t k = 0; k < m->parts.count; k++) {
+        model_part *part = &m->parts.items[k];
+        part->lod_ends[level] = part->indices.count;
+        any |= part->indices.count > (level ? part->lod_ends[level - 1] : 0);
+    }
+    if (status == TRL_OK && !any)
         status = FAIL(error, TRL_ERROR_FORMAT, "it is empty: it has no triangles");
-    for (size_t k = 0; k < m->parts.count; k++)
-        m->parts.items[k].lod_ends[level] = m->parts.items[k].indices.count;
     if (status != TRL_OK)
         error_prefix(error, "%s", from->name);
     return status;

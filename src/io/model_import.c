@@ -121,9 +121,9 @@ trl_status model_import(model_file *m, trl_error *error) {
         TRY(gltf_mend(m->host, m->name, &m->gltf, error));
     server files = {.io = {serve_open, serve_close, NULL}, .m = m};
     const char *slash = strrchr(m->name, '/');
-    unsigned steps = aiProcess_Triangulate | aiProcess_GenNormals |
-                     aiProcess_ValidateDataStructure |
-                     (m->gltf.text ? 0 : aiProcess_JoinIdenticalVertices);
+    /* glTF's faces share vertices, and Assimp would give each the normal of its last face. */
+    unsigned steps = aiProcess_Triangulate | aiProcess_ValidateDataStructure |
+                     (m->gltf.text ? 0 : aiProcess_GenNormals | aiProcess_JoinIdenticalVertices);
     pthread_mutex_lock(&assimp_lock);
     m->scene = aiImportFileEx(m->gltf.text ? MENDED_NAME
                               : slash      ? slash + 1

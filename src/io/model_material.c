@@ -62,6 +62,12 @@ static bool has_clear_texels(const trl_image *image) {
     return false;
 }
 
+/* The texel of `from` that lies over texel (x, y) of `to`. */
+static const uint8_t *texel_over(const trl_image *from, const trl_image *to, size_t x, size_t y) {
+    return from->pixels +
+           4 * (y * from->height / to->height * from->width + x * from->width / to->width);
+}
+
 /* OBJ and FBX keep opacity in a texture of its own. */
 static trl_status merge_opacity(const model_file *m, const struct aiMaterial *material,
                                 model_part *part, trl_error *error) {
@@ -76,14 +82,37 @@ static trl_status merge_opacity(const model_file *m, const struct aiMaterial *ma
     for (size_t y = 0; y < albedo->height; y++)
         for (size_t x = 0; x < albedo->width; x++) {
             uint8_t *to = (uint8_t *)albedo->pixels + 4 * (y * albedo->width + x);
-            to[3] = opacity.pixels[4 * (y * opacity.height / albedo->height * opacity.width +
-                                        x * opacity.width / albedo->width) +
-                                   channel];
+            to[3] = texel_over(&opacity, albedo, x, y)[channel];
             if (alone)
                 memset(to, 255, 3);
         }
     if (!alone)
         host_free(m->host, opacity.pixels);
+    return TRL_OK;
+}
+
+/* They keep roughness and metal in a grey texture each, where glTF has green and blue of one. */
+static trl_status merge_surface(const model_file *m, const struct aiMaterial *material,
+                                model_part *part, trl_error *error) {
+    trl_image metal = {0}, *map = &part->surface_map;
+    TRY(load_texture(m, material, aiTextureType_DIFFUSE_ROUGHNESS, part, map, error));
+    TRY(load_texture(m, material, aiTextureType_METALNESS, part, &metal, error));
+    bool rough = map->pixels != NULL;
+    if (rough)
+        part->material.roughness = 1;
+    else
+        *map = metal;
+    if (metal.pixels)
+        part->material.metallic = 1;
+    for (size_t y = 0; y < map->height; y++)
+        for (size_t x = 0; x < map->width; x++) {
+            uint8_t *to = (uint8_t *)map->pixels + 4 * (y * map->width + x);
+            to[1] = rough ? to[0] : 255;
+            to[2] = metal.pixels ? *texel_over(&metal, map, x, y) : 255;
+            to[3] = 255;
+        }
+    if (rough)
+        host_free(m->host, metal.pixels);
     return TRL_OK;
 }
 
@@ -96,6 +125,29 @@ static float member(const json_t *object, const char *key, float fallback) {
     return json_is_number(json_object_get(object, key))
                ? (float)json_number_value(json_object_get(object, key))
                : fallback;
+}
+
+/* A vertex has one pair of coordinates, so the first texture's transform holds for all of them. */
+static const json_t *shared_transform(const model_file *m, const json_t *material,
+                                      const model_part *part) {
+    const json_t *pbr = json_object_get(material, "pbrMetallicRoughness"), *shared = NULL,
+                 *textures[] = {json_object_get(pbr, "baseColorTexture"),
+                                json_object_get(material, "normalTexture"),
+                                json_object_get(pbr, "metallicRoughnessTexture")};
+    bool chosen = false, differ = false;
+    for (size_t k = 0; k < COUNT_OF(textures); k++) {
+        const json_t *own =
+            json_object_get(json_object_get(textures[k], "extensions"), "KHR_texture_transform");
+        if (!chosen)
+            shared = own, chosen = textures[k] != NULL;
+        differ |= textures[k] && own != shared && !json_equal(own, shared);
+    }
+    if (differ)
+        host_log(m->host, TRL_LOG_WARNING,
+                 "%s: material \"%s\" has more than one texture transform, and the first is used "
+                 "for all its maps",
+                 m->name, part->name);
+    return shared;
 }
 
 static void read_gltf_details(const model_file *m, const json_t *material, model_part *part) {
@@ -111,6 +163,10 @@ static void read_gltf_details(const model_file *m, const json_t *material, model
     u->alpha_cutoff = masked ? member(material, "alphaCutoff", 0.5f)
                       : blended && has_clear_texels(&part->albedo) ? 0.5f
                                                                    : 0;
+    if (blended && u->tint[3] < 1 && u->alpha_cutoff == 0)
+        host_log(m->host, TRL_LOG_WARNING,
+                 "%s: nothing is blended, so the see-through material \"%s\" is drawn opaque",
+                 m->name, part->name);
     u->tint[3] = masked ? MAX(u->tint[3], 1e-6f) : 1;
     if (json_object_get(material, "emissiveTexture")) {
         memset(u->emissive, 0, sizeof u->emissive);
@@ -118,9 +174,7 @@ static void read_gltf_details(const model_file *m, const json_t *material, model
                  "%s: emissive textures are not drawn, so material \"%s\" does not glow", m->name,
                  part->name);
     }
-    const json_t *moved =
-        json_object_get(json_object_get(json_object_get(pbr, "baseColorTexture"), "extensions"),
-                        "KHR_texture_transform");
+    const json_t *moved = shared_transform(m, material, part);
     const json_t *scale = json_object_get(moved, "scale"),
                  *offset = json_object_get(moved, "offset");
     double angle = member(moved, "rotation", 0), x = element(scale, 0, 1), y = element(scale, 1, 1);
@@ -161,6 +215,7 @@ trl_status model_material(const model_file *m, unsigned index, model_part *part,
         u->flags = TRL_MATERIAL_TWO_SIDED, u->tint[3] = 1, u->roughness = 0.9f;
         u->metallic = number_of(material, AI_MATKEY_METALLIC_FACTOR, 0);
         u->alpha_cutoff = has_clear_texels(&part->albedo) ? 0.5f : 0;
+        TRY(merge_surface(m, material, part, error));
     }
     if (u->alpha_cutoff > 0 && u->flags & TRL_MATERIAL_TWO_SIDED)
         u->translucency = 0.3f;
