@@ -81,7 +81,9 @@ struct trl_table {
     trl_table_kind kind;
     bool flat, row_waiting;
     char delimiter, mark;
-    size_t mark_line, width, header_line;
+    /* The first number such as 1,234 that was read before the table's decimal mark was known. */
+    char guessed_mark;
+    size_t guessed_line, width, header_line;
     uint32_t present, required;
     size_t places[COLUMNS];
     trl_row row;
@@ -274,6 +276,13 @@ static trl_status read_number(trl_table *t, column c, double *value, trl_error *
                     "line %zu: %s is \"%s\", which could be %g or %g; write it with no separator "
                     "of thousands, and with the table's decimal mark",
                     line, name_of(t, c, text), field, n.value, n.value * 1000);
+    if (doubtful && !t->mark && !t->guessed_mark)
+        t->guessed_mark = n.mark, t->guessed_line = line;
+    if (n.mark && !t->mark && t->guessed_mark && n.mark != t->guessed_mark)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "line %zu: its '%c' was taken for a decimal mark, but line %zu has \"%.60s\"; "
+                    "write numbers with no separator of thousands",
+                    t->guessed_line, t->guessed_mark, line, field);
     if (n.mark && !doubtful && !t->mark)
         t->mark = n.mark;
     if (c == LAT && !t->flat && fabs(n.value) > 90)
@@ -297,6 +306,18 @@ static bool repeats_header(const trl_table *t) {
                  (t->flat && c <= LON ? c + X : c)))
             return false;
     return t->header_line != 0;
+}
+
+/* A place may really have such a name, so the row is kept. */
+static void warn_of_total(const trl_table *t) {
+    static const char *const labels[] = {"total", "totals", "grand total", "sum", "average"};
+    const char *first = lines_field(&t->lines, 0);
+    for (size_t k = 0; k < COUNT_OF(labels) && isalpha((unsigned char)*first); k++)
+        if (strcasecmp(first, labels[k]) == 0)
+            host_log(&t->host, TRL_LOG_WARNING,
+                     "%s: line %zu is labelled \"%s\", but is read as a place; delete it if it "
+                     "sums up the others",
+                     t->name, t->lines.line, first);
 }
 
 static trl_status next_row(trl_table *t, const trl_row **row, trl_error *error) {
@@ -323,6 +344,7 @@ static trl_status next_row(trl_table *t, const trl_row **row, trl_error *error) 
         if (t->present & BIT(c))
             TRY(read_number(t, c, &values[c], error));
     }
+    warn_of_total(t);
     t->row.line = lines->line;
     memcpy((char *)&t->row + offsetof(trl_row, at), values, sizeof values);
     *row = &t->row;
@@ -356,6 +378,8 @@ trl_status trl_table_open(const trl_host *host, const char *file, trl_table_kind
     if (status == TRL_OK)
         status = find_start(t, error);
     if (status == TRL_OK) {
+        if (file && !t->header_line && !t->row_waiting)
+            host_log(&own, TRL_LOG_WARNING, "%s: it is empty", file);
         *table = t;
         return TRL_OK;
     }
