@@ -32,6 +32,8 @@ trl_status open_scene(const options *o, scene_use use, trl_scene **scene, trl_er
     TRY(scene_desc_from(o, &body, &seed, &desc, error));
     desc.without_imagery = use != FOR_PICTURES, desc.without_props = use == FOR_GROUND;
     TRY(trl_scene_open(&desc, scene, error));
+    if (trl_world_body(trl_scene_world(*scene))->radius > 0 && fabs(o->near[0]) > 90)
+        return usage_error(error, "--near: latitude %g is not from -90 to 90", o->near[0]);
     trl_environment e = TRL_INIT(trl_environment);
     trl_world_get_environment(trl_scene_world(*scene), &e);
     e.shadows &= !o->no_shadows, e.atmosphere &= !o->no_atmosphere;

@@ -67,6 +67,8 @@ static trl_status say_heights(const report *r, const raster *file, trl_error *er
 }
 
 static bool has_colours(const char *name) {
+    if (file_check(name, NULL) != TRL_OK)
+        return false;
     gdal_scope scope;
     gdal_enter(&scope);
     GDALDatasetH dataset = GDALOpenEx(name, GDAL_OF_RASTER, NULL, NULL, NULL);
@@ -80,7 +82,6 @@ static bool has_colours(const char *name) {
 }
 
 static trl_status describe_raster(const report *r, const trl_scene_desc *d, trl_error *error) {
-    TRY(file_check(d->name, error));
     raster *file;
     trl_raster_desc desc = {.struct_size = sizeof desc,
                             .host = r->host,
@@ -127,15 +128,11 @@ static trl_status describe_model(const report *r, const char *name, trl_error *e
 
 static trl_status describe_scene(const report *r, const trl_scene_desc *d, trl_error *error) {
     trl_scene *scene;
-    TRY(trl_scene_open(d, &scene, error));
-    json_t *root = NULL;
-    trl_status status = scene_json(scene, &root, error);
-    if (status == TRL_OK) {
-        say(r, "%s: scene, version %d", d->name, SCENE_VERSION);
-        say_body(r, trl_world_body(scene->world));
-    }
-    for (void *item = status == TRL_OK ? json_object_iter(root) : NULL; item;
-         item = json_object_iter_next(root, item)) {
+    json_t *root;
+    TRY(scene_open(d, &scene, &root, error));
+    say(r, "%s: scene, version %d", d->name, SCENE_VERSION);
+    say_body(r, trl_world_body(scene->world));
+    for (void *item = json_object_iter(root); item; item = json_object_iter_next(root, item)) {
         const char *key = json_object_iter_key(item);
         json_t *value = json_object_iter_value(item);
         if (strstr("version polar_radius", key))
@@ -153,7 +150,7 @@ static trl_status describe_scene(const report *r, const trl_scene_desc *d, trl_e
     }
     json_decref(root);
     trl_scene_close(scene);
-    return status;
+    return TRL_OK;
 }
 
 trl_status trl_describe(const trl_scene_desc *desc, void (*line)(void *user, const char *text),

@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #define PATH_SIZE 4096
+#define MODEL_ENDINGS ".gltf .glb .obj .fbx"
 
 typedef struct file_bytes {
     uint8_t *bytes; /* followed by a NUL */

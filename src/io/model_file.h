@@ -55,8 +55,6 @@ typedef struct model_file {
 trl_status model_file_read(model_file *m, const trl_model_file_desc *desc, trl_error *error);
 void model_file_free(model_file *m);
 
-#define MODEL_ENDINGS ".gltf .glb .obj .fbx"
-
 /* The file that a model means by `name`, which may be a URI or a path from another machine. */
 trl_status model_neighbour(const char *model, const char *name, char path[PATH_SIZE],
                            trl_error *error);

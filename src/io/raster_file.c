@@ -118,6 +118,14 @@ trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *sc
         GDALClose(*dataset);
         *dataset = GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
     }
+    /* Some formats, such as Arc/Info grids and Zarr, are folders. */
+    if (!*dataset && S_ISDIR(info.st_mode))
+        return FAIL(error, TRL_ERROR_FILE,
+                    "it is a folder; to use the rasters in it, join them with gdalbuildvrt");
+    if (!*dataset && has_ending(d->file, MODEL_ENDINGS))
+        return FAIL(
+            error, TRL_ERROR_FORMAT,
+            "it is a model, not ground; place it with \"props\" or \"scatter\" in a scene file");
     if (!*dataset || !GDALGetRasterCount(*dataset))
         return FAIL(error, TRL_ERROR_FORMAT,
                     "it is not a raster that GDAL can read, or it is truncated%s%s",

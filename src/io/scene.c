@@ -128,7 +128,8 @@ static trl_status build(trl_scene *scene, json_t *root, const trl_scene_desc *de
     return desc->without_props ? TRL_OK : scene_props(scene, keys.props, keys.scatter, error);
 }
 
-trl_status trl_scene_open(const trl_scene_desc *desc, trl_scene **opened, trl_error *error) {
+trl_status scene_open(const trl_scene_desc *desc, trl_scene **opened, json_t **json,
+                      trl_error *error) {
     trl_scene_desc d;
     trl_host host;
     TRY(DESC_READ(trl_scene_desc, &d, desc, error));
@@ -146,12 +147,19 @@ trl_status trl_scene_open(const trl_scene_desc *desc, trl_scene **opened, trl_er
         if (!scene->raster_alone)
             under_key(status, scene->name, error);
     }
-    json_decref(root);
+    if (status == TRL_OK && json)
+        *json = root;
+    else
+        json_decref(root);
     if (status == TRL_OK)
         *opened = scene;
     else
         trl_scene_close(scene);
     return status;
+}
+
+trl_status trl_scene_open(const trl_scene_desc *desc, trl_scene **opened, trl_error *error) {
+    return scene_open(desc, opened, NULL, error);
 }
 
 void trl_scene_close(trl_scene *scene) {

@@ -21,6 +21,10 @@ struct trl_scene {
     double subject[2], subject_reach;
 };
 
+/* trl_scene_open that also hands over the JSON, unless `json` is NULL: a pipe is read only once. */
+trl_status scene_open(const trl_scene_desc *desc, trl_scene **opened, json_t **json,
+                      trl_error *error);
+
 /* presets.c: a scene file's text, or NULL. */
 const char *preset_text(const char *name);
 

@@ -1,0 +1,217 @@
+/* The commands that need no GPU, on ground that rises 1 m for every 10 m eastward. */
+#include "support/scratch.h"
+
+#include "io/model_file.h"
+
+static double eastward(double x, double y) {
+    return (void)y, x / 10;
+}
+
+static int enter(void **state) {
+    if (scratch_enter(state) != 0)
+        return -1;
+    scratch_raster("slope.tif",
+                   (fixture){100, 100, eastward, {0, 10, 0, 1000, 0, -10}, .unit = "m"});
+    scratch_text("wall.obj", "v -2 0 0\nv 2 0 0\nv 2 4 0\nv -2 4 0\nf 1 2 3 4\n");
+    scratch_text("walls.csv", "x,y,heading,scale\n300,300,45,-1.5\n500,600,0,1\n");
+    scratch_json("site.json", "{'version': 1, 'elevation': ['slope.tif'],"
+                              "'edits': [{'hole': {'at': [800, 800], 'radius': 5}}],"
+                              "'props': [{'model': 'wall.obj', 'instances': 'walls.csv'}]}");
+    scratch_json("ball.json", "{'version': 1, 'radius': 6371000}");
+    return setenv("VK_ICD_FILENAMES", "absent.json", 1) |
+           setenv("VK_DRIVER_FILES", "absent.json", 1);
+}
+
+static const char *printed(outcome o) {
+    CHECK(o.status == 0, "status %d: %s", o.status, o.err);
+    return o.out;
+}
+
+/* The number in a field of CSV; both count from 0. */
+static double field_at(const char *text, int row, int column) {
+    for (int k = 0; k < row + column; k++) {
+        text = strchr(text, k < row ? '\n' : ',');
+        CHECK(text, "there is no field %d in row %d", column, row);
+        text++;
+    }
+    char *end;
+    double value = strtod(text, &end);
+    return end == text ? NAN : value;
+}
+
+TEST(height_prints_the_ground) {
+    const char *out =
+        printed(scratch_run("printf '250,400\\n800,800\\n' | terrella height site.json"));
+    assert_string_equal(out, "x,y,height,slope,normal_x,normal_y,normal_z,hole\n"
+                             "250.0000,400.0000,25.0000,5.7106,-0.099504,0.000000,0.995037,0\n"
+                             "800.0000,800.0000,80.0000,5.7106,-0.099504,0.000000,0.995037,1\n");
+    scratch_text("points.csv", "lon;lat\n7,5;46,25\n");
+    SAYS(printed(scratch_run("terrella height ball.json --points points.csv")),
+         "\n46.250000000,7.500000000,0.0000,");
+    double first = field_at(printed(scratch_run("terrella height --points points.csv")), 1, 2);
+    assert_true(
+        first !=
+        field_at(printed(scratch_run("terrella height --seed 2 --points points.csv")), 1, 2));
+}
+
+TEST(rays_hit_ground_and_props) {
+    scratch_text("rays.csv",
+                 "x,y,alt,heading,pitch\n200,500,50,90,0\n200,500,500,0,10\n800,800,99,0,-90\n"
+                 "500,590,52,0,0\n");
+    const char *out = printed(scratch_run("terrella raycast site.json --rays rays.csv"));
+    SAYS(out, "distance,x,y,height,");
+    NEAR(field_at(out, 1, 0), 300, 0.01);
+    NEAR(field_at(out, 1, 3), 50, 0.01);
+    SAYS(out, "\n,,,,,,\n,,,,,,\n");
+    out = printed(scratch_run("terrella raycast site.json --props < rays.csv"));
+    SAYS(out, ",layer,id\n");
+    NEAR(field_at(out, 4, 0), 10, 0.001);
+    SAYS(out, ",0,1\n");
+
+    out = printed(scratch_run("echo 0,0,100000,90,-30 | terrella raycast ball.json"));
+    double from = TRL_EARTH_RADIUS + 1e5,
+           along = from / 2 - sqrt(square(TRL_EARTH_RADIUS) - 0.75 * square(from));
+    NEAR(field_at(out, 1, 0), along, 0.01);
+    NEAR(field_at(out, 1, 2), asin(along * sqrt(0.75) / TRL_EARTH_RADIUS) / DEGREE, 1e-7);
+}
+
+TEST(instances_come_back_as_they_were_listed) {
+    assert_string_equal(
+        printed(scratch_run("terrella instances site.json --near 310,300 --within 20")),
+        "layer,id,x,y,height,heading,scale\n0,0,300.0000,300.0000,30.0000,45.000,-1.5\n");
+}
+
+TEST(exported_meshes_lie_on_the_ground) {
+    static const char *const files[] = {"ground.glb", "ground.obj"};
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        printed(scratch_run(
+            "terrella export site.json --near 400,400 --within 20 --spacing 5 -o %s", files[k]));
+        model_file m = {.host = scratch_host()};
+        OK(model_file_read(&m, &(trl_model_file_desc){.file = files[k]}, &error));
+        NEAR(distance(m.bounds.low, (vector){-20, -20, -2}), 0, 0.001);
+        NEAR(distance(m.bounds.high, (vector){20, 20, 2}), 0, 0.001);
+        size_t corners = 0;
+        for (const model_part *p = m.parts.items; p < m.parts.items + m.parts.count; p++) {
+            corners += p->indices.count;
+            for (size_t n = 0; n < p->positions.count; n += 3) {
+                NEAR(p->positions.items[n + 2], p->positions.items[n] / 10, 0.001);
+                NEAR(p->normals.items[n + 2], 0.995037, 0.001);
+            }
+        }
+        assert_int_equal(corners, 8 * 8 * 6);
+        model_file_free(&m);
+    }
+    SAYS(scratch_read("ground.obj"), "# origin 400.0000 400.0000 40.0000\n");
+}
+
+TEST(exported_heights_read_back) {
+    static const char *const places[][2] = {{"site.json", "400,400"},
+                                            {"earthlike", "46.25,-170.5"},
+                                            {"moonlike", "-12,180"},
+                                            {"moonlike", "-90,0"},
+                                            {"earthlike", "89.9999,40"}};
+    for (size_t k = 0; k < COUNT_OF(places); k++) {
+        const char *scene = places[k][0], *at = places[k][1];
+        printed(scratch_run("terrella export %s --near %s --within 40 --spacing 2 -o ground.tif",
+                            scene, at));
+        const char *before = printed(scratch_run("echo %s | terrella height %s", at, scene));
+        double height = field_at(before, 1, 2), slope = field_at(before, 1, 3);
+        const char *after = printed(scratch_run("echo %s | terrella height ground.tif", at));
+        NEAR(field_at(after, 1, 2), height, 0.002);
+        if (k == 0)
+            NEAR(field_at(after, 1, 3), slope, 0.01);
+    }
+}
+
+TEST(info_describes_each_kind_of_file) {
+    SAYS(printed(scratch_run("terrella info slope.tif")), "size: 100 x 100 cells of Float32\n");
+    SAYS(printed(scratch_run("terrella info wall.obj")),
+         "model, 2 triangles\nsize: 4 m wide, 0 m deep, 4 m high");
+    SAYS(printed(scratch_run("terrella info site.json")), "edits: 1\n");
+    SAYS(printed(scratch_run("terrella info moonlike | terrella info /dev/stdin")), "body: Moon");
+}
+
+TEST(tables_stream) {
+    /* The input stays open until the answer to its first row has come out. */
+    const char *out = printed(
+        scratch_run("mkfifo in; (echo 250,400; for k in $(seq 100); do grep -qs 25.0000 got && "
+                    "echo 260,400 && break; "
+                    "sleep 0.1; done) > in & terrella height slope.tif < in > got; wait; cat got"));
+    NEAR(field_at(out, 2, 2), 26, 0);
+    out = printed(scratch_run(
+        "seq 200000 | sed 's/^/250,400./' | terrella height slope.tif | grep -c ,25.0000,"));
+    assert_string_equal(out, "200000\n");
+    assert_string_equal(
+        scratch_run("yes 1,2 | terrella height ball.json | head -n 9000 | wc -l").out, "9000\n");
+    outcome o = scratch_run("printf '250,400\\n1,oops\\n' | terrella height slope.tif");
+    assert_int_equal(o.status, 1);
+    SAYS(o.out, ",25.0000,");
+    SAYS(o.err, "standard input: line 2");
+}
+
+TEST(a_failure_is_one_line_and_a_status) {
+    static const struct {
+        const char *arguments, *words;
+        int status;
+    } cases[] = {{"height absent.tif", "absent.tif: No such file", 1},
+                 {"height earthlik", "the presets are", 1},
+                 {"height .", ".: it is a folder", 1},
+                 {"height wall.obj", "wall.obj: it is a model", 1},
+                 {"height ball.json --points absent.csv", "absent.csv", 1},
+                 {"height ball.json > /dev/full", "cannot write standard output", 1},
+                 {"info absent.glb", "absent.glb", 1},
+                 {"info", "Vulkan", 1},
+                 {"render ball.json --size 16x9 -o a.png", "Vulkan", 1},
+                 {"render ball.json -o absent/a.png", "absent/a.png", 1},
+                 {"paint", "unknown command", 2},
+                 {"height --pionts a", "--pionts", 2},
+                 {"height a b", "\"b\"", 2},
+                 {"height --seed", "--seed needs a value", 2},
+                 {"render", "-o", 2},
+                 {"render -o a.png --size 0x0", "--size", 2},
+                 {"render -o a.png --at 1,2", "LAT,LON,ALT", 2},
+                 {"render -o a.png --at 1,2,3 --above 1,2,3", "only one", 2},
+                 {"render ball.json -o a.png --at 91,2,3", "latitude", 2},
+                 {"render -o a.png --raster soft", "auto|hardware", 2},
+                 {"render -o a.png --depth a.png", "two outputs", 2},
+                 {"render ball.json -o a.exr", "a.exr", 2},
+                 {"instances ball.json --near 1,2", "--within", 2},
+                 {"instances ball.json --near 91,2 --within 5", "latitude", 2},
+                 {"export ball.json --near 1,2 --within 9 --spacing 1 -o a.stl", ".glb", 2}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        outcome o = scratch_run("terrella %s", cases[k].arguments);
+        const char *end = strchr(o.err, '\n');
+        CHECK(o.status == cases[k].status && strstr(o.err, cases[k].words) && end && !end[1] &&
+                  !*o.out,
+              "%s: status %d: %s%s", cases[k].arguments, o.status, o.err, o.out);
+    }
+}
+
+TEST(a_failed_write_keeps_the_earlier_file) {
+    static const char *const files[] = {"kept/a.glb", "kept/a.obj", "kept/a.tif"};
+    printed(scratch_run("mkdir kept"));
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        scratch_text(files[k], "earlier");
+        outcome o = scratch_run(
+            "ulimit -f 8; terrella export slope.tif --near 400,400 --within 50 --spacing 1 -o %s",
+            files[k]);
+        assert_int_equal(o.status, 1);
+        SAYS(o.err, files[k]);
+        SAYS(o.err, "File too large");
+        assert_string_equal(scratch_read(files[k]), "earlier");
+        assert_int_equal(scratch_count("kept"), k + 1);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(height_prints_the_ground),
+                                       cmocka_unit_test(rays_hit_ground_and_props),
+                                       cmocka_unit_test(instances_come_back_as_they_were_listed),
+                                       cmocka_unit_test(exported_meshes_lie_on_the_ground),
+                                       cmocka_unit_test(exported_heights_read_back),
+                                       cmocka_unit_test(info_describes_each_kind_of_file),
+                                       cmocka_unit_test(tables_stream),
+                                       cmocka_unit_test(a_failure_is_one_line_and_a_status),
+                                       cmocka_unit_test(a_failed_write_keeps_the_earlier_file)};
+    return cmocka_run_group_tests(tests, enter, scratch_leave);
+}
