@@ -7,7 +7,6 @@ typedef double real __attribute__((vector_size(32)));
 typedef uint32_t word __attribute__((vector_size(16)));
 #define REAL(x) _mm256_set1_pd(x)
 #define LANES 4
-#define LANE(value, k) (value)[k]
 #define RUNNER relief_run_avx2
 
 FUNCTION real whole(real x) {

@@ -1,5 +1,5 @@
 /* The body of a relief_runner, for LANES sites at a time. The includer defines what
- * relief_rules.h needs, and LANES, LANE(value, k), word_of and RUNNER. */
+ * relief_rules.h needs, and LANES, word_of and RUNNER. */
 #include "surface/relief_rules.h"
 
 FUNCTION lattice_point point_in(const relief_octave *o, real x, real y, real z) {
@@ -28,31 +28,37 @@ FUNCTION relief_state add_octave(relief_state s, const relief_octave *o, relief_
     }
 }
 
+/* The same numbers as plain arrays, which lanes are written through. */
+typedef union lane_numbers {
+    struct {
+        relief_state state;
+        relief_place at;
+        real z;
+    } packed;
+    double numbers[2 * RELIEF_FIELDS][LANES];
+} lane_numbers;
+
 void RUNNER(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
             const double *cutoffs, relief_value *values) {
     for (size_t start = 0; start < count; start += LANES) {
-        union {
-            relief_state state;
-            real fields[RELIEF_FIELDS];
-        } lanes = {0};
-        relief_place at = {0};
-        real z = REAL(0.0);
+        lane_numbers lanes;
         for (size_t lane = 0; lane < LANES; lane++) {
             size_t k = MIN(start + lane, count - 1);
             vector up = site_up(&r->body, sites[k]);
-            LANE(at.up_x, lane) = up.x, LANE(at.up_y, lane) = up.y, LANE(at.up_z, lane) = up.z;
-            LANE(at.x, lane) = sites[k].x, LANE(at.y, lane) = sites[k].y,
-                       LANE(z, lane) = sites[k].z;
-            LANE(at.cutoff, lane) = cutoffs ? cutoffs[k] : NO_CUTOFF;
-            for (int field = 0; field < RELIEF_FIELDS; field++)
-                LANE(lanes.fields[field], lane) = values[k].fields[field];
+            const double place[RELIEF_FIELDS] = {
+                up.x,      up.y, up.z, sites[k].x, sites[k].y, 0, cutoffs ? cutoffs[k] : NO_CUTOFF,
+                sites[k].z};
+            for (int field = 0; field < RELIEF_FIELDS; field++) {
+                lanes.numbers[field][lane] = values[k].fields[field];
+                lanes.numbers[RELIEF_FIELDS + field][lane] = place[field];
+            }
         }
-        relief_state state = lanes.state;
+        relief_state state = lanes.packed.state;
         for (uint32_t k = first; k < last; k++)
-            state = add_octave(state, &r->octaves[k], at, z);
-        lanes.state = state;
+            state = add_octave(state, &r->octaves[k], lanes.packed.at, lanes.packed.z);
+        lanes.packed.state = state;
         for (size_t lane = 0; lane < LANES && start + lane < count; lane++)
             for (int field = 0; field < RELIEF_FIELDS; field++)
-                values[start + lane].fields[field] = LANE(lanes.fields[field], lane);
+                values[start + lane].fields[field] = lanes.numbers[field][lane];
     }
 }

@@ -5,7 +5,6 @@ typedef double real;
 typedef uint32_t word;
 #define REAL(x) (x)
 #define LANES 1
-#define LANE(value, k) value
 #define RUNNER relief_run_scalar
 
 FUNCTION real whole(real x) {
