@@ -31,11 +31,11 @@ static bool add_level(chain *c, double share) {
     mesh_data *mesh = c->mesh;
     size_t target = MAX((size_t)((double)c->original.count * share / 3), FEWEST_TRIANGLES) * 3;
     if (target < c->solid.count) {
-        double reported;
-        if (!mesh_simplify(mesh, c->weld, c->vertex_count, &c->solid, target, &reported))
+        double reported, measured;
+        if (!mesh_simplify(mesh, c->weld, c->vertex_count, &c->solid, target, &reported) ||
+            !mesh_error(mesh, c->original.items, c->original.count, c->solid.items, c->solid.count,
+                        &measured))
             return false;
-        double measured = mesh_error(mesh->vertices.items, c->original.items, c->original.count,
-                                     c->solid.items, c->solid.count);
         c->solid_error = greater(c->solid_error, greater(reported, measured));
     }
     size_t start = mesh->indices.count, vertex_count = mesh->vertices.count;

@@ -67,9 +67,10 @@ uint32_t *mesh_weld(const mesh_data *mesh);
 /* Adds levels until there are `most`, or until they stop shrinking. False when out of memory. */
 bool mesh_build_lods(mesh_data *mesh, const cutout *cut, size_t most);
 
-/* The farthest that a sample of the original's vertices lies from the simpler triangles. */
-double mesh_error(const trl_vertex *vertices, const uint32_t *original, size_t original_count,
-                  const uint32_t *simpler, size_t simpler_count);
+/* The farthest that a vertex of the original lies from the simpler triangles. False when out of
+ * memory. */
+bool mesh_error(const mesh_data *mesh, const uint32_t *original, size_t original_count,
+                const uint32_t *simpler, size_t simpler_count, double *error);
 
 /* Replaces `indices` with about `target` of them, by quadric error. False when out of memory. */
 bool mesh_simplify(const mesh_data *mesh, const uint32_t *weld, size_t vertex_count,

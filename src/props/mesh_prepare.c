@@ -132,9 +132,11 @@ static bool add_level(mesh_data *mesh, const uint32_t *indices, size_t count,
 static bool add_authored(mesh_data *mesh, const trl_mesh_desc *d) {
     for (const trl_authored_lod *lod = d->lods; lod < d->lods + d->lod_count; lod++) {
         double own = lod->switch_distance;
-        if (own == 0)
-            own = TRL_LOD_FOCAL_LENGTH * mesh_error(mesh->vertices.items, d->indices,
-                                                    d->index_count, lod->indices, lod->index_count);
+        if (own == 0) {
+            if (!mesh_error(mesh, d->indices, d->index_count, lod->indices, lod->index_count, &own))
+                return false;
+            own *= TRL_LOD_FOCAL_LENGTH;
+        }
         if (!add_level(mesh, lod->indices, lod->index_count,
                        (float)greater(own, mesh->levels[mesh->level_count - 1].switch_distance)))
             return false;

@@ -1,92 +1,10 @@
-/* Simplification by quadric error (Garland and Heckbert, 1997), through meshoptimizer, and the
- * measurement of what it cost. */
+/* Simplification by quadric error (Garland and Heckbert, 1997), through meshoptimizer. */
 #include "props/mesh.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
 
-#define ERROR_SAMPLES 400
 #define MAX_TWINS 6
-
-static double segment_distance2(vector p, vector a, vector b) {
-    vector along = subtract(b, a), from = subtract(p, a);
-    from =
-        add_scaled(from, along,
-                   dot(along, along) > 0 ? -clamp(dot(from, along) / dot(along, along), 0, 1) : 0);
-    return dot(from, from);
-}
-
-static double triangle_distance2(vector p, vector a, vector b, vector c) {
-    vector normal = cross(subtract(b, a), subtract(c, a));
-    bool over = dot(cross(subtract(b, a), subtract(p, a)), normal) > 0 &&
-                dot(cross(subtract(c, b), subtract(p, b)), normal) > 0 &&
-                dot(cross(subtract(a, c), subtract(p, c)), normal) > 0;
-    if (over)
-        return square(dot(subtract(p, a), normal)) / dot(normal, normal);
-    return lesser(segment_distance2(p, a, b),
-                  lesser(segment_distance2(p, b, c), segment_distance2(p, c, a)));
-}
-
-typedef struct probe {
-    vector at;
-    double nearest2, nearest;
-} probe;
-
-static int by_x(const void *a, const void *b) {
-    return COMPARE(((const probe *)a)->at.x, ((const probe *)b)->at.x);
-}
-
-/* Tries each triangle against the probes that lie within `reach` of it along x. */
-static void approach(probe *probes, size_t count, const trl_vertex *vertices,
-                     const uint32_t *indices, size_t index_count, double reach) {
-    for (size_t k = 0; k < index_count; k += 3) {
-        vector a = vertex_position(&vertices[indices[k]]),
-               b = vertex_position(&vertices[indices[k + 1]]),
-               c = vertex_position(&vertices[indices[k + 2]]);
-        box around = {a, a};
-        box_include(&around, b), box_include(&around, c);
-        size_t first = 0;
-        for (size_t step = 256; step; step /= 2)
-            first += first + step <= count && probes[first + step - 1].at.x < around.low.x - reach
-                         ? step
-                         : 0;
-        for (probe *p = probes + first; p < probes + count && p->at.x <= around.high.x + reach;
-             p++) {
-            if (greater(greater(around.low.y - p->at.y, p->at.y - around.high.y),
-                        greater(around.low.z - p->at.z, p->at.z - around.high.z)) >=
-                lesser(p->nearest, reach))
-                continue;
-            double own = triangle_distance2(p->at, a, b, c);
-            if (own < p->nearest2)
-                p->nearest2 = own, p->nearest = sqrt(own);
-        }
-    }
-}
-
-double mesh_error(const trl_vertex *vertices, const uint32_t *original, size_t original_count,
-                  const uint32_t *simpler, size_t simpler_count) {
-    probe probes[ERROR_SAMPLES];
-    size_t count = MIN(original_count, ERROR_SAMPLES);
-    box around = box_empty();
-    for (size_t k = 0; k < count; k++) {
-        probes[k] = (probe){vertex_position(&vertices[original[k * original_count / count]]),
-                            INFINITY, INFINITY};
-        box_include(&around, probes[k].at);
-    }
-    sort(probes, count, sizeof *probes, by_x);
-    double size = 2 * box_radius(&around), worst = size;
-    /* A result within the reach that was searched is exact. */
-    for (int halvings = 6; halvings >= 0 && simpler_count; halvings -= 2) {
-        double reach = ldexp(size, -halvings);
-        approach(probes, count, vertices, simpler, simpler_count, reach);
-        worst = 0;
-        for (size_t k = 0; k < count; k++)
-            worst = greater(worst, probes[k].nearest);
-        if (worst <= reach)
-            break;
-    }
-    return lesser(worst, size);
-}
 
 /* Of the vertices at each corner's position, picks those that lie closest in the texture and face
  * the way the triangle does. `twins` links each vertex to the next at its position, or is 0. */
