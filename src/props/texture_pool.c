@@ -76,33 +76,37 @@ static void fill_clear(uint8_t *pixels, uint32_t side) {
                 memcpy(pixels, above + 4 * (y / 2 * (side / 2) + x / 2), 3);
 }
 
-/* The share of bilinear samples that pass the cutoff, with alpha scaled by `gain`. */
-static double coverage(const uint8_t *pixels, uint32_t side, double gain, float cutoff) {
-    uint32_t samples = MIN(4 * side, 96);
-    size_t passed = 0, mask = side - 1;
-    for (uint32_t row = 0; row < samples; row++)
-        for (uint32_t column = 0; column < samples; column++) {
-            double u = (column + 0.37) * side / samples, v = (row + 0.61) * side / samples,
-                   alpha[4];
-            size_t x = (size_t)u, y = (size_t)v;
-            for (size_t k = 0; k < 4; k++)
-                alpha[k] = lesser(
-                    255,
-                    gain * pixels[4 * (((y + k / 2) & mask) * side + ((x + k % 2) & mask)) + 3]);
-            passed += mix(mix(alpha[0], alpha[1], u - (double)x),
-                          mix(alpha[2], alpha[3], u - (double)x), v - (double)y) >= cutoff * 255.0;
-        }
-    return (double)passed / samples / samples;
+/* The share of bilinear samples that pass the cutoff, with alpha scaled by `gain`. They follow the
+ * R2 sequence, since a lattice could fall in step with a pattern in the image. */
+static double coverage(const trl_image *image, double gain, float cutoff) {
+    size_t width = image->width, height = image->height, samples = MIN(32 * width * height, 8192),
+           passed = 0;
+    uint32_t across = 0, down = 0;
+    for (size_t sample = 0; sample < samples; sample++) {
+        across += 0xc13fa9a9u, down += 0x91e10da5u;
+        double u = across * 0x1p-32 * image->width, v = down * 0x1p-32 * image->height, alpha[4];
+        size_t x = (size_t)u, y = (size_t)v;
+        size_t columns[2] = {x, x + 1 < width ? x + 1 : 0},
+               rows[2] = {y, y + 1 < height ? y + 1 : 0};
+        for (size_t k = 0; k < 4; k++)
+            alpha[k] =
+                lesser(255, gain * image->pixels[4 * (rows[k / 2] * width + columns[k % 2]) + 3]);
+        passed += mix(mix(alpha[0], alpha[1], u - (double)x),
+                      mix(alpha[2], alpha[3], u - (double)x), v - (double)y) >= cutoff * 255.0;
+    }
+    return (double)passed / (double)samples;
 }
 
-static void keep_coverage(uint8_t *pixels, uint32_t side, float cutoff) {
-    double wanted = coverage(pixels, side, 1, cutoff);
-    while (side > 1) {
-        pixels += (size_t)4 * side * side;
-        side /= 2;
+/* The first level too loses coverage, if it was resampled. */
+static void keep_coverage(const trl_image *source, uint8_t *pixels, uint32_t side, float cutoff) {
+    double wanted = coverage(source, 1, cutoff);
+    for (; side; pixels += (size_t)4 * side * side, side /= 2) {
+        trl_image level = {pixels, side, side};
+        if (coverage(&level, 1, cutoff) == wanted)
+            continue;
         double low = -3, high = 5;
-        for (int round = 0; round < 9; round++)
-            *(coverage(pixels, side, exp2((low + high) / 2), cutoff) < wanted ? &low : &high) =
+        for (int round = 0; round < 11; round++)
+            *(coverage(&level, exp2((low + high) / 2), cutoff) < wanted ? &low : &high) =
                 (low + high) / 2;
         double gain = exp2(high);
         for (size_t k = 0; k < (size_t)side * side; k++)
@@ -157,7 +161,7 @@ trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *imag
     }
     if (f.by_alpha) {
         fill_clear(made.pixels, made.side);
-        keep_coverage(made.pixels, made.side, alpha_cutoff);
+        keep_coverage(image, made.pixels, made.side, alpha_cutoff);
     }
     pool->textures.items[free_slot] = made;
     pool->textures.count = MAX(pool->textures.count, free_slot + 1);
