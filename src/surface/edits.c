@@ -13,6 +13,7 @@ typedef struct edit_node {
 void edits_init(edit_set *set, const trl_host *host, const trl_body *body) {
     set->host = host;
     set->body = *body;
+    set->changed = box_empty();
     /* Otherwise busy workers could keep an edit waiting for ever. */
     pthread_rwlockattr_t attributes;
     pthread_rwlockattr_init(&attributes);
@@ -79,14 +80,25 @@ static bool insert(edit_set *set, edit *e) {
 
 void edits_note_change(edit_set *set, disc area) {
     set->changes[set->revision++ % EDIT_LOG_SIZE] = area;
+    if (isinf(area.radius)) {
+        set->after_global = set->revision;
+        return;
+    }
+    box_include(&set->changed, add_scaled(area.centre, (vector){1, 1, 1}, area.radius));
+    box_include(&set->changed, add_scaled(area.centre, (vector){1, 1, 1}, -area.radius));
 }
 
 bool edits_next_change(const edit_set *set, uint64_t *seen, disc *area) {
     if (*seen == set->revision)
         return false;
-    bool lost = set->revision - *seen > EDIT_LOG_SIZE;
-    *area = lost ? (disc){.radius = INFINITY} : set->changes[*seen % EDIT_LOG_SIZE];
-    *seen = lost ? set->revision : *seen + 1;
+    bool global = *seen < set->after_global;
+    if (global || set->revision - *seen > EDIT_LOG_SIZE) {
+        *area = global ? (disc){.radius = INFINITY}
+                       : (disc){box_centre(&set->changed), box_radius(&set->changed)};
+        *seen = set->revision;
+    } else {
+        *area = set->changes[(*seen)++ % EDIT_LOG_SIZE];
+    }
     return true;
 }
 

@@ -41,6 +41,8 @@ typedef struct edit_set {
     atomic_size_t count;
     uint64_t revision;           /* how many changes there have been */
     disc changes[EDIT_LOG_SIZE]; /* change k is at k % EDIT_LOG_SIZE */
+    uint64_t after_global;       /* the revision after the last change to everything */
+    box changed;                 /* around all the others */
 } edit_set;
 
 void edits_init(edit_set *set, const trl_host *host, const trl_body *body);
@@ -52,7 +54,7 @@ trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error);
 void edits_note_change(edit_set *set, disc area);
 
 /* Gives the change after `*seen` and counts it as seen, or returns false. One that has dropped out
- * of the log covers everything. */
+ * of the log covers all the ground that was ever edited. */
 bool edits_next_change(const edit_set *set, uint64_t *seen, disc *area);
 
 typedef struct near_edit {
