@@ -82,6 +82,7 @@ typedef struct grid_range {
     bool covers; /* nothing below shows anywhere in the disc */
     double low, high, hidden;
     double cells; /* the disc's diameter */
+    double bend;  /* bounds the second derivative along the ground, in metres per cell squared */
 } grid_range;
 
 /* Bounds grid_height over a disc, at every level up to `level`, which is raised if need be. */

@@ -154,8 +154,20 @@ static void include_blocks(grid_reader *reader, grid *g, uint32_t level, grid_po
                 return;
             const tile_block *b = &cells->blocks[y % TILE_BLOCKS][x % TILE_BLOCKS];
             *sum = (tile_block){MIN(sum->low, b->low), MAX(sum->high, b->high),
-                                MAX(sum->hidden, b->hidden), sum->voids || b->voids};
+                                MAX(sum->hidden, b->hidden), MAX(sum->bend, b->bend),
+                                sum->voids || b->voids};
         }
+}
+
+/* A bound on how far a straight line along the ground turns among the cells, in radians a cell. */
+static double turn_per_cell(const grid *g, disc area) {
+    /* Nothing is known of a projection but that it is smooth across its grid. */
+    if (g->source.locate)
+        return 4 * g->cell_size / g->extent.radius;
+    if (body_is_flat(&g->body))
+        return 0;
+    return 2 * g->cell_size /
+           greater(1e-9, g->body.radius * site_axes(&g->body, area.centre).y.z - area.radius);
 }
 
 grid_range grid_bounds(grid_reader *reader, grid *g, disc area, uint32_t level, bool over_others) {
@@ -181,7 +193,7 @@ grid_range grid_bounds(grid_reader *reader, grid *g, disc area, uint32_t level, 
         lesser(high.u - low.u, g->source.width) * lesser(high.v - low.v, g->source.height);
     while (level < g->levels.top && ldexp(cells, -2 * (int)level) > 256 * 256)
         level++;
-    tile_block sum = {INFINITY, -INFINITY, 0, false};
+    tile_block sum = {INFINITY, -INFINITY, 0, 0, false};
     for (int turn = g->period ? -1 : 0; turn <= (g->period ? 1 : 0); turn++) {
         double shift = turn * (double)g->period;
         if (turn == 0 || (high.u + shift > 0 && low.u + shift < g->period))
@@ -201,6 +213,7 @@ grid_range grid_bounds(grid_reader *reader, grid *g, disc area, uint32_t level, 
     range.low = middle - half;
     range.high = middle + half;
     range.hidden = sum.hidden * scale;
+    range.bend = isfinite(high.u) ? sum.bend * scale + 4 * half * turn_per_cell(g, area) : INFINITY;
     double inset = lesser(grid_inset(g, low), grid_inset(g, high));
     range.covers = over_others ? inset >= g->border && !sum.voids : inset >= 0;
     return range;

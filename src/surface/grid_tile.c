@@ -72,8 +72,27 @@ static float hidden_in(const pyramid_cell *cell) {
     return MAX(cell->high - high, low - cell->low);
 }
 
+/* Catmull-Rom's weights sum in size to at most 1.25, those of its slope to 1.5 first differences,
+ * and those of its curvature to 3 second differences. */
+static float bend_in(const pyramid_cell *corner) {
+    double straight = 0, twisted = 0;
+    for (size_t line = 0, last = TILE_BLOCK + 2 * TILE_APRON - 1; line <= last; line++)
+        for (size_t k = 0; k < last; k++) {
+            const pyramid_cell *a = corner + line * TILE_STRIDE + k,
+                               *b = corner + k * TILE_STRIDE + line;
+            if (k)
+                straight = greater(straight, greater(fabs(a[-1].mean - 2.0 * a->mean + a[1].mean),
+                                                     fabs(b[-TILE_STRIDE].mean - 2.0 * b->mean +
+                                                          b[TILE_STRIDE].mean)));
+            if (line < last)
+                twisted = greater(twisted, fabs((double)a->mean - a[1].mean - a[TILE_STRIDE].mean +
+                                                a[TILE_STRIDE + 1].mean));
+        }
+    return (float)(1.25 * 3 * straight + 1.5 * 1.5 * twisted);
+}
+
 static tile_block bound_block(const pyramid_cell *corner, bool coarse) {
-    tile_block block = {INFINITY, -INFINITY, 0, false};
+    tile_block block = {INFINITY, -INFINITY, 0, coarse ? INFINITY : bend_in(corner), false};
     for (size_t y = 0; y < TILE_BLOCK + 2 * TILE_APRON; y++)
         for (size_t x = 0; x < TILE_BLOCK + 2 * TILE_APRON; x++) {
             const pyramid_cell *cell = corner + y * TILE_STRIDE + x;

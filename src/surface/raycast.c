@@ -100,6 +100,10 @@ double surface_ray_end(const trl_body *body, vector origin) {
     return body_is_flat(body) ? 2e7 + fabs(origin.z) : length(origin) + 1.2 * body->radius + 2e5;
 }
 
+static double crossing(const ray_point *a, const ray_point *b) {
+    return mix(a->t, b->t, a->clearance / (a->clearance - b->clearance));
+}
+
 static bool search(ray_search *ray, const ray_point *a, const ray_point *b, const stretch *wider) {
     stretch own;
     if (reader_failed(&ray->s->reader) || !may_touch(ray->s, a, b, wider, 0, &own))
@@ -108,8 +112,11 @@ static bool search(ray_search *ray, const ray_point *a, const ray_point *b, cons
     if (own.slack < TOLERANCE / 4 || b->t - a->t < TOLERANCE) {
         if (!crosses)
             return false;
-        ray->hit = mix(a->t, b->t, a->clearance / (a->clearance - b->clearance));
-        return !point_at(ray, ray->hit).ground.hole;
+        /* At a grazing angle a small error in height is a large one along the ray, so the point
+         * that is tested for a hole also refines the answer. */
+        ray_point guess = point_at(ray, crossing(a, b));
+        ray->hit = crossing(&guess, (guess.clearance > 0) == (a->clearance > 0) ? b : a);
+        return !guess.ground.hole;
     }
     ray_point middle = point_at(ray, mix(a->t, b->t, 0.5));
     return search(ray, a, &middle, &own) || search(ray, &middle, b, &own);

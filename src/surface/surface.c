@@ -209,6 +209,8 @@ source_range surface_range(sampler *s, disc area, double spacing) {
             range = (source_range){own.low, own.high, .cell_size = INFINITY, .covered = true,
                                    .lowest = k};
         range.any = true;
+        range.blended = !own.covers;
+        range.bend = own.bend;
         range.low = lesser(range.low, own.low);
         range.high = greater(range.high, own.high);
         range.hidden = greater(range.hidden, own.hidden);
@@ -223,6 +225,9 @@ double surface_deviation(const surface *ground, const source_range *range, doubl
     /* Neither a cubic nor a blend bends by more than 12 times its range in a cell. */
     double bend = lesser(1, 1.5 * square(range->cells));
     double deviation = range->any ? (range->high - range->low) * bend : 0;
+    /* A sixth, and not a chord's eighth, so that it holds inside a triangle too. */
+    if (range->any && !range->blended)
+        deviation = lesser(range->bend * square(range->cells) / 6, deviation);
     if (range->any)
         deviation += relief_deviation(&ground->detail, span, range->cutoff);
     if (!range->covered)

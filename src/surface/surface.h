@@ -72,6 +72,8 @@ typedef struct source_range {
     double cell_size;  /* of those, or infinity */
     double cutoff;     /* the coarsest source's, or 0 */
     bool any, covered; /* whether sources reach some of the disc, and all of it */
+    bool blended;      /* it is not one source alone that shows */
+    double bend;       /* as in grid_range, unless blended */
     size_t lowest;     /* layers below this one are hidden */
 } source_range;
 

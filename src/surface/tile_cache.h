@@ -18,6 +18,7 @@
 typedef struct tile_block {
     float low, high;
     float hidden; /* the tallest peak or pit that this level does not show */
+    float bend;   /* at level 0, bounds the second derivative between its cells */
     bool voids;
 } tile_block;
 

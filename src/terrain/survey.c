@@ -214,8 +214,8 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
         unseen += relief_deviation(&ground->detail, between_probes, detail->cutoff);
         rough += e->detail_share * relief_mesh_error(&ground->detail, step, 0, detail->cutoff);
     }
-    /* The samples bound the sources only where they are much closer than the cells. */
-    double low = e->low - e->error - unseen, high = e->high + e->error + unseen;
+    /* A peak between samples can be sharper than they show. */
+    double low = e->low - 2 * e->error - unseen, high = e->high + 2 * e->error + unseen;
     edit_bounds bounds = {.low = v->range.low, .high = v->range.high};
     for (size_t k = 0; k < FOLD_POINTS; k++) {
         bounds.low = lesser(bounds.low, v->range.low + lesser(0, land->heights[k]) +
@@ -223,7 +223,9 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
         bounds.high = greater(bounds.high, v->range.high + greater(0, land->heights[k]) +
                                                greater(0, detail->heights[k]));
     }
-    bool resolved = v->range.cells < v->res / 2.0;
+    /* The samples bound the sources only where they are much closer than the cells, and a blend
+     * around a void is over in a fraction of a cell. */
+    bool resolved = v->range.cells < v->res / (v->range.blended ? 8.0 : 2.0);
     if (resolved && !v->s->near.edits.count)
         bounds = (edit_bounds){.low = e->low, .high = e->high};
     edits_bound(&v->s->near, v->area, v->spacing * 1.5, &bounds);

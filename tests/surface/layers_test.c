@@ -1,5 +1,6 @@
 /* Sources: their cells, how they blend, and where they wrap. */
 #include "support/worlds.h"
+#include "world/world.h"
 
 static double rough(double x, double y) {
     return 500 * sin(x * 1.3) * cos(y * 0.7) + 0.3 * x;
@@ -116,6 +117,44 @@ TEST(a_grid_across_the_date_line_may_be_labelled_either_way) {
     }
 }
 
+static double noisy(double x, double y) {
+    return 9 * sin(x * 12345.6 + sin(y * 54321.9) * 99);
+}
+
+/* Rays and colliders rest on this bound. */
+TEST(the_deviation_bounds_every_chord_of_a_source) {
+    formula sets[4][2] = {{formula_global(tilted, 180)},
+                          {formula_global(noisy, 180)},
+                          {formula_global(tilted, 180), formula_around(noisy, 20, 40, 60, 1)},
+                          {formula_global(noisy, 30), formula_around(holed, 0, 0, 120, 1)}};
+    uint64_t random = 2;
+    for (size_t set = 0; set < 4; set++) {
+        trl_world *world = world_of(EARTH_BODY, TRL_RELIEF_NONE, sets[set], 1 + set / 2);
+        sampler s;
+        sampler_open(&s, &world->ground);
+        for (int k = 0; k < 50000; k++) {
+            vector up = random_direction(&random), sites[3];
+            up = normalised((vector){up.x, up.y, up.z * (k % 4 ? 1 : 30)});
+            vector along = normalised(cross(up, random_direction(&random)));
+            double span = exp(random_between(&random, log(300), log(5e5)));
+            for (int end = 0; end < 3; end++)
+                sites[end] = site_through(&EARTH_BODY, add_scaled(scaled(up, TRL_EARTH_RADIUS),
+                                                                  along, (end - 1) * span / 2));
+            ground_point p[3];
+            surface_sample(&s, 3, sites, p);
+            source_range range = surface_range(&s, (disc){sites[1], span / 2}, span / 16);
+            double off = fabs(p[1].height - (p[0].height + p[2].height) / 2),
+                   bound = surface_deviation(&world->ground, &range, span);
+            CHECK(off <= bound + 1e-9 && p[0].height >= range.low - 1e-9 &&
+                      p[0].height <= range.high + 1e-9,
+                  "set %zu strays %g m over %g m at z %g; the bound is %g", set, off, span, up.z,
+                  bound);
+        }
+        OK(sampler_close(&s, &error));
+        trl_world_destroy(world);
+    }
+}
+
 TEST(bad_places_and_failed_reads_are_errors) {
     formula f = formula_global(tilted, 10);
     trl_world *world = world_of(EARTH_BODY, TRL_RELIEF_NONE, &f, 1);
@@ -140,6 +179,7 @@ int main(void) {
         cmocka_unit_test(relief_adds_only_what_is_finer_than_the_cells),
         cmocka_unit_test(a_global_grid_is_smooth_over_poles_and_seams),
         cmocka_unit_test(a_grid_across_the_date_line_may_be_labelled_either_way),
+        cmocka_unit_test(the_deviation_bounds_every_chord_of_a_source),
         cmocka_unit_test(bad_places_and_failed_reads_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
