@@ -96,7 +96,7 @@ static trl_status describe_raster(const report *r, const trl_scene_desc *d, trl_
     say(r, "coordinate system: %s", file->system);
     say_body(r, &file->body);
     say(r, "centre: %.9g, %.9g", file->centre[0], file->centre[1]);
-    say(r, "cell size: %.4g m", file->cell_size);
+    say(r, "cell size: %.6g m", file->cell_size);
     trl_status status = desc.use == TRL_USE_ELEVATION ? say_heights(r, file, error) : TRL_OK;
     file->source.release(file);
     return status;

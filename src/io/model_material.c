@@ -98,6 +98,8 @@ static trl_status merge_surface(const model_file *m, const struct aiMaterial *ma
     TRY(load_texture(m, material, aiTextureType_DIFFUSE_ROUGHNESS, part, map, error));
     TRY(load_texture(m, material, aiTextureType_METALNESS, part, &metal, error));
     bool rough = map->pixels != NULL;
+    if (!rough && !metal.pixels)
+        return TRL_OK;
     if (rough)
         part->material.roughness = 1;
     else

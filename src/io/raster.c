@@ -159,6 +159,11 @@ static trl_status scale_heights(raster *r, const trl_raster_desc *d, GDALRasterB
                  r->name);
     s->scale *= metres > 0 ? metres : 1;
     s->offset *= metres > 0 ? metres : 1;
+    if (!d->band && GDALGetRasterColorInterpretation(band) == GCI_RedBand)
+        host_log(&r->host, TRL_LOG_WARNING,
+                 "%s: it is a colour picture, and its red is taken for heights; to drape it over "
+                 "the ground, list it under \"imagery\" in a scene file",
+                 r->name);
     if (r->type == GDT_Byte)
         host_log(&r->host, TRL_LOG_WARNING,
                  "%s: it has only 8 bits a cell, so slopes will show as steps; use a 16-bit or "

@@ -88,18 +88,43 @@ static void choose_variable(raster *r, GDALDatasetH container) {
 }
 
 /* These formats read the missing part of a short file as zeros. */
-static bool is_cut_short(const raster *r, GDALDatasetH dataset, uint64_t bytes) {
+static bool is_cut_short(const char *name, GDALDatasetH dataset) {
+    struct stat info;
+    if (!GDALGetRasterCount(dataset) || stat(name, &info) != 0)
+        return false;
     char magic[4] = {0};
-    FILE *stream = fopen(r->name, "rbe");
+    FILE *stream = fopen(name, "rbe");
     bool classic_netcdf = stream && fread(magic, 1, 3, stream) == 3 && strcmp(magic, "CDF") == 0;
     if (stream)
         fclose(stream);
-    if (!classic_netcdf && (strcmp(r->format, "ENVI") != 0 || magic[0] == 0x1f))
+    bool envi = strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "ENVI") == 0;
+    bool gzipped = memcmp(magic, "\x1f\x8b", 2) == 0;
+    if (!classic_netcdf && (!envi || gzipped))
         return false;
-    return bytes < (uint64_t)GDALGetRasterXSize(dataset) * (uint64_t)GDALGetRasterYSize(dataset) *
-                       (uint64_t)GDALGetRasterCount(dataset) *
-                       (uint64_t)GDALGetDataTypeSizeBytes(
-                           GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
+    return (uint64_t)info.st_size < (uint64_t)GDALGetRasterXSize(dataset) *
+                                        (uint64_t)GDALGetRasterYSize(dataset) *
+                                        (uint64_t)GDALGetRasterCount(dataset) *
+                                        (uint64_t)GDALGetDataTypeSizeBytes(
+                                            GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
+}
+
+/* A mosaic can have many thousands of members, so those of the usual formats are not opened. */
+static trl_status check_members(GDALDatasetH mosaic, trl_error *error) {
+    char **files = GDALGetFileList(mosaic);
+    trl_status status = TRL_OK;
+    for (char **file = files; file && *file && status == TRL_OK; file++) {
+        if (has_ending(*file, ".tif .tiff .hgt .png .jpg .jp2 .asc .vrt") ||
+            access(*file, R_OK) != 0)
+            continue;
+        GDALDatasetH member = GDALOpenEx(*file, GDAL_OF_RASTER,
+                                         (const char *const[]){"ENVI", "netCDF", NULL}, NULL, NULL);
+        if (member && is_cut_short(*file, member))
+            status = FAIL(error, TRL_ERROR_FORMAT, "its member %s is truncated", *file);
+        if (member)
+            GDALClose(member);
+    }
+    CSLDestroy(files);
+    return status;
 }
 
 trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *scope,
@@ -132,7 +157,9 @@ trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *sc
                     scope->failed ? ": " : "", gdal_reason(scope, ""));
     snprintf(r->format, sizeof r->format, "%s",
              raw ? "raw" : GDALGetDriverShortName(GDALGetDatasetDriver(*dataset)));
-    return is_cut_short(r, *dataset, (uint64_t)info.st_size)
+    if (strcmp(r->format, "VRT") == 0)
+        TRY(check_members(*dataset, error));
+    return is_cut_short(r->name, *dataset)
                ? FAIL(error, TRL_ERROR_FORMAT,
                       "it is truncated: it has fewer bytes than its cells need")
                : TRL_OK;
@@ -172,13 +199,17 @@ static int CPL_STDCALL report_unpacking(double fraction, const char *message, vo
 static trl_status unpack_to_cache(raster *r, const char *path, GDALDatasetH *dataset,
                                   const gdal_scope *scope, trl_error *error) {
     if (access(path, R_OK) != 0) {
-        char partial[PATH_SIZE + 32],
-            *options[] = {"TILED=YES", "BIGTIFF=IF_SAFER", "PROFILE=GeoTIFF", NULL};
+        char partial[PATH_SIZE + 32], *options[] = {"TILED=YES", "BIGTIFF=IF_SAFER", NULL};
         snprintf(partial, sizeof partial, "%s.%d-%p", path, (int)getpid(), (void *)r);
+        /* Only the one file is renamed, so no void or mask may be left in a sidecar. */
+        CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
+        CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
         GDALDatasetH copy = GDALCreateCopy(GDALGetDriverByName("GTiff"), partial, *dataset, FALSE,
                                            options, report_unpacking, r);
         if (copy)
             GDALClose(copy);
+        CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", NULL);
+        CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", NULL);
         if (!copy || scope->failed || rename(partial, path) != 0) {
             unlink(partial);
             return FAIL(error, TRL_ERROR_FILE, "cannot unpack it to %s: %s", path,

@@ -74,6 +74,12 @@ TEST(a_mosaic_names_its_missing_member) {
     check_refused("mosaic.vrt", "member.tif");
     assert_int_equal(unlink("member.tif"), 0);
     check_refused("mosaic.vrt", "member.tif");
+    /* GDAL itself reads the missing part of this format as zeros. */
+    scratch_raster("part.dat", patch("ENVI", GDT_Int16));
+    GDALClose(GDALBuildVRT("mosaic.vrt", 1, NULL, (const char *[]){"part.dat"}, NULL, NULL));
+    trl_scene_close(scratch_open("mosaic.vrt"));
+    scratch_cut("part.dat", 0.5);
+    check_refused("mosaic.vrt", "part.dat");
 }
 
 static trl_frame looking_down(double x, double y) {
@@ -149,13 +155,31 @@ TEST(a_large_pyramid_is_built_once_in_the_cache) {
     assert_int_equal(scratch_count("large"), 1);
 }
 
+static double void_in_the_west(double column, double row) {
+    return (void)row, column < 100 ? 7 : 200;
+}
+
+TEST(a_large_png_is_unpacked_with_its_voids) {
+    scratch_raster("wide.png", (fixture){8192, 2050, void_in_the_west, .driver = "PNG",
+                                         .option = "ZLEVEL=1", .type = GDT_Byte, .nodata = 7});
+    size_t before = scratch_count("cache/terrella");
+    trl_source source = TRL_INIT(trl_source);
+    trl_raster_desc desc = {sizeof desc, scratch_host(), "wide.png", .use = TRL_USE_IMAGERY};
+    OK(trl_raster_open(&desc, &source, &error));
+    uint8_t pixels[8];
+    OK(source.read(source.user, &(trl_window){0, 99, 2000, 2, 1}, pixels, &error));
+    source.release(source.user);
+    assert_memory_equal(pixels, ((uint8_t[]){7, 7, 7, 0, 200, 200, 200, 255}), 8);
+    assert_int_equal(scratch_count("cache/terrella"), before + 1);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(truncated_files_are_errors),
-        cmocka_unit_test(other_files_are_not_rasters),
-        cmocka_unit_test(a_mosaic_names_its_missing_member),
-        cmocka_unit_test(damage_met_by_a_worker_fails_the_update),
-        cmocka_unit_test(nothing_is_written_beside_a_raster),
-        cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(truncated_files_are_errors),
+                                       cmocka_unit_test(other_files_are_not_rasters),
+                                       cmocka_unit_test(a_mosaic_names_its_missing_member),
+                                       cmocka_unit_test(damage_met_by_a_worker_fails_the_update),
+                                       cmocka_unit_test(nothing_is_written_beside_a_raster),
+                                       cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache),
+                                       cmocka_unit_test(a_large_png_is_unpacked_with_its_voids)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

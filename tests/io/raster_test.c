@@ -337,8 +337,10 @@ static void check_colour(fixture f, double value, bool linear, const uint8_t wan
 }
 
 TEST(imagery_comes_out_as_srgb) {
-    check_colour((fixture){.type = GDT_Byte, .bands = 3}, 120, false,
+    check_colour((fixture){.type = GDT_Byte, .bands = 3, .driver = "PNG"}, 120, false,
                  (uint8_t[]){120, 60, 40, 255});
+    trl_scene_close(scratch_open("colour"));
+    SAYS(scratch_heard.log, "it is a colour picture");
     check_colour((fixture){.type = GDT_Byte}, 51, true, (uint8_t[]){124, 124, 124, 255});
     check_colour((fixture){.bands = 3}, 0.6, false, (uint8_t[]){203, 149, 124, 255});
     check_colour((fixture){.type = GDT_UInt16, .bands = 3}, 6000, false,

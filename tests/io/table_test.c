@@ -35,8 +35,7 @@ TEST(every_way_of_saving_gives_the_same_points) {
         "# places\n46.25, -7.5\n# more\n-12, 130.125\n",
         "46,25;-7,5\n-12;130,125\n",
         "46.25 -7.5\n  -12   130.125\n",
-        "Lat (deg),Lon (deg)\n46.25\xc2\xb0N,7.5 W\n\xe2\x88\x92"
-        "12,1.30125e2\n",
+        "Lat (deg),Lon (deg)\n46.25\xc2\xb0N,7.5 W\n\u221212,1.30125e2\n",
         "lat,lon\n46.25,-7.5\nlat,lon\n-12,130.125\n"};
     for (size_t k = 0; k < COUNT_OF(texts); k++) {
         trl_error error = {0};
