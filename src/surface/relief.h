@@ -55,7 +55,8 @@ uint32_t relief_octaves_above(const relief *r, double size);
 /* A bound on how far the relief strays from a straight line between sites `span` apart. */
 double relief_deviation(const relief *r, double span, double cutoff);
 
-/* The error that 99% of a mesh with that `spacing` stays within, on ground that `rugged`. */
+/* The error that 99% of a mesh with that `spacing` stays within, on ground that `rugged`
+ * after the octaves of at least eight spacings. */
 double relief_mesh_error(const relief *r, double spacing, double rugged, double cutoff);
 
 #endif

@@ -81,10 +81,10 @@ static void follow(flight *f, const trl_camera *camera, const trl_plan *plan) {
     f->before_count = plan->chunk_count;
 }
 
-static void descend(trl_body body, trl_relief kind, const double at[2], double top, double pitch) {
+static void descend(trl_world *world, const double at[2], double top, double pitch) {
     flight *f = calloc(1, sizeof *f);
     CHECK(f, "out of memory");
-    f->world = world_of(body, kind, NULL, 0);
+    f->world = world;
     trl_view *view = view_of(f->world, SLOTS, 0);
     double worst = 0, worst_at = 0;
     int steps = (int)(log(top / 2) * 100);
@@ -114,16 +114,25 @@ TEST(a_descent_onto_mountains_has_no_pop) {
         if (height > highest)
             highest = height, summit[0] = lat, summit[1] = lon;
     }
-    trl_world_destroy(world);
-    descend(EARTH_BODY, TRL_RELIEF_EARTHLIKE, summit, 4e6, -35);
+    descend(world, summit, 4e6, -35);
 }
 
 TEST(a_descent_onto_craters_has_no_pop) {
-    descend((trl_body){TRL_MOON_RADIUS, 0}, TRL_RELIEF_MOONLIKE, (double[]){12, 34}, 1e6, -60);
+    descend(world_of((trl_body){TRL_MOON_RADIUS, 0}, TRL_RELIEF_MOONLIKE, NULL, 0),
+            (double[]){12, 34}, 1e6, -60);
 }
 
 TEST(a_descent_onto_an_island_has_no_pop) {
-    descend(FLAT_BODY, TRL_RELIEF_ISLAND, (double[]){900, -1500}, 1e5, -25);
+    descend(world_of(FLAT_BODY, TRL_RELIEF_ISLAND, NULL, 0), (double[]){900, -1500}, 1e5, -25);
+}
+
+static double terraces(double lon, double lat) {
+    return 400 * sin(lon * 190) * cos(lat * 230) + 60 * round(sin(lon * 900 + lat * 1100));
+}
+
+TEST(a_descent_onto_measured_cliffs_has_no_pop) {
+    formula f = formula_around(terraces, 8, 46, 1000, 0.0003);
+    descend(world_of(EARTH_BODY, TRL_RELIEF_NONE, &f, 1), (double[]){46, 8}, 4e5, -35);
 }
 
 int main(void) {
@@ -131,6 +140,7 @@ int main(void) {
         cmocka_unit_test(a_descent_onto_mountains_has_no_pop),
         cmocka_unit_test(a_descent_onto_craters_has_no_pop),
         cmocka_unit_test(a_descent_onto_an_island_has_no_pop),
+        cmocka_unit_test(a_descent_onto_measured_cliffs_has_no_pop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,7 +69,7 @@ TEST(a_streaming_cut_is_whole_and_within_its_budget) {
         uint64_t random = 3;
         size_t made = 0;
         trl_frame frame;
-        for (int k = 0; k < 600; k++) {
+        for (int k = 0; k < 1200; k++) {
             if (k % 40 == 0)
                 frame = frame_over(world, random_between(&random, -90, 90), k * 7.0,
                                    exp(random_between(&random, 0, 12)), -20);
@@ -269,6 +269,9 @@ TEST(a_failing_source_is_named_and_tried_again) {
           "%s", failure.message);
     world_finish_jobs(world);
     f.failing = false;
+    /* Loads that were under way have failed too, and the next update says so. */
+    if (trl_view_update(view, &frame, &plan, NULL) == TRL_OK)
+        check_cut(world, plan, SLOTS);
     frame.settle = true;
     do
         check_cut(world, plan = view_step(view, &frame), SLOTS);
