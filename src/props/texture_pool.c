@@ -88,9 +88,10 @@ static double coverage(const trl_image *image, double gain, float cutoff) {
         size_t x = (size_t)u, y = (size_t)v;
         size_t columns[2] = {x, x + 1 < width ? x + 1 : 0},
                rows[2] = {y, y + 1 < height ? y + 1 : 0};
-        for (size_t k = 0; k < 4; k++)
-            alpha[k] =
-                lesser(255, gain * image->pixels[4 * (rows[k / 2] * width + columns[k % 2]) + 3]);
+        for (size_t k = 0; k < 4; k++) {
+            uint8_t texel = image->pixels[4 * (rows[k / 2] * width + columns[k % 2]) + 3];
+            alpha[k] = lesser(255, gain * texel);
+        }
         passed += mix(mix(alpha[0], alpha[1], u - (double)x),
                       mix(alpha[2], alpha[3], u - (double)x), v - (double)y) >= cutoff * 255.0;
     }

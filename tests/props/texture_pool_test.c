@@ -37,7 +37,7 @@ TEST(mipmaps_keep_the_coverage_and_colour_of_thin_leaves) {
             assert_true(mip.width == mip.height && !(mip.width & (mip.width - 1)));
             NEAR(coverage(mip, cutoff) / coverage(image, cutoff), 1, 0.06);
             for (size_t texel = 0; texel < (size_t)mip.width * mip.width; texel++)
-                if (mip.pixels[4 * texel + 3] >= cutoff * 255)
+                if (mip.pixels[4 * texel + 3] >= cutoff * 255.0)
                     NEAR(mip.pixels[4 * texel + 1], 200, 2);
         }
         assert_true(level >= 6 && trl_texture_pool_level(pool, slot, level + 2).width == 1);
