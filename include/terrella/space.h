@@ -53,5 +53,9 @@ TRL_API void trl_camera_lens(trl_camera *camera, uint32_t width, uint32_t height
 TRL_API void trl_camera_unproject(const trl_camera *camera, double x, double y, double depth,
                                   double position[3]);
 
+/* The sun that a frame gets if it names none: high, and behind the camera's left shoulder. It shows
+ * the shape of the ground, and from afar most of a globe. */
+TRL_API void trl_default_sun(const trl_body *body, const trl_camera *camera, double sun[3]);
+
 TRL_END_DECLS
 #endif

@@ -30,6 +30,19 @@ void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[
     quaternion_of_basis(&axes, camera->rotation);
 }
 
+void trl_default_sun(const trl_body *body, const trl_camera *camera, double sun[3]) {
+    double height;
+    vector up = site_up(body, site_of_position(body, vector_of(camera->position), &height)),
+           right = basis_of_quaternion(camera->rotation).x;
+    right = add_scaled(right, up, -dot(right, up));
+    right = length(right) > 0.01 ? normalised(right) : perpendicular(up);
+    /* From afar it stands higher, so that less of the globe is in night. */
+    double rise = body_is_flat(body) ? 0.5 : mix(0.5, 1.3, smoothstep(0, body->radius, height));
+    vector_store(
+        normalised(from_basis(&(basis){right, cross(up, right), up}, (vector){-0.78, -0.25, rise})),
+        sun);
+}
+
 void trl_camera_lens(trl_camera *camera, uint32_t width, uint32_t height, double vertical_fov) {
     camera->width = width;
     camera->height = height;

@@ -2,14 +2,6 @@
 
 #include "base/camera_check.h"
 
-/* High and to one side, where it shows the shape of the ground, and from far away most of a globe.
- */
-static vector default_sun(const sight *s) {
-    vector up = site_up(&s->body, s->site), right = add_scaled(s->axes.x, up, -dot(s->axes.x, up));
-    right = length(right) > 0.01 ? normalised(right) : perpendicular(up);
-    return from_basis(&(basis){right, cross(up, right), up}, (vector){-0.72, -0.3, 0.63});
-}
-
 trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame, const trl_camera *c,
                       trl_error *error) {
     TRY(camera_check(c, error));
@@ -34,6 +26,8 @@ trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame, co
     for (int k = 0; k < 4; k++)
         s->planes[k] = from_basis(&s->axes, normalised(planes[k]));
     s->least_cosine = 1 / length((vector){greater(-left, right), greater(-top, bottom), 1});
-    s->sun = normalised(length(vector_of(frame->sun)) > 0 ? vector_of(frame->sun) : default_sun(s));
+    double sun[3];
+    trl_default_sun(body, c, sun);
+    s->sun = normalised(vector_of(length(vector_of(frame->sun)) > 0 ? frame->sun : sun));
     return TRL_OK;
 }
