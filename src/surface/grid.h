@@ -79,6 +79,7 @@ void grid_colour(grid_reader *reader, grid *g, uint32_t level, grid_point p, flo
 
 typedef struct grid_range {
     bool touches;
+    bool voids;
     bool covers; /* nothing below shows anywhere in the disc */
     double low, high, hidden;
     double cells; /* the disc's diameter */

@@ -212,6 +212,7 @@ grid_range grid_bounds(grid_reader *reader, grid *g, disc area, uint32_t level, 
                        2e4);
     range.low = middle - half;
     range.high = middle + half;
+    range.voids = sum.voids;
     range.hidden = sum.hidden * scale;
     range.bend = isfinite(high.u) ? sum.bend * scale + 4 * half * turn_per_cell(g, area) : INFINITY;
     double inset = lesser(grid_inset(g, low), grid_inset(g, high));

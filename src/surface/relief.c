@@ -41,6 +41,14 @@ double relief_deviation(const relief *r, double span, double cutoff) {
     return lesser(sum, r->high - r->low);
 }
 
+double relief_fading(const relief *r, double least, double most) {
+    double sum = 0;
+    for (uint32_t k = 0; k < r->count && least < most; k++)
+        sum += r->limits[k].swing *
+               (share_below(&r->octaves[k], most) - share_below(&r->octaves[k], least));
+    return sum;
+}
+
 double relief_mesh_error(const relief *r, double spacing, double rugged, double cutoff) {
     /* By kind, in amplitudes: the error of a mesh far too coarse, and its growth with spacing from
      * curves and from creases. tests/surface/relief_test.c holds them to sampled ground. */

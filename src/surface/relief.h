@@ -55,6 +55,9 @@ uint32_t relief_octaves_above(const relief *r, double size);
 /* A bound on how far the relief strays from a straight line between sites `span` apart. */
 double relief_deviation(const relief *r, double span, double cutoff);
 
+/* A bound on how much the relief changes at one site as its cutoff goes from `least` to `most`. */
+double relief_fading(const relief *r, double least, double most);
+
 /* The error that 99% of a mesh with that `spacing` stays within, on ground that `rugged`
  * after the octaves of at least eight spacings. */
 double relief_mesh_error(const relief *r, double spacing, double rugged, double cutoff);

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define BATCH 64
+/* The steepest that surface_lay's shares get around a void or at a bare edge, in a cell. */
+#define ABRUPT_FADE 7
 
 static trl_status check_desc(const trl_world_desc *desc, trl_error *error) {
     TRY(body_check(&desc->body, error));
@@ -208,6 +210,9 @@ source_range surface_range(sampler *s, disc area, double spacing) {
         if (own.covers)
             range = (source_range){own.low, own.high, .cell_size = INFINITY, .covered = true,
                                    .lowest = k};
+        if (range.any)
+            range.fade += own.voids || !range.covered ? ABRUPT_FADE : 1.5 / g->border;
+        range.least_cutoff = lesser(range.any ? range.least_cutoff : INFINITY, g->log_cell_size);
         range.any = true;
         range.blended = !own.covers;
         range.bend = own.bend;
@@ -230,6 +235,12 @@ double surface_deviation(const surface *ground, const source_range *range, doubl
         deviation = lesser(range->bend * square(range->cells) / 6, deviation);
     if (range->any)
         deviation += relief_deviation(&ground->detail, span, range->cutoff);
+    /* Where a fine source gives way to a coarse one, the relief between their cell sizes fades in.
+     */
+    double octaves = range->cutoff - range->least_cutoff;
+    if (range->fade > 0 && octaves > 0)
+        deviation += relief_fading(&ground->detail, range->least_cutoff, range->cutoff) *
+                     lesser(2, octaves * range->fade * range->cells / 2);
     if (!range->covered)
         deviation += relief_deviation(&ground->land, span, NO_CUTOFF);
     /* Along a source's edge, the landscape itself fades in. */

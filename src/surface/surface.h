@@ -68,13 +68,15 @@ void surface_normals(sampler *s, size_t count, const vector *sites, const ground
 /* Bounds on the sources over a disc, without relief or edits. */
 typedef struct source_range {
     double low, high, hidden;
-    double cells;      /* the disc's diameter in the finest cells under it */
-    double cell_size;  /* of those, or infinity */
-    double cutoff;     /* the coarsest source's, or 0 */
-    bool any, covered; /* whether sources reach some of the disc, and all of it */
-    bool blended;      /* it is not one source alone that shows */
-    double bend;       /* as in grid_range, unless blended */
-    size_t lowest;     /* layers below this one are hidden */
+    double cells;        /* the disc's diameter in the finest cells under it */
+    double cell_size;    /* of those, or infinity */
+    double cutoff;       /* the coarsest source's, or 0 */
+    double least_cutoff; /* the finest one's */
+    double fade;         /* the most that one source gives way to another in a cell */
+    bool any, covered;   /* whether sources reach some of the disc, and all of it */
+    bool blended;        /* it is not one source alone that shows */
+    double bend;         /* as in grid_range, unless blended */
+    size_t lowest;       /* layers below this one are hidden */
 } source_range;
 
 source_range surface_range(sampler *s, disc area, double spacing);

@@ -6,6 +6,8 @@
 #define FOLD_RATIO 48
 /* The shader stops at cells of this many samples. */
 #define FINEST_RATIO 1.4
+/* Cutoffs closer than this differ only by rounding. */
+#define SAME_CUTOFF 1e-4
 
 /* Enough samples for the finest source, or all of them where there is anything invented. */
 static uint32_t choose_res(const survey *v, bool edited, double *finest) {
@@ -96,8 +98,9 @@ static relief_probe probe_detail(survey *v) {
     uint32_t skip = 0;
     while (skip < r->count && r->octaves[skip].log_size >= most)
         skip++;
-    relief_probe probe = probe_relief(v, r, cutoffs, skip, most - least < 1e-4, &v->job.detail);
-    probe.cutoff = most;
+    relief_probe probe =
+        probe_relief(v, r, cutoffs, skip, most - least < SAME_CUTOFF, &v->job.detail);
+    probe.cutoff = most, probe.least_cutoff = least;
     return probe;
 }
 
@@ -141,6 +144,23 @@ static void measure_mesh(const survey *v, estimate *e) {
     e->missed = greater(e->high - mesh_high, mesh_low - e->low);
 }
 
+/* Six points cannot follow detail that fades in between two sources, so each sample runs it. */
+static void sample_fading_detail(survey *v) {
+    enum { GROUP = 64 };
+    const relief *r = &v->s->ground->detail;
+    uint32_t resolved = relief_octaves_above(r, v->spacing * CHUNK_TILE_RES / 2);
+    for (size_t start = 0; start < v->count; start += GROUP) {
+        size_t count = MIN(GROUP, v->count - start);
+        double cutoffs[GROUP] = {0};
+        relief_value values[GROUP] = {0};
+        for (size_t k = 0; k < count; k++)
+            cutoffs[k] = measured_cutoff(&v->scratch->found[start + k]);
+        relief_run(r, 0, resolved, count, survey_sites(v) + start, cutoffs, values);
+        for (size_t k = 0; k < count; k++)
+            v->scratch->heights[start + k] = values[k].height;
+    }
+}
+
 /* Turns what was found at each sample into the job's planes, and into a likely height. */
 static void combine(survey *v, const relief_probe *land, const relief_probe *detail,
                     chunk_measures *m, estimate *e) {
@@ -154,6 +174,9 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
     uint32_t *job = v->words->items + v->start, *marks = job + v->job.marks;
     float *heights = (float *)(job + v->job.heights), *weights = (float *)(job + v->job.weights);
     const vector *sites = edited ? survey_sites(v) : NULL;
+    bool fading = detail->cutoff - detail->least_cutoff >= SAME_CUTOFF;
+    if (fading)
+        sample_fading_detail(v);
     double step = 1.0 / v->res;
     EACH_SAMPLE(v, k, i, j) {
         const measured *found = &v->scratch->found[k];
@@ -164,7 +187,8 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
         if (land->used)
             likely += land_share * quadratic(land->heights, i * step, j * step);
         if (detail->used)
-            likely += detail_share * quadratic(detail->heights, i * step, j * step);
+            likely += detail_share * (fading ? v->scratch->heights[k]
+                                             : quadratic(detail->heights, i * step, j * step));
         m->anchor_height = k ? m->anchor_height : (float)likely;
         v->scratch->heights[k] = likely;
         heights[k] = (float)(base + land_share * land->datum + detail_share * detail->datum -
@@ -206,12 +230,17 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
                      const estimate *e, chunk_measures *m) {
     const surface *ground = v->s->ground;
     double step = v->edge / CHUNK_RES, between_probes = v->edge * 0.6, unseen = 0, rough = 0;
+    /* The samples bound the sources only where they are much closer than the cells, and a blend
+     * around a void is over in a fraction of a cell. */
+    bool resolved = v->range.cells < v->res / (v->range.blended ? 8.0 : 2.0);
     if (land->used) {
         unseen += relief_deviation(&ground->land, between_probes, NO_CUTOFF);
         rough += e->land_share * relief_mesh_error(&ground->land, step, land->rugged, NO_CUTOFF);
     }
     if (detail->used) {
         unseen += relief_deviation(&ground->detail, between_probes, detail->cutoff);
+        unseen += resolved ? relief_fading(&ground->detail, detail->least_cutoff, detail->cutoff)
+                           : relief_fading(&ground->detail, v->range.least_cutoff, v->range.cutoff);
         rough += e->detail_share * relief_mesh_error(&ground->detail, step, 0, detail->cutoff);
     }
     /* A peak between samples can be sharper than they show. */
@@ -223,9 +252,6 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
         bounds.high = greater(bounds.high, v->range.high + greater(0, land->heights[k]) +
                                                greater(0, detail->heights[k]));
     }
-    /* The samples bound the sources only where they are much closer than the cells, and a blend
-     * around a void is over in a fraction of a cell. */
-    bool resolved = v->range.cells < v->res / (v->range.blended ? 8.0 : 2.0);
     if (resolved && !v->s->near.edits.count)
         bounds = (edit_bounds){.low = e->low, .high = e->high};
     edits_bound(&v->s->near, v->area, v->spacing * 1.5, &bounds);

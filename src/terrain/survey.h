@@ -43,7 +43,7 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
 /* The relief at the fold points, as far as the chunk's size resolves it. */
 typedef struct relief_probe {
     double heights[FOLD_POINTS];
-    double datum, rugged, cutoff;
+    double datum, rugged, cutoff, least_cutoff;
     bool used;
 } relief_probe;
 

@@ -155,6 +155,33 @@ TEST(the_deviation_bounds_every_chord_of_a_source) {
     }
 }
 
+static double dotted(double x, double y) {
+    return noisy(x, y) > 8.99 ? NAN : 100;
+}
+
+TEST(the_deviation_allows_for_relief_that_fades_in_between_sources) {
+    for (int voids = 0; voids < 2; voids++) {
+        formula layers[2] = {formula_around(hundred, 0, 0, 8, 9000),
+                             formula_around(voids ? dotted : hundred, 0, 0, 64, 5)};
+        trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_EARTHLIKE, layers, 2);
+        sampler s;
+        sampler_open(&s, &world->ground);
+        uint64_t random = 3;
+        for (int k = 0; k < 20000; k++) {
+            vector middle = site_through(&FLAT_BODY, scaled(random_direction(&random), 200));
+            vector half = {exp(random_between(&random, -5, 3)), 0, 0},
+                   sites[3] = {subtract(middle, half), middle, add(middle, half)};
+            ground_point p[3];
+            surface_sample(&s, 3, sites, p);
+            source_range range = surface_range(&s, (disc){middle, half.x}, half.x / 8);
+            NEAR(p[1].height, (p[0].height + p[2].height) / 2,
+                 surface_deviation(&world->ground, &range, 2 * half.x));
+        }
+        OK(sampler_close(&s, &error));
+        trl_world_destroy(world);
+    }
+}
+
 TEST(bad_places_and_failed_reads_are_errors) {
     formula f = formula_global(tilted, 10);
     trl_world *world = world_of(EARTH_BODY, TRL_RELIEF_NONE, &f, 1);
@@ -180,6 +207,7 @@ int main(void) {
         cmocka_unit_test(a_global_grid_is_smooth_over_poles_and_seams),
         cmocka_unit_test(a_grid_across_the_date_line_may_be_labelled_either_way),
         cmocka_unit_test(the_deviation_bounds_every_chord_of_a_source),
+        cmocka_unit_test(the_deviation_allows_for_relief_that_fades_in_between_sources),
         cmocka_unit_test(bad_places_and_failed_reads_are_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -72,6 +72,7 @@ TEST(bounds_hold_layers_with_spikes_and_voids) {
         formula layers[2] = {formula_global(jagged, 90), formula_around(jagged, 8, 46, 300, 0.001)};
         trl_world *world = world_of(EARTH_BODY, (trl_relief)relief, layers, 2);
         check_from(world, 45.849, 8, 30);
+        check_from(world, 45.919, 8.03, 63);
         check_from(world, 89.9, 180, 30);
         trl_world_destroy(world);
         world = world_of(EARTH_BODY, (trl_relief)relief, &layers[1], 1);
