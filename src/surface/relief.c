@@ -52,15 +52,15 @@ double relief_fading(const relief *r, double least, double most) {
 double relief_mesh_error(const relief *r, double spacing, double rugged, double cutoff) {
     /* By kind, in amplitudes: the error of a mesh far too coarse, and its growth with spacing from
      * curves and from creases. tests/surface/relief_test.c holds them to sampled ground. */
-    static const double whole[OCTAVE_KINDS] = {0, 0, 0.33, 0.36, 1.14, 0.7};
-    static const double curves[OCTAVE_KINDS] = {0, 0, 1.6, 0.71, 5.4, 0.76};
-    static const double creases[OCTAVE_KINDS] = {0, 0, 0.26, 0.15, 0.2, 0};
+    static const double whole[OCTAVE_KINDS] = {0, 0, 0.35, 0.43, 1.54, 0.71};
+    static const double curves[OCTAVE_KINDS] = {0, 0, 0.7, 0.52, 6.9, 0.79};
+    static const double creases[OCTAVE_KINDS] = {0, 0, 0.52, 0.08, 0.49, 0};
     double sum = 0;
     for (uint32_t k = r->shaped; k < r->count; k++) {
         const relief_octave *o = &r->octaves[k];
         /* Grain keeps the ruggedness of steep ground only, which so wide a chunk has not found. */
         if (o->kind == OCTAVE_GRAIN && o->style != 0 && o->size < spacing * 8)
-            rugged *= 0.08;
+            rugged *= 0.12;
         double cells = spacing / o->size;
         double bend = cells * (curves[o->kind] * cells + creases[o->kind] * lesser(1, cells * 6));
         sum += square((o->calm + o->rough * rugged) * share_below(o, cutoff) *
