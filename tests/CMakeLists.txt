@@ -9,6 +9,7 @@ terrella_options(test-support)
 target_link_libraries(test-support PUBLIC terrella-base terrella-core terrella-vulkan-objects
                       terrella-io-objects PkgConfig::CMOCKA)
 target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test-support SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/shaders)
 set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real rasters and models; tests that need them are skipped where they are absent")
 target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
@@ -24,4 +25,9 @@ foreach(source ${tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# The example is built here only so that it is linted; installed.sh builds and runs it.
+add_library(example-objects OBJECT ../examples/own_source.c)
+terrella_options(example-objects)
+target_link_libraries(example-objects PRIVATE terrella)
 add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR})
+add_test(NAME cli-view COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)

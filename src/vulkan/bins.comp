@@ -11,7 +11,7 @@ BUFFER(bin_list, gpu_bin, 16, restrict);
 
 shared uint starts[THREADS];
 
-bool belongs(uint block) { return cluster_list(frame.clusters).at[pairs(frame.blocks).at[push.first + block].x].part == BIN.part; }
+bool belongs(uint block) { return cluster_list(frame.clusters).at[loaded(pairs(frame.blocks).at[push.first + block]).x].part == BIN.part; }
 
 void main() {
     words_out counts = words_out(frame.block_counts);

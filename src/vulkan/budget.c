@@ -112,8 +112,8 @@ static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error)
 }
 
 trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
-    constants_for_world(r);
     TRY(models_need(r, error));
+    constants_for_world(r);
     TRY(frame_need_targets(r, error));
     /* What the last frame's lists took must not count against this one's pool. */
     if (r->now->frame.settle)

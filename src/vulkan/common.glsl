@@ -36,6 +36,11 @@ layout(buffer_reference, std430, buffer_reference_align = 16) buffer counter_blo
 uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
 #endif
 
+// Mesa 22.3 reads the wrong place for one component of a vector behind a buffer address, so such a
+// vector is always loaded whole: loaded(PART(part).sphere).w.
+vec4 loaded(vec4 whole_vector) { return whole_vector; }
+uvec2 loaded(uvec2 whole_vector) { return whole_vector; }
+
 uint byte_of(uint packed, uint k) { return packed >> (8u * k) & 255u; }
 float square(float x) { return x * x; }
 float saturate(float x) { return clamp(x, 0.0, 1.0); }

@@ -48,6 +48,24 @@ static void describe_canopies(trl_renderer *r) {
     }
 }
 
+static uint32_t describe_ground_textures(trl_renderer *r) {
+    uint32_t features = 0;
+    for (uint32_t k = 0; k < GROUND_MATERIALS; k++) {
+        const ground_texture *own = &r->world->ground_textures[k];
+        r->constants.ground_textures[k] = (gpu_ground_texture){0};
+        if (own->size == 0)
+            continue;
+        double scale = (float)(1 / own->size);
+        vector p = scaled(r->eye, scale);
+        p = (vector){fmod(p.x, GROUND_TEXTURE_PERIOD), fmod(p.y, GROUND_TEXTURE_PERIOD),
+                     fmod(p.z, GROUND_TEXTURE_PERIOD)};
+        r->constants.ground_textures[k] = (gpu_ground_texture){
+            r->models.rectangles.items[own->slot], vec4_of(own->mean, 1), vec4_of(p, scale)};
+        features = FEATURE_GROUND_TEXTURES;
+    }
+    return features;
+}
+
 void constants_for_world(trl_renderer *r) {
     const trl_world *world = r->world;
     const surface *ground = &world->ground;
@@ -72,9 +90,9 @@ void constants_for_world(trl_renderer *r) {
     describe_canopies(r);
 
     r->features =
-        (r->hardware ? FEATURE_HARDWARE : 0) | (e->shadows ? FEATURE_SHADOWS : 0) |
-        (e->atmosphere ? FEATURE_ATMOSPHERE : 0) | (e->ocean ? FEATURE_OCEAN : 0) |
-        (ground->land.count ? FEATURE_RELIEF : 0) |
+        describe_ground_textures(r) | (r->hardware ? FEATURE_HARDWARE : 0) |
+        (e->shadows ? FEATURE_SHADOWS : 0) | (e->atmosphere ? FEATURE_ATMOSPHERE : 0) |
+        (e->ocean ? FEATURE_OCEAN : 0) | (ground->land.count ? FEATURE_RELIEF : 0) |
         (world->cover == TRL_COVER_REGOLITH ? FEATURE_REGOLITH : 0) |
         (ground->detail.count && ground->detail.octaves[0].kind == OCTAVE_CRATERS ? FEATURE_CRATERS
                                                                                   : 0) |
@@ -105,10 +123,10 @@ static double default_exposure(const trl_renderer *r, vector up, double altitude
     double elevation = asin(clamp(dot(up, r->view->sight.sun), -1, 1)) / DEGREE,
            near_ground = 1 - smoothstep(3e4, 3e5, altitude);
     if (!e->atmosphere)
-        return (r->features & FEATURE_REGOLITH ? 2.6 : 2.1) *
-               exp2(near_ground * 0.9 * smoothstep(30, 3, elevation));
-    double stops = 1.0 * smoothstep(35, 3, elevation) + 4.5 * smoothstep(5, -10, elevation);
-    return 2.3 * exp2(near_ground * stops);
+        return (r->features & FEATURE_REGOLITH ? 1.7 : 2.1) *
+               exp2(near_ground * 0.4 * smoothstep(30, 3, elevation));
+    double stops = 0.6 + 1.0 * smoothstep(35, 3, elevation) + 4.5 * smoothstep(5, -10, elevation);
+    return 1.55 * exp2(near_ground * stops);
 }
 
 static void describe_noise(trl_renderer *r) {

@@ -42,7 +42,7 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
     instance i = load_instance(cluster, index);
     vec3 eye = frame.views[CULL_VIEW].ray.xyz;
     if (limit > 0.0 && length(place(i, PART(part).box_centre.xyz) - eye) > limit) return CULLED;
-    float range = limit < 0.0 ? -1.0 : length(i.foot - eye), scale = CLUSTER(cluster).origin.w;
+    float range = limit < 0.0 ? -1.0 : length(i.foot - eye), scale = loaded(CLUSTER(cluster).origin).w;
     if (view != 0u) range = max(range, frame.views[view].ray.w);
     while (lod < impostor_lod && range >= PART(part).switches[lod + 1u] * scale) lod++;
     if (PART(part).lod_starts[lod + 1u] == PART(part).lod_starts[lod]) return CULLED;

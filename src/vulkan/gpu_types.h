@@ -22,6 +22,15 @@
 #define FEATURE_CANOPY 2048u
 #define FEATURE_DIRECT 4096u /* a hardware draw of one bucket, with no list of instances */
 
+#define FEATURE_GROUND_TEXTURES 8192u
+
+#define GROUND_SOIL 0u /* as trl_ground_material */
+#define GROUND_GRASS 1u
+#define GROUND_ROCK 2u
+#define GROUND_SNOW 3u
+#define GROUND_MATERIALS 4u
+#define GROUND_TEXTURE_PERIOD 64u /* repeats, after which their shuffling repeats too */
+
 #define BINDING_FRAME 0
 #define BINDING_VERTEX_POOL 1
 #define BINDING_SKY_STORAGE 2
@@ -154,6 +163,12 @@ STRUCT(gpu_canopy) {
     uint seed, mask; /* the mask's byte, or 4 for none */
 };
 
+STRUCT(gpu_ground_texture) {
+    vec4 rectangle; /* in the atlas */
+    vec4 mean;      /* its linear colour; w is 1 if there is a texture */
+    vec4 origin;    /* the eye, in repeats; w: repeats a metre */
+};
+
 STRUCT(gpu_frame) {
     gpu_view views[CULL_VIEW + 1u];
     vec4 body; /* radius, (b / a)^2, a root chunk's edge, sea level */
@@ -169,6 +184,7 @@ STRUCT(gpu_frame) {
     uvec4 hiz_levels[HIZ_LEVELS];                  /* offset, width, height */
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES];
+    gpu_ground_texture ground_textures[GROUND_MATERIALS];
 
     ADDRESS tiles, topology, vertices, indices, parts;
     ADDRESS chunks, clusters, blocks, bins, block_counts;

@@ -30,9 +30,11 @@ vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
                         within(c.climate.xy, TEMPERATURE_SPREAD, temperature) * within(c.climate.zw, MOISTURE_SPREAD, saturate(g.moisture));
         density *= c.mask < 4u ? g.masks[c.mask & 3u] : 1.0;
         vec3 p = turned / c.clump_size;
-        vec2 shown = smoothstep(1.5, 0.5, g.texel / (c.clump_size * vec2(CLUMP_BROAD, 1.0)));
-        if (density > 0.0 && shown.x > 0.0 && c.clumping > 0.0)
-            density *= clump_factor(mix(0.5, site_noise(p / CLUMP_BROAD, c.seed), shown.x), mix(0.5, site_noise(p, c.seed + 1u), shown.y), c.clumping);
+        vec3 shown = smoothstep(1.5, 0.5, g.texel / (c.clump_size * vec3(CLUMP_BROAD, 1.0, CLUMP_FINE)));
+        if (density > 0.0 && shown.x > 0.0 && c.clumping > 0.0) {
+            vec3 n = mix(vec3(0.5), vec3(site_noise(p / CLUMP_BROAD, c.seed), site_noise(p.yzx, c.seed + 1u), site_noise(p / CLUMP_FINE, c.seed + 2u)), shown);
+            density *= clump_factor(n.x, n.y, n.z, c.clumping);
+        }
         // Close up the instances themselves hide the ground, and only their litter darkens it.
         float far = smoothstep(0.5, 6.0, g.texel);
         colour = mix(colour, c.colour.rgb, (1.0 - exp(-density * c.colour.w)) * mix(0.45, 1.0, far));
@@ -40,29 +42,37 @@ vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
     return colour;
 }
 
+// A user's texture replaces a material's own colour with its mean.
+vec3 material(uint which, vec3 own) { return mix(own, frame.ground_textures[which].mean.rgb, frame.ground_textures[which].mean.w); }
+
 vec3 climate_colour(ground_facts g, out vec2 kind) {
     float temperature = climate_temperature(is_flat() ? FLAT_SINE_OF_LATITUDE : g.up.z, g.height), wet = g.moisture;
-    vec3 desert = mix(vec3(0.30, 0.19, 0.105), vec3(0.43, 0.32, 0.19), saturate(0.5 - g.crest * 0.25 + (0.15 - wet) * 2.0));
-    vec3 colour = mix(desert, vec3(0.2, 0.16, 0.075), smoothstep(0.18, 0.36, wet));
-    colour = mix(colour, vec3(0.105, 0.125, 0.036), smoothstep(0.32, 0.52, wet));
-    colour = mix(colour, vec3(0.058, 0.1, 0.024), smoothstep(0.5, 0.85, wet));
-    float grass = smoothstep(0.2, 0.42, wet), cold = smoothstep(3.0, -4.0, temperature - wet * 2.0 + 1.0);
-    colour = mix(colour, vec3(0.125, 0.11, 0.062), cold);
+    float peaks = max(g.crest, 0.0) * smoothstep(3e3, 2e4, g.texel);
+    temperature -= peaks * 7.0;
+    // Measured ground has no moisture of its own to vary it, so steep places are taken as drier.
+    float mottle = HAS(FEATURE_RELIEF) ? 0.0 : site_noise(g.site / 170.0, 3u) - 0.5;
+    wet += HAS(FEATURE_RELIEF) ? 0.0 : mottle * 0.07 * smoothstep(200.0, 50.0, g.texel) + 0.02 - g.slope * 0.17;
+    vec3 soil = mix(vec3(0.3, 0.2, 0.115), vec3(0.42, 0.32, 0.19), saturate(0.5 - g.crest * 0.1 + (0.15 - wet) * 2.0));
+    soil = material(GROUND_SOIL, mix(soil, vec3(0.2, 0.16, 0.08), smoothstep(0.16, 0.34, wet)));
+    float grass = smoothstep(0.27, 0.5, wet), cold = smoothstep(1.5, -4.0, temperature + wet * 2.0 - 1.0);
+    vec3 green = mix(vec3(0.115, 0.13, 0.042), vec3(0.072, 0.112, 0.03), smoothstep(0.5, 0.85, wet));
+    vec3 colour = mix(soil, material(GROUND_GRASS, mix(green, vec3(0.115, 0.11, 0.055), cold)), max(grass, cold * 0.8));
 
     // A coarse texel averages steep ground into a gentler slope.
-    float steep = g.slope * (1.0 + 0.16 * log2(1.0 + g.texel / 40.0)) + g.crest * 0.05 + (0.55 - wet) * 0.25;
-    float rock = max(smoothstep(0.72, 0.95, steep + cold * 0.22), smoothstep(-3.0, -7.0, temperature - g.crest * 1.5));
+    float steep = g.slope * (1.0 + 0.16 * log2(1.0 + g.texel / 40.0)) + g.crest * 0.03 + (0.55 - wet) * 0.25;
+    float rock = max(smoothstep(0.7, 1.05, steep + cold * 0.25), max(smoothstep(-3.0, -7.0, temperature - g.crest * 0.5), min(peaks * 0.5, 0.7)));
     float strata = site_noise(vec3(g.height / 23.0, g.site.xy / 900.0), 7u) * smoothstep(40.0, 8.0, g.texel);
-    vec3 stone = mix(vec3(0.235, 0.165, 0.115), vec3(0.16, 0.152, 0.142), smoothstep(0.25, 0.5, wet));
-    colour = mix(colour, stone * (0.85 + 0.35 * strata + 0.12 * g.crest), rock);
+    vec3 stone = mix(vec3(0.21, 0.15, 0.1), vec3(0.135, 0.13, 0.115), smoothstep(0.25, 0.5, wet));
+    colour = mix(colour, material(GROUND_ROCK, stone) * (0.85 + 0.35 * strata + 0.1 * g.crest), rock);
 
     float above = g.height - frame.body.w;
     float sand = HAS(FEATURE_OCEAN) ? smoothstep(2.2, 1.2, above + (wet - 0.6) * 3.0) * (1.0 - rock) : 0.0;
-    colour = mix(colour, vec3(0.42, 0.36, 0.25) * mix(0.6, 1.0, smoothstep(0.1, 0.45, abs(above + 0.2))), sand);
+    colour = mix(colour, material(GROUND_SOIL, vec3(0.42, 0.36, 0.25)) * mix(0.6, 1.0, smoothstep(0.1, 0.45, abs(above + 0.2))), sand);
 
-    float snow = smoothstep(-4.2, -5.2, temperature + g.crest * 1.3 + g.slope * 2.5 - (wet - 0.6) * 5.0) * smoothstep(1.25, 0.95, steep);
+    // Snow lingers in damp hollows, and slides off cliffs.
+    float snow = smoothstep(-5.2, -6.2, temperature + g.crest * 0.25 + g.slope * 3.5 - (wet - 0.6) * 9.0) * smoothstep(1.0, 0.8, steep);
     snow *= HAS(FEATURE_OCEAN) ? step(0.0, above) : 1.0;
-    colour = mix(colour, vec3(0.82, 0.84, 0.87), snow);
+    colour = mix(colour, material(GROUND_SNOW, vec3(0.72, 0.75, 0.8)), snow);
     kind = vec2(rock, grass * (1.0 - rock) * (1.0 - sand)) * (1.0 - snow);
     return HAS(FEATURE_CANOPY) && !g.cleared ? add_canopies(colour, g, temperature) : colour;
 }
@@ -71,5 +81,5 @@ vec3 climate_colour(ground_facts g, out vec2 kind) {
 vec3 regolith_colour(ground_facts g, out vec2 kind) {
     kind = vec2(smoothstep(0.55, 0.8, g.slope), 0.0);
     float pale = mix(0.075, 0.15, saturate(g.moisture)) * (1.0 + 0.8 * saturate(g.crest) + 0.4 * smoothstep(0.25, 0.7, g.slope));
-    return pale * vec3(1.03, 1.0, 0.95);
+    return mix(material(GROUND_SOIL, pale * vec3(1.03, 1.0, 0.95)), material(GROUND_ROCK, vec3(pale)), kind.x);
 }

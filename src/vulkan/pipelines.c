@@ -27,7 +27,8 @@ static const struct {
     [PROGRAM_RASTER_PROPS] = {RASTER, {CODE(raster_props_comp)}},
     [PROGRAM_RASTER_LARGE] = {RASTER | FEATURE_PROPS, {CODE(raster_large_comp)}},
     [PROGRAM_SHADE] = {FEATURE_HARDWARE | FEATURE_PROPS | FEATURE_SHADOWS | FEATURE_ATMOSPHERE |
-                           FEATURE_OCEAN | FEATURE_REGOLITH | FEATURE_SHOW,
+                           FEATURE_OCEAN | FEATURE_REGOLITH | FEATURE_SHOW |
+                           FEATURE_GROUND_TEXTURES,
                        {CODE(shade_comp)}},
     [PROGRAM_TEMPORAL] = {FEATURE_HARDWARE, {CODE(temporal_comp)}},
     [PROGRAM_TERRAIN] = {RASTER, {CODE(terrain_vert), CODE(terrain_frag)}},

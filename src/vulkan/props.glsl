@@ -44,17 +44,19 @@ vec4 sample_atlas(vec4 rect, vec2 uv, float lod) {
     float side = rect.z * float(textureSize(atlas, 0).x);
     lod = clamp(lod, 0.0, log2(side) - 1.0);
     float margin = 0.5 * exp2(ceil(lod)) / side;
-    return textureLod(atlas, vec3(rect.xy + clamp(fract(uv), margin, 1.0 - margin) * rect.z, rect.w), lod);
+    // Rounded so that the sum is exact, and the result the same wherever the texture lies.
+    uv = round(clamp(fract(uv), margin, 1.0 - margin) * side * 64.0) / (side * 64.0);
+    return textureLod(atlas, vec3(rect.xy + uv * rect.z, rect.w), lod);
 }
 
 // One mipmap for the whole instance, so that both rasterisers cut the same texels.
 float cutout_lod(uint part, instance i, uint view) {
     float scale = largest_scale(i);
-    float range = HAS(FEATURE_SHADOW_PASS) ? 1.0 : length(place(i, PART(part).sphere.xyz)) - PART(part).sphere.w * scale;
-    return log2(max(PART(part).box_centre.w / scale * range * frame.views[view].size.z, 1e-3)) - 0.5;
+    float range = HAS(FEATURE_SHADOW_PASS) ? 1.0 : length(place(i, PART(part).sphere.xyz)) - loaded(PART(part).sphere).w * scale;
+    return log2(max(loaded(PART(part).box_centre).w / scale * range * frame.views[view].size.z, 1e-3)) - 0.5;
 }
 
-float cutout_threshold(uint part) { return PART(part).emissive.w / PART(part).tint.a; }
+float cutout_threshold(uint part) { return loaded(PART(part).emissive).w / loaded(PART(part).tint).a; }
 
 // An instance's nearest baked view, as a card through the centre of its sphere.
 struct impostor {
@@ -86,7 +88,7 @@ vec4 impostor_texel(vec4 rect, ivec2 texel) {
 // The pixels that an impostor may cover: left, top, right, bottom.
 vec4 impostor_rectangle(uint part, instance i, uint view) {
     vec4 centre = project(view, place(i, PART(part).sphere.xyz));
-    mat3 axes = i.axes * (PART(part).sphere.w * IMPOSTOR_MARGIN);
+    mat3 axes = i.axes * (loaded(PART(part).sphere).w * IMPOSTOR_MARGIN);
     vec2 pixel = centre.xy / centre.w;
     vec3 w = frame.views[view].w.xyz;
     float nearest = max(centre.w - length(w * axes), NEAR_PLANE);

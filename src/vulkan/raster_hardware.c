@@ -11,8 +11,7 @@ typedef struct pass {
 
 static void bind_indices(pass *p, resource which) {
     if (p->indices_bound != (int)which)
-        p->r->d.vk.CmdBindIndexBuffer(p->r->ring.commands, p->r->memory.held[which].buffer,
-                                      which == TOPOLOGY ? CHUNK_INDICES_OFFSET : 0,
+        p->r->d.vk.CmdBindIndexBuffer(p->r->ring.commands, p->r->memory.held[which].buffer, 0,
                                       VK_INDEX_TYPE_UINT32);
     p->indices_bound = (int)which;
 }
@@ -54,7 +53,7 @@ static trl_status draw_terrain(pass *p, trl_error *error) {
     bind_indices(p, TOPOLOGY);
     r->d.vk.CmdSetCullMode(r->ring.commands, p->view ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
     r->d.vk.CmdDrawIndexed(r->ring.commands, 3 * (p->view ? CHUNK_GRID_TRIANGLES : CHUNK_TRIANGLES),
-                           p->list->chunk_count, 0, 0, 0);
+                           p->list->chunk_count, CHUNK_FIRST_INDEX, 0, 0);
     r->now->picture.draw_calls += !p->view;
     return TRL_OK;
 }

@@ -24,7 +24,7 @@ void draw_run(uvec4 run, uint lane) {
         return;
     }
     bool two_sided = HAS(FEATURE_SHADOW_PASS) || (PART(part).flags & PART_TWO_SIDED) != 0u;
-    raster_target target = raster_target(view, id, two_sided ? 0.0 : sign(determinant(i.axes)), HAS(FEATURE_CUTOUTS) && PART(part).emissive.w > 0.0);
+    raster_target target = raster_target(view, id, two_sided ? 0.0 : sign(determinant(i.axes)), HAS(FEATURE_CUTOUTS) && loaded(PART(part).emissive).w > 0.0);
     if (target.cut) albedo = PART(part).albedo, lod = cutout_lod(part, i, view), threshold = cutout_threshold(part);
     uint first_index = PART(part).first_index;
     for (uint k = lane; k < run.w; k += LANES) {

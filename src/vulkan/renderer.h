@@ -156,8 +156,9 @@ trl_status realize_need(trl_renderer *r, trl_error *error);
 trl_status realize_upload(trl_renderer *r, trl_error *error);
 trl_status realize_record(trl_renderer *r, trl_error *error);
 #define SLOT_BYTES (CHUNK_TILE_TEXELS * 8 + CHUNK_VERTICES * 16)
-#define CHUNK_INDICES_OFFSET ((CHUNK_VERTICES + CHUNK_TRIANGLES) * sizeof(uint32_t))
-#define QUAD_FIRST_INDEX (3 * CHUNK_TRIANGLES)
+/* Not an offset of the binding, which Mesa 22.3 ignores in indirect draws. */
+#define CHUNK_FIRST_INDEX (CHUNK_VERTICES + CHUNK_TRIANGLES)
+#define QUAD_FIRST_INDEX (CHUNK_FIRST_INDEX + 3 * CHUNK_TRIANGLES)
 
 /* chunk_lists.c */
 trl_status list_chunks(trl_renderer *r, trl_error *error);

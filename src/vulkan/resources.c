@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define MOST_SLACK (24u << 20)
+
 static bool is_image(int which) {
     return which >= VERTEX_POOL;
 }
@@ -50,7 +52,8 @@ static void choose_sizes(const resource_set *set, uint64_t sizes[RESOURCE_COUNT]
             if (!grows(k) || (set->held[k].size >= set->needed[k]) != keeping)
                 continue;
             uint64_t extra = keeping ? set->held[k].size - set->needed[k]
-                                     : MIN(set->needed[k] / 4 + 65536, spare / 2) & ~(uint64_t)4095;
+                                     : MIN(MIN(set->needed[k] / 4, MOST_SLACK) + 65536, spare / 2) &
+                                           ~(uint64_t)4095;
             extra = extra <= spare ? extra : spare / 2 & ~(uint64_t)4095;
             sizes[k] += extra;
             spare -= extra;

@@ -13,10 +13,25 @@ float edge_pixels(vec3 a, vec3 b, vec3 c, vec3 w) {
     return min(away.x, min(away.y, away.z));
 }
 
+// The weights of a triangle's corners where a ray from the eye meets its plane.
+vec3 weights_on(vec3 a, vec3 u, vec3 v, vec3 ray) {
+    // Measured from the ray's closest approach to the triangle, where floats are small.
+    vec3 from = ray * (dot(a, ray) / dot(ray, ray)) - a;
+    float volume = dot(ray, cross(u, v));
+    vec2 w = vec2(dot(ray, cross(from, v)), dot(ray, cross(u, from))) / (abs(volume) > 1e-30 ? volume : 1e-30);
+    return vec3(1.0 - w.x - w.y, w);
+}
+
+// Snapping can put a pixel just outside its triangle, and far outside one seen edge on.
+vec3 inside_triangle(vec3 w) {
+    w = clamp(w, 0.0, 2.0);
+    return w / max(w.x + w.y + w.z, 1e-9);
+}
+
 #include "vulkan/shade_air.glsl"
 #include "vulkan/shade_light.glsl"
-#include "vulkan/shade_ground.glsl"
 #include "vulkan/shade_props.glsl"
+#include "vulkan/shade_ground.glsl"
 #include "vulkan/shade_water.glsl"
 
 const uint OUTPUT_DEPTH = 2u, OUTPUT_IDS = 4u, OUTPUT_RADIANCE = 8u; // as TRL_OUTPUT_*
@@ -25,7 +40,7 @@ const float NOTHING = 1e30;
 
 // Straight through the mid tones, with a slight toe, and a shoulder that bleaches toward white.
 vec3 tone_map(vec3 c) {
-    c *= (c + 0.012) / (c + 0.022);
+    c *= (c + 0.03) / (c + 0.05);
     float peak = max(c.r, max(c.g, c.b));
     vec3 each = mix(c, 1.0 - 0.3025 / (c + 0.1), greaterThan(c, vec3(0.45)));
     return mix(each, c * (max(each.r, max(each.g, each.b)) / max(peak, 1e-9)), 0.5 / (1.0 + 0.3 * peak));
@@ -48,20 +63,21 @@ vec3 radiance_at(ivec2 pixel, out float depth, out uvec3 ids) {
     depth = uintBitsToFloat(0x7fc00000u);
     if (stored > 0.0) {
         depth = NEAR_PLANE / stored;
-        range = depth * length(ray);
-        vec3 p = ray * depth;
-        float footprint = depth * frame.views[0].size.z, unused;
+        float unused;
         uint id = id_at(pixel);
         surface s;
         if (HAS(FEATURE_PROPS) && id >= frame.first_prop_id) {
             s = prop_surface(id, centre, ray, ids, mark);
-            s.height = height_of(p, unused);
+            s.height = height_of(ray * depth, unused);
         } else {
-            s = ground_surface(id, p, ray, footprint, mark);
+            s = ground_surface(id, ray, depth, mark);
             ids.x = ID_GROUND;
         }
         if (HAS(FEATURE_SHOW) && (frame.show & SHOW_LODS) != 0u) s.albedo = 0.22 + 0.2 * cos(mark.x * 2.4 + vec3(0.0, 2.1, 4.2));
         if (HAS(FEATURE_SHOW) && (frame.show & SHOW_WIREFRAME) != 0u) s.albedo *= mix(0.1, 1.0, smoothstep(0.2, 0.7, mark.y));
+        vec3 p = ray * depth;
+        float footprint = depth * frame.views[0].size.z;
+        range = length(p);
         height = s.height;
         light = reflected(s, -along, daylight_at(p, height), sunlit(p, s.facet, footprint), HAS(FEATURE_REGOLITH));
     }

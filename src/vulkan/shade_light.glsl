@@ -65,7 +65,7 @@ vec3 reflected(surface s, vec3 to_eye, daylight day, float shadow, bool is_dust)
     vec3 direct = day.sun * shadow * (matte * diffuse + fresnel * glint(s.normal, to_eye, max(s.roughness * s.roughness, 0.003)));
 
     vec3 bounce = (day.sun * max(dot(day.up, frame.sun.xyz), 0.0) + day.sky) * vec3(0.15, 0.14, 0.1);
-    vec3 ambient = mix(bounce, day.sky, 0.5 + 0.5 * dot(s.normal, day.up)) + bounce * (0.15 + s.translucency * 0.5);
+    vec3 ambient = mix(bounce, day.sky, 0.5 + 0.5 * dot(s.normal, day.up)) + bounce * (0.25 + s.translucency * 1.2);
     vec3 mirrored = mix(bounce, day.sky, smoothstep(-0.2, 0.2, dot(reflect(-to_eye, s.normal), day.up)));
     return direct + matte * ambient + mirror * sheen * mirrored + s.emissive;
 }

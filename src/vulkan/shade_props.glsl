@@ -55,11 +55,11 @@ float mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 r
     s.albedo = linear_from_srgb(sample_map(PART(part).albedo, uv, step_x, step_y).rgb) * (colours * w) * PART(part).tint.rgb;
     s.facet = place_normal(i, cross(normalize(positions[1] - positions[0]), normalize(positions[2] - positions[0])) + 1e-12);
     s.normal = place_normal(i, normals * w + 1e-12);
-    if (PART(part).normal_map.z > 0.0) {
+    if (loaded(PART(part).normal_map).z > 0.0) {
         vec3 mapped = sample_map(PART(part).normal_map, uv, step_x, step_y).xyz * 2.0 - 1.0;
-        s.normal = apply_normal_map(s.normal, vec3(mapped.xy * PART(part).finish.z, mapped.z), u1, u2, uvs);
+        s.normal = apply_normal_map(s.normal, vec3(mapped.xy * loaded(PART(part).finish).z, mapped.z), u1, u2, uvs);
     }
-    if (PART(part).surface_map.z > 0.0) {
+    if (loaded(PART(part).surface_map).z > 0.0) {
         vec4 mapped = sample_map(PART(part).surface_map, uv, step_x, step_y);
         s.roughness *= mapped.g, s.metallic *= mapped.b;
     }
@@ -82,7 +82,7 @@ void impostor_surface(inout surface s, uint part, instance i, vec2 pixel) {
     s.normal = place_normal(i, impostor_texel(PART(part).impostor_shape, texel).xyz * 2.0 - 1.0);
     s.facet = frame.sun.xyz;
     s.emissive = PART(shown).emissive.rgb;
-    s.roughness = PART(shown).finish.x, s.metallic = PART(shown).surface_map.z > 0.0 ? 0.0 : PART(shown).finish.y, s.translucency = PART(shown).finish.w;
+    s.roughness = loaded(PART(shown).finish).x, s.metallic = loaded(PART(shown).surface_map).z > 0.0 ? 0.0 : loaded(PART(shown).finish).y, s.translucency = loaded(PART(shown).finish).w;
 }
 
 surface prop_surface(uint id, vec2 pixel, vec3 ray, out uvec3 ids, out vec2 mark) {
@@ -94,7 +94,7 @@ surface prop_surface(uint id, vec2 pixel, vec3 ray, out uvec3 ids, out vec2 mark
     instance i = load_instance(number, index);
     surface s;
     s.emissive = PART(part).emissive.rgb;
-    s.roughness = PART(part).finish.x, s.metallic = PART(part).finish.y, s.translucency = PART(part).finish.w;
+    s.roughness = loaded(PART(part).finish).x, s.metallic = loaded(PART(part).finish).y, s.translucency = loaded(PART(part).finish).w;
     mark = vec2(0.0, 9.0);
     if (triangle >= PART(part).lod_starts[PART(part).lod_count]) impostor_surface(s, part, i, pixel);
     else mark.y = mesh_surface(s, part, i, triangle, ray);

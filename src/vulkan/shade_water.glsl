@@ -6,7 +6,7 @@ vec3 water_radiance(vec3 p, vec3 along, float footprint, vec3 bed, float depth) 
     float facing = max(-dot(along, day.up), 0.01), variance = 0.0004, crest = 0.0;
     float strength = min(sqrt(frame.sea.y), 2.0) * mix(0.35, 1.0, smoothstep(0.0, 3.0, depth));
     vec3 slope = vec3(0.0);
-    vec4 gust = detail_noise(frame.detail_origins[11].xyz + p * DETAIL_TURN * frame.detail_origins[11].w);
+    vec4 gust = detail_noise(frame.detail_origins[11].xyz + p * DETAIL_TURN * frame.detail_origins[11].w, DETAIL_PERIOD);
     strength *= 1.0 + 0.25 * gust.x * smoothstep(100.0, 20.0, footprint);
     float drift = gust.x * 3.0;
     for (uint k = 0u; k < WAVES; k++) {
@@ -35,7 +35,7 @@ vec3 water_radiance(vec3 p, vec3 along, float footprint, vec3 bed, float depth) 
     vec3 light = mix(under, sky_toward(p, mirrored, day), fresnel) + sun;
 
     // The last hand's breadth fades into wet ground, behind a broken line of foam.
-    vec4 froth = detail_noise(frame.detail_origins[5].xyz + p * DETAIL_TURN * frame.detail_origins[5].w);
+    vec4 froth = detail_noise(frame.detail_origins[5].xyz + p * DETAIL_TURN * frame.detail_origins[5].w, DETAIL_PERIOD);
     float foam = smoothstep(0.3, 0.05, depth / max(frame.sea.y, 0.05) - crest * 0.12 + froth.x * 0.12) * smoothstep(6.0, 0.5, footprint) * step(0.01, frame.sea.y);
     return mix(bed, mix(light, falling * 0.7, foam * 0.55), smoothstep(0.0, 0.06, depth));
 }

@@ -58,5 +58,5 @@ bool chunk_has_holes(gpu_chunk chunk) { return byte_of(chunk.flags, 2u) != 0u; }
 bool in_hole(uint slot, vec2 weights) {
     uvec2 ij = uvec2(clamp(weights, 0.0, 1.0) * float(CHUNK_TILE_RES) + 0.5);
     ij.y = min(ij.y, CHUNK_TILE_RES - ij.x);
-    return (pairs(frame.tiles).at[slot * CHUNK_TILE_TEXELS + grid_index(CHUNK_TILE_RES, ij)].x & TEXEL_HOLE) != 0u;
+    return (loaded(pairs(frame.tiles).at[slot * CHUNK_TILE_TEXELS + grid_index(CHUNK_TILE_RES, ij)]).x & TEXEL_HOLE) != 0u;
 }

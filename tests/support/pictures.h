@@ -1,0 +1,59 @@
+/* Drawing under the validation layer, and judging what was drawn. */
+#ifndef TESTS_PICTURES_H
+#define TESTS_PICTURES_H
+
+#include "support/worlds.h"
+
+#include <terrella/vulkan.h>
+
+#define ALL_OUTPUTS (TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH | TRL_OUTPUT_IDS | TRL_OUTPUT_RADIANCE)
+
+/* A world whose log fails the test at the next picture, with shadows off. Takes up to one layer. */
+trl_world *quiet_world(trl_body body, trl_relief relief, const trl_source *elevation);
+trl_world *formula_world(trl_body body, formula *f);
+void set_effects(trl_world *world, bool shadows, bool ocean, bool atmosphere);
+
+trl_renderer *renderer_of(trl_world *world, trl_renderer_desc desc);
+#define COMPUTE ((trl_renderer_desc){0})
+#define HARDWARE ((trl_renderer_desc){.raster = TRL_RASTER_HARDWARE})
+
+/* Destroys both, and checks that the validation layer said nothing. The world may be NULL. */
+void finish(trl_renderer *renderer, trl_world *world);
+
+/* A settled frame with a vertical angle of 45 degrees, `above` the ground. */
+trl_frame shot_of(const trl_world *world, uint32_t width, uint32_t height, const double at[2],
+                  double above, double heading, double pitch);
+
+/* The picture lasts until the renderer's next. */
+const trl_picture *draw(trl_renderer *renderer, trl_frame frame);
+
+/* A copy that lasts until it is freed with free(). */
+trl_picture *keep(const trl_picture *p);
+
+static inline size_t pixel_count(const trl_picture *p) {
+    return (size_t)p->width * p->height;
+}
+vector pixel_point(const trl_camera *camera, const trl_picture *p, size_t pixel);
+vector pixel_direction(const trl_camera *camera, size_t pixel);
+size_t count_ids(const trl_picture *p, uint32_t first_word);
+
+/* The share of pixels with the same ids and, to a thousandth, the same depth. */
+double agreement(const trl_picture *a, const trl_picture *b);
+bool identical(const trl_picture *a, const trl_picture *b);
+
+typedef struct accuracy {
+    double within_pixel; /* the share of ground pixels within a pixel of the height function */
+    double worst_near;   /* metres, among those within 5 m of the camera */
+    size_t near_pixels;
+    size_t holes; /* sky pixels that border on ground, well inside its true outline */
+} accuracy;
+
+accuracy judge(const trl_world *world, const trl_camera *camera, const trl_picture *p);
+
+trl_layer add_one(trl_world *world, trl_model model, trl_transform transform);
+
+/* A model of one untextured, one-sided mesh with no LODs. */
+trl_model mesh_model(trl_world *world, const float (*positions)[3], size_t vertex_count,
+                     const uint32_t *indices, size_t index_count);
+
+#endif
