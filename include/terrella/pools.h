@@ -97,8 +97,8 @@ TRL_API void trl_texture_pool_destroy(trl_texture_pool *pool);
 
 /* Resamples an image of any size to a square whose side is a power of two, at most
  * TRL_MAX_TEXTURE_SIDE, and builds its mipmaps. With an `alpha_cutoff` above 0, each keeps the
- * share of texels that pass it. The same image given again shares its slot, until each use is
- * removed. */
+ * share of bilinear samples that pass it. The same image given again shares its slot, until each
+ * use is removed. */
 TRL_API trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *image,
                                            trl_texture_kind kind, float alpha_cutoff, size_t *slot,
                                            trl_error *error);

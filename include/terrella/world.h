@@ -7,6 +7,7 @@
 #define TERRELLA_WORLD_H
 
 #include <terrella/base.h>
+#include <terrella/pools.h>
 #include <terrella/source.h>
 #include <terrella/space.h>
 
@@ -85,6 +86,20 @@ TRL_API trl_status trl_world_set_environment(trl_world *world, const trl_environ
 
 /* Unlike other reads, this must not overlap a change. */
 TRL_API void trl_world_get_environment(const trl_world *world, trl_environment *environment);
+
+typedef enum trl_ground_material {
+    TRL_GROUND_SOIL,
+    TRL_GROUND_GRASS,
+    TRL_GROUND_ROCK,
+    TRL_GROUND_SNOW
+} trl_ground_material;
+
+/* Draws a material with an sRGB image that tiles, `size` metres wide, in place of the built-in
+ * colour and grain. Under imagery it gives only the grain. A NULL image restores the built-in one.
+ */
+TRL_API trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material material,
+                                                const trl_image *image, double size,
+                                                trl_error *error);
 
 TRL_END_DECLS
 #endif

@@ -8,7 +8,7 @@ typedef struct scene_keys {
     double radius, polar_radius;
     const char *cover;
     bool shadows;
-    json_t *elevation, *imagery, *relief, *edits, *ocean, *atmosphere, *props, *scatter;
+    json_t *elevation, *imagery, *relief, *edits, *ocean, *atmosphere, *props, *scatter, *materials;
 } scene_keys;
 
 static trl_status read_relief(json_t *relief, trl_world_desc *d, trl_error *error) {
@@ -106,7 +106,8 @@ static trl_status build(trl_scene *scene, json_t *root, const trl_scene_desc *de
         OPTIONAL("relief", OBJECT, &keys.relief), OPTIONAL("cover", TEXT, &keys.cover),
         OPTIONAL("edits", LIST, &keys.edits), OPTIONAL("ocean", OBJECT, &keys.ocean),
         OPTIONAL("atmosphere", OBJECT, &keys.atmosphere), OPTIONAL("shadows", FLAG, &keys.shadows),
-        OPTIONAL("exposure", NUMBER, &scene->exposure), OPTIONAL("props", LIST, &keys.props),
+        OPTIONAL("exposure", NUMBER, &scene->exposure),
+        OPTIONAL("materials", OBJECT, &keys.materials), OPTIONAL("props", LIST, &keys.props),
         OPTIONAL("scatter", LIST, &keys.scatter)));
     if (keys.polar_radius != 0 && isnan(keys.radius))
         return FAIL(error, TRL_ERROR_FORMAT, "\"polar_radius\" needs a \"radius\"");
@@ -123,6 +124,8 @@ static trl_status build(trl_scene *scene, json_t *root, const trl_scene_desc *de
     scene->relief = d.relief;
     TRY(create_world(scene, &keys, desc, &d, error));
     TRY(set_environment(scene, &keys, error));
+    if (keys.materials && !desc->without_imagery)
+        TRY(under_key(scene_materials(scene, keys.materials, error), "materials", error));
     for (size_t k = 0; k < json_array_size(keys.edits); k++)
         TRY(under_item(scene_edit(scene, json_array_get(keys.edits, k), error), "edits", k, error));
     return desc->without_props ? TRL_OK : scene_props(scene, keys.props, keys.scatter, error);

@@ -42,7 +42,8 @@ typedef struct scene_body {
 trl_status scene_raster(trl_scene *scene, json_t *entry, trl_raster_use use, scene_body *body,
                         trl_source *source, trl_error *error);
 
-/* scene_edits.c and scene_props.c */
+/* scene_materials.c, scene_edits.c and scene_props.c */
+trl_status scene_materials(trl_scene *scene, json_t *materials, trl_error *error);
 trl_status scene_edit(trl_scene *scene, json_t *entry, trl_error *error);
 trl_status scene_props(trl_scene *scene, json_t *listed, json_t *scattered, trl_error *error);
 

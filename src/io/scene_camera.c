@@ -79,7 +79,7 @@ trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera, tr
         return look_at(scene, at, 4500 * scale, 13, camera, error);
     }
     if (body->radius == 0)
-        return look_at(scene, (double[]){0, -1500}, 6000, 16, camera, error);
+        return look_at(scene, (double[]){0, -1800}, 4600, 13, camera, error);
     bool all_round = !scene->has_subject || scene->subject_reach > 1.8 * body->radius;
     double tangent = lesser(camera->width / camera->fx, camera->height / camera->fy) / 2;
     trl_camera_place(camera, body, all_round ? (double[]){22, 25} : scene->subject,

@@ -60,7 +60,7 @@ static void frond(builtin *b, vector root, double angle, double reach, double ri
 }
 
 void make_conifer(builtin *b) {
-    static const double heights[] = {19, 22, 15.5}, spreads[] = {3.5, 3.3, 3.4},
+    static const double heights[] = {19, 22, 15.5}, spreads[] = {4.3, 4.1, 4.0},
                         bare[] = {0.12, 0.25, 0.07};
     double height = heights[b->variant];
     /* Trunks start below the ground, so that they meet it on a slope. */
@@ -75,7 +75,7 @@ void make_conifer(builtin *b) {
     paint_needles(b, &b->parts[1]);
     leafy(&b->parts[1], 0.45f);
     b->parts[1].material.translucency = 0.18f;
-    enum { FRONDS = 190 };
+    enum { FRONDS = 210 };
     for (int k = 0; k < FRONDS; k++) {
         double t = (double)k / (FRONDS - 1), lift = t * (1.25 - 0.25 * t);
         double reach =
@@ -189,17 +189,17 @@ void make_grass(builtin *b) {
     builtin_part *part = &b->parts[0];
     leafy(part, 0);
     b->impostor_distance = 42;
-    static const double heights[] = {0.3, 0.42, 0.22}, dry[] = {0.06, 0.2, 0.02};
+    static const double heights[] = {0.3, 0.42, 0.22}, dry[] = {0.04, 0.12, 0.02};
     for (int blade = 0; blade < 72; blade++) {
         vector foot =
             scaled(around(blade * GOLDEN_ANGLE), 0.42 * pow(builtin_random(b, 0, 1), 0.6));
         vector lean = around(builtin_random(b, 0, 2 * PI)), side = cross(lean, up);
         double height = heights[b->variant] * builtin_random(b, 0.45, 1.25) * (1.15 - length(foot)),
                bend = builtin_random(b, 0.15, 0.95);
-        vector colour = between((vector){0.07, 0.135, 0.025}, (vector){0.15, 0.2, 0.04},
+        vector colour = between((vector){0.055, 0.1, 0.022}, (vector){0.105, 0.145, 0.034},
                                 builtin_random(b, 0, 1));
         if (builtin_random(b, 0, 1) < dry[b->variant])
-            colour = (vector){0.33, 0.28, 0.12};
+            colour = (vector){0.24, 0.21, 0.09};
         vector normal = add_scaled(up, lean, -0.45);
         for (int k = 0; k < 7; k++) {
             int row = k / 2;

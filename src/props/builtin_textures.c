@@ -68,7 +68,7 @@ static void needled_twig(const canvas *c, uint64_t *random, vector from, double 
                tip = add(base, heading(angle + (k & 1 ? 1 : -1) * random_between(random, 0.3, 1.0),
                                        0.018));
         stroke(c, base, tip, 0.0016, false,
-               between((vector){38, 62, 34}, (vector){74, 98, 46},
+               between((vector){46, 72, 38}, (vector){84, 108, 50},
                        random_unit(random) * (0.4 + 0.6 * k / needles)));
     }
 }

@@ -191,8 +191,9 @@ static double clump_share(const scatter *s, vector site) {
     static const basis turn = {{CLUMP_TURN_X}, {CLUMP_TURN_Y}, {CLUMP_TURN_Z}};
     vector p = scaled(into_basis(&turn, site), 1 / s->rule.clump_size);
     uint32_t seed = (uint32_t)s->seed;
-    return clump_factor(noise_at(scaled(p, 1 / CLUMP_BROAD), seed), noise_at(p, seed + 1),
-                        s->rule.clumping) /
+    return clump_factor(noise_at(scaled(p, 1 / CLUMP_BROAD), seed),
+                        noise_at((vector){p.y, p.z, p.x}, seed + 1),
+                        noise_at(scaled(p, 1 / CLUMP_FINE), seed + 2), s->rule.clumping) /
            (1 + s->rule.clumping);
 }
 

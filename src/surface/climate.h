@@ -37,12 +37,13 @@ FUNCTION SCALAR clump_noise(uint i, uint j, uint k, SCALAR x, SCALAR y, SCALAR z
     return sum / 255.0;
 }
 
-/* The factor on density, from 0 to 2 with mean 1, for the mix of two sizes of clump noise. */
-FUNCTION SCALAR clump_factor(SCALAR broad, SCALAR fine, SCALAR clumping) {
-    SCALAR t = (broad * 0.65 + fine * 0.35 - 0.5) * 14.0;
+/* The factor on density, from 0 to 2 with mean 1, for the mix of three sizes of clump noise. */
+FUNCTION SCALAR clump_factor(SCALAR broad, SCALAR middle, SCALAR fine, SCALAR clumping) {
+    SCALAR t = (broad * 0.5 + middle * 0.33 + fine * 0.17 - 0.5) * 30.0;
     return 1.0 + clumping * (t < -1.0 ? -1.0 : t > 1.0 ? 1.0 : t);
 }
 #define CLUMP_BROAD 3.7
+#define CLUMP_FINE 0.29
 #define CLUMP_TURN_X 0.36, 0.48, -0.8
 #define CLUMP_TURN_Y -0.8, 0.6, 0.0
 #define CLUMP_TURN_Z 0.48, 0.64, 0.6

@@ -98,17 +98,19 @@ FUNCTION relief_state add_fields(relief_state s, relief_octave o, lattice_point 
 }
 
 FUNCTION relief_state shape_earth(relief_state s, relief_place at) {
-    real land = s.slope_x - 0.12, inland = RAMP(-0.06, 0.14, land);
+    real land = s.slope_x - 0.06, inland = RAMP(-0.06, 0.14, land);
     real belt = 1.0 - RAMP(0.0, 0.26, root(s.slope_y * s.slope_y + 0.0002));
     real range = belt * RAMP(-0.45, 0.2, s.slope_z) * inland;
     real hills = RAMP(-0.25, 0.75, s.slope_z) * RAMP(-0.2, 0.05, land) * 0.32;
     s.rugged = range + (hills + 0.025) * (1.0 - range);
-    s.height = land * 900.0 - RAMP(-0.07, -0.3, land) * 3500.0 + range * range * 1100.0 +
+    s.height = land * 900.0 - RAMP(-0.07, -0.3, land) * 3500.0 + range * range * 800.0 +
                s.rugged * RAMP(-0.05, 0.2, land) * 1300.0;
     /* Wet at the equator and in the westerlies, dry under the subtropical highs and far inland. */
     real polar = at.up_z * at.up_z;
     real dry_belt = RAMP(0.02, 0.15, polar) * RAMP(0.48, 0.2, polar);
-    s.moisture += 0.74 - dry_belt * 0.42 - RAMP(0.05, 0.8, land) * 0.22 + range * 0.1;
+    /* Until the hills are resolved, this tells the ground's colour where the peaks are. */
+    s.crest = range * 1.5;
+    s.moisture += 0.72 - dry_belt * 0.42 - RAMP(0.05, 0.8, land) * 0.22 + range * 0.1;
     return s;
 }
 
@@ -121,10 +123,10 @@ FUNCTION relief_state shape_moon(relief_state s) {
 }
 
 FUNCTION relief_state shape_island(relief_state s, relief_place at) {
-    real out_from_middle = root(at.x * at.x + at.y * at.y + 1000000.0) * (1.0 / 7000.0);
+    real out_from_middle = root(at.x * at.x + at.y * at.y + 1000000.0) * (1.0 / 5500.0);
     real land = 1.0 - lower(out_from_middle, REAL(4.0)) + s.slope_x * 0.4;
     real core = RAMP(-0.05, 1.0, land + s.slope_y * 0.25);
-    s.rugged = 0.06 + core * 0.94;
+    s.rugged = 0.08 + RAMP(-0.25, 0.75, land + s.slope_y * 0.25) * 0.92;
     s.height = land * 110.0 + core * 620.0;
     s.moisture += 0.66;
     return s;
@@ -165,7 +167,7 @@ FUNCTION relief_state add_craters(relief_state s, relief_octave o, lattice_point
         real outer = saturated((4.0 - r2) * (1.0 / 3.0) * 0.75), fade = outer * outer * outer;
         real soft = 0.5 - young * 0.42, inside = 1.0 - r2;
         real bowl = (inside + root(inside * inside + soft * soft)) * 0.5 * saturated(fade * 2.4);
-        real depth = reach2 * 2.5 * (0.08 + young * 0.92);
+        real depth = reach2 * 2.5 * (0.2 + young * 0.8);
         sum += (fade * 0.62 - bowl * bowl * (0.7 - 0.45 * bowl) - bowl * 0.95) * depth;
         s.crest += fade * young * young * young * reach2 * o.wet * share;
     }

@@ -67,9 +67,9 @@ static double add_run(builder *b, uint32_t kind, double size, double smallest, d
 }
 
 static void add_eroded(builder *b, double size, double smallest) {
-    size = add_run(b, OCTAVE_GULLIES, size, size / 4, 0.001, 0.046, 0.035);
-    size = add_run(b, OCTAVE_GULLIES, size, size / 2, 0.001, 0.036, 0.035);
-    size = add_run(b, OCTAVE_GULLIES, size, smallest, 0.001, 0.024, 0.03);
+    size = add_run(b, OCTAVE_GULLIES, size, size / 4, 0.001, 0.066, 0.035);
+    size = add_run(b, OCTAVE_GULLIES, size, size / 2, 0.001, 0.05, 0.035);
+    size = add_run(b, OCTAVE_GULLIES, size, smallest, 0.001, 0.026, 0.02);
     uint32_t first = b->made->count;
     add_run(b, OCTAVE_GRAIN, size, FINEST_GRAIN, 0.028, 0.15, 0.05);
     b->made->octaves[first].style = 1;
@@ -85,12 +85,12 @@ static void earthlike(builder *b) {
     add_fields(b, 4096e3 * s, 2, (double[]){0.62, 0.2, 0.25, 0.14}, (double[]){0.72, 2.2, 1.3, 1.1},
                12000 * s);
     add_fields(b, 1024e3 * s, 5, (double[]){0.26, 0.36, 0.36, 0.12},
-               (double[]){0.56, 0.5, 0.72, 0.7}, 12000 * s);
+               (double[]){0.56, 0.5, 0.72, 0.78}, 12000 * s);
     add_shape(b, SHAPE_EARTH, s, -5200, 3900);
-    append(b, OCTAVE_HILLS, 40e3 * s, 70 * s, 2300 * s, 0.04);
-    append(b, OCTAVE_HILLS, 19e3 * s, 30 * s, 4300 * s, 0.04)->style = 1;
-    append(b, OCTAVE_HILLS, 8.5e3 * s, 15 * s, 2300 * s, 0.04)->style = -1;
-    append(b, OCTAVE_HILLS, 4.1e3 * s, 14 * s, 620 * s, 0.04);
+    append(b, OCTAVE_HILLS, 40e3 * s, 70 * s, 1700 * s, 0.04);
+    append(b, OCTAVE_HILLS, 17e3 * s, 30 * s, 4000 * s, 0.04)->style = 1;
+    append(b, OCTAVE_HILLS, 7.5e3 * s, 15 * s, 3300 * s, 0.04)->style = -1;
+    append(b, OCTAVE_HILLS, 3.6e3 * s, 14 * s, 1000 * s, 0.04)->style = -1;
     add_eroded(b, 3000 * s, 40 * s);
 }
 
@@ -99,8 +99,8 @@ static void island(builder *b) {
     add_shape(b, SHAPE_ISLAND, 1, -400, 790);
     /* The outline adds bends of its own. */
     b->made->limits[b->made->count - 1] = (relief_limit){600, 1500};
-    append(b, OCTAVE_HILLS, 1500, 6, 150, 0.04);
-    append(b, OCTAVE_HILLS, 1400, 6, 380, 0.04)->style = -1;
+    append(b, OCTAVE_HILLS, 1500, 22, 380, 0.04);
+    append(b, OCTAVE_HILLS, 1400, 12, 620, 0.04)->style = -1;
     add_eroded(b, 800, 20);
 }
 
@@ -111,10 +111,10 @@ static void moonlike(builder *b) {
     add_shape(b, SHAPE_MOON, s, -2100, 2600);
     /* Large craters are shallow for their width, and the young lowlands have few of them. */
     double size = 300e3 * s;
-    static const double depths[] = {0.007, 0.013, 0.022, 0.036, 0.05, 0.06};
+    static const double depths[] = {0.012, 0.022, 0.038, 0.06, 0.08, 0.085};
     for (size_t k = 0; k < sizeof depths / sizeof *depths; k++)
         size = add_run(b, OCTAVE_CRATERS, size, size, 0, depths[k], 1.2);
-    size = add_run(b, OCTAVE_CRATERS, size, 1, 0.042, 0.012, 0.8);
+    size = add_run(b, OCTAVE_CRATERS, size, 1, 0.05, 0.02, 0.8);
     add_run(b, OCTAVE_GRAIN, size * 2, FINEST_GRAIN, 0.045, 0, 0.06);
 }
 

@@ -1,20 +1,21 @@
-/* The sea, the air and the shadows. */
+/* The sea, the air, the shadows and the ground's textures. */
 #include "world/world.h"
 
 #include <string.h>
 
 static trl_environment earth(void) {
-    /* The Earth's air as Hillaire (2020) gives it, with the aerosol of a clear day over land. */
+    /* The Earth's air on a clear day over land. The coefficients stand for sRGB's whole bands, not
+     * for single wavelengths, which would turn haze purple. */
     return (trl_environment){.struct_size = sizeof(trl_environment),
                              .shadows = true,
                              .wave_height = 0.8,
-                             .rayleigh = {5.802e-6, 13.558e-6, 33.1e-6},
+                             .rayleigh = {6.3e-6, 12.3e-6, 29.4e-6},
                              .rayleigh_height = 8000,
                              .mie = {12e-6, 12e-6, 12e-6},
                              .mie_absorption = {1.3e-6, 1.3e-6, 1.3e-6},
                              .mie_height = 1200,
                              .mie_anisotropy = 0.8,
-                             .ozone = {0.650e-6, 1.881e-6, 0.085e-6}};
+                             .ozone = {2.0e-6, 1.6e-6, 0.05e-6}};
 }
 
 void trl_environment_default(trl_environment *environment) {
@@ -58,6 +59,36 @@ trl_status trl_world_set_environment(trl_world *world, const trl_environment *en
         edits_note_change(&world->ground.edits, (disc){.radius = INFINITY});
     world->environment = e;
     return TRL_OK;
+}
+
+trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material material,
+                                        const trl_image *image, double size, trl_error *error) {
+    if ((unsigned)material > TRL_GROUND_SNOW || (image && !(size >= 0.01 && size <= 1e5)))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "a ground texture needs a known material, and a size from 1 cm to 100 km");
+    trl_texture_pool *pool = world->props.pools.textures;
+    ground_texture made = {0}, *own = &world->ground_textures[material];
+    pthread_rwlock_wrlock(&world->props.lock);
+    trl_status status =
+        image ? trl_texture_pool_append(pool, image, TRL_TEXTURE_COLOUR, 0, &made.slot, error)
+              : TRL_OK;
+    if (status == TRL_OK && image) {
+        const uint8_t *mean =
+            trl_texture_pool_level(
+                pool, made.slot, (uint32_t)ilogb(trl_texture_pool_level(pool, made.slot, 0).width))
+                .pixels;
+        const float *linear = world->ground.colour.linear;
+        made.size = size, made.mean = (vector){linear[mean[0]], linear[mean[1]], linear[mean[2]]};
+    }
+    if (status == TRL_OK) {
+        if (own->size > 0)
+            trl_texture_pool_remove(pool, own->slot, NULL);
+        *own = made;
+        world->props.revision++;
+        edits_note_change(&world->ground.edits, (disc){.radius = INFINITY});
+    }
+    pthread_rwlock_unlock(&world->props.lock);
+    return status;
 }
 
 void trl_world_get_environment(const trl_world *world, trl_environment *environment) {

@@ -4,6 +4,12 @@
 
 #include "props/residency.h"
 
+typedef struct ground_texture {
+    size_t slot;
+    double size; /* 0 if there is none */
+    vector mean; /* linear */
+} ground_texture;
+
 struct trl_world {
     trl_host host;
     job_pool *jobs;
@@ -11,6 +17,7 @@ struct trl_world {
     face_set faces;
     prop_set props;
     trl_cover cover;
+    ground_texture ground_textures[TRL_GROUND_SNOW + 1];
     trl_environment environment; /* with its defaults filled in */
 };
 
