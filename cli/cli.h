@@ -116,6 +116,7 @@ trl_status write_json(const char *file, void *root, trl_error *error);
 typedef struct output_names {
     const char *image, *depth, *ids, *radiance, *stats;
 } output_names;
+trl_status check_image_name(const char *file, trl_error *error);
 uint32_t outputs_wanted(const output_names *names);
 trl_status check_outputs(const output_names *names, trl_error *error);
 trl_status write_outputs(const output_names *names, const trl_picture *picture,

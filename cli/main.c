@@ -4,9 +4,9 @@
 
 #include <signal.h>
 
-static const command *const commands[] = {&render_command,    &height_command, &raycast_command,
-                                          &instances_command, &export_command, &info_command,
-                                          &bench_command};
+static const command *const commands[] = {&render_command, &fly_command,     &view_command,
+                                          &height_command, &raycast_command, &instances_command,
+                                          &export_command, &info_command,    &bench_command};
 
 static void print_commands(FILE *to) {
     fputs("Terrella draws a planet from orbit to the centimetre, and says where the ground "

@@ -12,6 +12,18 @@ uint32_t outputs_wanted(const output_names *names) {
            (names->ids ? TRL_OUTPUT_IDS : 0) | (names->radiance ? TRL_OUTPUT_RADIANCE : 0);
 }
 
+/* These would get a PNG under a misleading name. */
+trl_status check_image_name(const char *file, trl_error *error) {
+    static const char *const endings[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
+                                          ".gif", ".tga",  ".webp", ".ppm", ".mp4"};
+    const char *dot = file ? strrchr(file, '.') : NULL;
+    for (size_t k = 0; dot && k < COUNT_OF(endings); k++)
+        if (strcasecmp(dot, endings[k]) == 0)
+            return usage_error(
+                error, "%s: -o writes .png or .jpg; --radiance writes linear light as TIFF", file);
+    return TRL_OK;
+}
+
 /* Finds out before the work is done, not after. */
 trl_status check_outputs(const output_names *names, trl_error *error) {
     const char *all[] = {names->image, names->depth, names->ids, names->radiance, names->stats};

@@ -16,26 +16,13 @@ static trl_status draw_and_write(const options *o, const output_names *names,
     return write_outputs(names, picture, &frame.camera, error);
 }
 
-/* These would get a PNG under a misleading name. */
-static bool names_another_format(const char *file) {
-    static const char *const endings[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
-                                          ".gif", ".tga",  ".webp", ".ppm"};
-    const char *dot = strrchr(file, '.');
-    for (size_t k = 0; dot && k < COUNT_OF(endings); k++)
-        if (strcasecmp(dot, endings[k]) == 0)
-            return true;
-    return false;
-}
-
 static trl_status run(const options *o, trl_error *error) {
     output_names names = {o->output, o->depth, o->ids, o->radiance, o->stats};
     if (!outputs_wanted(&names) && !names.stats)
         return usage_error(error, "there is nothing to write; give -o IMAGE.png");
     if (o->output && strcmp(o->output, "-") == 0)
         names.image = "/dev/stdout";
-    if (o->output && names_another_format(o->output))
-        return usage_error(
-            error, "%s: -o writes .png or .jpg; --radiance writes linear light as TIFF", o->output);
+    TRY(check_image_name(o->output, error));
     TRY(check_camera_flags(o, error));
     TRY(check_outputs(&names, error));
     trl_scene *scene = NULL;

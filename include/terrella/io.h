@@ -117,6 +117,19 @@ TRL_API trl_status trl_table_next(trl_table *table, const trl_row **row, trl_err
 TRL_API bool trl_table_ready(const trl_table *table);
 TRL_API void trl_table_close(trl_table *table);
 
+typedef struct trl_path trl_path;
+
+/* A table with a time column is sampled smoothly at `fps`; in any other, each row is a frame. The
+ * world must outlive the path. */
+TRL_API trl_status trl_path_open(const trl_host *host, const char *file, const trl_world *world,
+                                 double fps, trl_path **path, trl_error *error);
+TRL_API size_t trl_path_frames(const trl_path *path);
+
+/* Sets the camera's position and rotation, and the sun if the path has one. `time` may be NULL. */
+TRL_API trl_status trl_path_frame(const trl_path *path, size_t index, trl_frame *frame,
+                                  double *time, trl_error *error);
+TRL_API void trl_path_close(trl_path *path);
+
 /* JPEG if the name ends in .jpg or .jpeg, else PNG. Alpha is left out. */
 TRL_API trl_status trl_write_image(const char *file, const trl_image *image, trl_error *error);
 

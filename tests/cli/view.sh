@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# Drives terrella view in a real window, with real key and mouse events.
+#
+#   xvfb-run -a tests/cli/view.sh TERRELLA
+set -euo pipefail
+terrella=$1
+work=$(mktemp -d)
+cd "$work"
+viewer=
+trap '[[ -z $viewer ]] || kill "$viewer" 2>/dev/null; rm -rf "$work"' EXIT
+
+fail() {
+  echo "FAILED: $*" >&2
+  cat out err >&2
+  exit 1
+}
+
+await() {
+  for _ in $(seq 900); do
+    if "$@"; then return; fi
+    sleep 0.1
+  done
+  fail "waited in vain for: $*"
+}
+
+has_lines() { (($(wc -l <out) >= $1)); }
+
+# Two prints, so that a frame lies between the last event and the camera that is read.
+read_camera() {
+  for _ in 1 2; do
+    local lines=$(($(wc -l <out) + 1))
+    xdotool key c
+    await has_lines $lines
+  done
+  IFS=' ,x' read -r _ lat lon alt _ heading pitch _ _ _ width height _ _ elevation < <(tail -n 1 out)
+}
+
+holds() {
+  read_camera
+  awk -v lat="$lat" -v lon="$lon" -v alt="$alt" -v heading="$heading" -v pitch="$pitch" -v width="$width" \
+    -v height="$height" -v elevation="$elevation" "BEGIN { exit !($1) }"
+}
+
+expect() { holds "$1" || fail "$2"; }
+
+screenshot() {
+  xdotool key p
+  await test -s "terrella-000$1.png"
+}
+
+scene() {
+  echo "{\"version\": 1, \"radius\": 6371000, \"shadows\": false,
+         \"edits\": [{\"flatten\": {\"at\": [10, 20], \"radius\": 90000, \"height\": $1}}]}" >scene.json
+}
+
+touch out
+scene 500
+if env -u DISPLAY -u WAYLAND_DISPLAY "$terrella" view scene.json 2>err; then fail "it ran with no display"; fi
+grep -q "no display.*render" err || fail "with no display it does not point to render"
+
+"$terrella" view scene.json --above 10,20,1000 --look 0,-40 --sun 90,30 --size 200x120 --validate >out 2>err &
+viewer=$!
+await xdotool search --onlyvisible --name '^Terrella$' >window
+window=$(head -n 1 window)
+xdotool windowfocus --sync "$window" mousemove --window "$window" 100 60
+expect 'lat == 10 && lon == 20 && alt == 1500 && pitch == -40 && elevation == 30' "it does not start where it was told to"
+
+xdotool key w key Up
+expect 'lat > 10 && lon == 20 && alt < 1500 && elevation > 34' "W does not fly ahead, or the sun does not rise"
+xdotool mousedown 1 mousemove --window "$window" 60 60 mouseup 1
+expect 'lon > 20.001' "dragging does not turn the globe"
+xdotool mousedown 3 mousemove --window "$window" 110 60 mouseup 3
+expect 'heading > 10 && heading < 30' "dragging with the right button does not turn the camera"
+before=$alt
+xdotool click --repeat 5 --delay 1 4
+expect "alt < 500 + ($before - 500) * 0.4" "scrolling does not zoom"
+xdotool click --repeat 60 --delay 1 4 key q
+expect 'alt >= 500.4 && alt < 502' "the camera went under the ground"
+xdotool key g key w
+expect 'alt == 501.7' "walking is not at eye height"
+
+screenshot 1
+xdotool key l key x key f
+screenshot 2
+if cmp -s terrella-0001.png terrella-0002.png; then fail "the debugging views change nothing"; fi
+xdotool key l key x key f
+
+xdotool windowsize "$window" 1 1
+await holds 'width == 1 && height == 1'
+xdotool windowsize "$window" 240 100
+await holds 'width == 240 && height == 100'
+
+echo '{"version": 1, "radios": 5}' >scene.json
+await grep -q 'did you mean "radius"' err
+expect 'alt == 501.7' "a broken scene did not leave the last good one up"
+scene 800
+await holds 'alt == 801.7'
+
+read -ra flags < <(tail -n 1 out)
+"$terrella" render scene.json "${flags[@]}" -o again.png || fail "render does not take the printed flags"
+xdotool key Escape
+wait "$viewer" || fail "it did not quit cleanly, or the validation layer objected"
+viewer=
