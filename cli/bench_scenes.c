@@ -145,6 +145,6 @@ static trl_status descending(const stage *s, double t, trl_camera *camera, trl_e
 
 const bench benches[] = {{"boulders", 600, 512, false, true, make_boulders, over_boulders},
                          {"forest", 600, 512, false, true, make_forest, over_forest},
-                         {"ten-million", 200, 1024, false, false, make_crowd, over_crowd},
+                         {"ten-million", 200, 912, false, false, make_crowd, over_crowd},
                          {"descent", 1200, 512, true, false, make_hills, descending}};
 const size_t bench_count = COUNT_OF(benches);

@@ -133,8 +133,8 @@ static const void *carry(uint32_t **next, const void *plane, size_t words) {
 trl_status writers_give(writers *w, size_t frame, const trl_picture *picture,
                         const trl_camera *camera, trl_error *error) {
     size_t pixels = (size_t)picture->width * picture->height,
-           words = (size_t)(!!picture->colour + !!picture->depth + 3 * !!picture->ids +
-                            3 * !!picture->radiance);
+           words = (picture->colour ? 1u : 0) + (picture->depth ? 1u : 0) +
+                   (picture->ids ? 3u : 0) + (picture->radiance ? 3u : 0);
     parcel *p = malloc(sizeof *p + pixels * words * sizeof(uint32_t));
     if (!p)
         return out_of_memory(error);

@@ -22,7 +22,8 @@ function(terrella_library name objects description)
   add_library(${name} SHARED)
   add_library(terrella::${name} ALIAS ${name})
   target_link_libraries(${name} PRIVATE ${objects} terrella-base Threads::Threads m)
-  target_link_options(${name} PRIVATE LINKER:--as-needed)
+  target_link_options(${name} PRIVATE LINKER:--as-needed
+                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}

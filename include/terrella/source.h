@@ -40,6 +40,7 @@ typedef struct trl_source {
     trl_status (*locate)(void *user, size_t count, const double (*at)[2], double (*cells)[2],
                          trl_error *error);
     double cell_size, centre[2], reach;
+    bool wraps; /* its last column meets its first, as on a Mercator map of the whole globe */
 
     double scale, offset; /* height = value * scale + offset; a scale of 0 means 1 */
 

@@ -252,6 +252,19 @@ static bool lies_along_axes(const placing *p) {
     return true;
 }
 
+static bool sides_meet(const placing *p) {
+    const raster *r = p->r;
+    for (int k = 1; k < 4; k++) {
+        double at[2], v = r->source.height * k / 4.0;
+        vector left, right;
+        if (!place_of_cell(p, 0, v, at, &left) ||
+            !place_of_cell(p, r->source.width, v, at, &right) ||
+            distance(left, right) > 0.05 * r->cell_size)
+            return false;
+    }
+    return true;
+}
+
 trl_status raster_place(raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,
                         const gdal_scope *scope, trl_error *error) {
     placing p = {.r = r, .desc = desc};
@@ -264,6 +277,7 @@ trl_status raster_place(raster *r, const trl_raster_desc *desc, GDALDatasetH dat
         status = measure(&p, error);
     if (status == TRL_OK && lies_along_axes(&p))
         r->source.locate = NULL;
+    r->source.wraps = status == TRL_OK && sides_meet(&p);
     r->source.cell_size = r->cell_size, r->source.reach = r->reach;
     memcpy(r->source.centre, r->centre, sizeof r->centre);
     if (p.outward)

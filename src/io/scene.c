@@ -78,6 +78,9 @@ static trl_status set_environment(const trl_scene *scene, const scene_keys *keys
     e.shadows = keys->shadows, e.ocean = keys->ocean != NULL;
     e.atmosphere =
         keys->atmosphere || (scene->raster_alone && is_earth_or_flat(trl_world_body(scene->world)));
+    /* A raster alone is mostly seen whole, from far off, where ordinary haze would hide it. */
+    for (int k = 0; k < 3 && scene->raster_alone; k++)
+        e.rayleigh[k] *= 0.45, e.mie[k] *= 0.3, e.ozone[k] *= 0.45;
     if (keys->ocean)
         TRY(under_key(READ_FIELDS(keys->ocean, error, OPTIONAL("level", NUMBER, &e.sea_level),
                                   OPTIONAL("wave_height", NUMBER, &e.wave_height)),

@@ -71,7 +71,7 @@ trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera, tr
         return FAIL(error, TRL_ERROR_ARGUMENT, "set the camera's lens before placing it");
     bool whole_globe = body->radius > 0 && scene->subject_reach > body->radius / 3;
     if (scene->has_subject && !whole_globe)
-        return look_at(scene, scene->subject, scene->subject_reach, 32, camera, error);
+        return look_at(scene, scene->subject, scene->subject_reach * 1.2, 32, camera, error);
     if (!scene->has_subject && scene->relief == TRL_RELIEF_EARTHLIKE) {
         double scale = body->radius > 0 ? lesser(1, body->radius / TRL_EARTH_RADIUS) : 1,
                at[2] = {0, 0};

@@ -63,6 +63,7 @@ static void place(grid *g) {
     const trl_source *s = &g->source;
     if (s->locate) {
         g->cell_size = s->cell_size;
+        g->period = s->wraps ? s->width : 0;
         g->extent = (disc){site_of_place(&g->body, s->centre), s->reach};
     } else if (body_is_flat(&g->body)) {
         vector half = {s->step[0] * s->width / 2, s->step[1] * s->height / 2, 0};

@@ -119,6 +119,8 @@ static cell_box box_around(grid_reader *reader, const grid *g, disc area) {
                          site_through(&g->body, add_scaled(area.centre, axes.y, area.radius))};
         grid_point p[2], c = around.centre;
         grid_locate(reader, g, 2, rim, p);
+        for (int k = 0; k < 2 && g->period; k++)
+            p[k].u = c.u + remainder(p[k].u - c.u, g->period);
         around.half = (grid_point){1.2 * sqrt(square(p[0].u - c.u) + square(p[1].u - c.u)),
                                    1.2 * sqrt(square(p[0].v - c.v) + square(p[1].v - c.v))};
         return isnan(around.half.u) ? all : around;

@@ -21,6 +21,7 @@ typedef struct walk {
     const sight *s;
     bool drawn;
     double focal;
+    double caster_need; /* for ground out of view that may shade what is in view */
     /* No ground is below `floor`, and the eye's tangent to that sphere has the length `horizon`. */
     double floor, horizon, curvature_radius;
 } walk;
@@ -86,7 +87,7 @@ static double need_of(const walk *w, terrain_node *node, double slack) {
     if (outside <= 0)
         return need;
     double unseen = s->settle ? 0 : need * greater(UNSEEN_NEED, 1 - 4 * outside * inverse_range);
-    return casts ? greater(unseen, shape * 0.35) : unseen;
+    return casts ? greater(unseen, shape * w->caster_need) : unseen;
 }
 
 static void request(const walk *w, terrain_node *parent, terrain_quad *quad, double priority) {
@@ -141,6 +142,9 @@ static void visit(const walk *w, terrain_node *node, double most, double slack) 
 
 void terrain_walk(terrain *t, const sight *s, bool drawn) {
     walk w = {.t = t, .s = s, .drawn = drawn, .focal = s->focal / (s->settle ? 1 : t->coarsening)};
+    /* A low sun stretches a caster's error into a long error in its shadow. */
+    w.caster_need =
+        mix(1, 0.35, smoothstep(0.05, 0.25, fabs(dot(s->sun, site_up(&s->body, s->site)))));
     find_horizon(&w);
     for (uint32_t k = 0; 4 * k < t->faces->count; k++)
         visit_quad(&w, &t->roots[k], INFINITY, 0);

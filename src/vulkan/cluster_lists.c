@@ -7,8 +7,10 @@
 #define OCCLUDER_PIXELS 40.0
 /* What is smaller than this share of a cascade's texel casts no shadow in it. */
 #define SMALLEST_CASTER 0.6
-/* The most of a memory cap that instances may take, before only those in view are kept. */
+/* Instances may take this share of a memory cap, or all but this much of a large one, before only
+ * those in view are kept. */
 #define INSTANCE_SHARE 0.55
+#define ROOM_FOR_THE_REST 320e6
 
 static double box_distance(const box *b, vector p) {
     vector nearest = {clamp(p.x, b->low.x, b->high.x), clamp(p.y, b->low.y, b->high.y),
@@ -174,7 +176,9 @@ static uint64_t bytes_within(const trl_renderer *r, bool drawn_only, double rang
 /* Under a tight cap, keeps only what is drawn; and, if the frame need not settle, only the nearest.
  */
 static void limit_batches(trl_renderer *r) {
-    double allowed = (double)r->memory.cap * INSTANCE_SHARE, range = 1e12;
+    double allowed = greater((double)r->memory.cap * INSTANCE_SHARE,
+                             (double)r->memory.cap - ROOM_FOR_THE_REST),
+           range = 1e12;
     if (!r->memory.cap || (double)bytes_within(r, false, range) <= allowed)
         return;
     while (!r->now->frame.settle && range > 1 && (double)bytes_within(r, true, range) > allowed)

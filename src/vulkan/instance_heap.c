@@ -5,13 +5,13 @@
 
 /* Eight sizes to each doubling, so that a freed block soon finds another use. */
 static uint32_t size_class(size_t instances) {
-    uint64_t units = ((uint64_t)instances * INSTANCE_BYTES + 63) / 64;
+    uint64_t units = MAX(1, ((uint64_t)instances * INSTANCE_BYTES + 63) / 64);
     uint32_t shift = units <= 16 ? 0 : (uint32_t)(60 - __builtin_clzll(units - 1));
     return 8 * shift + (uint32_t)((units - 1) >> shift);
 }
 
 static uint64_t class_bytes(uint32_t number) {
-    uint32_t shift = number < 16 ? 0 : number / 8 - 1;
+    uint32_t shift = number < 16 ? 0 : MIN(number, SIZE_CLASSES - 1) / 8 - 1;
     return (uint64_t)(number - 8 * shift + 1) * 64 << shift;
 }
 

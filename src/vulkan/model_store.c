@@ -20,7 +20,7 @@ static trl_status lay_out_atlas(trl_renderer *r, trl_error *error) {
     size_t slots = trl_texture_pool_slots(pool);
     if (!ARRAY_RESERVE(r->host, &store->rectangles, slots))
         return FAIL_MEMORY(error);
-    store->page = slots > 1 ? SMALLEST_PAGE : trl_texture_pool_level(pool, 0, 0).width;
+    store->page = slots > 1 ? SMALLEST_PAGE : 4;
     for (size_t k = 0; k < slots; k++)
         store->page = MAX(store->page, trl_texture_pool_level(pool, k, 0).width);
     uint64_t used = 0, area = (uint64_t)store->page * store->page;

@@ -40,7 +40,9 @@ const float NOTHING = 1e30;
 
 // Straight through the mid tones, with a slight toe, and a shoulder that bleaches toward white.
 vec3 tone_map(vec3 c) {
-    c *= (c + 0.03) / (c + 0.05);
+    // From high up everything is seen through haze, and a longer toe restores its contrast.
+    float high = HAS(FEATURE_ATMOSPHERE) ? smoothstep(2e3, 4e4, frame.sun.w) : 0.0;
+    c *= (c + 0.03) / (c + 0.05 + 0.13 * high) * (1.0 + 0.2 * high);
     float peak = max(c.r, max(c.g, c.b));
     vec3 each = mix(c, 1.0 - 0.3025 / (c + 0.1), greaterThan(c, vec3(0.45)));
     return mix(each, c * (max(each.r, max(each.g, each.b)) / max(peak, 1e-9)), 0.5 / (1.0 + 0.3 * peak));

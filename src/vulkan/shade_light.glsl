@@ -15,15 +15,22 @@ float shadow_texel(uint cascade, ivec2 texel) {
     return floats(frame.shadows).at[(cascade * uint(side) + uint(texel.y)) * uint(side) + uint(texel.x)];
 }
 
-// A quadratic filter over three by three texels.
+// A quadratic filter over three by three texels. Each is compared with the receiver's own plane
+// there, so that even a grazing sun needs only a small offset.
 float lit_in(uint cascade, vec3 p, vec3 facet, float footprint) {
-    float texel = frame.views[cascade + 1u].size.z, grazing = sqrt(saturate(1.0 - square(dot(facet, frame.sun.xyz))));
-    vec4 clip = project(cascade + 1u, p + facet * (texel * (0.4 + 1.9 * grazing) + footprint * frame.sea.z * 0.6) + frame.sun.xyz * texel);
+    float texel = frame.views[cascade + 1u].size.z;
+    vec4 clip = project(cascade + 1u, p + facet * (texel * 0.55 + footprint * frame.sea.z * 0.6) + frame.sun.xyz * texel);
+    vec2 slant = -vec2(dot(facet, frame.views[cascade + 1u].ray_x.xyz), dot(facet, frame.views[cascade + 1u].ray_y.xyz)) /
+                 (max(dot(facet, frame.sun.xyz), 0.01) * SHADOW_RANGE);
     ivec2 middle = clamp(ivec2(clip.xy), 1, int(frame.views[1].size.x) - 2);
     vec2 f = fract(clip.xy), before = 0.5 * (1.0 - f) * (1.0 - f), after = 0.5 * f * f, between = 1.0 - before - after;
     vec3 across = vec3(before.x, between.x, after.x), down = vec3(before.y, between.y, after.y);
     float lit = 0.0;
-    [[unroll]] for (int k = 0; k < 9; k++) lit += shadow_texel(cascade, middle + ivec2(k % 3 - 1, k / 3 - 1)) <= clip.z ? across[k % 3] * down[k / 3] : 0.0;
+    [[unroll]] for (int k = 0; k < 9; k++) {
+        ivec2 tap = middle + ivec2(k % 3 - 1, k / 3 - 1);
+        float own = clip.z + max(dot(slant, vec2(tap) + 0.5 - clip.xy), 0.0);
+        lit += shadow_texel(cascade, tap) <= own ? across[k % 3] * down[k / 3] : 0.0;
+    }
     return lit;
 }
 

@@ -8,15 +8,16 @@ vec3 water_radiance(vec3 p, vec3 along, float footprint, vec3 bed, float depth) 
     vec3 slope = vec3(0.0);
     vec4 gust = detail_noise(frame.detail_origins[11].xyz + p * DETAIL_TURN * frame.detail_origins[11].w, DETAIL_PERIOD);
     strength *= 1.0 + 0.25 * gust.x * smoothstep(100.0, 20.0, footprint);
-    float drift = gust.x * 3.0;
+    vec4 swirl = detail_noise(frame.detail_origins[10].xyz + p * DETAIL_TURN * frame.detail_origins[10].w, DETAIL_PERIOD);
+    float drift = 0.0;
     for (uint k = 0u; k < WAVES; k++) {
         vec3 number = frame.waves[k].xyz;
-        float per_metre = length(number), steep = 0.05 * strength;
+        float per_metre = length(number), steep = 0.052 * strength * min(1.0, 0.45 + per_metre);
         // Seen at a low angle, a wave's face stands up, and so shows more than its footprint suggests.
         float shown = smoothstep(2.2, 0.8, per_metre * footprint * inversesqrt(facing));
         variance += steep * steep * 0.5 * (1.0 - shown * shown);
         if (shown <= 0.0) continue;
-        float phase = dot(number, p) + frame.waves[k].w + drift, peak = exp(sin(phase) - 1.0);
+        float phase = dot(number, p) + frame.waves[k].w + drift + dot(vec2(gust.x * 5.0, swirl.x * 2.5), cos(float(k) * 2.4 + vec2(0.0, 1.6))), peak = exp(sin(phase) - 1.0);
         slope += number * (steep * shown * 2.3 * peak * cos(phase) / per_metre);
         crest += (peak - 0.47) * shown / (1.0 + per_metre);
         // Each wave bends the shorter ones, which hides that there are so few.

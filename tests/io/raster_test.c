@@ -352,8 +352,27 @@ TEST(imagery_comes_out_as_srgb) {
                  (uint8_t[]){120, 60, 40, 255});
 }
 
+static double by_easting(double x, double y) {
+    return (void)y, 1000 * sin(x / TRL_WGS84_RADIUS * 8);
+}
+
+TEST(a_mercator_map_of_the_whole_globe_has_no_seam) {
+    double half = PI * TRL_WGS84_RADIUS;
+    scratch_raster("mercator.tif",
+                   (fixture){.width = 256,
+                             .height = 256,
+                             .value = by_easting,
+                             .crs = "EPSG:3857",
+                             .transform = {-half, half / 128, 0, half, 0, -half / 128}});
+    trl_scene *scene = scratch_open("mercator.tif");
+    for (int k = -10; k <= 10; k++)
+        NEAR(scratch_height(scene, 20, 180 + k * 0.1 + 1e-6), 1000 * sin(k * 0.8 * DEGREE), 1);
+    trl_scene_close(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_mercator_map_of_the_whole_globe_has_no_seam),
         cmocka_unit_test(real_files_match_gdal_at_cell_centres),
         cmocka_unit_test(both_poles_are_smooth),
         cmocka_unit_test(the_date_line_has_no_seam),

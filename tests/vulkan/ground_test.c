@@ -122,7 +122,7 @@ TEST(a_basin_below_the_sphere_is_not_culled) {
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 160, 90, (double[]){31.5, 35.5}, 50, 70, -3);
     check_frame(world, renderer, frame, "basin");
-    assert_true(count_ids(draw(renderer, frame), TRL_ID_GROUND) > 160 * 45);
+    assert_true(count_ids(draw(renderer, frame), TRL_ID_GROUND) > (size_t)160 * 45);
     check_culling_changes_nothing(renderer, frame);
     finish(renderer, world);
 }

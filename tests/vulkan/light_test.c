@@ -14,14 +14,14 @@ TEST(a_ridge_20_km_behind_the_camera_shades_what_rays_say_it_does) {
     formula f = formula_around(wall, 0, 0, 1024, 0.001);
     trl_world *world = formula_world(EARTH_BODY, &f);
     const double at[2] = {0, 0};
-    trl_frame frame = shot_of(world, 320, 180, at, 2500, 0, -35);
+    trl_frame frame = shot_of(world, 33, 720, at, 2500, 0, -35);
     set_sun(&frame, world, at, 180, 1.5);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_picture *unshaded = keep(draw(renderer, frame));
     set_effects(world, true, false, false);
     const trl_picture *p = draw(renderer, frame);
     size_t dark = 0, lit = 0;
-    for (size_t k = 160; k < pixel_count(p); k += 320) {
+    for (size_t k = 16; k < pixel_count(p); k += 33) {
         /* A tenth of a degree, a fifth of the sun's disc, may go either way. */
         vector point = pixel_point(&frame.camera, p, k), sun = vector_of(frame.sun),
                up = normalised(point);
@@ -30,9 +30,12 @@ TEST(a_ridge_20_km_behind_the_camera_shades_what_rays_say_it_does) {
             world_hit(world, point, add_scaled(sun, up, 0.1 * DEGREE), 0).kind != TRL_HIT_NOTHING;
         bool open =
             world_hit(world, point, add_scaled(sun, up, -0.1 * DEGREE), 0).kind == TRL_HIT_NOTHING;
-        double share = p->radiance[3 * k] / unshaded->radiance[3 * k];
+        double light = 0, full_light = 0;
+        for (size_t i = k - 16; i <= k + 16; i++)
+            light += p->radiance[3 * i], full_light += unshaded->radiance[3 * i];
+        double share = light / full_light;
         CHECK(!(blocked && share > 0.9) && !(open && share < 0.999),
-              "row %zu keeps %g of its light", k / 320, share);
+              "row %zu keeps %g of its light", k / 33, share);
         dark += blocked, lit += open;
     }
     CHECK(dark > 20 && lit > 20, "%zu rows are dark and %zu lit", dark, lit);

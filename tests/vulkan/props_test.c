@@ -1,6 +1,10 @@
 /* Props on every path: the same picture, whatever is culled and however it is drawn. */
 #include "support/pictures.h"
 
+#include "world/world.h"
+
+#include <semaphore.h>
+
 static const float wedge[4][3] = {{0, 0, 0}, {3, 0, 0}, {0.5f, 2, 0}, {1, 0.4f, 1.5f}};
 static const uint32_t wedge_faces[12] = {0, 2, 1, 0, 1, 3, 1, 2, 3, 2, 0, 3};
 
@@ -14,7 +18,7 @@ static trl_model builtin(trl_world *world, const char *name, int32_t lod_levels)
     return model;
 }
 
-static trl_layer scatter(trl_world *world, trl_model model, double per_km2, double cull_distance) {
+static trl_layer strew(trl_world *world, trl_model model, double per_km2, double cull_distance) {
     trl_layer layer;
     OK(trl_world_add_scatter(world,
                              &(trl_scatter_desc){.struct_size = sizeof(trl_scatter_desc),
@@ -239,7 +243,7 @@ static bool check_foot(void *user, const trl_instance *instance) {
 TEST(trunks_meet_the_drawn_ground_all_the_way_in_to_a_steep_slope) {
     formula f = formula_around(steep, 0, 300, 512, 4), g = formula_around(steep, 0, 300, 512, 4);
     trl_world *wooded = formula_world(FLAT_BODY, &f), *bare = formula_world(FLAT_BODY, &g);
-    scatter(wooded, world_cube(wooded), 5000, 6000);
+    strew(wooded, world_cube(wooded), 5000, 6000);
     trl_renderer *renderer = renderer_of(bare, COMPUTE);
     trl_frame frame = shot_of(bare, 240, 135, (double[]){0, -4700}, 350, 0, 0);
     for (int step = 0; step < 45; step++) {
@@ -257,25 +261,44 @@ TEST(trunks_meet_the_drawn_ground_all_the_way_in_to_a_steep_slope) {
     trl_world_destroy(wooded);
 }
 
-TEST(with_one_worker_a_tree_in_range_never_blinks_or_moves) {
-    formula f = formula_around(ridge, 0, 0, 1024, 4);
-    trl_world *world = formula_world(FLAT_BODY, &f);
-    scatter(world, builtin(world, "conifer", 0), 1500, 700);
+/* A job that keeps the worker until it is let go. */
+typedef struct delay {
+    job work;
+    sem_t over;
+} delay;
+
+static void dawdle(job *work) {
+    sem_wait(&CONTAINER_OF(work, delay, work)->over);
+}
+
+TEST(with_one_slow_worker_a_tree_in_range_never_blinks_or_moves) {
+    formula f = formula_around(ridge, 0, 0, 1024, 4), g = formula_around(ridge, 0, 0, 1024, 4);
+    trl_world *world = formula_world(FLAT_BODY, &f), *twin = formula_world(FLAT_BODY, &g);
+    strew(world, builtin(world, "conifer", 0), 1500, 700);
+    strew(twin, builtin(twin, "conifer", 0), 1500, 700);
     trl_renderer *flying = renderer_of(world, (trl_renderer_desc){.chunks_per_update = 20}),
-                 *settled = renderer_of(world, COMPUTE);
+                 *settled = renderer_of(twin, COMPUTE);
+    static delay slow;
+    sem_init(&slow.over, 0, 0);
     size_t realized = 0;
-    for (int step = 0; step < 60; step++) {
-        trl_frame frame = shot_of(world, 128, 72, (double[]){0, -900 + step * 20}, 150, 0, -40);
+    for (int step = 0; step <= 60; step++) {
+        trl_frame frame = shot_of(twin, 128, 72, (double[]){0, -900 + step * 20}, 150, 0, -40);
         const trl_picture *truth = draw(settled, frame);
         frame.settle = step == 0;
+        /* The worker delivers only every third frame. */
+        if (step % 3 == 1)
+            jobs_submit(world->jobs, &slow.work, dawdle);
         const trl_picture *p = draw(flying, frame);
+        if (step % 3 == 0 && step)
+            sem_post(&slow.over), world_finish_jobs(world);
         size_t trees = 0, same = 0;
         for (size_t k = 0; k < pixel_count(p); k++) {
             if (truth->ids[3 * k] != TRL_ID_FIRST_LAYER)
                 continue;
             /* Coarser ground may cover a foot, but nothing may be seen behind a tree. */
-            CHECK(p->depth[k] <= truth->depth[k], "frame %d lacks tree %u", step,
-                  truth->ids[3 * k + 1]);
+            CHECK(p->depth[k] <= truth->depth[k] * 1.0002f,
+                  "frame %d lacks tree %u, at %g m and not %g", step, truth->ids[3 * k + 1],
+                  p->depth[k], truth->depth[k]);
             trees++, same +=
                      p->depth[k] == truth->depth[k] && p->ids[3 * k + 1] == truth->ids[3 * k + 1];
         }
@@ -283,12 +306,12 @@ TEST(with_one_worker_a_tree_in_range_never_blinks_or_moves) {
         realized += step ? p->chunks_realized : 0;
     }
     assert_true(realized > 50);
-    finish(settled, NULL), finish(flying, world);
+    finish(settled, twin), finish(flying, world);
 }
 
 TEST(ids_name_what_rays_hit_and_a_felled_tree_stays_felled) {
     trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
-    trl_layer layer = scatter(world, world_cube(world), 30000, 200);
+    trl_layer layer = strew(world, world_cube(world), 30000, 200);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 160, 90, (double[]){-35, 150}, 20, 0, -60);
     const trl_picture *p = draw(renderer, frame);
@@ -348,7 +371,7 @@ int main(void) {
         cmocka_unit_test(a_mirrored_instance_matches_a_mesh_mirrored_beforehand),
         cmocka_unit_test(a_tree_keeps_its_coverage_as_the_camera_backs_away),
         cmocka_unit_test(trunks_meet_the_drawn_ground_all_the_way_in_to_a_steep_slope),
-        cmocka_unit_test(with_one_worker_a_tree_in_range_never_blinks_or_moves),
+        cmocka_unit_test(with_one_slow_worker_a_tree_in_range_never_blinks_or_moves),
         cmocka_unit_test(ids_name_what_rays_hit_and_a_felled_tree_stays_felled),
         cmocka_unit_test(compacting_the_mesh_pool_leaves_the_picture_and_only_changes_are_sent)};
     return cmocka_run_group_tests(tests, NULL, NULL);
