@@ -255,7 +255,7 @@ static bool lies_along_axes(const placing *p) {
 static bool sides_meet(const placing *p) {
     const raster *r = p->r;
     for (int k = 1; k < 4; k++) {
-        double at[2], v = r->source.height * k / 4.0;
+        double at[2], v = r->source.height * (k / 4.0);
         vector left, right;
         if (!place_of_cell(p, 0, v, at, &left) ||
             !place_of_cell(p, r->source.width, v, at, &right) ||

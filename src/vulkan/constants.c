@@ -125,7 +125,7 @@ static double default_exposure(const trl_renderer *r, vector up, double altitude
     if (!e->atmosphere)
         return (r->features & FEATURE_REGOLITH ? 1.7 : 2.1) *
                exp2(near_ground * 0.4 * smoothstep(30, 3, elevation));
-    double stops = 0.6 + 1.0 * smoothstep(35, 3, elevation) + 4.5 * smoothstep(5, -10, elevation);
+    double stops = 0.6 + 1.0 * smoothstep(35, 3, elevation) + 5.5 * smoothstep(4, -8, elevation);
     return 1.55 * exp2(near_ground * stops);
 }
 

@@ -48,7 +48,10 @@ vec3 material(uint which, vec3 own) { return mix(own, frame.ground_textures[whic
 vec3 climate_colour(ground_facts g, out vec2 kind) {
     float temperature = climate_temperature(is_flat() ? FLAT_SINE_OF_LATITUDE : g.up.z, g.height), wet = g.moisture;
     float peaks = max(g.crest, 0.0) * smoothstep(3e3, 2e4, g.texel);
-    temperature -= peaks * 6.0 * site_noise(g.site / 6e4, 5u);
+    // From orbit, noise stands in for the hills and valleys that a texel averages away.
+    float unseen = site_noise(g.site.yzx / 4.5e4, 5u);
+    temperature -= peaks * 6.0 * unseen;
+    wet += HAS(FEATURE_RELIEF) ? (unseen + site_noise(g.site / 1.2e5, 6u) - 1.2) * 0.13 * smoothstep(3e3, 2e4, g.texel) : 0.0;
     // Measured ground has no moisture of its own to vary it, so steep places are taken as drier.
     float mottle = HAS(FEATURE_RELIEF) ? 0.0 : site_noise(g.site / 170.0, 3u) - 0.5;
     wet += HAS(FEATURE_RELIEF) ? 0.0 : mottle * 0.07 * smoothstep(200.0, 50.0, g.texel) + 0.02 - g.slope * 0.17;
