@@ -217,10 +217,28 @@ static trl_status read_back(trl_renderer *r, trl_error *error) {
     return TRL_OK;
 }
 
+/* A moving camera may come down to shadows and props in any frame, and must not wait then. */
+static trl_status compile_ahead(trl_renderer *r, trl_error *error) {
+    static const program compute[] = {PROGRAM_RASTER_TERRAIN, PROGRAM_RASTER_LARGE,
+                                      PROGRAM_CULL_RUNS, PROGRAM_RASTER_PROPS, PROGRAM_HIZ};
+    size_t count = r->features & FEATURE_PROPS ? COUNT_OF(compute) : 2;
+    for (uint32_t shadow = 0; shadow <= (r->features & FEATURE_SHADOWS ? 1u : 0u); shadow++)
+        for (size_t k = 0; k < (r->hardware ? 1 : count); k++) {
+            uint32_t features = r->features | shadow * FEATURE_SHADOW_PASS |
+                                (k && r->models.cutouts ? FEATURE_CUTOUTS : 0);
+            VkPipeline unused;
+            TRY(pipelines_get(&r->programs, r->hardware ? PROGRAM_TERRAIN : compute[k], features,
+                              &unused, error));
+        }
+    return TRL_OK;
+}
+
 trl_status frame_record(trl_renderer *r, trl_error *error) {
     const rasteriser *raster = r->hardware ? &hardware_rasteriser : &compute_rasteriser;
     flight *now = r->now;
     r->constants.history_valid &= r->memory.filled[HISTORY_0];
+    if (!now->frame.settle)
+        TRY(compile_ahead(r, error));
     now->mark_count = 0;
     if (now->queries)
         r->d.vk.CmdResetQueryPool(r->ring.commands, now->queries, 0, MAX_MARKS);

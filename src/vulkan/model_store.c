@@ -37,8 +37,8 @@ static trl_status lay_out_atlas(trl_renderer *r, trl_error *error) {
         }
     return resources_need_image(
         &r->memory, ATLAS,
-        (image_shape){VK_FORMAT_R8G8B8A8_UNORM, store->page, store->page, divide_up(used, area),
-                      (uint32_t)ilogb(store->page),
+        (image_shape){VK_FORMAT_R8G8B8A8_UNORM, store->page, store->page,
+                      divide_up(used, MAX(area, 1)), (uint32_t)ilogb(store->page),
                       VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT},
         error);
 }

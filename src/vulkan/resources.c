@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define MOST_SLACK (24u << 20)
+#define MOST_SLACK (48u << 20)
 
 static bool is_image(int which) {
     return which >= VERTEX_POOL;
@@ -41,7 +41,7 @@ uint64_t resources_held(const resource_set *set) {
     return sum;
 }
 
-/* Growing buffers keep their size, or take a quarter more than they need, as far as the cap lets.
+/* Growing buffers keep their size, or take half as much again as they need, as far as the cap lets.
  */
 static void choose_sizes(const resource_set *set, uint64_t sizes[RESOURCE_COUNT]) {
     uint64_t spare = set->cap ? set->cap - MIN(set->cap, resources_needed(set)) : UINT64_MAX;
@@ -51,9 +51,10 @@ static void choose_sizes(const resource_set *set, uint64_t sizes[RESOURCE_COUNT]
         for (int k = 0; k < RESOURCE_COUNT; k++) {
             if (!grows(k) || (set->held[k].size >= set->needed[k]) != keeping)
                 continue;
-            uint64_t extra = keeping ? set->held[k].size - set->needed[k]
-                                     : MIN(MIN(set->needed[k] / 4, MOST_SLACK) + 65536, spare / 2) &
-                                           ~(uint64_t)4095;
+            uint64_t extra =
+                keeping ? set->held[k].size - set->needed[k]
+                        : MIN(MIN(set->needed[k] / 8 * 5, MOST_SLACK) + 65536, spare / 4 * 3) &
+                              ~(uint64_t)4095;
             extra = extra <= spare ? extra : spare / 2 & ~(uint64_t)4095;
             sizes[k] += extra;
             spare -= extra;
