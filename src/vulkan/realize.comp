@@ -6,7 +6,7 @@
 #include "vulkan/relief.glsl"
 #include "vulkan/ground_colour.glsl"
 
-#define THREADS 256u
+#define THREADS 160u // three rounds of TOGETHER samples each just cover a full chunk
 layout(local_size_x = THREADS) in;
 layout(binding = BINDING_VERTEX_POOL, rgba32f) uniform writeonly image2D vertex_pool;
 
@@ -69,26 +69,37 @@ uint sample_index(ivec2 ij) { return grid_index(job.samples + 3u, uvec2(ij + 1))
 float height_at(ivec2 ij) { return heights[sample_index(ij)]; }
 uint plane_word(uint plane, uint index) { return plane != 0u ? words(push.data).at[job_start + plane + index] : 0u; }
 
-void take_sample(uint k) {
+vec4 given_at(uint k) {
     vec4 given = job.common_values;
     if (job.heights != 0u) given.x = uintBitsToFloat(plane_word(job.heights, k));
-    float moisture = PLAIN_MOISTURE, crest = 0.0;
-    if (HAS(FEATURE_RELIEF)) {
-        if (job.weights != 0u)
-            given.yzw = uintBitsToFloat(uvec3(plane_word(job.weights, 3u * k), plane_word(job.weights, 3u * k + 1u), plane_word(job.weights, 3u * k + 2u)));
-        vec2 weights = (vec2(grid_place(job.samples + 3u, k)) - 1.0) / float(job.samples);
-        vec3 dn, offset = site_offset(weights, dn), up = n0 + dn;
-        for (uint detail = job.land != 0u ? 0u : 1u; detail < (job.detail != 0u ? 2u : 1u); detail++) {
-            relief_place at = relief_place(up.x, up.y, up.z, job.site.x + offset.x, job.site.y + offset.y, 0.0, detail != 0u ? given.w : 100.0);
-            relief_state s = run_relief((job_start + (detail != 0u ? job.detail : job.land)) / 4u, detail * uint(RELIEF_MAX_OCTAVES), weights, offset, at);
-            float share = detail != 0u ? given.z : given.y;
-            given.x += share * s.height;
-            moisture += share * (s.moisture - (detail != 0u ? 0.0 : PLAIN_MOISTURE));
-            crest += share * s.crest;
+    if (HAS(FEATURE_RELIEF) && job.weights != 0u)
+        given.yzw = uintBitsToFloat(uvec3(plane_word(job.weights, 3u * k), plane_word(job.weights, 3u * k + 1u), plane_word(job.weights, 3u * k + 2u)));
+    return given;
+}
+
+void take_samples(uint first, uint count) {
+    relief_sample s[TOGETHER];
+    vec4 given[TOGETHER];
+    vec2 trait[TOGETHER];
+    EACH_SAMPLE(n) {
+        uint k = min(first + n, count - 1u);
+        given[n] = given_at(k);
+        trait[n] = vec2(PLAIN_MOISTURE, 0.0);
+        s[n].weights = (vec2(grid_place(job.samples + 3u, k)) - 1.0) / float(job.samples);
+        vec3 dn, offset = site_offset(s[n].weights, dn), up = n0 + dn;
+        s[n].offset = offset;
+        s[n].at = relief_place(up.x, up.y, up.z, job.site.x + offset.x, job.site.y + offset.y, 0.0, 100.0);
+    }
+    for (uint detail = job.land != 0u ? 0u : 1u; HAS(FEATURE_RELIEF) && detail < (job.detail != 0u ? 2u : 1u); detail++) {
+        EACH_SAMPLE(n) s[n].at.cutoff = detail != 0u ? given[n].w : 100.0;
+        run_relief((job_start + (detail != 0u ? job.detail : job.land)) / 4u, detail * uint(RELIEF_MAX_OCTAVES), s);
+        EACH_SAMPLE(n) {
+            float share = detail != 0u ? given[n].z : given[n].y;
+            given[n].x += share * s[n].state.height;
+            trait[n] += share * vec2(s[n].state.moisture - (detail != 0u ? 0.0 : PLAIN_MOISTURE), s[n].state.crest);
         }
     }
-    heights[k] = given.x;
-    traits[k] = packHalf2x16(vec2(moisture, crest));
+    EACH_SAMPLE(n) if (first + n < count) heights[first + n] = given[n].x, traits[first + n] = packHalf2x16(trait[n]);
 }
 
 void write_vertex(trl_chunk_gpu chunk, uint index) {
@@ -145,8 +156,9 @@ void main() {
     job = chunk_job(vectors(push.data).at[job_start / 4u], vectors(push.data).at[job_start / 4u + 1u],
                     first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 
-    for (uint k = thread; k < (job.samples + 4u) * (job.samples + 5u) / 2u; k += THREADS) take_sample(k);
+    uint count = (job.samples + 4u) * (job.samples + 5u) / 2u;
+    for (uint k = thread * TOGETHER; k < count; k += THREADS * TOGETHER) take_samples(k, count);
     barrier();
-    if (thread < CHUNK_VERTICES) write_vertex(chunk, thread);
+    for (uint k = thread; k < CHUNK_VERTICES; k += THREADS) write_vertex(chunk, k);
     for (uint k = thread; k < (job.samples + 1u) * (job.samples + 2u) / 2u; k += THREADS) bake_texel(chunk, k);
 }

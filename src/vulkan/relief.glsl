@@ -9,46 +9,62 @@
 #define real_of float
 #include "surface/relief_rules.h"
 
-// `job` is the index, in 16-byte units, of a relief_job in the upload.
-lattice_point point_in(uint job, uint step_index, relief_octave o, vec3 offset) {
-    uint anchor = job + 1u + 2u * FOLD_POINTS + 2u * step_index;
-    vec3 p = vectors(push.data).at[anchor + 1u].xyz + vec3(dot(o.x.xyz, offset), dot(o.y.xyz, offset), dot(o.z.xyz, offset));
-    uvec3 cell = quads(push.data).at[anchor].xyz + uvec3(ivec3(floor(p)));
+// Each thread takes several samples through an octave together. On a software driver, fetching the
+// octave costs several times as much as running it.
+#define TOGETHER 5u
+#define EACH_SAMPLE(n) [[unroll]] for (uint n = 0u; n < TOGETHER; n++)
+
+struct relief_sample {
+    vec2 weights;
+    vec3 offset; // from corner 0's site
+    relief_place at;
+    relief_state state;
+};
+
+lattice_point point_in(lattice_anchor anchor, relief_octave o, vec3 offset) {
+    vec3 p = anchor.fraction.xyz + vec3(dot(o.x.xyz, offset), dot(o.y.xyz, offset), dot(o.z.xyz, offset));
+    uvec3 cell = anchor.cell.xyz + uvec3(ivec3(floor(p)));
     p -= floor(p);
     return lattice_point(cell.x, cell.y, cell.z, p.x, p.y, p.z);
 }
 
-relief_state unfold(uint job, vec2 w) {
+relief_state unfold(vec4 fold[2u * FOLD_POINTS], vec2 w) {
     vec3 b = vec3(1.0 - w.x - w.y, w);
     vec3 corners = b * (2.0 * b - 1.0), edges = 4.0 * b * b.yzx;
     vec4 first = vec4(0.0), second = vec4(0.0);
     [[unroll]] for (uint k = 0u; k < FOLD_POINTS; k++) {
         float weight = k < 3u ? corners[k % 3u] : edges[k % 3u];
-        first += weight * vectors(push.data).at[job + 1u + 2u * k];
-        second += weight * vectors(push.data).at[job + 2u + 2u * k];
+        first += weight * fold[2u * k];
+        second += weight * fold[2u * k + 1u];
     }
     return relief_state(first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 }
 
 // One loop for each kind, since software drivers run both sides of a branch.
-#define EACH_OCTAVE(of_kind) for (; k < last && frame.octaves[table + k].kind == of_kind; k++)
-#define OCTAVE frame.octaves[table + k]
-#define POINT point_in(job, k - first, OCTAVE, offset)
+#define EACH_OCTAVE(of_kind, step_taken) \
+    for (; k < last && frame.octaves[table + k].kind == of_kind; k++) { \
+        relief_octave o = frame.octaves[table + k]; \
+        uint where = job + 1u + 2u * (FOLD_POINTS + k - first); \
+        lattice_anchor anchor = lattice_anchor(quads(push.data).at[where], vectors(push.data).at[where + 1u]); \
+        EACH_SAMPLE(n) s[n].state = step_taken; \
+    }
+#define POINT point_in(anchor, o, s[n].offset)
 
-// `table` is the first of the generator's octaves; `offset` runs from corner 0's site.
-relief_state run_relief(uint job, uint table, vec2 weights, vec3 offset, relief_place at) {
+// `job` is the index, in 16-byte units, of a relief_job in the upload, and `table` the first of its
+// generator's octaves.
+void run_relief(uint job, uint table, inout relief_sample s[TOGETHER]) {
     uvec4 header = quads(push.data).at[job];
     uint first = header.x, last = header.y, k = first;
-    at.datum = uintBitsToFloat(header.z);
-    relief_state s = unfold(job, weights);
-    EACH_OCTAVE(OCTAVE_FIELDS) s = add_fields(s, OCTAVE, POINT);
-    EACH_OCTAVE(OCTAVE_SHAPE) s = add_shape(s, OCTAVE, at);
+    vec4 fold[2u * FOLD_POINTS];
+    [[unroll]] for (uint n = 0u; n < 2u * FOLD_POINTS; n++) fold[n] = vectors(push.data).at[job + 1u + n];
+    EACH_SAMPLE(n) s[n].state = unfold(fold, s[n].weights), s[n].at.datum = uintBitsToFloat(header.z);
+    EACH_OCTAVE(OCTAVE_FIELDS, add_fields(s[n].state, o, POINT))
+    EACH_OCTAVE(OCTAVE_SHAPE, add_shape(s[n].state, o, s[n].at))
     if (HAS(FEATURE_CRATERS)) {
-        EACH_OCTAVE(OCTAVE_CRATERS) s = add_craters(s, OCTAVE, POINT, at);
+        EACH_OCTAVE(OCTAVE_CRATERS, add_craters(s[n].state, o, POINT, s[n].at))
     } else {
-        EACH_OCTAVE(OCTAVE_HILLS) s = add_hills(s, OCTAVE, POINT);
-        EACH_OCTAVE(OCTAVE_GULLIES) s = add_gullies(s, OCTAVE, POINT, at);
+        EACH_OCTAVE(OCTAVE_HILLS, add_hills(s[n].state, o, POINT))
+        EACH_OCTAVE(OCTAVE_GULLIES, add_gullies(s[n].state, o, POINT, s[n].at))
     }
-    EACH_OCTAVE(OCTAVE_GRAIN) s = add_grain(s, OCTAVE, POINT, at);
-    return s;
+    EACH_OCTAVE(OCTAVE_GRAIN, add_grain(s[n].state, o, POINT, s[n].at))
 }

@@ -44,7 +44,7 @@ vec3 texture_grain(uint material, vec3 p, vec3 normal, float footprint) {
     vec3 q = t.origin.xyz + p * t.origin.w, facing = normal * normal, sum = vec3(0.0);
     facing = max(facing * facing / dot(facing, facing) - 0.06, 0.0);
     float lod = log2(footprint * t.origin.w * t.rectangle.z * float(textureSize(atlas, 0).x));
-    float shuffle = detail_noise(q * 0.5, GROUND_TEXTURE_PERIOD / 2u).x * 3.0, blend = smoothstep(0.35, 0.65, fract(shuffle));
+    float shuffle = detail_noise(q * 0.5, GROUND_TEXTURE_PERIOD / 2u).x * 4.0, blend = smoothstep(0.35, 0.65, fract(shuffle));
     for (uint k = 0u; k < 6u; k++) {
         float weight = facing[k / 2u] * (k % 2u == 0u ? 1.0 - blend : blend);
         vec2 uv = (k < 2u ? q.yz : k < 4u ? q.xz : q.xy) + (floor(shuffle) + float(k % 2u)) * vec2(0.37, 0.59);
