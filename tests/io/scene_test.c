@@ -215,13 +215,30 @@ TEST(mistakes_say_where_and_what) {
     FAILS(scratch_try("bad.json", &scene, &error), TRL_ERROR_FORMAT, "\"version\" is missing");
 }
 
+static double even_grey(double x, double y) {
+    return (void)x, (void)y, 120;
+}
+
+TEST(materials_reach_the_texture_pool_and_a_missing_one_is_named) {
+    scratch_raster("stone.tif",
+                   (fixture){.width = 8, .height = 8, .value = even_grey, .type = GDT_Byte});
+    trl_scene *scene = scratch_scene("'materials': {'rock': {'file': 'stone.tif', 'size': 2}}");
+    trl_image image = trl_texture_pool_level(trl_world_texture_pool(trl_scene_world(scene)), 1, 0);
+    CHECK(image.width == 8 && image.pixels[1] == 120, "the texture is not in the pool");
+    trl_scene_close(scene);
+    scratch_json("lost.json", "{'version': 1, 'materials': {'snow': 'lost.png'}}");
+    FAILS(scratch_try("lost.json", &scene, &error), TRL_ERROR_FILE, "materials: snow: lost.png");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(what_is_absent_is_off),
-                                       cmocka_unit_test(presets_print_as_scene_files),
-                                       cmocka_unit_test(a_preset_can_be_changed_a_key_at_a_time),
-                                       cmocka_unit_test(edits_take_every_shape),
-                                       cmocka_unit_test(paths_start_from_the_scene_file),
-                                       cmocka_unit_test(scatter_obeys_its_keys),
-                                       cmocka_unit_test(mistakes_say_where_and_what)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(materials_reach_the_texture_pool_and_a_missing_one_is_named),
+        cmocka_unit_test(what_is_absent_is_off),
+        cmocka_unit_test(presets_print_as_scene_files),
+        cmocka_unit_test(a_preset_can_be_changed_a_key_at_a_time),
+        cmocka_unit_test(edits_take_every_shape),
+        cmocka_unit_test(paths_start_from_the_scene_file),
+        cmocka_unit_test(scatter_obeys_its_keys),
+        cmocka_unit_test(mistakes_say_where_and_what)};
     return cmocka_run_group_tests(tests, enter, scratch_leave);
 }

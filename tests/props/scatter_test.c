@@ -198,8 +198,38 @@ TEST(rays_hit_scattered_props_until_they_are_hidden) {
     trl_world_destroy(world);
 }
 
+static bool count_by_layer(void *user, const trl_instance *instance) {
+    return ++((size_t *)user)[instance->layer];
+}
+
+/* A bare globe is 27 degrees at the equator, about 5 at 60 north, and middling wet all over. */
+TEST(temperature_and_moisture_limit_a_layer) {
+    trl_world *world = world_of(EARTH_BODY, TRL_RELIEF_NONE, NULL, 0);
+    trl_model cube = world_cube(world);
+    const trl_scatter_desc limits[] = {{.temperature = {20, 40}},
+                                       {.temperature = {-5, 10}},
+                                       {.moisture = {0.4, 0.7}},
+                                       {.moisture = {0, 0.2}}};
+    for (size_t k = 0; k < COUNT_OF(limits); k++) {
+        trl_scatter_desc desc = limits[k];
+        desc.struct_size = sizeof desc, desc.models = &cube, desc.model_count = 1,
+        desc.per_km2 = 1000;
+        OK(trl_world_add_scatter(world, &desc, NULL, &error));
+    }
+    for (int north = 0; north < 2; north++) {
+        size_t counts[COUNT_OF(limits)] = {0};
+        OK(trl_world_instances(world, (double[]){60.0 * north, 10}, 500, count_by_layer, counts,
+                               &error));
+        NEAR((double)counts[north], 785, 78);
+        NEAR((double)counts[2], 785, 78);
+        assert_int_equal(counts[!north] + counts[3], 0);
+    }
+    trl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(temperature_and_moisture_limit_a_layer),
         cmocka_unit_test(density_is_true_all_over_a_globe),
         cmocka_unit_test(clumps_leave_bare_ground_and_keep_the_mean),
         cmocka_unit_test(height_slope_and_mask_limit_it),

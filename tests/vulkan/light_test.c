@@ -248,8 +248,36 @@ TEST(a_cold_start_over_a_sharp_summit_is_never_under_the_ground) {
     finish(renderer, world);
 }
 
+/* Each step moves the ground by exactly a pixel, and by a part of a shadow texel. */
+TEST(shadows_hold_still_as_the_camera_moves) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    set_effects(world, true, false, false);
+    add_one(world, world_cube(world),
+            trl_transform_from_place(trl_world_body(world), (double[]){-3, -2}, 0, 25, 2));
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_picture *first = NULL;
+    for (size_t step = 0; step < 6; step++) {
+        trl_frame frame = shot_of(world, 96, 96, (double[]){0.1 * (double)step, 0}, 20, 0, -90);
+        frame.camera.fx = frame.camera.fy = 200;
+        set_sun(&frame, world, (double[]){0, 0}, 235, 20);
+        const trl_picture *p = draw(renderer, frame);
+        first = first ? first : keep(p);
+        size_t shaded = 0;
+        for (size_t k = 0; k < pixel_count(p); k++) {
+            if (k % 96 < 40 || k % 96 > 89)
+                continue;
+            NEAR(p->radiance[3 * k + 1] / first->radiance[3 * (k + step) + 1], 1, 0.03);
+            shaded += p->radiance[3 * k + 1] < 0.5f * p->radiance[1];
+        }
+        assert_true(shaded > 200);
+    }
+    free(first);
+    finish(renderer, world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shadows_hold_still_as_the_camera_moves),
         cmocka_unit_test(a_ridge_20_km_behind_the_camera_shades_what_rays_say_it_does),
         cmocka_unit_test(a_smooth_sphere_under_a_grazing_sun_has_no_acne_and_no_outlines),
         cmocka_unit_test(a_ground_texture_gives_the_ground_its_colours),
