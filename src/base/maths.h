@@ -39,6 +39,11 @@ static inline uint32_t divide_up(uint64_t a, uint64_t b) {
     return (uint32_t)((a + b - 1) / b);
 }
 
+/* Rounds up to a whole number of 16-byte vectors, the unit that shaders load. */
+static inline uint64_t align_16(uint64_t bytes) {
+    return (bytes + 15) & ~(uint64_t)15;
+}
+
 typedef struct vector {
     double x, y, z;
 } vector;

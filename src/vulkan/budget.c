@@ -118,7 +118,8 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
     /* What the last frame's lists took must not count against this one's pool. */
     if (r->now->frame.settle)
         for (resource k = REALIZE_INPUT; k <= BLOCK_COUNTS; k++)
-            r->memory.needed[k] *= k == LARGE;
+            if (k != LARGE)
+                r->memory.needed[k] = 0;
     bool on_paper;
     TRY(choose_pool(r, &on_paper, error));
     for (;;) {

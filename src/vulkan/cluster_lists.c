@@ -129,8 +129,7 @@ static int add_bucket(void *user, size_t lod, size_t index_count, const trl_mat4
     const batch *b = l->listed->source->batch;
     if (!index_count)
         return TRL_OK;
-    pending_copy copy = {.offset = l->transient_bytes,
-                         .size = (count * INSTANCE_BYTES + 15) & ~(size_t)15};
+    pending_copy copy = {.offset = l->transient_bytes, .size = align_16(count * INSTANCE_BYTES)};
     TRY(commands_stage(&r->ring, copy.size, &copy.from, l->error));
     pack_instances(instances, count, copy.from.bytes);
     /* A bucket keeps its cluster's order, and instances at one place share a bucket. */

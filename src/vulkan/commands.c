@@ -129,7 +129,7 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
     }
     const allocation *block = &s->staging.items[s->block];
     *space = (staged){block->mapped + s->used, block->buffer, s->used};
-    s->used += (size + 15) & ~(uint64_t)15;
+    s->used += align_16(size);
     c->staged_bytes += size;
     return TRL_OK;
 }

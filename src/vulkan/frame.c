@@ -71,10 +71,6 @@ trl_status frame_need_targets(trl_renderer *r, trl_error *error) {
     return need_images(r, error);
 }
 
-static uint64_t aligned(uint64_t bytes) {
-    return (bytes + 15) & ~(uint64_t)15;
-}
-
 trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
     constants_for_frame(r);
     constants_for_sample(r, 0);
@@ -102,7 +98,7 @@ trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
                    r->hardware ? binned * widest * sizeof(block) : runs * sizeof(uvec4));
     resources_need(&r->memory, BLOCK_COUNTS, binned * most_blocks * MAX_LODS * sizeof(uint32_t));
     r->bins_offset = r->chunks.count * sizeof(gpu_chunk) + r->clusters.count * sizeof(gpu_cluster) +
-                     aligned(blocks * sizeof(block));
+                     align_16(blocks * sizeof(block));
     r->packed.count = r->bins_offset + binned * r->models.bins.count * sizeof(gpu_bin);
     resources_need(&r->memory, LISTS, r->packed.count + 1);
     return ARRAY_RESERVE(r->host, &r->packed, r->packed.count + 1) ? TRL_OK : FAIL_MEMORY(error);

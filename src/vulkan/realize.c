@@ -7,7 +7,7 @@
 #define TOPOLOGY_WORDS (CHUNK_VERTICES + CHUNK_TRIANGLES + 3 * CHUNK_TRIANGLES + QUAD_INDICES)
 
 static uint64_t header_bytes(size_t chunks) {
-    return (chunks * (sizeof(trl_chunk_gpu) + sizeof(uint32_t)) + 15) & ~(uint64_t)15;
+    return align_16(chunks * (sizeof(trl_chunk_gpu) + sizeof(uint32_t)));
 }
 
 static uint64_t input_bytes(const terrain *t) {
