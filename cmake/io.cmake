@@ -1,9 +1,25 @@
 # The file readers and writers. A library that they open with dlopen has its full path appended to
 # TERRELLA_LOADED_LIBRARIES, so that the .deb depends on it.
-pkg_check_modules(TERRELLA_FORMATS REQUIRED IMPORTED_TARGET gdal assimp libpng libjpeg)
+pkg_check_modules(TERRELLA_FORMATS REQUIRED IMPORTED_TARGET libpng libjpeg)
 pkg_check_modules(TERRELLA_JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_library(CSV_LIBRARY csv REQUIRED)
 terrella_objects(terrella-io-objects src/io)
-target_link_libraries(terrella-io-objects PUBLIC
-                      PkgConfig::TERRELLA_FORMATS PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY})
+target_link_libraries(terrella-io-objects PUBLIC PkgConfig::TERRELLA_FORMATS
+                      PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+
+# GDAL and Assimp bring over a hundred libraries with them, so each is opened at its first use.
+foreach(module gdal assimp)
+  string(TOUPPER ${module} name)
+  pkg_check_modules(TERRELLA_${name} REQUIRED IMPORTED_TARGET ${module})
+  find_library(TERRELLA_${name}_FILE ${module} HINTS ${TERRELLA_${name}_LIBRARY_DIRS} REQUIRED)
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${TERRELLA_${name}_FILE} OUTPUT_VARIABLE headers)
+  if(NOT headers MATCHES "SONAME +([^ \n]+)")
+    message(FATAL_ERROR "${TERRELLA_${name}_FILE} is not a shared library with a soname")
+  endif()
+  get_filename_component(folder ${TERRELLA_${name}_FILE} DIRECTORY)
+  target_compile_definitions(terrella-io-objects PRIVATE ${name}_LIBRARY="${folder}/${CMAKE_MATCH_1}")
+  list(APPEND TERRELLA_LOADED_LIBRARIES ${folder}/${CMAKE_MATCH_1})
+  target_include_directories(terrella-io-objects SYSTEM PUBLIC ${TERRELLA_${name}_INCLUDE_DIRS})
+endforeach()
+
 terrella_library(terrella-io terrella-io-objects "Rasters, models, scenes, tables and pictures")

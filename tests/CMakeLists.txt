@@ -7,7 +7,7 @@ file(GLOB support CONFIGURE_DEPENDS support/*.c)
 add_library(test-support STATIC ${support})
 terrella_options(test-support)
 target_link_libraries(test-support PUBLIC terrella-base terrella-core terrella-vulkan-objects
-                      terrella-io-objects PkgConfig::CMOCKA)
+                      terrella-io-objects PkgConfig::TERRELLA_GDAL PkgConfig::CMOCKA)
 target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test-support SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/shaders)
 set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH

@@ -67,16 +67,17 @@ static trl_status say_heights(const report *r, const raster *file, trl_error *er
 }
 
 static bool has_colours(const char *name) {
-    if (file_check(name, NULL) != TRL_OK)
+    if (file_check(name, NULL) != TRL_OK || gdal_load(NULL) != TRL_OK)
         return false;
     gdal_scope scope;
     gdal_enter(&scope);
-    GDALDatasetH dataset = GDALOpenEx(name, GDAL_OF_RASTER, NULL, NULL, NULL);
-    bool colours = dataset && GDALGetRasterCount(dataset) &&
-                   (has_ending(name, ".jpg .jpeg") ||
-                    GDALGetRasterColorInterpretation(GDALGetRasterBand(dataset, 1)) == GCI_RedBand);
+    GDALDatasetH dataset = gdal.GDALOpenEx(name, GDAL_OF_RASTER, NULL, NULL, NULL);
+    bool colours =
+        dataset && gdal.GDALGetRasterCount(dataset) &&
+        (has_ending(name, ".jpg .jpeg") ||
+         gdal.GDALGetRasterColorInterpretation(gdal.GDALGetRasterBand(dataset, 1)) == GCI_RedBand);
     if (dataset)
-        GDALClose(dataset);
+        gdal.GDALClose(dataset);
     gdal_leave();
     return colours;
 }
@@ -92,7 +93,7 @@ static trl_status describe_raster(const report *r, const trl_scene_desc *d, trl_
     say(r, "%s: %s, %s", d->name, desc.use == TRL_USE_IMAGERY ? "imagery" : "elevation",
         file->format);
     say(r, "size: %u x %u cells of %s", file->source.width, file->source.height,
-        GDALGetDataTypeName(file->type));
+        gdal.GDALGetDataTypeName(file->type));
     say(r, "coordinate system: %s", file->system);
     say_body(r, &file->body);
     say(r, "centre: %.9g, %.9g", file->centre[0], file->centre[1]);

@@ -78,29 +78,29 @@ static OGRSpatialReferenceH lay_out_grid(const trl_scene *scene, const double at
                                          double half, double transform[6], bool *projected) {
     const trl_body *body = trl_world_body(scene->world);
     OGRSpatialReferenceH system =
-        OSRNewSpatialReference(body->radius == 0 ? scene->flat_crs : NULL);
+        gdal.OSRNewSpatialReference(body->radius == 0 ? scene->flat_crs : NULL);
     double centre[2] = {at[0], at[1]}, step[2] = {spacing, spacing};
     *projected = body->radius > 0 && fabs(at[0]) + 10 * half * spacing / body->radius / DEGREE > 90;
     if (body->radius > 0) {
         if (*projected)
-            OSRSetStereographic(system, at[0], at[1], 1, 0, 0);
+            gdal.OSRSetStereographic(system, at[0], at[1], 1, 0, 0);
         double flattening = body->polar_radius > 0 && body->polar_radius < body->radius
                                 ? body->radius / (body->radius - body->polar_radius)
                                 : 0;
         if (fabs(body->radius / TRL_EARTH_RADIUS - 1) < 0.005)
-            OSRSetWellKnownGeogCS(system, "WGS84");
+            gdal.OSRSetWellKnownGeogCS(system, "WGS84");
         else
-            OSRSetGeogCS(system, "Terrella body", "Terrella body", "Terrella body", body->radius,
-                         flattening, NULL, 0, NULL, 0);
+            gdal.OSRSetGeogCS(system, "Terrella body", "Terrella body", "Terrella body",
+                              body->radius, flattening, NULL, 0, NULL, 0);
         centre[0] = *projected ? 0 : at[1], centre[1] = *projected ? 0 : at[0];
         if (!*projected)
             step[1] = spacing / body->radius / DEGREE, step[0] = step[1] / cos(at[0] * DEGREE);
     } else if (scene->flat_crs) {
         for (int k = 0; k < 2; k++)
-            centre[k] /= OSRGetLinearUnits(system, NULL),
-                step[k] /= OSRGetLinearUnits(system, NULL);
+            centre[k] /= gdal.OSRGetLinearUnits(system, NULL),
+                step[k] /= gdal.OSRGetLinearUnits(system, NULL);
     }
-    OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
+    gdal.OSRSetAxisMappingStrategy(system, OAMS_TRADITIONAL_GIS_ORDER);
     memcpy(
         transform,
         (double[]){centre[0] - half * step[0], step[0], 0, centre[1] + half * step[1], 0, -step[1]},
@@ -118,13 +118,13 @@ static trl_status sample_grid(const trl_scene *scene, const tiff *t,
                               OGRCoordinateTransformationH to_degrees, const height_rows *rows,
                               trl_error *error) {
     bool flat = trl_world_body(scene->world)->radius == 0;
-    double unit = flat && scene->flat_crs ? OSRGetLinearUnits(t->system, NULL) : 1;
+    double unit = flat && scene->flat_crs ? gdal.OSRGetLinearUnits(t->system, NULL) : 1;
     for (size_t row = 0; row < t->height; row++) {
         for (size_t column = 0; column < t->width; column++) {
             double x = t->transform[0] + ((double)column + 0.5) * t->transform[1],
                    y = t->transform[3] + ((double)row + 0.5) * t->transform[5];
             if (to_degrees)
-                OCTTransform(to_degrees, 1, &x, &y, NULL);
+                gdal.OCTTransform(to_degrees, 1, &x, &y, NULL);
             rows->places[column][!flat] = x * unit, rows->places[column][flat] = y * unit;
         }
         TRY(trl_world_ground(scene->world, t->width, (const double(*)[2])rows->places, rows->ground,
@@ -138,6 +138,7 @@ static trl_status sample_grid(const trl_scene *scene, const tiff *t,
 
 static trl_status write_heights(const trl_scene *scene, const trl_collider *c, const double at[2],
                                 double spacing, const char *file, trl_error *error) {
+    TRY(gdal_load(error));
     const trl_host *host = &scene->host;
     height_rows rows = {NEW(host, float, c->vertex_count),
                         host_new(host, c->side, sizeof(double[2])), NEW(host, trl_ground, c->side)};
@@ -155,9 +156,9 @@ static trl_status write_heights(const trl_scene *scene, const trl_collider *c, c
               transform,
               lay_out_grid(scene, at, spacing, c->side / 2.0, transform, &projected),
               (char *[]){note, NULL}};
-    OGRSpatialReferenceH degrees = projected ? OSRCloneGeogCS(t.system) : NULL;
+    OGRSpatialReferenceH degrees = projected ? gdal.OSRCloneGeogCS(t.system) : NULL;
     OGRCoordinateTransformationH to_degrees =
-        degrees ? OCTNewCoordinateTransformation(t.system, degrees) : NULL;
+        degrees ? gdal.OCTNewCoordinateTransformation(t.system, degrees) : NULL;
     trl_status status =
         !rows.heights || !rows.places || !rows.ground ? FAIL_MEMORY(error)
         : projected && !to_degrees
@@ -166,10 +167,10 @@ static trl_status write_heights(const trl_scene *scene, const trl_collider *c, c
     if (status == TRL_OK)
         status = write_tiff(file, &t, error);
     if (to_degrees)
-        OCTDestroyCoordinateTransformation(to_degrees);
+        gdal.OCTDestroyCoordinateTransformation(to_degrees);
     if (degrees)
-        OSRRelease(degrees);
-    OSRRelease(t.system);
+        gdal.OSRRelease(degrees);
+    gdal.OSRRelease(t.system);
     gdal_leave();
     host_free(host, rows.heights), host_free(host, rows.places), host_free(host, rows.ground);
     return status;

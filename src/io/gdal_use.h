@@ -3,11 +3,7 @@
 #define IO_GDAL_USE_H
 
 #include "io/files.h"
-
-#include <cpl_conv.h>
-#include <cpl_string.h>
-#include <gdal.h>
-#include <ogr_srs_api.h>
+#include "io/gdal_functions.h"
 
 /* From enter to leave, GDAL's first error on this thread is kept here. */
 typedef struct gdal_scope {
@@ -15,6 +11,7 @@ typedef struct gdal_scope {
     char message[700];
 } gdal_scope;
 
+/* GDAL must have been loaded. */
 void gdal_enter(gdal_scope *scope);
 void gdal_leave(void);
 

@@ -1,6 +1,6 @@
+#include "io/gdal_functions.h"
 #include "io/model_file.h"
 
-#include <cpl_string.h>
 #include <string.h>
 
 #define GLTF_FLOAT 5126
@@ -63,10 +63,11 @@ static trl_status load_buffer(gltf_copy *g, json_t *buffer, file_bytes *loaded, 
     if (!uri)
         return FAIL(error, TRL_ERROR_FORMAT, "a buffer has no data");
     if (strncmp(uri, "data:", 5) == 0) {
+        TRY(gdal_load(error));
         loaded->bytes =
             (uint8_t *)host_string(g->host, strchr(uri, ',') ? strchr(uri, ',') + 1 : "");
         if (loaded->bytes)
-            loaded->size = (size_t)CPLBase64DecodeInPlace(loaded->bytes);
+            loaded->size = (size_t)gdal.CPLBase64DecodeInPlace(loaded->bytes);
         return loaded->bytes ? TRL_OK : FAIL_MEMORY(error);
     }
     char path[PATH_SIZE];

@@ -1,7 +1,6 @@
 /* Writing PNG, JPEG and TIFF. */
 #include "io/images.h"
 
-#include <cpl_vsi.h>
 #include <jpeglib.h>
 #include <png.h>
 #include <setjmp.h>
@@ -91,43 +90,44 @@ trl_status trl_write_image(const char *file, const trl_image *image, trl_error *
 static bool fill_tiff(GDALDatasetH dataset, const tiff *t) {
     int width = (int)t->width, height = (int)t->height, bands = (int)t->bands;
     if (t->transform)
-        GDALSetGeoTransform(dataset, (double *)t->transform);
+        gdal.GDALSetGeoTransform(dataset, (double *)t->transform);
     if (t->system)
-        GDALSetSpatialRef(dataset, t->system);
+        gdal.GDALSetSpatialRef(dataset, t->system);
     if (t->metadata)
-        GDALSetMetadata(dataset, t->metadata, NULL);
+        gdal.GDALSetMetadata(dataset, t->metadata, NULL);
     if (t->transform)
-        GDALSetRasterUnitType(GDALGetRasterBand(dataset, 1), "m");
+        gdal.GDALSetRasterUnitType(gdal.GDALGetRasterBand(dataset, 1), "m");
     if (t->type == GDT_Float32 && bands == 1)
-        GDALSetRasterNoDataValue(GDALGetRasterBand(dataset, 1), NAN);
-    return GDALDatasetRasterIOEx(dataset, GF_Write, 0, 0, width, height, (void *)t->values, width,
-                                 height, t->type, bands, NULL, (GSpacing)4 * bands, 0, 4,
-                                 NULL) == CE_None;
+        gdal.GDALSetRasterNoDataValue(gdal.GDALGetRasterBand(dataset, 1), NAN);
+    return gdal.GDALDatasetRasterIOEx(dataset, GF_Write, 0, 0, width, height, (void *)t->values,
+                                      width, height, t->type, bands, NULL, (GSpacing)4 * bands, 0,
+                                      4, NULL) == CE_None;
 }
 
 /* It is made in memory, so that it takes the same way to disk as every other file. */
 trl_status write_tiff(const char *file, const tiff *t, trl_error *error) {
     if (!t->values || !t->width || !t->height || !t->bands)
         return FAIL(error, TRL_ERROR_ARGUMENT, "cannot write %s: it has no values", file);
+    TRY(gdal_load(error));
     char path[64],
         *options[] = {"BIGTIFF=IF_SAFER", t->type == GDT_UInt32 ? "COMPRESS=DEFLATE" : NULL,
                       "ZLEVEL=1", NULL};
     snprintf(path, sizeof path, "/vsimem/terrella-%p.tif", (const void *)t);
     gdal_scope scope;
     gdal_enter(&scope);
-    GDALDatasetH dataset = GDALCreate(GDALGetDriverByName("GTiff"), path, (int)t->width,
-                                      (int)t->height, (int)t->bands, t->type, options);
+    GDALDatasetH dataset = gdal.GDALCreate(gdal.GDALGetDriverByName("GTiff"), path, (int)t->width,
+                                           (int)t->height, (int)t->bands, t->type, options);
     bool made = dataset && fill_tiff(dataset, t);
     if (dataset)
-        GDALClose(dataset);
+        gdal.GDALClose(dataset);
     vsi_l_offset size = 0;
-    GByte *bytes = VSIGetMemFileBuffer(path, &size, TRUE);
+    GByte *bytes = gdal.VSIGetMemFileBuffer(path, &size, TRUE);
     gdal_leave();
     trl_status status = made && bytes && !scope.failed
                             ? trl_write_file(file, bytes, size, error)
                             : FAIL(error, TRL_ERROR_FILE, "cannot write %s: %s", file,
                                    gdal_reason(&scope, "out of memory"));
-    VSIFree(bytes);
+    gdal.VSIFree(bytes);
     return status;
 }
 

@@ -1,8 +1,6 @@
 /* Flattening a model's nodes into one mesh for each material, in metres with Z up. */
 #include "io/model_file.h"
 
-#include <assimp/cimport.h>
-#include <assimp/material.h>
 #include <string.h>
 
 #define MAX_DEPTH 256
@@ -55,7 +53,7 @@ static affine into_world(model_file *m, const char *up) {
 static trl_status part_for(model_file *m, const model_file *from, unsigned material,
                            model_part **part, trl_error *error) {
     struct aiString name = {0};
-    aiGetMaterialString(from->scene->mMaterials[material], AI_MATKEY_NAME, &name);
+    assimp.aiGetMaterialString(from->scene->mMaterials[material], AI_MATKEY_NAME, &name);
     const char *plain =
         from->gltf.root && strchr(name.data, ' ') ? strchr(name.data, ' ') + 1 : name.data;
     if (from == m) {
@@ -216,7 +214,7 @@ void model_file_free(model_file *m) {
     }
     ARRAY_FREE(m->host, &m->parts);
     if (m->scene)
-        aiReleaseImport(m->scene);
+        assimp.aiReleaseImport(m->scene);
     gltf_free(&m->gltf);
 }
 

@@ -3,6 +3,7 @@
 #define IO_MODEL_FILE_H
 
 #include "base/maths.h"
+#include "io/assimp_functions.h"
 #include "io/files.h"
 
 #include <assimp/scene.h>

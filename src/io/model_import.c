@@ -3,7 +3,6 @@
 #include "io/model_file.h"
 
 #include <assimp/cfileio.h>
-#include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <ctype.h>
 #include <pthread.h>
@@ -119,18 +118,19 @@ trl_status model_import(model_file *m, trl_error *error) {
         return FAIL(error, TRL_ERROR_FORMAT, "a model must be .gltf, .glb, .obj or .fbx");
     if (has_ending(m->name, ".gltf .glb"))
         TRY(gltf_mend(m->host, m->name, &m->gltf, error));
+    TRY(assimp_load(error));
     server files = {.io = {serve_open, serve_close, NULL}, .m = m};
     const char *slash = strrchr(m->name, '/');
     /* glTF's faces share vertices, and Assimp would give each the normal of its last face. */
     unsigned steps = aiProcess_Triangulate | aiProcess_ValidateDataStructure |
                      (m->gltf.text ? 0 : aiProcess_GenNormals | aiProcess_JoinIdenticalVertices);
     pthread_mutex_lock(&assimp_lock);
-    m->scene = aiImportFileEx(m->gltf.text ? MENDED_NAME
-                              : slash      ? slash + 1
-                                           : m->name,
-                              steps, &files.io);
+    m->scene = assimp.aiImportFileEx(m->gltf.text ? MENDED_NAME
+                                     : slash      ? slash + 1
+                                                  : m->name,
+                                     steps, &files.io);
     if (!m->scene)
-        error_set(error, TRL_ERROR_FORMAT, "%s", aiGetErrorString());
+        error_set(error, TRL_ERROR_FORMAT, "%s", assimp.aiGetErrorString());
     pthread_mutex_unlock(&assimp_lock);
     if (!m->scene)
         return files.missing.status != TRL_OK ? error_copy(error, &files.missing)

@@ -2,13 +2,13 @@
 #include "io/gdal_use.h"
 #include "io/model_file.h"
 
-#include <assimp/material.h>
 #include <string.h>
 
 static float number_of(const struct aiMaterial *material, const char *key, unsigned type,
                        unsigned index, float fallback) {
     float value;
-    return aiGetMaterialFloatArray(material, key, type, index, &value, NULL) == aiReturn_SUCCESS
+    return assimp.aiGetMaterialFloatArray(material, key, type, index, &value, NULL) ==
+                   aiReturn_SUCCESS
                ? value
                : fallback;
 }
@@ -30,8 +30,8 @@ static trl_status load_texture(const model_file *m, const struct aiMaterial *mat
                                trl_error *error) {
     struct aiString name;
     unsigned uv_set = 0;
-    if (image->pixels || aiGetMaterialTexture(material, type, 0, &name, NULL, &uv_set, NULL, NULL,
-                                              NULL, NULL) != aiReturn_SUCCESS)
+    if (image->pixels || assimp.aiGetMaterialTexture(material, type, 0, &name, NULL, &uv_set, NULL,
+                                                     NULL, NULL, NULL) != aiReturn_SUCCESS)
         return TRL_OK;
     if (part->albedo.pixels && uv_set != part->uv_set) {
         host_log(m->host, TRL_LOG_WARNING,
@@ -195,16 +195,16 @@ trl_status model_material(const model_file *m, unsigned index, model_part *part,
     TRY(load_texture(m, material, aiTextureType_BASE_COLOR, part, &part->albedo, error));
     TRY(load_texture(m, material, aiTextureType_NORMALS, part, &part->normal_map, error));
     struct aiColor4D colour;
-    if (aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &colour) == aiReturn_SUCCESS &&
+    if (assimp.aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &colour) == aiReturn_SUCCESS &&
         (m->gltf.root || !part->albedo.pixels))
         memcpy(u->tint, &colour, sizeof u->tint);
-    if (aiGetMaterialColor(material, AI_MATKEY_COLOR_EMISSIVE, &colour) == aiReturn_SUCCESS)
+    if (assimp.aiGetMaterialColor(material, AI_MATKEY_COLOR_EMISSIVE, &colour) == aiReturn_SUCCESS)
         memcpy(u->emissive, &colour, sizeof u->emissive);
     if (m->gltf.root) {
         TRY(load_texture(m, material, aiTextureType_UNKNOWN, part, &part->surface_map, error));
         TRY(load_texture(m, material, aiTextureType_METALNESS, part, &part->surface_map, error));
         struct aiString name = {0};
-        aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+        assimp.aiGetMaterialString(material, AI_MATKEY_NAME, &name);
         read_gltf_details(m,
                           name.data[0] == '#'
                               ? json_array_get(json_object_get(m->gltf.root, "materials"),

@@ -1,8 +1,9 @@
 #include "io/number.h"
 
-#include <cpl_conv.h>
+#include "io/files.h"
+
 #include <math.h>
-#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -69,7 +70,9 @@ bool number_parse(const char *text, number *parsed) {
                             end == mark + 4 && !*end;
     }
     char *rest;
-    parsed->value = CPLStrtod(digits, &rest);
+    plain_locale held = locale_enter();
+    parsed->value = strtod(digits, &rest);
+    locale_leave(held);
     if (parsed->hemisphere == 'S' || parsed->hemisphere == 'W')
         parsed->value = -parsed->value;
     return !*rest && rest != digits && isfinite(parsed->value) &&

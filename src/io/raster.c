@@ -11,10 +11,10 @@ static void *borrow(raster *r, handle_pool *pool) {
         pthread_cond_wait(&r->returned, &r->lock);
     void *handle = pool->idle_count ? pool->idle[--pool->idle_count] : NULL;
     if (!handle) {
-        handle =
-            pool == &r->datasets
-                ? GDALOpenEx(r->open_name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, NULL, NULL, NULL)
-                : OCTClone(r->transform);
+        handle = pool == &r->datasets
+                     ? gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, NULL,
+                                       NULL, NULL)
+                     : gdal.OCTClone(r->transform);
         pool->made += handle != NULL;
     }
     pthread_mutex_unlock(&r->lock);
@@ -36,7 +36,7 @@ bool raster_read(const raster *r, GDALDatasetH dataset, const trl_window *window
     if (r->use == TRL_USE_IMAGERY)
         return read_colours(&r->host, dataset, &r->colours, window, cells);
     float *values = cells;
-    if (!read_values(&r->host, GDALGetRasterBand(dataset, r->band),
+    if (!read_values(&r->host, gdal.GDALGetRasterBand(dataset, r->band),
                      r->has_nodata ? &r->nodata : NULL, window, values))
         return false;
     for (size_t k = 0; r->class_count && k < (size_t)window->width * window->height; k++) {
@@ -63,7 +63,7 @@ static trl_status read_cells(void *user, const trl_window *window, void *cells, 
     bool read = dataset && raster_read(r, dataset, window, cells) && !scope.failed;
     /* A dataset that failed may keep a block of zeros, and report nothing the next time. */
     if (dataset && !read)
-        GDALClose(dataset);
+        gdal.GDALClose(dataset);
     if (dataset)
         give_back(r, &r->datasets, read ? dataset : NULL);
     gdal_leave();
@@ -96,12 +96,12 @@ static void release(void *user) {
     gdal_scope scope;
     gdal_enter(&scope);
     for (uint32_t k = 0; k < r->datasets.idle_count; k++)
-        GDALClose(r->datasets.idle[k]);
+        gdal.GDALClose(r->datasets.idle[k]);
     for (uint32_t k = 0; k < r->transforms.idle_count; k++)
-        OCTDestroyCoordinateTransformation(r->transforms.idle[k]);
+        gdal.OCTDestroyCoordinateTransformation(r->transforms.idle[k]);
     if (r->transform)
-        OCTDestroyCoordinateTransformation(r->transform);
-    CPLFree(r->crs);
+        gdal.OCTDestroyCoordinateTransformation(r->transform);
+    gdal.VSIFree(r->crs);
     gdal_leave();
     pthread_mutex_destroy(&r->lock);
     pthread_cond_destroy(&r->returned);
@@ -135,13 +135,15 @@ static trl_status scale_heights(raster *r, const trl_raster_desc *d, GDALRasterB
     if (ranged) {
         if (!(d->height_range[0] < d->height_range[1]))
             return FAIL(error, TRL_ERROR_ARGUMENT, "height_range must ascend");
-        double span =
-            GDALDataTypeIsFloating(r->type) ? 1 : exp2(GDALGetDataTypeSizeBits(r->type)) - 1;
+        double span = gdal.GDALDataTypeIsFloating(r->type)
+                          ? 1
+                          : exp2(gdal.GDALGetDataTypeSizeBits(r->type)) - 1;
         s->scale = (d->height_range[1] - d->height_range[0]) / span;
-        s->offset = d->height_range[0] +
-                    (GDALDataTypeIsSigned(r->type) && span > 1 ? (span + 1) / 2 * s->scale : 0);
+        s->offset =
+            d->height_range[0] +
+            (gdal.GDALDataTypeIsSigned(r->type) && span > 1 ? (span + 1) / 2 * s->scale : 0);
     }
-    const char *unit = d->unit ? d->unit : ranged ? "m" : GDALGetRasterUnitType(band);
+    const char *unit = d->unit ? d->unit : ranged ? "m" : gdal.GDALGetRasterUnitType(band);
     double metres = metres_in(unit);
     if (d->unit && metres == 0)
         return FAIL(error, TRL_ERROR_ARGUMENT,
@@ -159,7 +161,7 @@ static trl_status scale_heights(raster *r, const trl_raster_desc *d, GDALRasterB
                  r->name);
     s->scale *= metres > 0 ? metres : 1;
     s->offset *= metres > 0 ? metres : 1;
-    if (!d->band && GDALGetRasterColorInterpretation(band) == GCI_RedBand)
+    if (!d->band && gdal.GDALGetRasterColorInterpretation(band) == GCI_RedBand)
         host_log(&r->host, TRL_LOG_WARNING,
                  "%s: it is a colour picture, and its red is taken for heights; to drape it over "
                  "the ground, list it under \"imagery\" in a scene file",
@@ -175,17 +177,17 @@ static trl_status scale_heights(raster *r, const trl_raster_desc *d, GDALRasterB
 static trl_status understand_values(raster *r, const trl_raster_desc *d, GDALDatasetH dataset,
                                     trl_error *error) {
     r->band = d->band ? (int)MIN(d->band, INT32_MAX) : 1;
-    if (r->band > GDALGetRasterCount(dataset))
+    if (r->band > gdal.GDALGetRasterCount(dataset))
         return FAIL(error, TRL_ERROR_FORMAT, "it has no band %d", r->band);
-    GDALRasterBandH band = GDALGetRasterBand(dataset, r->band);
-    r->type = GDALGetRasterDataType(band);
-    if (GDALDataTypeIsComplex(r->type))
+    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->band);
+    r->type = gdal.GDALGetRasterDataType(band);
+    if (gdal.GDALDataTypeIsComplex(r->type))
         return FAIL(error, TRL_ERROR_FORMAT, "its values are complex numbers");
     int declared = 0;
-    r->nodata = d->nodata ? *d->nodata : GDALGetRasterNoDataValue(band, &declared);
+    r->nodata = d->nodata ? *d->nodata : gdal.GDALGetRasterNoDataValue(band, &declared);
     r->has_nodata = d->nodata || declared;
-    r->source.scale = GDALGetRasterScale(band, NULL);
-    r->source.offset = GDALGetRasterOffset(band, NULL);
+    r->source.scale = gdal.GDALGetRasterScale(band, NULL);
+    r->source.offset = gdal.GDALGetRasterOffset(band, NULL);
     if (r->use == TRL_USE_ELEVATION)
         return scale_heights(r, d, band, error);
     if (r->use == TRL_USE_IMAGERY) {
@@ -202,7 +204,7 @@ static trl_status understand_values(raster *r, const trl_raster_desc *d, GDALDat
         r->class_count = d->class_count, r->source.scale = 1, r->source.offset = 0;
     } else if (r->type == GDT_Byte && r->source.scale == 1) {
         double range[2] = {0, 0};
-        GDALComputeRasterMinMax(band, TRUE, range);
+        gdal.GDALComputeRasterMinMax(band, TRUE, range);
         r->source.scale = range[1] > 1 ? 1.0 / 255 : 1;
     }
     return TRL_OK;
@@ -211,8 +213,8 @@ static trl_status understand_values(raster *r, const trl_raster_desc *d, GDALDat
 static trl_status open_dataset(raster *r, const trl_raster_desc *d, const gdal_scope *scope,
                                GDALDatasetH *dataset, trl_error *error) {
     TRY(raster_find(r, d, scope, dataset, error));
-    r->source.width = (uint32_t)GDALGetRasterXSize(*dataset);
-    r->source.height = (uint32_t)GDALGetRasterYSize(*dataset);
+    r->source.width = (uint32_t)gdal.GDALGetRasterXSize(*dataset);
+    r->source.height = (uint32_t)gdal.GDALGetRasterYSize(*dataset);
     TRY(understand_values(r, d, *dataset, error));
     TRY(raster_place(r, d, *dataset, scope, error));
     if ((uint64_t)r->source.width * r->source.height > 1u << 24 &&
@@ -228,6 +230,7 @@ trl_status raster_open(const trl_raster_desc *desc, raster **made, trl_error *er
     TRY(DESC_READ(trl_host, &host, d.host, error));
     if (!d.file || (unsigned)d.use > TRL_USE_MASK)
         return FAIL(error, TRL_ERROR_ARGUMENT, "a raster needs a file and a use");
+    TRY(gdal_load(error));
     raster *r = NEW(&host, raster, 1);
     if (!r)
         return FAIL_MEMORY(error);

@@ -4,7 +4,6 @@
 #include "base/maths.h"
 
 #include <errno.h>
-#include <gdal_utils.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,7 +31,7 @@ static trl_status describe_raw(raster *r, const trl_raster_desc *d, uint64_t byt
     if (k == COUNT_OF(types))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the type \"%s\" is unknown; use uint8, uint16, int16, int32 or float32", name);
-    unsigned long long each = (unsigned long long)GDALGetDataTypeSizeBytes(types[k].type),
+    unsigned long long each = (unsigned long long)gdal.GDALGetDataTypeSizeBytes(types[k].type),
                        width = d->size[0], height = d->size[1];
     if (!width && !height)
         width = height = (unsigned long long)llround(sqrt((double)bytes / (double)each));
@@ -51,16 +50,16 @@ static trl_status describe_raw(raster *r, const trl_raster_desc *d, uint64_t byt
                  "%s: it has no header, and is assumed to be %llux%llu, %s, %s-endian; set "
                  "\"size\", \"type\" and \"byte_order\" in a scene file to change that",
                  r->name, width, height, name, d->big_endian ? "big" : "little");
-    char *file = CPLEscapeString(d->file, -1, CPLES_XML);
+    char *file = gdal.CPLEscapeString(d->file, -1, CPLES_XML);
     snprintf(r->open_name, sizeof r->open_name,
              "<VRTDataset rasterXSize=\"%llu\" rasterYSize=\"%llu\"><VRTRasterBand dataType=\"%s\" "
              "band=\"1\" subClass=\"VRTRawRasterBand\">"
              "<SourceFilename "
              "relativeToVRT=\"0\">%s</SourceFilename><ByteOrder>%s</ByteOrder></VRTRasterBand></"
              "VRTDataset>",
-             width, height, GDALGetDataTypeName(types[k].type), file,
+             width, height, gdal.GDALGetDataTypeName(types[k].type), file,
              d->big_endian ? "MSB" : "LSB");
-    CPLFree(file);
+    gdal.VSIFree(file);
     return TRL_OK;
 }
 
@@ -68,7 +67,7 @@ static trl_status describe_raw(raster *r, const trl_raster_desc *d, uint64_t byt
 static void choose_variable(raster *r, GDALDatasetH container) {
     static const char *const likely[] = {":elevation", ":z",       ":height", ":topo", ":dem",
                                          ":altitude",  ":surface", ":bed",    ":band1"};
-    char **list = GDALGetMetadata(container, "SUBDATASETS");
+    char **list = gdal.GDALGetMetadata(container, "SUBDATASETS");
     size_t best = COUNT_OF(likely) + 1;
     for (; list && *list; list++) {
         const char *name = strstr(*list, "_NAME="), *last = strrchr(*list, ':');
@@ -90,40 +89,41 @@ static void choose_variable(raster *r, GDALDatasetH container) {
 /* These formats read the missing part of a short file as zeros. */
 static bool is_cut_short(const char *name, GDALDatasetH dataset) {
     struct stat info;
-    if (!GDALGetRasterCount(dataset) || stat(name, &info) != 0)
+    if (!gdal.GDALGetRasterCount(dataset) || stat(name, &info) != 0)
         return false;
     char magic[4] = {0};
     FILE *stream = fopen(name, "rbe");
     bool classic_netcdf = stream && fread(magic, 1, 3, stream) == 3 && strcmp(magic, "CDF") == 0;
     if (stream)
         fclose(stream);
-    bool envi = strcmp(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "ENVI") == 0;
+    bool envi =
+        strcmp(gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(dataset)), "ENVI") == 0;
     bool gzipped = memcmp(magic, "\x1f\x8b", 2) == 0;
     if (!classic_netcdf && (!envi || gzipped))
         return false;
-    return (uint64_t)info.st_size < (uint64_t)GDALGetRasterXSize(dataset) *
-                                        (uint64_t)GDALGetRasterYSize(dataset) *
-                                        (uint64_t)GDALGetRasterCount(dataset) *
-                                        (uint64_t)GDALGetDataTypeSizeBytes(
-                                            GDALGetRasterDataType(GDALGetRasterBand(dataset, 1)));
+    return (uint64_t)info.st_size <
+           (uint64_t)gdal.GDALGetRasterXSize(dataset) * (uint64_t)gdal.GDALGetRasterYSize(dataset) *
+               (uint64_t)gdal.GDALGetRasterCount(dataset) *
+               (uint64_t)gdal.GDALGetDataTypeSizeBytes(
+                   gdal.GDALGetRasterDataType(gdal.GDALGetRasterBand(dataset, 1)));
 }
 
 /* A mosaic can have many thousands of members, so those of the usual formats are not opened. */
 static trl_status check_members(GDALDatasetH mosaic, trl_error *error) {
-    char **files = GDALGetFileList(mosaic);
+    char **files = gdal.GDALGetFileList(mosaic);
     trl_status status = TRL_OK;
     for (char **file = files; file && *file && status == TRL_OK; file++) {
         if (has_ending(*file, ".tif .tiff .hgt .png .jpg .jp2 .asc .vrt") ||
             access(*file, R_OK) != 0)
             continue;
-        GDALDatasetH member = GDALOpenEx(*file, GDAL_OF_RASTER,
-                                         (const char *const[]){"ENVI", "netCDF", NULL}, NULL, NULL);
+        GDALDatasetH member = gdal.GDALOpenEx(
+            *file, GDAL_OF_RASTER, (const char *const[]){"ENVI", "netCDF", NULL}, NULL, NULL);
         if (member && is_cut_short(*file, member))
             status = FAIL(error, TRL_ERROR_FORMAT, "its member %s is truncated", *file);
         if (member)
-            GDALClose(member);
+            gdal.GDALClose(member);
     }
-    CSLDestroy(files);
+    gdal.CSLDestroy(files);
     return status;
 }
 
@@ -133,15 +133,16 @@ trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *sc
     if (stat(d->file, &info) != 0 || access(d->file, R_OK) != 0)
         return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
     snprintf(r->open_name, sizeof r->open_name, "%s", d->file);
-    bool raw = d->size[0] || d->size[1] || d->type ||
-               (has_ending(d->file, ".raw .r16 .r32 .r8") && !GDALIdentifyDriver(d->file, NULL));
+    bool raw =
+        d->size[0] || d->size[1] || d->type ||
+        (has_ending(d->file, ".raw .r16 .r32 .r8") && !gdal.GDALIdentifyDriver(d->file, NULL));
     if (raw)
         TRY(describe_raw(r, d, (uint64_t)info.st_size, error));
-    *dataset = GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
-    if (*dataset && !GDALGetRasterCount(*dataset)) {
+    *dataset = gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
+    if (*dataset && !gdal.GDALGetRasterCount(*dataset)) {
         choose_variable(r, *dataset);
-        GDALClose(*dataset);
-        *dataset = GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
+        gdal.GDALClose(*dataset);
+        *dataset = gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
     }
     /* Some formats, such as Arc/Info grids and Zarr, are folders. */
     if (!*dataset && S_ISDIR(info.st_mode))
@@ -151,12 +152,12 @@ trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *sc
         return FAIL(
             error, TRL_ERROR_FORMAT,
             "it is a model, not ground; place it with \"props\" or \"scatter\" in a scene file");
-    if (!*dataset || !GDALGetRasterCount(*dataset))
+    if (!*dataset || !gdal.GDALGetRasterCount(*dataset))
         return FAIL(error, TRL_ERROR_FORMAT,
                     "it is not a raster that GDAL can read, or it is truncated%s%s",
                     scope->failed ? ": " : "", gdal_reason(scope, ""));
     snprintf(r->format, sizeof r->format, "%s",
-             raw ? "raw" : GDALGetDriverShortName(GDALGetDatasetDriver(*dataset)));
+             raw ? "raw" : gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(*dataset)));
     if (strcmp(r->format, "VRT") == 0)
         TRY(check_members(*dataset, error));
     return is_cut_short(r->name, *dataset)
@@ -173,7 +174,7 @@ uint64_t raster_identity(const raster *r, GDALDatasetH dataset) {
         hash_text(hash_text(0, text), strcmp(r->open_name, r->name) != 0 ? r->open_name : "");
     for (size_t k = 0; k < r->class_count; k++)
         hash = hash_pair(hash, (uint64_t)(int64_t)(r->classes[k] * 1024));
-    char **files = CSLAddString(GDALGetFileList(dataset), r->name);
+    char **files = gdal.CSLAddString(gdal.GDALGetFileList(dataset), r->name);
     for (char **file = files; *file; file++) {
         struct stat info;
         if (stat(*file, &info) != 0)
@@ -183,7 +184,7 @@ uint64_t raster_identity(const raster *r, GDALDatasetH dataset) {
         for (size_t k = 0; k < COUNT_OF(facts); k++)
             hash = hash_pair(hash, facts[k]);
     }
-    CSLDestroy(files);
+    gdal.CSLDestroy(files);
     return hash;
 }
 
@@ -202,21 +203,21 @@ static trl_status unpack_to_cache(raster *r, const char *path, GDALDatasetH *dat
         char partial[PATH_SIZE + 32], *options[] = {"TILED=YES", "BIGTIFF=IF_SAFER", NULL};
         snprintf(partial, sizeof partial, "%s.%d-%p", path, (int)getpid(), (void *)r);
         /* Only the one file is renamed, so no void or mask may be left in a sidecar. */
-        CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
-        CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
-        GDALDatasetH copy = GDALCreateCopy(GDALGetDriverByName("GTiff"), partial, *dataset, FALSE,
-                                           options, report_unpacking, r);
+        gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
+        gdal.CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
+        GDALDatasetH copy = gdal.GDALCreateCopy(gdal.GDALGetDriverByName("GTiff"), partial,
+                                                *dataset, FALSE, options, report_unpacking, r);
         if (copy)
-            GDALClose(copy);
-        CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", NULL);
-        CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", NULL);
+            gdal.GDALClose(copy);
+        gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", NULL);
+        gdal.CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", NULL);
         if (!copy || scope->failed || rename(partial, path) != 0) {
             unlink(partial);
             return FAIL(error, TRL_ERROR_FILE, "cannot unpack it to %s: %s", path,
                         gdal_reason(scope, strerror(errno)));
         }
     }
-    GDALClose(*dataset);
+    gdal.GDALClose(*dataset);
     *dataset = NULL;
     snprintf(r->open_name, sizeof r->open_name, "%s", path);
     return TRL_OK;
@@ -243,7 +244,7 @@ trl_status raster_unpack(raster *r, GDALDatasetH *dataset, const gdal_scope *sco
                         "cannot read the rows from %u; it may be truncated or damaged: %s", band.y,
                         gdal_reason(scope, "out of memory"));
     }
-    GDALClose(*dataset);
+    gdal.GDALClose(*dataset);
     *dataset = NULL;
     return TRL_OK;
 }

@@ -27,7 +27,7 @@ void raster_to_cells(const raster *r, OGRCoordinateTransformationH transform, si
             x[k] = at[start + k][!flat] / r->place_unit, y[k] = at[start + k][flat] / r->place_unit,
             found[k] = !transform;
         if (transform)
-            OCTTransformEx(transform, (int)n, x, y, NULL, found);
+            gdal.OCTTransformEx(transform, (int)n, x, y, NULL, found);
         for (size_t k = 0; k < n; k++) {
             if (!isnan(r->middle_x))
                 x[k] = r->middle_x + remainder(x[k] - r->middle_x, 360);
@@ -39,10 +39,10 @@ void raster_to_cells(const raster *r, OGRCoordinateTransformationH transform, si
 }
 
 static trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_error *error) {
-    *system = OSRNewSpatialReference(NULL);
+    *system = gdal.OSRNewSpatialReference(NULL);
     /* GDAL would also take the name of a file or a URL. */
     bool plain = text[0] != '/' && text[0] != '.' && strncasecmp(text, "http", 4) != 0;
-    if (!plain || OSRSetFromUserInput(*system, text) != OGRERR_NONE)
+    if (!plain || gdal.OSRSetFromUserInput(*system, text) != OGRERR_NONE)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "\"%.200s\" is not a coordinate system that GDAL knows", text);
     return TRL_OK;
@@ -53,7 +53,7 @@ static double assume_cell_size(const placing *p, GDALDatasetH dataset) {
     const raster *r = p->r;
     double range[2] = {0, 0}, side = MAX(r->source.width, r->source.height), size = 1;
     if (r->use == TRL_USE_ELEVATION && p->desc->height_range[0] == p->desc->height_range[1])
-        GDALComputeRasterMinMax(GDALGetRasterBand(dataset, r->band), TRUE, range);
+        gdal.GDALComputeRasterMinMax(gdal.GDALGetRasterBand(dataset, r->band), TRUE, range);
     double relief = (range[1] - range[0]) * fabs(r->source.scale);
     if (relief > 8 * side && relief < 1e9)
         size = round(6 * relief / side);
@@ -76,7 +76,7 @@ static bool looks_like_degrees(const placing *p) {
 }
 
 static bool has_degree_axes(GDALDatasetH dataset) {
-    for (char **item = GDALGetMetadata(dataset, NULL); item && *item; item++)
+    for (char **item = gdal.GDALGetMetadata(dataset, NULL); item && *item; item++)
         if (strcasestr(*item, "#units=degree") && strcasestr(*item, "east"))
             return true;
     return false;
@@ -85,14 +85,14 @@ static bool has_degree_axes(GDALDatasetH dataset) {
 static trl_status find_system(placing *p, GDALDatasetH dataset, trl_error *error) {
     raster *r = p->r;
     const trl_raster_desc *d = p->desc;
-    r->georeferenced = GDALGetGeoTransform(dataset, p->from_cell) == CE_None;
+    r->georeferenced = gdal.GDALGetGeoTransform(dataset, p->from_cell) == CE_None;
     if (!(d->cell_size >= 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "cell_size must be above 0");
-    if (!r->georeferenced && GDALGetGCPCount(dataset) && d->cell_size == 0)
+    if (!r->georeferenced && gdal.GDALGetGCPCount(dataset) && d->cell_size == 0)
         return FAIL(error, TRL_ERROR_FORMAT,
                     "it is placed only by control points; run it through gdalwarp first");
     if (!r->georeferenced || d->cell_size > 0) {
-        if (r->georeferenced && GDALGetSpatialRef(dataset))
+        if (r->georeferenced && gdal.GDALGetSpatialRef(dataset))
             return FAIL(error, TRL_ERROR_ARGUMENT, "it is georeferenced, so it takes no cell_size");
         double size = d->cell_size > 0 ? d->cell_size : assume_cell_size(p, dataset);
         memcpy(p->from_cell,
@@ -104,16 +104,16 @@ static trl_status find_system(placing *p, GDALDatasetH dataset, trl_error *error
         return parse_system(d->crs, &p->own, error);
     if (!r->georeferenced)
         return TRL_OK;
-    if (GDALGetSpatialRef(dataset)) {
-        p->own = OSRClone(GDALGetSpatialRef(dataset));
+    if (gdal.GDALGetSpatialRef(dataset)) {
+        p->own = gdal.OSRClone(gdal.GDALGetSpatialRef(dataset));
     } else if (has_degree_axes(dataset) || looks_like_degrees(p) ||
                (strcmp(r->format, "netCDF") == 0 &&
-                CSLFetchNameValue(GDALGetMetadata(dataset, NULL), "lat#units"))) {
+                gdal.CSLFetchNameValue(gdal.GDALGetMetadata(dataset, NULL), "lat#units"))) {
         host_log(&r->host, TRL_LOG_NOTE,
                  "%s: it names no coordinate system, so latitude and longitude are assumed; set "
                  "\"crs\" in a scene file to change that",
                  r->name);
-        p->own = OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
+        p->own = gdal.OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
     } else {
         host_log(&r->host, TRL_LOG_NOTE,
                  "%s: it names no coordinate system, so it is assumed to lie flat, in metres; set "
@@ -126,10 +126,10 @@ static trl_status find_system(placing *p, GDALDatasetH dataset, trl_error *error
 static trl_status choose_body(placing *p, trl_error *error) {
     raster *r = p->r;
     const trl_raster_desc *d = p->desc;
-    if (p->own && OSRIsCompound(p->own))
-        OSRStripVertical(p->own);
-    bool on_a_body = p->own && (OSRIsGeographic(p->own) || OSRIsProjected(p->own));
-    double radius = on_a_body ? OSRGetSemiMajor(p->own, NULL) : 0;
+    if (p->own && gdal.OSRIsCompound(p->own))
+        gdal.OSRStripVertical(p->own);
+    bool on_a_body = p->own && (gdal.OSRIsGeographic(p->own) || gdal.OSRIsProjected(p->own));
+    double radius = on_a_body ? gdal.OSRGetSemiMajor(p->own, NULL) : 0;
     bool earth = fabs(radius / TRL_EARTH_RADIUS - 1) < 0.005;
     r->body = d->body ? *d->body : (trl_body){earth ? TRL_EARTH_RADIUS : radius, 0};
     r->place_unit = 1;
@@ -138,46 +138,48 @@ static trl_status choose_body(placing *p, trl_error *error) {
             return FAIL(
                 error, TRL_ERROR_FORMAT,
                 "it has no place on a globe; set \"crs\" for it, or \"radius\": 0 for flat ground");
-        if (r->georeferenced && fabs(radius / r->body.radius - 1) > 0.02 && OSRIsProjected(p->own))
+        if (r->georeferenced && fabs(radius / r->body.radius - 1) > 0.02 &&
+            gdal.OSRIsProjected(p->own))
             host_log(
                 &r->host, TRL_LOG_WARNING,
                 "%s: it is of a body with a radius of %.0f m, and is stretched over one of %.0f m",
                 r->name, radius, r->body.radius);
-        p->world = earth ? OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG) : OSRCloneGeogCS(p->own);
+        p->world = earth ? gdal.OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG)
+                         : gdal.OSRCloneGeogCS(p->own);
     } else if (on_a_body && d->flat_crs) {
         TRY(parse_system(d->flat_crs, &p->world, error));
-        r->place_unit = OSRGetLinearUnits(p->world, NULL);
+        r->place_unit = gdal.OSRGetLinearUnits(p->world, NULL);
     } else if (p->own) {
-        if (OSRIsGeographic(p->own))
+        if (gdal.OSRIsGeographic(p->own))
             return FAIL(error, TRL_ERROR_FORMAT,
                         "it is in latitude and longitude, so it cannot lie on flat ground unless a "
                         "projected raster comes first");
-        r->place_unit = OSRGetLinearUnits(p->own, NULL);
+        r->place_unit = gdal.OSRGetLinearUnits(p->own, NULL);
     }
     return TRL_OK;
 }
 
 static trl_status connect(placing *p, const gdal_scope *scope, trl_error *error) {
     raster *r = p->r;
-    if (!GDALInvGeoTransform(p->from_cell, r->to_cell))
+    if (!gdal.GDALInvGeoTransform(p->from_cell, r->to_cell))
         return FAIL(error, TRL_ERROR_FORMAT, "its cells have no size");
     r->middle_x =
-        p->own && OSRIsGeographic(p->own)
+        p->own && gdal.OSRIsGeographic(p->own)
             ? p->from_cell[0] +
                   (p->from_cell[1] * r->source.width + p->from_cell[2] * r->source.height) / 2
             : NAN;
     snprintf(r->system, sizeof r->system, "%s",
-             p->own && OSRGetName(p->own) ? OSRGetName(p->own) : "none");
+             p->own && gdal.OSRGetName(p->own) ? gdal.OSRGetName(p->own) : "none");
     if (p->own)
-        OSRExportToWkt(p->own, &r->crs);
+        gdal.OSRExportToWkt(p->own, &r->crs);
     if (!p->world)
         return TRL_OK;
-    OSRSetAxisMappingStrategy(p->own, OAMS_TRADITIONAL_GIS_ORDER);
-    OSRSetAxisMappingStrategy(p->world, OAMS_TRADITIONAL_GIS_ORDER);
-    if (OSRIsSame(p->own, p->world))
+    gdal.OSRSetAxisMappingStrategy(p->own, OAMS_TRADITIONAL_GIS_ORDER);
+    gdal.OSRSetAxisMappingStrategy(p->world, OAMS_TRADITIONAL_GIS_ORDER);
+    if (gdal.OSRIsSame(p->own, p->world))
         return TRL_OK;
-    r->transform = OCTNewCoordinateTransformation(p->world, p->own);
-    p->outward = r->transform ? OCTGetInverse(r->transform) : NULL;
+    r->transform = gdal.OCTNewCoordinateTransformation(p->world, p->own);
+    p->outward = r->transform ? gdal.OCTGetInverse(r->transform) : NULL;
     return p->outward
                ? TRL_OK
                : FAIL(error, TRL_ERROR_FORMAT, "its coordinate system cannot be converted: %s",
@@ -188,7 +190,7 @@ static bool place_of_cell(const placing *p, double u, double v, double at[2], ve
     const double *g = p->from_cell;
     bool flat = p->r->body.radius == 0;
     double x = g[0] + u * g[1] + v * g[2], y = g[3] + u * g[4] + v * g[5], where[3];
-    if (p->outward && !OCTTransform(p->outward, 1, &x, &y, NULL))
+    if (p->outward && !gdal.OCTTransform(p->outward, 1, &x, &y, NULL))
         return false;
     at[!flat] = x * p->r->place_unit, at[flat] = flat ? y * p->r->place_unit : clamp(y, -90, 90);
     trl_position_from_place(&(trl_body){p->r->body.radius, 0}, at, 0, where);
@@ -281,10 +283,10 @@ trl_status raster_place(raster *r, const trl_raster_desc *desc, GDALDatasetH dat
     r->source.cell_size = r->cell_size, r->source.reach = r->reach;
     memcpy(r->source.centre, r->centre, sizeof r->centre);
     if (p.outward)
-        OCTDestroyCoordinateTransformation(p.outward);
+        gdal.OCTDestroyCoordinateTransformation(p.outward);
     if (p.own)
-        OSRRelease(p.own);
+        gdal.OSRRelease(p.own);
     if (p.world)
-        OSRRelease(p.world);
+        gdal.OSRRelease(p.world);
     return status;
 }

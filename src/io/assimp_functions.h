@@ -1,0 +1,21 @@
+/* The Assimp functions that are called. */
+#ifndef IO_ASSIMP_FUNCTIONS_H
+#define IO_ASSIMP_FUNCTIONS_H
+
+#include "io/lazy_library.h"
+
+#include <assimp/cimport.h>
+#include <assimp/material.h>
+
+/* clang-format off */
+#define ASSIMP_FUNCTIONS(F) \
+    F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialFloatArray) F(aiGetMaterialString) \
+    F(aiGetMaterialTexture) F(aiImportFileEx) F(aiReleaseImport)
+/* clang-format on */
+
+/* Filled in by assimp_load, and constant from then on. */
+extern struct assimp_functions { ASSIMP_FUNCTIONS(LAZY_POINTER) } assimp;
+
+trl_status assimp_load(trl_error *error);
+
+#endif
