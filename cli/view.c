@@ -26,7 +26,7 @@ static trl_status render(viewer *v, trl_renderer *renderer, const trl_picture **
                          trl_error *error) {
     v->frame.camera = v->frozen ? v->frozen_camera : v->camera;
     v->draw.observer = v->frozen ? &v->camera : NULL;
-    v->draw.time = glfwGetTime();
+    v->draw.time = glfw.GetTime();
     return trl_renderer_render(renderer, &v->frame, &v->draw, picture, error);
 }
 
@@ -108,7 +108,7 @@ static void save_screenshot(viewer *v, const trl_picture *p) {
 }
 
 /* OpenGL is found at run time, so that the other commands need none. */
-#define GL(name, ...) ((__typeof__(&(name)))glfwGetProcAddress(#name))(__VA_ARGS__)
+#define GL(name, ...) ((__typeof__(&(name)))glfw.GetProcAddress(#name))(__VA_ARGS__)
 
 static trl_status show(viewer *v, const trl_picture *p, trl_error *error) {
     size_t bytes = (size_t)4 * p->width * p->height;
@@ -125,15 +125,15 @@ static trl_status show(viewer *v, const trl_picture *p, trl_error *error) {
     GL(glRasterPos2f, -1, 1);
     GL(glPixelZoom, 1, -1);
     GL(glDrawPixels, (GLsizei)p->width, (GLsizei)p->height, GL_RGBA, GL_UNSIGNED_BYTE, v->pixels);
-    glfwSwapBuffers(v->window);
+    glfw.SwapBuffers(v->window);
     return TRL_OK;
 }
 
 static trl_status step(viewer *v, trl_error *error) {
     int width, height;
-    glfwGetFramebufferSize(v->window, &width, &height);
+    glfw.GetFramebufferSize(v->window, &width, &height);
     if (width <= 0 || height <= 0)
-        return glfwWaitEventsTimeout(0.1), TRL_OK;
+        return glfw.WaitEventsTimeout(0.1), TRL_OK;
     if ((uint32_t)width != v->camera.width || (uint32_t)height != v->camera.height)
         trl_camera_lens(&v->camera, (uint32_t)width, (uint32_t)height, given_or(v->o->fov, 45));
     const trl_picture *picture = NULL;
@@ -148,16 +148,16 @@ static trl_status step(viewer *v, trl_error *error) {
 
 static trl_status loop(viewer *v, trl_error *error) {
     TRY(load(v, error));
-    glfwWindowHint(GLFW_DEPTH_BITS, 0);
-    v->window = glfwCreateWindow((int)v->camera.width, (int)v->camera.height, TITLE, NULL, NULL);
+    glfw.WindowHint(GLFW_DEPTH_BITS, 0);
+    v->window = glfw.CreateWindow((int)v->camera.width, (int)v->camera.height, TITLE, NULL, NULL);
     if (!v->window)
         return set_error(
             error, TRL_ERROR_DEVICE,
             "no window with OpenGL could be opened; terrella render draws to a file without one");
-    glfwMakeContextCurrent(v->window);
-    glfwSwapInterval(1);
+    glfw.MakeContextCurrent(v->window);
+    glfw.SwapInterval(1);
     input_attach(v);
-    for (double last = seconds_now(), checked = last; !glfwWindowShouldClose(v->window);) {
+    for (double last = seconds_now(), checked = last; !glfw.WindowShouldClose(v->window);) {
         TRY(step(v, error));
         double now = seconds_now();
         v->frame_ms = (now - last) * 1000;
@@ -174,7 +174,8 @@ static trl_status loop(viewer *v, trl_error *error) {
 
 static trl_status run(const options *o, trl_error *error) {
     TRY(check_camera_flags(o, error));
-    if (!glfwInit())
+    TRY(load_glfw(error));
+    if (!glfw.Init())
         return set_error(
             error, TRL_ERROR_DEVICE,
             "there is no display to open a window on; terrella render draws to a file without one");
@@ -183,7 +184,7 @@ static trl_status run(const options *o, trl_error *error) {
     trl_renderer_destroy(v.renderer);
     trl_scene_close(v.scene);
     free(v.pixels);
-    glfwTerminate();
+    glfw.Terminate();
     return status;
 }
 

@@ -2,10 +2,7 @@
 #ifndef CLI_VIEW_H
 #define CLI_VIEW_H
 
-#include "cli.h"
-
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
+#include "view_glfw.h"
 
 typedef struct pilot {
     double at[2], altitude;

@@ -38,14 +38,14 @@ static void print_camera(const viewer *v) {
 
 static void on_key(GLFWwindow *window, int key, int code, int action, int modifiers) {
     (void)code, (void)modifiers;
-    viewer *v = glfwGetWindowUserPointer(window);
+    viewer *v = glfw.GetWindowUserPointer(window);
     if (action != GLFW_RELEASE && key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP)
         move_sun(v, (key == GLFW_KEY_RIGHT) - (key == GLFW_KEY_LEFT),
                  (key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN));
     if (action != GLFW_PRESS)
         return;
     if (key == GLFW_KEY_ESCAPE)
-        glfwSetWindowShouldClose(window, GLFW_TRUE);
+        glfw.SetWindowShouldClose(window, GLFW_TRUE);
     if (key == GLFW_KEY_C)
         print_camera(v);
     if (key == GLFW_KEY_F)
@@ -58,12 +58,12 @@ static void on_key(GLFWwindow *window, int key, int code, int action, int modifi
 }
 
 static void on_cursor(GLFWwindow *window, double x, double y) {
-    viewer *v = glfwGetWindowUserPointer(window);
+    viewer *v = glfw.GetWindowUserPointer(window);
     pilot *p = &v->pilot;
     double right = (x - v->cursor[0]) / v->camera.fy, down = (y - v->cursor[1]) / v->camera.fy;
-    bool dragging = glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    bool dragging = glfw.GetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
     v->cursor[0] = x, v->cursor[1] = y;
-    if (glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS ||
+    if (glfw.GetMouseButton(window, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS ||
         (dragging && p->walking)) {
         p->heading = fmod(p->heading + right / DEGREE + 360, 360);
         p->pitch -= down / DEGREE;
@@ -76,27 +76,27 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
 
 static void on_scroll(GLFWwindow *window, double sideways, double notches) {
     (void)sideways;
-    viewer *v = glfwGetWindowUserPointer(window);
+    viewer *v = glfw.GetWindowUserPointer(window);
     pilot_zoom(&v->pilot, body_of(v), notches);
 }
 
 void input_attach(viewer *v) {
-    glfwSetWindowUserPointer(v->window, v);
+    glfw.SetWindowUserPointer(v->window, v);
     /* A tap that falls between two slow frames still counts. */
-    glfwSetInputMode(v->window, GLFW_STICKY_KEYS, GLFW_TRUE);
-    glfwGetCursorPos(v->window, &v->cursor[0], &v->cursor[1]);
-    glfwSetKeyCallback(v->window, on_key);
-    glfwSetCursorPosCallback(v->window, on_cursor);
-    glfwSetScrollCallback(v->window, on_scroll);
+    glfw.SetInputMode(v->window, GLFW_STICKY_KEYS, GLFW_TRUE);
+    glfw.GetCursorPos(v->window, &v->cursor[0], &v->cursor[1]);
+    glfw.SetKeyCallback(v->window, on_key);
+    glfw.SetCursorPosCallback(v->window, on_cursor);
+    glfw.SetScrollCallback(v->window, on_scroll);
 }
 
 static double axis(const viewer *v, int positive, int negative) {
-    return glfwGetKey(v->window, positive) - glfwGetKey(v->window, negative);
+    return glfw.GetKey(v->window, positive) - glfw.GetKey(v->window, negative);
 }
 
 void input_poll(viewer *v, double seconds) {
-    glfwPollEvents();
-    seconds *= glfwGetKey(v->window, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ? 4 : 1;
+    glfw.PollEvents();
+    seconds *= glfw.GetKey(v->window, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ? 4 : 1;
     pilot_fly(&v->pilot, body_of(v), axis(v, GLFW_KEY_W, GLFW_KEY_S),
               axis(v, GLFW_KEY_D, GLFW_KEY_A), axis(v, GLFW_KEY_E, GLFW_KEY_Q), seconds);
 }

@@ -58,6 +58,13 @@ scene 500
 if env -u DISPLAY -u WAYLAND_DISPLAY "$terrella" view scene.json 2>err; then fail "it ran with no display"; fi
 grep -q "no display.*render" err || fail "with no display it does not point to render"
 
+# The dynamic loader says what it loads. A file that is no library stands in for a missing GLFW.
+loads_glfw() { env -u DISPLAY -u WAYLAND_DISPLAY LD_DEBUG=files "$terrella" "$@" 2>&1 </dev/null | grep -c 'file=libglfw' || true; }
+(($(loads_glfw view scene.json) > 0 && $(loads_glfw height scene.json) == 0)) || fail "not only view loads GLFW"
+touch libglfw.so.3
+if LD_LIBRARY_PATH=$work "$terrella" view scene.json 2>err; then fail "it ran with no GLFW"; fi
+grep -q "install libglfw3" err || fail "with no GLFW it does not say what to install"
+
 "$terrella" view scene.json --above 10,20,1000 --look 0,-40 --sun 90,30 --size 200x120 --validate >out 2>err &
 viewer=$!
 await xdotool search --onlyvisible --name '^Terrella$' >window
