@@ -1,9 +1,11 @@
 cmake_minimum_required(VERSION 3.22)
-project(terrella VERSION 0.1.0 LANGUAGES C
+project(terrella VERSION 1.0.0 LANGUAGES C
         DESCRIPTION "A planet from orbit to the centimetre, with instanced props")
 
+include(CMakeDependentOption)
 option(TERRELLA_VULKAN "Build the renderer" ON)
 option(TERRELLA_IO "Build the file readers and writers" ON)
+cmake_dependent_option(TERRELLA_COMMAND "Build the terrella command" ON "TERRELLA_VULKAN;TERRELLA_IO" OFF)
 option(TERRELLA_TESTS "Build the tests and examples" OFF)
 option(TERRELLA_WERROR "Treat warnings as errors" OFF)
 option(TERRELLA_FUZZ "Build the libFuzzer targets; needs Clang and TERRELLA_SANITIZE=address" OFF)
@@ -17,7 +19,9 @@ include(GNUInstallDirs)
 include(cmake/sanitizers.cmake)
 include(cmake/targets.cmake)
 find_package(Threads REQUIRED)
-find_package(PkgConfig REQUIRED)
+
+# The full paths of libraries that are opened with dlopen, which the .deb must depend on.
+set(TERRELLA_LOADED_LIBRARIES "")
 
 # Each library has its own hidden copy of these.
 terrella_objects(terrella-base src/base)
@@ -29,6 +33,8 @@ else()
   set_source_files_properties(src/surface/relief_avx2.c PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
+target_include_directories(terrella-core SYSTEM PRIVATE ${MESHOPTIMIZER_INCLUDE_DIR})
 target_link_libraries(terrella-core PUBLIC ${MESHOPTIMIZER_LIBRARY})
 terrella_library(terrella terrella-core "Terrain, props and queries")
 
@@ -43,29 +49,23 @@ if(TERRELLA_VULKAN)
 endif()
 
 if(TERRELLA_IO)
+  find_package(PkgConfig REQUIRED)
   include(cmake/io.cmake)
 endif()
 
-if(TERRELLA_VULKAN AND TERRELLA_IO)
-  file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
-  add_executable(terrella-cli ${cli_sources})
-  terrella_options(terrella-cli)
-  pkg_check_modules(TERRELLA_GLFW REQUIRED glfw3)
-  list(APPEND TERRELLA_LOADED_LIBRARIES ${pkgcfg_lib_TERRELLA_GLFW_glfw})
-  target_include_directories(terrella-cli SYSTEM PRIVATE ${TERRELLA_GLFW_INCLUDE_DIRS})
-  target_link_libraries(terrella-cli PRIVATE terrella-vulkan terrella-io PkgConfig::TERRELLA_JANSSON
-                        ${CMAKE_DL_LIBS})
-  file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_target_properties(terrella-cli PROPERTIES OUTPUT_NAME terrella INSTALL_RPATH "$ORIGIN/${bin_to_lib}")
-  install(TARGETS terrella-cli)
+if(TERRELLA_COMMAND)
+  include(cmake/command.cmake)
 endif()
 
-install(DIRECTORY include/terrella TYPE INCLUDE)
-install(EXPORT terrella-targets NAMESPACE terrella:: FILE terrella-config.cmake
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/terrella)
-install(FILES LICENSE TYPE DOC)
+include(cmake/install.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/deb.cmake)
+endif()
 
 if(TERRELLA_TESTS)
+  if(NOT TERRELLA_COMMAND)
+    message(FATAL_ERROR "TERRELLA_TESTS needs TERRELLA_VULKAN, TERRELLA_IO and TERRELLA_COMMAND")
+  endif()
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -7,6 +7,8 @@ function(terrella_options target)
   # Without contraction, heights and scatter have the same bits with every compiler.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno
                          $<$<BOOL:${TERRELLA_WERROR}>:-Werror>)
+  # A project that fetches this one and names no build type would get it too slow to use.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   target_link_libraries(${target} PRIVATE Threads::Threads m)
 endfunction()
 
@@ -18,6 +20,14 @@ function(terrella_objects target)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
 endfunction()
 
+# Where a program or library looks for Terrella's libraries. A path that CMake is to rewrite on
+# installing ends in an empty entry, which would load libraries from the working folder; so the build
+# uses the installed path, unless another project may have moved the outputs apart.
+function(terrella_library_path target)
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "${ARGN}" INSTALL_RPATH_USE_LINK_PATH ON
+                        BUILD_WITH_INSTALL_RPATH ${PROJECT_IS_TOP_LEVEL})
+endfunction()
+
 function(terrella_library name objects description)
   add_library(${name} SHARED)
   add_library(terrella::${name} ALIAS ${name})
@@ -26,8 +36,8 @@ function(terrella_library name objects description)
                       LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-                        INSTALL_RPATH "$ORIGIN")
+  set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  terrella_library_path(${name} "$ORIGIN")
   if(NOT name STREQUAL terrella)
     target_link_libraries(${name} PUBLIC terrella)
     set(requires "terrella = ${PROJECT_VERSION}")
