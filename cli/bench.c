@@ -1,5 +1,6 @@
 /* terrella bench: flies each path with two frames in flight, and reports its frame times. */
 #include "bench.h"
+#include "bench_cpu.h"
 
 #include <jansson.h>
 
@@ -131,21 +132,30 @@ static const bench *bench_named(const char *name) {
     return NULL;
 }
 
+static cpu_bench *cpu_bench_named(const char *name) {
+    return !strcmp(name, "select")    ? bench_select
+           : !strcmp(name, "buckets") ? bench_buckets
+           : !strcmp(name, "queries") ? bench_queries
+                                      : NULL;
+}
+
 static trl_status run(const options *o, trl_error *error) {
     for (size_t k = 0; k < o->name_count; k++)
-        if (!bench_named(o->names[k]))
-            return usage_error(
-                error,
-                "there is no bench \"%s\"; they are boulders, forest, ten-million and descent",
-                o->names[k]);
+        if (!bench_named(o->names[k]) && !cpu_bench_named(o->names[k]))
+            return usage_error(error,
+                               "there is no bench \"%s\"; they are boulders, forest, ten-million, "
+                               "descent, select, buckets and queries",
+                               o->names[k]);
     TRY(check_outputs(&(output_names){.image = o->output, .stats = o->json}, error));
     json_t *results = json_array();
     trl_status status = TRL_OK;
     printf("%-12s %-8s %-9s %6s %8s %8s %8s %8s %10s %9s %9s %5s\n", "bench", "props", "raster",
            "frames", "median", "p99", "worst", "GPU", "triangles", "drawn", "resident", "MiB");
     for (size_t k = 0; k < (o->name_count ? o->name_count : bench_count) && status == TRL_OK; k++)
-        status =
-            run_bench(o->name_count ? bench_named(o->names[k]) : &benches[k], o, results, error);
+        status = o->name_count && cpu_bench_named(o->names[k])
+                     ? cpu_bench_named(o->names[k])(o, results, error)
+                     : run_bench(o->name_count ? bench_named(o->names[k]) : &benches[k], o, results,
+                                 error);
     if (status == TRL_OK && o->json)
         return write_json(o->json, results, error);
     json_decref(results);

@@ -6,7 +6,7 @@
 
 typedef struct stage {
     const options *o;
-
+    const trl_host *host; /* NULL: the console's */
     trl_world *world;
     double at[2]; /* where the path starts */
     const char *note;

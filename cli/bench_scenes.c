@@ -10,7 +10,7 @@ static double next_random(uint64_t *state) {
 static trl_status make_world(stage *s, trl_relief relief, const trl_source *elevation,
                              trl_error *error) {
     trl_world_desc desc = {.struct_size = sizeof desc,
-                           .host = console_host(),
+                           .host = s->host ? s->host : console_host(),
                            .body = {TRL_EARTH_RADIUS, 0},
                            .relief = relief,
                            .seed = 1,

@@ -3,13 +3,21 @@
  * Rules for the whole API:
  * - Lengths are metres and angles are degrees.
  * - A struct that begins with `struct_size` can grow. Zero it, set `struct_size` to its sizeof
- *   (TRL_INIT does both), and fill in what you need: a field left at zero takes its default.
+ *   (TRL_INIT does both), and fill in what you need: a field left at zero takes its default. Do so
+ *   for each element of an array of them. A field that the library is too old to know is an error
+ *   unless it is zero, and is left alone in a struct that the library fills in.
+ * - A struct that the library hands out by pointer, one at a time, can grow at its end. One that it
+ *   hands out in arrays keeps its size, and grows into its `_spare` words. No other struct changes.
  * - What a call is given is needed only during that call, unless its comment says otherwise.
+ * - A pointer must not be NULL, unless its comment says otherwise or its count is 0.
  * - A call that takes a `trl_error *` fills it in when it fails. It may be NULL.
  * - Calls that destroy or free accept NULL.
- * - Functions that take no object may be called from any thread. */
+ * - Functions that take no object may be called from any thread. Each object's header says which
+ *   of its calls may overlap. */
 #ifndef TERRELLA_BASE_H
 #define TERRELLA_BASE_H
+
+#include <terrella/limits.h>
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -78,9 +86,14 @@ typedef struct trl_host {
     void (*log)(void *user, trl_log_level level, const char *message);
     /* Reports long work, such as building a pyramid. The last call for a task has fraction 1. */
     void (*progress)(void *user, const char *task, double fraction);
+    /* Lends a world the host's threads, and it starts none of its own. Have `task(argument)` called
+     * once, soon, on another thread, and return true; or return false, and the caller does the work
+     * itself. A task returns when there is no work left, and may block on a source meanwhile. A
+     * world has at most trl_world_desc.threads of them out, and waits for them when destroyed. */
+    bool (*start_task)(void *user, void (*task)(void *argument), void *argument);
 } trl_host;
 
-/* Both return static strings. */
+/* Both return static strings, such as "1.2.3" and "out of memory". */
 TRL_API const char *trl_version(void);
 TRL_API const char *trl_status_name(trl_status status);
 

@@ -39,6 +39,7 @@ typedef struct trl_chunk {
 /* `face` is 0 to 19; any other gives a frame of zeros. Shared corners have the same bits. */
 TRL_API trl_face_frame trl_icosphere_face(uint32_t face, float radius);
 
+/* Level 0, with corners (0, 0), (1, 0) and (0, 1). */
 TRL_API trl_chunk trl_chunk_root(uint32_t face);
 
 /* With corners a, b, c and midpoints ab, bc, ca, child `k` is 0: (a, ab, ca), 1: (ab, b, bc),
@@ -53,6 +54,7 @@ TRL_API uint32_t trl_verts_per_chunk(uint32_t res);
 /* Three for each of res * res grid triangles and 6 * res skirt triangles. */
 TRL_API uint32_t trl_indices_per_chunk(uint32_t res);
 
+/* `frame` is that of the chunk's face. */
 TRL_API trl_chunk_gpu trl_chunk_gpu_from_chunk(const trl_face_frame *frame, const trl_chunk *chunk,
                                                uint32_t slot, uint32_t res);
 
@@ -64,6 +66,10 @@ TRL_API int trl_chunk_gpu_format(const trl_chunk_gpu *chunk, char *text, size_t 
 
 /* Writes trl_indices_per_chunk(res) indices, counter-clockwise from outside, the grid first. */
 TRL_API void trl_chunk_indices(uint32_t res, uint32_t *indices);
+
+/* For each of trl_verts_per_chunk(res) vertices, writes the two of the same chunk whose mean lies
+ * under it on the parent's mesh: where it is drawn at a morph of 0. `res` is at least 2. */
+TRL_API void trl_chunk_morph_pairs(uint32_t res, uint32_t (*pairs)[2]);
 
 /* Writes trl_verts_per_chunk(chunk->res) world positions in double: the reference for the shader.
  * `heights` has one value for each grid vertex, or is NULL for 0. Skirts hang `skirt_depth` below

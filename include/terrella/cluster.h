@@ -1,4 +1,5 @@
-/* The instanced cluster: one mesh and one material, drawn at many transforms. */
+/* The instanced cluster: one mesh and one material, drawn at many transforms. Threads may share a
+ * cluster, each with its own trl_lod_buckets. */
 #ifndef TERRELLA_CLUSTER_H
 #define TERRELLA_CLUSTER_H
 
@@ -91,13 +92,14 @@ TRL_API void trl_lod_buckets_free(trl_lod_buckets *buckets);
 
 /* Calls `visit` for each bucket, stops at its first non-zero return, and returns that, or a
  * negative trl_status of its own. With no alternates it hands over cluster->instances itself.
- * `scratch` may be NULL; a warm one spares the allocation. */
+ * `scratch` may be NULL; a warm one spares the allocation. The instances last for the visit. */
 TRL_API int trl_cluster_try_for_each_lod_bucket(
     const trl_instanced_cluster *cluster, const float cam_pos[3], trl_lod_buckets *scratch,
     int (*visit)(void *user, size_t index_offset, size_t index_count, const trl_mat4 *instances,
                  size_t instance_count),
     void *user);
 
+/* The same, with a `visit` that cannot stop it. */
 TRL_API trl_status trl_cluster_for_each_lod_bucket(
     const trl_instanced_cluster *cluster, const float cam_pos[3], trl_lod_buckets *scratch,
     void (*visit)(void *user, size_t index_offset, size_t index_count, const trl_mat4 *instances,

@@ -1,4 +1,5 @@
-/* Edits change the ground, alike in pictures, queries and colliders, and clear scatter from it. */
+/* Edits change the ground, alike in pictures, queries and colliders, and clear scatter from it.
+ * Both calls change the world; world.h says what they may overlap. */
 #ifndef TERRELLA_EDIT_H
 #define TERRELLA_EDIT_H
 
@@ -38,6 +39,7 @@ typedef struct trl_edit_desc {
 TRL_API trl_status trl_world_add_edit(trl_world *world, const trl_edit_desc *desc, trl_edit *edit,
                                       trl_error *error);
 
+/* The ground becomes what it would be had the edit never been made. */
 TRL_API trl_status trl_world_remove_edit(trl_world *world, trl_edit edit, trl_error *error);
 
 TRL_END_DECLS

@@ -1,5 +1,6 @@
 /* The shared mesh and texture pools that clusters point into. A world has one of each; a host that
- * draws clusters itself can make its own. A pool is used by one thread at a time. */
+ * draws clusters itself can make its own. Calls that take a const pool may overlap each other, but
+ * not a change to it, or to the world that owns it. */
 #ifndef TERRELLA_POOLS_H
 #define TERRELLA_POOLS_H
 
@@ -8,8 +9,7 @@
 
 TRL_BEGIN_DECLS
 
-#define TRL_MAX_LOD_LEVELS 12
-#define TRL_MAX_TEXTURE_SIDE 4096
+#define TRL_MAX_TEXTURE_SIDE 4096 /* as a pool keeps it; larger images are scaled down */
 
 typedef struct trl_mesh_pool trl_mesh_pool;
 typedef struct trl_texture_pool trl_texture_pool;
@@ -50,6 +50,7 @@ typedef struct trl_mesh_desc {
     size_t lod_count;
 } trl_mesh_desc;
 
+/* `host` may be NULL. */
 TRL_API trl_status trl_mesh_pool_create(const trl_host *host, trl_mesh_pool **pool,
                                         trl_error *error);
 TRL_API void trl_mesh_pool_destroy(trl_mesh_pool *pool);
@@ -90,7 +91,7 @@ typedef enum trl_texture_kind {
     TRL_TEXTURE_DATA    /* linear: normals (green is up, as in glTF), roughness, metal */
 } trl_texture_kind;
 
-/* Slot 0 always holds white. */
+/* Slot 0 always holds white. `host` may be NULL. */
 TRL_API trl_status trl_texture_pool_create(const trl_host *host, trl_texture_pool **pool,
                                            trl_error *error);
 TRL_API void trl_texture_pool_destroy(trl_texture_pool *pool);
@@ -102,6 +103,8 @@ TRL_API void trl_texture_pool_destroy(trl_texture_pool *pool);
 TRL_API trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *image,
                                            trl_texture_kind kind, float alpha_cutoff, size_t *slot,
                                            trl_error *error);
+
+/* Gives up one use of a slot. */
 TRL_API trl_status trl_texture_pool_remove(trl_texture_pool *pool, size_t slot, trl_error *error);
 
 /* One more than the highest slot ever used. */
@@ -109,6 +112,8 @@ TRL_API size_t trl_texture_pool_slots(const trl_texture_pool *pool);
 
 /* Valid until the slot is removed. No pixels if the slot is empty or has no such level. */
 TRL_API trl_image trl_texture_pool_level(const trl_texture_pool *pool, size_t slot, uint32_t level);
+
+/* Changes whenever a slot's contents do. */
 TRL_API uint64_t trl_texture_pool_revision(const trl_texture_pool *pool);
 
 TRL_END_DECLS

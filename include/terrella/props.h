@@ -1,4 +1,5 @@
-/* Props: models, and layers of their instances, either listed or scattered by rule. */
+/* Props: models, and layers of their instances, either listed or scattered by rule. Calls that take
+ * a world that is not const change it; world.h says what they may overlap. */
 #ifndef TERRELLA_PROPS_H
 #define TERRELLA_PROPS_H
 
@@ -6,8 +7,6 @@
 #include <terrella/world.h>
 
 TRL_BEGIN_DECLS
-
-#define TRL_MAX_VARIANTS 8
 
 typedef struct trl_model {
     uint32_t index, generation;
@@ -35,6 +34,8 @@ typedef struct trl_model_desc {
     float impostor_distance;
 } trl_model_desc;
 
+/* Copies the meshes and images, and builds the LODs and the impostor before it returns. The handle
+ * lasts until the model is removed. */
 TRL_API trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc,
                                        trl_model *model, trl_error *error);
 
@@ -42,14 +43,15 @@ TRL_API trl_status trl_world_add_model(trl_world *world, const trl_model_desc *d
 
 typedef struct trl_builtin_desc {
     size_t struct_size;
-    const char *name; /* "conifer", "broadleaf", "bush", "grass" or "rock" */
-    uint32_t variant;
+    const char *name;              /* "conifer", "broadleaf", "bush", "grass" or "rock" */
+    uint32_t variant;              /* below TRL_BUILTIN_VARIANTS */
     double size;                   /* its height; 0: its natural one */
     int32_t lod_levels;            /* as in trl_mesh_desc, but 0 means TRL_MAX_LOD_LEVELS */
     const float *switch_distances; /* as in trl_mesh_desc */
     float impostor_distance;       /* as in trl_model_desc */
 } trl_builtin_desc;
 
+/* As trl_world_add_model, with a model that the library makes. */
 TRL_API trl_status trl_world_add_builtin_model(trl_world *world, const trl_builtin_desc *desc,
                                                trl_model *model, trl_error *error);
 
@@ -69,7 +71,8 @@ typedef struct trl_transform {
 TRL_API trl_transform trl_transform_from_place(const trl_body *body, const double at[2],
                                                double height, double heading, double scale);
 
-/* Adds an empty layer of listed instances. A `cull_distance` of 0 is no limit. */
+/* Adds an empty layer of listed instances. A `cull_distance` of 0 is no limit. `layer` may be
+ * NULL. */
 TRL_API trl_status trl_world_add_props(trl_world *world, trl_model model, double cull_distance,
                                        trl_layer *layer, trl_error *error);
 
@@ -79,6 +82,7 @@ TRL_API trl_status trl_world_add_instances(trl_world *world, trl_layer layer, si
                                            const trl_transform *transforms, uint64_t *first_id,
                                            trl_error *error);
 
+/* For a listed instance, which keeps its id. */
 TRL_API trl_status trl_world_move_instance(trl_world *world, trl_layer layer, uint64_t id,
                                            const trl_transform *transform, trl_error *error);
 
@@ -91,8 +95,8 @@ typedef struct trl_scatter_desc {
     size_t struct_size;
     const trl_model *models; /* variants, picked evenly; at most TRL_MAX_VARIANTS */
     size_t model_count;
-    double per_km2;
-    double height[2];
+    double per_km2;        /* on ground that every limit below allows */
+    double height[2];      /* of the ground */
     double slope[2];       /* degrees, measured over a metre */
     double temperature[2]; /* yearly mean in degrees Celsius, from latitude and height */
     double moisture[2];    /* 0 is desert, 1 is rainforest */
@@ -107,10 +111,11 @@ typedef struct trl_scatter_desc {
 } trl_scatter_desc;
 
 /* The instances depend only on the desc, the layer's place among the scatter layers, the world's
- * seed and generator, and the ground. */
+ * seed and generator, and the ground. `layer` may be NULL. */
 TRL_API trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc,
                                          trl_layer *layer, trl_error *error);
 
+/* Removes a layer of either kind, with its instances. Its models stay. */
 TRL_API trl_status trl_world_remove_layer(trl_world *world, trl_layer layer, trl_error *error);
 
 typedef struct trl_instance {
@@ -121,7 +126,8 @@ typedef struct trl_instance {
 } trl_instance;
 
 /* Calls `visit` for every instance within `within` metres of `at`, whatever its height, by layer
- * and in a fixed order, until it returns false. `visit` must not change the world. */
+ * and in a fixed order, until it returns false. `visit` runs on the calling thread, must not change
+ * the world, and must not keep `instance`. */
 TRL_API trl_status trl_world_instances(const trl_world *world, const double at[2], double within,
                                        bool (*visit)(void *user, const trl_instance *instance),
                                        void *user, trl_error *error);

@@ -12,7 +12,8 @@ typedef struct trl_ground {
     double height;    /* of the solid ground, sea floor included */
     double normal[3]; /* in world axes */
     double slope;     /* degrees from level */
-    bool hole;
+    bool hole;        /* an edit has cut the ground away here */
+    uint32_t _spare[5];
 } trl_ground;
 
 typedef struct trl_ray {
@@ -23,24 +24,28 @@ typedef struct trl_ray {
 
 typedef enum trl_hit_kind { TRL_HIT_NOTHING, TRL_HIT_GROUND, TRL_HIT_PROP } trl_hit_kind;
 
+/* All zeros for a miss. */
 typedef struct trl_hit {
     trl_hit_kind kind;
-    uint32_t layer; /* of a prop */
-    uint64_t id;
-    double distance;
+    uint32_t layer;  /* of a prop */
+    uint64_t id;     /* of a prop */
+    double distance; /* in metres, whatever the direction's length */
     double position[3], normal[3];
+    uint64_t _spare[3];
 } trl_hit;
 
 #define TRL_RAY_PROPS 1u /* rays also hit props, at LOD 0, and pass through their cut-outs */
 
+/* The height of the solid ground, sea floor included, at each of `count` places. */
 TRL_API trl_status trl_world_heights(const trl_world *world, size_t count, const double (*at)[2],
                                      double *heights, trl_error *error);
 
-/* Costs three times as much as heights alone. */
+/* The same with normals, which costs three times as much. */
 TRL_API trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                                     trl_ground *ground, trl_error *error);
 
-/* Finds where each ray first crosses the ground, to a millimetre, from above or from below. */
+/* Finds where each ray first crosses the ground, to a millimetre, from above or from below.
+ * `flags` is 0 or TRL_RAY_PROPS. */
 TRL_API trl_status trl_world_raycast(const trl_world *world, size_t count, const trl_ray *rays,
                                      uint32_t flags, trl_hit *hits, trl_error *error);
 
@@ -62,15 +67,16 @@ typedef struct trl_collider {
     double error; /* the true ground is nowhere farther above or below the mesh */
 } trl_collider;
 
-/* Covers `within` metres each way from the ground at `at`, with up to 4097 vertices a side. */
+/* Covers `within` metres each way from the ground at `at`, with vertices `spacing` apart. It is a
+ * copy that later edits do not change; give it to trl_collider_free. */
 TRL_API trl_status trl_world_collider(const trl_world *world, const double at[2], double within,
                                       double spacing, trl_collider **collider, trl_error *error);
 
 /* A collider may outlive its world. */
 TRL_API void trl_collider_free(trl_collider *collider);
 
-/* trl_chunk_vertices with this world's heights, for a host that draws chunks itself. `normals` may
- * be NULL. */
+/* trl_chunk_vertices with this world's heights, for a host that draws chunks itself. `normals`, one
+ * for each vertex, are in world axes; it may be NULL. */
 TRL_API trl_status trl_world_chunk_vertices(const trl_world *world, const trl_chunk_gpu *chunk,
                                             double skirt_depth, double (*positions)[3],
                                             float (*normals)[3], trl_error *error);

@@ -25,15 +25,16 @@ typedef struct trl_body {
  * at (0, 0). */
 typedef struct trl_camera {
     double position[3];
-    double rotation[4]; /* quaternion w, x, y, z, from camera to world */
-    double fx, fy, cx, cy;
+    double rotation[4];    /* quaternion w, x, y, z, from camera to world */
+    double fx, fy, cx, cy; /* pixels */
     uint32_t width, height;
 } trl_camera;
 
+/* The world position `height` above the body, not above its ground. */
 TRL_API void trl_position_from_place(const trl_body *body, const double at[2], double height,
                                      double position[3]);
 
-/* Returns the height. */
+/* The inverse, which returns the height. Longitudes are from -180 to 180. */
 TRL_API double trl_place_from_position(const trl_body *body, const double position[3],
                                        double at[2]);
 
@@ -41,7 +42,8 @@ TRL_API double trl_place_from_position(const trl_body *body, const double positi
 TRL_API void trl_direction_from_angles(const trl_body *body, const double at[2], double heading,
                                        double pitch, double direction[3]);
 
-/* Sets the position and rotation. Roll is positive with the right side down. */
+/* Sets the position and rotation, `height` above the body. Roll is positive with the right side
+ * down. */
 TRL_API void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[2],
                               double height, double heading, double pitch, double roll);
 

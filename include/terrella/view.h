@@ -13,14 +13,14 @@
 
 TRL_BEGIN_DECLS
 
-#define TRL_MAX_IMAGE_SIDE 16384
+#define TRL_CHUNK_RES 16 /* the `res` of a plan's chunks */
 
 typedef struct trl_view trl_view;
 
 typedef struct trl_view_desc {
     size_t struct_size;
-    uint32_t chunk_slots;       /* the size of the chunk cache; 0: 16384 */
-    uint32_t chunks_per_update; /* the most new chunks in one plan; 0: 512 */
+    uint32_t chunk_slots;       /* the size of the chunk cache, at least 64; 0: 16384 */
+    uint32_t chunks_per_update; /* the most new chunks in one plan, at least 20; 0: 512 */
 } trl_view_desc;
 
 /* Culling changes what is drawn, never which chunks are selected, nor the picture. */
@@ -34,7 +34,7 @@ typedef struct trl_frame {
     size_t struct_size;
     trl_camera camera;
     double sun[3]; /* toward the sun, in world axes; zeros: behind the camera's left shoulder */
-    double pixel_error; /* how far drawn geometry may lie from the true surface; 0: 1 */
+    double pixel_error; /* pixels that drawn geometry may lie from the true surface; 0: 1 */
     trl_cull cull;
     /* If false, the call never waits for a worker or a file, and coarser ground stands in for what
      * is loading. If true, it waits, and the result depends on nothing but the world and this
@@ -47,10 +47,12 @@ typedef struct trl_frame {
 typedef struct trl_plan_chunk {
     trl_chunk_gpu chunk;
     double anchor[3]; /* a world position at its corner 0, near the ground */
-    /* Draw each vertex at mix(the parent's surface, its own, morph), and nothing pops. */
+    /* Draw each vertex at mix(the parent's surface, its own, morph), and nothing pops. See
+     * trl_chunk_morph_pairs. */
     float morph;
     uint32_t parent_slot;
     float skirt_depth; /* deep enough to meet its neighbours */
+    uint32_t _spare[3];
 } trl_plan_chunk;
 
 typedef struct trl_plan_cluster {
@@ -61,6 +63,7 @@ typedef struct trl_plan_cluster {
     uint64_t key, revision;
     uint64_t id_base; /* instance k has the id id_base + ids[k] */
     const uint32_t *ids;
+    uint64_t _spare[3];
 } trl_plan_cluster;
 
 /* It belongs to the view, and lasts until the view's next update or the world's next change. */
@@ -71,12 +74,13 @@ typedef struct trl_plan {
     /* What to draw, with no gap or overlap, in the order of face and path. */
     const trl_plan_chunk *chunks;
     size_t chunk_count;
+    /* Those that may be in view and in range, by layer. */
     const trl_plan_cluster *clusters;
     size_t cluster_count;
 
     uint32_t deepest_level;
-    size_t chunks_needed; /* the slots that this frame uses, parents included */
-    size_t instances_resident;
+    size_t chunks_needed;      /* the slots that this frame uses, parents included */
+    size_t instances_resident; /* in view or not */
     double coarsening; /* above 1 if the cache is too small: the pixel error was multiplied by it */
     /* Nothing is left to load. When settling, update until this is true, and realize the new chunks
      * of every plan on the way. */
@@ -84,9 +88,12 @@ typedef struct trl_plan {
     bool preloaded; /* the same for the frame's `preload` camera */
 } trl_plan;
 
-/* Waits for the coarsest chunks, and so for any pyramid to be built. `desc` may be NULL. */
+/* Waits for the coarsest chunks, and so for any pyramid to be built. `desc` may be NULL. The world
+ * must outlive the view. */
 TRL_API trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view **view,
                                    trl_error *error);
+
+/* Waits for those of its loads that are running. */
 TRL_API void trl_view_destroy(trl_view *view);
 
 /* Fails if a source did, and tries it again next time. When settling, fails with TRL_ERROR_BUDGET

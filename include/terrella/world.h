@@ -32,7 +32,7 @@ typedef enum trl_cover {
 
 typedef struct trl_world_desc {
     size_t struct_size;
-    const trl_host *host;
+    const trl_host *host; /* or NULL */
     trl_body body;
     double centre[2]; /* flat ground reaches 7,000 km from here */
 
@@ -48,14 +48,16 @@ typedef struct trl_world_desc {
     uint32_t generator; /* the version of their rules; 0 means 1 */
 
     uint32_t threads;    /* workers; 0: one for each processor */
+    bool scalar;         /* leaves AVX2 unused, for comparing: the same bits, more slowly */
     size_t source_cache; /* bytes of source cells kept in memory; 0: 64 MiB */
 } trl_world_desc;
 
-/* Reads no cells and starts no thread; both wait until they are needed. */
+/* Reads no cells and starts no thread; both wait until they are needed. A NULL `desc` gives level,
+ * flat ground. */
 TRL_API trl_status trl_world_create(const trl_world_desc *desc, trl_world **world,
                                     trl_error *error);
 
-/* Destroy its views and renderers first. */
+/* Destroy its views and renderers first, and let its queries end. Releases its sources. */
 TRL_API void trl_world_destroy(trl_world *world);
 
 /* Valid as long as the world is. */
@@ -95,8 +97,8 @@ typedef enum trl_ground_material {
 } trl_ground_material;
 
 /* Draws a material with an sRGB image that tiles, `size` metres wide, in place of the built-in
- * colour and grain. Under imagery it gives only the grain. A NULL image restores the built-in one.
- */
+ * colour and grain. Under imagery it gives only the grain. The image is copied; NULL restores the
+ * built-in one. */
 TRL_API trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material material,
                                                 const trl_image *image, double size,
                                                 trl_error *error);

@@ -5,16 +5,15 @@
 #include <pthread.h>
 #include <sched.h>
 
-#define MAX_THREADS 256
-
 struct job_pool {
     trl_host host;
     pthread_mutex_t lock;
     pthread_cond_t arrived, finished;
     list queue;
-    uint32_t wanted, started, idle, waiting;
+    uint32_t wanted, idle;
+    uint32_t started; /* its own threads, or the host's tasks that are out */
     bool stopping;
-    pthread_t threads[MAX_THREADS];
+    pthread_t threads[TRL_MAX_THREADS];
 };
 
 static uint32_t processor_count(void) {
@@ -23,14 +22,14 @@ static uint32_t processor_count(void) {
 }
 
 trl_status jobs_create(const trl_host *host, uint32_t threads, job_pool **pool, trl_error *error) {
-    if (threads > MAX_THREADS)
+    if (threads > TRL_MAX_THREADS)
         return FAIL(error, TRL_ERROR_LIMIT, "%u threads were asked for; the limit is %d", threads,
-                    MAX_THREADS);
+                    TRL_MAX_THREADS);
     job_pool *made = *pool = NEW(host, job_pool, 1);
     if (!made)
         return FAIL_MEMORY(error);
     made->host = *host;
-    made->wanted = threads ? threads : MIN(processor_count(), MAX_THREADS);
+    made->wanted = threads ? threads : MIN(processor_count(), TRL_MAX_THREADS);
     list_clear(&made->queue);
     pthread_mutex_init(&made->lock, NULL);
     pthread_cond_init(&made->arrived, NULL);
@@ -44,6 +43,8 @@ void jobs_destroy(job_pool *pool) {
     pthread_mutex_lock(&pool->lock);
     pool->stopping = true;
     pthread_cond_broadcast(&pool->arrived);
+    while (pool->host.start_task && pool->started)
+        pthread_cond_wait(&pool->finished, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
     for (uint32_t k = 0; k < pool->started; k++)
         pthread_join(pool->threads[k], NULL);
@@ -58,58 +59,78 @@ uint32_t jobs_threads(const job_pool *pool) {
     return pool->wanted;
 }
 
-static void *worker(void *argument) {
+/* Holds the lock before and after, but not while the job runs. */
+static void run_queued(job_pool *pool, job *work) {
+    list_remove(&work->link);
+    /* Workers wake each other, which keeps system calls off the submitting thread. */
+    bool wake = pool->idle && !list_empty(&pool->queue);
+    pthread_mutex_unlock(&pool->lock);
+    if (wake)
+        pthread_cond_signal(&pool->arrived);
+    work->run(work);
+    pthread_mutex_lock(&pool->lock);
+    bool awaited = work->awaited;
+    atomic_store_explicit(&work->busy, false, memory_order_release);
+    if (awaited)
+        pthread_cond_broadcast(&pool->finished);
+}
+
+static void run_all_queued(job_pool *pool) {
+    while (!list_empty(&pool->queue))
+        run_queued(pool, CONTAINER_OF(pool->queue.next, job, link));
+}
+
+static void *own_thread(void *argument) {
     job_pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
-    while (!pool->stopping) {
-        if (list_empty(&pool->queue)) {
-            pool->idle++;
-            pthread_cond_wait(&pool->arrived, &pool->lock);
-            pool->idle--;
-            continue;
-        }
-        job *work = CONTAINER_OF(pool->queue.next, job, link);
-        list_remove(&work->link);
-        /* Workers wake each other, which keeps system calls off the submitting thread. */
-        if (pool->idle && !list_empty(&pool->queue))
-            pthread_cond_signal(&pool->arrived);
-        pthread_mutex_unlock(&pool->lock);
-        work->run(work);
-        atomic_store_explicit(&work->busy, false, memory_order_release);
-        pthread_mutex_lock(&pool->lock);
-        if (pool->waiting)
-            pthread_cond_broadcast(&pool->finished);
+    for (run_all_queued(pool); !pool->stopping; run_all_queued(pool)) {
+        pool->idle++;
+        pthread_cond_wait(&pool->arrived, &pool->lock);
+        pool->idle--;
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
-void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
-    work->run = run;
+static void host_task(void *argument) {
+    job_pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
-    while (pool->started < pool->wanted &&
-           pthread_create(&pool->threads[pool->started], NULL, worker, pool) == 0)
-        pool->started++;
-    bool queued = pool->started > 0, wake = list_empty(&pool->queue) && pool->idle;
-    if (queued) {
-        atomic_store(&work->busy, true);
-        list_move_last(&pool->queue, &work->link);
-    }
+    run_all_queued(pool);
+    pool->started--;
+    pthread_cond_broadcast(&pool->finished);
     pthread_mutex_unlock(&pool->lock);
-    if (!queued)
-        run(work);
-    else if (wake)
+}
+
+void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
+    work->run = run, work->awaited = false;
+    atomic_store_explicit(&work->busy, true, memory_order_relaxed);
+    pthread_mutex_lock(&pool->lock);
+    bool wake = list_empty(&pool->queue) && pool->idle,
+         borrow = pool->host.start_task && pool->started < pool->wanted;
+    list_move_last(&pool->queue, &work->link);
+    pool->started += borrow;
+    while (!pool->host.start_task && pool->started < pool->wanted &&
+           pthread_create(&pool->threads[pool->started], NULL, own_thread, pool) == 0)
+        pool->started++;
+    if (!pool->started)
+        run_all_queued(pool);
+    pthread_mutex_unlock(&pool->lock);
+    if (wake)
         pthread_cond_signal(&pool->arrived);
+    if (borrow && !pool->host.start_task(pool->host.user, host_task, pool))
+        host_task(pool);
 }
 
 void jobs_wait(job_pool *pool, job *work) {
     if (job_done(work))
         return;
     pthread_mutex_lock(&pool->lock);
-    pool->waiting++;
+    /* The host's threads may all be busy, and this may be one of them. */
+    if (pool->host.start_task && work->link.next)
+        run_queued(pool, work);
+    work->awaited = true;
     while (!job_done(work))
         pthread_cond_wait(&pool->finished, &pool->lock);
-    pool->waiting--;
     pthread_mutex_unlock(&pool->lock);
 }
 
@@ -176,7 +197,7 @@ trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task,
                           .grain = grain,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .failed_at = SIZE_MAX};
-    range_helper helpers[MAX_THREADS];
+    range_helper helpers[TRL_MAX_THREADS];
     size_t helper_count = MIN(pool->wanted - 1, (count - 1) / grain);
     for (size_t k = 0; k < helper_count; k++) {
         helpers[k] = (range_helper){.range = &range};

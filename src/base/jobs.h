@@ -1,4 +1,5 @@
-/* Worker threads, started when the first job arrives. Jobs start in the order they came. */
+/* Worker threads, started when the first job arrives, or borrowed from the host. Jobs start in the
+ * order they came. */
 #ifndef BASE_JOBS_H
 #define BASE_JOBS_H
 
@@ -14,6 +15,7 @@ typedef struct job {
     list link;
     void (*run)(struct job *self);
     atomic_bool busy;
+    bool awaited;
 } job;
 
 trl_status jobs_create(const trl_host *host, uint32_t threads, job_pool **pool, trl_error *error);

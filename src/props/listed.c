@@ -3,7 +3,6 @@
 
 #define CUBE_SIDE 1024.0
 #define CROWD 2048
-#define MAX_INSTANCES 200000000u
 
 static listed_cell *new_cell(prop_set *props, layer *l, vector centre, double half) {
     const trl_host *host = props->pools.host;
@@ -94,8 +93,9 @@ static void take_out(layer *l, uint64_t id) {
 trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transform *transforms,
                       trl_error *error) {
     size_t first = l->list.places.count;
-    if (count > MAX_INSTANCES - first)
-        return FAIL(error, TRL_ERROR_LIMIT, "a layer takes at most %u instances", MAX_INSTANCES);
+    if (count > TRL_MAX_INSTANCES - first)
+        return FAIL(error, TRL_ERROR_LIMIT, "a layer takes at most %d instances",
+                    TRL_MAX_INSTANCES);
     for (size_t k = 0; k < count; k++) {
         trl_status status = transform_check(&transforms[k], error);
         if (status != TRL_OK)

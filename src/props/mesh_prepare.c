@@ -5,16 +5,14 @@
 #include <meshoptimizer.h>
 #include <string.h>
 
-#define MAX_TRIANGLES 16000000u
-
 static trl_status check_indices(const uint32_t *indices, size_t count, size_t vertex_count,
                                 trl_error *error) {
     if (count % 3 || (count && !indices))
         return FAIL(error, TRL_ERROR_ARGUMENT, "%zu indices are not a whole number of triangles",
                     count);
-    if (count / 3 > MAX_TRIANGLES)
-        return FAIL(error, TRL_ERROR_LIMIT, "the mesh has %zu triangles; the limit is %u",
-                    count / 3, MAX_TRIANGLES);
+    if (count / 3 > TRL_MAX_TRIANGLES)
+        return FAIL(error, TRL_ERROR_LIMIT, "the mesh has %zu triangles; the limit is %d",
+                    count / 3, TRL_MAX_TRIANGLES);
     for (size_t k = 0; k < count; k++)
         if (indices[k] >= vertex_count)
             return FAIL(error, TRL_ERROR_ARGUMENT, "index %zu is %u, but there are %zu vertices", k,
@@ -25,9 +23,9 @@ static trl_status check_indices(const uint32_t *indices, size_t count, size_t ve
 static trl_status check_desc(const trl_mesh_desc *d, trl_error *error) {
     if (!d->positions || !d->vertex_count || !d->index_count)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the mesh is empty");
-    if (d->vertex_count > (size_t)3 * MAX_TRIANGLES)
-        return FAIL(error, TRL_ERROR_LIMIT, "the mesh has %zu vertices; the limit is %u",
-                    d->vertex_count, 3 * MAX_TRIANGLES);
+    if (d->vertex_count > (size_t)3 * TRL_MAX_TRIANGLES)
+        return FAIL(error, TRL_ERROR_LIMIT, "the mesh has %zu vertices; the limit is %d",
+                    d->vertex_count, 3 * TRL_MAX_TRIANGLES);
     TRY(check_indices(d->indices, d->index_count, d->vertex_count, error));
     for (size_t k = 0; k < d->vertex_count; k++)
         if (!(length(vector_of_floats(d->positions[k])) < 1e9) ||

@@ -2,8 +2,6 @@
 
 #include "props/impostor_layout.h"
 
-#define MAX_PARTS 256
-
 static trl_status check_material(const trl_material_uniforms *m, trl_error *error) {
     float sum = m->alpha_cutoff + m->roughness + m->metallic + m->normal_scale + m->translucency;
     for (int k = 0; k < 3; k++)
@@ -144,9 +142,9 @@ static trl_status create(const model_pools *pools, const trl_model_desc *d, mode
                          trl_error *error) {
     if (!d->parts || !d->part_count)
         return FAIL(error, TRL_ERROR_ARGUMENT, "it is empty");
-    if (d->part_count > MAX_PARTS)
+    if (d->part_count > TRL_MAX_PARTS)
         return FAIL(error, TRL_ERROR_LIMIT, "it has %zu materials; the limit is %d", d->part_count,
-                    MAX_PARTS);
+                    TRL_MAX_PARTS);
     if (!(d->impostor_distance >= 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "impostor_distance must not be negative");
     model *m = host_new(pools->host, 1, sizeof(model) + d->part_count * sizeof(model_part));

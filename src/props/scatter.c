@@ -7,7 +7,6 @@
 #define MOST_CANDIDATES 4096
 #define WIDEST_CELL 2000.0
 #define DEEPEST_LEVEL 21
-#define MOST_IN_RANGE 64e6
 #define GROUP 64
 
 static trl_status settle_range(double range[2], const char *name, trl_error *error) {
@@ -22,8 +21,9 @@ static trl_status settle_range(double range[2], const char *name, trl_error *err
 static trl_status settle_rule(trl_scatter_desc *r, trl_error *error) {
     if (!(r->per_km2 > 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "per_km2 must be above 0");
-    if (r->per_km2 > 2e8)
-        return FAIL(error, TRL_ERROR_LIMIT, "per_km2 is %g; the limit is 200 million", r->per_km2);
+    if (r->per_km2 > TRL_MAX_PER_KM2)
+        return FAIL(error, TRL_ERROR_LIMIT, "per_km2 is %g; the limit is %d million", r->per_km2,
+                    TRL_MAX_PER_KM2 / 1000000);
     TRY(settle_range(r->height, "height", error));
     TRY(settle_range(r->slope, "slope", error));
     TRY(settle_range(r->temperature, "temperature", error));
@@ -43,11 +43,11 @@ static trl_status settle_rule(trl_scatter_desc *r, trl_error *error) {
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "a scatter layer's cull_distance must be from 0 to 200 km");
     double in_range = PI * square(r->cull_distance / 1000) * r->per_km2;
-    if (in_range > MOST_IN_RANGE)
+    if (in_range > TRL_MAX_SCATTER_IN_RANGE)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "per_km2 %g within cull_distance %g is %.0f million instances; the limit is "
                     "%.0f million",
-                    r->per_km2, r->cull_distance, in_range / 1e6, MOST_IN_RANGE / 1e6);
+                    r->per_km2, r->cull_distance, in_range / 1e6, TRL_MAX_SCATTER_IN_RANGE / 1e6);
     return TRL_OK;
 }
 

@@ -8,7 +8,6 @@
 
 #include <string.h>
 
-#define MAX_SOURCE_SIDE 32768
 #define SMALLEST_SIDE 4
 
 typedef struct texture {
@@ -131,9 +130,9 @@ trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *imag
                                    trl_error *error) {
     if (!image || !image->pixels || !image->width || !image->height)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the texture has no pixels");
-    if (image->width > MAX_SOURCE_SIDE || image->height > MAX_SOURCE_SIDE)
+    if (image->width > TRL_MAX_TEXTURE_IMAGE_SIDE || image->height > TRL_MAX_TEXTURE_IMAGE_SIDE)
         return FAIL(error, TRL_ERROR_LIMIT, "the texture is %ux%u; the limit is %d a side",
-                    image->width, image->height, MAX_SOURCE_SIDE);
+                    image->width, image->height, TRL_MAX_TEXTURE_IMAGE_SIDE);
     texture made = {
         .side = SMALLEST_SIDE, .users = 1, .source = hash_source(image, kind, alpha_cutoff)};
     for (size_t k = 1; k < pool->textures.count; k++)

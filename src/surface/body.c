@@ -104,6 +104,13 @@ double site_area_scale(const trl_body *body, vector site) {
     return d / square(1 + (d - 1) * square(site_up(body, site).z));
 }
 
+ground_scale site_scale(const trl_body *body, vector site) {
+    if (body->polar_radius == 0)
+        return (ground_scale){1, 1};
+    double east = 1 / sqrt(1 + (squash(body) - 1) * square(site_up(body, site).z));
+    return (ground_scale){east, site_area_scale(body, site) / east};
+}
+
 trl_status body_check(const trl_body *body, trl_error *error) {
     if (body->radius != 0 && !(body->radius >= 100 && body->radius <= 1e8))
         return FAIL(error, TRL_ERROR_ARGUMENT,

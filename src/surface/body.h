@@ -47,6 +47,12 @@ basis site_axes(const trl_body *body, vector site);
 /* True ground area over the area of sites: 1 except on an ellipsoid. */
 double site_area_scale(const trl_body *body, vector site);
 
+/* Metres on the ground for a metre between sites: 1 except on an ellipsoid. */
+typedef struct ground_scale {
+    double east, north;
+} ground_scale;
+ground_scale site_scale(const trl_body *body, vector site);
+
 /* Degrees between two unit vectors. */
 double slope_of(vector up, vector normal);
 

@@ -1,7 +1,6 @@
 /* A grid of ground around a place, with a bound on its error. */
 #include "surface/surface.h"
 
-#define MAX_SIDE 4097
 /* The error is measured at this many points along each cell, and bounded between them. */
 #define PROBES 4
 
@@ -127,10 +126,10 @@ trl_status surface_collider(surface *ground, const double at[2], double within, 
         return FAIL(error, TRL_ERROR_ARGUMENT, "within and spacing must be above 0");
     double side = 2 * greater(1, ceil(within / spacing - 1e-9)) + 1,
            reach = spacing * (side - 1) / 2;
-    if (side > MAX_SIDE)
+    if (side > TRL_MAX_COLLIDER_SIDE)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "within %g at spacing %g needs %.0f vertices a side; the limit is %d", within,
-                    spacing, side, MAX_SIDE);
+                    spacing, side, TRL_MAX_COLLIDER_SIDE);
     if (reach > (body_is_flat(body) ? 1e7 : body->radius / 2))
         return FAIL(error, TRL_ERROR_LIMIT, "a mesh that reaches %g m does not fit one local frame",
                     reach);

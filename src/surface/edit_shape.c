@@ -1,7 +1,6 @@
 /* What one edit does to the ground. Every shape is a set of segments with a radius. */
 #include "surface/edits.h"
 
-#define MAX_POINTS 1000000
 #define MAX_REACH 200e3
 #define NARROWEST_BLEND 0.01
 
@@ -16,8 +15,8 @@ static trl_status check_desc(const trl_body *body, const trl_edit_desc *d, trl_e
                       : d->point_count >= (d->shape == TRL_EDIT_PATH ? 2u : 3u);
     if (!d->points || !enough)
         return FAIL(error, TRL_ERROR_ARGUMENT, "%s", needs[d->shape]);
-    if (d->point_count > MAX_POINTS)
-        return FAIL(error, TRL_ERROR_LIMIT, "an edit takes at most %d points", MAX_POINTS);
+    if (d->point_count > TRL_MAX_EDIT_POINTS)
+        return FAIL(error, TRL_ERROR_LIMIT, "an edit takes at most %d points", TRL_MAX_EDIT_POINTS);
     if (!(d->radius >= 0 && d->blend >= 0 && d->radius + d->blend <= MAX_REACH))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "radius and blend must not be negative, nor add up to more than 200 km");
@@ -57,13 +56,9 @@ trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edi
     e->blend = greater(d.action == TRL_EDIT_HOLE ? 0 : d.blend, NARROWEST_BLEND);
     e->origin = site_of_place(body, d.points[0]);
     e->axes = place_axes(body, d.points[0]);
-    if (body->polar_radius > 0) {
-        /* On an ellipsoid, a metre between sites is not quite a metre on the ground. */
-        double east =
-            1 / sqrt(1 + (square(body->polar_radius / body->radius) - 1) * square(e->axes.z.z));
-        e->axes.x = scaled(e->axes.x, east);
-        e->axes.y = scaled(e->axes.y, site_area_scale(body, e->origin) / east);
-    }
+    ground_scale ground = site_scale(body, e->origin);
+    e->axes.x = scaled(e->axes.x, ground.east);
+    e->axes.y = scaled(e->axes.y, ground.north);
     e->point_count = d.point_count;
     e->segment_count = d.point_count - (d.shape == TRL_EDIT_PATH);
     box around = box_empty();

@@ -3,8 +3,6 @@
 
 #include <string.h>
 
-#define MAX_GRID_SIDE (1u << 29)
-
 void source_release(const trl_source *source) {
     if (source && source->struct_size >= offsetof(trl_source, origin) && source->release)
         source->release(source->user);
@@ -15,9 +13,16 @@ static trl_status check_source(const trl_body *body, const trl_source *s, trl_er
         return FAIL(error, TRL_ERROR_ARGUMENT, "the source has no read function");
     if (!s->width || !s->height)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the source has no cells");
-    if (s->width > MAX_GRID_SIDE || s->height > MAX_GRID_SIDE)
-        return FAIL(error, TRL_ERROR_LIMIT, "it has %u by %u cells; the limit is %u a side",
-                    s->width, s->height, MAX_GRID_SIDE);
+    if (s->width > TRL_MAX_SOURCE_SIDE || s->height > TRL_MAX_SOURCE_SIDE)
+        return FAIL(error, TRL_ERROR_LIMIT, "it has %u by %u cells; the limit is %d a side",
+                    s->width, s->height, TRL_MAX_SOURCE_SIDE);
+    uint32_t served = MIN(s->levels, PYRAMID_MAX_LEVELS);
+    if ((uint64_t)level_extent(s->width, served) * level_extent(s->height, served) >
+        TRL_MAX_SOURCE_CELLS)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "it has %u by %u cells; the limit is %.0f in all, unless it has coarser levels "
+                    "of its own",
+                    s->width, s->height, (double)TRL_MAX_SOURCE_CELLS);
     if (!isfinite(s->scale) || !isfinite(s->offset) || !(s->max_slope >= 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "scale, offset and max_slope must be numbers");
     if (s->locate) {
@@ -106,8 +111,8 @@ trl_status grid_create(const trl_host *host, const trl_body *body, const trl_sou
         *g = (grid){.host = host, .body = *body, .number = number};
     if (!g)
         status = FAIL_MEMORY(error);
-    else if (number >= MAX_GRIDS)
-        status = FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d sources", MAX_GRIDS);
+    else if (number >= TRL_MAX_SOURCES)
+        status = FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d sources", TRL_MAX_SOURCES);
     else
         status = adopt(g, source, error);
     if (status != TRL_OK) {

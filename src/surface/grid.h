@@ -6,8 +6,6 @@
 #include "surface/pyramid.h"
 #include "surface/tile_cache.h"
 
-#define MAX_GRIDS 4096
-
 /* A position in cells of level 0, where cell (0, 0) spans 0 to 1. NaN is nowhere. */
 typedef struct grid_point {
     double u, v;

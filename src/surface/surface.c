@@ -18,6 +18,8 @@ static trl_status check_desc(const trl_world_desc *desc, trl_error *error) {
     if (desc->relief == TRL_RELIEF_ISLAND && !body_is_flat(&desc->body))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "island relief needs flat ground, with a radius of 0");
+    if (desc->elevation_count + desc->imagery_count > TRL_MAX_SOURCES)
+        return FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d sources", TRL_MAX_SOURCES);
     if (desc->generator > 1)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "generator %u is unknown; this version of Terrella has generator 1",
@@ -56,6 +58,8 @@ trl_status surface_init(surface *ground, const trl_host *host, const trl_world_d
     }
     if (status == TRL_OK)
         relief_tables(desc->relief, &desc->body, desc->seed, &ground->land, &ground->detail);
+    if (desc->scalar)
+        ground->land.use_avx2 = ground->detail.use_avx2 = false;
     return status;
 }
 
@@ -184,14 +188,10 @@ void surface_normals(sampler *s, size_t count, const vector *sites, const ground
             /* World positions are too large to subtract, so the normal is built in local axes. */
             basis axes = site_axes(body, sites[start + k]);
             double here = points[start + k].height,
-                   lift = body_is_flat(body) ? 0 : here / body->radius, east = 1, north = 1;
-            if (body->polar_radius > 0) {
-                east = 1 /
-                       sqrt(1 + (square(body->polar_radius / body->radius) - 1) * square(axes.z.z));
-                north = site_area_scale(body, sites[start + k]) / east;
-            }
-            vector local = {(here - there[2 * k].height) / (east + lift),
-                            (here - there[2 * k + 1].height) / (north + lift), step};
+                   lift = body_is_flat(body) ? 0 : here / body->radius;
+            ground_scale ground = site_scale(body, sites[start + k]);
+            vector local = {(here - there[2 * k].height) / (ground.east + lift),
+                            (here - there[2 * k + 1].height) / (ground.north + lift), step};
             normals[start + k] = normalised(from_basis(&axes, local));
         }
     }

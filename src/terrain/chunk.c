@@ -106,6 +106,21 @@ void trl_chunk_indices(uint32_t res, uint32_t *indices) {
         }
 }
 
+void trl_chunk_morph_pairs(uint32_t res, uint32_t (*pairs)[2]) {
+    /* A vertex at an odd step lies midway along one of the parent's edges. */
+    for (uint32_t i = 0; i <= res; i++)
+        for (uint32_t j = 0; i + j <= res; j++) {
+            uint32_t *pair = pairs[grid_index(res, i, j)];
+            pair[0] = grid_index(res, i - i % 2, j + j % 2);
+            pair[1] = grid_index(res, i + i % 2, j - j % 2);
+        }
+    for (uint32_t edge = 0; edge < 3; edge++)
+        for (uint32_t k = 0; k <= res; k++) {
+            uint32_t below = grid_index(res, res, 0) + 1 + edge * (res + 1) + k;
+            pairs[below][0] = below - k % 2, pairs[below][1] = below + k % 2;
+        }
+}
+
 void trl_chunk_vertices(const trl_chunk_gpu *chunk, const trl_body *body, const double *heights,
                         double skirt_depth, double (*positions)[3]) {
     trl_body own = body ? *body : (trl_body){chunk->frame_a[3], 0};

@@ -5,7 +5,7 @@
 trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame, const trl_camera *c,
                       trl_error *error) {
     TRY(camera_check(c, error));
-    double pixel_error = frame->pixel_error != 0 ? frame->pixel_error : 1;
+    double pixel_error = frame_pixel_error(frame);
     if (!(pixel_error >= 0.05 && pixel_error <= 1000))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the pixel error is %g; it must be from 0.05 to 1000", pixel_error);

@@ -21,6 +21,10 @@ typedef struct sight {
     double sea_level; /* or -infinity */
 } sight;
 
+static inline double frame_pixel_error(const trl_frame *frame) {
+    return frame->pixel_error != 0 ? frame->pixel_error : 1;
+}
+
 trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame,
                       const trl_camera *camera, trl_error *error);
 

@@ -9,6 +9,8 @@
 #include "terrain/sight.h"
 #include "terrain/survey.h"
 
+_Static_assert(CHUNK_RES == TRL_CHUNK_RES, "hosts size their pools by it");
+
 typedef struct terrain_node {
     struct terrain_quad *children;
     bool split, in_view, hidden; /* in the last walk; hidden is behind the horizon */

@@ -99,7 +99,7 @@ static trl_status update_view(trl_renderer *r, bool *on_paper, trl_error *error)
  * does not, since resizing empties it. */
 static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error) {
     const trl_frame *frame = &r->now->frame;
-    double error_allowed = frame->pixel_error > 0 ? clamp(frame->pixel_error, 0.5, 1) : 1;
+    double error_allowed = clamp(frame_pixel_error(frame), 0.5, 1);
     uint64_t typical = 2048 + (uint64_t)((double)frame->camera.width * frame->camera.height /
                                          PIXELS_PER_SLOT / square(error_allowed));
     uint32_t fit = slots_that_fit(r),

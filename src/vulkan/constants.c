@@ -180,8 +180,7 @@ void constants_for_frame(trl_renderer *r) {
     double exposure =
         now->draw.exposure > 0 ? now->draw.exposure : default_exposure(r, up, altitude);
     c->sea = vec4_of(
-        (vector){power, e->wave_height,
-                 (now->frame.pixel_error > 0 ? now->frame.pixel_error : 1) * r->plan->coarsening},
+        (vector){power, e->wave_height, frame_pixel_error(&now->frame) * r->plan->coarsening},
         exposure);
     describe_noise(r);
     c->sample_count = now->draw.samples;

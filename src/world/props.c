@@ -3,8 +3,6 @@
 
 #include "props/builtin.h"
 
-#define MAX_LAYERS 60000
-
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error) {
     prop_set *props = &world->props;
     props->pools = (model_pools){.host = &world->host, .jobs = world->jobs};
@@ -119,12 +117,13 @@ trl_status trl_world_remove_model(trl_world *world, trl_model handle, trl_error 
 /* Leaves room for it in the list, but does not add it. */
 static trl_status new_layer(prop_set *props, const trl_model *models, size_t count, layer **made,
                             trl_error *error) {
-    if (!models || !count || count > TRL_MAX_VARIANTS)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "a layer takes from 1 to %d models",
-                    TRL_MAX_VARIANTS);
-    if (props->layers.count >= MAX_LAYERS)
+    if (!models || !count)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "a layer needs a model");
+    if (count > TRL_MAX_VARIANTS)
+        return FAIL(error, TRL_ERROR_LIMIT, "a layer takes at most %d models", TRL_MAX_VARIANTS);
+    if (props->layers.count >= TRL_MAX_LAYERS)
         return FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d layers in its life",
-                    MAX_LAYERS);
+                    TRL_MAX_LAYERS);
     layer l = {.number = (trl_layer)props->layers.count, .model_count = count};
     for (size_t k = 0; k < count; k++) {
         TRY(find_model(props, models[k], &l.models[k], error));

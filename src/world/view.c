@@ -4,7 +4,6 @@
 #define DEFAULT_SLOTS 16384
 #define DEFAULT_CHUNKS_PER_UPDATE 512
 #define FEWEST_SLOTS 64
-#define MOST_SLOTS (1u << 22)
 
 trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view **view,
                            trl_error *error) {
@@ -12,10 +11,10 @@ trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view
     TRY(DESC_READ(trl_view_desc, &d, desc, error));
     uint32_t slots = d.chunk_slots ? d.chunk_slots : DEFAULT_SLOTS,
              budget = d.chunks_per_update ? d.chunks_per_update : DEFAULT_CHUNKS_PER_UPDATE;
-    if (slots < FEWEST_SLOTS || slots > MOST_SLOTS || budget > 32768)
+    if (slots < FEWEST_SLOTS || slots > TRL_MAX_CHUNK_SLOTS || budget > TRL_MAX_CHUNKS_PER_UPDATE)
         return FAIL(error, TRL_ERROR_LIMIT,
-                    "chunk_slots must be from %d to %u, and chunks_per_update at most 32768",
-                    FEWEST_SLOTS, MOST_SLOTS);
+                    "chunk_slots must be from %d to %d, and chunks_per_update at most %d",
+                    FEWEST_SLOTS, TRL_MAX_CHUNK_SLOTS, TRL_MAX_CHUNKS_PER_UPDATE);
     trl_view *made = NEW(&world->host, trl_view, 1);
     if (!made)
         return FAIL_MEMORY(error);
@@ -102,13 +101,13 @@ static bool list_clusters(trl_view *view) {
         if (s->cull != TRL_CULL_NONE && sight_outside(s, &bounds, &casts) > 0)
             continue;
         for (size_t part = 0; part < b->model->part_count; part++) {
-            trl_plan_cluster listed = {batch_cluster(p, part),
-                                       p->layer->number,
-                                       batch_lod_scale(b, s),
-                                       b->key,
-                                       b->revision,
-                                       b->id_base,
-                                       b->ids.items};
+            trl_plan_cluster listed = {.cluster = batch_cluster(p, part),
+                                       .layer = p->layer->number,
+                                       .lod_scale = batch_lod_scale(b, s),
+                                       .key = b->key,
+                                       .revision = b->revision,
+                                       .id_base = b->id_base,
+                                       .ids = b->ids.items};
             if (!ARRAY_PUSH(&view->world->host, &view->clusters, listed))
                 return false;
         }
@@ -131,7 +130,7 @@ static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_
 static trl_status count_and_fail(trl_view *view, trl_error *error) {
     terrain *t = &view->terrain;
     view->slots_wanted = 4 * t->capacity;
-    while (t->missing && t->next_slot < MOST_SLOTS / 4) {
+    while (t->missing && t->next_slot < TRL_MAX_CHUNK_SLOTS / 4) {
         t->undelivered = false;
         terrain_begin(t);
         terrain_walk(t, &view->sight, true);

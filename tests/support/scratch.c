@@ -157,7 +157,10 @@ static void hear_progress(void *user, const char *task, double fraction) {
 }
 
 const trl_host *scratch_host(void) {
-    static const trl_host host = {sizeof host, &scratch_heard, NULL, hear_log, hear_progress};
+    static const trl_host host = {.struct_size = sizeof host,
+                                  .user = &scratch_heard,
+                                  .log = hear_log,
+                                  .progress = hear_progress};
     scratch_heard = (heard){0};
     return &host;
 }

@@ -1,0 +1,30 @@
+/* The most that a call takes. Past one of these it fails with TRL_ERROR_LIMIT, before it allocates
+ * for the input. A later release may raise them, and never lowers them. */
+#ifndef TERRELLA_LIMITS_H
+#define TERRELLA_LIMITS_H
+
+#define TRL_MAX_THREADS 256
+#define TRL_MAX_IMAGE_SIDE 16384 /* pixels, of a camera */
+#define TRL_MAX_CHUNK_SLOTS 4194304
+#define TRL_MAX_CHUNKS_PER_UPDATE 32768
+
+#define TRL_MAX_SOURCES 4096          /* elevation, imagery and masks, in a world's life */
+#define TRL_MAX_SOURCE_SIDE 536870912 /* cells */
+/* Cells in the coarsest level that a source serves, all of which are read for its pyramid. */
+#define TRL_MAX_SOURCE_CELLS 1099511627776
+
+#define TRL_MAX_EDIT_POINTS 1000000
+#define TRL_MAX_COLLIDER_SIDE 4097 /* vertices */
+
+#define TRL_MAX_TRIANGLES 16000000 /* in a mesh, which may have three times as many vertices */
+#define TRL_MAX_LOD_LEVELS 12      /* of a mesh, itself included */
+#define TRL_MAX_PARTS 256          /* materials in a model */
+#define TRL_MAX_TEXTURE_IMAGE_SIDE 32768 /* pixels, of an image given as a texture */
+
+#define TRL_MAX_LAYERS 60000        /* in a world's life */
+#define TRL_MAX_INSTANCES 200000000 /* in a listed layer's life */
+#define TRL_MAX_VARIANTS 8          /* models in a scatter layer */
+#define TRL_MAX_PER_KM2 200000000
+#define TRL_MAX_SCATTER_IN_RANGE 64000000 /* one layer's instances within its cull_distance */
+
+#endif
