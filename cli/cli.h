@@ -50,6 +50,7 @@ typedef struct options {
         shard[2];
     double pixel_error, samples, exposure, gpu, threads, memory, seed, within, spacing, fps, frames;
     bool no_shadows, no_atmosphere, validate, props, resume, help;
+    bool allow_network;
 } options;
 
 typedef struct command {
@@ -96,6 +97,7 @@ void aim_sun(const options *o, const trl_body *body, const trl_camera *camera, d
 trl_status surface_height(const trl_world *world, const double at[2], double *height,
                           trl_error *error);
 trl_status check_near(const options *o, trl_error *error);
+const char *table_file(const options *o); /* NULL for standard input */
 
 /* Column names and values of a place. */
 const char *place_columns(const trl_body *body);
@@ -116,9 +118,11 @@ trl_status write_json(const char *file, void *root, trl_error *error);
 typedef struct output_names {
     const char *image, *depth, *ids, *radiance, *stats;
 } output_names;
-trl_status check_image_name(const char *file, trl_error *error);
 uint32_t outputs_wanted(const output_names *names);
 trl_status check_outputs(const output_names *names, trl_error *error);
+/* Those checks, and the others that render and fly share. `example` is a value for -o. */
+trl_status check_picture_flags(const options *o, const output_names *names, const char *example,
+                               trl_error *error);
 trl_status write_outputs(const output_names *names, const trl_picture *picture,
                          const trl_camera *camera, trl_error *error);
 

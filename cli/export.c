@@ -10,7 +10,9 @@ static trl_status run(const options *o, trl_error *error) {
     double bound = 0;
     trl_status status = open_scene(o, FOR_GROUND, &scene, error);
     if (status == TRL_OK) {
-        status = trl_export_ground(scene, o->near, o->within, o->spacing, o->output, &bound, error);
+        trl_export_desc desc = {
+            sizeof desc, o->output, {o->near[0], o->near[1]}, o->within, o->spacing};
+        status = trl_export_ground(scene, &desc, &bound, error);
         status = status == TRL_ERROR_ARGUMENT ? STATUS_USAGE : status;
     }
     if (status == TRL_OK)

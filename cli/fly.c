@@ -53,8 +53,8 @@ static trl_status fly(flight *f, trl_error *error) {
     const options *o = f->o;
     TRY(open_scene(o, FOR_PICTURES, &f->scene, error));
     const trl_world *world = trl_scene_world(f->scene);
-    TRY(trl_path_open(console_host(), strcmp(o->table, "-") == 0 ? NULL : o->table, world,
-                      given_or(o->fps, 30), &f->path, error));
+    trl_path_desc desc = {sizeof desc, console_host(), table_file(o), given_or(o->fps, 0)};
+    TRY(trl_path_open(world, &desc, &f->path, error));
     frame_from(o, f->scene, &f->frame, &f->draw);
     f->draw.outputs = outputs_wanted(&f->patterns) | (f->streaming ? TRL_OUTPUT_COLOUR : 0);
     /* The sun stands still unless the path moves it, and every shard takes it from the first row.
@@ -86,20 +86,14 @@ static trl_status run(const options *o, trl_error *error) {
         (output_names){f.streaming ? NULL : o->output, o->depth, o->ids, o->radiance, o->stats};
     if (!o->table)
         return usage_error(error, "--path PATH.csv is needed");
-    if (!f.streaming && !outputs_wanted(&f.patterns) && !o->stats)
-        return usage_error(error, "there is nothing to write; give -o 'DIR/%%05d.png'");
     if (o->shard[0] >= o->shard[1])
         return usage_error(error, "--shard I/N needs I from 0 to N - 1");
     if (f.streaming && o->resume)
         return usage_error(error, "a stream cannot be resumed; write files, or leave out --resume");
-    if (f.streaming && isatty(STDOUT_FILENO))
-        return usage_error(error, "-o - writes raw RGBA; pipe it to ffmpeg");
-    TRY(check_image_name(o->output, error));
-    TRY(check_camera_flags(o, error));
     frame_files files;
     TRY(name_files(&f.patterns, (size_t)given_or(o->shard[0], 0), &files, error));
     make_folders(&files);
-    TRY(check_outputs(&files.names, error));
+    TRY(check_picture_flags(o, &files.names, "'DIR/%05d.png'", error));
     trl_status status = fly(&f, error);
     status = writers_stop(f.writers, status, error);
     trl_renderer_destroy(f.renderer);

@@ -59,6 +59,7 @@ static const flag flags[] = {
     {"--validate", "", FLAGS_GPU, SWITCH, AT(validate), .help = "run under the Vulkan validation layer"},
     {"--body", "earth|wgs84|moon|mars|flat", FLAGS_SCENE, CHOICE, AT(body), .help = "in place of the scene's own"},
     {"--seed", "N", FLAGS_SCENE, WHOLES, AT(seed), 1, 1, 0, UINT32_MAX, "of relief and scatter"},
+    {"--allow-network", "", FLAGS_SCENE, SWITCH, AT(allow_network), .help = "let rasters be URLs, or name them"},
     {"--threads", "N", FLAGS_SCENE, WHOLES, AT(threads), 1, 1, 1, 256, "workers (one for each processor)"},
 };
 /* clang-format on */

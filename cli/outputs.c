@@ -13,7 +13,7 @@ uint32_t outputs_wanted(const output_names *names) {
 }
 
 /* These would get a PNG under a misleading name. */
-trl_status check_image_name(const char *file, trl_error *error) {
+static trl_status check_image_name(const char *file, trl_error *error) {
     static const char *const endings[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
                                           ".gif", ".tga",  ".webp", ".ppm", ".mp4"};
     const char *dot = file ? strrchr(file, '.') : NULL;
@@ -43,6 +43,17 @@ trl_status check_outputs(const output_names *names, trl_error *error) {
                 return usage_error(error, "%s is named for two outputs", all[k]);
     }
     return TRL_OK;
+}
+
+trl_status check_picture_flags(const options *o, const output_names *names, const char *example,
+                               trl_error *error) {
+    if (!o->output && !outputs_wanted(names) && !names->stats)
+        return usage_error(error, "there is nothing to write; give -o %s", example);
+    if (o->output && strcmp(o->output, "-") == 0 && isatty(STDOUT_FILENO))
+        return usage_error(error, "-o - writes pixels to standard output; pipe or redirect it");
+    TRY(check_image_name(o->output, error));
+    TRY(check_camera_flags(o, error));
+    return check_outputs(names, error);
 }
 
 static trl_status write_stats(const char *file, const trl_picture *p, const trl_camera *c,

@@ -18,13 +18,9 @@ static trl_status draw_and_write(const options *o, const output_names *names,
 
 static trl_status run(const options *o, trl_error *error) {
     output_names names = {o->output, o->depth, o->ids, o->radiance, o->stats};
-    if (!outputs_wanted(&names) && !names.stats)
-        return usage_error(error, "there is nothing to write; give -o IMAGE.png");
     if (o->output && strcmp(o->output, "-") == 0)
         names.image = "/dev/stdout";
-    TRY(check_image_name(o->output, error));
-    TRY(check_camera_flags(o, error));
-    TRY(check_outputs(&names, error));
+    TRY(check_picture_flags(o, &names, "IMAGE.png", error));
     trl_scene *scene = NULL;
     trl_renderer *renderer = NULL;
     trl_status status = open_scene(o, FOR_PICTURES, &scene, error);

@@ -29,10 +29,10 @@ trl_status answer_rows(const options *o, const row_query *query, trl_error *erro
     trl_status status = rows ? open_scene(o, o->props ? FOR_PROPS : FOR_GROUND, &scene, error)
                              : out_of_memory(error);
     const trl_world *world = status == TRL_OK ? trl_scene_world(scene) : NULL;
-    const char *file = o->table && strcmp(o->table, "-") != 0 ? o->table : NULL;
+    trl_table_desc desc = {sizeof desc, console_host(), table_file(o), query->kind,
+                           world ? trl_world_body(world) : NULL};
     if (status == TRL_OK)
-        status =
-            trl_table_open(console_host(), file, query->kind, trl_world_body(world), &table, error);
+        status = trl_table_open(&desc, &table, error);
     if (status == TRL_OK) {
         printf("%s%s%s\n", query->before_place, place_columns(trl_world_body(world)),
                query->after_place);

@@ -21,7 +21,8 @@ trl_status scene_desc_from(const options *o, trl_body *body, uint32_t *seed, trl
                              .name = o->name_count ? o->names[0] : NULL,
                              .body = o->body ? body : NULL,
                              .seed = isnan(o->seed) ? NULL : seed,
-                             .threads = (uint32_t)given_or(o->threads, 0)};
+                             .threads = (uint32_t)given_or(o->threads, 0),
+                             .allow_network = o->allow_network};
     return TRL_OK;
 }
 
@@ -143,6 +144,10 @@ trl_status check_near(const options *o, trl_error *error) {
     return isnan(o->near[0]) || isnan(o->within)
                ? usage_error(error, "--near LAT,LON and --within M are both needed")
                : TRL_OK;
+}
+
+const char *table_file(const options *o) {
+    return is(o->table, "-") ? NULL : o->table;
 }
 
 const char *place_columns(const trl_body *body) {

@@ -1,7 +1,14 @@
 /* Files (pkg-config name terrella-io): rasters, models, scenes, tables and pictures.
  *
- * An object here is used by one thread at a time. Every file that is written appears whole or not
- * at all, and an earlier file of that name is kept until then. */
+ * - Calls that take a const object may overlap on any threads; one that takes it without const may
+ *   overlap no other call on it. Separate objects are independent.
+ * - A desc's `host` may be NULL. Its log is told whatever had to be assumed.
+ * - A file that is written appears whole or not at all, and an earlier one of that name is kept
+ *   until then. Pipes, devices and /dev/stdout are written directly.
+ * - No file makes these calls run code, and none makes them reach a network unless a desc's
+ *   `allow_network` is set.
+ * - GDAL and Assimp are loaded by the first call that needs them, which fails with TRL_ERROR_FILE
+ *   if they are absent. */
 #ifndef TERRELLA_IO_H
 #define TERRELLA_IO_H
 
@@ -9,39 +16,48 @@
 
 TRL_BEGIN_DECLS
 
+/* Rasters */
+
 typedef enum trl_raster_use { TRL_USE_ELEVATION, TRL_USE_IMAGERY, TRL_USE_MASK } trl_raster_use;
 
-/* The fields are the keys of a scene file's raster entry. */
+/* From `crs` on, the fields are the keys of a scene file's raster entry. */
 typedef struct trl_raster_desc {
     size_t struct_size;
-    const trl_host *host; /* its log is told what had to be assumed */
-    const char *file;
+    const trl_host *host;
+    const char *file; /* a path, or with `allow_network` also a URL or a /vsi path of GDAL's */
     trl_raster_use use;
-    const trl_body *body;  /* to place it on; NULL: the one that the file names */
-    const char *flat_crs;  /* what X and Y of flat ground are; NULL: the file's own coordinates */
-    const char *crs;       /* in place of the file's, in any form that GDAL takes */
+    bool allow_network;
+    const trl_body *body; /* to place it on; NULL: the one that the file names */
+    const char *flat_crs; /* what X and Y of flat ground are; NULL: the file's own coordinates */
+
+    const char *crs;       /* an EPSG code, PROJ string or WKT; NULL: the file's */
     uint32_t band;         /* from 1; 0: the first */
-    const char *unit;      /* of heights: "m", "ft", "us-ft", "km", "cm" or "mm" */
-    const double *nodata;  /* in place of the file's, or NULL */
+    const char *unit;      /* "m", "ft", "us-ft", "km", "dm", "cm" or "mm"; NULL: the file's */
+    const double *nodata;  /* the stored value that marks a void; NULL: the file's */
     bool linear;           /* imagery: its values are linear light, not sRGB */
-    const double *classes; /* a mask: the values that count as 1 */
+    const double *classes; /* a mask: the stored values that count as 1 */
     size_t class_count;
 
     /* For a heightmap with no georeferencing. */
-    double cell_size;
+    double cell_size;       /* 0: a metre, or more if that would make spikes */
     double height_range[2]; /* the heights of the type's least and greatest value, or of 0 and 1 */
-    double origin[2];       /* of its south-west corner */
+    double origin[2];       /* X and Y of its south-west corner */
+
     /* For one with no header either. */
-    uint32_t size[2]; /* {0, 0}: square */
-    const char *type; /* "uint8", "uint16" (the default), "int16", "int32" or "float32" */
     bool big_endian;
+    uint32_t size[2]; /* columns and rows; {0, 0}: square */
+    const char *type; /* "uint8", "uint16" (the default), "int16", "int32" or "float32" */
 } trl_raster_desc;
 
-/* Fills in a source for trl_world_desc. If it goes to no world, call its release function. */
+/* Fills in `source`, which must start from TRL_INIT(trl_source). The file stays open until the
+ * source is released: by the world that you give it to, or else by source->release(source->user).
+ */
 TRL_API trl_status trl_raster_open(const trl_raster_desc *desc, trl_source *source,
                                    trl_error *error);
 
-/* The fields are the keys of a scene file's model entry. */
+/* Models */
+
+/* From `size` on, the fields are the keys of a scene file's model entry. */
 typedef struct trl_model_file_desc {
     size_t struct_size;
     const trl_host *host;
@@ -49,15 +65,17 @@ typedef struct trl_model_file_desc {
     double size;                   /* rescales it to this height; 0: as it is */
     const char *up;                /* "x", "y" or "z"; NULL: what the format or the file says */
     int32_t lod_levels;            /* as in trl_mesh_desc */
+    float impostor_distance;       /* as in trl_model_desc */
     const float *switch_distances; /* as in trl_mesh_desc */
     const char *const *lod_files;  /* authored LODs, with the same materials */
     size_t lod_file_count;
-    float impostor_distance; /* as in trl_model_desc */
 } trl_model_file_desc;
 
-/* A change to the world, as trl_world_add_model is. */
+/* Reads the file and hands it to trl_world_add_model, so it changes the world as that does. */
 TRL_API trl_status trl_world_load_model(trl_world *world, const trl_model_file_desc *desc,
                                         trl_model *model, trl_error *error);
+
+/* Scenes: a world that was built from a preset, a scene file or one raster. */
 
 typedef struct trl_scene trl_scene;
 
@@ -67,86 +85,132 @@ typedef struct trl_scene_desc {
     const char *name;     /* a preset, a scene file or an elevation raster; NULL: "earthlike" */
     const trl_body *body; /* these two replace the scene's own, unless NULL */
     const uint32_t *seed;
-    uint32_t threads;
-    bool without_imagery, without_props; /* for callers that only query; neither is loaded */
+    uint32_t threads;                    /* as in trl_world_desc */
+    bool without_imagery, without_props; /* these are not loaded, for callers that only query */
+    bool allow_network;                  /* for its rasters, as in trl_raster_desc */
 } trl_scene_desc;
 
+/* A NULL `desc` opens "earthlike". */
 TRL_API trl_status trl_scene_open(const trl_scene_desc *desc, trl_scene **scene, trl_error *error);
 
-/* Destroys its world too. */
+/* Destroys its world too, so first destroy whatever uses that. */
 TRL_API void trl_scene_close(trl_scene *scene);
+
+/* The scene owns the world. It may be changed, and shared by threads, as any other. */
 TRL_API trl_world *trl_scene_world(const trl_scene *scene);
 
-/* The scene's fixed exposure, or 0. */
+/* The scene file's fixed factor on the light, or 0 if it has none. */
 TRL_API double trl_scene_exposure(const trl_scene *scene);
 
-/* Moves a camera whose lens is set to a good view of the scene. */
+/* Moves and turns a camera whose lens is set, to a good view of the scene. It must not overlap a
+ * change to the world. */
 TRL_API trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera,
                                           trl_error *error);
 
-/* Says what was understood of the raster, model, scene file or preset that the desc names, a line
- * at a time. A preset comes out as a scene file. */
+/* Says what was understood of the raster, model, scene file or preset that the desc names. `line`
+ * runs on the calling thread, and its text, which has no newline, lasts for that call. A preset
+ * comes out as a scene file; the rest is for people to read, and its wording may change. */
 TRL_API trl_status trl_describe(const trl_scene_desc *desc,
                                 void (*line)(void *user, const char *text), void *user,
                                 trl_error *error);
 
+/* Tables: CSV and its kin, of any length, read a row at a time. */
+
 typedef struct trl_table trl_table;
 
 typedef enum trl_table_kind {
-    TRL_TABLE_POINTS,
-    TRL_TABLE_RAYS,
-    TRL_TABLE_INSTANCES,
-    TRL_TABLE_PATH
+    TRL_TABLE_POINTS,    /* at */
+    TRL_TABLE_RAYS,      /* at, alt, heading, pitch */
+    TRL_TABLE_INSTANCES, /* at; perhaps alt, heading, scale */
+    TRL_TABLE_PATH /* at, alt or above, heading, pitch and perhaps roll; or position and rotation.
+                      Perhaps time and sun */
 } trl_table_kind;
+
+typedef struct trl_table_desc {
+    size_t struct_size;
+    const trl_host *host;
+    const char *file; /* NULL: standard input */
+    trl_table_kind kind;
+    const trl_body *body; /* on flat ground a place is x and y; on a globe, or with NULL, lat and
+                             lon */
+} trl_table_desc;
 
 /* Whatever the table does not give is NaN. */
 typedef struct trl_row {
-    size_t line;
-    double at[2], alt, above, heading, pitch, roll, scale, time;
-    double position[3], rotation[4], sun[3];
+    size_t line;                     /* in the file, from 1 */
+    double at[2];                    /* a place */
+    double alt, above;               /* over the body; over the ground or the sea */
+    double heading, pitch, roll;     /* as trl_camera_place takes them */
+    double scale, time;              /* a factor; seconds */
+    double position[3], rotation[4]; /* as in trl_camera */
+    double sun[3];                   /* toward it, in world axes */
 } trl_row;
 
-/* Reads a table of any length, a row at a time. With a NULL `file` it reads standard input. */
-TRL_API trl_status trl_table_open(const trl_host *host, const char *file, trl_table_kind kind,
-                                  const trl_body *body, trl_table **table, trl_error *error);
+/* Reads as far as the header, so on a pipe it may block. */
+TRL_API trl_status trl_table_open(const trl_table_desc *desc, trl_table **table, trl_error *error);
 
-/* Sets *row to NULL at the end. A row lasts until the next call. */
+/* Sets *row to NULL at the end, and on failure. A row lasts until the next call on the table. */
 TRL_API trl_status trl_table_next(trl_table *table, const trl_row **row, trl_error *error);
 
 /* False if the next row has yet to arrive down a pipe, so that a caller can answer what it has. */
 TRL_API bool trl_table_ready(const trl_table *table);
+
+/* Standard input is left open. */
 TRL_API void trl_table_close(trl_table *table);
+
+/* Camera paths: a table of the kind TRL_TABLE_PATH, as frames. */
 
 typedef struct trl_path trl_path;
 
-/* A table with a time column is sampled smoothly at `fps`; in any other, each row is a frame. The
- * world must outlive the path. */
-TRL_API trl_status trl_path_open(const trl_host *host, const char *file, const trl_world *world,
-                                 double fps, trl_path **path, trl_error *error);
+typedef struct trl_path_desc {
+    size_t struct_size;
+    const trl_host *host;
+    const char *file; /* NULL: standard input */
+    /* A table with times is sampled smoothly at this many frames a second; 0: 30. In any other,
+     * each row is a frame. */
+    double fps;
+} trl_path_desc;
+
+/* Reads the whole table. The world must outlive the path. */
+TRL_API trl_status trl_path_open(const trl_world *world, const trl_path_desc *desc, trl_path **path,
+                                 trl_error *error);
+
+/* At least 1. */
 TRL_API size_t trl_path_frames(const trl_path *path);
 
-/* Sets the camera's position and rotation, and the sun if the path has one. `time` may be NULL. */
+/* Sets the position and rotation of frame->camera, and frame->sun if the path has one. `index`
+ * counts from 0. `time` gets seconds, or 0 if the table has none, and may be NULL. It must not
+ * overlap a change to the world. */
 TRL_API trl_status trl_path_frame(const trl_path *path, size_t index, trl_frame *frame,
                                   double *time, trl_error *error);
+
 TRL_API void trl_path_close(trl_path *path);
+
+/* Writing */
 
 /* JPEG if the name ends in .jpg or .jpeg, else PNG. Alpha is left out. */
 TRL_API trl_status trl_write_image(const char *file, const trl_image *image, trl_error *error);
 
-/* TIFFs of `bands` values a pixel, rows from the top. */
+/* TIFFs. `values` has `bands` of them for each pixel in turn, in rows from the top. */
 TRL_API trl_status trl_write_floats(const char *file, uint32_t width, uint32_t height,
                                     uint32_t bands, const float *values, trl_error *error);
 TRL_API trl_status trl_write_words(const char *file, uint32_t width, uint32_t height,
                                    uint32_t bands, const uint32_t *values, trl_error *error);
 
+/* Any bytes, whole or not at all. */
 TRL_API trl_status trl_write_file(const char *file, const void *bytes, size_t size,
                                   trl_error *error);
 
-/* Writes trl_world_collider's mesh as .glb or .obj, with X east, Y up and Z south, or its heights
- * as .tif. Each records the origin and the error bound, which `bound` also gets unless NULL. */
-TRL_API trl_status trl_export_ground(const trl_scene *scene, const double at[2], double within,
-                                     double spacing, const char *file, double *bound,
-                                     trl_error *error);
+typedef struct trl_export_desc {
+    size_t struct_size;
+    const char *file; /* .glb or .obj: a mesh with X east, Y up and Z south; .tif: heights */
+    double at[2], within, spacing; /* as trl_world_collider takes them */
+} trl_export_desc;
+
+/* Writes the ground around a place. The file records its origin, and how far its mesh can lie from
+ * the true ground, which `bound` also gets unless it is NULL. */
+TRL_API trl_status trl_export_ground(const trl_scene *scene, const trl_export_desc *desc,
+                                     double *bound, trl_error *error);
 
 TRL_END_DECLS
 #endif

@@ -186,16 +186,19 @@ static trl_status write_mesh(const trl_collider *c, const double at[2], const ch
     return output_close(&out, TRL_OK, error);
 }
 
-trl_status trl_export_ground(const trl_scene *scene, const double at[2], double within,
-                             double spacing, const char *file, double *bound, trl_error *error) {
-    if (!has_ending(file, ".glb .obj .tif .tiff"))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "%s: the name must end in .glb, .obj or .tif", file);
+trl_status trl_export_ground(const trl_scene *scene, const trl_export_desc *desc, double *bound,
+                             trl_error *error) {
+    trl_export_desc d;
+    TRY(DESC_READ(trl_export_desc, &d, desc, error));
+    if (!d.file || !has_ending(d.file, ".glb .obj .tif .tiff"))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "%s: the name must end in .glb, .obj or .tif",
+                    d.file ? d.file : "no file");
     trl_collider *c;
-    TRY(trl_world_collider(scene->world, at, within, spacing, &c, error));
+    TRY(trl_world_collider(scene->world, d.at, d.within, d.spacing, &c, error));
     plain_locale held = locale_enter();
-    trl_status status = has_ending(file, ".glb .obj")
-                            ? write_mesh(c, at, file, error)
-                            : write_heights(scene, c, at, spacing, file, error);
+    trl_status status = has_ending(d.file, ".glb .obj")
+                            ? write_mesh(c, d.at, d.file, error)
+                            : write_heights(scene, c, d.at, d.spacing, d.file, error);
     locale_leave(held);
     if (bound)
         *bound = c->error;

@@ -198,21 +198,23 @@ static trl_status read_rows(trl_path *path, trl_table *table, const char *file, 
     return TRL_OK;
 }
 
-trl_status trl_path_open(const trl_host *host, const char *file, const trl_world *world, double fps,
-                         trl_path **opened, trl_error *error) {
+trl_status trl_path_open(const trl_world *world, const trl_path_desc *desc, trl_path **opened,
+                         trl_error *error) {
+    trl_path_desc d;
     trl_host own;
-    TRY(DESC_READ(trl_host, &own, host, error));
-    if (!(fps > 0))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "fps must be above 0");
+    TRY(DESC_READ(trl_path_desc, &d, desc, error));
+    TRY(DESC_READ(trl_host, &own, d.host, error));
+    if (!(d.fps >= 0 && isfinite(d.fps)))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "fps must be a number above 0");
     trl_path *path = NEW(&own, trl_path, 1);
     if (!path)
         return FAIL_MEMORY(error);
-    *path = (trl_path){.host = own, .world = world, .fps = fps};
+    *path = (trl_path){.host = own, .world = world, .fps = d.fps > 0 ? d.fps : 30};
     trl_table *table = NULL;
-    trl_status status =
-        trl_table_open(host, file, TRL_TABLE_PATH, trl_world_body(world), &table, error);
+    trl_table_desc rows = {sizeof rows, d.host, d.file, TRL_TABLE_PATH, trl_world_body(world)};
+    trl_status status = trl_table_open(&rows, &table, error);
     if (status == TRL_OK)
-        status = read_rows(path, table, file ? file : "standard input", error);
+        status = read_rows(path, table, d.file ? d.file : "standard input", error);
     trl_table_close(table);
     if (status == TRL_OK)
         *opened = path;

@@ -195,8 +195,9 @@ static trl_status add_listed(const loader *l, json_t *entry, trl_error *error) {
     size_t count;
     TRY(load_models(l, &keys, 1, &model, &count, error));
     TRY(trl_world_add_props(scene->world, model, cull_distance, &layer, error));
-    TRY(trl_table_open(&scene->host, path, TRL_TABLE_INSTANCES, trl_world_body(scene->world),
-                       &table, error));
+    trl_table_desc desc = {sizeof desc, &scene->host, path, TRL_TABLE_INSTANCES,
+                           trl_world_body(scene->world)};
+    TRY(trl_table_open(&desc, &table, error));
     row_batch *rows = NEW(&scene->host, row_batch, 1);
     trl_status status =
         rows ? read_instances(scene, layer, path, table, rows, error) : FAIL_MEMORY(error);

@@ -158,11 +158,11 @@ static trl_status read_header(trl_table *t, trl_error *error) {
     char text[16];
     if (twice & t->present)
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: two columns could be %s", t->lines.line,
-                    name_of(t, __builtin_ctz(twice & t->present), text));
+                    name_of(t, (column)__builtin_ctz(twice & t->present), text));
     if (foreign & t->present)
         return FAIL(error, TRL_ERROR_FORMAT,
                     "line %zu: %s has another unit; tables are in metres, degrees and seconds",
-                    t->lines.line, name_of(t, __builtin_ctz(foreign & t->present), text));
+                    t->lines.line, name_of(t, (column)__builtin_ctz(foreign & t->present), text));
     if (t->required & BIT(ALT) && t->required & BIT(ABOVE))
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: give alt or above, not both",
                     t->lines.line);
@@ -248,7 +248,7 @@ static trl_status find_start(trl_table *t, trl_error *error) {
     char text[16];
     if (worst.missing)
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: the header has no column %s", worst.line,
-                    name_of(t, __builtin_ctz(worst.missing), text));
+                    name_of(t, (column)__builtin_ctz(worst.missing), text));
     return FAIL(error, TRL_ERROR_FORMAT,
                 "line %zu is neither a header with %s nor a whole row of numbers",
                 MAX(worst.line, 1), t->flat ? "x and y" : "lat and lon");
@@ -363,16 +363,18 @@ bool trl_table_ready(const trl_table *table) {
     return table->row_waiting || lines_ready(&table->lines);
 }
 
-trl_status trl_table_open(const trl_host *host, const char *file, trl_table_kind kind,
-                          const trl_body *body, trl_table **table, trl_error *error) {
+trl_status trl_table_open(const trl_table_desc *desc, trl_table **table, trl_error *error) {
+    trl_table_desc d;
     trl_host own;
-    TRY(DESC_READ(trl_host, &own, host, error));
-    if ((size_t)kind >= COUNT_OF(kinds) || !body)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "a table needs a known kind and a body");
+    TRY(DESC_READ(trl_table_desc, &d, desc, error));
+    TRY(DESC_READ(trl_host, &own, d.host, error));
+    if ((size_t)d.kind >= COUNT_OF(kinds))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the table's kind is unknown");
+    const char *file = d.file;
     trl_table *t = NEW(&own, trl_table, 1);
     if (!t)
         return FAIL_MEMORY(error);
-    t->host = own, t->kind = kind, t->flat = body->radius == 0;
+    t->host = own, t->kind = d.kind, t->flat = d.body && d.body->radius == 0;
     snprintf(t->name, sizeof t->name, "%s", file ? file : "standard input");
     trl_status status = lines_open(&t->lines, &t->host, file, error);
     if (status == TRL_OK)

@@ -5,7 +5,8 @@
 static trl_path *path_of(const trl_world *world, const char *text, double fps) {
     trl_path *path;
     scratch_text("path.csv", text);
-    OK(trl_path_open(NULL, "path.csv", world, fps, &path, &error));
+    OK(trl_path_open(world, &(trl_path_desc){sizeof(trl_path_desc), NULL, "path.csv", fps}, &path,
+                     &error));
     return path;
 }
 
@@ -82,8 +83,9 @@ TEST(poses_and_the_sun_are_blended_and_bad_rows_are_named) {
     NEAR(distance(normalised(vector_of(middle.sun)), normalised((vector){1, 0, 1})), 0, 1e-9);
     trl_path_close(path);
     scratch_text("path.csv", "time,x,y,alt,heading,pitch\n0,0,0,5,0,0\n0,1,0,5,0,0\n");
-    FAILS(trl_path_open(NULL, "path.csv", world, 30, &path, &error), TRL_ERROR_FORMAT,
-          "path.csv: line 3: its time");
+    FAILS(trl_path_open(world, &(trl_path_desc){sizeof(trl_path_desc), .file = "path.csv"}, &path,
+                        &error),
+          TRL_ERROR_FORMAT, "path.csv: line 3: its time");
     trl_world_destroy(world);
 }
 

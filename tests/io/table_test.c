@@ -9,7 +9,9 @@ static trl_status read_rows(const char *text, trl_table_kind kind, const trl_bod
                             trl_error *error) {
     scratch_text("table.csv", text);
     trl_table *table;
-    TRY(trl_table_open(scratch_host(), "table.csv", kind, body, &table, error));
+    TRY(trl_table_open(
+        &(trl_table_desc){sizeof(trl_table_desc), scratch_host(), "table.csv", kind, body}, &table,
+        error));
     trl_status status;
     const trl_row *row;
     for (row_count = 0; (status = trl_table_next(table, &row, error)) == TRL_OK && row; row_count++)
@@ -99,9 +101,11 @@ TEST(doubt_names_the_line_and_the_reason) {
     }
     scratch_bytes("wide.csv", "\xff\xfel\0a\0t\0", 8);
     trl_table *table;
-    FAILS(trl_table_open(NULL, "wide.csv", TRL_TABLE_POINTS, &globe, &table, &error),
+    FAILS(trl_table_open(&(trl_table_desc){sizeof(trl_table_desc), .file = "wide.csv"}, &table,
+                         &error),
           TRL_ERROR_FORMAT, "UTF-16");
-    FAILS(trl_table_open(NULL, "absent.csv", TRL_TABLE_POINTS, &globe, &table, &error),
+    FAILS(trl_table_open(&(trl_table_desc){sizeof(trl_table_desc), .file = "absent.csv"}, &table,
+                         &error),
           TRL_ERROR_FILE, "absent.csv");
 }
 
