@@ -126,9 +126,9 @@ static trl_status fly_laps(trial *t, trl_error *error) {
 static trl_status fill_and_stay(trial *t, double chunks, trl_error *error) {
     TRY(new_view(t, 65536, error));
     t->frame.pixel_error = 2;
-    for (int round = 0; round < 4; round++) {
+    for (int round = 0; round < 6; round++) {
         if (round)
-            t->frame.pixel_error *= pow((double)t->plan->chunks_needed / chunks, 0.6);
+            t->frame.pixel_error *= pow((double)t->plan->chunks_needed / chunks, 0.5);
         start_row(t);
         TRY(load_all(t, 1, error));
     }

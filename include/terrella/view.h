@@ -40,7 +40,8 @@ typedef struct trl_frame {
      * is loading. If true, it waits, and the result depends on nothing but the world and this
      * struct. */
     bool settle;
-    /* A camera whose ground and props are loaded too, when this one has all it needs; or NULL. */
+    /* A camera whose ground and props are loaded too, when this one has all it needs; or NULL.
+     * They are never waited for, so the next camera of a path hides a settled frame's loading. */
     const trl_camera *preload;
 } trl_frame;
 

@@ -82,6 +82,9 @@ static void run_all_queued(job_pool *pool) {
 
 static void *own_thread(void *argument) {
     job_pool *pool = argument;
+    /* A worker that wakes must not take the processor from the thread that is making a frame. */
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
     pthread_mutex_lock(&pool->lock);
     for (run_all_queued(pool); !pool->stopping; run_all_queued(pool)) {
         pool->idle++;
@@ -145,6 +148,13 @@ bool jobs_recall(job_pool *pool, job *work) {
     }
     pthread_mutex_unlock(&pool->lock);
     return queued;
+}
+
+void jobs_finish(job_pool *pool, job *work) {
+    if (jobs_recall(pool, work))
+        work->run(work);
+    else
+        jobs_wait(pool, work);
 }
 
 void jobs_cancel(job_pool *pool, job *work) {

@@ -34,6 +34,10 @@ static inline bool job_done(const job *work) {
 
 void jobs_wait(job_pool *pool, job *work);
 
+/* As jobs_wait, but runs the job here if it has not started, which is sooner than a worker wakes.
+ */
+void jobs_finish(job_pool *pool, job *work);
+
 /* Takes a job back if it has not started, and says whether it did. Never waits for a job. */
 bool jobs_recall(job_pool *pool, job *work);
 

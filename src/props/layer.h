@@ -100,7 +100,8 @@ typedef struct prop_set {
     slot_table models;
     ARRAY(layer *) layers;
     atomic_uint_fast64_t next_key;
-    uint64_t revision; /* of the models and layers, not of instances */
+    uint64_t revision;        /* of the models and layers, not of instances */
+    uint64_t listed_revision; /* of listed instances */
 } prop_set;
 
 trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transform *transforms,

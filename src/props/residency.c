@@ -39,6 +39,7 @@ static trl_status collect(residency *r, trl_error *error) {
             cell->batches[variant] = cell->batches[count + variant];
             cell->batches[count + variant] = (batch){0};
         }
+        r->revision++;
     }
     r->filling.count = kept;
     return status;
@@ -52,18 +53,47 @@ typedef struct search {
     bool preload;
 } search;
 
+/* A spare cell's arrays go to the batches that are filled next. */
+static resident_cell *new_cell(const trl_host *host, const layer *l, resident_layer *own) {
+    resident_cell *cell = own->spare;
+    if (!cell)
+        return host_new(host, 1, sizeof *cell + 2 * l->model_count * sizeof(batch));
+    own->spare = cell->next_spare;
+    for (batch *b = cell->batches; b < cell->batches + l->model_count; b++) {
+        if (!b->instances.items)
+            continue;
+        batch_free(host, b + l->model_count);
+        b[l->model_count] = *b;
+        *b = (batch){0};
+    }
+    return cell;
+}
+
+static void spare_cell(resident_layer *own, resident_cell *cell) {
+    cell->next_spare = own->spare;
+    own->spare = cell;
+}
+
+static void free_spares(const trl_host *host, resident_layer *own) {
+    for (resident_cell *cell; (cell = own->spare);) {
+        own->spare = cell->next_spare;
+        free_cell(host, cell);
+    }
+}
+
 static bool want_cell(void *user, const trl_chunk *chunk, disc extent) {
     const search *s = user;
     const trl_host *host = s->r->props->pools.host;
     resident_cell *cell = map_get(&s->own->cells, scatter_cell_number(chunk));
     if (!cell) {
-        cell = host_new(host, 1, sizeof *cell + 2 * s->l->model_count * sizeof(batch));
-        if (!cell || !map_put(host, &s->own->cells, scatter_cell_number(chunk), cell)) {
-            host_free(host, cell);
+        if (!(cell = new_cell(host, s->l, s->own)))
             return false;
-        }
         cell->props = s->r->props, cell->layer = s->l, cell->chunk = *chunk, cell->extent = extent,
         cell->stale = true;
+        if (!map_put(host, &s->own->cells, scatter_cell_number(chunk), cell)) {
+            spare_cell(s->own, cell);
+            return false;
+        }
     }
     if (cell->wanted == s->r->searches)
         return true;
@@ -81,12 +111,22 @@ static void drop_unwanted(const residency *r, resident_layer *own) {
             continue;
         }
         map_remove(&own->cells, own->cells.entries[k].key);
-        free_cell(r->props->pools.host, cell);
+        spare_cell(own, cell);
     }
 }
 
-static int farthest_first(const void *a, const void *b) {
-    return COMPARE((*(resident_cell *const *)b)->range, (*(resident_cell *const *)a)->range);
+/* Shell sort, because qsort allocates. */
+static void sort_farthest_first(resident_cell **cells, size_t count) {
+    for (size_t gap = count / 3 + 1;; gap = (gap + 1) / 3) {
+        for (size_t k = gap, to; k < count; k++) {
+            resident_cell *cell = cells[k];
+            for (to = k; to >= gap && cells[to - gap]->range < cell->range; to -= gap)
+                cells[to] = cells[to - gap];
+            cells[to] = cell;
+        }
+        if (gap == 1)
+            return;
+    }
 }
 
 /* The ground whose instances may be within the cull distance. Its radius is negative if none is. */
@@ -104,19 +144,19 @@ static disc in_range(const layer *l, const terrain *ground, const sight *s) {
                                : -1};
 }
 
-static bool still_serves(disc searched, disc needed, double lead) {
+static bool still_serves(const layer *l, disc searched, disc needed, double lead) {
     if (searched.radius < 0 || needed.radius < 0)
         return searched.radius < 0 && needed.radius < 0;
     double spare = searched.radius - needed.radius - distance(searched.centre, needed.centre);
-    return spare >= lead / 2 && spare <= 2 * lead;
+    return spare >= lead / 2 && spare <= 2 * LEAD * l->cull_distance;
 }
 
 static bool search_layer(residency *r, const layer *l, resident_layer *own, disc needed,
                          disc preload, double lead) {
-    if (!own->changed && still_serves(own->searched, needed, lead) &&
-        still_serves(own->preloaded, preload, lead))
+    if (!own->changed && still_serves(l, own->searched, needed, lead) &&
+        still_serves(l, own->preloaded, preload, lead))
         return true;
-    r->searches++;
+    r->searches++, r->revision++;
     own->around.count = own->waiting.count = 0;
     own->searched = (disc){needed.centre, needed.radius < 0 ? -1 : needed.radius + lead};
     own->preloaded = (disc){preload.centre, preload.radius < 0 ? -1 : preload.radius + lead};
@@ -129,7 +169,9 @@ static bool search_layer(residency *r, const layer *l, resident_layer *own, disc
         return false;
     own->changed = false;
     drop_unwanted(r, own);
-    ARRAY_SORT(&own->waiting, farthest_first);
+    if (l->removed)
+        free_spares(r->props->pools.host, own);
+    sort_farthest_first(own->waiting.items, own->waiting.count);
     return true;
 }
 
@@ -154,53 +196,107 @@ static void note_changes(residency *r) {
     }
 }
 
+static void start_fill(residency *r, resident_cell *cell) {
+    r->filling.items[r->filling.count++] = cell;
+    cell->stale = false, cell->filling = true;
+    jobs_submit(r->props->pools.jobs, &cell->work, run_fill);
+}
+
 /* Takes turns among the layers, so that a vast one does not starve the grass at the camera's feet.
  */
-static void start_fills(residency *r, size_t most) {
+static void start_waiting(residency *r, size_t most) {
     for (bool any = true; any;) {
         any = false;
         for (resident_layer *own = r->layers.items;
              own < r->layers.items + r->layers.count && r->filling.count < most; own++) {
             if (!own->waiting.count)
                 continue;
-            resident_cell *cell = r->filling.items[r->filling.count++] =
-                own->waiting.items[--own->waiting.count];
-            cell->stale = false;
-            any = cell->filling = true;
-            jobs_submit(r->props->pools.jobs, &cell->work, run_fill);
+            start_fill(r, own->waiting.items[--own->waiting.count]);
+            any = true;
         }
     }
 }
 
+static bool start_needed(residency *r, resident_layer *own) {
+    if (!ARRAY_RESERVE(r->props->pools.host, &r->filling, r->filling.count + own->waiting.count))
+        return false;
+    size_t kept = 0;
+    for (size_t k = 0; k < own->waiting.count; k++) {
+        resident_cell *cell = own->waiting.items[k];
+        if (cell_is_needed(own, cell))
+            start_fill(r, cell);
+        else
+            own->waiting.items[kept++] = cell;
+    }
+    own->waiting.count = kept;
+    return true;
+}
+
+static bool fill_is_needed(const residency *r, const resident_cell *cell) {
+    return cell_is_needed(&r->layers.items[cell->layer->number], cell);
+}
+
+static void take_stock(residency *r) {
+    r->busy = r->filling.count, r->missing = false;
+    for (size_t k = 0; k < r->filling.count && !r->missing; k++)
+        r->missing = fill_is_needed(r, r->filling.items[k]);
+    for (const resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count;
+         own++) {
+        r->busy |= own->waiting.count > 0;
+        for (size_t k = own->waiting.count; k-- && !r->missing;)
+            r->missing = cell_is_needed(own, own->waiting.items[k]);
+    }
+}
+
+static trl_status search_layers(residency *r, const terrain *ground, const sight *s,
+                                const sight *preload, trl_error *error) {
+    TRY(collect(r, error));
+    double moved = distance(s->eye, r->last_eye);
+    for (size_t k = 0; k < r->layers.count; k++) {
+        const layer *l = r->props->layers.items[k];
+        resident_layer *own = &r->layers.items[k];
+        if (!l->scattered)
+            continue;
+        /* Settled frames load ahead only once they are seen to follow a path. */
+        double lead = LEAD * l->cull_distance;
+        lead = !s->settle || (moved > 0 && moved < lead) ? lead : 0;
+        own->needed = in_range(l, ground, s);
+        if (!search_layer(r, l, own, own->needed, in_range(l, ground, preload), lead))
+            return FAIL_MEMORY(error);
+    }
+    return TRL_OK;
+}
+
+static trl_status fill_needed(residency *r, trl_error *error) {
+    for (size_t k = 0; k < r->layers.count; k++)
+        if (!start_needed(r, &r->layers.items[k]))
+            return FAIL_MEMORY(error);
+    for (size_t k = r->filling.count; k--;)
+        if (fill_is_needed(r, r->filling.items[k]))
+            jobs_wait(r->props->pools.jobs, &r->filling.items[k]->work);
+    return TRL_OK;
+}
+
 trl_status residency_update(residency *r, const terrain *ground, const sight *s,
-                            const sight *preload, bool wait, trl_error *error) {
+                            const sight *preload, trl_error *error) {
     const prop_set *props = r->props;
     const trl_host *host = props->pools.host;
-    size_t most = (size_t)FILLS_PER_THREAD * jobs_threads(props->pools.jobs) * (wait ? 16 : 1);
+    size_t most = (size_t)FILLS_PER_THREAD * jobs_threads(props->pools.jobs);
     if (!ARRAY_RESERVE(host, &r->filling, most) ||
         !ARRAY_RESERVE(host, &r->layers, props->layers.count))
         return FAIL_MEMORY(error);
     while (r->layers.count < props->layers.count)
         r->layers.items[r->layers.count++] = (resident_layer){.changed = true};
     note_changes(r);
-    do {
-        for (size_t k = 0; wait && k < r->filling.count; k++)
-            jobs_wait(props->pools.jobs, &r->filling.items[k]->work);
-        TRY(collect(r, error));
-        for (size_t k = 0; k < r->layers.count; k++) {
-            const layer *l = props->layers.items[k];
-            if (l->scattered && !search_layer(r, l, &r->layers.items[k], in_range(l, ground, s),
-                                              in_range(l, ground, preload),
-                                              s->settle ? 0 : LEAD * l->cull_distance))
-                return FAIL_MEMORY(error);
-        }
-        /* While the ground is still settling, the range is not yet known. */
-        if (wait || !s->settle)
-            start_fills(r, most);
-    } while (wait && r->filling.count);
-    r->missing = r->filling.count;
-    for (size_t k = 0; k < r->layers.count; k++)
-        r->missing += r->layers.items[k].waiting.count;
+    for (;;) {
+        TRY(search_layers(r, ground, s, preload, error));
+        take_stock(r);
+        if (!s->settle || !r->missing)
+            break;
+        TRY(fill_needed(r, error));
+    }
+    start_waiting(r, most);
+    r->last_eye = s->eye;
     return TRL_OK;
 }
 
@@ -214,6 +310,7 @@ void residency_free(residency *r) {
         for (size_t k = 0; k < own->cells.capacity; k++)
             if (own->cells.entries[k].value)
                 free_cell(host, own->cells.entries[k].value);
+        free_spares(host, own);
         map_free(host, &own->cells);
         ARRAY_FREE(host, &own->around);
         ARRAY_FREE(host, &own->waiting);

@@ -14,6 +14,7 @@ typedef struct resident_cell {
     double range; /* from the camera, when it was last wanted */
     uint64_t wanted;
     bool filling, stale;
+    struct resident_cell *next_spare;
     trl_error error;
     batch batches[]; /* those in use, then those being filled */
 } resident_cell;
@@ -22,7 +23,8 @@ typedef struct resident_layer {
     map cells;                      /* by number */
     ARRAY(resident_cell *) around;  /* in the order of their numbers */
     ARRAY(resident_cell *) waiting; /* those of them to fill, the nearest last */
-    disc searched, preloaded;
+    resident_cell *spare;           /* out of range, and kept for their memory */
+    disc needed, searched, preloaded;
     size_t hidden_seen;
     bool changed;
 } resident_layer;
@@ -32,12 +34,21 @@ typedef struct residency {
     ARRAY(resident_layer) layers;
     ARRAY(resident_cell *) filling;
     uint64_t searches, changes_seen;
-    size_t missing; /* cells in range that are not filled yet */
+    uint64_t revision; /* of the cells around, and of what they hold */
+    vector last_eye;
+    bool missing; /* some cell in range is not filled yet */
+    bool busy;    /* or some cell that may soon be */
 } residency;
 
-/* `preload` may be NULL. With `wait`, returns only when every cell in range is filled. */
+/* The other cells around are there ahead of need, and a settled frame leaves them out. */
+static inline bool cell_is_needed(const resident_layer *own, const resident_cell *cell) {
+    return own->needed.radius >= 0 && discs_touch(own->needed, cell->extent);
+}
+
+/* `preload` may be NULL. For a sight that settles, the ground must be settled, and it returns only
+ * when every cell in range is filled. */
 trl_status residency_update(residency *r, const terrain *ground, const sight *s,
-                            const sight *preload, bool wait, trl_error *error);
+                            const sight *preload, trl_error *error);
 void residency_free(residency *r);
 
 #endif

@@ -85,7 +85,8 @@ void scatter_free(const trl_host *host, scatter *s) {
 }
 
 static chunk_plane plane_of(const prop_set *props, const trl_chunk *cell) {
-    trl_chunk_gpu chunk = trl_chunk_gpu_from_chunk(&props->faces->frames[cell->face], cell, 0, 0);
+    trl_chunk_gpu chunk;
+    chunk_describe(&chunk, &props->faces->frames[cell->face], cell, 0, 0);
     return chunk_plane_of(&chunk);
 }
 
@@ -138,9 +139,11 @@ typedef struct cell_search {
 static bool descend(const cell_search *search, trl_chunk cell) {
     chunk_plane plane = plane_of(search->props, &cell);
     disc extent = chunk_disc(&search->props->faces->body, &plane);
-    if (!discs_touch(extent, search->area))
+    bool last = cell.level == search->level;
+    /* On a globe, a child's disc may stand out a little from its parent's. */
+    if (!discs_touch((disc){extent.centre, extent.radius * (last ? 1 : 1.05)}, search->area))
         return true;
-    if (cell.level == search->level)
+    if (last)
         return search->visit(search->user, &cell, extent);
     for (uint32_t k = 0; k < 4; k++)
         if (!descend(search, trl_chunk_child(&cell, k)))
@@ -160,6 +163,7 @@ bool scatter_cells(const prop_set *props, const layer *l, disc area,
 /* Candidates go through the tests together, the cheapest first. */
 typedef struct group {
     size_t count;
+    size_t likely_most; /* of the cell's instances in one batch */
     uint32_t numbers[GROUP];
     uint64_t random[GROUP];
     vector sites[GROUP], normals[GROUP];
@@ -258,7 +262,7 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample, ba
         vector_store_floats(scaled(right, scale), t.axes[0]);
         vector_store_floats(scaled(cross(up, right), scale), t.axes[1]);
         vector_store_floats(scaled(up, scale), t.axes[2]);
-        if (batch_reserve(props->pools.host, b, b->instances.count + 1))
+        if (batch_reserve(props->pools.host, b, MAX(b->instances.count + 1, g->likely_most)))
             batch_put(b, b->instances.count, &t, g->numbers[k]);
         else
             (void)FAIL_MEMORY(&sample->reader.error);
@@ -283,7 +287,8 @@ void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sample
     uint32_t count = candidate_count(props, s, &plane, &random);
     double shift_b = random_unit(&random), shift_c = random_unit(&random),
            jitter = 0.6 / sqrt(count + 1.0);
-    group g = {0};
+    double mean = count / (double)l->model_count;
+    group g = {.likely_most = (size_t)lesser(count + 1, mean + 4 * sqrt(mean))};
     for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {
         /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance does.
          */

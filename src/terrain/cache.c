@@ -121,7 +121,9 @@ static bool evict(terrain *t) {
         if (quad->used == t->update)
             return false;
         const terrain_node *n = quad->nodes;
-        if (quad->load || n[0].children || n[1].children || n[2].children || n[3].children)
+        /* A plan lists each slot only once. */
+        if (quad->load || quad->plan == t->plan || n[0].children || n[1].children ||
+            n[2].children || n[3].children)
             continue;
         remove_quad(t, quad);
         return true;
@@ -158,23 +160,34 @@ static void admit(terrain *t, load *l) {
         t->uploads.items[t->uploads.count++] =
             (terrain_upload){l->words.items + l->starts[k], l->starts[k + 1] - l->starts[k]};
     }
-    l->quad->load = NULL;
+    terrain_quad *quad = l->quad;
+    quad->measures.origin = quad->nodes[0].measures.centre;
+    for (int k = 0; k < 4; k++)
+        siblings_set(&quad->measures, k, &quad->nodes[k < quad->count ? k : 0].measures);
+    quad->splittable =
+        quad->nodes[0].chunk.level < TRL_MAX_LEVEL ? (uint8_t)((1 << quad->count) - 1) : 0;
+    quad->load = NULL, quad->plan = t->plan;
     t->delivered.items[t->delivered.count++] = l;
 }
 
-static int loads_worst_first(const void *a, const void *b) {
-    return COMPARE((*(load *const *)b)->quad->priority, (*(load *const *)a)->quad->priority);
-}
-static int requests_worst_first(const void *a, const void *b) {
-    return COMPARE(((const terrain_request *)b)->priority, ((const terrain_request *)a)->priority);
+/* Those that stay in the list hardly change places, and new ones come in order. */
+static void sort_loads(terrain *t) {
+    load **items = t->loading.items;
+    for (size_t k = 1, to; k < t->loading.count; k++) {
+        load *l = items[k];
+        for (to = k; to && items[to - 1]->quad->priority < l->quad->priority; to--)
+            items[to] = items[to - 1];
+        items[to] = l;
+    }
 }
 
-static void drop_unwanted(terrain *t, bool settle) {
+/* With no patience, it waits for those that are running. */
+static void drop_unwanted(terrain *t, uint64_t patience) {
     size_t kept = 0;
     for (size_t k = 0; k < t->loading.count; k++) {
         load *l = t->loading.items[k];
-        bool unwanted = !l->quad->resident && l->quad->used + (settle ? 0 : PATIENCE) < t->update;
-        if (unwanted && settle)
+        bool unwanted = !l->quad->resident && l->quad->used + patience < t->update;
+        if (unwanted && !patience)
             jobs_cancel(t->jobs, &l->work);
         if (unwanted && (jobs_recall(t->jobs, &l->work) || job_done(&l->work)))
             drop_load(t, l);
@@ -184,64 +197,85 @@ static void drop_unwanted(terrain *t, bool settle) {
     t->loading.count = kept;
 }
 
-static trl_status admit_finished(terrain *t, bool settle, bool *full, trl_error *error) {
+static bool is_wanted(const terrain *t, const load *l) {
+    return l->quad->resident || l->quad->used == t->update;
+}
+
+static trl_status admit_finished(terrain *t, bool settle, trl_error *error) {
     trl_status status = TRL_OK;
     size_t kept = 0;
+    t->full = false;
     for (size_t k = 0; k < t->loading.count; k++) {
         load *l = t->loading.items[k];
-        bool ready = job_done(&l->work) && t->delivered.count < t->budget;
+        bool ready = t->delivered.count < t->budget && job_done(&l->work) &&
+                     (!settle || is_wanted(t, l)),
+             renewed = l->quad->resident;
         if (ready && l->error.status != TRL_OK) {
             status = error_copy(error, &l->error);
             drop_load(t, l);
-        } else if (ready && (l->quad->resident || (!*full && take_slots(t, l->quad, settle)))) {
+        } else if (ready && (renewed || (!t->full && take_slots(t, l->quad, settle)))) {
+            t->renewed |= renewed;
             admit(t, l);
         } else {
-            *full |= ready;
+            t->full |= ready;
             t->loading.items[kept++] = l;
         }
     }
     t->loading.count = kept;
-    return status;
+    return status == TRL_OK && t->out_of_memory ? FAIL_MEMORY(error) : status;
 }
 
-/* Quickselect: moves the `count` worst to the front, so that a cold cache costs no full sort. */
-static void select_worst(terrain_request *r, size_t size, size_t count) {
-    for (size_t low = 0, high = size; count < high && high - low > 1;) {
-        float pivot = r[low + (high - low) / 2].priority;
-        size_t above = low, next = low, below = high;
+/* Quicksort that goes only as far as the `count` worst, so that a cold cache costs no full sort. */
+static void sort_worst(terrain_request *r, size_t size, size_t count) {
+    while (count && size > 1) {
+        float pivot = r[size / 2].priority;
+        size_t above = 0, next = 0, below = size;
         while (next < below) {
             terrain_request item = r[next];
             size_t to = item.priority > pivot ? above++ : item.priority < pivot ? --below : next;
             r[next] = r[to], r[to] = item;
             next += item.priority >= pivot;
         }
-        if (count < above)
-            high = above;
-        else
-            low = below, high = count < below ? below : high;
+        sort_worst(r, above, MIN(count, above));
+        r += below, size -= below, count -= MIN(count, below);
     }
 }
 
-trl_status terrain_load(terrain *t, bool settle, trl_error *error) {
-    size_t most = 2 * (size_t)t->budget,
-           starts = MIN(t->requests.count, most - MIN(most, t->loading.count));
-    select_worst(t->requests.items, t->requests.count, starts);
-    sort(t->requests.items, starts, sizeof(terrain_request), requests_worst_first);
+static size_t room_for_loads(const terrain *t) {
+    size_t most = 2 * (size_t)t->budget;
+    return most - MIN(most, t->loading.count);
+}
+
+static void start_requests(terrain *t) {
+    size_t starts = MIN(t->requests.count, room_for_loads(t));
+    sort_worst(t->requests.items, t->requests.count, starts);
     for (size_t k = 0; k < starts; k++)
         t->out_of_memory |= !start_request(t, &t->requests.items[k]);
-    drop_unwanted(t, settle);
-    /* Waiting for a batch, not for one, keeps the number of updates and submissions small. */
-    for (size_t k = 0; settle && t->missing && k < MIN(t->loading.count, t->budget); k++)
-        jobs_wait(t->jobs, &t->loading.items[k]->work);
-    if (!settle)
-        ARRAY_SORT(&t->loading, loads_worst_first);
-    bool full = false;
-    trl_status status = admit_finished(t, settle, &full, error);
-    if (full)
-        t->coarsening = lesser(t->coarsening * 1.04, 1e4);
-    else if (!settle && t->quads_used < 0.85 * t->capacity)
-        t->coarsening = greater(1, t->coarsening / 1.01);
-    return status == TRL_OK && t->out_of_memory ? FAIL_MEMORY(error) : status;
+}
+
+trl_status terrain_load(terrain *t, trl_error *error) {
+    start_requests(t);
+    drop_unwanted(t, PATIENCE);
+    sort_loads(t);
+    return admit_finished(t, false, error);
+}
+
+trl_status terrain_load_waiting(terrain *t, trl_error *error) {
+    /* Loads for another camera may go on while they, and the ancestors that they keep from being
+     * evicted, are in nobody's way. */
+    bool roomy = t->requests.count <= room_for_loads(t) &&
+                 t->quads_used + t->requests.count + TRL_MAX_LEVEL * t->loading.count < t->capacity;
+    drop_unwanted(t, roomy ? PATIENCE : 0);
+    start_requests(t);
+    /* Waiting for a batch, not for one, keeps the number of updates and submissions small. This
+     * thread works from the back of it, and the workers from the front. */
+    size_t end = 0;
+    for (size_t batch = t->delivered.count; end < t->loading.count && batch < t->budget; end++)
+        batch += is_wanted(t, t->loading.items[end]);
+    while (end--)
+        if (is_wanted(t, t->loading.items[end]))
+            jobs_finish(t->jobs, &t->loading.items[end]->work);
+    return admit_finished(t, true, error);
 }
 
 static void mark_stale(terrain_quad *quad, disc area) {
@@ -261,9 +295,10 @@ void terrain_begin(terrain *t) {
         while (t->delivered.count)
             t->spare_loads.items[t->spare_loads.count++] = t->delivered.items[--t->delivered.count];
         t->new_chunks.count = t->uploads.count = 0;
+        t->plan++, t->renewed = false;
     }
     t->undelivered = true;
-    t->requests.count = t->leaves.count = t->missing = 0;
+    t->requests.count = t->missing = 0;
     t->quads_used = divide_up(t->faces->count, 4);
     t->out_of_memory = false;
     for (disc area; edits_next_change(&t->ground->edits, &t->changes_seen, &area);)
@@ -302,10 +337,9 @@ trl_status terrain_reset(terrain *t, uint32_t slots, trl_error *error) {
         if (!take_slots(t, quad, true) || !start_load(t, quad))
             return FAIL_MEMORY(error);
     }
-    for (size_t k = 0; k < t->loading.count; k++)
-        jobs_wait(t->jobs, &t->loading.items[k]->work);
-    bool full = false;
-    TRY(admit_finished(t, true, &full, error));
+    for (size_t k = t->loading.count; k--;)
+        jobs_finish(t->jobs, &t->loading.items[k]->work);
+    TRY(admit_finished(t, true, error));
     t->broken = false;
     return TRL_OK;
 }

@@ -50,14 +50,8 @@ uint32_t trl_indices_per_chunk(uint32_t res) {
 
 trl_chunk_gpu trl_chunk_gpu_from_chunk(const trl_face_frame *frame, const trl_chunk *chunk,
                                        uint32_t slot, uint32_t res) {
-    trl_chunk_gpu made = {
-        .frame_a[3] = frame->radius, .slot = slot, .level = chunk->level, .res = res};
-    memcpy(made.frame_a, frame->a, sizeof frame->a);
-    memcpy(made.frame_b, frame->b, sizeof frame->b);
-    memcpy(made.frame_c, frame->c, sizeof frame->c);
-    memcpy(made.bary0, chunk->bary[0], sizeof made.bary0);
-    memcpy(made.bary1, chunk->bary[1], sizeof made.bary1);
-    memcpy(made.bary2, chunk->bary[2], sizeof made.bary2);
+    trl_chunk_gpu made;
+    chunk_describe(&made, frame, chunk, slot, res);
     return made;
 }
 

@@ -6,6 +6,8 @@
 
 #include <terrella/chunk.h>
 
+#include <string.h>
+
 /* Flat ground is a hexagon of six faces. */
 #define FLAT_FACES 6
 #define FLAT_EDGE 0x1p23
@@ -21,6 +23,20 @@ void faces_init(face_set *faces, const trl_body *body, const double centre[2]);
 /* The length of a typical chunk's edge. */
 static inline double faces_edge(const face_set *faces, uint32_t level) {
     return ldexp(body_is_flat(&faces->body) ? FLAT_EDGE : 1.2 * faces->body.radius, -(int)level);
+}
+
+/* trl_chunk_gpu_from_chunk, for loops. */
+static inline void chunk_describe(trl_chunk_gpu *to, const trl_face_frame *frame,
+                                  const trl_chunk *chunk, uint32_t slot, uint32_t res) {
+    memcpy(to->frame_a, frame->a, sizeof frame->a);
+    memcpy(to->frame_b, frame->b, sizeof frame->b);
+    memcpy(to->frame_c, frame->c, sizeof frame->c);
+    to->frame_a[3] = frame->radius, to->frame_b[3] = to->frame_c[3] = 0;
+    memcpy(to->bary0, chunk->bary[0], sizeof to->bary0);
+    memcpy(to->bary1, chunk->bary[1], sizeof to->bary1);
+    memcpy(to->bary2, chunk->bary[2], sizeof to->bary2);
+    to->slot = slot, to->level = chunk->level, to->res = res;
+    memset(to->_pad, 0, sizeof to->_pad);
 }
 
 /* A chunk on its flat face: corner 0, and the steps to the other two. */

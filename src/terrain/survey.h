@@ -7,20 +7,21 @@
 #include "terrain/faces.h"
 
 typedef struct chunk_measures {
+    /* What drawing reads comes first, to share a cache line with the node's own fields. */
+    float edge;
+    float vertical_error; /* as `error`, but along the vertical, which is more on cliffs */
+    float anchor_height;
+    uint8_t samples;
+    bool holes;
+    vector anchor;
     /* A cylinder that holds the true ground. Distances are taken to the shorter one that the ground
      * most likely fills. */
     vector centre;
     float up[3], radius, half_height, likely_half_height;
     float low, high; /* heights */
-    float edge;
-    float error;          /* how far the mesh may lie from the ground */
-    float vertical_error; /* the same along the vertical, which is more on cliffs */
-    float texel;          /* the size of its tile's texels, or 0 if finer ones would show no more */
-    float anchor_height;
-    uint8_t samples;
-    bool holes;
-    vector anchor;
-    disc area; /* everything that was sampled */
+    float error;     /* how far the mesh may lie from the ground */
+    float texel;     /* the size of its tile's texels, or 0 if finer ones would show no more */
+    disc area;       /* everything that was sampled */
 } chunk_measures;
 
 typedef ARRAY(uint32_t) word_array;

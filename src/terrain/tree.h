@@ -1,13 +1,13 @@
 /* The persistent tree of chunks. It is also the cache: every node in it has a slot in the vertex
  * pool or is being loaded, and the least recently used leaves are evicted.
  *
- * select.c decides what to draw and what is missing; cache.c loads, admits and evicts. */
+ * select.c decides what splits and what is missing; cache.c loads, admits and evicts; cut.c lists
+ * what to draw. */
 #ifndef TERRAIN_TREE_H
 #define TERRAIN_TREE_H
 
 #include "base/jobs.h"
-#include "terrain/sight.h"
-#include "terrain/survey.h"
+#include "terrain/need.h"
 
 _Static_assert(CHUNK_RES == TRL_CHUNK_RES, "hosts size their pools by it");
 
@@ -15,9 +15,9 @@ typedef struct terrain_node {
     struct terrain_quad *children;
     bool split, in_view, hidden; /* in the last walk; hidden is behind the horizon */
     float morph;                 /* of its children, from its own surface to theirs */
+    uint32_t slot;
     chunk_measures measures;
     trl_chunk chunk;
-    uint32_t slot;
 } terrain_node;
 
 /* Four siblings, which come and go together. */
@@ -26,10 +26,14 @@ typedef struct terrain_quad {
     terrain_node *parent; /* NULL for roots */
     struct terrain_load *load;
     uint64_t used, admitted; /* updates */
+    uint64_t plan;           /* the last that had it among its new chunks */
     float priority;
     uint8_t count;
-    uint8_t stale; /* a bit for each node that the ground has changed under */
+    uint8_t stale;      /* a bit for each node that the ground has changed under */
+    uint8_t splittable; /* and for each that can have children */
+    uint8_t shown;      /* and for each that is drawn, or has a descendant that is */
     bool resident;
+    sibling_measures measures;
     terrain_node nodes[4];
 } terrain_quad;
 
@@ -65,17 +69,19 @@ typedef struct terrain {
     ARRAY(struct terrain_load *) loading, delivered, spare_loads;
     pthread_mutex_t scratch_lock;
     ARRAY(survey_scratch *) scratch;
-    uint64_t update, changes_seen;
+    uint64_t update, plan, changes_seen;
     bool undelivered; /* the new chunks have been in no plan yet, so the next update keeps them */
     bool broken;      /* the roots failed to load */
     double coarsening;
 
     /* The results of the last update. */
     ARRAY(terrain_request) requests;
-    ARRAY(terrain_leaf) leaves;
+    ARRAY(terrain_leaf) leaves; /* those that the frame's culling leaves */
     ARRAY(trl_chunk_gpu) new_chunks;
     ARRAY(terrain_upload) uploads;
     uint32_t quads_used, missing;
+    bool full;    /* something was ready, and had no slot */
+    bool renewed; /* some of the new chunks were in their slots before */
     bool out_of_memory;
 } terrain;
 
@@ -93,10 +99,20 @@ void terrain_begin(terrain *t);
 /* Counts what the camera lacks in t->missing. Only a walk that will be `drawn` changes the cut. */
 void terrain_walk(terrain *t, const sight *s, bool drawn);
 
-/* With `settle`, waits until it has something to admit, and lets slots run past the capacity. */
-trl_status terrain_load(terrain *t, bool settle, trl_error *error);
+/* Starts what the walks asked for, and admits what is ready and has room. Sets t->full. */
+trl_status terrain_load(terrain *t, trl_error *error);
 
-void terrain_cut(terrain *t);
+/* The same, but waits for a batch of it, and lets slots run past the capacity. */
+trl_status terrain_load_waiting(terrain *t, trl_error *error);
+
+/* Whether another round of walking and loading can add its new chunks to the same plan. One that
+ * was renewed may have to be evicted, which it cannot be until the next. */
+static inline bool terrain_can_go_on(const terrain *t) {
+    return t->delivered.count < t->budget && !t->renewed;
+}
+
+/* False when out of memory. */
+bool terrain_cut(terrain *t);
 
 static inline bool terrain_overflowed(const terrain *t) {
     return t->next_slot > 4 * t->capacity;

@@ -229,6 +229,7 @@ trl_status trl_world_add_instances(trl_world *world, trl_layer number, size_t co
     if (first_id)
         *first_id = l->list.places.count;
     prop_set *props = lock(world);
+    props->listed_revision++;
     return unlock(props, listed_add(props, l, count, transforms, error));
 }
 
@@ -237,6 +238,7 @@ trl_status trl_world_move_instance(trl_world *world, trl_layer number, uint64_t 
     layer *l;
     TRY(find_layer(world, number, true, &l, error));
     prop_set *props = lock(world);
+    props->listed_revision++;
     return unlock(props, listed_move(props, l, id, transform, error));
 }
 
@@ -245,6 +247,7 @@ trl_status trl_world_remove_instance(trl_world *world, trl_layer number, uint64_
     layer *l;
     TRY(find_layer(world, number, false, &l, error));
     prop_set *props = lock(world);
+    props->listed_revision++;
     return unlock(props,
                   l->scattered ? scatter_hide(props, l, id, error) : listed_remove(l, id, error));
 }

@@ -24,6 +24,8 @@ struct trl_world {
 typedef struct plan_batch {
     const batch *batch;
     const layer *layer;
+    vector centre; /* of a sphere around it, in the world */
+    double radius;
 } plan_batch;
 
 struct trl_view {
@@ -33,12 +35,19 @@ struct trl_view {
     sight sight;
     trl_plan plan;
     ARRAY(plan_batch) batches; /* every one that is resident, by layer and cell */
+    uint64_t gathered; /* the sum of the revisions that they are of; 0 if they are of one frame */
+    size_t instances_resident;
     /* A renderer works from the terrain's leaves and the batches, and needs no public lists. */
     bool inside_renderer;
     uint32_t slots_wanted; /* set to have the next update empty the cache and resize it */
     ARRAY(trl_plan_chunk) chunks;
     ARRAY(trl_plan_cluster) clusters;
 };
+
+/* Both are false when out of memory. The first fills view->batches, and the second the plan's lists
+ * of chunks and clusters. */
+bool view_gather_batches(trl_view *view);
+bool view_list_plan(trl_view *view);
 
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error);
 void props_free(prop_set *props);
@@ -65,15 +74,20 @@ static inline float batch_lod_scale(const batch *b, const sight *s) {
     return (float)(s->focal / TRL_LOD_FOCAL_LENGTH * b->largest_scale);
 }
 
-static inline trl_instanced_cluster batch_cluster(const plan_batch *p, size_t part) {
+static inline void batch_describe(const plan_batch *p, size_t part, trl_instanced_cluster *to) {
     const batch *b = p->batch;
-    trl_instanced_cluster cluster = b->model->parts[part].cluster;
-    vector_store(b->origin, cluster.origin);
-    vector_store_floats(b->bounds.low, cluster.cluster_bb_min);
-    vector_store_floats(b->bounds.high, cluster.cluster_bb_max);
-    cluster.cull_distance = (float)p->layer->cull_distance;
-    cluster.instances = b->instances.items;
-    cluster.instance_count = b->instances.count;
+    *to = b->model->parts[part].cluster;
+    vector_store(b->origin, to->origin);
+    vector_store_floats(b->bounds.low, to->cluster_bb_min);
+    vector_store_floats(b->bounds.high, to->cluster_bb_max);
+    to->cull_distance = (float)p->layer->cull_distance;
+    to->instances = b->instances.items;
+    to->instance_count = b->instances.count;
+}
+
+static inline trl_instanced_cluster batch_cluster(const plan_batch *p, size_t part) {
+    trl_instanced_cluster cluster;
+    batch_describe(p, part, &cluster);
     return cluster;
 }
 

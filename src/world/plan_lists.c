@@ -1,0 +1,102 @@
+/* The lists of what a view has selected: its batches, and the public chunks and clusters. */
+#include "world/world.h"
+
+/* Lists are walked in order, but what they point to is all over memory. */
+#define FETCH_AHEAD 6
+
+static bool add_batch(trl_view *view, const batch *b, const layer *l) {
+    view->instances_resident += b->instances.count;
+    return !b->instances.count ||
+           ARRAY_PUSH(
+               &view->world->host, &view->batches,
+               (plan_batch){b, l, add(b->origin, box_centre(&b->bounds)), box_radius(&b->bounds)});
+}
+
+bool view_gather_batches(trl_view *view) {
+    const prop_set *props = &view->world->props;
+    uint64_t revision = 1 + props->revision + props->listed_revision + view->cells.revision;
+    bool made = true, settle = view->sight.settle && props->scatter_count;
+    if (revision == view->gathered && !settle)
+        return true;
+    view->batches.count = view->instances_resident = 0;
+    for (size_t number = 0; number < props->layers.count; number++) {
+        const layer *l = props->layers.items[number];
+        for (size_t k = 0; k < l->list.cells.count; k++)
+            made &= add_batch(view, &l->list.cells.items[k]->batch, l);
+        if (!l->scattered || l->removed || number >= view->cells.layers.count)
+            continue;
+        const resident_layer *own = &view->cells.layers.items[number];
+        for (size_t k = 0; k < own->around.count; k++) {
+            const resident_cell *cell = own->around.items[k];
+            if (settle && !cell_is_needed(own, cell))
+                continue;
+            for (size_t variant = 0; variant < l->model_count; variant++)
+                made &= add_batch(view, &cell->batches[variant], l);
+        }
+    }
+    view->gathered = made && !settle ? revision : 0;
+    return made;
+}
+
+static bool list_chunks(trl_view *view) {
+    const terrain *t = &view->terrain;
+    if (!ARRAY_RESERVE(t->host, &view->chunks, t->leaves.count))
+        return false;
+    uint32_t deepest = 0;
+    for (size_t k = 0; k < t->leaves.count; k++) {
+        const terrain_leaf *leaf = &t->leaves.items[k];
+        const terrain_node *node = leaf->node;
+        if (k + FETCH_AHEAD < t->leaves.count)
+            __builtin_prefetch(&leaf[FETCH_AHEAD].node->chunk.level);
+        trl_plan_chunk *to = &view->chunks.items[k];
+        chunk_describe(&to->chunk, &t->faces->frames[node->chunk.face], &node->chunk, node->slot,
+                       CHUNK_RES);
+        vector_store(node->measures.anchor, to->anchor);
+        to->morph = leaf->morph, to->parent_slot = leaf->parent->slot;
+        to->skirt_depth = MAX(leaf->skirts[0], MAX(leaf->skirts[1], leaf->skirts[2]));
+        memset(to->_spare, 0, sizeof to->_spare);
+        deepest = MAX(deepest, node->chunk.level);
+    }
+    view->plan.deepest_level = deepest;
+    view->plan.chunks = view->chunks.items,
+    view->plan.chunk_count = view->chunks.count = t->leaves.count;
+    return true;
+}
+
+static bool may_be_seen(const plan_batch *p, const sight *s) {
+    vector centre = subtract(p->centre, s->eye);
+    double limit = p->layer->cull_distance;
+    bool seen = limit == 0 || dot(centre, centre) <= square(limit + p->radius);
+    for (int k = 0; k < 4 && s->cull != TRL_CULL_NONE; k++)
+        seen &= dot(s->planes[k], centre) >= -p->radius;
+    return seen;
+}
+
+static bool list_clusters(trl_view *view) {
+    view->clusters.count = 0;
+    for (size_t k = 0; k < view->batches.count; k++) {
+        const plan_batch *p = &view->batches.items[k];
+        if (!may_be_seen(p, &view->sight))
+            continue;
+        for (size_t at = 0; at < sizeof(batch) && k + FETCH_AHEAD < view->batches.count; at += 64)
+            __builtin_prefetch((const char *)p[FETCH_AHEAD].batch + at);
+        const batch *b = p->batch;
+        if (!ARRAY_RESERVE(&view->world->host, &view->clusters,
+                           view->clusters.count + b->model->part_count))
+            return false;
+        for (size_t part = 0; part < b->model->part_count; part++) {
+            trl_plan_cluster *to = &view->clusters.items[view->clusters.count++];
+            batch_describe(p, part, &to->cluster);
+            to->layer = p->layer->number, to->lod_scale = batch_lod_scale(b, &view->sight);
+            to->key = b->key, to->revision = b->revision;
+            to->id_base = b->id_base, to->ids = b->ids.items;
+            memset(to->_spare, 0, sizeof to->_spare);
+        }
+    }
+    view->plan.clusters = view->clusters.items, view->plan.cluster_count = view->clusters.count;
+    return true;
+}
+
+bool view_list_plan(trl_view *view) {
+    return list_chunks(view) && list_clusters(view);
+}
