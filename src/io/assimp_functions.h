@@ -13,9 +13,7 @@
     F(aiGetMaterialTexture) F(aiImportFileEx) F(aiReleaseImport)
 /* clang-format on */
 
-/* Filled in by assimp_load, and constant from then on. */
+/* Filled in by the first model_import, and constant from then on. */
 extern struct assimp_functions { ASSIMP_FUNCTIONS(LAZY_POINTER) } assimp;
-
-trl_status assimp_load(trl_error *error);
 
 #endif

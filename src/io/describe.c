@@ -66,30 +66,15 @@ static trl_status say_heights(const report *r, const raster *file, trl_error *er
     return TRL_OK;
 }
 
-static bool has_colours(const char *name) {
-    if (file_check(name, NULL) != TRL_OK || gdal_load(NULL) != TRL_OK)
-        return false;
-    gdal_scope scope;
-    gdal_enter(&scope);
-    GDALDatasetH dataset = gdal.GDALOpenEx(name, GDAL_OF_RASTER, NULL, NULL, NULL);
-    bool colours =
-        dataset && gdal.GDALGetRasterCount(dataset) &&
-        (has_ending(name, ".jpg .jpeg") ||
-         gdal.GDALGetRasterColorInterpretation(gdal.GDALGetRasterBand(dataset, 1)) == GCI_RedBand);
-    if (dataset)
-        gdal.GDALClose(dataset);
-    gdal_leave();
-    return colours;
-}
-
 static trl_status describe_raster(const report *r, const trl_scene_desc *d, trl_error *error) {
     raster *file;
     trl_raster_desc desc = {.struct_size = sizeof desc,
                             .host = r->host,
                             .file = d->name,
                             .body = d->body,
-                            .use = has_colours(d->name) ? TRL_USE_IMAGERY : TRL_USE_ELEVATION};
-    TRY(raster_open(&desc, &file, error));
+                            .allow_network = d->allow_network};
+    TRY(raster_open_as_found(&desc, &file, error));
+    desc.use = file->use;
     say(r, "%s: %s, %s", d->name, desc.use == TRL_USE_IMAGERY ? "imagery" : "elevation",
         file->format);
     say(r, "size: %u x %u cells of %s", file->source.width, file->source.height,

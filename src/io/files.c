@@ -3,17 +3,34 @@
 #include "base/maths.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool is_remote(const char *name) {
+    size_t scheme = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+    return (scheme > 1 && strncmp(name + scheme, "://", 3) == 0) ||
+           (strncmp(name, "/vsi", 4) == 0 && access(name, F_OK) != 0);
+}
+
+size_t file_start(const char *name, char *text, size_t room) {
+    FILE *stream = fopen(name, "rbe");
+    size_t size = stream ? fread(text, 1, room - 1, stream) : 0;
+    if (stream)
+        fclose(stream);
+    text[size] = 0;
+    return size;
+}
+
 trl_status file_check(const char *name, trl_error *error) {
     struct stat info;
     if (!name || !*name)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the file's name is empty");
+    if (is_remote(name))
+        return FAIL(error, TRL_ERROR_FILE,
+                    "%s: it is not a local file, and only rasters are fetched", name);
     if (stat(name, &info) != 0 || access(name, R_OK) != 0)
         return FAIL(error, TRL_ERROR_FILE, "%s: %s", name, strerror(errno));
     return S_ISDIR(info.st_mode)
@@ -95,55 +112,6 @@ bool cache_path(uint64_t key, const char *ending, char path[PATH_SIZE]) {
         return false;
     snprintf(path + size, 48, "/%016llx%s", (unsigned long long)key, ending);
     return true;
-}
-
-trl_status output_open(output *out, const char *name, trl_error *error) {
-    struct stat info;
-    out->name = name;
-    out->partial[0] = 0;
-    /* A link stays a link, and what it points to is replaced. */
-    if (!realpath(name, out->target))
-        TRY(path_beside(NULL, name, out->target, error));
-    int file = -1;
-    if (stat(name, &info) == 0 && !S_ISREG(info.st_mode)) {
-        file = open(name, O_WRONLY | O_CLOEXEC);
-    } else {
-        errno = EEXIST;
-        for (int attempt = 0; file < 0 && errno == EEXIST && attempt < 1000; attempt++) {
-            char own[64];
-            snprintf(own, sizeof own, ".terrella-%d-%d.part", (int)getpid(), attempt);
-            TRY(path_beside(out->target, own, out->partial, error));
-            file = open(out->partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        }
-    }
-    out->stream = file >= 0 ? fdopen(file, "wb") : NULL;
-    if (out->stream)
-        return TRL_OK;
-    error_set(error, TRL_ERROR_FILE, "cannot write %s: %s", name, strerror(errno));
-    if (file >= 0)
-        close(file);
-    if (file >= 0 && out->partial[0])
-        unlink(out->partial);
-    return TRL_ERROR_FILE;
-}
-
-trl_status output_close(output *out, trl_status status, trl_error *error) {
-    bool written = !ferror(out->stream);
-    written &= fclose(out->stream) == 0;
-    if (status == TRL_OK && written && out->partial[0])
-        written = rename(out->partial, out->target) == 0;
-    if (!written)
-        status = FAIL(error, TRL_ERROR_FILE, "cannot write %s: %s", out->name, strerror(errno));
-    if (status != TRL_OK && out->partial[0])
-        unlink(out->partial);
-    return status;
-}
-
-trl_status trl_write_file(const char *file, const void *bytes, size_t size, trl_error *error) {
-    output out;
-    TRY(output_open(&out, file, error));
-    fwrite(bytes, 1, size, out.stream);
-    return output_close(&out, TRL_OK, error);
 }
 
 plain_locale locale_enter(void) {

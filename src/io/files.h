@@ -1,4 +1,4 @@
-/* Reading and writing whole files, and their names. */
+/* Reading whole files, and their names. */
 #ifndef IO_FILES_H
 #define IO_FILES_H
 
@@ -16,6 +16,12 @@ typedef struct file_bytes {
     size_t size;
 } file_bytes;
 
+/* Whether it is a URL, or one of GDAL's virtual paths. */
+bool is_remote(const char *name);
+
+/* Reads as much as fits before a NUL, and gives how much; 0 if it cannot be read. */
+size_t file_start(const char *name, char *text, size_t room);
+
 /* Fails, saying why, unless `name` can be opened and is not a folder. */
 trl_status file_check(const char *name, trl_error *error);
 trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
@@ -32,18 +38,6 @@ bool has_ending(const char *name, const char *endings);
  */
 bool cache_path(uint64_t key, const char *ending, char path[PATH_SIZE]);
 uint64_t hash_text(uint64_t hash, const char *text);
-
-/* A file that gets its name only when it is finished. Devices and pipes are written directly. */
-typedef struct output {
-    FILE *stream;
-    const char *name;
-    char target[PATH_SIZE], partial[PATH_SIZE + 32];
-} output;
-
-trl_status output_open(output *out, const char *name, trl_error *error);
-
-/* Keeps the file if `status` is TRL_OK and all of it was written. Returns the outcome. */
-trl_status output_close(output *out, trl_status status, trl_error *error);
 
 /* Numbers are read and written with a decimal point, whatever the host's locale is. */
 typedef struct plain_locale {

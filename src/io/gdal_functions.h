@@ -5,6 +5,7 @@
 #include "io/lazy_library.h"
 
 #include <cpl_conv.h>
+#include <cpl_http.h>
 #include <cpl_string.h>
 #include <cpl_vsi.h>
 #include <gdal.h>
@@ -12,25 +13,28 @@
 
 /* clang-format off */
 #define GDAL_FUNCTIONS(F) \
-    F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLEscapeString) F(CPLGetErrorHandlerUserData) \
-    F(CPLPopErrorHandler) F(CPLPushErrorHandlerEx) F(CPLSetThreadLocalConfigOption) \
-    F(CSLAddString) F(CSLDestroy) F(CSLFetchNameValue) F(GDALAllRegister) F(GDALClose) \
-    F(GDALComputeRasterMinMax) F(GDALCreate) F(GDALCreateCopy) F(GDALDataTypeIsComplex) \
-    F(GDALDataTypeIsFloating) F(GDALDataTypeIsSigned) F(GDALDatasetRasterIO) \
-    F(GDALDatasetRasterIOEx) F(GDALGetColorEntry) F(GDALGetColorEntryCount) \
-    F(GDALGetDataTypeName) F(GDALGetDataTypeSizeBits) F(GDALGetDataTypeSizeBytes) \
-    F(GDALGetDatasetDriver) F(GDALGetDriverByName) F(GDALGetDriverShortName) F(GDALGetFileList) \
-    F(GDALGetGCPCount) F(GDALGetGeoTransform) F(GDALGetMaskBand) F(GDALGetMaskFlags) \
-    F(GDALGetMetadata) F(GDALGetMetadataItem) F(GDALGetRasterBand) \
-    F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) F(GDALGetRasterCount) \
-    F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) F(GDALGetRasterOffset) \
-    F(GDALGetRasterScale) F(GDALGetRasterUnitType) F(GDALGetRasterXSize) F(GDALGetRasterYSize) \
-    F(GDALGetSpatialRef) F(GDALIdentifyDriver) F(GDALInvGeoTransform) F(GDALOpenEx) \
-    F(GDALRasterIO) F(GDALSetGeoTransform) F(GDALSetMetadata) F(GDALSetRasterNoDataValue) \
-    F(GDALSetRasterUnitType) F(GDALSetSpatialRef) F(OCTClone) \
-    F(OCTDestroyCoordinateTransformation) F(OCTGetInverse) F(OCTNewCoordinateTransformation) \
-    F(OCTTransform) F(OCTTransformEx) F(OSRClone) F(OSRCloneGeogCS) F(OSRExportToWkt) \
-    F(OSRGetLinearUnits) F(OSRGetName) F(OSRGetSemiMajor) F(OSRIsCompound) F(OSRIsGeographic) \
+    F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLCalloc) F(CPLError) F(CPLEscapeString) \
+    F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLHTTPPopFetchCallback) \
+    F(CPLHTTPPushFetchCallback) F(CPLPopErrorHandler) F(CPLPushErrorHandlerEx) \
+    F(CPLSetThreadLocalConfigOption) F(CSLAddString) F(CSLDestroy) F(CSLFetchNameValue) \
+    F(GDALClose) F(GDALComputeRasterMinMax) F(GDALCreate) F(GDALCreateCopy) \
+    F(GDALDataTypeIsComplex) F(GDALDataTypeIsFloating) F(GDALDataTypeIsSigned) \
+    F(GDALDatasetRasterIO) F(GDALDatasetRasterIOEx) F(GDALGetColorEntry) \
+    F(GDALGetColorEntryCount) F(GDALGetDataTypeName) F(GDALGetDataTypeSizeBits) \
+    F(GDALGetDataTypeSizeBytes) F(GDALGetDatasetDriver) F(GDALGetDriverByName) \
+    F(GDALGetDriverShortName) F(GDALGetFileList) F(GDALGetGCPCount) F(GDALGetGeoTransform) \
+    F(GDALGetMaskBand) F(GDALGetMaskFlags) F(GDALGetMetadata) F(GDALGetMetadataItem) \
+    F(GDALGetOverview) F(GDALGetOverviewCount) F(GDALGetRasterBand) F(GDALGetRasterBandXSize) \
+    F(GDALGetRasterBandYSize) F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) \
+    F(GDALGetRasterCount) F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) \
+    F(GDALGetRasterOffset) F(GDALGetRasterScale) F(GDALGetRasterUnitType) F(GDALGetRasterXSize) \
+    F(GDALGetRasterYSize) F(GDALGetSpatialRef) F(GDALIdentifyDriver) F(GDALInvGeoTransform) \
+    F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetGeoTransform) F(GDALSetMetadata) \
+    F(GDALSetMetadataItem) F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) \
+    F(GDALSetSpatialRef) F(OCTClone) F(OCTDestroyCoordinateTransformation) F(OCTGetInverse) \
+    F(OCTNewCoordinateTransformation) F(OCTTransform) F(OCTTransformEx) F(OSRClone) \
+    F(OSRCloneGeogCS) F(OSRExportToWkt) F(OSRGetLinearUnits) F(OSRGetName) \
+    F(OSRGetPROJEnableNetwork) F(OSRGetSemiMajor) F(OSRIsCompound) F(OSRIsGeographic) \
     F(OSRIsProjected) F(OSRIsSame) F(OSRNewSpatialReference) F(OSRRelease) \
     F(OSRSetAxisMappingStrategy) F(OSRSetFromUserInput) F(OSRSetGeogCS) F(OSRSetStereographic) \
     F(OSRSetWellKnownGeogCS) F(OSRStripVertical) F(VSIFCloseL) F(VSIFileFromMemBuffer) F(VSIFree) \
@@ -40,6 +44,12 @@
 /* Filled in by gdal_load, and constant from then on. */
 extern struct gdal_functions { GDAL_FUNCTIONS(LAZY_POINTER) } gdal;
 
+/* Both are thread-safe. The first registers the drivers of files; the second, after it, those of
+ * web services. */
 trl_status gdal_load(trl_error *error);
+void gdal_add_services(void);
+
+/* Keeps HDF5, which GDAL uses, from printing errors on this thread. */
+void gdal_silence_hdf5(void);
 
 #endif

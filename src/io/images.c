@@ -1,11 +1,15 @@
 /* Writing PNG, JPEG and TIFF. */
 #include "io/images.h"
 
+#include "base/maths.h"
+
 #include <jpeglib.h>
+#include <libdeflate.h>
 #include <png.h>
 #include <setjmp.h>
 
 #define JPEG_QUALITY 88
+#define PNG_CHUNK ((size_t)1 << 20)
 
 static void png_failed(png_structp png, png_const_charp message) {
     (void)message;
@@ -16,29 +20,50 @@ static void png_warned(png_structp png, png_const_charp message) {
     (void)png, (void)message;
 }
 
-static bool encode_png(png_structp png, png_infop info, FILE *stream, const trl_image *image) {
+/* libdeflate packs the rows in under half of the time that libpng's zlib takes, and smaller.
+ * Terrain is noisy: a harder search costs several times as much, and gains a twentieth. */
+static uint8_t *pack_rows(const trl_image *image, size_t *size) {
+    struct libdeflate_compressor *packer = libdeflate_alloc_compressor(1);
+    size_t plain = (1 + (size_t)3 * image->width) * image->height,
+           room = libdeflate_zlib_compress_bound(NULL, plain);
+    uint8_t *rows = malloc(plain), *packed = packer && rows ? malloc(room) : NULL, *to = rows;
+    for (size_t y = 0; packed && y < image->height; y++) {
+        const uint8_t *from = image->pixels + 4 * y * image->width, *left = (uint8_t[3]){0};
+        *to++ = PNG_FILTER_VALUE_SUB;
+        for (size_t x = 0; x < image->width; x++, left = from, from += 4)
+            for (int c = 0; c < 3; c++)
+                *to++ = (uint8_t)(from[c] - left[c]);
+    }
+    if (packed)
+        *size = libdeflate_zlib_compress(packer, rows, plain, packed, room);
+    free(rows);
+    libdeflate_free_compressor(packer);
+    return packed;
+}
+
+static bool encode_png(png_structp png, png_infop info, FILE *stream, const trl_image *image,
+                       const uint8_t *packed, size_t size) {
     if (setjmp(png_jmpbuf(png)))
         return false;
     png_init_io(png, stream);
-    /* Terrain is noisy: a harder search costs five times as much, and gains a twentieth. */
-    png_set_compression_level(png, 1);
-    png_set_filter(png, 0, PNG_FILTER_SUB);
     png_set_IHDR(png, info, image->width, image->height, 8, PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
     png_write_info(png, info);
-    png_set_filler(png, 0, PNG_FILLER_AFTER);
-    for (size_t y = 0; y < image->height; y++)
-        png_write_row(png, image->pixels + 4 * y * image->width);
-    png_write_end(png, NULL);
+    for (size_t done = 0; done < size; done += PNG_CHUNK)
+        png_write_chunk(png, (png_const_bytep) "IDAT", packed + done, MIN(size - done, PNG_CHUNK));
+    png_write_chunk(png, (png_const_bytep) "IEND", NULL, 0);
     return true;
 }
 
 static bool write_png(FILE *stream, const trl_image *image) {
+    size_t size = 0;
+    uint8_t *packed = pack_rows(image, &size);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, png_failed, png_warned);
     png_infop info = png ? png_create_info_struct(png) : NULL;
-    bool written = info && encode_png(png, info, stream, image);
+    bool written = size && info && encode_png(png, info, stream, image, packed, size);
     png_destroy_write_struct(&png, &info);
+    free(packed);
     return written;
 }
 

@@ -2,7 +2,8 @@
 #ifndef IO_IMAGES_H
 #define IO_IMAGES_H
 
-#include "io/gdal_use.h"
+#include "io/gdal_scope.h"
+#include "io/output.h"
 
 #include <math.h>
 

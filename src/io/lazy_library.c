@@ -1,8 +1,5 @@
 #include "io/lazy_library.h"
 
-#include "io/assimp_functions.h"
-#include "io/gdal_functions.h"
-
 #include <dlfcn.h>
 #include <string.h>
 
@@ -32,22 +29,4 @@ trl_status lazy_library_load(lazy_library *library, trl_error *error) {
     trl_status status = library->handle ? TRL_OK : open_library(library, &own);
     pthread_mutex_unlock(&library->lock);
     return status == TRL_OK ? TRL_OK : error_copy(error, &own);
-}
-
-struct gdal_functions gdal;
-
-trl_status gdal_load(trl_error *error) {
-    static const char *const names[] = {GDAL_FUNCTIONS(LAZY_NAME) NULL};
-    static lazy_library library = {GDAL_LIBRARY, "rasters, textures and TIFF files", names,
-                                   &gdal,        PTHREAD_MUTEX_INITIALIZER,          NULL};
-    return lazy_library_load(&library, error);
-}
-
-struct assimp_functions assimp;
-
-trl_status assimp_load(trl_error *error) {
-    static const char *const names[] = {ASSIMP_FUNCTIONS(LAZY_NAME) NULL};
-    static lazy_library library = {
-        ASSIMP_LIBRARY, "model files", names, &assimp, PTHREAD_MUTEX_INITIALIZER, NULL};
-    return lazy_library_load(&library, error);
 }

@@ -28,7 +28,7 @@ trl_status model_neighbour(const char *model, const char *name, char path[PATH_S
                            trl_error *error) {
     char plain[PATH_SIZE];
     size_t size = 0;
-    TRY(path_beside(model, name, path, error));
+    TRY(path_beside(is_remote(name) ? NULL : model, name, path, error));
     if (access(path, F_OK) == 0)
         return TRL_OK;
     for (const char *c = name; *c; c++) {
@@ -40,7 +40,7 @@ trl_status model_neighbour(const char *model, const char *name, char path[PATH_S
         c += escaped ? 2 : 0;
     }
     plain[size] = 0;
-    TRY(path_beside(model, plain, path, error));
+    TRY(path_beside(is_remote(plain) ? NULL : model, plain, path, error));
     /* Exporters write the paths of the artist's own machine. */
     char moved[PATH_SIZE];
     if (access(path, F_OK) != 0 && strrchr(plain, '/') &&
@@ -109,6 +109,15 @@ static void serve_close(struct aiFileIO *io, struct aiFile *file) {
     if (((served *)file)->owned)
         host_free(host, ((served *)file)->contents.bytes);
     host_free(host, file);
+}
+
+struct assimp_functions assimp;
+
+static trl_status assimp_load(trl_error *error) {
+    static const char *const names[] = {ASSIMP_FUNCTIONS(LAZY_NAME) NULL};
+    static lazy_library library = {
+        ASSIMP_LIBRARY, "model files", names, &assimp, PTHREAD_MUTEX_INITIALIZER, NULL};
+    return lazy_library_load(&library, error);
 }
 
 trl_status model_import(model_file *m, trl_error *error) {

@@ -1,6 +1,6 @@
 /* A model's materials and textures. */
-#include "io/gdal_use.h"
 #include "io/model_file.h"
+#include "io/texture_file.h"
 
 #include <string.h>
 

@@ -2,7 +2,8 @@
 #ifndef IO_RASTER_H
 #define IO_RASTER_H
 
-#include "io/gdal_use.h"
+#include "io/gdal_cells.h"
+#include "io/gdal_thread.h"
 
 #include <pthread.h>
 
@@ -15,9 +16,12 @@ typedef struct handle_pool {
 } handle_pool;
 
 typedef struct raster {
-    trl_host host;
+    trl_host outer_host, host; /* the second is for jobs, and calls the first */
+    bool allow_network;
+    bool remote; /* it, or a member of its mosaic, is not a local file */
     trl_source source;
     trl_raster_use use;
+    bool use_as_found;
     char name[PATH_SIZE], pyramid[PATH_SIZE];
     char open_name[3 * PATH_SIZE]; /* what GDAL is given */
     char format[64], unit[32], system[128];
@@ -48,12 +52,28 @@ typedef struct raster {
 /* On success the raster is owned by its source, whose release function frees it. */
 trl_status raster_open(const trl_raster_desc *desc, raster **made, trl_error *error);
 
+/* The same, but a colour picture is opened as imagery, whatever the desc's use is. */
+trl_status raster_open_as_found(const trl_raster_desc *desc, raster **made, trl_error *error);
+
 /* raster_file.c: opens the dataset, working out `open_name`, and unpacks it if that is needed. */
 trl_status raster_find(raster *r, const trl_raster_desc *desc, const gdal_scope *scope,
                        GDALDatasetH *dataset, trl_error *error);
 trl_status raster_unpack(raster *r, GDALDatasetH *dataset, const gdal_scope *scope,
                          trl_error *error);
 uint64_t raster_identity(const raster *r, GDALDatasetH dataset);
+
+/* Opens `open_name` once more, or gives NULL. */
+GDALDatasetH raster_open_dataset(const raster *r, unsigned flags);
+
+/* raster_remote.c */
+#define NETWORK_ADVICE "allow it with --allow-network (allow_network in C)"
+trl_status raster_find_remote(raster *r, trl_error *error);
+bool describes_service(const char *file);
+uint32_t raster_remote_levels(const raster *r, GDALDatasetH dataset);
+
+/* raster_values.c */
+trl_status raster_values(raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,
+                         trl_error *error);
 
 /* raster_place.c */
 trl_status raster_place(raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,

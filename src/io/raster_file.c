@@ -2,6 +2,7 @@
 #include "io/raster.h"
 
 #include "base/maths.h"
+#include "io/output.h"
 
 #include <errno.h>
 #include <string.h>
@@ -92,10 +93,8 @@ static bool is_cut_short(const char *name, GDALDatasetH dataset) {
     if (!gdal.GDALGetRasterCount(dataset) || stat(name, &info) != 0)
         return false;
     char magic[4] = {0};
-    FILE *stream = fopen(name, "rbe");
-    bool classic_netcdf = stream && fread(magic, 1, 3, stream) == 3 && strcmp(magic, "CDF") == 0;
-    if (stream)
-        fclose(stream);
+    file_start(name, magic, sizeof magic);
+    bool classic_netcdf = strcmp(magic, "CDF") == 0;
     bool envi =
         strcmp(gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(dataset)), "ENVI") == 0;
     bool gzipped = memcmp(magic, "\x1f\x8b", 2) == 0;
@@ -109,10 +108,11 @@ static bool is_cut_short(const char *name, GDALDatasetH dataset) {
 }
 
 /* A mosaic can have many thousands of members, so those of the usual formats are not opened. */
-static trl_status check_members(GDALDatasetH mosaic, trl_error *error) {
+static trl_status check_members(raster *r, GDALDatasetH mosaic, trl_error *error) {
     char **files = gdal.GDALGetFileList(mosaic);
     trl_status status = TRL_OK;
     for (char **file = files; file && *file && status == TRL_OK; file++) {
+        r->remote |= r->allow_network && is_remote(*file);
         if (has_ending(*file, ".tif .tiff .hgt .png .jpg .jp2 .asc .vrt") ||
             access(*file, R_OK) != 0)
             continue;
@@ -127,23 +127,44 @@ static trl_status check_members(GDALDatasetH mosaic, trl_error *error) {
     return status;
 }
 
+GDALDatasetH raster_open_dataset(const raster *r, unsigned flags) {
+    /* Each sidecar that GDAL looks for would be a request, and a TIFF needs none. */
+    const char *slash = strrchr(r->open_name, '/');
+    bool alone = slash && is_remote(r->open_name) && has_ending(slash, ".tif .tiff");
+    return gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER | flags, NULL, NULL,
+                           alone ? (const char *const[]){slash + 1, NULL} : NULL);
+}
+
+static trl_status find_local(raster *r, const trl_raster_desc *d, struct stat *info, bool *raw,
+                             trl_error *error) {
+    if (stat(d->file, info) != 0 || access(d->file, R_OK) != 0)
+        return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
+    if (!S_ISREG(info->st_mode) && !S_ISDIR(info->st_mode))
+        return FAIL(error, TRL_ERROR_FILE, "a raster must be a file, not a pipe or a device");
+    r->remote = describes_service(d->file);
+    if (r->remote && !r->allow_network)
+        return FAIL(error, TRL_ERROR_FILE,
+                    "it describes a web service, and the network is off; " NETWORK_ADVICE);
+    snprintf(r->open_name, sizeof r->open_name, "%s", d->file);
+    *raw = d->size[0] || d->size[1] || d->type ||
+           (has_ending(d->file, ".raw .r16 .r32 .r8") && !gdal.GDALIdentifyDriver(d->file, NULL));
+    return *raw ? describe_raw(r, d, (uint64_t)info->st_size, error) : TRL_OK;
+}
+
 trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *scope,
                        GDALDatasetH *dataset, trl_error *error) {
-    struct stat info;
-    if (stat(d->file, &info) != 0 || access(d->file, R_OK) != 0)
-        return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
-    snprintf(r->open_name, sizeof r->open_name, "%s", d->file);
-    bool raw =
-        d->size[0] || d->size[1] || d->type ||
-        (has_ending(d->file, ".raw .r16 .r32 .r8") && !gdal.GDALIdentifyDriver(d->file, NULL));
-    if (raw)
-        TRY(describe_raw(r, d, (uint64_t)info.st_size, error));
-    *dataset = gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
+    struct stat info = {0};
+    bool raw = false;
+    TRY(is_remote(d->file) ? raster_find_remote(r, error) : find_local(r, d, &info, &raw, error));
+    *dataset = raster_open_dataset(r, r->remote ? GDAL_OF_VERBOSE_ERROR : 0);
     if (*dataset && !gdal.GDALGetRasterCount(*dataset)) {
         choose_variable(r, *dataset);
         gdal.GDALClose(*dataset);
-        *dataset = gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER, NULL, NULL, NULL);
+        *dataset = raster_open_dataset(r, 0);
     }
+    if (!*dataset && r->remote)
+        return FAIL(error, TRL_ERROR_FILE, "it cannot be fetched as a raster: %s",
+                    gdal_reason(scope, "GDAL gives no reason"));
     /* Some formats, such as Arc/Info grids and Zarr, are folders. */
     if (!*dataset && S_ISDIR(info.st_mode))
         return FAIL(error, TRL_ERROR_FILE,
@@ -159,7 +180,7 @@ trl_status raster_find(raster *r, const trl_raster_desc *d, const gdal_scope *sc
     snprintf(r->format, sizeof r->format, "%s",
              raw ? "raw" : gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(*dataset)));
     if (strcmp(r->format, "VRT") == 0)
-        TRY(check_members(*dataset, error));
+        TRY(check_members(r, *dataset, error));
     return is_cut_short(r->name, *dataset)
                ? FAIL(error, TRL_ERROR_FORMAT,
                       "it is truncated: it has fewer bytes than its cells need")
@@ -197,26 +218,32 @@ static int CPL_STDCALL report_unpacking(double fraction, const char *message, vo
     return TRUE;
 }
 
+static trl_status copy_to_tiff(raster *r, const char *path, GDALDatasetH dataset,
+                               const gdal_scope *scope, trl_error *error) {
+    output out;
+    TRY(output_open(&out, path, error));
+    char *options[] = {"TILED=YES", "BIGTIFF=IF_SAFER", NULL};
+    /* Only the one file is kept, so no void or mask may be left in a sidecar. */
+    gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
+    gdal.CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
+    GDALDatasetH copy = gdal.GDALCreateCopy(gdal.GDALGetDriverByName("GTiff"), out.partial, dataset,
+                                            FALSE, options, report_unpacking, r);
+    if (copy)
+        gdal.GDALClose(copy);
+    gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", NULL);
+    gdal.CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", NULL);
+    return output_close(&out,
+                        copy && !scope->failed
+                            ? TRL_OK
+                            : FAIL(error, TRL_ERROR_FILE, "cannot unpack it to %s: %s", path,
+                                   gdal_reason(scope, "GDAL gives no reason")),
+                        error);
+}
+
 static trl_status unpack_to_cache(raster *r, const char *path, GDALDatasetH *dataset,
                                   const gdal_scope *scope, trl_error *error) {
-    if (access(path, R_OK) != 0) {
-        char partial[PATH_SIZE + 32], *options[] = {"TILED=YES", "BIGTIFF=IF_SAFER", NULL};
-        snprintf(partial, sizeof partial, "%s.%d-%p", path, (int)getpid(), (void *)r);
-        /* Only the one file is renamed, so no void or mask may be left in a sidecar. */
-        gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", "NO");
-        gdal.CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", "YES");
-        GDALDatasetH copy = gdal.GDALCreateCopy(gdal.GDALGetDriverByName("GTiff"), partial,
-                                                *dataset, FALSE, options, report_unpacking, r);
-        if (copy)
-            gdal.GDALClose(copy);
-        gdal.CPLSetThreadLocalConfigOption("GDAL_PAM_ENABLED", NULL);
-        gdal.CPLSetThreadLocalConfigOption("GDAL_TIFF_INTERNAL_MASK", NULL);
-        if (!copy || scope->failed || rename(partial, path) != 0) {
-            unlink(partial);
-            return FAIL(error, TRL_ERROR_FILE, "cannot unpack it to %s: %s", path,
-                        gdal_reason(scope, strerror(errno)));
-        }
-    }
+    if (access(path, R_OK) != 0)
+        TRY(copy_to_tiff(r, path, *dataset, scope, error));
     gdal.GDALClose(*dataset);
     *dataset = NULL;
     snprintf(r->open_name, sizeof r->open_name, "%s", path);
@@ -232,9 +259,10 @@ trl_status raster_unpack(raster *r, GDALDatasetH *dataset, const gdal_scope *sco
         return TRL_OK;
     size_t width = r->source.width, height = r->source.height;
     if (4 * width * height > UNPACK_IN_MEMORY)
-        return cache_path(raster_identity(r, *dataset), ".tif", path)
+        return !r->remote && cache_path(raster_identity(r, *dataset), ".tif", path)
                    ? unpack_to_cache(r, path, dataset, scope, error)
                    : TRL_OK;
+    r->source.levels = 0;
     if (!(r->cells = NEW_RAW(&r->host, uint8_t, 4 * width * height)))
         return FAIL_MEMORY(error);
     for (trl_window band = {.width = r->source.width}; band.y < height; band.y += band.height) {

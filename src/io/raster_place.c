@@ -44,7 +44,7 @@ static trl_status parse_system(const char *text, OGRSpatialReferenceH *system, t
     bool plain = text[0] != '/' && text[0] != '.' && strncasecmp(text, "http", 4) != 0;
     if (!plain || gdal.OSRSetFromUserInput(*system, text) != OGRERR_NONE)
         return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "\"%.200s\" is not a coordinate system that GDAL knows", text);
+                    "\"%.200s\" is not an EPSG code, PROJ string or WKT that GDAL knows", text);
     return TRL_OK;
 }
 

@@ -143,7 +143,7 @@ trl_status scene_open(const trl_scene_desc *desc, trl_scene **opened, json_t **j
     trl_scene *scene = NEW(&host, trl_scene, 1);
     if (!scene)
         return FAIL_MEMORY(error);
-    scene->host = host;
+    scene->host = host, scene->allow_network = d.allow_network;
     json_t *root = NULL;
     trl_status status = path_beside(NULL, d.name ? d.name : "earthlike", scene->name, error);
     if (status == TRL_OK)

@@ -12,7 +12,7 @@ struct trl_scene {
     trl_world *world;
     char name[PATH_SIZE];
     bool from_file;
-    bool raster_alone;
+    bool raster_alone, allow_network;
     char *flat_crs; /* WKT, or NULL */
     double exposure;
     trl_relief relief;

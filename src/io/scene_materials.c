@@ -1,6 +1,6 @@
 /* A scene's own textures for the ground. */
-#include "io/gdal_use.h"
 #include "io/scene.h"
+#include "io/texture_file.h"
 
 #define MAX_TEXTURE_FILE (1u << 30)
 

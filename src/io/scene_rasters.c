@@ -22,6 +22,7 @@ trl_status scene_raster(trl_scene *scene, json_t *entry, trl_raster_use use, sce
     trl_raster_desc d = {.struct_size = sizeof d,
                          .host = &scene->host,
                          .use = use,
+                         .allow_network = scene->allow_network,
                          .body = body->known ? &body->body : NULL,
                          .flat_crs = scene->flat_crs};
     const char *file = json_string_value(entry), *order = "little";

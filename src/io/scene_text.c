@@ -17,19 +17,16 @@ bool is_scene_file(const char *name) {
     /* Only a scene file can come down a pipe. */
     if (!S_ISREG(info.st_mode))
         return !S_ISDIR(info.st_mode);
-    char start[256] = "";
-    FILE *stream = fopen(name, "rbe");
-    size_t size = stream ? fread(start, 1, sizeof start - 1, stream) : 0;
-    if (stream)
-        fclose(stream);
+    char start[256];
+    size_t size = file_start(name, start, sizeof start);
     const char *first = start + strspn(start, BYTE_ORDER_MARK " \t\r\n");
     return strlen(start) == size && *first == '{' && first[1 + strspn(first + 1, " \t\r\n")] == '"';
 }
 
 trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_SIZE],
                       trl_error *error) {
-    if (scene->raster_alone)
-        return path_beside(NULL, scene->name, path, error);
+    if (scene->raster_alone || is_remote(name))
+        return path_beside(NULL, scene->raster_alone ? scene->name : name, path, error);
     TRY(path_beside(scene->from_file ? scene->name : NULL, name, path, error));
     /* A scene that was written on Windows. */
     struct stat info;
@@ -86,7 +83,7 @@ static trl_status merge_preset(json_t **root, trl_error *error) {
 trl_status scene_json(trl_scene *scene, json_t **root, trl_error *error) {
     const char *name = scene->name, *preset = preset_text(name);
     struct stat info;
-    if (!preset && stat(name, &info) != 0)
+    if (!preset && !is_remote(name) && stat(name, &info) != 0)
         return FAIL(error, TRL_ERROR_FILE, "%s: %s%s", name, strerror(errno),
                     strpbrk(name, "./") ? "" : "; the presets are earthlike, moonlike and island");
     scene->from_file = !preset && is_scene_file(name);

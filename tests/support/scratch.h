@@ -4,7 +4,8 @@
 
 #include "support/check.h"
 
-#include "io/gdal_use.h"
+#include "io/files.h"
+#include "io/gdal_functions.h"
 
 /* A group's set-up and teardown. Between them the folder is the working one, and holds the cache.
  */
