@@ -25,9 +25,21 @@ foreach(source ${tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
-# The example is built here only so that it is linted; installed.sh builds and runs it.
-add_library(example-objects OBJECT ../examples/own_source.c)
-terrella_options(example-objects)
-target_link_libraries(example-objects PRIVATE terrella)
-add_test(NAME installed COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installed.sh ${PROJECT_BINARY_DIR})
 add_test(NAME cli-view COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)
+
+# Outsiders' programs cannot load instrumented libraries.
+if(NOT TERRELLA_SANITIZE)
+  foreach(name api core deb git installed)
+    add_test(NAME package-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
+  endforeach()
+endif()
+
+# The examples are built here for the warnings and the lint; package/deb.sh runs them.
+add_subdirectory(../examples examples)
+get_directory_property(examples DIRECTORY ../examples BUILDSYSTEM_TARGETS)
+foreach(example ${examples})
+  get_target_property(type ${example} TYPE)
+  if(type STREQUAL EXECUTABLE)
+    terrella_options(${example})
+  endif()
+endforeach()

@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# The headers and the exported symbols are those of the release. ./dev api renews the records.
+. "$(dirname "$0")/common.sh"
+here=$source/tests/package
+
+for header in "$source"/include/terrella/*.h; do
+  # ISO C forbids a file with nothing in it but macros.
+  printf '#include <terrella/%s>\nextern int something;\n' "${header##*/}" >alone
+  for compiler in {gcc,clang}" -x c -std=c11" {g++,clang++}" -x c++ -std=c++17"; do
+    $compiler -pedantic -Wall -Wextra -Wconversion -Werror -fsyntax-only -I "$source/include" alone ||
+      fail "$header does not compile alone with $compiler"
+  done
+done
+
+"$here/symbols.sh" "$build" >exported
+diff "$here/symbols.txt" exported || fail "the exported symbols are not those listed"
+if grep -v ' trl_' exported; then fail "these symbols lack the prefix"; fi
+diff <(grep -oP '^function \K\w+' "$here/api.txt" | sort) <(cut -d ' ' -f 2 exported | sort) ||
+  fail "the functions that are declared are not those that are exported"
+
+"$here/api.py" check "$source/include" "$here/api.txt"
+
+# The check itself lets growth pass, and nothing else.
+check_after() {
+  rm -rf include
+  cp -r "$source/include" .
+  sed -i "$1" include/terrella/*.h
+  if diff -rq "$source/include" include >/dev/null; then fail "$1 changes nothing"; fi
+  "$here/api.py" check include "$here/api.txt"
+}
+check_after 's/^} trl_world_desc;/double more; &/; s/^} trl_plan;/double more; &/; s/^} trl_relief;/, TRL_MORE &/'
+refused "field trl_world_desc.seed was" check_after 's/ trl_relief relief;/double more; &/'
+refused "trl_environment.more is new" check_after 's/bool shadows, ocean, atmosphere;/& bool more;/'
+refused "struct trl_body was" check_after 's/^} trl_body;/double more; &/'
+refused "enum TRL_ERROR_FILE was" check_after 's/TRL_ERROR_FILE = -3/TRL_ERROR_FILE = -30/'
+refused "function trl_version was" check_after 's/trl_version(void)/trl_version(int)/'
+refused "macro TRL_RAY_PROPS was" check_after 's/TRL_RAY_PROPS 1u/TRL_RAY_PROPS 2u/'

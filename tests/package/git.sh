@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Builds the manual's FetchContent project with Clang, from a git URL, and draws the default planet.
+. "$(dirname "$0")/common.sh"
+
+# A repository of the files as they are now, committed or not.
+git init -q --bare --initial-branch main terrella.git
+git() { command git -C "$source" --git-dir="$work/terrella.git" --work-tree=. -c user.name=test -c user.email=test "$@"; }
+git add --all
+git commit -qm Snapshot
+
+mkdir game
+cp "$source/examples/picture.c" game/main.c
+awk -v RS='```' '/^cmake\n.*FetchContent_Declare/ { print substr($0, 7) }' "$source/docs/install.md" >game/CMakeLists.txt
+CC=clang cmake_build game built -DTERRELLA_URL="file://$work/terrella.git" -DTERRELLA_WERROR=ON
+built/game 64
+judge planet picture.png
