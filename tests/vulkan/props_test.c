@@ -78,8 +78,8 @@ TEST(every_path_draws_the_same_picture) {
     assert_true(count_ids(reference, TRL_ID_FIRST_LAYER) > 4000 &&
                 count_ids(reference, TRL_ID_FIRST_LAYER + 1) > 50);
     for (int path = 1; path < 4; path++) {
-        trl_renderer *other =
-            renderer_of(world, (trl_renderer_desc){.raster = path & 1, .instancing = path >> 1});
+        trl_renderer *other = renderer_of(
+            world, (trl_renderer_desc){.raster = path & 1, .instancing = (path >> 1) & 1});
         const trl_picture *p = draw(other, frame);
         NEAR(agreement(reference, p), 1, path & 1 ? 0.002 : 0);
         NEAR(colour_agreement(reference, p), 1, 0.01);
