@@ -10,6 +10,7 @@ function(terrella_options target)
   # A project that fetches this one and names no build type would get it too slow to use.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
   target_link_libraries(${target} PRIVATE Threads::Threads m)
+  target_sources(${target} PRIVATE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${TERRELLA_SANITIZER_HOOKS}>)
 endfunction()
 
 function(terrella_objects target)
@@ -29,7 +30,7 @@ function(terrella_library_path target)
 endfunction()
 
 function(terrella_library name objects description)
-  add_library(${name} SHARED)
+  add_library(${name} SHARED ${TERRELLA_SANITIZER_HOOKS})
   add_library(terrella::${name} ALIAS ${name})
   target_link_libraries(${name} PRIVATE ${objects} terrella-base Threads::Threads m)
   target_link_options(${name} PRIVATE LINKER:--as-needed

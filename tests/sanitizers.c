@@ -1,0 +1,30 @@
+/* Linked into every program and library of a sanitizer build. No leak is suppressed. */
+#include <stdint.h>
+
+#define VISIBLE __attribute__((visibility("default")))
+
+/* A Vulkan driver keeps a few blocks in its globals. They would look leaked once it was unloaded,
+ * and a report could not name its code. */
+VISIBLE int dlclose(void *library) {
+    (void)library;
+    return 0;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers and the linker choose these names. */
+
+VISIBLE const char *__ubsan_default_options(void) {
+    return "print_stacktrace=1";
+}
+
+#ifdef WRAP_POINTER_OVERFLOW
+void __ubsan_handle_pointer_overflow_abort(void *place, uintptr_t base, uintptr_t result);
+
+/* The end of an empty array is NULL + 0, which GCC and Clang both make NULL. Clang's check of
+ * pointer arithmetic reports it all the same, and has no switch for that case alone. */
+void __wrap___ubsan_handle_pointer_overflow(void *place, uintptr_t base, uintptr_t result) {
+    if (base || result)
+        __ubsan_handle_pointer_overflow_abort(place, base, result);
+}
+#endif
+
+/* NOLINTEND(bugprone-reserved-identifier) */
