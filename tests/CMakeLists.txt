@@ -15,6 +15,26 @@ set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
                            TEST_COMMAND="${PROJECT_BINARY_DIR}/terrella")
 
+# stages.sh picks tests by these labels.
+set(draws "^vulkan-|^cli-(fly|render|view)$")
+set(workers "^(base-|world-threads$|terrain-select$|props-scatter$|io-raster$)")
+add_custom_target(worker-tests)
+
+function(terrella_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  if(name MATCHES "${workers}")
+    set_property(TEST ${name} APPEND PROPERTY LABELS workers)
+    add_dependencies(worker-tests ${name})
+  endif()
+  if(name MATCHES "${draws}")
+    set_property(TEST ${name} APPEND PROPERTY LABELS draws)
+  endif()
+  # The slow ones start first, so that no core waits for one at the end.
+  if(name MATCHES "${draws}|^manual$|^package-")
+    set_property(TEST ${name} PROPERTY COST 10)
+  endif()
+endfunction()
+
 file(GLOB tests CONFIGURE_DEPENDS */*_test.c)
 foreach(source ${tests})
   string(REGEX REPLACE ".*/([^/]+)/([^/]+)_test\\.c$" "\\1-\\2" name ${source})
@@ -22,16 +42,17 @@ foreach(source ${tests})
   terrella_options(${name})
   target_link_libraries(${name} PRIVATE test-support)
   target_link_options(${name} PRIVATE LINKER:--as-needed)
-  add_test(NAME ${name} COMMAND ${name})
+  terrella_test(${name} ${name})
 endforeach()
 
-add_test(NAME cli-view COMMAND xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)
+terrella_test(cli-view xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)
 
 # Outsiders' programs cannot load instrumented libraries.
 if(NOT TERRELLA_SANITIZE)
   foreach(name api core deb git installed)
-    add_test(NAME package-${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
+    terrella_test(package-${name} ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
   endforeach()
+  terrella_test(manual ${CMAKE_CURRENT_SOURCE_DIR}/manual/check.py ${PROJECT_BINARY_DIR})
 endif()
 
 # The examples are built here for the warnings and the lint; package/deb.sh runs them.

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The headers and the exported symbols are those of the release. ./dev api renews the records.
+# shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 here=$source/tests/package
 

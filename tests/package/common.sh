@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Sourced by each package test. It leaves the test in an empty folder outside the checkout.
 #
 #   TEST.sh BUILD

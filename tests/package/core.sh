@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds the core alone, where CMake can find nothing but meshoptimizer, and uses it.
+# shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
 cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
@@ -8,7 +9,7 @@ ln -s "$(cached MESHOPTIMIZER_LIBRARY)" sparse/lib
 ln -s "$(cached MESHOPTIMIZER_INCLUDE_DIR)/meshoptimizer.h" sparse/include
 only_in() {
   blinkers=(-DCMAKE_FIND_ROOT_PATH="$work" -DCMAKE_PREFIX_PATH="$work/$1" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
-    -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY)
+    -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}"=ONLY")
 }
 
 only_in sparse

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Makes the .deb and unpacks it; then uses its command, man page and examples.
+# shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
 quietly cpack --config "$build/CPackConfig.cmake"
@@ -11,11 +12,11 @@ use_prefix root/usr
 # Apt can meet the dependencies, and they cover every library that a binary links or names to dlopen.
 quietly apt-get install --simulate --reinstall "./$deb"
 depends=$(dpkg-deb --field "$deb" Depends | sed 's/([^)]*)//g' | tr -s ',| ' '\n')
-named=$(strings "$prefix/bin/terrella" "$lib"/*.so | grep -oE 'lib[A-Za-z0-9_+-]+\.so\.[0-9][0-9a-z]*' | sort -u)
+named=$(strings "$prefix/bin/terrella" "$lib"/*.so | grep -oE 'lib[A-Za-z0-9_+-]+\.so\.[0-9][0-9a-z]*' | grep -v libterrella | sort -u)
 for name in vulkan gdal assimp glfw; do
   grep -q "^lib$name\." <<<"$named" || fail "no binary names lib$name, so this test is blind"
 done
-for library in $(grep -v libterrella <<<"$named"); do
+for library in $named; do
   owners=$(dpkg-query --search "*/$library" | cut -d: -f1)
   grep -qxF "$owners" <<<"$depends" || fail "the .deb does not depend on $owners, for $library"
 done

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Builds the manual's FetchContent project with Clang, from a git URL, and draws the default planet.
+# shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
 # A repository of the files as they are now, committed or not.
 git init -q --bare --initial-branch main terrella.git
-git() { command git -C "$source" --git-dir="$work/terrella.git" --work-tree=. -c user.name=test -c user.email=test "$@"; }
-git add --all
-git commit -qm Snapshot
+snapshot() { git -C "$source" --git-dir="$work/terrella.git" --work-tree=. -c user.name=test -c user.email=test "$@"; }
+snapshot add --all
+snapshot commit -qm Snapshot
 
 mkdir game
 cp "$source/examples/picture.c" game/main.c

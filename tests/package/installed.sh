@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Uses an installation, moved from where it was made, through pkg-config and find_package.
+# shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
 quietly cmake --install "$build" --prefix first

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# The checks of ./dev test. Each configuration is built once, and each slow test runs once.
+#
+#   tests/stages.sh [STAGE...]
+#
+#   release   GCC: the packages, the manual, and the tests that do not draw
+#   address   Clang, with AddressSanitizer and UBSan: every test program, and the fuzzers
+#   thread    Clang, with ThreadSanitizer: the tests of the workers
+#   lint      clang-format, clang-tidy and shellcheck
+set -euo pipefail
+cd "$(dirname "$0")/.."
+cores=$(nproc)
+
+# The software driver takes seconds to compile the shaders, so tests share the result.
+export MESA_SHADER_CACHE_DIR=$PWD/build/shader-cache
+
+configure() {
+  cmake -S . -B "$1" -G Ninja --log-level=WARNING -DTERRELLA_TESTS=ON -DTERRELLA_WERROR=ON \
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
+}
+configure_address() {
+  configure build/address -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 \
+    -DTERRELLA_SANITIZE=address -DTERRELLA_FUZZ=ON
+}
+make_targets() { ninja -C "$1" --quiet -j "$cores" "${@:2}"; }
+run_tests() { ctest --test-dir "$1" --output-on-failure --no-tests=error --timeout 600 -j "$cores" "${@:2}"; }
+
+release() {
+  configure build
+  make_targets build
+  run_tests build --label-exclude draws
+}
+
+address() {
+  configure_address
+  make_targets build/address
+  run_tests build/address
+}
+
+thread() {
+  configure build/thread -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 \
+    -DTERRELLA_SANITIZE=thread
+  make_targets build/thread worker-tests
+  run_tests build/thread --label-regex workers
+}
+
+lint() {
+  local folders=(include src cli tests examples)
+  find "${folders[@]}" -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
+  grep -rlZ '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+  find "${folders[@]}" -name '*.c' -print0 |
+    xargs -0 -P "$cores" -n 4 clang-tidy -p build/address --quiet 2> >(grep -Ev 'warnings? generated' >&2)
+}
+
+if [[ ${1:-} == --only ]]; then
+  TIMEFORMAT="== $2: %0R s, and of processor time %0U + %0S s"
+  time "$2"
+  exit
+fi
+
+(($#)) || set -- lint release address thread
+failed=()
+for stage in "$@"; do
+  [[ $stage =~ ^(lint|release|address|thread)$ ]] || { echo "There is no stage $stage" >&2 && exit 2; }
+done
+
+# The lint runs behind the rest, in whatever time they leave a core idle.
+if [[ " $* " == *" lint "* ]]; then
+  configure_address
+  # Ninja's own list of what must be generated, the examples' shaders too.
+  ninja -C build/address -t targets rule CUSTOM_COMMAND | grep -oP '^[^/].*\.(inc|h)$' |
+    xargs ninja -C build/address --quiet
+  nice -n 19 "$0" --only lint >build/lint.log 2>&1 &
+  linter=$!
+fi
+for stage in "$@"; do
+  [[ $stage == lint ]] || "$0" --only "$stage" || failed+=("$stage")
+done
+if [[ ${linter:-} ]]; then
+  wait "$linter" || failed+=(lint)
+  cat build/lint.log
+fi
+((${#failed[@]} == 0)) || { echo "FAILED: ${failed[*]}" >&2 && exit 1; }
+echo "Passed $* in $SECONDS s"
