@@ -158,16 +158,20 @@ static inline double random_between(uint64_t *state, double low, double high) {
     return mix(low, high, random_unit(state));
 }
 
+/* Draws a point of a cube, and says whether it serves as a direction. */
+static inline bool random_try_direction(uint64_t *state, vector *v) {
+    v->x = random_between(state, -1, 1);
+    v->y = random_between(state, -1, 1);
+    v->z = random_between(state, -1, 1);
+    double size2 = dot(*v, *v);
+    return (size2 <= 1) & (size2 > 0.01);
+}
+
 /* Uniform on the unit sphere, with no call whose rounding differs between machines. */
 static inline vector random_direction(uint64_t *state) {
-    for (;;) {
-        vector v;
-        v.x = random_between(state, -1, 1);
-        v.y = random_between(state, -1, 1);
-        v.z = random_between(state, -1, 1);
-        if (dot(v, v) <= 1 && dot(v, v) > 0.01)
+    for (vector v;;)
+        if (random_try_direction(state, &v))
             return normalised(v);
-    }
 }
 
 #endif

@@ -5,9 +5,13 @@ static basis axes_of(const float (*columns)[4]) {
                    vector_of_floats(columns[2])};
 }
 
+static basis transform_axes(const trl_transform *t) {
+    return (basis){vector_of_floats(t->axes[0]), vector_of_floats(t->axes[1]),
+                   vector_of_floats(t->axes[2])};
+}
+
 trl_status transform_check(const trl_transform *t, trl_error *error) {
-    basis b = {vector_of_floats(t->axes[0]), vector_of_floats(t->axes[1]),
-               vector_of_floats(t->axes[2])};
+    basis b = transform_axes(t);
     double volume = dot(b.x, cross(b.y, b.z)),
            largest = greater(length(b.x), greater(length(b.y), length(b.z)));
     if (!(length(vector_of(t->position)) < 1e10) || !isfinite(volume))
@@ -58,16 +62,16 @@ static double stretch_of(const basis *b) {
 void batch_put(batch *b, size_t index, const trl_transform *t, uint32_t id) {
     if (index == b->instances.count)
         b->instances.count++, b->ids.count++;
-    trl_mat4 *m = &b->instances.items[index];
-    *m = (trl_mat4){.m[3][3] = 1};
-    for (int k = 0; k < 3; k++)
-        vector_store_floats(vector_of_floats(t->axes[k]), m->m[k]);
+    const float(*a)[3] = t->axes;
     vector foot = subtract(vector_of(t->position), b->origin);
-    vector_store_floats(foot, m->m[3]);
+    b->instances.items[index] = (trl_mat4){{{a[0][0], a[0][1], a[0][2], 0},
+                                            {a[1][0], a[1][1], a[1][2], 0},
+                                            {a[2][0], a[2][1], a[2][2], 0},
+                                            {(float)foot.x, (float)foot.y, (float)foot.z, 1}}};
     b->ids.items[index] = id;
     b->revision++;
 
-    basis axes = axes_of((const float(*)[4])m->m);
+    basis axes = transform_axes(t);
     double scale = stretch_of(&axes), reach = scale * b->shape.reach * 1.001;
     vector centre = add(foot, from_basis(&axes, b->shape.centre));
     box_include(&b->bounds, add(centre, (vector){reach, reach, reach}));

@@ -1,4 +1,5 @@
 /* Sorting a cluster's instances by LOD. */
+#include "base/maths.h"
 #include "base/status.h"
 
 #include <terrella/cluster.h>
@@ -15,6 +16,11 @@ _Static_assert(sizeof(trl_material_uniforms) == 96, "shaders read the material a
 
 /* Past this many instances the copies would only push each other out of the cache. */
 #define STREAMING_COUNT 32768
+/* So many are read only once, into buckets whose sizes are guessed from a sample. A guess is off by
+ * about 23 samples at worst, and each bucket gets five times that to spare. */
+#define SAMPLES 2048
+#define SPARE_SAMPLES 115
+#define MOST_GUESSED_LEVELS 16
 
 trl_material_uniforms trl_material_default(void) {
     return (trl_material_uniforms){.tint = {1, 1, 1, 1}, .roughness = 1, .normal_scale = 1};
@@ -40,36 +46,77 @@ static trl_status check(const trl_instanced_cluster *c, const float *cam_pos) {
     return TRL_OK;
 }
 
-static void pick_lods(const trl_instanced_cluster *c, const float cam_pos[3], uint16_t *lods,
-                      trl_lod_bucket *buckets) {
+static inline unsigned lod_of(const trl_instanced_cluster *c, const float cam_pos[3],
+                              size_t index) {
+    const float *at = c->instances[index].m[3];
+    float x = at[0] - cam_pos[0], y = at[1] - cam_pos[1], z = at[2] - cam_pos[2];
+    float range = sqrtf(x * x + y * y + z * z);
+    unsigned lod = 0;
+    for (size_t step = 0; step < c->lod_alternate_count; step++)
+        lod += range >= c->lod_alternates[step].switch_distance;
+    return lod;
+}
+
+static inline void copy_past_cache(trl_mat4 *to, const trl_mat4 *from) {
+#ifdef __SSE2__
+    for (int column = 0; column < 4; column++)
+        _mm_stream_ps(to->m[column], _mm_loadu_ps(from->m[column]));
+#else
+    *to = *from;
+#endif
+}
+
+static void end_copies_past_cache(void) {
+#ifdef __SSE2__
+    _mm_sfence();
+#endif
+}
+
+/* Counts first, and so reads every instance twice. `room` holds the copies and then their LODs. */
+static void sort_exactly(const trl_instanced_cluster *c, const float cam_pos[3], trl_mat4 *room,
+                         trl_lod_bucket *buckets) {
+    uint16_t *lods = (uint16_t *)(room + c->instance_count);
     for (size_t k = 0; k < c->instance_count; k++) {
-        const float *at = c->instances[k].m[3];
-        float x = at[0] - cam_pos[0], y = at[1] - cam_pos[1], z = at[2] - cam_pos[2];
-        float range = sqrtf(x * x + y * y + z * z);
-        unsigned lod = 0;
-        for (size_t step = 0; step < c->lod_alternate_count; step++)
-            lod += range >= c->lod_alternates[step].switch_distance;
-        lods[k] = (uint16_t)lod;
-        buckets[lod].instance_count++;
+        lods[k] = (uint16_t)lod_of(c, cam_pos, k);
+        buckets[lods[k]].instance_count++;
+    }
+    for (size_t k = 0; k <= c->lod_alternate_count; k++) {
+        buckets[k].instances = room;
+        room += buckets[k].instance_count;
+        buckets[k].instance_count = 0;
+    }
+    for (size_t k = 0; k < c->instance_count; k++) {
+        trl_lod_bucket *b = &buckets[lods[k]];
+        trl_mat4 *to = (trl_mat4 *)b->instances + b->instance_count++;
+        if (c->instance_count >= STREAMING_COUNT)
+            copy_past_cache(to, &c->instances[k]);
+        else
+            *to = c->instances[k];
     }
 }
 
-/* Each bucket's `instances` moves on as it fills. */
-static void distribute(const trl_instanced_cluster *c, const uint16_t *lods,
-                       trl_lod_bucket *buckets) {
-#ifdef __SSE2__
-    if (c->instance_count >= STREAMING_COUNT) {
-        for (size_t k = 0; k < c->instance_count; k++) {
-            trl_mat4 *to = (trl_mat4 *)buckets[lods[k]].instances++;
-            for (int column = 0; column < 4; column++)
-                _mm_stream_ps(to->m[column], _mm_loadu_ps(c->instances[k].m[column]));
-        }
-        _mm_sfence();
-        return;
+/* False if a bucket overflowed, and then `buckets` are as they were. */
+static bool sort_by_guess(const trl_instanced_cluster *given, const float given_pos[3],
+                          trl_mat4 *room, trl_lod_bucket *buckets) {
+    /* Copies, which the stores below are known not to change. */
+    const trl_instanced_cluster c = *given;
+    const float cam_pos[3] = {given_pos[0], given_pos[1], given_pos[2]};
+    size_t samples[MOST_GUESSED_LEVELS] = {0}, each = c.instance_count / SAMPLES + 1;
+    for (size_t k = 0; k < SAMPLES; k++)
+        samples[lod_of(&c, cam_pos, hash64(k) % c.instance_count)]++;
+    trl_mat4 *starts[MOST_GUESSED_LEVELS + 1] = {room}, *next[MOST_GUESSED_LEVELS] = {0};
+    for (size_t k = 0; k <= c.lod_alternate_count; k++)
+        next[k] = starts[k], starts[k + 1] = starts[k] + (samples[k] + SPARE_SAMPLES) * each;
+    for (size_t k = 0; k < c.instance_count; k++) {
+        unsigned lod = lod_of(&c, cam_pos, k);
+        if (next[lod] == starts[lod + 1])
+            return false;
+        __builtin_prefetch(&c.instances[MIN(k + 32, c.instance_count - 1)]);
+        copy_past_cache(next[lod]++, &c.instances[k]);
     }
-#endif
-    for (size_t k = 0; k < c->instance_count; k++)
-        *(trl_mat4 *)buckets[lods[k]].instances++ = c->instances[k];
+    for (size_t k = 0; k <= c.lod_alternate_count; k++)
+        buckets[k].instances = starts[k], buckets[k].instance_count = (size_t)(next[k] - starts[k]);
+    return true;
 }
 
 trl_status trl_cluster_lod_buckets(const trl_instanced_cluster *cluster, const float cam_pos[3],
@@ -81,38 +128,36 @@ trl_status trl_cluster_lod_buckets(const trl_instanced_cluster *cluster, const f
     size_t count = cluster->instance_count, levels = cluster->lod_alternate_count + 1;
     if (!count)
         return TRL_OK;
+    bool guess = count >= STREAMING_COUNT && levels <= MOST_GUESSED_LEVELS;
+    /* The spare room of a guess also holds the LODs, should it fail. */
+    size_t matrices = guess ? (SAMPLES + levels * SPARE_SAMPLES) * (count / SAMPLES + 1)
+                            : count + count * sizeof(uint16_t) / sizeof(trl_mat4) + 1;
     size_t size =
-        (count * (sizeof(trl_mat4) + sizeof(uint16_t)) + levels * sizeof(trl_lod_bucket) + 63) &
-        ~(size_t)63;
+        (matrices + levels * sizeof(trl_lod_bucket) / sizeof(trl_mat4) + 1) * sizeof(trl_mat4);
     /* The instances may be a bucket of this same result. */
     uintptr_t inside = (uintptr_t)cluster->instances - (uintptr_t)out->storage;
     void *old = NULL;
     if (!out->storage || size > out->storage_size || inside < out->storage_size) {
-        void *storage = aligned_alloc(64, size);
+        void *storage = aligned_alloc(sizeof(trl_mat4), size);
         if (!storage)
             return TRL_ERROR_MEMORY;
         old = out->storage;
         out->storage = storage;
         out->storage_size = size;
     }
-    trl_mat4 *next = out->storage;
-    trl_lod_bucket *buckets = out->buckets = (trl_lod_bucket *)(next + count);
-    uint16_t *lods = (uint16_t *)(buckets + levels);
+    trl_mat4 *room = out->storage;
+    trl_lod_bucket *buckets = out->buckets = (trl_lod_bucket *)(room + matrices);
     buckets[0] = (trl_lod_bucket){cluster->index_offset, cluster->index_count, NULL, 0};
     for (size_t k = 1; k < levels; k++)
         buckets[k] = (trl_lod_bucket){cluster->lod_alternates[k - 1].index_offset,
                                       cluster->lod_alternates[k - 1].index_count, NULL, 0};
-    pick_lods(cluster, cam_pos, lods, buckets);
-    for (size_t k = 0; k < levels; k++) {
-        buckets[k].instances = next;
-        next += buckets[k].instance_count;
-    }
-    distribute(cluster, lods, buckets);
-    for (size_t k = 0; k < levels; k++) {
-        buckets[k].instances -= buckets[k].instance_count;
+    if (!guess || !sort_by_guess(cluster, cam_pos, room, buckets))
+        sort_exactly(cluster, cam_pos, room, buckets);
+    if (count >= STREAMING_COUNT)
+        end_copies_past_cache();
+    for (size_t k = 0; k < levels; k++)
         if (buckets[k].instance_count)
             buckets[out->count++] = buckets[k];
-    }
     free(old);
     return TRL_OK;
 }

@@ -172,7 +172,9 @@ typedef struct group {
 
 static void keep_only(group *g, const bool *keep) {
     size_t kept = 0;
-    for (size_t k = 0; k < g->count; k++) {
+    while (kept < g->count && keep[kept])
+        kept++;
+    for (size_t k = kept; k < g->count; k++) {
         if (!keep[k])
             continue;
         g->numbers[kept] = g->numbers[k], g->random[kept] = g->random[k],
@@ -240,30 +242,62 @@ static void test_ground(const scatter *s, sampler *sample, group *g) {
     keep_only(g, keep);
 }
 
+static void test_hidden(prop_set *props, const scatter *s, uint64_t id_base, group *g) {
+    bool keep[GROUP];
+    pthread_mutex_lock(&props->hide_lock);
+    bool any = s->hidden.count > 0;
+    for (size_t k = 0; k < g->count && any; k++)
+        keep[k] = !map_get(&s->hidden, id_base + g->numbers[k]);
+    pthread_mutex_unlock(&props->hide_lock);
+    if (any)
+        keep_only(g, keep);
+}
+
+/* Half of all tries fail, so they are made in rounds, with no branch to guess wrongly. */
+static void draw_facings(group *g, vector *facings) {
+    size_t pending[GROUP];
+    for (size_t k = 0; k < g->count; k++)
+        pending[k] = k;
+    for (size_t count = g->count, left = 0; count; count = left, left = 0)
+        for (size_t k = 0; k < count; k++) {
+            size_t own = pending[left] = pending[k];
+            left += !random_try_direction(&g->random[own], &facings[own]);
+        }
+}
+
+/* Each step is a loop of its own, so that one instance's roots overlap the next one's. */
 static void plant(prop_set *props, const layer *l, group *g, sampler *sample, batch *batches) {
     const scatter *s = &l->scatter;
     const trl_body *body = &props->faces->body;
     if (s->mask)
         test_mask(s, sample, g);
     test_ground(s, sample, g);
-    bool keep[GROUP];
-    pthread_mutex_lock(&props->hide_lock);
-    for (size_t k = 0; k < g->count; k++)
-        keep[k] = !map_get(&s->hidden, batches->id_base + g->numbers[k]);
-    pthread_mutex_unlock(&props->hide_lock);
-    keep_only(g, keep);
+    test_hidden(props, s, batches->id_base, g);
+    size_t variants[GROUP];
+    double scales[GROUP];
+    vector facings[GROUP], ups[GROUP];
+    trl_transform transforms[GROUP];
     for (size_t k = 0; k < g->count; k++) {
-        batch *b = &batches[(size_t)(random_unit(&g->random[k]) * (double)l->model_count)];
-        double scale = random_between(&g->random[k], s->rule.scale[0], s->rule.scale[1]);
-        vector up = normalised(between(site_up(body, g->sites[k]), g->normals[k], s->rule.align));
-        vector right = normalised(cross(random_direction(&g->random[k]), up));
-        trl_transform t;
-        vector_store(site_position(body, g->sites[k], g->ground[k].height), t.position);
-        vector_store_floats(scaled(right, scale), t.axes[0]);
-        vector_store_floats(scaled(cross(up, right), scale), t.axes[1]);
-        vector_store_floats(scaled(up, scale), t.axes[2]);
+        variants[k] = (size_t)(random_unit(&g->random[k]) * (double)l->model_count);
+        scales[k] = random_between(&g->random[k], s->rule.scale[0], s->rule.scale[1]);
+    }
+    draw_facings(g, facings);
+    for (size_t k = 0; k < g->count; k++) {
+        facings[k] = normalised(facings[k]);
+        ups[k] = normalised(between(site_up(body, g->sites[k]), g->normals[k], s->rule.align));
+    }
+    for (size_t k = 0; k < g->count; k++) {
+        vector right = normalised(cross(facings[k], ups[k]));
+        trl_transform *t = &transforms[k];
+        vector_store(site_position(body, g->sites[k], g->ground[k].height), t->position);
+        vector_store_floats(scaled(right, scales[k]), t->axes[0]);
+        vector_store_floats(scaled(cross(ups[k], right), scales[k]), t->axes[1]);
+        vector_store_floats(scaled(ups[k], scales[k]), t->axes[2]);
+    }
+    for (size_t k = 0; k < g->count; k++) {
+        batch *b = &batches[variants[k]];
         if (batch_reserve(props->pools.host, b, MAX(b->instances.count + 1, g->likely_most)))
-            batch_put(b, b->instances.count, &t, g->numbers[k]);
+            batch_put(b, b->instances.count, &transforms[k], g->numbers[k]);
         else
             (void)FAIL_MEMORY(&sample->reader.error);
     }

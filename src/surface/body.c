@@ -7,7 +7,8 @@ static double squash(const trl_body *body) {
 
 /* Exact at multiples of 90 degrees, and the same on every machine, which libm's are not. */
 static void sine_cosine(double degrees, double *sine, double *cosine) {
-    double turn = fmod(degrees, 360), quarters = floor(turn / 90 + 0.5);
+    double turn = fabs(degrees) < 360 ? degrees : fmod(degrees, 360),
+           quarters = floor(turn / 90 + 0.5);
     double x = (turn - 90 * quarters) * DEGREE, s = 1, c = 1;
     for (int k = 18; k > 0; k -= 2) {
         s = 1 - s * (x * x * (1.0 / (k * (k + 1))));

@@ -1,4 +1,6 @@
 /* The relief rules, four sites at a time. Built with -mavx2, and only for x86-64. */
+#include "surface/relief_schedule.h"
+
 #include "surface/relief.h"
 
 #include <immintrin.h>

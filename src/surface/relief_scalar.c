@@ -1,4 +1,6 @@
 /* The relief rules, one site at a time. */
+#include "surface/relief_schedule.h"
+
 #include "surface/relief.h"
 
 typedef double real;

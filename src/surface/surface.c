@@ -155,9 +155,11 @@ static void sample_batch(sampler *s, size_t count, const vector *sites, ground_p
     sample_sources(s, count, sites, found);
     add_relief(&s->ground->land, false, count, sites, found, points);
     add_relief(&s->ground->detail, true, count, sites, found, points);
+    bool edited = atomic_load(&s->ground->edits.count) > 0;
     for (size_t k = 0; k < count; k++) {
-        sampler_gather_edits(s, (disc){sites[k], 0});
-        edit_effect effect = edits_apply(&s->near, sites[k]);
+        if (edited)
+            sampler_gather_edits(s, (disc){sites[k], 0});
+        edit_effect effect = edited ? edits_apply(&s->near, sites[k]) : (edit_effect){.keep = 1};
         points[k].unedited = found[k].height + points[k].relief;
         points[k].height = points[k].unedited * effect.keep + effect.add;
         points[k].hole = effect.hole;

@@ -71,6 +71,38 @@ TEST(buckets_are_copies_in_lod_and_input_order) {
     trl_lod_buckets_free(NULL);
 }
 
+/* With `misleading`, the instances that a sample looks at are all near, and the others are not. */
+static void sort_many(bool misleading) {
+    enum { MANY = 50000 };
+    static trl_mat4 many[MANY];
+    uint64_t random = 2;
+    for (size_t k = 0; k < MANY; k++)
+        many[k] = (trl_mat4){
+            {{(float)k}, {0}, {0}, {1 + (float)floor(random_between(&random, 0, 70)), 2, 3, 1}}};
+    for (uint64_t k = 0; misleading && k < 4096; k++)
+        many[hash64(k) % MANY].m[3][0] = 1;
+    trl_instanced_cluster c = make_cluster();
+    c.instances = many, c.instance_count = MANY;
+    trl_lod_buckets out = {0};
+    assert_int_equal(trl_cluster_lod_buckets(&c, camera, &out), TRL_OK);
+    assert_int_equal(out.count, 4);
+    size_t next[4] = {0};
+    for (size_t k = 0; k < MANY; k++) {
+        float range = many[k].m[3][0] - 1;
+        int b = (range >= 10) + (range >= 20) + (range >= 50);
+        assert_true(next[b] < out.buckets[b].instance_count);
+        assert_memory_equal(&out.buckets[b].instances[next[b]++], &many[k], sizeof(trl_mat4));
+    }
+    for (int b = 0; b < 4; b++)
+        assert_int_equal(out.buckets[b].instance_count, next[b]);
+    trl_lod_buckets_free(&out);
+}
+
+TEST(a_large_cluster_is_sorted_alike_however_its_buckets_are_guessed) {
+    sort_many(false);
+    sort_many(true);
+}
+
 typedef struct tally {
     size_t calls, instances, stop_at;
     const trl_mat4 *last;
@@ -130,6 +162,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cullable_means_a_finite_box),
         cmocka_unit_test(buckets_are_copies_in_lod_and_input_order),
+        cmocka_unit_test(a_large_cluster_is_sorted_alike_however_its_buckets_are_guessed),
         cmocka_unit_test(visitors_stop_reuse_and_hand_over),
         cmocka_unit_test(distances_that_descend_or_are_nan_are_refused),
     };
