@@ -55,6 +55,18 @@ TRL_API void trl_camera_lens(trl_camera *camera, uint32_t width, uint32_t height
 TRL_API void trl_camera_unproject(const trl_camera *camera, double x, double y, double depth,
                                   double position[3]);
 
+/* Makes a camera from an engine's matrices, each of 16 numbers in columns. `view` takes the world
+ * to the eye's space. `projection` takes that to clip space, where X runs right and Y down, as in
+ * Vulkan. It may be jittered or off centre. The clip depth is depth[0] + depth[1] / (metres along
+ * the optical axis); `depth` may be NULL. Fails if they mirror or skew, or have no perspective. */
+TRL_API trl_status trl_camera_from_matrices(trl_camera *camera, const double view[16],
+                                            const double projection[16], uint32_t width,
+                                            uint32_t height, double depth[2], trl_error *error);
+
+/* The reverse: one matrix, in columns, from a position less the camera's to that clip space. */
+TRL_API void trl_camera_to_matrix(const trl_camera *camera, const double depth[2],
+                                  float matrix[16]);
+
 /* The sun that a frame gets if it names none: high, and behind the camera's left shoulder. It shows
  * the shape of the ground, and from afar most of a globe. */
 TRL_API void trl_default_sun(const trl_body *body, const trl_camera *camera, double sun[3]);

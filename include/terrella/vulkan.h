@@ -1,6 +1,8 @@
-/* The Vulkan renderer (pkg-config name terrella-vulkan). It needs Vulkan 1.3, and no display.
+/* The Vulkan renderer (pkg-config name terrella-vulkan). It needs Vulkan 1.3, and no display. Here
+ * it makes its own device and brings pictures to host memory; embed.h puts it on yours.
  *
- * A renderer is used by one thread at a time. Several can share a world. */
+ * A renderer is used by one thread at a time, and a frame's submission must not overlap a change to
+ * its world. Several renderers can share a world, each on its own thread. */
 #ifndef TERRELLA_VULKAN_H
 #define TERRELLA_VULKAN_H
 
@@ -10,18 +12,21 @@ TRL_BEGIN_DECLS
 
 #define TRL_FRAMES_IN_FLIGHT 3
 #define TRL_MAX_SAMPLES 256
+#define TRL_MAX_PIXELS 134217728 /* in one image; a device may allow fewer */
 
 typedef struct trl_renderer trl_renderer;
 
 typedef struct trl_gpu_info {
     char name[256];
-    char missing[64]; /* a feature that it lacks, or empty if it can be used */
-    uint64_t memory_bytes;
+    char missing[64];      /* a feature that it lacks, or empty if it can be used */
+    uint64_t memory_bytes; /* of its largest heap */
     bool software;
     bool compute_raster; /* it has the 64-bit atomics that the compute rasteriser needs */
+    uint64_t _spare[8];
 } trl_gpu_info;
 
-/* Describes up to `capacity` devices, and sets *count to how many there are. */
+/* Describes up to `capacity` devices, and sets *count to how many there are. With no driver
+ * it fails with TRL_ERROR_DEVICE. */
 TRL_API trl_status trl_list_gpus(trl_gpu_info *gpus, size_t capacity, size_t *count,
                                  trl_error *error);
 
@@ -47,17 +52,22 @@ typedef struct trl_renderer_desc {
     /* Runs under the validation layer, with its synchronisation checks, and logs what it says as
      * TRL_LOG_ERROR. */
     bool validate;
+    /* An existing folder in which compiled shaders are kept between runs, or NULL. */
+    const char *cache_folder;
 } trl_renderer_desc;
 
-/* It uses the world's host. `desc` may be NULL. */
+/* It uses the world's host and workers, so the world must outlive it. `desc` may be NULL. */
 TRL_API trl_status trl_renderer_create(trl_world *world, const trl_renderer_desc *desc,
                                        trl_renderer **renderer, trl_error *error);
+
+/* Waits for its frames, unless it is on a host's device. */
 TRL_API void trl_renderer_destroy(trl_renderer *renderer);
 
 #define TRL_OUTPUT_COLOUR 1u
 #define TRL_OUTPUT_DEPTH 2u
 #define TRL_OUTPUT_IDS 4u
 #define TRL_OUTPUT_RADIANCE 8u
+#define TRL_OUTPUT_MOTION 16u
 
 /* The first word of a pixel's ids. */
 #define TRL_ID_SKY 0u
@@ -70,14 +80,17 @@ TRL_API void trl_renderer_destroy(trl_renderer *renderer);
 
 typedef struct trl_draw {
     size_t struct_size;
-    uint32_t outputs; /* TRL_OUTPUT_* to bring to host memory; with none, the frame is only drawn */
-    uint32_t samples; /* for colour and radiance; depth and ids are taken at the pixel's centre */
+    uint32_t outputs; /* TRL_OUTPUT_*; with none, the frame is only drawn */
+    uint32_t samples; /* for colour and radiance; the rest are taken at the pixel's centre. 0: 1 */
     bool temporal;    /* antialiases from earlier frames instead. A settled frame ignores it */
     double exposure;  /* multiplies radiance before tone mapping; 0: from the sun's elevation */
     double time;      /* seconds; moves the waves */
     uint32_t show;    /* TRL_SHOW_* */
     /* Looks from here at what was selected and culled for the frame's camera; or NULL. */
     const trl_camera *observer;
+    /* What motion is measured from. NULL: the camera of the frame before, or none for a settled
+     * frame. Its principal point is taken to be this frame's, so jitter is no motion. */
+    const trl_camera *previous;
 } trl_draw;
 
 typedef enum trl_pass {
@@ -102,17 +115,22 @@ typedef struct trl_picture {
     const float *depth;    /* metres along the optical axis; NaN for sky */
     const uint32_t *ids;   /* three a pixel: TRL_ID_*, and the instance id's low and high words */
     const float *radiance; /* linear RGB; 1 is white ground that faces the sun, with no air */
+    const float *motion;   /* two a pixel: where its point was, less where it is, in pixels */
 
-    const char *device;
-    bool compute_raster;
-    bool settled;      /* nothing was missing or coarsened */
-    bool preloaded;    /* as in trl_plan */
-    bool overflowed;   /* some props or triangles found no room. Never so in a settled frame */
-    double coarsening; /* above 1 if memory was short: the pixel error was multiplied by it */
-    double sun[3];
-    uint32_t chunks, chunks_realized, deepest_level;
-    uint32_t draw_calls;
-    uint64_t triangles, instances_resident, instances_drawn;
+    const char *device;  /* its name */
+    bool compute_raster; /* else the hardware drew it */
+    bool settled;        /* nothing was missing or coarsened */
+    bool preloaded;      /* as in trl_plan */
+    bool overflowed;     /* some props or triangles found no room. Never so in a settled frame */
+    double coarsening;   /* above 1 if memory was short: the pixel error was multiplied by it */
+    double sun[3];       /* toward the sun that was used, in world axes */
+    double exposure;     /* that was used */
+    uint32_t chunks, deepest_level, draw_calls;
+    uint32_t chunks_realized;
+    uint64_t samples_realized; /* heights, each with a normal and a colour */
+    uint64_t octaves_realized; /* of relief, summed over those samples */
+    uint64_t triangles;        /* that the camera drew; an impostor counts as one */
+    uint64_t instances_resident, instances_tested, instances_drawn; /* tested: one by one */
     uint64_t gpu_memory_bytes, uploaded_bytes;
     double plan_ms;     /* on the CPU: selection, the cache and the plan */
     double record_ms;   /* on the CPU: turning the plan into commands */
@@ -121,7 +139,9 @@ typedef struct trl_picture {
 } trl_picture;
 
 /* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must
- * settle and does not fit `memory` fails with TRL_ERROR_BUDGET, and says how much it needs. */
+ * settle and does not fit `memory` fails with TRL_ERROR_BUDGET, and says how much it needs. A
+ * NULL `draw` asks for colour. After any failure but TRL_ERROR_DEVICE_LOST, the next frame may be
+ * tried. */
 TRL_API trl_status trl_renderer_submit(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, trl_error *error);
 
@@ -129,7 +149,7 @@ TRL_API trl_status trl_renderer_submit(trl_renderer *renderer, const trl_frame *
 TRL_API trl_status trl_renderer_receive(trl_renderer *renderer, const trl_picture **picture,
                                         trl_error *error);
 
-/* Submits and receives, with no other frame waiting. A NULL `draw` asks for colour. */
+/* Submits and receives, with no other frame waiting. */
 TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, const trl_picture **picture,
                                        trl_error *error);

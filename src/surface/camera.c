@@ -1,5 +1,7 @@
 #include "surface/body.h"
 
+#include "base/camera_check.h"
+
 /* Starts from the largest component, which keeps the divisions well conditioned. */
 static void quaternion_of_basis(const basis *b, double q[4]) {
     double products[4][4] = {
@@ -28,6 +30,72 @@ void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[
                         sin(roll * DEGREE));
     axes.y = cross(axes.z, axes.x);
     quaternion_of_basis(&axes, camera->rotation);
+}
+
+/* A row of projection * view. */
+static vector clip_row(const double view[16], const double projection[16], int row,
+                       double *constant) {
+    double sums[4] = {0};
+    for (int column = 0; column < 4; column++)
+        for (int k = 0; k < 4; k++)
+            sums[column] += projection[4 * k + row] * view[4 * column + k];
+    *constant = sums[3];
+    return vector_of(sums);
+}
+
+trl_status trl_camera_from_matrices(trl_camera *camera, const double view[16],
+                                    const double projection[16], uint32_t width, uint32_t height,
+                                    double depth[2], trl_error *error) {
+    double at_origin[4];
+    vector x = clip_row(view, projection, 0, at_origin),
+           y = clip_row(view, projection, 1, at_origin + 1),
+           z = clip_row(view, projection, 2, at_origin + 2),
+           w = clip_row(view, projection, 3, at_origin + 3);
+    double scale = length(w), volume = dot(cross(x, y), w);
+    if (!(scale > 0 &&
+          isfinite(volume + at_origin[0] + at_origin[1] + at_origin[2] + at_origin[3])))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the matrices have no perspective, or are not numbers");
+    if (volume <= 0)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the matrices mirror the world; if Y runs up in your clip space, negate the "
+                    "projection's second row");
+    basis axes = {.z = normalised(w)};
+    vector right = add_scaled(x, axes.z, -dot(x, axes.z));
+    axes.x = normalised(right), axes.y = cross(axes.z, axes.x);
+    if (fabs(dot(y, axes.x)) > 1e-5 * length(y) || length(cross(z, axes.z)) > 1e-5 * scale)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the matrices skew the image or tilt the near plane");
+    /* The eye is where X, Y and W are all 0. */
+    vector eye = scaled(from_basis(&(basis){cross(y, w), cross(w, x), cross(x, y)},
+                                   (vector){at_origin[0], at_origin[1], at_origin[3]}),
+                        -1 / volume);
+    trl_camera made = {.fx = length(right) / scale * width / 2,
+                       .fy = dot(y, axes.y) / scale * height / 2,
+                       .cx = (dot(x, axes.z) / scale + 1) * width / 2 - 0.5,
+                       .cy = (dot(y, axes.z) / scale + 1) * height / 2 - 0.5,
+                       .width = width,
+                       .height = height};
+    vector_store(eye, made.position);
+    quaternion_of_basis(&axes, made.rotation);
+    TRY(camera_check(&made, error));
+    *camera = made;
+    if (depth)
+        depth[0] = dot(z, axes.z) / scale, depth[1] = (dot(z, eye) + at_origin[2]) / scale;
+    return TRL_OK;
+}
+
+void trl_camera_to_matrix(const trl_camera *c, const double depth[2], float matrix[16]) {
+    basis a = basis_of_quaternion(c->rotation);
+    const vector rows[4] = {
+        add_scaled(scaled(a.x, 2 * c->fx / c->width), a.z, (2 * c->cx + 1) / c->width - 1),
+        add_scaled(scaled(a.y, 2 * c->fy / c->height), a.z, (2 * c->cy + 1) / c->height - 1),
+        scaled(a.z, depth[0]), a.z};
+    for (int k = 0; k < 4; k++) {
+        matrix[k] = (float)rows[k].x, matrix[4 + k] = (float)rows[k].y,
+        matrix[8 + k] = (float)rows[k].z;
+        matrix[12 + k] = k == 2 ? (float)depth[1] : 0;
+    }
 }
 
 void trl_default_sun(const trl_body *body, const trl_camera *camera, double sun[3]) {

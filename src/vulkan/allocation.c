@@ -45,7 +45,8 @@ static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, 
     if (kind == MEMORY_DEVICE)
         info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
                       VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                      VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+                      VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                      VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
     VkBuffer buffer;
     TRY_VULKAN(d, CreateBuffer, d->handle, &info, NULL, &buffer);
     a->buffer = buffer;
@@ -73,6 +74,26 @@ trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, all
     if (status != TRL_OK)
         allocation_free(d, made);
     return status;
+}
+
+trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
+                          trl_error *error) {
+    VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                   .buffer = a->buffer,
+                                   .format = format,
+                                   .range = VK_WHOLE_SIZE};
+    uint64_t size = a->size;
+    VkBufferView view;
+    bool fits = size / texel_bytes <= d->limits.maxTexelBufferElements;
+    VkResult result = fits ? d->vk.CreateBufferView(d->handle, &info, NULL, &view) : VK_INCOMPLETE;
+    if (result == VK_SUCCESS)
+        return a->texels = view, TRL_OK;
+    allocation_free(d, a);
+    return fits ? vulkan_failure(result, "vkCreateBufferView", error)
+                : FAIL(error, TRL_ERROR_LIMIT,
+                       "%s cannot read a buffer of %llu MiB; draw a smaller image, or raise the "
+                       "pixel error",
+                       d->info.name, (unsigned long long)(size >> 20));
 }
 
 static trl_status create_image(const device *d, const image_shape *s, VkImage *image,
@@ -120,6 +141,13 @@ static trl_status make_image(const device *d, allocation *a, trl_error *error) {
     VkImageView view;
     TRY_VULKAN(d, CreateImageView, d->handle, &info, NULL, &view);
     a->view = view;
+    info.viewType = VK_IMAGE_VIEW_TYPE_2D, info.subresourceRange.layerCount = 1;
+    for (uint32_t k = 0;
+         k < a->shape.layers && a->shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT; k++) {
+        info.subresourceRange.baseArrayLayer = k;
+        TRY_VULKAN(d, CreateImageView, d->handle, &info, NULL, &view);
+        a->layers[k] = view;
+    }
     return TRL_OK;
 }
 
@@ -133,6 +161,10 @@ trl_status allocate_image(const device *d, const image_shape *shape, allocation 
 }
 
 void allocation_free(const device *d, allocation *a) {
+    for (int k = 0; k < TRL_MAX_CASCADES && a->layers[k]; k++)
+        d->vk.DestroyImageView(d->handle, a->layers[k], NULL);
+    if (a->texels)
+        d->vk.DestroyBufferView(d->handle, a->texels, NULL);
     if (a->view)
         d->vk.DestroyImageView(d->handle, a->view, NULL);
     if (a->image)

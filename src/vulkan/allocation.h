@@ -19,6 +19,8 @@ typedef struct allocation {
     VkBuffer buffer;
     VkImage image;
     VkImageView view;
+    VkImageView layers[TRL_MAX_CASCADES]; /* of an array that is drawn into */
+    VkBufferView texels;
     VkDeviceMemory memory;
     uint64_t size;         /* as asked for */
     uint64_t device_bytes; /* as the driver counts it; 0 for host memory */
@@ -31,6 +33,11 @@ typedef struct allocation {
 trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, allocation *made,
                            trl_error *error);
 trl_status allocate_image(const device *d, const image_shape *shape, allocation *made,
+                          trl_error *error);
+
+/* Lets shaders read a device buffer as texels of `texel_bytes`. If it fails, the buffer is freed.
+ */
+trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
                           trl_error *error);
 void allocation_free(const device *d, allocation *a);
 

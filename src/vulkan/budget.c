@@ -22,19 +22,40 @@ static uint64_t other_needs(const trl_renderer *r) {
 #define PADDED_SLOT_BYTES (SLOT_BYTES + CHUNK_VERTICES * 4)
 
 static uint32_t slots_that_fit(const trl_renderer *r) {
-    uint64_t most = (uint64_t)r->d.limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES,
+    uint64_t most =
+                 MIN((uint64_t)r->d.limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES,
+                     r->d.limits.maxTexelBufferElements / CHUNK_TILE_TEXELS - 4),
              cap = r->memory.cap;
     return (uint32_t)(cap ? MIN(most, (cap - MIN(cap, other_needs(r))) / PADDED_SLOT_BYTES)
                           : most) &
            ~3u;
 }
 
-static trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
+/* Empties the cache at the next update. */
+static void reset_view(trl_renderer *r, uint32_t slots) {
+    r->view->slots_wanted = slots;
+    r->unrealized.count = 0;
+}
+
+/* What the last frame's lists took must not count against the next one's pool. */
+static void forget_lists(trl_renderer *r) {
+    for (resource k = REALIZE_INPUT; k <= BLOCK_COUNTS; k++)
+        if (k != LARGE)
+            r->memory.needed[k] = 0;
+}
+
+void forget_gpu_state(trl_renderer *r) {
+    forget_lists(r);
+    commands_abandon(&r->ring);
+    resources_forget(&r->memory);
+    if (r->view)
+        reset_view(r, r->slots);
+}
+
+trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
     r->slots = (uint32_t)MAX(slots, FEWEST_SLOTS) & ~3u;
-    if (r->view) {
-        r->view->slots_wanted = r->slots;
-        return TRL_OK;
-    }
+    if (r->view)
+        return reset_view(r, r->slots), TRL_OK;
     trl_view_desc desc = {sizeof desc, r->slots, r->desc.chunks_per_update};
     TRY(trl_view_create(r->world, &desc, &r->view, error));
     r->view->inside_renderer = true;
@@ -42,7 +63,6 @@ static trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error)
 }
 
 static trl_status over_budget(trl_renderer *r, size_t slots, trl_error *error) {
-    r->view->slots_wanted = r->slots;
     if (!r->memory.cap)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "the frame needs %zu chunks, more than %s can hold; raise the pixel error",
@@ -58,9 +78,7 @@ static trl_status over_budget(trl_renderer *r, size_t slots, trl_error *error) {
 static trl_status realize_only(trl_renderer *r, trl_error *error) {
     TRY(resources_fit(&r->memory, error));
     record_bindings(r);
-    TRY(realize_upload(r, error));
     record_constants(r);
-    commands_barrier(&r->ring);
     TRY(realize_record(r, error));
     return commands_submit(&r->ring, error);
 }
@@ -79,20 +97,34 @@ static trl_status update_view(trl_renderer *r, bool *on_paper, trl_error *error)
                 return over_budget(r, needed, error);
             *on_paper = needed > slots_that_fit(r);
             if (*on_paper)
-                r->view->slots_wanted = (uint32_t)needed + 64;
+                reset_view(r, (uint32_t)needed + 64);
             else
                 TRY(resize_pool(r, MIN(needed + needed / 4, slots_that_fit(r)), error));
             continue;
         }
         TRY(status);
+        if (!*on_paper)
+            TRY(realize_queue(r, error));
         TRY(realize_need(r, error));
         if (!frame->settle || r->plan->settled)
             return TRL_OK;
-        if (*on_paper || !r->plan->new_chunk_count)
-            continue;
-        TRY(commands_begin(&r->ring, error));
-        TRY(realize_only(r, error));
+        /* The GPU works while the rest loads, but only a host submits to its own device. */
+        if (r->unrealized.count && !r->d.borrowed)
+            TRY(realize_only(r, error));
     }
+}
+
+/* As if every scatter layer filled its range, and the lead that a moving camera loads. */
+static double instance_bytes_to_expect(const prop_set *props) {
+    double count = 0;
+    for (size_t k = 0; k < props->layers.count; k++) {
+        const layer *l = props->layers.items[k];
+        if (!l->removed)
+            count += l->scattered
+                         ? 1.7 * PI * square(l->cull_distance / 1000) * l->scatter.rule.per_km2
+                         : (double)l->list.places.count;
+    }
+    return count * INSTANCE_BYTES * 1.25;
 }
 
 /* Enough for most views at this size. A larger image gets a larger pool, but a slightly larger one
@@ -102,9 +134,14 @@ static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error)
     double error_allowed = clamp(frame_pixel_error(frame), 0.5, 1);
     uint64_t typical = 2048 + (uint64_t)((double)frame->camera.width * frame->camera.height /
                                          PIXELS_PER_SLOT / square(error_allowed));
-    uint32_t fit = slots_that_fit(r),
-             wanted = (uint32_t)MIN(MIN(typical, 65536),
-                                    r->world->props.layers.count ? fit / 4 * 3 : fit);
+    uint32_t fit = slots_that_fit(r);
+    /* The lists and the instances are yet to come, and get up to half of what is free. */
+    const prop_set *props = &r->world->props;
+    double to_come = instance_bytes_to_expect(props) - (double)r->memory.needed[INSTANCES],
+           room = props->layers.count
+                      ? greater(fit * 0.5, fit * 0.75 - greater(0, to_come) / PADDED_SLOT_BYTES)
+                      : fit;
+    uint32_t wanted = (uint32_t)lesser((double)MIN(typical, 65536), room);
     *on_paper = fit < FEWEST_SLOTS;
     return !r->view || (r->slots > fit && !*on_paper) || r->slots < wanted / 3 * 2
                ? resize_pool(r, wanted, error)
@@ -114,17 +151,15 @@ static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error)
 trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
     TRY(models_need(r, error));
     constants_for_world(r);
+    TRY(compile_ahead(r, error));
     TRY(frame_need_targets(r, error));
-    /* What the last frame's lists took must not count against this one's pool. */
     if (r->now->frame.settle)
-        for (resource k = REALIZE_INPUT; k <= BLOCK_COUNTS; k++)
-            if (k != LARGE)
-                r->memory.needed[k] = 0;
+        forget_lists(r);
     bool on_paper;
     TRY(choose_pool(r, &on_paper, error));
     for (;;) {
         TRY(update_view(r, &on_paper, error));
-        TRY(commands_begin(&r->ring, error));
+        TRY(commands_open(&r->ring, error));
         TRY(frame_need_lists(r, error));
         uint32_t fit = slots_that_fit(r);
         size_t least =

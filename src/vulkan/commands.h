@@ -1,5 +1,6 @@
 /* A ring of command buffers, each with its staging memory and descriptor set, and the allocations
- * that must wait for them before they can be freed. */
+ * that must wait for them before they can be freed. On a borrowed device the command buffers are
+ * the host's, and it says when they have finished. */
 #ifndef VULKAN_COMMANDS_H
 #define VULKAN_COMMANDS_H
 
@@ -13,8 +14,8 @@ typedef struct submission {
     VkDescriptorSet set;
     uint64_t serial; /* 0 unless it may still be running */
     ARRAY(allocation) staging;
-    size_t block;
-    uint64_t used; /* of that block */
+    size_t block, block_before; /* the last that this use reached, and the one before did */
+    uint64_t used;              /* of that block */
 } submission;
 
 typedef struct retired {
@@ -27,7 +28,7 @@ typedef struct command_ring {
     VkCommandPool pool;
     VkDescriptorPool descriptors;
     submission ring[SUBMISSIONS];
-    submission *open;
+    submission *open;         /* or NULL */
     VkCommandBuffer commands; /* the open one's */
     uint64_t serial;          /* of the last that was submitted */
     ARRAY(retired) trash;
@@ -45,12 +46,20 @@ trl_status commands_init(command_ring *c, const device *d, VkDescriptorSetLayout
                          trl_error *error);
 void commands_free(command_ring *c);
 
-/* Waits for the oldest submission if it must. One that is open and was never submitted is dropped.
- */
-trl_status commands_begin(command_ring *c, trl_error *error);
+/* Opens a submission, unless one is open. Waits for the oldest if it must. */
+trl_status commands_open(command_ring *c, trl_error *error);
+
+/* Opens one of the host's, whose last use has finished. */
+void commands_adopt(command_ring *c, uint32_t slot, VkCommandBuffer commands);
+
+/* The host's are only closed. */
 trl_status commands_submit(command_ring *c, trl_error *error);
 
-/* Waits for every submission up to `serial`, and frees what they held. */
+/* Gives up the open submission, if there is one. A host may submit it all the same. */
+void commands_abandon(command_ring *c);
+
+/* Waits for every submission up to `serial`, and frees what they held. It never waits for a host's.
+ */
 trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error);
 
 /* Host memory that the open submission can copy from, aligned to 16 bytes. */

@@ -1,4 +1,8 @@
 // The bindings and buffers that every shader sees.
+//
+// Software drivers shape the hot paths. They run both sides of every branch, and a loop that tests
+// at its top runs once more than it needs, so such loops test at the bottom. They read a texel
+// buffer several times as fast as an address, and a uniform fastest outside any branch.
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
 #extension GL_EXT_control_flow_attributes : require
@@ -21,7 +25,6 @@ BUFFER(floats, float, 4, readonly);
 BUFFER(pairs, uvec2, 8, readonly);
 BUFFER(quads, uvec4, 16, readonly);
 BUFFER(vectors, vec4, 16, readonly);
-BUFFER(chunk_list, gpu_chunk, 16, readonly);
 BUFFER(cluster_list, gpu_cluster, 16, readonly);
 BUFFER(part_list, gpu_part, 16, readonly);
 #ifdef COMPUTE
@@ -29,11 +32,13 @@ BUFFER(words_out, uint, 4, restrict);
 BUFFER(floats_out, float, 4, restrict);
 BUFFER(pairs_out, uvec2, 8, restrict);
 BUFFER(quads_out, uvec4, 16, restrict);
+BUFFER(vectors_out, vec4, 16, restrict);
 layout(buffer_reference, std430, buffer_reference_align = 16) buffer counter_block { gpu_counters at; };
 #define COUNTERS counter_block(frame.counters).at
 
 // Long lists are dispatched in rows, since one dimension may hold only 65535 groups.
 uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
+uint flat_index() { return group_index() * FLAT_THREADS + gl_LocalInvocationIndex; }
 #endif
 
 // Mesa 22.3 reads the wrong place for one component of a vector behind a buffer address, so such a
@@ -44,6 +49,9 @@ uvec2 loaded(uvec2 whole_vector) { return whole_vector; }
 uint byte_of(uint packed, uint k) { return packed >> (8u * k) & 255u; }
 float square(float x) { return x * x; }
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
+// Of a hardware draw.
+uint drawn_view() { return HAS(FEATURE_SHADOW_PASS) ? push.mode : 0u; }
+
 bool is_flat() { return frame.body.x == 0.0; }
 
 vec3 linear_from_srgb(vec3 c) {
@@ -66,6 +74,13 @@ vec4 project(uint view, vec3 p) {
 vec3 pixel_ray(uint view, vec2 pixel) {
     return frame.views[view].ray.xyz + pixel.x * frame.views[view].ray_x.xyz +
            pixel.y * frame.views[view].ray_y.xyz;
+}
+
+// Where the point at a pixel was last frame. z is not above 0 if it was behind the camera.
+vec3 place_before(vec2 pixel, float inverse_depth) {
+    vec4 point = vec4(pixel_ray(0u, pixel), inverse_depth);
+    float w = dot(frame.history_w, point);
+    return vec3(vec2(dot(frame.history_x, point), dot(frame.history_y, point)) / w, w);
 }
 
 vec3 up_at(vec3 p) {

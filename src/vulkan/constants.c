@@ -69,6 +69,7 @@ static uint32_t describe_ground_textures(trl_renderer *r) {
 void constants_for_world(trl_renderer *r) {
     const trl_world *world = r->world;
     const surface *ground = &world->ground;
+    const trl_draw *draw = &r->now->draw;
     const trl_environment *e = &world->environment;
     gpu_frame *c = &r->constants;
     double squash =
@@ -90,14 +91,21 @@ void constants_for_world(trl_renderer *r) {
     describe_canopies(r);
 
     r->features =
-        describe_ground_textures(r) | (r->hardware ? FEATURE_HARDWARE : 0) |
+        describe_ground_textures(r) | (r->d.info.software ? FEATURE_SOFTWARE : 0) |
+        (r->hardware ? FEATURE_HARDWARE : 0) |
+        (r->hardware || r->d.borrowed ? FEATURE_SHADOW_IMAGE : 0) |
+        (r->hardware && r->desc.instancing == TRL_INSTANCING_CLUSTER ? FEATURE_DIRECT : 0) |
         (e->shadows ? FEATURE_SHADOWS : 0) | (e->atmosphere ? FEATURE_ATMOSPHERE : 0) |
         (e->ocean ? FEATURE_OCEAN : 0) | (ground->land.count ? FEATURE_RELIEF : 0) |
         (world->cover == TRL_COVER_REGOLITH ? FEATURE_REGOLITH : 0) |
         (ground->detail.count && ground->detail.octaves[0].kind == OCTAVE_CRATERS ? FEATURE_CRATERS
                                                                                   : 0) |
         (c->canopy_count ? FEATURE_CANOPY : 0) | (world->props.layers.count ? FEATURE_PROPS : 0) |
-        (r->now->draw.show ? FEATURE_SHOW : 0);
+        (draw->show ? FEATURE_SHOW : 0) | (draw->outputs & TRL_OUTPUT_IDS ? FEATURE_IDS : 0) |
+        (draw->outputs & TRL_OUTPUT_RADIANCE ? r->d.borrowed ? FEATURE_HALVES : FEATURE_RADIANCE
+                                             : 0) |
+        (draw->samples > 1 ? FEATURE_RADIANCE : 0) |
+        (draw->outputs & TRL_OUTPUT_MOTION ? FEATURE_MOTION : 0);
 }
 
 /* `shift` is the camera's eye from the one that positions are relative to. */
@@ -161,7 +169,7 @@ static void describe_noise(trl_renderer *r) {
 void constants_for_frame(trl_renderer *r) {
     const trl_body *body = &r->world->ground.body;
     const trl_environment *e = &r->world->environment;
-    const flight *now = r->now;
+    flight *now = r->now;
     gpu_frame *c = &r->constants;
     double at[2], zenith[3], altitude = trl_place_from_position(body, r->camera->position, at);
     trl_direction_from_angles(body, at, 0, 90, zenith);
@@ -182,14 +190,14 @@ void constants_for_frame(trl_renderer *r) {
     c->sea = vec4_of(
         (vector){power, e->wave_height, frame_pixel_error(&now->frame) * r->plan->coarsening},
         exposure);
+    now->picture.exposure = exposure;
+    c->depth_terms =
+        vec4_of((vector){r->recording.depth[0], r->recording.depth[1], r->d.borrowed}, 0);
     describe_noise(r);
-    c->sample_count = now->draw.samples;
-    c->outputs = now->draw.outputs | (now->draw.samples > 1 ? TRL_OUTPUT_RADIANCE : 0);
+    c->outputs = now->draw.outputs;
     c->show = now->draw.show;
     c->cull = now->frame.cull;
-    c->history_valid = r->history_frame + 1 == r->frames_drawn && r->memory.filled[HISTORY_0] &&
-                       r->last_camera.width == r->camera->width &&
-                       r->last_camera.height == r->camera->height;
+    c->history_valid = r->history_frame + 1 == r->frames_drawn;
 }
 
 void constants_for_sample(trl_renderer *r, uint32_t sample) {
@@ -203,9 +211,12 @@ void constants_for_sample(trl_renderer *r, uint32_t sample) {
     c->views[0] = view_of(r->camera, (vector){0}, x, y);
     c->views[CULL_VIEW] = view_of(&r->now->frame.camera, selecting_eye, x, y);
     c->views[CULL_VIEW].ray = vec4_of(selecting_eye, 0);
-    if (!c->history_valid)
-        return;
-    gpu_view before =
-        view_of(&r->last_camera, subtract(vector_of(r->last_camera.position), r->eye), x, y);
+    trl_camera previous = r->now->draw.previous ? r->now->previous
+                          : !r->now->frame.settle && r->last_camera.width == r->camera->width &&
+                                  r->last_camera.height == r->camera->height
+                              ? r->last_camera
+                              : *r->camera;
+    previous.cx = r->camera->cx, previous.cy = r->camera->cy;
+    gpu_view before = view_of(&previous, subtract(vector_of(previous.position), r->eye), x, y);
     c->history_x = before.x, c->history_y = before.y, c->history_w = before.w;
 }

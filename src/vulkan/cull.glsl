@@ -6,16 +6,6 @@ layout(local_size_x = BLOCK_INSTANCES) in;
 const uint CULLED = 255u;
 const uint CULL_NONE = 2u; // as trl_cull
 
-bool is_occluded(ivec2 low, ivec2 high, float nearest) {
-    int extent = max(high.x - low.x, high.y - low.y);
-    uint number = min(uint(max(findMSB(extent) - 2, 0)) / 2u, HIZ_LEVELS - 1u);
-    uvec4 level = frame.hiz_levels[number];
-    low >>= 2u * number + 2u, high >>= 2u * number + 2u;
-    for (ivec2 p = low; p.y <= high.y; p = p.x == high.x ? ivec2(low.x, p.y + 1) : ivec2(p.x + 1, p.y))
-        if (floats(frame.hiz).at[level.x + uint(p.y) * level.y + uint(p.x)] <= nearest) return false;
-    return true;
-}
-
 bool is_hidden(uint view, instance i, vec3 centre, vec3 half_size) {
     vec4 middle = project(view, place(i, centre));
     mat4x3 rows = mat4x3(frame.views[view].x.xyz, frame.views[view].y.xyz, frame.views[view].z.xyz, frame.views[view].w.xyz);
@@ -30,12 +20,13 @@ bool is_hidden(uint view, instance i, vec3 centre, vec3 half_size) {
         least_w = min(least_w, corner.w), most_z = max(most_z, corner.z);
     }
     if (any(lessThan(inside, vec4(0.0))) || most_z < 0.0) return true;
-    if (least_w < NEAR_PLANE || push.phase != PHASE_FAR) return false;
+    if (least_w < NEAR_PLANE || push.occlusion == 0u) return false;
     // The margins cover snapping and rounding.
     ivec2 first = ivec2(clamp(low + 0.48, vec2(0.0), size)), last = ivec2(clamp(high + 0.52, vec2(0.0), size)) - 1;
-    return any(greaterThan(first, last)) || is_occluded(first, last, NEAR_PLANE / least_w * 1.0002);
+    return any(greaterThan(first, last)) || is_occluded(view, first, last, most_z / least_w);
 }
 
+// A phase takes the instances of its own sizes, in thousands of pixel errors of radius.
 uint choose_lod(uint cluster, uint part, uint index, uint view) {
     uint lod = CLUSTER(cluster).first_lod, impostor_lod = PART(part).lod_count;
     float limit = CLUSTER(cluster).cull_distance;
@@ -43,12 +34,14 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
     vec3 eye = frame.views[CULL_VIEW].ray.xyz;
     if (limit > 0.0 && length(place(i, PART(part).box_centre.xyz) - eye) > limit) return CULLED;
     float range = limit < 0.0 ? -1.0 : length(i.foot - eye), scale = loaded(CLUSTER(cluster).origin).w;
+    vec4 sphere = PART(part).sphere;
+    float size = sphere.w * scale / max(range, 1e-6);
+    if (size < push.smallest || size >= push.largest) return CULLED;
     if (view != 0u) range = max(range, frame.views[view].ray.w);
     while (lod < impostor_lod && range >= PART(part).switches[lod + 1u] * scale) lod++;
     if (PART(part).lod_starts[lod + 1u] == PART(part).lod_starts[lod]) return CULLED;
     if (limit < 0.0 || (frame.cull == CULL_NONE && view == 0u)) return lod;
     bool card = lod == impostor_lod;
-    vec4 sphere = PART(part).sphere;
     // An impostor's depth may lie a radius off a card that is itself a radius wide.
     vec3 half_size = card ? vec3(sphere.w * 1.45) : PART(part).box_half.xyz;
     return is_hidden(view == 0u ? CULL_VIEW : view, i, card ? sphere.xyz : PART(part).box_centre.xyz, half_size) ? CULLED : lod;

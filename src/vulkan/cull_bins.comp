@@ -2,6 +2,7 @@
 // Culls for the hardware rasteriser: counts each block's instances by LOD, and then, once bins.comp
 // has turned the counts into places, lists them there in order.
 #include "vulkan/common.glsl"
+#include "vulkan/occlusion.glsl"
 #include "vulkan/cull.glsl"
 
 shared uint members[MAX_LODS][BLOCK_INSTANCES / 32u];

@@ -1,6 +1,7 @@
 #version 460
 // Culls for the compute rasteriser, and queues what is left as runs. Most of a forest is impostors
-// of a few pixels, and those are drawn here, where the instance is already at hand.
+// of a few pixels, and those are drawn here, where the instance is already at hand. push.mode is the
+// length of a run.
 #include "vulkan/common.glsl"
 #include "vulkan/raster.glsl"
 #include "vulkan/cull.glsl"
@@ -17,7 +18,7 @@ void main() {
     if (gl_LocalInvocationIndex == 0u) total_runs = 0u;
     candidate c = cull_block();
     bool card = c.lod == PART(c.part).lod_count;
-    uint run_count = (c.triangles + RUN_TRIANGLES - 1u) / RUN_TRIANGLES;
+    uint run_count = (c.triangles + push.mode - 1u) / push.mode;
     if (card) {
         uint id = triangle_id(c.cluster, c.index, c.first);
         if (draw_impostor(c.part, load_instance(c.cluster, c.index), c.view, id, 0, 1, SMALL_IMPOSTOR)) run_count = 0u;
@@ -34,6 +35,6 @@ void main() {
     barrier();
     at += first_run;
     for (uint k = 0u; k < run_count && at + k < frame.run_capacity; k++)
-        quads_out(frame.runs).at[at + k] = uvec4(c.cluster, c.index | c.view << 28u, c.first + k * RUN_TRIANGLES,
-                                                 card ? 0u : min(c.triangles - k * RUN_TRIANGLES, RUN_TRIANGLES));
+        quads_out(frame.runs).at[at + k] = uvec4(c.cluster, c.index | c.view << 28u, c.first + k * push.mode,
+                                                 card ? 0u : min(c.triangles - k * push.mode, push.mode));
 }

@@ -37,6 +37,18 @@ static VkBool32 report(VkDebugUtilsMessageSeverityFlagBitsEXT severity,
     return VK_FALSE;
 }
 
+static void load_instance_functions(device *d, PFN_vkGetInstanceProcAddr find) {
+#define LOAD(name) d->vk.name = (PFN_vk##name)find(d->instance, "vk" #name);
+    INSTANCE_FUNCTIONS(LOAD)
+#undef LOAD
+}
+
+static void load_device_functions(device *d) {
+#define LOAD(name) d->vk.name = (PFN_vk##name)d->vk.GetDeviceProcAddr(d->handle, "vk" #name);
+    DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+}
+
 static trl_status open_instance(device *d, bool validate, trl_error *error) {
     d->loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
     void *symbol = d->loader ? dlsym(d->loader, "vkGetInstanceProcAddr") : NULL;
@@ -70,9 +82,7 @@ static trl_status open_instance(device *d, bool validate, trl_error *error) {
         d->instance = NULL;
         return vulkan_failure(result, "vkCreateInstance", error);
     }
-#define LOAD(name) d->vk.name = (PFN_vk##name)find(d->instance, "vk" #name);
-    INSTANCE_FUNCTIONS(LOAD)
-#undef LOAD
+    load_instance_functions(d, find);
     if (!validate)
         return TRL_OK;
     VkDebugUtilsMessengerCreateInfoEXT messenger = {
@@ -91,64 +101,71 @@ static trl_status open_instance(device *d, bool validate, trl_error *error) {
                                 : vulkan_failure(result, "vkCreateDebugUtilsMessengerEXT", error);
 }
 
-typedef struct feature_chain {
-    VkPhysicalDeviceFeatures2 core;
-    VkPhysicalDeviceVulkan12Features v12;
-    VkPhysicalDeviceVulkan13Features v13;
-} feature_chain;
-
-static void link_features(feature_chain *f) {
-    *f = (feature_chain){
-        {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &f->v12},
-        {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, .pNext = &f->v13},
-        {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES}};
-}
-
-static bool find_queue(device *d) {
+/* Takes the first queue family that will do, or only the host's. */
+static bool find_queue(device *d, const trl_vulkan_device *lent) {
     VkQueueFamilyProperties families[16];
     uint32_t count = COUNT_OF(families), wanted = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     d->vk.GetPhysicalDeviceQueueFamilyProperties(d->physical, &count, families);
     for (d->family = 0; d->family < count; d->family++) {
         d->timestamps = families[d->family].timestampValidBits > 0;
-        if ((families[d->family].queueFlags & wanted) == wanted)
+        if ((families[d->family].queueFlags & wanted) == wanted &&
+            (!lent || lent->queue_family == d->family))
             return true;
     }
     return false;
 }
 
-/* Fills in what `d` knows of a device, and says how good a choice it is: 0 if it is of no use. */
-static int examine(device *d, VkPhysicalDevice physical) {
+/* Fills in what `d` knows of a device, and says how good a choice it is: 0 if it is of no use. One
+ * that is `lent` has only the features that its host enabled. */
+static int examine(device *d, VkPhysicalDevice physical, const trl_vulkan_device *lent) {
     VkPhysicalDeviceProperties properties;
-    feature_chain f;
-    link_features(&f);
+    feature_chain supported;
+    features_link(&supported);
     d->physical = physical;
     d->vk.GetPhysicalDeviceProperties(physical, &properties);
     d->vk.GetPhysicalDeviceMemoryProperties(physical, &d->memory);
     bool recent = properties.apiVersion >= VK_API_VERSION_1_3;
-    if (recent)
-        d->vk.GetPhysicalDeviceFeatures2(physical, &f.core);
+    if (recent && !lent)
+        d->vk.GetPhysicalDeviceFeatures2(physical, &supported.core);
+    const VkPhysicalDeviceFeatures2 *features = lent ? lent->features : &supported.core;
+    const char *lacks = feature_missing(features, TRL_FEATURE_ALWAYS),
+               *lacks_for_compute = feature_missing(features, TRL_FEATURE_COMPUTE_RASTER);
+    d->lacks_for_hardware = feature_missing(features, TRL_FEATURE_HARDWARE_RASTER);
     d->limits = properties.limits;
-    /* Fragment shaders need geometryShader to read the primitive's number. */
-    d->hardware_raster = f.core.features.geometryShader && f.v13.dynamicRendering;
+    memcpy(d->cache_id, properties.pipelineCacheUUID, sizeof d->cache_id);
     d->info = (trl_gpu_info){.software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
-                             .compute_raster =
-                                 f.core.features.shaderInt64 && f.v12.shaderBufferInt64Atomics};
+                             .compute_raster = !lacks_for_compute};
     for (uint32_t k = 0; k < d->memory.memoryHeapCount; k++)
         if (d->memory.memoryHeaps[k].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
             d->info.memory_bytes = MAX(d->info.memory_bytes, d->memory.memoryHeaps[k].size);
-    const char *missing = !recent                      ? "Vulkan 1.3"
-                          : !f.v12.bufferDeviceAddress ? "bufferDeviceAddress"
-                          : !find_queue(d)             ? "a graphics and compute queue"
+    const char *missing = !recent                ? "Vulkan 1.3"
+                          : lacks                ? lacks
+                          : !find_queue(d, lent) ? "a graphics and compute queue"
                           : d->limits.maxComputeSharedMemorySize < 20480 ? "20 KiB of shared memory"
-                          : !d->hardware_raster && !d->info.compute_raster
-                              ? "shaderBufferInt64Atomics or geometryShader"
+                          : d->limits.maxTexelBufferElements < 1u << 26
+                              ? "texel buffers of 2^26 elements"
                               : "";
     snprintf(d->info.name, sizeof d->info.name, "%s", properties.deviceName);
     snprintf(d->info.missing, sizeof d->info.missing, "%s", missing);
-    return *missing                                                        ? 0
+    if (!*missing && lacks_for_compute && d->lacks_for_hardware)
+        snprintf(d->info.missing, sizeof d->info.missing, "%s or %s", lacks_for_compute,
+                 d->lacks_for_hardware);
+    return *d->info.missing                                                ? 0
            : d->info.software                                              ? 1
            : properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU ? 3
                                                                            : 2;
+}
+
+static trl_status accept(device *d, VkPhysicalDevice physical, const trl_vulkan_device *lent,
+                         const trl_renderer_desc *desc, trl_error *error) {
+    const char *verb = lent ? "was made without" : "lacks";
+    if (!examine(d, physical, lent))
+        return FAIL(error, TRL_ERROR_DEVICE, "no usable Vulkan device: %s %s %s", d->info.name,
+                    verb, d->info.missing);
+    if (desc->raster == TRL_RASTER_HARDWARE && d->lacks_for_hardware)
+        return FAIL(error, TRL_ERROR_DEVICE, "%s %s %s, which the hardware rasteriser needs",
+                    d->info.name, verb, d->lacks_for_hardware);
+    return TRL_OK;
 }
 
 static trl_status enumerate(const device *d, VkPhysicalDevice *all, uint32_t *count,
@@ -172,7 +189,7 @@ trl_status trl_list_gpus(trl_gpu_info *gpus, size_t capacity, size_t *count, trl
     if (status == TRL_OK)
         status = enumerate(&d, all, &found, error);
     for (size_t k = 0; k < MIN(found, capacity); k++) {
-        examine(&d, all[k]);
+        examine(&d, all[k], NULL);
         gpus[k] = d.info;
     }
     *count = found;
@@ -189,16 +206,10 @@ static trl_status choose(device *d, const trl_renderer_desc *desc, trl_error *er
                     "there is no GPU %u; they are numbered from 0, and this machine has %u", best,
                     count);
     for (uint32_t k = 1; k < count && !desc->choose_gpu; k++) {
-        int to_beat = examine(d, all[best]);
-        best = examine(d, all[k]) > to_beat ? k : best;
+        int to_beat = examine(d, all[best], NULL);
+        best = examine(d, all[k], NULL) > to_beat ? k : best;
     }
-    if (!examine(d, all[best]))
-        return FAIL(error, TRL_ERROR_DEVICE, "no usable Vulkan device: %s lacks %s", d->info.name,
-                    d->info.missing);
-    if (desc->raster == TRL_RASTER_HARDWARE && !d->hardware_raster)
-        return FAIL(error, TRL_ERROR_DEVICE,
-                    "%s lacks geometryShader, which the hardware rasteriser needs", d->info.name);
-    return TRL_OK;
+    return accept(d, all[best], NULL, desc, error);
 }
 
 trl_status device_open(device *d, const trl_host *host, const trl_renderer_desc *desc,
@@ -207,11 +218,11 @@ trl_status device_open(device *d, const trl_host *host, const trl_renderer_desc 
     TRY(open_instance(d, desc->validate, error));
     TRY(choose(d, desc, error));
     feature_chain f;
-    link_features(&f);
-    f.v12.bufferDeviceAddress = VK_TRUE;
-    f.core.features.shaderInt64 = f.v12.shaderBufferInt64Atomics =
-        d->info.compute_raster && desc->raster == TRL_RASTER_AUTO;
-    f.core.features.geometryShader = f.v13.dynamicRendering = !f.core.features.shaderInt64;
+    features_link(&f);
+    features_enable(&f, TRL_FEATURE_ALWAYS);
+    features_enable(&f, d->info.compute_raster && desc->raster == TRL_RASTER_AUTO
+                            ? TRL_FEATURE_COMPUTE_RASTER
+                            : TRL_FEATURE_HARDWARE_RASTER);
     VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                      .queueFamilyIndex = d->family,
                                      .queueCount = 1,
@@ -223,14 +234,35 @@ trl_status device_open(device *d, const trl_host *host, const trl_renderer_desc 
     VkDevice handle;
     TRY_VULKAN(d, CreateDevice, d->physical, &info, NULL, &handle);
     d->handle = handle;
-#define LOAD(name) d->vk.name = (PFN_vk##name)d->vk.GetDeviceProcAddr(handle, "vk" #name);
-    DEVICE_FUNCTIONS(LOAD)
-#undef LOAD
+    load_device_functions(d);
     d->vk.GetDeviceQueue(handle, d->family, 0, &d->queue);
     return TRL_OK;
 }
 
+trl_status device_borrow(device *d, const trl_host *host, const trl_vulkan_device *lent,
+                         const trl_renderer_desc *desc, trl_error *error) {
+    d->host = host, d->borrowed = true;
+    if (!lent->get_instance_proc_addr || !lent->instance || !lent->physical_device ||
+        !lent->device || !lent->features)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "trl_vulkan_device needs its function, its three handles and its features");
+    if (desc->choose_gpu || desc->validate)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "on a host's device, it is the host that chooses the GPU and validates");
+    d->instance = lent->instance;
+    load_instance_functions(d, lent->get_instance_proc_addr);
+    TRY(accept(d, lent->physical_device, lent, desc, error));
+    d->handle = lent->device;
+    load_device_functions(d);
+    if (d->vk.CmdBeginRendering)
+        return TRL_OK;
+    d->handle = VK_NULL_HANDLE;
+    return FAIL(error, TRL_ERROR_DEVICE, "the host's instance was made without Vulkan 1.3");
+}
+
 void device_close(device *d) {
+    if (d->borrowed)
+        return;
     if (d->handle)
         d->vk.DestroyDevice(d->handle, NULL);
     if (d->messenger)

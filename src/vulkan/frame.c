@@ -4,32 +4,24 @@
 #include <string.h>
 
 #define SPARE_RUNS 131072u
-#define FEWEST_LARGE 131072u
 #define COUNTER_BYTES 256u
+_Static_assert(sizeof(gpu_counters) <= COUNTER_BYTES, "the outputs follow the counters");
 
-static const uint32_t output_bytes[OUTPUT_KINDS] = {4, 4, 12, 12};
+static const uint32_t output_bytes[OUTPUT_KINDS] = {4, 4, 12, 12, 8};
 
 static uint64_t pixel_count(const trl_renderer *r) {
     return (uint64_t)r->camera->width * r->camera->height;
 }
 
-static uint64_t lay_out_hiz(trl_renderer *r) {
-    uvec4 level = {0, r->camera->width, r->camera->height, 0};
-    for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
-        level = r->constants.hiz_levels[k] =
-            (uvec4){level.x, divide_up(level.y, 4), divide_up(level.z, 4), 0};
-        level.x += level.y * level.z;
-    }
-    return level.x * sizeof(float);
-}
-
 static trl_status need_images(trl_renderer *r, trl_error *error) {
     resource_set *m = &r->memory;
-    bool shadows = r->hardware && r->features & FEATURE_SHADOWS;
+    uint32_t side =
+        r->features & FEATURE_SHADOW_IMAGE && r->features & FEATURE_SHADOWS ? r->shadow_side : 1;
     uint32_t width = r->hardware ? r->camera->width : 1,
              height = r->hardware ? r->camera->height : 1;
-    VkImageUsageFlags depth =
-        VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    VkImageUsageFlags depth = VK_IMAGE_USAGE_SAMPLED_BIT |
+                              VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT |
+                              (r->d.borrowed ? COPIED : 0);
     TRY(resources_need_image(
         m, HARDWARE_IDS,
         (image_shape){VK_FORMAT_R32_UINT, width, height, 0, 1,
@@ -38,9 +30,7 @@ static trl_status need_images(trl_renderer *r, trl_error *error) {
     TRY(resources_need_image(
         m, HARDWARE_DEPTH, (image_shape){VK_FORMAT_D32_SFLOAT, width, height, 0, 1, depth}, error));
     TRY(resources_need_image(
-        m, HARDWARE_SHADOWS,
-        (image_shape){VK_FORMAT_D32_SFLOAT, shadows ? r->shadow_side * CASCADES_ACROSS : 1,
-                      shadows ? r->shadow_side * MAX_CASCADES / CASCADES_ACROSS : 1, 0, 1, depth},
+        m, SHADOW_IMAGE, (image_shape){VK_FORMAT_D32_SFLOAT, side, side, MAX_CASCADES, 1, depth},
         error));
     return resources_need_image(
         m, SKY,
@@ -52,8 +42,8 @@ static trl_status need_images(trl_renderer *r, trl_error *error) {
 trl_status frame_need_targets(trl_renderer *r, trl_error *error) {
     resource_set *m = &r->memory;
     const trl_draw *draw = &r->now->draw;
-    uint32_t outputs =
-        draw->outputs | TRL_OUTPUT_COLOUR | (draw->samples > 1 ? TRL_OUTPUT_RADIANCE : 0);
+    uint32_t outputs = (draw->outputs & ~TRL_OUTPUT_RADIANCE) | TRL_OUTPUT_COLOUR |
+                       (r->features & FEATURE_RADIANCE ? TRL_OUTPUT_RADIANCE : 0);
     r->shadow_side = (uint32_t)clamp(
         round(greater(r->camera->height, r->camera->width * 0.5625) * 1.2 / 64) * 64, 256, 2048);
     resources_need(m, COUNTERS, sizeof(gpu_counters));
@@ -62,26 +52,30 @@ trl_status frame_need_targets(trl_renderer *r, trl_error *error) {
                    !r->hardware && r->features & FEATURE_SHADOWS
                        ? MAX_CASCADES * sizeof(float) * r->shadow_side * r->shadow_side
                        : 0);
-    resources_need(m, HIZ, lay_out_hiz(r));
-    resources_need(m, LARGE, r->hardware ? 0 : MAX(r->large_wanted, FEWEST_LARGE) * sizeof(uvec4));
+    resources_need(m, HIZ, lay_out_pyramids(r));
+    resources_need(
+        m, LARGE,
+        r->hardware ? 0 : MAX(r->large_wanted, 65536 + pixel_count(r) / 16) * 2 * sizeof(uvec4));
     for (uint32_t k = 0; k < OUTPUT_KINDS; k++)
         resources_need(m, OUT_COLOUR + k, outputs >> k & 1 ? pixel_count(r) * output_bytes[k] : 0);
     for (uint32_t k = 0; k < 2; k++)
         resources_need(m, HISTORY_0 + k, draw->temporal ? pixel_count(r) * sizeof(uint32_t) : 0);
+    if (r->d.borrowed)
+        TRY(targets_need(r, error));
     return need_images(r, error);
 }
 
 trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
     constants_for_frame(r);
     constants_for_sample(r, 0);
-    cascades_fit(r);
     TRY(list_chunks(r, error));
+    TRY(cull_batches(r, error));
     TRY(list_clusters(r, error));
     uint64_t most[PHASES] = {0}, instances[PHASES] = {0}, widest = 0, most_blocks = 0, runs = 0;
     uint32_t blocks = 0;
     for (uint32_t k = 0; k < LIST_COUNT; k++) {
         draw_list *list = &r->lists[k];
-        uint32_t phase = k < LIST_NEAR ? PHASE_SHADOW : k == LIST_NEAR ? PHASE_NEAR : PHASE_FAR;
+        uint32_t phase = list->push.phase;
         list->first_block = blocks;
         blocks += (uint32_t)list->blocks.count;
         most[phase] += list->most_runs, instances[phase] += list->instances;
@@ -97,10 +91,14 @@ trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
     resources_need(&r->memory, RUNS,
                    r->hardware ? binned * widest * sizeof(block) : runs * sizeof(uvec4));
     resources_need(&r->memory, BLOCK_COUNTS, binned * most_blocks * MAX_LODS * sizeof(uint32_t));
-    r->bins_offset = r->chunks.count * sizeof(gpu_chunk) + r->clusters.count * sizeof(gpu_cluster) +
+    r->bins_offset = r->chunk_count * sizeof(gpu_chunk) + r->clusters.count * sizeof(gpu_cluster) +
                      align_16(blocks * sizeof(block));
     r->packed.count = r->bins_offset + binned * r->models.bins.count * sizeof(gpu_bin);
-    resources_need(&r->memory, LISTS, r->packed.count + 1);
+    resources_need(&r->memory, LISTS, r->packed.count);
+    /* A moving camera starts with room for most views. */
+    resources_need(&r->memory, POSED,
+                   (uint64_t)MAX(r->chunk_count, r->now->frame.settle ? 0 : r->slots / 2) *
+                       CHUNK_VERTICES * sizeof(vec4));
     return ARRAY_RESERVE(r->host, &r->packed, r->packed.count + 1) ? TRL_OK : FAIL_MEMORY(error);
 }
 
@@ -111,9 +109,11 @@ static uint8_t *put(uint8_t *to, const void *from, size_t size) {
 /* A camera that stands still makes the same lists again, and they are not sent. */
 static trl_status upload_lists(trl_renderer *r, trl_error *error) {
     uint64_t address = r->memory.held[LISTS].address;
-    uint8_t *start = r->packed.items,
-            *next = put(start, r->chunks.items, r->chunks.count * sizeof(gpu_chunk));
-    r->constants.chunks = address;
+    uint8_t *start = r->packed.items;
+    for (const draw_list *list = r->lists; list <= r->lists + LIST_NEAR; list++)
+        put(start + list->first_chunk * sizeof(gpu_chunk), list->chunks.items,
+            list->chunks.count * sizeof(gpu_chunk));
+    uint8_t *next = start + r->chunk_count * sizeof(gpu_chunk);
     r->constants.clusters = address + (uint64_t)(next - start);
     next = put(next, r->clusters.items, r->clusters.count * sizeof(gpu_cluster));
     r->constants.blocks = address + (uint64_t)(next - start);
@@ -143,7 +143,7 @@ static trl_status make_sky(trl_renderer *r, trl_error *error) {
     if (same || !(r->features & FEATURE_ATMOSPHERE))
         return TRL_OK;
     for (uint32_t table = 0; table <= SKY_IRRADIANCE; table++) {
-        TRY(record_over_image(r, PROGRAM_SKY, (gpu_push){.first = table}, SKY_WIDTH, SKY_HEIGHT,
+        TRY(record_over_image(r, PROGRAM_SKY, (gpu_push){.first = table}, SKY_WIDTH, SKY_HEIGHT, 1,
                               error));
         commands_barrier(&r->ring);
     }
@@ -155,30 +155,47 @@ static trl_status make_sky(trl_renderer *r, trl_error *error) {
 /* Overflows and statistics add up over a frame's samples; the queues start afresh for each. */
 static void reset_counters(trl_renderer *r, bool all) {
     gpu_counters counters = {0};
-    for (uint32_t k = 0; k < PHASES; k++)
-        counters.runs[k] = counters.large[k] = (gpu_queue){0, 1, 1, 0};
+    for (size_t k = 0; k < PHASES; k++)
+        counters.runs[k] = counters.large[2 * k] = counters.large[2 * k + 1] =
+            (gpu_queue){0, 1, 1, 0};
     r->d.vk.CmdUpdateBuffer(r->ring.commands, r->memory.held[COUNTERS].buffer, 0,
                             all ? sizeof counters : offsetof(gpu_counters, runs_needed), &counters);
 }
 
-static trl_status draw_sample(trl_renderer *r, const rasteriser *raster, trl_error *error) {
+static trl_status draw_phase(trl_renderer *r, uint32_t phase, trl_error *error) {
+    return r->hardware ? raster_in_hardware(r, phase, error) : raster_in_compute(r, phase, error);
+}
+
+static trl_status draw_visibility(trl_renderer *r, trl_error *error) {
     r->now->picture.draw_calls = 0;
-    TRY(raster->near(r, error));
-    if (r->lists[LIST_FAR].blocks.count) {
-        for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
-            TRY(record_over_image(r, PROGRAM_HIZ, (gpu_push){.first = k},
-                                  r->constants.hiz_levels[k].y, r->constants.hiz_levels[k].z,
-                                  error));
-            commands_barrier(&r->ring);
-        }
-        TRY(raster->far(r, error));
+    TRY(draw_phase(r, PHASE_NEAR, error));
+    for (uint32_t phase = PHASE_NEAR + 1; phase < PHASE_SHADOW; phase++) {
+        if (!r->lists[LIST_NEAR + phase].blocks.count)
+            continue;
+        TRY(build_camera_pyramid(r, error));
+        TRY(draw_phase(r, phase, error));
     }
-    TRY(record_over_image(r, PROGRAM_SHADE, (gpu_push){0}, r->camera->width, r->camera->height,
+    return TRL_OK;
+}
+
+static trl_status draw_shadows(trl_renderer *r, trl_error *error) {
+    if (!r->constants.cascade_count)
+        return TRL_OK;
+    if (r->lists[0].push.occlusion)
+        TRY(build_receiver_pyramids(r, error));
+    TRY(draw_phase(r, PHASE_SHADOW, error));
+    if (r->d.borrowed && !r->hardware)
+        targets_copy_shadows(r);
+    return TRL_OK;
+}
+
+static trl_status shade(trl_renderer *r, trl_error *error) {
+    TRY(record_over_image(r, PROGRAM_SHADE, (gpu_push){0}, r->camera->width, r->camera->height, 1,
                           error));
     for (uint32_t mode = 0; mode < 2 && r->now->draw.temporal; mode++) {
         commands_barrier(&r->ring);
         TRY(record_over_image(r, PROGRAM_TEMPORAL, (gpu_push){.mode = mode}, r->camera->width,
-                              r->camera->height, error));
+                              r->camera->height, 1, error));
         r->memory.filled[HISTORY_0] = true;
         r->history_frame = r->frames_drawn;
     }
@@ -190,8 +207,8 @@ static trl_status read_back(trl_renderer *r, trl_error *error) {
     flight *now = r->now;
     uint64_t offsets[OUTPUT_KINDS + 1] = {COUNTER_BYTES};
     for (uint32_t k = 0; k < OUTPUT_KINDS; k++)
-        offsets[k + 1] =
-            offsets[k] + (now->draw.outputs >> k & 1) * pixel_count(r) * output_bytes[k];
+        offsets[k + 1] = offsets[k] + (!r->d.borrowed && now->draw.outputs >> k & 1) *
+                                          pixel_count(r) * output_bytes[k];
     if (now->readback.size != offsets[OUTPUT_KINDS]) {
         TRY(commands_retire(&r->ring, &now->readback, error));
         TRY(allocate_buffer(&r->d, offsets[OUTPUT_KINDS], MEMORY_READBACK, &now->readback, error));
@@ -208,58 +225,48 @@ static trl_status read_back(trl_renderer *r, trl_error *error) {
         outputs[k] = now->readback.mapped + offsets[k];
     }
     now->picture.colour = outputs[0], now->picture.depth = outputs[1],
-    now->picture.ids = outputs[2], now->picture.radiance = outputs[3];
+    now->picture.ids = outputs[2], now->picture.radiance = outputs[3],
+    now->picture.motion = outputs[4];
     record_mark(r, TRL_PASS_READBACK);
     return TRL_OK;
 }
 
-/* A moving camera may come down to shadows and props in any frame, and must not wait then. */
-static trl_status compile_ahead(trl_renderer *r, trl_error *error) {
-    static const program compute[] = {PROGRAM_RASTER_TERRAIN, PROGRAM_RASTER_LARGE,
-                                      PROGRAM_CULL_RUNS, PROGRAM_RASTER_PROPS, PROGRAM_HIZ};
-    size_t count = r->features & FEATURE_PROPS ? COUNT_OF(compute) : 2;
-    for (uint32_t shadow = 0; shadow <= (r->features & FEATURE_SHADOWS ? 1u : 0u); shadow++)
-        for (size_t k = 0; k < (r->hardware ? 1 : count); k++) {
-            uint32_t features = r->features | shadow * FEATURE_SHADOW_PASS |
-                                (k && r->models.cutouts ? FEATURE_CUTOUTS : 0);
-            VkPipeline unused;
-            TRY(pipelines_get(&r->programs, r->hardware ? PROGRAM_TERRAIN : compute[k], features,
-                              &unused, error));
-        }
-    return TRL_OK;
-}
-
-trl_status frame_record(trl_renderer *r, trl_error *error) {
-    const rasteriser *raster = r->hardware ? &hardware_rasteriser : &compute_rasteriser;
+trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
     flight *now = r->now;
-    r->constants.history_valid &= r->memory.filled[HISTORY_0];
-    if (!now->frame.settle)
-        TRY(compile_ahead(r, error));
-    now->mark_count = 0;
+    r->constants.history_valid &= r->memory.filled[HISTORY_0] &&
+                                  r->last_camera.width == r->camera->width &&
+                                  r->last_camera.height == r->camera->height;
+    r->timing = now->queries;
     if (now->queries)
         r->d.vk.CmdResetQueryPool(r->ring.commands, now->queries, 0, MAX_MARKS);
-    record_mark(r, TRL_PASS_UPLOAD);
+    record_time(r, TRL_PASS_UPLOAD);
     record_bindings(r);
-    TRY(realize_upload(r, error));
     TRY(models_upload(r, error));
     TRY(instances_upload(r, error));
     TRY(upload_lists(r, error));
     record_constants(r);
     reset_counters(r, true);
-    record_mark(r, TRL_PASS_UPLOAD);
-    TRY(make_sky(r, error));
     TRY(realize_record(r, error));
-    record_mark(r, TRL_PASS_REALIZE);
-    if (r->constants.cascade_count)
-        TRY(raster->shadows(r, error));
-    for (uint32_t sample = 0; sample < now->draw.samples; sample++) {
-        if (sample) {
-            constants_for_sample(r, sample);
-            record_constants(r);
-            reset_counters(r, false);
-            commands_barrier(&r->ring);
-        }
-        TRY(draw_sample(r, raster, error));
+    TRY(make_sky(r, error));
+    uint32_t vertices = r->chunk_count * CHUNK_VERTICES;
+    TRY(record_dispatch(r, PROGRAM_POSE, 0, (gpu_push){.count = vertices},
+                        divide_up(vertices, FLAT_THREADS), error));
+    record_mark(r, TRL_PASS_TERRAIN);
+    TRY(draw_visibility(r, error));
+    return draw_shadows(r, error);
+}
+
+trl_status frame_record_shading(trl_renderer *r, trl_error *error) {
+    TRY(shade(r, error));
+    for (uint32_t sample = 1; sample < r->now->draw.samples; sample++) {
+        constants_for_sample(r, sample);
+        record_constants(r);
+        reset_counters(r, false);
+        commands_barrier(&r->ring);
+        TRY(draw_visibility(r, error));
+        TRY(shade(r, error));
     }
+    if (r->d.borrowed)
+        targets_copy(r);
     return read_back(r, error);
 }

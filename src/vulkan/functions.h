@@ -19,15 +19,20 @@
     F(CmdDispatch) F(CmdDispatchIndirect) F(CmdDrawIndexed) F(CmdDrawIndexedIndirect) \
     F(CmdEndRendering) F(CmdFillBuffer) F(CmdPipelineBarrier) F(CmdPushConstants) \
     F(CmdResetQueryPool) F(CmdSetCullMode) F(CmdSetScissor) F(CmdSetViewport) F(CmdUpdateBuffer) \
-    F(CmdWriteTimestamp) F(CreateBuffer) F(CreateCommandPool) F(CreateComputePipelines) \
+    F(CmdWriteTimestamp) F(CreateBuffer) F(CreateBufferView) \
+    F(CreateCommandPool) F(CreateComputePipelines) \
     F(CreateDescriptorPool) F(CreateDescriptorSetLayout) F(CreateFence) F(CreateGraphicsPipelines) \
-    F(CreateImage) F(CreateImageView) F(CreatePipelineLayout) F(CreateQueryPool) F(CreateSampler) \
-    F(CreateShaderModule) F(DestroyBuffer) F(DestroyCommandPool) F(DestroyDescriptorPool) \
+    F(CreateImage) F(CreateImageView) F(CreatePipelineCache) F(CreatePipelineLayout) \
+    F(CreateQueryPool) F(CreateSampler) \
+    F(CreateShaderModule) F(DestroyBuffer) F(DestroyBufferView) \
+    F(DestroyCommandPool) F(DestroyDescriptorPool) \
     F(DestroyDescriptorSetLayout) F(DestroyDevice) F(DestroyFence) F(DestroyImage) \
-    F(DestroyImageView) F(DestroyPipeline) F(DestroyPipelineLayout) F(DestroyQueryPool) \
+    F(DestroyImageView) F(DestroyPipeline) F(DestroyPipelineCache) F(DestroyPipelineLayout) \
+    F(DestroyQueryPool) \
     F(DestroySampler) F(DestroyShaderModule) F(DeviceWaitIdle) F(EndCommandBuffer) F(FreeMemory) \
     F(GetBufferDeviceAddress) F(GetBufferMemoryRequirements) F(GetDeviceQueue) \
-    F(GetImageMemoryRequirements) F(GetQueryPoolResults) F(MapMemory) F(QueueSubmit) \
+    F(GetImageMemoryRequirements) F(GetPipelineCacheData) F(GetQueryPoolResults) \
+    F(MapMemory) F(QueueSubmit) \
     F(ResetCommandBuffer) F(ResetFences) F(UpdateDescriptorSets) F(WaitForFences)
 
 typedef struct vulkan_functions {

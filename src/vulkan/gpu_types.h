@@ -21,8 +21,14 @@
 #define FEATURE_SHOW 1024u
 #define FEATURE_CANOPY 2048u
 #define FEATURE_DIRECT 4096u /* a hardware draw of one bucket, with no list of instances */
-
 #define FEATURE_GROUND_TEXTURES 8192u
+#define FEATURE_CLIPPING 16384u
+#define FEATURE_IDS 32768u
+#define FEATURE_RADIANCE 65536u
+#define FEATURE_MOTION 262144u
+#define FEATURE_HALVES 524288u       /* radiance is also written as a host's image holds it */
+#define FEATURE_SOFTWARE 1048576u    /* the driver runs on the CPU */
+#define FEATURE_SHADOW_IMAGE 131072u /* shadows are read from the depth image, not the buffer */
 
 #define GROUND_SOIL 0u /* as trl_ground_material */
 #define GROUND_GRASS 1u
@@ -38,13 +44,28 @@
 #define BINDING_ATLAS 4
 #define BINDING_HARDWARE_IDS 5
 #define BINDING_HARDWARE_DEPTH 6
-#define BINDING_HARDWARE_SHADOWS 7
-#define BINDING_COUNT 8
+#define BINDING_SHADOW_IMAGE 7
+/* From here on, texel buffers. */
+#define BINDING_LISTS 8
+#define BINDING_TOPOLOGY 9
+#define BINDING_TILES 10
+#define BINDING_POSED 11
+#define BINDING_VISIBILITY 12
+#define BINDING_SHADOW_MAPS 13
+#define BINDING_REALIZE_INPUT 14
+#define BINDING_COUNT 15
+
+/* The topology buffer. A vertex's word is a byte each of i, j, and its edge plus 1 if it is a
+ * skirt's. A triangle has a word of its three vertices, a byte each, and one of their i and j, five
+ * bits each. Indices for the hardware follow: a chunk's, and a quad's. */
+#define TOPOLOGY_CORNERS CHUNK_VERTICES
+#define TOPOLOGY_PLACES (TOPOLOGY_CORNERS + CHUNK_TRIANGLES)
+#define TOPOLOGY_CHUNK_INDICES (TOPOLOGY_PLACES + CHUNK_TRIANGLES)
+#define TOPOLOGY_QUAD_INDICES (TOPOLOGY_CHUNK_INDICES + 3u * CHUNK_TRIANGLES)
 
 #define VERTEX_POOL_WIDTH 4096u
 #define NEAR_PLANE 0.02
 #define MAX_CASCADES 8u
-#define CASCADES_ACROSS 4u /* in the hardware path's shadow atlas */
 /* View 0 is the camera, then come the cascades, and last the camera that culling is done for,
  * whose `ray` is its eye. */
 #define CULL_VIEW (MAX_CASCADES + 1u)
@@ -52,11 +73,14 @@
 #define SHADOW_RANGE 4e7
 
 #define BLOCK_INSTANCES 256u
-#define RUN_TRIANGLES 128u
 #define RUNS_PER_GROUP 4u
 #define LARGE_TILE 64
 #define MAX_LODS 13u  /* the last can only be an impostor */
-#define HIZ_LEVELS 4u /* each 4 times as coarse as the one before, the first as the image */
+#define HIZ_LEVELS 4u /* each 4 times as coarse as the one before */
+/* The first level's texel, as a power of two: in the camera's pyramid, and in a cascade's. */
+#define HIZ_SHIFT 2u
+#define RECEIVER_SHIFT 3u
+#define FLAT_THREADS 128u /* of a pass over a flat list */
 #define MAX_CANOPIES 8u
 #define DETAIL_OCTAVES 12u
 #define DETAIL_FINEST 0.004
@@ -134,14 +158,15 @@ STRUCT(gpu_queue) {
     uint count;
 };
 
-#define PHASE_SHADOW 0u
-#define PHASE_NEAR 1u
-#define PHASE_FAR 2u
-#define PHASES 3u
+/* The camera draws in phases, from the largest props on screen to the smallest, and culls each
+ * against what the earlier ones drew. Terrain is in the first. */
+#define PHASE_NEAR 0u
+#define PHASE_SHADOW 3u
+#define PHASES 4u
 
 STRUCT(gpu_counters) {
     gpu_queue runs[PHASES];
-    gpu_queue large[PHASES];
+    gpu_queue large[2u * PHASES];   /* for each phase, whole triangles and then those to clip */
     uint runs_needed, large_needed; /* 0 unless a queue overflowed */
     uint instances, triangles_low, triangles_high;
     uint listed; /* instances in the hardware path's bins */
@@ -177,27 +202,30 @@ STRUCT(gpu_frame) {
     vec4 sea;  /* the eye's power against the sea's sphere, wave height, pixel error, exposure */
     vec4 rayleigh, mie, mie_extinction, ozone; /* w: height, height, anisotropy, the air's top */
     vec4 history_x, history_y, history_w;      /* the rows of last frame's view, from this eye */
+    vec4 depth_terms; /* as in trl_recording; z is 1 if they are used, and else depth is metres */
     vec4 cascade_spheres[MAX_CASCADES];
     vec4 face_tangents[20];
-    vec4 detail_origins[DETAIL_OCTAVES];           /* the eye in each lattice; w: 1 / cell size */
-    vec4 waves[WAVES];                             /* wave vector and phase at the eye */
-    uvec4 hiz_levels[HIZ_LEVELS];                  /* offset, width, height */
+    vec4 detail_origins[DETAIL_OCTAVES]; /* the eye in each lattice; w: 1 / cell size */
+    vec4 waves[WAVES];                   /* wave vector and phase at the eye */
+    uvec4 hiz_levels[2u * HIZ_LEVELS]; /* offset, width, height: the camera's, then the cascades' */
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES];
     gpu_ground_texture ground_textures[GROUND_MATERIALS];
 
-    ADDRESS tiles, topology, vertices, indices, parts;
-    ADDRESS chunks, clusters, blocks, bins, block_counts;
+    ADDRESS realize_input, tiles, posed, vertices, indices, parts;
+    ADDRESS clusters, blocks, bins, block_counts;
     ADDRESS counters, runs, large, visibility, shadows, hiz;
-    ADDRESS colour, depth, ids, radiance, history, next_history;
+    ADDRESS colour, depth, ids, radiance, half_radiance, motion, history, next_history;
     uint cluster_count, first_prop_id, run_capacity, large_capacity;
     uint cascade_count, canopy_count, outputs, show;
-    uint sample_index, sample_count, cull, history_valid;
+    uint sample_index, cull, history_valid;
+    float atlas_side;
 };
 
 STRUCT(gpu_push) {
-    ADDRESS data;
     uint first, count, phase, mode;
+    uint occlusion;          /* the view's pyramid is there to be tested against */
+    float smallest, largest; /* the sizes on screen that a phase draws; see choose_lod */
 };
 
 #define CULL_COUNT 0u /* modes of the hardware path's cull */

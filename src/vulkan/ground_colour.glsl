@@ -24,7 +24,8 @@ float within(vec2 range, float spread, float value) {
 vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
     vec3 turned = g.site * mat3(CLUMP_TURN_X, CLUMP_TURN_Y, CLUMP_TURN_Z);
     float slope = degrees(atan(g.slope));
-    for (uint k = 0u; k < frame.canopy_count; k++) {
+    uint k = 0u;
+    do {
         gpu_canopy c = frame.canopies[k];
         float density = within(c.terrain.xy, 0.02 * g.texel + 0.01, g.height) * within(c.terrain.zw, 3.0, slope) *
                         within(c.climate.xy, TEMPERATURE_SPREAD, temperature) * within(c.climate.zw, MOISTURE_SPREAD, saturate(g.moisture));
@@ -38,7 +39,7 @@ vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
         // Close up the instances themselves hide the ground, and only their litter darkens it.
         float far = smoothstep(0.5, 6.0, g.texel);
         colour = mix(colour, c.colour.rgb, (1.0 - exp(-density * c.colour.w)) * mix(0.45, 1.0, far));
-    }
+    } while (++k < frame.canopy_count);
     return colour;
 }
 

@@ -1,6 +1,6 @@
-// Shared by the hardware path's vertex shaders. push.mode is the view.
+// Shared by the hardware path's vertex shaders.
 vec4 to_clip(vec4 projected) {
-    return vec4(2.0 * projected.xy / frame.views[push.mode].size.xy - projected.w, projected.zw);
+    return vec4(2.0 * projected.xy / frame.views[drawn_view()].size.xy - projected.w, projected.zw);
 }
 
 BUFFER(bin_list, gpu_bin, 16, readonly);

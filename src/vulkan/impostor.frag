@@ -8,9 +8,7 @@ layout(location = 2) flat in mat3 to_card;
 layout(location = 0) out uint id;
 
 void main() {
-    // Cascades lie side by side in one image.
-    vec2 pixel = mod(gl_FragCoord.xy, frame.views[push.mode].size.xy);
-    float depth = impostor_depth(impostor(to_card, centre, ivec2(facts.zw)), PART(facts.y).impostor_shape, push.mode, pixel);
+    float depth = impostor_depth(impostor(to_card, centre, ivec2(facts.zw)), PART(facts.y).impostor_shape, drawn_view(), gl_FragCoord.xy);
     if (depth == 0.0) discard;
     gl_FragDepth = depth;
     id = facts.x;

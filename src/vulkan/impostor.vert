@@ -11,9 +11,9 @@ void main() {
     uvec2 drawn = drawn_instance();
     uint part = CLUSTER(drawn.x).part;
     instance i = load_instance(drawn.x, drawn.y);
-    vec4 rectangle = floor(impostor_rectangle(part, i, push.mode) + 0.5);
+    vec4 rectangle = floor(impostor_rectangle(part, i, drawn_view()) + 0.5);
     gl_Position = to_clip(vec4((gl_VertexIndex & 1) != 0 ? rectangle.z : rectangle.x, gl_VertexIndex > 1 ? rectangle.w : rectangle.y, 0.5, 1.0));
-    impostor card = load_impostor(part, i, push.mode);
+    impostor card = load_impostor(part, i, drawn_view());
     facts = uvec4(triangle_id(drawn.x, drawn.y, push.count), part, card.corner);
     centre = card.centre;
     to_card = card.to_card;

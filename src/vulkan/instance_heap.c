@@ -32,63 +32,91 @@ void heap_free(trl_renderer *r) {
         host_free(r->host, heap->batches.entries[k].value);
     for (size_t k = 0; k < SIZE_CLASSES; k++)
         for (resident_batch *b = heap->free_blocks[k], *next; b; b = next) {
-            next = b->next_free;
+            next = b->next;
             host_free(r->host, b);
         }
     map_free(r->host, &heap->batches);
     *heap = (instance_heap){0};
+    for (size_t k = 0; k < r->batches.count; k++)
+        r->batches.items[k].held = NULL;
 }
 
-/* Frees the blocks of batches that have gone or outgrown them, and says whether any is new. */
+void heap_let_go(instance_heap *heap, listed_batch *listed) {
+    if (!listed->held)
+        return;
+    listed->held->used = false, listed->held->next = heap->let_go;
+    heap->let_go = listed->held;
+    listed->held = NULL;
+}
+
+/* Batches that only moved in the list take their blocks back, and the rest of the blocks are freed.
+ * Says whether any batch is still to be sent. */
 static bool sweep(trl_renderer *r) {
     instance_heap *heap = &r->heap;
-    size_t kept = 0;
-    for (listed_batch *listed = r->batches.items; listed < r->batches.items + r->batches.count;
-         listed++) {
-        const batch *b = listed->source->batch;
-        listed->held = map_get(&heap->batches, b->key);
-        if (listed->held && listed->held->revision != b->revision &&
-            listed->held->size_class != size_class(b->instances.count))
-            listed->held = NULL;
-        if (listed->held)
-            listed->held->seen = r->frames_drawn, kept++;
-    }
-    for (size_t k = 0; k < heap->batches.capacity && heap->batches.count > kept;) {
-        resident_batch *held = heap->batches.entries[k].value;
-        if (!held || held->seen == r->frames_drawn) {
-            k++;
+    bool lacking = false;
+    for (listed_batch *b = r->batches.items; b < r->batches.items + r->batches.count; b++) {
+        if (!b->kept)
+            heap_let_go(heap, b);
+        if (!b->kept || b->held)
             continue;
-        }
+        resident_batch *held = map_get(&heap->batches, b->key);
+        if (held && held->revision == b->revision)
+            b->held = held, b->offset = held->offset, held->used = true;
+        lacking |= !b->held;
+    }
+    for (resident_batch *held; (held = heap->let_go);) {
+        heap->let_go = held->next;
+        if (held->used)
+            continue;
         map_remove(&heap->batches, held->key);
-        held->next_free = heap->free_blocks[held->size_class];
+        held->next = heap->free_blocks[held->size_class];
         heap->free_blocks[held->size_class] = held;
     }
-    return kept < r->batches.count;
+    return lacking;
 }
 
-/* Sets *fits to false if the free blocks are of the wrong sizes and the buffer has no more room. */
-static trl_status place_new(trl_renderer *r, bool *fits, trl_error *error) {
+/* Takes a free block of the size, or fresh room, or failing that a larger block. Leaves b->held
+ * NULL if there is none. */
+static trl_status place(trl_renderer *r, listed_batch *b, trl_error *error) {
     instance_heap *heap = &r->heap;
-    for (listed_batch *listed = r->batches.items;
-         listed < r->batches.items + r->batches.count && *fits; listed++) {
-        if (listed->held)
+    uint32_t number = size_class(b->count);
+    bool fresh =
+        !heap->free_blocks[number] && heap->top + b->bytes <= r->memory.held[INSTANCES].size;
+    while (!fresh && !heap->free_blocks[number])
+        if (++number == SIZE_CLASSES)
+            return TRL_OK;
+    resident_batch *held = fresh ? NEW(r->host, resident_batch, 1) : heap->free_blocks[number];
+    if (!held || !map_put(r->host, &heap->batches, b->key, held)) {
+        if (fresh)
+            host_free(r->host, held);
+        return FAIL_MEMORY(error);
+    }
+    heap->free_blocks[number] = held->next;
+    b->held = held, b->offset = fresh ? heap->top : held->offset;
+    *held = (resident_batch){b->key, b->revision, b->offset, number, true, NULL};
+    heap->top += fresh ? b->bytes : 0;
+    return TRL_OK;
+}
+
+static trl_status send(trl_renderer *r, const batch *b, uint64_t offset, trl_error *error) {
+    size_t count = b->instances.count;
+    pending_copy copy = {.offset = offset, .size = count * INSTANCE_BYTES};
+    TRY(commands_stage(&r->ring, copy.size, &copy.from, error));
+    pack_instances(b->instances.items, count, copy.from.bytes);
+    memcpy(copy.from.bytes + copy.size - count * sizeof(uint32_t), b->ids.items,
+           count * sizeof(uint32_t));
+    return ARRAY_PUSH(r->host, &r->copies, copy) ? TRL_OK : FAIL_MEMORY(error);
+}
+
+/* Sets *fits to false if the buffer is too broken up to hold them. */
+static trl_status send_new(trl_renderer *r, bool *fits, trl_error *error) {
+    for (size_t k = 0; k < r->batches.count && *fits; k++) {
+        listed_batch *b = &r->batches.items[k];
+        if (!b->kept || b->held)
             continue;
-        const batch *b = listed->source->batch;
-        uint32_t number = size_class(b->instances.count);
-        resident_batch *reused = heap->free_blocks[number],
-                       *held = reused ? reused : NEW(r->host, resident_batch, 1);
-        if (!held || !map_put(r->host, &heap->batches, b->key, held)) {
-            if (!reused)
-                host_free(r->host, held);
-            return FAIL_MEMORY(error);
-        }
-        heap->free_blocks[number] = held->next_free;
-        *held =
-            (resident_batch){b->key,          b->revision - 1, reused ? held->offset : heap->top,
-                             r->frames_drawn, number,          NULL};
-        heap->top += reused ? 0 : class_bytes(number);
-        *fits = heap->top <= r->memory.held[INSTANCES].size;
-        listed->held = held;
+        TRY(place(r, b, error));
+        if ((*fits = b->held))
+            TRY(send(r, r->view->batches.items[k].batch, b->offset, error));
     }
     return TRL_OK;
 }
@@ -96,28 +124,14 @@ static trl_status place_new(trl_renderer *r, bool *fits, trl_error *error) {
 static trl_status upload_resident(trl_renderer *r, trl_error *error) {
     for (bool fits = false; !fits; r->memory.filled[INSTANCES] = fits) {
         if (!r->memory.filled[INSTANCES])
-            heap_free(r);
+            heap_free(r), r->copies.count = 0;
         fits = true;
         if (sweep(r))
-            TRY(place_new(r, &fits, error));
+            TRY(send_new(r, &fits, error));
     }
-    for (const listed_batch *listed = r->batches.items;
-         listed < r->batches.items + r->batches.count; listed++) {
-        const batch *b = listed->source->batch;
-        for (uint32_t k = 0; k < listed->cluster_count; k++)
-            r->clusters.items[listed->first_cluster + k].instances = listed->held->offset;
-        if (listed->held->revision == b->revision)
-            continue;
-        size_t count = b->instances.count;
-        pending_copy copy = {.offset = listed->held->offset, .size = count * INSTANCE_BYTES};
-        TRY(commands_stage(&r->ring, copy.size, &copy.from, error));
-        pack_instances(b->instances.items, count, copy.from.bytes);
-        memcpy(copy.from.bytes + copy.size - count * sizeof(uint32_t), b->ids.items,
-               count * sizeof(uint32_t));
-        if (!ARRAY_PUSH(r->host, &r->copies, copy))
-            return FAIL_MEMORY(error);
-        listed->held->revision = b->revision;
-    }
+    for (const listed_batch *b = r->batches.items; b < r->batches.items + r->batches.count; b++)
+        for (uint32_t k = 0; k < b->cluster_count; k++)
+            r->clusters.items[b->first_cluster + k].instances = b->offset;
     return TRL_OK;
 }
 

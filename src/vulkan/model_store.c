@@ -91,7 +91,7 @@ static bool add_part(trl_renderer *r, const model *m, size_t number) {
                        .part = (uint32_t)store->parts.count,
                        .lod = lod};
         if (lod == p.lod_count)
-            bin.index_count *= 2, bin.first_index = QUAD_FIRST_INDEX;
+            bin.index_count *= 2, bin.first_index = TOPOLOGY_QUAD_INDICES;
         if (!ARRAY_PUSH(r->host, &store->bins, bin))
             return false;
     }

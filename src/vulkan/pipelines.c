@@ -16,19 +16,22 @@ static const struct {
     shader_code stages[2];
 } programs[] = {
     [PROGRAM_REALIZE] = {FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_OCEAN |
-                             FEATURE_CANOPY,
+                             FEATURE_CANOPY | FEATURE_SOFTWARE,
                          {CODE(realize_comp)}},
     [PROGRAM_SKY] = {0, {CODE(sky_comp)}},
+    [PROGRAM_POSE] = {0, {CODE(pose_comp)}},
+    [PROGRAM_RECEIVERS] = {FEATURE_HARDWARE | FEATURE_OCEAN, {CODE(receivers_comp)}},
     [PROGRAM_CULL_RUNS] = {FEATURE_SHADOW_PASS, {CODE(cull_runs_comp)}},
     [PROGRAM_CULL_BINS] = {FEATURE_SHADOW_PASS, {CODE(cull_bins_comp)}},
     [PROGRAM_BINS] = {0, {CODE(bins_comp)}},
     [PROGRAM_HIZ] = {FEATURE_HARDWARE, {CODE(hiz_comp)}},
-    [PROGRAM_RASTER_TERRAIN] = {RASTER, {CODE(raster_terrain_comp)}},
-    [PROGRAM_RASTER_PROPS] = {RASTER, {CODE(raster_props_comp)}},
-    [PROGRAM_RASTER_LARGE] = {RASTER | FEATURE_PROPS, {CODE(raster_large_comp)}},
+    [PROGRAM_RASTER_TERRAIN] = {RASTER | FEATURE_PROPS, {CODE(raster_terrain_comp)}},
+    [PROGRAM_RASTER_PROPS] = {RASTER | FEATURE_PROPS, {CODE(raster_props_comp)}},
+    [PROGRAM_RASTER_LARGE] = {RASTER | FEATURE_PROPS | FEATURE_CLIPPING, {CODE(raster_large_comp)}},
     [PROGRAM_SHADE] = {FEATURE_HARDWARE | FEATURE_PROPS | FEATURE_SHADOWS | FEATURE_ATMOSPHERE |
                            FEATURE_OCEAN | FEATURE_REGOLITH | FEATURE_SHOW |
-                           FEATURE_GROUND_TEXTURES,
+                           FEATURE_GROUND_TEXTURES | FEATURE_IDS | FEATURE_RADIANCE |
+                           FEATURE_MOTION | FEATURE_HALVES | FEATURE_SHADOW_IMAGE,
                        {CODE(shade_comp)}},
     [PROGRAM_TEMPORAL] = {FEATURE_HARDWARE, {CODE(temporal_comp)}},
     [PROGRAM_TERRAIN] = {RASTER, {CODE(terrain_vert), CODE(terrain_frag)}},
@@ -37,8 +40,9 @@ static const struct {
                           {CODE(impostor_vert), CODE(impostor_frag)}},
 };
 
-trl_status pipelines_init(pipelines *p, const device *d, trl_error *error) {
-    p->d = d;
+trl_status pipelines_init(pipelines *p, const device *d, job_pool *jobs, VkPipelineCache cache,
+                          trl_error *error) {
+    p->d = d, p->jobs = jobs, p->cache = cache;
     VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                    .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
                                    .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
@@ -69,8 +73,11 @@ void pipelines_free(pipelines *p) {
     const device *d = p->d;
     if (!d)
         return;
-    for (size_t k = 0; k < p->made.count; k++)
-        d->vk.DestroyPipeline(d->handle, p->made.items[k].pipeline, NULL);
+    for (size_t k = 0; k < p->made.count; k++) {
+        jobs_cancel(p->jobs, &p->made.items[k]->work);
+        d->vk.DestroyPipeline(d->handle, p->made.items[k]->pipeline, NULL);
+        host_free(d->host, p->made.items[k]);
+    }
     ARRAY_FREE(d->host, &p->made);
     d->vk.DestroyPipelineLayout(d->handle, p->layout, NULL);
     d->vk.DestroyDescriptorSetLayout(d->handle, p->set_layout, NULL);
@@ -135,16 +142,17 @@ static trl_status create_graphics(const pipelines *p, const VkPipelineShaderStag
                 .dynamicStateCount = COUNT_OF(dynamic),
                 .pDynamicStates = dynamic},
         .layout = p->layout};
-    TRY_VULKAN(p->d, CreateGraphicsPipelines, p->d->handle, VK_NULL_HANDLE, 1, &info, NULL,
-               &c->pipeline);
+    TRY_VULKAN(p->d, CreateGraphicsPipelines, p->d->handle, p->cache, 1, &info, NULL, &c->pipeline);
     return TRL_OK;
 }
 
 static trl_status create(const pipelines *p, VkPipelineShaderStageCreateInfo *stages, compiled *c,
                          trl_error *error) {
     const device *d = p->d;
-    VkSpecializationInfo constants = {1, &(VkSpecializationMapEntry){0, 0, sizeof c->features},
-                                      sizeof c->features, &c->features};
+    /* The other two shape realize.comp: samples a thread, and threads. */
+    const uint32_t values[] = {c->features, d->info.software ? 5 : 1, d->info.software ? 160 : 256};
+    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
+    VkSpecializationInfo constants = {COUNT_OF(entries), entries, sizeof values, values};
     for (int k = 0; k <= program_draws(c->which); k++) {
         const shader_code *code = &programs[c->which].stages[k];
         VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -166,26 +174,52 @@ static trl_status create(const pipelines *p, VkPipelineShaderStageCreateInfo *st
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                         .stage = stages[0],
                                         .layout = p->layout};
-    TRY_VULKAN(d, CreateComputePipelines, d->handle, VK_NULL_HANDLE, 1, &info, NULL, &c->pipeline);
+    TRY_VULKAN(d, CreateComputePipelines, d->handle, p->cache, 1, &info, NULL, &c->pipeline);
     return TRL_OK;
+}
+
+static void compile(job *work) {
+    compiled *c = CONTAINER_OF(work, compiled, work);
+    const device *d = c->set->d;
+    VkPipelineShaderStageCreateInfo stages[2] = {0};
+    if (create(c->set, stages, c, &c->error) != TRL_OK)
+        c->pipeline = VK_NULL_HANDLE;
+    for (int k = 0; k < 2; k++)
+        d->vk.DestroyShaderModule(d->handle, stages[k].module, NULL);
+}
+
+static compiled *find_or_start(pipelines *p, program which, uint32_t features) {
+    features &= programs[which].features;
+    for (size_t k = 0; k < p->made.count; k++)
+        if (p->made.items[k]->which == which && p->made.items[k]->features == features)
+            return p->made.items[k];
+    compiled *c = ARRAY_RESERVE(p->d->host, &p->made, p->made.count + 1)
+                      ? NEW(p->d->host, compiled, 1)
+                      : NULL;
+    if (!c)
+        return NULL;
+    c->set = p, c->which = which, c->features = features;
+    p->made.items[p->made.count++] = c;
+    jobs_submit(p->jobs, &c->work, compile);
+    return c;
+}
+
+trl_status pipelines_start(pipelines *p, program which, uint32_t features, trl_error *error) {
+    return find_or_start(p, which, features) ? TRL_OK : FAIL_MEMORY(error);
 }
 
 trl_status pipelines_get(pipelines *p, program which, uint32_t features, VkPipeline *pipeline,
                          trl_error *error) {
-    compiled c = {which, features & programs[which].features, VK_NULL_HANDLE};
-    for (size_t k = 0; k < p->made.count; k++)
-        if (p->made.items[k].which == which && p->made.items[k].features == c.features) {
-            *pipeline = p->made.items[k].pipeline;
-            return TRL_OK;
-        }
-    if (!ARRAY_RESERVE(p->d->host, &p->made, p->made.count + 1))
+    compiled *c = find_or_start(p, which, features);
+    if (!c)
         return FAIL_MEMORY(error);
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
-    trl_status status = create(p, stages, &c, error);
-    for (int k = 0; k < 2; k++)
-        p->d->vk.DestroyShaderModule(p->d->handle, stages[k].module, NULL);
-    if (status == TRL_OK)
-        p->made.items[p->made.count++] = c;
-    *pipeline = c.pipeline;
+    if (!job_done(&c->work))
+        jobs_finish(p->jobs, &c->work);
+    /* A failure is reported once, and then tried again. */
+    if (!c->pipeline && c->error.status == TRL_OK)
+        compile(&c->work);
+    *pipeline = c->pipeline;
+    trl_status status = c->pipeline ? TRL_OK : error_copy(error, &c->error);
+    c->error.status = TRL_OK;
     return status;
 }

@@ -1,13 +1,16 @@
-/* The shaders, specialised and compiled the first time each is needed. All share one layout. */
+/* The shaders, specialised and compiled on the world's workers. All share one layout. */
 #ifndef VULKAN_PIPELINES_H
 #define VULKAN_PIPELINES_H
 
+#include "base/jobs.h"
 #include "vulkan/device.h"
 #include "vulkan/gpu_types.h"
 
 typedef enum program {
     PROGRAM_REALIZE,
     PROGRAM_SKY,
+    PROGRAM_POSE,
+    PROGRAM_RECEIVERS,
     PROGRAM_CULL_RUNS,
     PROGRAM_CULL_BINS,
     PROGRAM_BINS,
@@ -23,23 +26,31 @@ typedef enum program {
 } program;
 
 typedef struct compiled {
+    job work;
+    const struct pipelines *set;
     program which;
     uint32_t features;
-    VkPipeline pipeline;
+    VkPipeline pipeline; /* null if it failed */
+    trl_error error;
 } compiled;
 
 typedef struct pipelines {
     const device *d;
+    job_pool *jobs;
+    VkPipelineCache cache; /* not its own; may be null */
     VkSampler smooth, nearest;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    ARRAY(compiled) made;
+    ARRAY(compiled *) made;
 } pipelines;
 
-trl_status pipelines_init(pipelines *p, const device *d, trl_error *error);
+trl_status pipelines_init(pipelines *p, const device *d, job_pool *jobs, VkPipelineCache cache,
+                          trl_error *error);
 void pipelines_free(pipelines *p);
 
-/* Features that a program does not depend on are ignored. */
+/* The first starts compiling, and the second waits if it must. Features that a program does not
+ * depend on are ignored. */
+trl_status pipelines_start(pipelines *p, program which, uint32_t features, trl_error *error);
 trl_status pipelines_get(pipelines *p, program which, uint32_t features, VkPipeline *pipeline,
                          trl_error *error);
 
@@ -50,7 +61,8 @@ static inline bool program_draws(program which) {
 static inline VkDescriptorType binding_type(uint32_t binding) {
     return binding == BINDING_FRAME         ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
            : binding <= BINDING_SKY_STORAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-                                            : VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+           : binding < BINDING_LISTS        ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+                                            : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
 }
 
 #define ALL_STAGES                                                                                 \

@@ -40,14 +40,24 @@ vec3 mesh_position(uint vertex) { return vectors(frame.vertices).at[2u * vertex]
 vec2 mesh_uv(uint vertex) { return vectors(frame.vertices).at[2u * vertex + 1u].xy; }
 
 // Textures share the atlas's pages, so each repeats by hand and keeps clear of its neighbours.
-vec4 sample_atlas(vec4 rect, vec2 uv, float lod) {
-    float side = rect.z * float(textureSize(atlas, 0).x);
+struct atlas_view {
+    vec3 corner;
+    float lod, margin, steps, step_size;
+};
+
+atlas_view view_atlas(vec4 rect, float lod) {
+    float side = rect.z * frame.atlas_side;
     lod = clamp(lod, 0.0, log2(side) - 1.0);
-    float margin = 0.5 * exp2(ceil(lod)) / side;
-    // Rounded so that the sum is exact, and the result the same wherever the texture lies.
-    uv = round(clamp(fract(uv), margin, 1.0 - margin) * side * 64.0) / (side * 64.0);
-    return textureLod(atlas, vec3(rect.xy + uv * rect.z, rect.w), lod);
+    return atlas_view(rect.xyw, lod, 0.5 * exp2(ceil(lod)) / side, side * 64.0, 1.0 / (frame.atlas_side * 64.0));
 }
+
+vec4 sample_view(atlas_view v, vec2 uv) {
+    // Rounded so that the sum is exact, and the result the same wherever the texture lies.
+    uv = round(clamp(fract(uv), v.margin, 1.0 - v.margin) * v.steps);
+    return textureLod(atlas, vec3(v.corner.xy + uv * v.step_size, v.corner.z), v.lod);
+}
+
+vec4 sample_atlas(vec4 rect, vec2 uv, float lod) { return sample_view(view_atlas(rect, lod), uv); }
 
 // One mipmap for the whole instance, so that both rasterisers cut the same texels.
 float cutout_lod(uint part, instance i, uint view) {
@@ -82,7 +92,7 @@ impostor load_impostor(uint part, instance i, uint view) {
 }
 
 vec4 impostor_texel(vec4 rect, ivec2 texel) {
-    return texelFetch(atlas, ivec3(ivec2(rect.xy * float(textureSize(atlas, 0).x) + 0.5) + texel, int(rect.w)), 0);
+    return texelFetch(atlas, ivec3(ivec2(rect.xy * frame.atlas_side + 0.5) + texel, int(rect.w)), 0);
 }
 
 // The pixels that an impostor may cover: left, top, right, bottom.

@@ -1,13 +1,17 @@
-// The compute rasteriser. Vertices snap to 1/256 pixel, and integer edge functions with the
-// top-left rule decide coverage, as in graphics hardware. A thread draws a small triangle itself;
-// a large or clipped one is queued, a tile at a time, for raster_large.comp.
+// The compute rasteriser. Vertices snap to 1/256 pixel, and exact edge functions with the top-left
+// rule decide coverage, as in graphics hardware. A thread draws a small triangle itself, a span at
+// a time; a large or clipped one is queued, a tile at a time, for raster_large.comp.
 #extension GL_EXT_shader_explicit_arithmetic_types_int64 : require
 #extension GL_EXT_shader_atomic_int64 : require
+#include "vulkan/occlusion.glsl"
 
 BUFFER(keys, uint64_t, 8, restrict);
 
 const uint TERRAIN_BIT = 0x80000000u;
 const float GUARD_BAND = 16384.0;
+// In pixels. Up to this side, floats hold the edge functions, and find the spans, exactly.
+const int SMALL_SIDE = 64;
+const int SMALL_AREA = 320;
 
 // What is being drawn. The includer defines survives(uv), for triangles with `cut` set.
 struct raster_target {
@@ -17,31 +21,26 @@ struct raster_target {
 };
 bool survives(vec2 uv);
 
-uint pixel_index(uint view, ivec2 pixel) {
-    uint width = uint(frame.views[view].size.x);
-    return ((HAS(FEATURE_SHADOW_PASS) ? (view - 1u) * width : 0u) + uint(pixel.y)) * width + uint(pixel.x);
-}
+// Every cascade has the same size.
+ivec2 target_size = ivec2(frame.views[HAS(FEATURE_SHADOW_PASS) ? 1 : 0].size.xy);
+uvec2 target_address = HAS(FEATURE_SHADOW_PASS) ? frame.shadows : frame.visibility;
 
-bool is_covered(uint index, float depth) {
-    uint held = HAS(FEATURE_SHADOW_PASS) ? words_out(frame.shadows).at[index] : words_out(frame.visibility).at[2u * index + 1u];
-    return held > floatBitsToUint(depth);
+uint pixel_index(uint view, ivec2 pixel) {
+    return uint(((HAS(FEATURE_SHADOW_PASS) ? int(view - 1u) * target_size.y : 0) + pixel.y) * target_size.x + pixel.x);
 }
 
 void plot(uint index, float depth, uint id) {
-    if (HAS(FEATURE_SHADOW_PASS)) atomicMax(words_out(frame.shadows).at[index], floatBitsToUint(depth));
-    else atomicMax(keys(frame.visibility).at[index], pack64(uvec2(id, floatBitsToUint(depth))));
+    if (HAS(FEATURE_SHADOW_PASS)) atomicMax(words_out(target_address).at[index], floatBitsToUint(depth));
+    else atomicMax(keys(target_address).at[index], pack64(uvec2(id, floatBitsToUint(depth))));
 }
 
-// `weights` are those of the corners on screen; each column of `uvs` is (u, v, 1) / w.
-void draw_pixel(raster_target target, ivec2 pixel, vec3 weights, vec3 depths, mat3 uvs) {
-    float depth = dot(weights, depths);
-    uint index = pixel_index(target.view, pixel);
-    if (depth <= 0.0) return;
-    if (HAS(FEATURE_CUTOUTS) && target.cut) {
-        vec3 uv = uvs * weights;
-        if (is_covered(index, depth) || !survives(uv.xy / uv.z)) return;
-    }
-    plot(index, depth, target.id);
+// What varies linearly on screen: (u, v, 1) / w, and the depth.
+vec4 varyings(vec4 clip, vec2 uv) { return vec4(uv, 1.0, clip.z) / clip.w; }
+
+void draw_pixel(raster_target target, uint index, vec4 here) {
+    bool drawn = here.w > 0.0;
+    if (HAS(FEATURE_CUTOUTS) && target.cut) drawn = drawn && survives(here.xy / here.z);
+    if (drawn) plot(index, here.w, target.id);
 }
 
 ivec2 snap(vec4 clip) {
@@ -54,51 +53,68 @@ int edge_bias(ivec2 along) { return along.y < 0 || (along.y == 0 && along.x > 0)
 
 bool needs_clipping(vec4 clip) { return clip.z > clip.w || max(abs(clip.x), abs(clip.y)) > GUARD_BAND * clip.w; }
 
-void queue_large(uvec3 source, ivec2 low, ivec2 high) {
+uint large_queue(bool clipped) { return 2u * push.phase + uint(clipped); }
+
+void queue_large(uvec3 source, ivec2 low, ivec2 high, bool clipped) {
     low /= LARGE_TILE, high /= LARGE_TILE;
-    uint across = uint(high.x - low.x + 1), count = across * uint(high.y - low.y + 1);
-    uint first = atomicAdd(COUNTERS.large[push.phase].count, count);
-    atomicMax(COUNTERS.large[push.phase].groups_x, min(first + count, 65535u));
-    if (first + count > frame.large_capacity) atomicMax(COUNTERS.large_needed, first + count);
-    for (uint k = 0u; k < count && first + k < frame.large_capacity; k++)
-        quads_out(frame.large).at[first + k] = uvec4(source, (uint(low.x) + k % across) | (uint(low.y) + k / across) << 16u);
+    uint count = uint((high.x - low.x + 1) * (high.y - low.y + 1)), at = atomicAdd(COUNTERS.large[large_queue(clipped)].count, count), end = at + count;
+    atomicMax(COUNTERS.large[large_queue(clipped)].groups_x, min(end, 65535u));
+    if (end > frame.large_capacity) atomicMax(COUNTERS.large_needed, end);
+    ivec2 tile = low;
+    do {
+        if (at < frame.large_capacity) quads_out(frame.large).at[2u * at + uint(clipped)] = uvec4(source, tile.x | tile.y << 16);
+        tile = tile.x == high.x ? ivec2(low.x, tile.y + 1) : ivec2(tile.x + 1, tile.y);
+    } while (++at < end);
+}
+
+void draw_small(raster_target target, ivec2 p, ivec2 q, ivec2 r, mat3x4 at_corners, ivec2 low, ivec2 size) {
+    int area = (q.x - p.x) * (r.y - p.y) - (q.y - p.y) * (r.x - p.x), turn = area < 0 ? -1 : 1;
+    ivec2 e0 = (r - q) * turn, e1 = (p - r) * turn, e2 = (q - p) * turn, start = low * 256 + 128;
+    ivec3 step_x = -ivec3(e0.y, e1.y, e2.y), step_y = ivec3(e0.x, e1.x, e2.x);
+    ivec3 wide = step_x * (start.x - ivec3(q.x, r.x, p.x)) + step_y * (start.y - ivec3(q.y, r.y, p.y));
+    // The functions move by whole pixels, so their low eight bits cannot change a sign. With a half
+    // added, no pixel's centre is near enough to a zero for rounding to move it across.
+    ivec3 coarse = (wide - ivec3(edge_bias(e0), edge_bias(e1), edge_bias(e2))) >> 8;
+    vec3 across = vec3(step_x), down = vec3(step_y), row = vec3(coarse) + 0.5, to_zero = -1.0 / mix(across, vec3(1e-4), equal(step_x, ivec3(0)));
+    vec3 unless_right = mix(vec3(0.0), vec3(1e30), lessThan(to_zero, vec3(0.0))), unless_left = unless_right - 1e30;
+    float unit = 256.0 / float(area * turn), last = float(size.x - 1), x = 1.0, end = 0.0;
+    vec2 dropped = vec2(wide.yz - coarse.yz * 256) / 256.0 - 0.5, edges = vec2(0.0);
+    mat2x4 slopes = mat2x4(at_corners[1] - at_corners[0], at_corners[2] - at_corners[0]) * unit;
+    vec4 base = at_corners[0] + slopes * dropped;
+    uint next_row = pixel_index(target.view, low), index = 0u;
+    int rows = size.y;
+    // One loop, not two, keeps the threads of a subgroup together.
+    do {
+        if (x > end) {
+            vec3 left = row * to_zero + unless_left, right = row * to_zero + unless_right;
+            x = ceil(max(max(left.x, left.y), max(left.z, 0.0))), end = min(min(right.x, right.y), min(right.z, last));
+            edges = row.yz + across.yz * x, index = next_row + uint(x);
+            row += down, next_row += uint(target_size.x), rows--;
+        }
+        if (x <= end) draw_pixel(target, index, base + slopes * edges);
+        x += 1.0, edges += across.yz, index++;
+    } while (x <= end || rows > 0);
 }
 
 // `source` lets raster_large.comp find the triangle again.
 void rasterise(raster_target target, vec4 a, vec4 b, vec4 c, mat3x2 uv, uvec3 source) {
-    ivec2 last = ivec2(frame.views[target.view].size.xy) - 1;
-    if (needs_clipping(a) || needs_clipping(b) || needs_clipping(c)) {
+    ivec2 p = snap(a), q = snap(b), r = snap(c), least = min(p, min(q, r)), most = max(p, max(q, r));
+    ivec2 low = max((least + 127) >> 8, 0), high = min((most - 128) >> 8, target_size - 1), size = high - low + 1;
+    bool clipped = needs_clipping(a) || needs_clipping(b) || needs_clipping(c), drawn;
+    mat3x4 at_corners = mat3x4(varyings(a, uv[0]), varyings(b, uv[1]), varyings(c, uv[2]));
+    if (clipped) {
         vec3 x = vec3(a.x, b.x, c.x), y = vec3(a.y, b.y, c.y), w = vec3(a.w, b.w, c.w);
-        bool outside = all(greaterThan(vec3(a.z, b.z, c.z), w)) || all(lessThan(x, vec3(0.0))) || all(lessThan(y, vec3(0.0))) ||
-                       all(greaterThan(x, w * float(last.x + 1))) || all(greaterThan(y, w * float(last.y + 1)));
-        if (!outside) queue_large(source, ivec2(0), last);
-        return;
+        drawn = !(all(greaterThan(vec3(a.z, b.z, c.z), w)) || all(lessThan(x, vec3(0.0))) || all(lessThan(y, vec3(0.0))) ||
+                  all(greaterThan(x, w * float(target_size.x))) || all(greaterThan(y, w * float(target_size.y))));
+        low = ivec2(0), high = target_size - 1;
+    } else {
+        // With y down, a front face runs the negative way.
+        float area = float(int64_t(q.x - p.x) * (r.y - p.y) - int64_t(q.y - p.y) * (r.x - p.x));
+        drawn = size.x > 0 && size.y > 0 && area != 0.0 && area * target.facing <= 0.0;
+        if (HAS(FEATURE_PROPS) && drawn && push.occlusion != 0u)
+            drawn = !is_occluded(target.view, low, high, max(at_corners[0].w, max(at_corners[1].w, at_corners[2].w)));
     }
-    ivec2 p = snap(a), q = snap(b), r = snap(c);
-    ivec2 least = min(p, min(q, r)), most = max(p, max(q, r));
-    ivec2 low = max((least + 127) >> 8, 0), high = min((most - 128) >> 8, last), size = high - low + 1;
-    if (size.x <= 0 || size.y <= 0) return;
-    ivec2 u = q - p, v = r - p;
-    if (max(most.x - least.x, most.y - least.y) > 96 * 256 || size.x * size.y > 400) {
-        if (float(int64_t(u.x) * v.y - int64_t(u.y) * v.x) * target.facing <= 0.0) queue_large(source, low, high);
-        return;
-    }
-    // With y down, a front face runs the negative way.
-    int area = u.x * v.y - u.y * v.x;
-    if (area == 0 || float(area) * target.facing > 0.0) return;
-    int turn = area < 0 ? -1 : 1;
-    ivec2 e0 = (r - q) * turn, e1 = (p - r) * turn, e2 = u * turn, start = low * 256 + 128;
-    ivec3 step_x = -ivec3(e0.y, e1.y, e2.y), step_y = ivec3(e0.x, e1.x, e2.x), bias = ivec3(edge_bias(e0), edge_bias(e1), edge_bias(e2));
-    ivec3 row = step_x * (start.x - ivec3(q.x, r.x, p.x)) + step_y * (start.y - ivec3(q.y, r.y, p.y)) - bias, edges = row;
-    vec3 over_w = 1.0 / vec3(a.w, b.w, c.w), depths = vec3(a.z, b.z, c.z) * over_w;
-    mat3 uvs = mat3(vec3(uv[0], 1.0) * over_w.x, vec3(uv[1], 1.0) * over_w.y, vec3(uv[2], 1.0) * over_w.z);
-    float unit = 1.0 / float(area * turn);
-    // One loop, not two, keeps the threads of a subgroup together.
-    for (ivec2 pixel = low; pixel.y <= high.y;) {
-        if ((edges.x | edges.y | edges.z) >= 0) draw_pixel(target, pixel, vec3(edges + bias) * unit, depths, uvs);
-        bool next_row = pixel.x == high.x;
-        row += next_row ? step_y * 256 : ivec3(0);
-        edges = next_row ? row : edges + step_x * 256;
-        pixel = next_row ? ivec2(low.x, pixel.y + 1) : ivec2(pixel.x + 1, pixel.y);
-    }
+    bool large = clipped || max(most.x - least.x, most.y - least.y) > SMALL_SIDE * 256 || size.x * size.y > SMALL_AREA;
+    if (drawn && large) queue_large(source, low, high, clipped);
+    if (drawn && !large) draw_small(target, p, q, r, at_corners, low, size);
 }

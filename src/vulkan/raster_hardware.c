@@ -5,10 +5,11 @@
 typedef struct pass {
     trl_renderer *r;
     const draw_list *list;
-    uint32_t number, view, phase, features;
+    uint32_t number, view, features;
     int indices_bound; /* a resource, or -1 */
 } pass;
 
+/* Always at offset 0, since Mesa 22.3 ignores any other in indirect draws. */
 static void bind_indices(pass *p, resource which) {
     if (p->indices_bound != (int)which)
         p->r->d.vk.CmdBindIndexBuffer(p->r->ring.commands, p->r->memory.held[which].buffer, 0,
@@ -20,16 +21,15 @@ static void begin(const pass *p) {
     trl_renderer *r = p->r;
     VkRect2D area = {{0, 0}, {r->camera->width, r->camera->height}};
     if (p->view)
-        area = (VkRect2D){{(int32_t)(p->number % CASCADES_ACROSS * r->shadow_side),
-                           (int32_t)(p->number / CASCADES_ACROSS * r->shadow_side)},
-                          {r->shadow_side, r->shadow_side}};
+        area.extent = (VkExtent2D){r->shadow_side, r->shadow_side};
     VkRenderingAttachmentInfo ids = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
                                      .imageView = r->memory.held[HARDWARE_IDS].view,
                                      .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                     .loadOp = p->phase == PHASE_FAR ? VK_ATTACHMENT_LOAD_OP_LOAD
+                                     .loadOp = p->number > LIST_NEAR ? VK_ATTACHMENT_LOAD_OP_LOAD
                                                                      : VK_ATTACHMENT_LOAD_OP_CLEAR};
     VkRenderingAttachmentInfo depth = ids;
-    depth.imageView = r->memory.held[p->view ? HARDWARE_SHADOWS : HARDWARE_DEPTH].view;
+    depth.imageView = p->view ? r->memory.held[SHADOW_IMAGE].layers[p->number]
+                              : r->memory.held[HARDWARE_DEPTH].view;
     VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
                             .renderArea = area,
                             .layerCount = 1,
@@ -37,23 +37,22 @@ static void begin(const pass *p) {
                             .pColorAttachments = &ids,
                             .pDepthAttachment = &depth};
     r->d.vk.CmdBeginRendering(r->ring.commands, &info);
-    r->d.vk.CmdSetViewport(r->ring.commands, 0, 1,
-                           &(VkViewport){(float)area.offset.x, (float)area.offset.y,
-                                         (float)area.extent.width, (float)area.extent.height, 0,
-                                         1});
+    r->d.vk.CmdSetViewport(
+        r->ring.commands, 0, 1,
+        &(VkViewport){0, 0, (float)area.extent.width, (float)area.extent.height, 0, 1});
     r->d.vk.CmdSetScissor(r->ring.commands, 0, 1, &area);
 }
 
 static trl_status draw_terrain(pass *p, trl_error *error) {
     trl_renderer *r = p->r;
-    if (!p->list->chunk_count)
+    if (!p->list->chunks.count)
         return TRL_OK;
     TRY(record_program(r, PROGRAM_TERRAIN, p->features | (r->terrain_holes ? FEATURE_CUTOUTS : 0),
                        (gpu_push){.first = p->list->first_chunk, .mode = p->view}, error));
     bind_indices(p, TOPOLOGY);
     r->d.vk.CmdSetCullMode(r->ring.commands, p->view ? VK_CULL_MODE_NONE : VK_CULL_MODE_BACK_BIT);
     r->d.vk.CmdDrawIndexed(r->ring.commands, 3 * (p->view ? CHUNK_GRID_TRIANGLES : CHUNK_TRIANGLES),
-                           p->list->chunk_count, CHUNK_FIRST_INDEX, 0, 0);
+                           (uint32_t)p->list->chunks.count, TOPOLOGY_CHUNK_INDICES, 0, 0);
     r->now->picture.draw_calls += !p->view;
     return TRL_OK;
 }
@@ -115,10 +114,9 @@ static trl_status draw_bins(pass *p, trl_error *error) {
 
 static trl_status fill_bins(const pass *p, trl_error *error) {
     trl_renderer *r = p->r;
-    gpu_push push = {.first = p->list->first_block,
-                     .count = (uint32_t)p->list->blocks.count,
-                     .phase = p->phase,
-                     .mode = CULL_COUNT};
+    gpu_push push = p->list->push;
+    push.first = p->list->first_block, push.count = (uint32_t)p->list->blocks.count;
+    push.mode = CULL_COUNT;
     r->d.vk.CmdFillBuffer(r->ring.commands, r->memory.held[COUNTERS].buffer,
                           offsetof(gpu_counters, listed), sizeof(uint32_t), 0);
     TRY(record_dispatch(r, PROGRAM_CULL_BINS, p->features, push, push.count, error));
@@ -131,13 +129,14 @@ static trl_status fill_bins(const pass *p, trl_error *error) {
     return TRL_OK;
 }
 
-static trl_status draw_list_of(trl_renderer *r, uint32_t number, uint32_t phase, trl_error *error) {
-    bool shadow = phase == PHASE_SHADOW, direct = r->desc.instancing == TRL_INSTANCING_CLUSTER;
-    pass p = {
-        r,      &r->lists[number],
-        number, shadow ? number + 1 : 0,
-        phase,  r->features | (shadow ? FEATURE_SHADOW_PASS : 0) | (direct ? FEATURE_DIRECT : 0),
-        -1};
+static trl_status draw_list_of(trl_renderer *r, uint32_t number, trl_error *error) {
+    bool shadow = number < LIST_NEAR, direct = r->desc.instancing == TRL_INSTANCING_CLUSTER;
+    pass p = {r,
+              &r->lists[number],
+              number,
+              shadow ? number + 1 : 0,
+              r->features | (shadow ? FEATURE_SHADOW_PASS : 0),
+              -1};
     if (p.list->blocks.count && !direct)
         TRY(fill_bins(&p, error));
     begin(&p);
@@ -151,17 +150,10 @@ static trl_status draw_list_of(trl_renderer *r, uint32_t number, uint32_t phase,
     return status;
 }
 
-static trl_status draw_shadows(trl_renderer *r, trl_error *error) {
+trl_status raster_in_hardware(trl_renderer *r, uint32_t phase, trl_error *error) {
+    if (phase != PHASE_SHADOW)
+        return draw_list_of(r, LIST_NEAR + phase, error);
     for (uint32_t k = 0; k < r->constants.cascade_count; k++)
-        TRY(draw_list_of(r, k, PHASE_SHADOW, error));
+        TRY(draw_list_of(r, k, error));
     return TRL_OK;
 }
-
-static trl_status draw_near(trl_renderer *r, trl_error *error) {
-    return draw_list_of(r, LIST_NEAR, PHASE_NEAR, error);
-}
-static trl_status draw_far(trl_renderer *r, trl_error *error) {
-    return draw_list_of(r, LIST_FAR, PHASE_FAR, error);
-}
-
-const rasteriser hardware_rasteriser = {draw_shadows, draw_near, draw_far};

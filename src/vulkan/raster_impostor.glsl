@@ -5,11 +5,12 @@ bool draw_impostor(uint part, instance i, uint view, uint id, int lane, int lane
     if (size.x * size.y > most) return false;
     impostor card = load_impostor(part, i, view);
     float per_row = 1.0 / float(size.x);
-    for (int k = lane; k < size.x * size.y; k += lanes) {
+    int k = lane;
+    if (k < size.x * size.y) do {
         int row = int((float(k) + 0.5) * per_row);
         ivec2 pixel = low + ivec2(k - row * size.x, row);
         float depth = impostor_depth(card, shape, view, vec2(pixel) + 0.5);
         if (depth > 0.0) plot(pixel_index(view, pixel), depth, id);
-    }
+    } while ((k += lanes) < size.x * size.y);
     return true;
 }

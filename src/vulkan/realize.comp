@@ -6,8 +6,8 @@
 #include "vulkan/relief.glsl"
 #include "vulkan/ground_colour.glsl"
 
-#define THREADS 160u // three rounds of TOGETHER samples each just cover a full chunk
-layout(local_size_x = THREADS) in;
+layout(local_size_x_id = 2) in;
+#define THREADS gl_WorkGroupSize.x
 layout(binding = BINDING_VERTEX_POOL, rgba32f) uniform writeonly image2D vertex_pool;
 
 struct trl_chunk_gpu {
@@ -66,13 +66,19 @@ uint job_start;
 chunk_job job;
 
 uint sample_index(ivec2 ij) { return grid_index(job.samples + 3u, uvec2(ij + 1)); }
-float height_at(ivec2 ij) { return heights[sample_index(ij)]; }
-uint plane_word(uint plane, uint index) { return plane != 0u ? words(push.data).at[job_start + plane + index] : 0u; }
+uint plane_word(uint plane, uint index) { return plane != 0u ? upload_word(job_start + plane + index) : 0u; }
+float given_height(uint k) { return job.heights != 0u ? uintBitsToFloat(plane_word(job.heights, k)) : job.common_values.x; }
+
+// With no relief there is nothing to add to the heights that were given.
+float height_of(uint k) {
+    if (HAS(FEATURE_RELIEF)) return heights[k];
+    return given_height(k);
+}
+float height_at(ivec2 ij) { return height_of(sample_index(ij)); }
 
 vec4 given_at(uint k) {
-    vec4 given = job.common_values;
-    if (job.heights != 0u) given.x = uintBitsToFloat(plane_word(job.heights, k));
-    if (HAS(FEATURE_RELIEF) && job.weights != 0u)
+    vec4 given = vec4(given_height(k), job.common_values.yzw);
+    if (job.weights != 0u)
         given.yzw = uintBitsToFloat(uvec3(plane_word(job.weights, 3u * k), plane_word(job.weights, 3u * k + 1u), plane_word(job.weights, 3u * k + 2u)));
     return given;
 }
@@ -90,20 +96,21 @@ void take_samples(uint first, uint count) {
         s[n].offset = offset;
         s[n].at = relief_place(up.x, up.y, up.z, job.site.x + offset.x, job.site.y + offset.y, 0.0, 100.0);
     }
-    for (uint detail = job.land != 0u ? 0u : 1u; HAS(FEATURE_RELIEF) && detail < (job.detail != 0u ? 2u : 1u); detail++) {
+    uint detail = job.land != 0u ? 0u : 1u, reliefs = job.detail != 0u ? 2u : 1u;
+    if (detail < reliefs) do {
         EACH_SAMPLE(n) s[n].at.cutoff = detail != 0u ? given[n].w : 100.0;
-        run_relief((job_start + (detail != 0u ? job.detail : job.land)) / 4u, detail * uint(RELIEF_MAX_OCTAVES), s);
+        run_relief(job_start + (detail != 0u ? job.detail : job.land), detail * uint(RELIEF_MAX_OCTAVES), s);
         EACH_SAMPLE(n) {
             float share = detail != 0u ? given[n].z : given[n].y;
             given[n].x += share * s[n].state.height;
             trait[n] += share * vec2(s[n].state.moisture - (detail != 0u ? 0.0 : PLAIN_MOISTURE), s[n].state.crest);
         }
-    }
+    } while (++detail < reliefs);
     EACH_SAMPLE(n) if (first + n < count) heights[first + n] = given[n].x, traits[first + n] = packHalf2x16(trait[n]);
 }
 
 void write_vertex(trl_chunk_gpu chunk, uint index) {
-    uint record = words(frame.topology).at[index];
+    uint record = topology_word(index);
     uvec2 ij = uvec2(byte_of(record, 0u), byte_of(record, 1u));
     float above = height_at(ivec2(ij * (job.samples / chunk.res)));
     // A skirt hangs one step down here, and is stretched to fit its neighbours when it is drawn.
@@ -126,7 +133,8 @@ vec2 gradient_at(ivec2 ij, vec2 weights, mat3 axes) {
 void bake_texel(trl_chunk_gpu chunk, uint index) {
     ivec2 ij = ivec2(grid_place(job.samples, index));
     uint k = sample_index(ij), marks = plane_word(job.marks, k);
-    vec2 weights = vec2(ij) / float(job.samples), trait = unpackHalf2x16(traits[k]);
+    vec2 weights = vec2(ij) / float(job.samples), trait = vec2(PLAIN_MOISTURE, 0.0);
+    if (HAS(FEATURE_RELIEF)) trait = unpackHalf2x16(traits[k]);
     vec3 dn, offset = site_offset(weights, dn);
     vec2 gradient = gradient_at(ij, weights, ground_axes(chunk.frame_b.xyz - chunk.frame_a.xyz, n0 + dn));
 
@@ -135,9 +143,9 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     uvec2 a, b, c;
     vec3 mesh = lattice_triangle(chunk.res, weights, a, b, c);
     uint step_size = job.samples / chunk.res;
-    t.lift = heights[k] - dot(mesh, vec3(height_at(ivec2(a * step_size)), height_at(ivec2(b * step_size)), height_at(ivec2(c * step_size))));
+    t.lift = height_of(k) - dot(mesh, vec3(height_at(ivec2(a * step_size)), height_at(ivec2(b * step_size)), height_at(ivec2(c * step_size))));
 
-    ground_facts facts = ground_facts(job.site.xyz + offset, n0 + dn, job.site.w + heights[k], length(gradient), trait.x, trait.y,
+    ground_facts facts = ground_facts(job.site.xyz + offset, n0 + dn, job.site.w + height_of(k), length(gradient), trait.x, trait.y,
                                       frame.body.z / float(job.samples << chunk.level), unpackUnorm4x8(plane_word(job.masks, k)), (marks & MARK_CLEARED) != 0u);
     vec3 colour = HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind) : climate_colour(facts, t.kind);
     vec4 image = unpackUnorm4x8(plane_word(job.colours, k));
@@ -149,16 +157,22 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
-    trl_chunk_gpu chunk = descriptor_list(push.data).at[gl_WorkGroupID.x];
+    trl_chunk_gpu chunk = descriptor_list(frame.realize_input).at[gl_WorkGroupID.x];
     read_descriptor(chunk);
-    job_start = words(push.data).at[24u * push.count + gl_WorkGroupID.x];
-    uvec4 first = quads(push.data).at[job_start / 4u + 2u], second = quads(push.data).at[job_start / 4u + 3u];
-    job = chunk_job(vectors(push.data).at[job_start / 4u], vectors(push.data).at[job_start / 4u + 1u],
-                    first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
+    job_start = upload_word(24u * push.count + gl_WorkGroupID.x);
+    uvec4 first = upload_quad(job_start + 8u), second = upload_quad(job_start + 12u);
+    job = chunk_job(upload_vector(job_start), upload_vector(job_start + 4u), first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 
-    uint count = (job.samples + 4u) * (job.samples + 5u) / 2u;
-    for (uint k = thread * TOGETHER; k < count; k += THREADS * TOGETHER) take_samples(k, count);
-    barrier();
-    for (uint k = thread; k < CHUNK_VERTICES; k += THREADS) write_vertex(chunk, k);
-    for (uint k = thread; k < (job.samples + 1u) * (job.samples + 2u) / 2u; k += THREADS) bake_texel(chunk, k);
+    uint samples = (job.samples + 4u) * (job.samples + 5u) / 2u, texels = (job.samples + 1u) * (job.samples + 2u) / 2u, k = thread * TOGETHER;
+    if (HAS(FEATURE_RELIEF)) {
+        if (k < samples) do take_samples(k, samples);
+        while ((k += THREADS * TOGETHER) < samples);
+        barrier();
+    }
+    k = thread;
+    if (k < CHUNK_VERTICES) do write_vertex(chunk, k);
+    while ((k += THREADS) < CHUNK_VERTICES);
+    k = thread;
+    if (k < texels) do bake_texel(chunk, k);
+    while ((k += THREADS) < texels);
 }

@@ -9,9 +9,18 @@
 #define real_of float
 #include "surface/relief_rules.h"
 
-// Each thread takes several samples through an octave together. On a software driver, fetching the
-// octave costs several times as much as running it.
-#define TOGETHER 5u
+layout(binding = BINDING_REALIZE_INPUT) uniform usamplerBuffer upload;
+
+uint upload_word(uint at) { return texelFetch(upload, int(at)).x; }
+uvec4 upload_quad(uint at) {
+    if (HAS(FEATURE_SOFTWARE)) return uvec4(upload_word(at), upload_word(at + 1u), upload_word(at + 2u), upload_word(at + 3u));
+    return quads(frame.realize_input).at[at / 4u];
+}
+vec4 upload_vector(uint at) { return uintBitsToFloat(upload_quad(at)); }
+
+// Each thread takes this many samples through an octave together. On a software driver, fetching
+// the octave costs more than running it.
+layout(constant_id = 1) const uint TOGETHER = 1u;
 #define EACH_SAMPLE(n) [[unroll]] for (uint n = 0u; n < TOGETHER; n++)
 
 struct relief_sample {
@@ -41,22 +50,23 @@ relief_state unfold(vec4 fold[2u * FOLD_POINTS], vec2 w) {
 }
 
 // One loop for each kind, since software drivers run both sides of a branch.
+#define NEXT_IS(of_kind) (k < last && frame.octaves[table + k].kind == of_kind)
 #define EACH_OCTAVE(of_kind, step_taken) \
-    for (; k < last && frame.octaves[table + k].kind == of_kind; k++) { \
+    if (NEXT_IS(of_kind)) do { \
         relief_octave o = frame.octaves[table + k]; \
-        uint where = job + 1u + 2u * (FOLD_POINTS + k - first); \
-        lattice_anchor anchor = lattice_anchor(quads(push.data).at[where], vectors(push.data).at[where + 1u]); \
+        uint where = job + 4u + 8u * (FOLD_POINTS + k++ - first); \
+        lattice_anchor anchor = lattice_anchor(upload_quad(where), upload_vector(where + 4u)); \
         EACH_SAMPLE(n) s[n].state = step_taken; \
-    }
+    } while (NEXT_IS(of_kind));
 #define POINT point_in(anchor, o, s[n].offset)
 
-// `job` is the index, in 16-byte units, of a relief_job in the upload, and `table` the first of its
+// `job` is the word at which a relief_job starts in the upload, and `table` the first of its
 // generator's octaves.
 void run_relief(uint job, uint table, inout relief_sample s[TOGETHER]) {
-    uvec4 header = quads(push.data).at[job];
+    uvec4 header = upload_quad(job);
     uint first = header.x, last = header.y, k = first;
     vec4 fold[2u * FOLD_POINTS];
-    [[unroll]] for (uint n = 0u; n < 2u * FOLD_POINTS; n++) fold[n] = vectors(push.data).at[job + 1u + n];
+    [[unroll]] for (uint n = 0u; n < 2u * FOLD_POINTS; n++) fold[n] = upload_vector(job + 4u + 4u * n);
     EACH_SAMPLE(n) s[n].state = unfold(fold, s[n].weights), s[n].at.datum = uintBitsToFloat(header.z);
     EACH_OCTAVE(OCTAVE_FIELDS, add_fields(s[n].state, o, POINT))
     EACH_OCTAVE(OCTAVE_SHAPE, add_shape(s[n].state, o, s[n].at))

@@ -2,28 +2,28 @@
 #ifndef VULKAN_RENDERER_H
 #define VULKAN_RENDERER_H
 
+#include "vulkan/pipeline_cache.h"
 #include "vulkan/pipelines.h"
 #include "vulkan/resources.h"
 #include "world/world.h"
 
 #define MAX_MARKS 64
-#define OUTPUT_KINDS 4
+#define OUTPUT_KINDS 5
 #define INSTANCE_BYTES 52
 #define SIZE_CLASSES 256
+#define COPIED (VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT)
 
-/* The lists of things to draw: one for each cascade, and the camera's two phases. */
+/* The lists of things to draw: one for each cascade, and one for each of the camera's phases. */
 #define LIST_NEAR MAX_CASCADES
-#define LIST_FAR (MAX_CASCADES + 1)
-#define LIST_COUNT (MAX_CASCADES + 2)
+#define LIST_COUNT (LIST_NEAR + PHASE_SHADOW)
 
 /* A frame that has been submitted and not yet received. */
 typedef struct flight {
     trl_frame frame;
     trl_draw draw;
-    trl_camera observer;
+    trl_camera observer, previous, preload;
     trl_picture picture;
-    uint64_t serial;
-    double waited_before;
+    uint64_t serial;     /* 0 until it is all recorded */
     allocation readback; /* the counters, then the outputs */
     VkQueryPool queries;
     uint32_t mark_count;
@@ -31,8 +31,8 @@ typedef struct flight {
 } flight;
 
 typedef struct cascade {
-    vector centre; /* of its map, from the eye */
-    double radius, texel;
+    vector centre; /* of its map, from the eye, in the light's axes */
+    double reach, texel;
 } cascade;
 
 typedef struct block {
@@ -40,10 +40,12 @@ typedef struct block {
 } block;
 
 typedef struct draw_list {
-    uint32_t first_chunk, chunk_count;
+    ARRAY(gpu_chunk) chunks;
+    uint32_t first_chunk;
     ARRAY(block) blocks;
     uint32_t first_block;
     uint64_t instances, most_runs;
+    gpu_push push; /* its phase, and how it is culled */
 } draw_list;
 
 /* What the CPU knows of a gpu_part. */
@@ -65,25 +67,41 @@ typedef struct model_store {
 } model_store;
 
 typedef struct resident_batch {
-    uint64_t key, revision, offset, seen;
+    uint64_t key, revision, offset;
     uint32_t size_class;
-    struct resident_batch *next_free;
+    bool used;
+    struct resident_batch *next; /* among the free, or among those let go */
 } resident_batch;
 
 /* Instances that stay on the GPU, in blocks of a few sizes. */
 typedef struct instance_heap {
     map batches;
     resident_batch *free_blocks[SIZE_CLASSES];
+    resident_batch *let_go; /* since the last upload; most are taken up again */
     uint64_t top;
 } instance_heap;
 
+/* What culling needs of a batch, copied so that a frame reads thousands of them in order. */
 typedef struct listed_batch {
-    const plan_batch *source;
-    resident_batch *held;
-    uint32_t first_cluster, cluster_count;
+    vector centre, origin; /* in the world */
+    float half[3], radius, longest_arm, largest_scale, model_radius, cull_distance;
+    uint64_t key, revision, id_base, offset, bytes;
+    uint32_t count, layer, model, part_count;
+    bool mirrors;
+    resident_batch *held; /* NULL unless the GPU has it as it is, at `offset` */
+
+    /* In this frame. */
+    bool kept;
     uint16_t lists;
     float nearest;
+    uint32_t first_cluster, cluster_count;
 } listed_batch;
+
+typedef struct new_chunks {
+    staged from;
+    uint64_t size, samples, octaves;
+    uint32_t count;
+} new_chunks;
 
 typedef struct pending_copy {
     staged from;
@@ -97,7 +115,9 @@ struct trl_renderer {
     const trl_host *host;
     trl_renderer_desc desc;
     device d;
+    pipeline_cache cache;
     pipelines programs;
+    uint32_t compiled_for; /* features */
     command_ring ring;
     resource_set memory;
     trl_view *view;
@@ -107,7 +127,16 @@ struct trl_renderer {
     flight flights[TRL_FRAMES_IN_FLIGHT];
     uint64_t submitted, received;
 
+    /* On a host's device. */
+    trl_recording recording;
+    trl_recorded recorded;
+    trl_shadow_maps shadow_maps;
+    trl_picture finished;
+
     model_store models;
+    ARRAY(listed_batch) batches; /* one for each of the view's */
+    uint64_t batches_gathered;
+    ARRAY(new_chunks) unrealized;
     instance_heap heap;
     vec4 sky_made_for[4];
     trl_camera last_camera;
@@ -120,14 +149,13 @@ struct trl_renderer {
     vector eye;
     gpu_frame constants;
     uint32_t features;
-    bool terrain_holes;
+    bool terrain_holes, timing;
     cascade cascades[MAX_CASCADES];
     basis light;
     uint32_t shadow_side;
     draw_list lists[LIST_COUNT];
-    ARRAY(gpu_chunk) chunks;
+    uint32_t chunk_count; /* in all of them */
     ARRAY(gpu_cluster) clusters;
-    ARRAY(listed_batch) batches;
     ARRAY(pending_copy) copies;
     trl_lod_buckets buckets;
     byte_array packed, last_packed;
@@ -139,8 +167,20 @@ static inline vec4 vec4_of(vector v, double w) {
     return (vec4){(float)v.x, (float)v.y, (float)v.z, (float)w};
 }
 
-/* budget.c: leaves a submission open, with the frame's plan made and its resources fitted. */
+/* flight.c: a frame is read, begun as far as its shadow maps, ended, and landed once it has run. */
+trl_status flight_read(const trl_renderer *r, flight *f, const trl_frame *frame,
+                       const trl_draw *draw, trl_error *error);
+trl_status flight_begin(trl_renderer *r, flight *f, trl_error *error);
+trl_status flight_end(trl_renderer *r, trl_error *error);
+trl_status flight_land(trl_renderer *r, flight *f, bool *overflowed, trl_error *error);
+
+/* budget.c. The first leaves a submission open, with the plan made and its resources fitted. */
 trl_status plan_within_budget(trl_renderer *r, trl_error *error);
+trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error);
+void forget_gpu_state(trl_renderer *r);
+
+/* compile_ahead.c */
+trl_status compile_ahead(trl_renderer *r, trl_error *error);
 
 /* constants.c */
 void constants_for_world(trl_renderer *r);
@@ -148,17 +188,28 @@ void constants_for_frame(trl_renderer *r);
 void constants_for_sample(trl_renderer *r, uint32_t sample);
 
 /* cascades.c */
-void cascades_fit(trl_renderer *r);
-bool cascade_touches(const trl_renderer *r, uint32_t number, const cylinder *bounds);
+void cascades_fit(trl_renderer *r, double nearest, double farthest);
+
+/* Those of the cascades in `among`, a bit each, that a box may cast into: anything toward the sun
+ * may. Its centre is from the eye, and both that and its half size are in the light's axes. */
+static inline uint32_t cascades_touched(const trl_renderer *r, uint32_t among, vector centre,
+                                        vector half) {
+    uint32_t touched = 0;
+    for (uint32_t k = 0; k < r->constants.cascade_count; k++) {
+        const cascade *c = &r->cascades[k];
+        double outside = greater(
+            greater(fabs(centre.x - c->centre.x) - half.x, fabs(centre.y - c->centre.y) - half.y),
+            c->centre.z - centre.z - half.z);
+        touched |= (uint32_t)(outside < c->reach) << k;
+    }
+    return touched & among;
+}
 
 /* realize.c */
 trl_status realize_need(trl_renderer *r, trl_error *error);
-trl_status realize_upload(trl_renderer *r, trl_error *error);
+trl_status realize_queue(trl_renderer *r, trl_error *error);
 trl_status realize_record(trl_renderer *r, trl_error *error);
 #define SLOT_BYTES (CHUNK_TILE_TEXELS * 8 + CHUNK_VERTICES * 16)
-/* Not an offset of the binding, which Mesa 22.3 ignores in indirect draws. */
-#define CHUNK_FIRST_INDEX (CHUNK_VERTICES + CHUNK_TRIANGLES)
-#define QUAD_FIRST_INDEX (CHUNK_FIRST_INDEX + 3 * CHUNK_TRIANGLES)
 
 /* chunk_lists.c */
 trl_status list_chunks(trl_renderer *r, trl_error *error);
@@ -168,11 +219,15 @@ trl_status models_need(trl_renderer *r, trl_error *error);
 trl_status models_upload(trl_renderer *r, trl_error *error);
 void models_free(trl_renderer *r);
 
+/* batch_culling.c: brings r->batches up to date, and says which lists draw each. */
+trl_status cull_batches(trl_renderer *r, trl_error *error);
+
 /* cluster_lists.c */
 trl_status list_clusters(trl_renderer *r, trl_error *error);
 
 /* instance_heap.c */
 uint64_t heap_block_bytes(size_t instances);
+void heap_let_go(instance_heap *heap, listed_batch *listed);
 void pack_instances(const trl_mat4 *matrices, size_t count, uint8_t *to);
 trl_status instances_upload(trl_renderer *r, trl_error *error);
 void heap_free(trl_renderer *r);
@@ -180,10 +235,18 @@ void heap_free(trl_renderer *r);
 /* frame.c */
 trl_status frame_need_targets(trl_renderer *r, trl_error *error);
 trl_status frame_need_lists(trl_renderer *r, trl_error *error);
-trl_status frame_record(trl_renderer *r, trl_error *error);
+trl_status frame_record_geometry(trl_renderer *r, trl_error *error);
+trl_status frame_record_shading(trl_renderer *r, trl_error *error);
+
+/* targets.c */
+trl_status targets_need(trl_renderer *r, trl_error *error);
+void targets_copy_shadows(trl_renderer *r);
+void targets_copy(trl_renderer *r);
+void targets_describe(trl_renderer *r);
 
 /* record.c: the small steps that passes share. */
 void record_bindings(trl_renderer *r);
+void record_rebinding(trl_renderer *r);
 void record_constants(trl_renderer *r);
 void record_time(trl_renderer *r, trl_pass ended);
 void record_mark(trl_renderer *r, trl_pass ended);
@@ -192,14 +255,15 @@ trl_status record_program(trl_renderer *r, program which, uint32_t features, gpu
 trl_status record_dispatch(trl_renderer *r, program which, uint32_t features, gpu_push push,
                            uint32_t groups, trl_error *error);
 trl_status record_over_image(trl_renderer *r, program which, gpu_push push, uint32_t width,
-                             uint32_t height, trl_error *error);
+                             uint32_t height, uint32_t layers, trl_error *error);
 
-/* Each rasteriser draws the shadow maps, the terrain with the near props, and the far props. */
-typedef struct rasteriser {
-    trl_status (*shadows)(trl_renderer *r, trl_error *error);
-    trl_status (*near)(trl_renderer *r, trl_error *error);
-    trl_status (*far)(trl_renderer *r, trl_error *error);
-} rasteriser;
-extern const rasteriser compute_rasteriser, hardware_rasteriser;
+/* occlusion.c */
+uint64_t lay_out_pyramids(trl_renderer *r);
+trl_status build_camera_pyramid(trl_renderer *r, trl_error *error);
+trl_status build_receiver_pyramids(trl_renderer *r, trl_error *error);
+
+/* Each draws one phase. */
+trl_status raster_in_compute(trl_renderer *r, uint32_t phase, trl_error *error);
+trl_status raster_in_hardware(trl_renderer *r, uint32_t phase, trl_error *error);
 
 #endif

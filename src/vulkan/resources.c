@@ -6,6 +6,19 @@
 
 #define MOST_SLACK (48u << 20)
 
+static const struct {
+    VkFormat format;
+    uint32_t bytes;
+} texels[RESOURCE_COUNT] = {
+    [LISTS] = {VK_FORMAT_R32G32B32A32_UINT, 16}, [POSED] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
+    [TILES] = {VK_FORMAT_R32G32_UINT, 8},        [VISIBILITY] = {VK_FORMAT_R32G32_UINT, 8},
+    [TOPOLOGY] = {VK_FORMAT_R32_UINT, 4},        [REALIZE_INPUT] = {VK_FORMAT_R32_UINT, 4},
+    [SHADOW_MAPS] = {VK_FORMAT_R32_SFLOAT, 4}};
+
+void resources_need(resource_set *set, resource which, uint64_t bytes) {
+    set->needed[which] = (MAX(bytes, texels[which].bytes) + 4095) & ~(uint64_t)4095;
+}
+
 static bool is_image(int which) {
     return which >= VERTEX_POOL;
 }
@@ -22,7 +35,10 @@ trl_status resources_need_image(resource_set *set, resource which, image_shape s
                                 trl_error *error) {
     if (same_shape(&shape, &set->shapes[which]))
         return TRL_OK;
-    TRY(image_bytes(set->ring->d, &shape, &set->needed[which], error));
+    uint64_t bytes = 0;
+    if (shape.format)
+        TRY(image_bytes(set->ring->d, &shape, &bytes, error));
+    set->needed[which] = bytes;
     set->shapes[which] = shape;
     return TRL_OK;
 }
@@ -63,6 +79,7 @@ static void choose_sizes(const resource_set *set, uint64_t sizes[RESOURCE_COUNT]
 
 static void enter_layout(const resource_set *set, const allocation *a) {
     VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                     .dstAccessMask =
                                         VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
                                     .newLayout = VK_IMAGE_LAYOUT_GENERAL,
@@ -78,6 +95,8 @@ static void enter_layout(const resource_set *set, const allocation *a) {
 trl_status resources_fit(resource_set *set, trl_error *error) {
     command_ring *ring = set->ring;
     uint64_t sizes[RESOURCE_COUNT], coming = 0;
+    for (resource k = 0; k < VERTEX_POOL; k++)
+        resources_need(set, k, set->needed[k]);
     choose_sizes(set, sizes);
     for (int k = 0; k < RESOURCE_COUNT; k++) {
         if (is_image(k) ? same_shape(&set->shapes[k], &set->held[k].shape)
@@ -94,6 +113,8 @@ trl_status resources_fit(resource_set *set, trl_error *error) {
             TRY(is_image(k)
                     ? allocate_image(ring->d, &set->shapes[k], &set->held[k], error)
                     : allocate_buffer(ring->d, sizes[k], MEMORY_DEVICE, &set->held[k], error));
+        if (texels[k].bytes && !set->held[k].texels)
+            TRY(view_as_texels(ring->d, &set->held[k], texels[k].format, texels[k].bytes, error));
         if (set->held[k].image && !set->in_layout[k])
             enter_layout(set, &set->held[k]);
         set->in_layout[k] = true;

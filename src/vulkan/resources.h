@@ -21,11 +21,14 @@ typedef enum resource {
     OUT_DEPTH,
     OUT_IDS,
     OUT_RADIANCE,
+    OUT_MOTION,
+    HALF_RADIANCE,
     HISTORY_0,
     HISTORY_1,
     /* Buffers that grow in steps. */
     REALIZE_INPUT,
     LISTS,
+    POSED,
     INSTANCES,
     RUNS,
     LARGE,
@@ -36,7 +39,11 @@ typedef enum resource {
     ATLAS,
     HARDWARE_IDS,
     HARDWARE_DEPTH,
-    HARDWARE_SHADOWS,
+    SHADOW_IMAGE,
+    TARGET_COLOUR,
+    TARGET_RADIANCE,
+    TARGET_DEPTH,
+    TARGET_MOTION,
     RESOURCE_COUNT
 } resource;
 
@@ -51,9 +58,10 @@ typedef struct resource_set {
     bool in_layout[RESOURCE_COUNT];
 } resource_set;
 
-static inline void resources_need(resource_set *set, resource which, uint64_t bytes) {
-    set->needed[which] = (bytes + 4095) & ~(uint64_t)4095;
-}
+/* A buffer that is bound is never empty. */
+void resources_need(resource_set *set, resource which, uint64_t bytes);
+
+/* A shape of zeros is none. */
 trl_status resources_need_image(resource_set *set, resource which, image_shape shape,
                                 trl_error *error);
 

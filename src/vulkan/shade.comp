@@ -34,7 +34,7 @@ vec3 inside_triangle(vec3 w) {
 #include "vulkan/shade_ground.glsl"
 #include "vulkan/shade_water.glsl"
 
-const uint OUTPUT_DEPTH = 2u, OUTPUT_IDS = 4u, OUTPUT_RADIANCE = 8u; // as TRL_OUTPUT_*
+const uint OUTPUT_DEPTH = 2u; // as TRL_OUTPUT_DEPTH
 const uint ID_GROUND = 1u, ID_WATER = 2u, SHOW_LODS = 1u, SHOW_WIREFRAME = 2u;
 const float NOTHING = 1e30;
 
@@ -100,21 +100,28 @@ vec3 radiance_at(ivec2 pixel, out float depth, out uvec3 ids) {
 }
 
 void main() {
-    ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
-    if (any(greaterThanEqual(pixel, ivec2(frame.views[0].size.xy)))) return;
+    ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), ivec2(frame.views[0].size.xy) - 1);
     uint index = uint(pixel.y) * uint(frame.views[0].size.x) + uint(pixel.x);
     float depth;
     uvec3 ids;
     vec3 light = radiance_at(pixel, depth, ids);
+    if (pixel != ivec2(gl_GlobalInvocationID.xy)) return;
+    float inverse_depth = ids.x != 0u ? 1.0 / depth : 0.0;
+    if (frame.depth_terms.z != 0.0) depth = saturate(frame.depth_terms.x + frame.depth_terms.y * inverse_depth);
     if (frame.sample_index == 0u && (frame.outputs & OUTPUT_DEPTH) != 0u) floats_out(frame.depth).at[index] = depth;
-    if (frame.sample_index == 0u && (frame.outputs & OUTPUT_IDS) != 0u)
-        for (uint k = 0u; k < 3u; k++) words_out(frame.ids).at[3u * index + k] = ids[k];
-    if ((frame.outputs & OUTPUT_RADIANCE) != 0u)
-        for (uint k = 0u; k < 3u; k++) {
+    if (HAS(FEATURE_MOTION) && frame.sample_index == 0u) {
+        vec3 before = place_before(vec2(pixel) + 0.5, inverse_depth);
+        pairs_out(frame.motion).at[index] = floatBitsToUint(before.z > 0.0 ? before.xy - (vec2(pixel) + 0.5) : vec2(0.0));
+    }
+    if (HAS(FEATURE_IDS) && frame.sample_index == 0u)
+        [[unroll]] for (uint k = 0u; k < 3u; k++) words_out(frame.ids).at[3u * index + k] = ids[k];
+    if (HAS(FEATURE_RADIANCE))
+        [[unroll]] for (uint k = 0u; k < 3u; k++) {
             float before = frame.sample_index > 0u ? floats_out(frame.radiance).at[3u * index + k] : 0.0;
             light[k] = before + (light[k] - before) / float(frame.sample_index + 1u);
             floats_out(frame.radiance).at[3u * index + k] = light[k];
         }
+    if (HAS(FEATURE_HALVES)) pairs_out(frame.half_radiance).at[index] = uvec2(packHalf2x16(min(light.rg, 65000.0)), packHalf2x16(vec2(min(light.b, 65000.0), 1.0)));
     // A quarter step of ordered noise hides banding in the sky, and leaves black black.
     float dither = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403))) - 0.5;
     words_out(frame.colour).at[index] = packUnorm4x8(vec4(srgb_from_linear(tone_map(light * frame.sea.w)) + dither * (0.9 / 255.0), 1.0));

@@ -1,37 +1,18 @@
 // The air along a pixel's ray, and the light that reaches the ground through it.
 #include "vulkan/air.glsl"
-
-// The ray `along` from the eye, in the space where the body is a sphere, against a sphere that the
-// eye has the power `power` to. Gives the two distances, or a negative far one if it misses.
-vec2 cross_sphere(vec3 along, float power) {
-    along.z *= frame.eye.w;
-    float a = is_flat() ? 0.0 : dot(along, along), b = dot(frame.eye.xyz, along), d = b * b - a * power;
-    if (d <= 0.0 || (power > 0.0 && b >= 0.0)) return vec2(0.0, -1.0);
-    float q = b < 0.0 ? sqrt(d) - b : -sqrt(d) - b, one = power / q, other = a > 0.0 ? q / a : sign(q) * 1e30;
-    return vec2(min(one, other), max(one, other));
-}
-
-float power_against(float height) {
-    return (frame.sun.w - height) * (is_flat() ? 2.0 * frame.eye.z : 2.0 * frame.body.x + frame.sun.w + height);
-}
-
-float height_of(vec3 p, out float sun_cosine) {
-    vec3 q = frame.eye.xyz + p * vec3(1.0, 1.0, frame.eye.w);
-    float r = length(q);
-    sun_cosine = is_flat() ? frame.sun.z : dot(q, frame.sun.xyz) / r;
-    return is_flat() ? frame.sun.w + p.z : r - frame.body.x;
-}
+#include "vulkan/spheres.glsl"
 
 // From `start` to `end` along a unit ray from `origin`, in steps that are finest at `lowest`.
 void march(vec3 origin, vec3 along, float start, float lowest, float end, int steps, inout vec3 light, inout vec3 through) {
     vec2 phase = phases(dot(along, frame.sun.xyz));
     int before = lowest <= start ? 0 : lowest >= end ? steps : clamp(int(float(steps) * (lowest - start) / (end - start) + 0.5), 1, steps - 1);
-    for (int k = 0; k < steps; k++) {
+    int k = 0;
+    do {
         vec3 s = (float(k - before) + vec3(0.0, 0.5, 1.0)) / float(k < before ? before : steps - before);
         vec3 t = lowest + s * s * (k < before ? start - lowest : end - lowest);
         float sun_cosine, height = height_of(origin + along * t.y, sun_cosine);
         scatter_step(height, sun_cosine, phase, t.z - t.x, light, through);
-    }
+    } while (++k < steps);
 }
 
 // `range` is infinite for the sky.

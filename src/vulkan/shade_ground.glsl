@@ -21,9 +21,10 @@ void add_detail(inout surface s, vec3 p, vec2 kind, float footprint, float stren
     float rung = max(log2(footprint * 1.2 / DETAIL_FINEST) / log2(DETAIL_RATIO), 0.0), fade = fract(rung);
     float rock = kind.x, grass = kind.y, snow = smoothstep(0.45, 0.7, s.albedo.b), tone = 0.0, hue = 0.0;
     vec3 bump = vec3(0.0), turned = p * DETAIL_TURN;
-    for (uint k = uint(rung); k < min(uint(rung) + 4u, DETAIL_OCTAVES); k++) {
-        float weight = k == uint(rung) ? 1.0 - fade : k == uint(rung) + 3u ? fade : 1.0;
-        vec4 origin = frame.detail_origins[k], n = detail_noise(origin.xyz + turned * origin.w, DETAIL_PERIOD);
+    [[unroll]] for (uint above = 0u; above < 4u; above++) {
+        uint k = uint(rung) + above;
+        float weight = k >= DETAIL_OCTAVES ? 0.0 : above == 0u ? 1.0 - fade : above == 3u ? fade : 1.0;
+        vec4 origin = frame.detail_origins[min(k, DETAIL_OCTAVES - 1u)], n = detail_noise(origin.xyz + turned * origin.w, DETAIL_PERIOD);
         // Rock breaks along creases; soil and grass are grainy close up, and smooth from afar.
         float small = smoothstep(2.0, 20.0, origin.w), large = smoothstep(0.6, 0.02, origin.w);
         n = mix(n, vec4(abs(n.x) * 1.8 - 0.6, n.yzw * clamp(n.x * 8.0, -1.0, 1.0) * 1.3), rock);
@@ -43,7 +44,7 @@ vec3 texture_grain(uint material, vec3 p, vec3 normal, float footprint) {
     gpu_ground_texture t = frame.ground_textures[material];
     vec3 q = t.origin.xyz + p * t.origin.w, facing = normal * normal, sum = vec3(0.0);
     facing = max(facing * facing / dot(facing, facing) - 0.06, 0.0);
-    float lod = log2(footprint * t.origin.w * t.rectangle.z * float(textureSize(atlas, 0).x));
+    float lod = log2(footprint * t.origin.w * t.rectangle.z * frame.atlas_side);
     float shuffle = detail_noise(q * 0.5, GROUND_TEXTURE_PERIOD / 2u).x * 4.0, blend = smoothstep(0.35, 0.65, fract(shuffle));
     for (uint k = 0u; k < 6u; k++) {
         float weight = facing[k / 2u] * (k % 2u == 0u ? 1.0 - blend : blend);
@@ -70,14 +71,14 @@ float add_textures(inout surface s, vec3 p, vec2 kind, float footprint) {
 // `mark` is for the debugging views: the level, and the pixels to the nearest edge.
 // It also corrects `depth` for the snapping of vertices, which matters where the ground is edge on.
 surface ground_surface(uint id, vec3 ray, inout float depth, out vec2 mark) {
-    gpu_chunk chunk = chunk_list(frame.chunks).at[id / CHUNK_ID_STRIDE];
-    uvec3 v = triangle_corners(id % CHUNK_ID_STRIDE);
-    vec4 a = chunk_vertex(chunk, v.x), b = chunk_vertex(chunk, v.y), c = chunk_vertex(chunk, v.z);
+    gpu_chunk chunk = drawn_chunk(id / CHUNK_ID_STRIDE);
+    mat3x4 corners = posed_triangle(id / CHUNK_ID_STRIDE, id % CHUNK_ID_STRIDE);
+    vec4 a = corners[0], b = corners[1], c = corners[2];
     vec3 u1 = b.xyz - a.xyz, u2 = c.xyz - a.xyz, w = inside_triangle(weights_on(a.xyz, u1, u2, ray));
     depth = project(0u, a.xyz + u1 * w.y + u2 * w.z).w;
     vec3 p = ray * depth;
     float footprint = depth * frame.views[0].size.z;
-    vec2 place = mat3x2(vertex_weights(v.x), vertex_weights(v.y), vertex_weights(v.z)) * w;
+    vec2 place = triangle_weights(id % CHUNK_ID_STRIDE) * w;
 
     ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), vec2(0.0));
     uint level = byte_of(chunk.shape, 2u);

@@ -1,5 +1,8 @@
 // Shadows, and how a surface turns light toward the eye.
-layout(binding = BINDING_HARDWARE_SHADOWS) uniform sampler2D hardware_shadows;
+#include "vulkan/cascades.glsl"
+
+layout(binding = BINDING_SHADOW_IMAGE) uniform sampler2DArray shadow_image;
+layout(binding = BINDING_SHADOW_MAPS) uniform samplerBuffer shadow_maps;
 
 struct surface {
     vec3 albedo, normal;
@@ -11,15 +14,15 @@ struct surface {
 
 float shadow_texel(uint cascade, ivec2 texel) {
     int side = int(frame.views[1].size.x);
-    if (HAS(FEATURE_HARDWARE)) return texelFetch(hardware_shadows, texel + side * ivec2(cascade % CASCADES_ACROSS, cascade / CASCADES_ACROSS), 0).r;
-    return floats(frame.shadows).at[(cascade * uint(side) + uint(texel.y)) * uint(side) + uint(texel.x)];
+    if (HAS(FEATURE_SHADOW_IMAGE)) return texelFetch(shadow_image, ivec3(texel, cascade), 0).r;
+    return texelFetch(shadow_maps, (int(cascade) * side + texel.y) * side + texel.x).r;
 }
 
 // A quadratic filter over three by three texels. Each is compared with the receiver's own plane
 // there, so that even a grazing sun needs only a small offset.
 float lit_in(uint cascade, vec3 p, vec3 facet, float footprint) {
     float texel = frame.views[cascade + 1u].size.z;
-    vec4 clip = project(cascade + 1u, p + facet * (texel * 0.55 + footprint * frame.sea.z * 0.6) + frame.sun.xyz * texel);
+    vec4 clip = project(cascade + 1u, p + facet * shadow_offset(texel, footprint) + frame.sun.xyz * texel);
     vec2 slant = -vec2(dot(facet, frame.views[cascade + 1u].ray_x.xyz), dot(facet, frame.views[cascade + 1u].ray_y.xyz)) /
                  (max(dot(facet, frame.sun.xyz), 0.01) * SHADOW_RANGE);
     ivec2 middle = clamp(ivec2(clip.xy), 1, int(frame.views[1].size.x) - 2);
@@ -34,17 +37,15 @@ float lit_in(uint cascade, vec3 p, vec3 facet, float footprint) {
     return lit;
 }
 
-// Takes the finest cascade whose sphere holds the point, and fades to the next at its rim.
 float sunlit(vec3 p, vec3 facet, float footprint) {
     if (!HAS(FEATURE_SHADOWS)) return 1.0;
     float lit = 0.0, left = 1.0;
-    uint cascade = 0u;
-    while (cascade < frame.cascade_count && length(p - frame.cascade_spheres[cascade].xyz) >= frame.cascade_spheres[cascade].w) cascade++;
-    for (; cascade < frame.cascade_count && left > 0.0; cascade++) {
-        float share = left * saturate((1.0 - length(p - frame.cascade_spheres[cascade].xyz) / frame.cascade_spheres[cascade].w) * 8.0);
+    uint cascade = first_cascade(p);
+    if (cascade < frame.cascade_count) do {
+        float share = left * cascade_share(cascade, p);
         lit += share * lit_in(cascade, p, facet, footprint);
         left -= share;
-    }
+    } while (++cascade < frame.cascade_count && left > 0.0);
     return lit + left;
 }
 

@@ -13,7 +13,7 @@ uint cluster_of(uint id) {
 
 // A texture's mipmap, from the uv steps to the next pixels, leaning to the sharper of the two.
 vec4 sample_map(vec4 rect, vec2 uv, vec2 step_x, vec2 step_y) {
-    float x = dot(step_x, step_x), y = dot(step_y, step_y), side = rect.z * float(textureSize(atlas, 0).x);
+    float x = dot(step_x, step_x), y = dot(step_y, step_y), side = rect.z * frame.atlas_side;
     return sample_atlas(rect, uv, 0.5 * log2(max(max(min(x, y), max(x, y) / 8.0), 1e-20) * side * side));
 }
 

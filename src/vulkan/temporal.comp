@@ -42,11 +42,9 @@ void main() {
         vec3 other = unpackUnorm4x8(words_out(frame.colour).at[index_of(beside)]).rgb;
         low = min(low, other), high = max(high, other), nearest = max(nearest, depth_at(beside));
     }
-    vec4 point = vec4(pixel_ray(0u, vec2(pixel) + 0.5), nearest / NEAR_PLANE);
-    float w = dot(frame.history_w, point);
-    vec2 before = vec2(dot(frame.history_x, point), dot(frame.history_y, point)) / w;
-    if (frame.history_valid != 0u && w > 0.0 && before == clamp(before, vec2(0.0), vec2(size)))
-        colour = mix(clamp(history_near(before), low, high), colour, 0.12);
+    vec3 before = place_before(vec2(pixel) + 0.5, nearest / NEAR_PLANE);
+    if (frame.history_valid != 0u && before.z > 0.0 && before.xy == clamp(before.xy, vec2(0.0), vec2(size)))
+        colour = mix(clamp(history_near(before.xy), low, high), colour, 0.12);
     uvec3 q = uvec3(colour * vec3(2047.0, 2047.0, 1023.0) + 0.5);
     words_out(frame.next_history).at[index_of(pixel)] = q.x | q.y << 11u | q.z << 22u;
 }

@@ -8,8 +8,11 @@ layout(location = 1) flat out uvec2 chunk_facts; // its first identity, and its 
 
 void main() {
     uint index = push.first + gl_InstanceIndex;
-    gpu_chunk chunk = chunk_list(frame.chunks).at[index];
-    gl_Position = to_clip(project(push.mode, chunk_vertex(chunk, gl_VertexIndex).xyz));
-    weights = vertex_weights(gl_VertexIndex);
-    chunk_facts = uvec2(index * CHUNK_ID_STRIDE, chunk_has_holes(chunk) ? chunk.slot + 1u : 0u);
+    gl_Position = to_clip(project(drawn_view(), posed_vertex(index, gl_VertexIndex).xyz));
+    weights = vec2(0.0), chunk_facts = uvec2(index * CHUNK_ID_STRIDE, 0u);
+    if (!HAS(FEATURE_CUTOUTS)) return;
+    gpu_chunk chunk = drawn_chunk(index);
+    uint record = topology_word(gl_VertexIndex);
+    weights = vec2(byte_of(record, 0u), byte_of(record, 1u)) / float(CHUNK_RES);
+    chunk_facts.y = chunk_has_holes(chunk) ? chunk.slot + 1u : 0u;
 }

@@ -1,6 +1,9 @@
 // The texels that bake gives each chunk, eight bytes each.
 //   x: the normal's two level components (11 bits each), the height above the mesh (9), a hole (1)
 //   y: sRGB colour, then how rocky and how grassy it is (4 bits each)
+layout(binding = BINDING_TILES) uniform usamplerBuffer tiles;
+layout(binding = BINDING_TOPOLOGY) uniform usamplerBuffer topology;
+
 const uint TEXEL_HOLE = 0x80000000u;
 
 struct ground_texel {
@@ -11,6 +14,10 @@ struct ground_texel {
 };
 
 uint grid_index(uint res, uvec2 ij) { return ij.x * (2u * res + 3u - ij.x) / 2u + ij.y; }
+
+uint topology_word(uint index) { return texelFetch(topology, int(index)).x; }
+
+uvec2 tile_texel(uint slot, uint res, uvec2 ij) { return texelFetch(tiles, int(slot * CHUNK_TILE_TEXELS + grid_index(res, ij))).xy; }
 
 float lift_range(uint level) { return min(frame.body.z / float(CHUNK_RES << level), 4000.0); }
 
@@ -49,10 +56,9 @@ vec3 lattice_triangle(uint res, vec2 place, out uvec2 a, out uvec2 b, out uvec2 
 void add_tile(inout ground_texel sum, uint slot, uint res, uint level, vec2 place, float share) {
     uvec2 a, b, c;
     vec3 weights = lattice_triangle(res, place, a, b, c) * share;
-    uint first = slot * CHUNK_TILE_TEXELS;
-    add_texel(sum, pairs(frame.tiles).at[first + grid_index(res, a)], lift_range(level), weights.x);
-    add_texel(sum, pairs(frame.tiles).at[first + grid_index(res, b)], lift_range(level), weights.y);
-    add_texel(sum, pairs(frame.tiles).at[first + grid_index(res, c)], lift_range(level), weights.z);
+    add_texel(sum, tile_texel(slot, res, a), lift_range(level), weights.x);
+    add_texel(sum, tile_texel(slot, res, b), lift_range(level), weights.y);
+    add_texel(sum, tile_texel(slot, res, c), lift_range(level), weights.z);
 }
 
 // The level axes that tilts are measured along. They follow the face, so a parent's are the same.

@@ -62,16 +62,13 @@ static inline bool leaf_is_drawn(const terrain_leaf *leaf, trl_cull cull) {
            (leaf->node->in_view && (cull == TRL_CULL_FRUSTUM || !leaf->node->hidden));
 }
 
-/* A batch's bounds, relative to the eye. */
-static inline cylinder batch_sphere(const batch *b, const sight *s) {
-    return (cylinder){.centre = add(subtract(b->origin, s->eye), box_centre(&b->bounds)),
-                      .radius = box_radius(&b->bounds),
-                      .sphere = true};
+/* What multiplies a batch's switch distances. */
+static inline float lod_scale_of(float largest_scale, const sight *s) {
+    return (float)(s->focal / TRL_LOD_FOCAL_LENGTH * largest_scale);
 }
 
-/* What multiplies a batch's switch distances. */
 static inline float batch_lod_scale(const batch *b, const sight *s) {
-    return (float)(s->focal / TRL_LOD_FOCAL_LENGTH * b->largest_scale);
+    return lod_scale_of(b->largest_scale, s);
 }
 
 static inline void batch_describe(const plan_batch *p, size_t part, trl_instanced_cluster *to) {

@@ -140,7 +140,7 @@ static bool is_hole(const trl_world *world, const trl_camera *camera, const trl_
     return borders_ground;
 }
 
-accuracy judge(const trl_world *world, const trl_camera *camera, const trl_picture *p) {
+accuracy accuracy_of(const trl_world *world, const trl_camera *camera, const trl_picture *p) {
     accuracy result = {0};
     size_t ground = 0, within = 0, stride = 1 + pixel_count(p) / 20000 * 2;
     for (size_t k = 0; k < pixel_count(p); k++) {

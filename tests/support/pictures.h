@@ -48,7 +48,7 @@ typedef struct accuracy {
     size_t holes; /* sky pixels that border on ground, well inside its true outline */
 } accuracy;
 
-accuracy judge(const trl_world *world, const trl_camera *camera, const trl_picture *p);
+accuracy accuracy_of(const trl_world *world, const trl_camera *camera, const trl_picture *p);
 
 trl_layer add_one(trl_world *world, trl_model model, trl_transform transform);
 

@@ -5,7 +5,7 @@
 
 static void check_frame(const trl_world *world, trl_renderer *renderer, trl_frame frame,
                         const char *what) {
-    accuracy found = judge(world, &frame.camera, draw(renderer, frame));
+    accuracy found = accuracy_of(world, &frame.camera, draw(renderer, frame));
     CHECK(found.within_pixel >= 0.99 && !found.holes, "%s: %g within a pixel, %zu holes", what,
           found.within_pixel, found.holes);
 }
@@ -170,7 +170,7 @@ TEST(edits_and_holes_are_drawn_as_queried_and_come_out_again) {
     CHECK(open > 200 && wrong < open / 10,
           "%zu pixels look through the hole, and %zu disagree with rays", open, wrong);
     assert_true(p->chunks_realized < before->chunks_realized);
-    assert_true(judge(world, &frame.camera, p).within_pixel >= 0.99);
+    assert_true(accuracy_of(world, &frame.camera, p).within_pixel >= 0.99);
     NEAR(agreement(p, draw(hardware, frame)), 1, 0.002);
     OK(trl_world_remove_edit(world, pad, &error));
     OK(trl_world_remove_edit(world, hole, &error));

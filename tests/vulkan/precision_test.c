@@ -35,7 +35,7 @@ TEST(the_realize_shader_reads_the_descriptor_as_c_lays_it_out) {
 static void check_eye_height(trl_world *world, trl_renderer *renderer, const double at[2],
                              double tolerance) {
     trl_frame frame = shot_of(world, 1280, 720, at, 1.7, at[1] * 7, -42);
-    accuracy found = judge(world, &frame.camera, draw(renderer, frame));
+    accuracy found = accuracy_of(world, &frame.camera, draw(renderer, frame));
     CHECK(found.near_pixels > 1000 && found.worst_near <= tolerance && found.within_pixel >= 0.99 &&
               !found.holes,
           "at %g, %g: %zu near pixels, off by %g m; %g within a pixel; %zu holes", at[0], at[1],
@@ -78,7 +78,7 @@ TEST(relief_is_within_the_pixel_error_out_to_the_horizon) {
     const double heights[] = {1.7, 900, 4e5};
     for (size_t k = 0; k < COUNT_OF(heights); k++) {
         trl_frame frame = shot_of(world, 320, 180, (double[]){45.55, -96.2}, heights[k], 10, -14);
-        accuracy found = judge(world, &frame.camera, draw(renderer, frame));
+        accuracy found = accuracy_of(world, &frame.camera, draw(renderer, frame));
         CHECK(found.within_pixel >= 0.99 && !found.holes, "from %g m: %g within a pixel, %zu holes",
               heights[k], found.within_pixel, found.holes);
     }

@@ -1,0 +1,134 @@
+/* The renderer on a host's own Vulkan device (pkg-config name terrella-vulkan). It records into the
+ * host's command buffers, and never submits or waits for the GPU. It links no Vulkan function.
+ *
+ * The rules of vulkan.h for threads hold. Submit what is recorded in the order it was recorded, to
+ * one queue. Before trl_renderer_destroy, wait until it has all finished. */
+#ifndef TERRELLA_EMBED_H
+#define TERRELLA_EMBED_H
+
+#include <terrella/vulkan.h>
+
+#include <vulkan/vulkan_core.h>
+
+TRL_BEGIN_DECLS
+
+#define TRL_MAX_CASCADES 8
+
+/* A device needs the features for every renderer, and those of at least one rasteriser. */
+typedef enum trl_feature_use {
+    TRL_FEATURE_ALWAYS,
+    TRL_FEATURE_COMPUTE_RASTER,
+    TRL_FEATURE_HARDWARE_RASTER
+} trl_feature_use;
+
+typedef struct trl_vulkan_feature {
+    const char *name;
+    trl_feature_use use;
+    VkStructureType type; /* of the struct that holds it */
+    size_t offset;        /* of its VkBool32, in bytes from the start of that struct */
+} trl_vulkan_feature;
+
+/* Static data, or NULL past the last. No extension is needed. */
+TRL_API const trl_vulkan_feature *trl_vulkan_feature_at(size_t index);
+
+/* The handles must outlive the renderer. */
+typedef struct trl_vulkan_device {
+    size_t struct_size;
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance; /* made for Vulkan 1.3 or later */
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    uint32_t queue_family;                     /* of a queue for graphics and compute */
+    const VkPhysicalDeviceFeatures2 *features; /* the chain that the device was made with */
+    VkPipelineCache pipeline_cache;            /* optional, in place of the desc's cache_folder */
+} trl_vulkan_device;
+
+/* As trl_renderer_create, but the desc must not choose a GPU or validate. If a feature is missing,
+ * it fails with TRL_ERROR_DEVICE and names it. It waits for the coarsest chunks, and so for any
+ * pyramid to be built. The renderer takes trl_renderer_record in place of submit and receive. */
+TRL_API trl_status trl_renderer_embed(trl_world *world, const trl_vulkan_device *device,
+                                      const trl_renderer_desc *desc, trl_renderer **renderer,
+                                      trl_error *error);
+
+typedef struct trl_recording {
+    size_t struct_size;
+    /* Being recorded, outside any render pass. The renderer places barriers against all that comes
+     * before and after, and leaves its own pipeline, descriptors and dynamic state bound. */
+    VkCommandBuffer commands;
+    /* The host's frame in flight, below TRL_FRAMES_IN_FLIGHT. What was last recorded with this
+     * number must have finished on the GPU. */
+    uint32_t slot;
+    /* The depth image holds depth[0] + depth[1] / (metres along the optical axis), clamped to 0 and
+     * 1, as trl_camera_from_matrices gives them. Zeros: 0 and 0.02, reversed with no far plane. */
+    double depth[2];
+    /* The nearest that the host's own objects come to the eye, so that shadows are fine enough
+     * there; 0: they are fitted to the ground alone. */
+    double nearest_object;
+} trl_recording;
+
+typedef struct trl_cascade {
+    VkImageView view; /* of its one layer, to draw into */
+    /* From a position less the maps' origin to clip space. Its depth grows toward the sun. */
+    trl_mat4 matrix;
+    float centre[3], radius; /* a point takes the first cascade whose sphere holds it */
+    float texel;             /* metres */
+    uint32_t _spare[7];
+} trl_cascade;
+
+/* A point is lit where the map holds no more than its own depth. To cast a shadow, draw both faces
+ * with VK_COMPARE_OP_GREATER. */
+typedef struct trl_shadow_maps {
+    VkImage image;    /* VK_FORMAT_D32_SFLOAT, with a layer for each cascade */
+    VkImageView view; /* of the whole array, to sample */
+    uint32_t side;    /* texels */
+    uint32_t count;   /* 0 with shadows off, or from far above */
+    double origin[3]; /* the eye */
+    double metres_per_depth;
+    trl_cascade cascades[TRL_MAX_CASCADES];
+} trl_shadow_maps;
+
+/* It can be sampled, copied from and drawn into. Both handles are null if it was not asked for. */
+typedef struct trl_target {
+    VkImage image;
+    VkImageView view;
+    VkFormat format;
+} trl_target;
+
+/* It belongs to the renderer. The struct, its handles and their contents serve for the commands
+ * that are recorded before the renderer's next frame. Images are in VK_IMAGE_LAYOUT_GENERAL; once
+ * the frame is shaded, the host may leave them in any. */
+typedef struct trl_recorded {
+    trl_target colour;   /* R8G8B8A8_SRGB, tone mapped */
+    trl_target radiance; /* R16G16B16A16_SFLOAT, in the units of trl_picture */
+    trl_target depth;    /* D32_SFLOAT */
+    trl_target motion;   /* R32G32_SFLOAT, as in trl_picture */
+    VkBuffer ids;        /* as in trl_picture; it can be copied from, or bound as storage */
+    const trl_shadow_maps *shadows;
+    /* With no pixels. The GPU's counts and times are yet to come, and `overflowed` with them. */
+    const trl_picture *picture;
+    /* With no pixels: the complete figures of the frame that had this slot before, or NULL. */
+    const trl_picture *finished;
+} trl_recorded;
+
+/* Records a whole frame. `draw` is as for trl_renderer_submit, and names the targets. Only a frame
+ * that must settle waits for a worker or a file, and only the first, or one that turns an effect or
+ * an output on, for a shader. If it fails, the command buffer is still fit to submit or to drop. */
+TRL_API trl_status trl_renderer_record(trl_renderer *renderer, const trl_frame *frame,
+                                       const trl_draw *draw, const trl_recording *recording,
+                                       const trl_recorded **recorded, trl_error *error);
+
+/* The same in two steps, between which the host draws into the shadow maps and leaves them in their
+ * layout. The targets are filled by the second, whose `commands` is the same buffer or a later one.
+ * The world must not change in between. */
+TRL_API trl_status trl_renderer_record_geometry(trl_renderer *renderer, const trl_frame *frame,
+                                                const trl_draw *draw,
+                                                const trl_recording *recording,
+                                                const trl_recorded **recorded, trl_error *error);
+TRL_API trl_status trl_renderer_record_shading(trl_renderer *renderer, VkCommandBuffer commands,
+                                               trl_error *error);
+
+/* Says that the frame last recorded will not be submitted. Its ground is loaded again. */
+TRL_API void trl_renderer_drop_frame(trl_renderer *renderer);
+
+TRL_END_DECLS
+#endif
