@@ -162,7 +162,8 @@ trl_status bench_select(const options *o, json_t *results, trl_error *error) {
     printf("%-12s %-9s %6s %8s %8s %8s %8s %9s %12s\n", "select", "", "frames", "chunks", "median",
            "p99", "worst", "ns/chunk", "allocations");
     trl_status status = TRL_OK;
-    for (const bench *b = benches; b < benches + bench_count && status == TRL_OK; b++) {
+    for (const bench *b = benches;
+         b < benches + bench_count && b->kind == BENCH_FLIGHT && status == TRL_OK; b++) {
         trial t = {.flight = b, .frame = TRL_INIT(trl_frame), .results = results};
         t.host =
             (trl_host){.struct_size = sizeof t.host, .user = &t, .reallocate = count_allocation};

@@ -35,24 +35,34 @@ static trl_status make_hills(stage *s, trl_error *error) {
     return TRL_OK;
 }
 
-/* Strews instances over `half` degrees each way from the stage's place. */
-static trl_status strew(stage *s, trl_model model, size_t count, const double half[2],
-                        const double scales[2], trl_error *error) {
+typedef struct field {
+    size_t count;
+    double half[2]; /* degrees each way from the stage's place */
+    double scales[2];
+    double cull_distance;
+    bool wedge; /* it narrows to a point in the south */
+} field;
+
+static trl_status strew(stage *s, trl_model model, field f, trl_error *error) {
     enum { BATCH = 20000 };
     static double at[BATCH][2], heights[BATCH];
     static trl_transform transforms[BATCH];
     uint64_t random = 1;
     trl_layer layer;
-    TRY(trl_world_add_props(s->world, model, 0, &layer, error));
-    for (size_t done = 0; done < count; done += BATCH) {
-        for (size_t k = 0; k < (size_t)2 * BATCH; k++)
-            at[k / 2][k % 2] = s->at[k % 2] + half[k % 2] * (2 * next_random(&random) - 1);
+    TRY(trl_world_add_props(s->world, model, f.cull_distance, &layer, error));
+    for (size_t done = 0; done < f.count; done += BATCH) {
+        for (size_t k = 0; k < BATCH; k++) {
+            double north = f.wedge ? sqrt(next_random(&random)) : next_random(&random);
+            at[k][0] = s->at[0] + f.half[0] * (2 * north - 1);
+            at[k][1] =
+                s->at[1] + f.half[1] * (2 * next_random(&random) - 1) * (f.wedge ? north : 1);
+        }
         TRY(trl_world_heights(s->world, BATCH, (const double(*)[2])at, heights, error));
         for (size_t k = 0; k < BATCH; k++) {
             double heading = 360 * next_random(&random);
             transforms[k] = trl_transform_from_place(
                 trl_world_body(s->world), at[k], heights[k], heading,
-                scales[0] + (scales[1] - scales[0]) * next_random(&random));
+                f.scales[0] + (f.scales[1] - f.scales[0]) * next_random(&random));
         }
         TRY(trl_world_add_instances(s->world, layer, BATCH, transforms, NULL, error));
     }
@@ -88,7 +98,7 @@ static trl_status make_boulders(stage *s, trl_error *error) {
         TRY(make_hills(s, error));
         TRY(add_builtin(s, "rock", 0, &model, error));
     }
-    return strew(s, model, 100000, (double[]){0.027, 0.033}, (double[]){1, 6}, error);
+    return strew(s, model, (field){100000, {0.027, 0.033}, {1, 6}, 0, false}, error);
 }
 
 static trl_status scatter(stage *s, const char *name, double per_km2, double cull_distance,
@@ -111,40 +121,60 @@ static trl_status make_forest(stage *s, trl_error *error) {
     return scatter(s, "grass", 5e6, 80, error);
 }
 
-static trl_status make_crowd(stage *s, trl_error *error) {
+static trl_status make_conifers(stage *s, field f, trl_error *error) {
     trl_model model;
     TRY(make_hills(s, error));
     TRY(add_builtin(s, "conifer", 0, &model, error));
-    return strew(s, model, 10000000, (double[]){0.1, 0.13}, (double[]){0.6, 1.2}, error);
+    return strew(s, model, f, error);
 }
 
-static trl_status fly_north(const stage *s, double metres, double above, double pitch,
-                            trl_camera *camera, trl_error *error) {
+static trl_status make_crowd(stage *s, trl_error *error) {
+    return make_conifers(s, (field){10000000, {0.1, 0.13}, {0.6, 1.2}, 0, false}, error);
+}
+
+/* It fills the view, so that no cluster is culled whole and every instance must be tested. */
+static trl_status make_wedge(stage *s, trl_error *error) {
+    return make_conifers(s, (field){10000000, {0.12, 0.2}, {0.6, 1.2}, 32000, true}, error);
+}
+
+static trl_status fly_north(const stage *s, double metres, double above, double heading,
+                            double pitch, trl_camera *camera, trl_error *error) {
     double at[2] = {s->at[0] + metres * METRE_IN_DEGREES, s->at[1]}, ground;
     TRY(surface_height(s->world, at, &ground, error));
-    trl_camera_place(camera, trl_world_body(s->world), at, ground + above, 10, pitch, 0);
+    trl_camera_place(camera, trl_world_body(s->world), at, ground + above, heading, pitch, 0);
     return TRL_OK;
 }
 
 static trl_status over_boulders(const stage *s, double t, trl_camera *camera, trl_error *error) {
-    return fly_north(s, 600 * t - 2900, 60, -8, camera, error);
+    return fly_north(s, 600 * t - 2900, 60, 10, -8, camera, error);
 }
 static trl_status over_forest(const stage *s, double t, trl_camera *camera, trl_error *error) {
-    return fly_north(s, 400 * t, 32, -12, camera, error);
+    return fly_north(s, 400 * t, 32, 10, -12, camera, error);
 }
 static trl_status over_crowd(const stage *s, double t, trl_camera *camera, trl_error *error) {
-    return fly_north(s, 600 * t - 11000, 1500, -14, camera, error);
+    return fly_north(s, 600 * t - 11000, 1500, 10, -14, camera, error);
+}
+static trl_status into_wedge(const stage *s, double t, trl_camera *camera, trl_error *error) {
+    return fly_north(s, 200 * t - 13600, 300, 0, -3, camera, error);
+}
+static trl_status hopping(const stage *s, double t, trl_camera *camera, trl_error *error) {
+    return fly_north(s, 2e6 * t, 300, 10, -12, camera, error);
 }
 
 /* The height falls by the same share each frame, and the view lifts to the horizon. */
 static trl_status descending(const stage *s, double t, trl_camera *camera, trl_error *error) {
     double lift = fmin(1, fmax(0, (t - 0.1) / 0.35));
-    return fly_north(s, 0, 2e7 * pow(1.7 / 2e7, t), -90 + 78 * lift * lift * (3 - 2 * lift), camera,
-                     error);
+    return fly_north(s, 0, 2e7 * pow(1.7 / 2e7, t), 10, -90 + 78 * lift * lift * (3 - 2 * lift),
+                     camera, error);
 }
 
-const bench benches[] = {{"boulders", 600, 512, false, true, make_boulders, over_boulders},
-                         {"forest", 600, 512, false, true, make_forest, over_forest},
-                         {"ten-million", 200, 912, false, false, make_crowd, over_crowd},
-                         {"descent", 1200, 512, true, false, make_hills, descending}};
+/* The plain flights come first. */
+const bench benches[] = {
+    {"descent", BENCH_FLIGHT, 1200, 512, true, "gpu", make_hills, descending},
+    {"forest", BENCH_FLIGHT, 600, 512, false, "cluster", make_forest, over_forest},
+    {"boulders", BENCH_FLIGHT, 600, 512, false, "cluster", make_boulders, over_boulders},
+    {"ten-million", BENCH_FLIGHT, 200, 912, false, NULL, make_crowd, over_crowd},
+    {"cull", BENCH_CULL, 200, 1024, false, NULL, make_wedge, into_wedge},
+    {"realize", BENCH_REALIZE, 10, 0, false, NULL, make_hills, hopping},
+    {"batch", BENCH_BATCH, 600, 512, false, NULL, make_forest, over_forest}};
 const size_t bench_count = COUNT_OF(benches);

@@ -51,6 +51,7 @@ typedef struct options {
     double pixel_error, samples, exposure, gpu, threads, memory, seed, within, spacing, fps, frames;
     bool no_shadows, no_atmosphere, validate, props, resume, help;
     bool allow_network;
+    uint32_t chunks_per_update; /* no flag sets it */
 } options;
 
 typedef struct command {

@@ -1,6 +1,8 @@
 /* From flags to a scene, a renderer, a camera and a frame. */
 #include "cli.h"
 
+#include <sys/stat.h>
+
 static bool is(const char *text, const char *value) {
     return text && strcmp(text, value) == 0;
 }
@@ -41,8 +43,24 @@ trl_status open_scene(const options *o, scene_use use, trl_scene **scene, trl_er
     return trl_world_set_environment(trl_scene_world(*scene), &e, error);
 }
 
+/* NULL if there can be none. */
+static const char *cache_folder(char *path, size_t size) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    bool own = cache && *cache == '/';
+    if (!own && !(home && *home))
+        return NULL;
+    if (snprintf(path, size, "%s%s/terrella", own ? cache : home, own ? "" : "/.cache") >=
+        (int)size)
+        return NULL;
+    char *last = strrchr(path, '/');
+    *last = 0, mkdir(path, 0700), *last = '/';
+    mkdir(path, 0700);
+    return path;
+}
+
 trl_status open_renderer(const options *o, trl_world *world, trl_renderer **renderer,
                          trl_error *error) {
+    char folder[4096];
     trl_renderer_desc desc = {
         .struct_size = sizeof desc,
         .choose_gpu = !isnan(o->gpu),
@@ -50,7 +68,9 @@ trl_status open_renderer(const options *o, trl_world *world, trl_renderer **rend
         .memory = (uint64_t)(given_or(o->memory, 0) * 1048576),
         .raster = is(o->raster, "hardware") ? TRL_RASTER_HARDWARE : TRL_RASTER_AUTO,
         .instancing = is(o->instancing, "cluster") ? TRL_INSTANCING_CLUSTER : TRL_INSTANCING_GPU,
-        .validate = o->validate};
+        .chunks_per_update = o->chunks_per_update,
+        .validate = o->validate,
+        .cache_folder = cache_folder(folder, sizeof folder)};
     return trl_renderer_create(world, &desc, renderer, error);
 }
 
