@@ -15,4 +15,18 @@ if(TARGET terrella::terrella-vulkan AND TARGET terrella::terrella-io)
 
   add_executable(own_source own_source.c)
   target_link_libraries(own_source PRIVATE terrella::terrella-vulkan terrella::terrella-io m)
+
+  find_package(Vulkan QUIET)
+  if(Vulkan_GLSLC_EXECUTABLE AND TARGET Vulkan::Vulkan)
+    add_executable(host host/main.c host/engine.c host/ball.c)
+    foreach(shader ball.vert ball.frag)
+      add_custom_command(
+        OUTPUT ${shader}.inc
+        COMMAND ${Vulkan_GLSLC_EXECUTABLE} -mfmt=c ${CMAKE_CURRENT_SOURCE_DIR}/host/${shader} -o ${shader}.inc
+        DEPENDS host/${shader} host/ball.glsl)
+      target_sources(host PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${shader}.inc)
+    endforeach()
+    target_include_directories(host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(host PRIVATE terrella::terrella-vulkan terrella::terrella-io Vulkan::Vulkan m)
+  endif()
 endif()

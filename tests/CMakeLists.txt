@@ -17,7 +17,7 @@ target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
 
 # stages.sh picks tests by these labels.
 set(draws "^vulkan-|^cli-(fly|render|view)$")
-set(workers "^(base-|world-threads$|terrain-select$|props-scatter$|io-raster$|io-network$)")
+set(workers "^(base-|world-threads$|terrain-select$|props-scatter$|io-raster$)")
 add_custom_target(worker-tests)
 
 function(terrella_test name)

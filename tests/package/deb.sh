@@ -52,6 +52,11 @@ judge vehicle track.csv terrella
 examples/own_source | grep -F "floor is at 900.0 m"
 judge volcano volcano.png
 
+VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation \
+  VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT quietly examples/host
+if grep Validation "$work/log"; then fail "the validation layer objects to the host example"; fi
+judge ball host.png
+
 printf 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 500\n10 20\n30 42.5\n' >grid.asc
 heights() { LD_LIBRARY_PATH=$lib /usr/bin/python3 "$examples/heights.py" "$@"; }
 [[ $(heights grid.asc 250,750 750,250 | xargs) == "10.0000 42.5000" ]] || fail "heights.py misreads a grid"

@@ -3,6 +3,7 @@
     judge.py planet PICTURE           it shows land under a sky
     judge.py alike PICTURE PICTURE    they differ by no more than rounding
     judge.py volcano PICTURE          it shows the ground of own_source.c
+    judge.py ball PICTURE             a hill hides half of the host's ball, which casts a shadow
     judge.py vehicle TRACK TERRELLA   the vehicle rests on the ground, as the command finds it
 """
 
@@ -36,6 +37,25 @@ def volcano(file):
     ground = ImageStat.Stat(band(file, 0.5, 0.9))
     assert min(ground.mean[:2]) > ground.mean[2] + 15, f"the ground is {ground.mean}, not brown"
     assert ground.stddev[0] > 8, "it has no stripes"
+
+
+def ball(file):
+    image = Image.open(file).convert("RGB")
+    places = [(x, y) for y in range(image.height) for x in range(image.width)]
+    rows = [y for (x, y), (r, g, b) in zip(places, image.getdata()) if r > 2 * g + 20]
+    # The eye is level with the hill's top and the ball's centre, which is 230 m away.
+    focal = 3 * image.height / 2
+    half = math.pi * (focal * 12) ** 2 / (230**2 - 12**2) / 2
+    assert abs(len(rows) / half - 1) < 0.04, f"{len(rows)} red pixels, not {half}"
+    assert max(rows) <= image.height / 2, "the ball shows through the hill"
+
+    def green(x, y):
+        column, row = round(image.width / 2 + focal * x / (y + 200)), round(image.height / 2 + focal * 30 / (y + 200))
+        return ImageStat.Stat(image.crop((column - 2, row, column + 2, row + 1))).mean[1]
+
+    # The sun's ray through the ball's centre meets the level ground here.
+    x, y = -0.9 * 30 / 0.25, 30 - 0.15 * 30 / 0.25
+    assert green(x, y) < 0.7 * green(x, y + 60), "the ball casts no shadow"
 
 
 def vehicle(file, terrella):

@@ -1,0 +1,271 @@
+/* The renderer on a host's device. */
+#include "support/stand_in.h"
+
+#define WIDTH 96
+#define HEIGHT 54
+#define IMAGES (TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH | TRL_OUTPUT_RADIANCE | TRL_OUTPUT_MOTION)
+
+static const trl_draw all_images = {.struct_size = sizeof(trl_draw), .outputs = IMAGES};
+
+static double hills(double lon, double lat) {
+    return 60 * sin(lon * 900) * cos(lat * 700);
+}
+
+static trl_world *hilly_world(formula *f) {
+    *f = formula_around(hills, 20, 40, 256, 0.0004);
+    trl_world *world = formula_world(EARTH_BODY, f);
+    set_effects(world, true, false, false);
+    return world;
+}
+
+static trl_frame shot_at(const trl_world *world, double step) {
+    trl_frame frame =
+        shot_of(world, WIDTH, HEIGHT, (double[]){40 + step * 2e-4, 20}, 150, 3 * step, -15);
+    trl_direction_from_angles(trl_world_body(world), (double[]){40, 20}, 250, 12, frame.sun);
+    return frame;
+}
+
+static trl_renderer *embedded(stand_in *host, trl_world *world, trl_raster raster) {
+    trl_renderer *renderer;
+    stand_in_open(host, world, raster);
+    OK(trl_renderer_embed(
+        world, &host->lent,
+        &(trl_renderer_desc){.struct_size = sizeof(trl_renderer_desc), .chunks_per_update = 64},
+        &renderer, &error));
+    watch.submits_and_waits = 0;
+    return renderer;
+}
+
+static void run_all(stand_in *host) {
+    OK(commands_submit(&host->ring, &error));
+    OK(commands_wait(&host->ring, host->ring.serial, &error));
+}
+
+static void close_all(stand_in *host, trl_renderer *renderer, trl_world *world) {
+    OK(commands_wait(&host->ring, host->ring.serial, &error));
+    trl_renderer_destroy(renderer);
+    assert_int_equal(watch.submits_and_waits, 0);
+    stand_in_close(host);
+    finish(NULL, world);
+}
+
+static allocation fetch(stand_in *host, trl_target target) {
+    return stand_in_fetch(host, target.image, target.format, WIDTH, HEIGHT, 1);
+}
+
+static double from_half(uint16_t bits) {
+    return bits >> 10 ? ldexp(1024 + (bits & 1023), (bits >> 10) - 25) : ldexp(bits, -24);
+}
+
+/* Where a camera sees a world position. */
+static vector seen_by(const trl_camera *c, vector position) {
+    basis axes = basis_of_quaternion(c->rotation);
+    vector p = into_basis(&axes, subtract(position, vector_of(c->position)));
+    return (vector){c->fx * p.x / p.z + c->cx, c->fy * p.y / p.z + c->cy, p.z};
+}
+
+static void check_images(const allocation images[4], const trl_picture *own, const trl_camera *now,
+                         const trl_camera *before, const double terms[2]) {
+    const float *depth = (const float *)images[1].mapped, *motion = (const float *)images[3].mapped;
+    assert_memory_equal(images[0].mapped, own->colour, 4 * pixel_count(own));
+    size_t sky = count_ids(own, TRL_ID_SKY);
+    assert_true(sky > 100 && sky < pixel_count(own) / 2);
+    for (size_t k = 0; k < pixel_count(own); k++) {
+        bool ground = own->ids[3 * k] != TRL_ID_SKY;
+        NEAR(depth[k], lesser(1, terms[0] + (ground ? terms[1] / own->depth[k] : 0)), 2e-7);
+        NEAR(from_half(((const uint16_t *)images[2].mapped)[4 * k + 1]), own->radiance[3 * k + 1],
+             1e-3 * own->radiance[3 * k + 1] + 1e-7);
+        vector point = ground ? pixel_point(now, own, k)
+                              : add_scaled(vector_of(now->position), pixel_direction(now, k), 1e11),
+               moved = subtract(seen_by(before, point), seen_by(now, point));
+        NEAR(motion[2 * k], moved.x, 0.002);
+        NEAR(motion[2 * k + 1], moved.y, 0.002);
+    }
+}
+
+static void draw_beside_its_own_device(trl_raster raster) {
+    formula f;
+    stand_in host;
+    trl_world *world = hilly_world(&f);
+    trl_renderer *renderer = embedded(&host, world, raster);
+    const trl_recorded *recorded = NULL;
+    /* Three frames are in flight while the ground streams in, and the size changes under them. */
+    for (int step = 0; step < 7; step++) {
+        trl_frame frame = shot_at(world, step);
+        frame.settle = false, frame.camera.width += (uint32_t)step % 2 * 8;
+        trl_recording recording = stand_in_begin(&host);
+        OK(trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, &error));
+        OK(commands_submit(&host.ring, &error));
+        assert_int_equal(recorded->finished != NULL, step >= TRL_FRAMES_IN_FLIGHT);
+        assert_true(!recorded->finished ||
+                    (recorded->finished->width == WIDTH + (uint32_t)(step + 1) % 2 * 8 &&
+                     recorded->finished->chunks));
+    }
+    assert_int_equal(recorded->picture->compute_raster, raster == TRL_RASTER_AUTO);
+
+    trl_frame frame = shot_at(world, 8), before = shot_at(world, 7);
+    trl_draw moving = all_images;
+    moving.previous = &before.camera;
+    trl_recording recording = stand_in_begin(&host);
+    const double near = 2, far = 3000;
+    recording.depth[0] = far / (far - near), recording.depth[1] = -near * far / (far - near);
+    OK(trl_renderer_record(renderer, &frame, &moving, &recording, &recorded, &error));
+    assert_true(recorded->picture->settled);
+    allocation images[4] = {fetch(&host, recorded->colour), fetch(&host, recorded->depth),
+                            fetch(&host, recorded->radiance), fetch(&host, recorded->motion)};
+    run_all(&host);
+    trl_renderer *own = renderer_of(world, (trl_renderer_desc){.raster = raster});
+    check_images(images, draw(own, frame), &frame.camera, &before.camera, recording.depth);
+    for (int k = 0; k < 4; k++)
+        allocation_free(&host.d, &images[k]);
+    finish(own, NULL);
+    close_all(&host, renderer, world);
+}
+
+TEST(a_hosts_images_match_the_renderers_own_in_compute) {
+    draw_beside_its_own_device(TRL_RASTER_AUTO);
+}
+
+TEST(a_hosts_images_match_the_renderers_own_in_hardware) {
+    draw_beside_its_own_device(TRL_RASTER_HARDWARE);
+}
+
+/* As the header tells a host to. `point` is from the maps' origin. */
+static bool lit_by_maps(const trl_shadow_maps *maps, const float *texels, vector point) {
+    uint32_t k = 0;
+    while (k < maps->count &&
+           distance(point, vector_of_floats(maps->cascades[k].centre)) >= maps->cascades[k].radius)
+        k++;
+    CHECK(k < maps->count, "no cascade holds the point");
+    const trl_mat4 *m = &maps->cascades[k].matrix;
+    vector clip = add(from_basis(&(basis){vector_of_floats(m->m[0]), vector_of_floats(m->m[1]),
+                                          vector_of_floats(m->m[2])},
+                                 point),
+                      vector_of_floats(m->m[3]));
+    size_t x = (size_t)((clip.x + 1) / 2 * maps->side), y = (size_t)((clip.y + 1) / 2 * maps->side);
+    return texels[((size_t)k * maps->side + y) * maps->side + x] <= clip.z;
+}
+
+TEST(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters) {
+    formula f;
+    stand_in host;
+    trl_world *world = hilly_world(&f);
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO);
+    trl_frame frame = shot_at(world, 0);
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(&host);
+    recording.nearest_object = 1;
+    OK(trl_renderer_record_geometry(renderer, &frame, &all_images, &recording, &recorded, &error));
+    trl_shadow_maps maps = *recorded->shadows;
+    assert_true(maps.cascades[0].radius < 20);
+    allocation texels =
+        stand_in_fetch(&host, maps.image, VK_FORMAT_D32_SFLOAT, maps.side, maps.side, maps.count);
+    /* The host roofs over everything. */
+    commands_barrier(&host.ring);
+    VkImageSubresourceRange all = whole_image(&(image_shape){.format = VK_FORMAT_D32_SFLOAT});
+    ((PFN_vkCmdClearDepthStencilImage)host.d.vk.GetDeviceProcAddr(
+        host.d.handle, "vkCmdClearDepthStencilImage"))(recording.commands, maps.image,
+                                                       VK_IMAGE_LAYOUT_GENERAL,
+                                                       &(VkClearDepthStencilValue){1, 0}, 1, &all);
+    FAILS(trl_renderer_record(renderer, &frame, NULL, &recording, &recorded, &error),
+          TRL_ERROR_ARGUMENT, "no shading yet");
+    OK(trl_renderer_record_shading(renderer, recording.commands, &error));
+    allocation radiance = fetch(&host, recorded->radiance);
+    run_all(&host);
+
+    size_t counts[2] = {0}, bright = 0;
+    vector eye = vector_of(maps.origin), sun = vector_of(frame.sun), up = normalised(eye);
+    for (size_t k = (size_t)WIDTH * HEIGHT / 2; k < (size_t)WIDTH * HEIGHT; k += 3) {
+        vector point = add_scaled(
+            vector_of(world_hit(world, eye, pixel_direction(&frame.camera, k), 0).position), up, 6);
+        bool above = world_hit(world, add_scaled(point, up, 5), sun, 0).kind == TRL_HIT_NOTHING,
+             below = world_hit(world, add_scaled(point, up, -5), sun, 0).kind == TRL_HIT_NOTHING;
+        CHECK(above != below ||
+                  lit_by_maps(&maps, (const float *)texels.mapped, subtract(point, eye)) == above,
+              "at pixel %zu", k);
+        counts[above] += above == below;
+        /* The sky alone cannot light grass this much. */
+        const uint16_t *light = (const uint16_t *)radiance.mapped + 4 * k;
+        bright += from_half(light[1]) > 0.035;
+    }
+    CHECK(counts[0] > 50 && counts[1] > 50, "%zu points are shaded and %zu lit", counts[0],
+          counts[1]);
+    assert_int_equal(bright, 0);
+    allocation_free(&host.d, &texels), allocation_free(&host.d, &radiance);
+    close_all(&host, renderer, world);
+}
+
+TEST(a_dropped_frame_leaves_no_trace) {
+    formula f;
+    stand_in host;
+    trl_world *world = hilly_world(&f);
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO),
+                 *own = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_at(world, 0);
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(&host);
+    OK(trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, &error));
+    commands_abandon(&host.ring);
+    trl_renderer_drop_frame(renderer);
+    recording = stand_in_begin(&host);
+    OK(trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, &error));
+    assert_null(recorded->finished);
+    allocation colour = fetch(&host, recorded->colour);
+    run_all(&host);
+    assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);
+    allocation_free(&host.d, &colour);
+
+    FAILS(trl_renderer_submit(renderer, &frame, NULL, &error), TRL_ERROR_ARGUMENT,
+          "trl_renderer_record");
+    FAILS(trl_renderer_record(own, &frame, NULL, &recording, &recorded, &error), TRL_ERROR_ARGUMENT,
+          "trl_renderer_embed");
+    FAILS(trl_renderer_record_shading(renderer, recording.commands, &error), TRL_ERROR_ARGUMENT,
+          "geometry");
+    recording.slot = TRL_FRAMES_IN_FLIGHT;
+    FAILS(trl_renderer_record(renderer, &frame, NULL, &recording, &recorded, &error),
+          TRL_ERROR_ARGUMENT, "slot");
+    finish(own, NULL);
+    close_all(&host, renderer, world);
+}
+
+TEST(a_missing_feature_is_named) {
+    stand_in host;
+    trl_renderer *renderer = NULL;
+    trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
+    stand_in_open(&host, world, TRL_RASTER_AUTO);
+    trl_renderer_desc hardware = {.struct_size = sizeof hardware, .raster = TRL_RASTER_HARDWARE};
+    FAILS(trl_renderer_embed(world, &host.lent, &hardware, &renderer, &error), TRL_ERROR_DEVICE,
+          "was made without geometryShader");
+    size_t count = 0;
+    for (const trl_vulkan_feature *feature; (feature = trl_vulkan_feature_at(count)); count++) {
+        void *holder = feature->type == host.features.core.sType ? (void *)&host.features.core
+                                                                 : &host.features.v12;
+        VkBool32 *flag = (VkBool32 *)((char *)holder + feature->offset);
+        if (feature->use == TRL_FEATURE_HARDWARE_RASTER)
+            continue;
+        *flag = VK_FALSE;
+        FAILS(trl_renderer_embed(world, &host.lent, NULL, &renderer, &error), TRL_ERROR_DEVICE,
+              feature->name);
+        *flag = VK_TRUE;
+    }
+    assert_int_equal(count, 5);
+
+    /* The struct of the extension that a feature came from serves as well. */
+    VkPhysicalDeviceBufferDeviceAddressFeatures older = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES,
+        .bufferDeviceAddress = VK_TRUE};
+    host.features.v12.bufferDeviceAddress = VK_FALSE, host.features.v13.pNext = &older;
+    watch.submits_and_waits = 0;
+    OK(trl_renderer_embed(world, &host.lent, NULL, &renderer, &error));
+    close_all(&host, renderer, world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_hosts_images_match_the_renderers_own_in_compute),
+        cmocka_unit_test(a_hosts_images_match_the_renderers_own_in_hardware),
+        cmocka_unit_test(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters),
+        cmocka_unit_test(a_dropped_frame_leaves_no_trace),
+        cmocka_unit_test(a_missing_feature_is_named)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
