@@ -4,6 +4,8 @@
 
 #include "base/maths.h"
 
+#include <string.h>
+
 #ifdef __SSE__
 #include <xmmintrin.h>
 #endif
@@ -13,6 +15,11 @@ typedef int32_t four_flags __attribute__((vector_size(16))); /* what comparing g
 
 static inline four four_of(double x) {
     return (four){(float)x, (float)x, (float)x, (float)x};
+}
+static inline four four_load(const float *from) {
+    four loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
 }
 static inline four four_where(four_flags flags, four yes, four no) {
     return (four)((flags & (four_flags)yes) | (~flags & (four_flags)no));

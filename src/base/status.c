@@ -36,21 +36,40 @@ static size_t stated_size(const void *desc) {
     return size;
 }
 
+static bool size_is_sound(size_t size) {
+    return size >= sizeof size && size <= 4096;
+}
+
 trl_status desc_read(void *to, size_t size, const void *from, const char *type, trl_error *error) {
+    size_t given = from ? stated_size(from) : 0;
     memset(to, 0, size);
-    if (from) {
-        size_t given = stated_size(from);
-        if (given < sizeof given || given > 4096)
-            return FAIL(error, TRL_ERROR_ARGUMENT, "%s.struct_size is %zu; start from TRL_INIT(%s)",
-                        type, given, type);
-        for (size_t k = size; k < given; k++)
-            if (((const char *)from)[k])
-                return FAIL(error, TRL_ERROR_ARGUMENT,
-                            "%s uses a field that this version of Terrella does not have", type);
+    if (from && !size_is_sound(given))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "%s.struct_size is %zu; start from TRL_INIT(%s)",
+                    type, given, type);
+    if (from)
         memcpy(to, from, given < size ? given : size);
-    }
     memcpy(to, &size, sizeof size);
+    for (size_t k = size; k < given; k++)
+        if (((const char *)from)[k])
+            return FAIL(error, TRL_ERROR_ARGUMENT,
+                        "%s uses a field that this version of Terrella does not have", type);
     return TRL_OK;
+}
+
+size_t desc_sound_count(const void *array, size_t count) {
+    size_t size = count ? stated_size(array) : 0, sound = 0;
+    while (sound < count && size_is_sound(size) && size % sizeof size == 0 &&
+           stated_size(desc_at(array, sound)) == size)
+        sound++;
+    return sound;
+}
+
+trl_status desc_check_array(const void *array, size_t count, const char *type, trl_error *error) {
+    size_t sound = desc_sound_count(array, count);
+    return sound == count ? TRL_OK
+                          : FAIL(error, TRL_ERROR_ARGUMENT,
+                                 "%s %zu has a struct_size of %zu; start each from TRL_INIT(%s)",
+                                 type, sound, stated_size(desc_at(array, sound)), type);
 }
 
 const void *desc_at(const void *array, size_t index) {

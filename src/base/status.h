@@ -30,11 +30,17 @@ static inline trl_status error_copy(trl_error *error, const trl_error *from) {
 }
 
 /* Copies a struct that begins with its size, and zeroes the fields that its writer did not know.
- * NULL gives all zeros. */
+ * NULL gives all zeros. If it fails over a field that it does not know, it has still copied the
+ * rest. */
 trl_status desc_read(void *to, size_t size, const void *from, const char *type, trl_error *error);
 #define DESC_READ(type, to, from, error) desc_read(to, sizeof(type), from, #type, error)
 
-/* Element `index` of an array of such structs. */
+/* The elements of an array of such structs must all state one size. These say how many do, from the
+ * first, and fail unless all do. */
+size_t desc_sound_count(const void *array, size_t count);
+trl_status desc_check_array(const void *array, size_t count, const char *type, trl_error *error);
+
+/* Element `index` of such an array. */
 const void *desc_at(const void *array, size_t index);
 
 /* Fills in as much of such a struct as its owner knows of. */

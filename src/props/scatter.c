@@ -61,8 +61,8 @@ trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc,
     s->rule = *desc;
     s->mask_slot = -1;
     if (desc->mask)
-        TRY(grid_create(ground->host, &ground->body, desc->mask, NULL, ground->grid_count++,
-                        &s->mask, error));
+        TRY(grid_create(ground->host, ground->jobs, &ground->body, desc->mask, NULL,
+                        ground->grid_count++, &s->mask, error));
     TRY(settle_rule(&s->rule, error));
     l->cull_distance = s->rule.cull_distance;
     s->seed = hash_pair(hash_pair(props->seed, 3), props->scatter_count);

@@ -103,8 +103,9 @@ static trl_status adopt(grid *g, const trl_source *source, trl_error *error) {
                                                                            : FAIL_MEMORY(error);
 }
 
-trl_status grid_create(const trl_host *host, const trl_body *body, const trl_source *source,
-                       const srgb_tables *colour, uint32_t number, grid **made, trl_error *error) {
+trl_status grid_create(const trl_host *host, job_pool *jobs, const trl_body *body,
+                       const trl_source *source, const srgb_tables *colour, uint32_t number,
+                       grid **made, trl_error *error) {
     grid *g = NEW(host, grid, 1);
     trl_status status = TRL_ERROR_MEMORY;
     if (g)
@@ -123,7 +124,7 @@ trl_status grid_create(const trl_host *host, const trl_body *body, const trl_sou
         return status;
     }
     place(g);
-    pyramid_init(&g->levels, host, &g->source, colour);
+    pyramid_init(&g->levels, host, jobs, &g->source, colour);
     *made = g;
     return TRL_OK;
 }

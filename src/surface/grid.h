@@ -42,8 +42,9 @@ static inline bool reader_failed(const grid_reader *reader) {
 }
 
 /* Takes over the source, and releases it on failure too. `colour` is NULL except for imagery. */
-trl_status grid_create(const trl_host *host, const trl_body *body, const trl_source *source,
-                       const srgb_tables *colour, uint32_t number, grid **made, trl_error *error);
+trl_status grid_create(const trl_host *host, job_pool *jobs, const trl_body *body,
+                       const trl_source *source, const srgb_tables *colour, uint32_t number,
+                       grid **made, trl_error *error);
 void grid_destroy(grid *g);
 void source_release(const trl_source *source);
 
@@ -62,6 +63,11 @@ const void *grid_tile(grid_reader *reader, grid *g, uint32_t level, uint32_t x, 
 
 /* Catmull-Rom between cell centres, in metres, with voids filled from their neighbours. */
 double grid_height(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+
+/* grid_height for many points that are `spacing` metres apart. Where they are not far closer than
+ * the cells, it works in float, to a ten-millionth of the rise among the nearest cells. */
+void grid_heights(grid_reader *reader, grid *g, uint32_t level, double spacing, size_t count,
+                  const grid_point *points, double *heights);
 
 /* Bilinear, in the source's own units. */
 double grid_value(grid_reader *reader, grid *g, uint32_t level, grid_point p);

@@ -1,6 +1,8 @@
 /* Values between a grid's cells, and bounds on them. */
 #include "surface/grid.h"
 
+#include "base/four.h"
+
 /* The 4 by 4 cells around a point. */
 typedef struct footprint {
     const void *cells; /* of its tile, or NULL */
@@ -60,6 +62,55 @@ double grid_height(grid_reader *reader, grid *g, uint32_t level, grid_point p) {
         value = mix(pole, value, smoothstep(0, 0.5, away));
     }
     return value * g->source.scale + g->source.offset;
+}
+
+static inline four cubic_weights(float t) {
+    return (four){0, 1, 0, 0} +
+           t * ((four){-0.5f, 0, 0.5f, 0} +
+                t * ((four){1, -2.5f, 2, -0.5f} + t * (four){-0.5f, 1.5f, -1.5f, 0.5f}));
+}
+
+/* `x` and `y` count cells from the centre of the second in the tile's apron. */
+static inline double cubic_in_float(const float *values, double x, double y) {
+    int column = (int)x, row = (int)y;
+    const float *v = values + (ptrdiff_t)row * TILE_STRIDE + column, base = v[TILE_STRIDE + 1];
+    four down = cubic_weights((float)(y - row)), sum = (four_load(v) - base) * down[0];
+    for (ptrdiff_t k = 1; k < 4; k++)
+        sum += (four_load(v + k * TILE_STRIDE) - base) * down[k];
+    sum *= cubic_weights((float)(x - column));
+    return (double)base + ((sum[0] + sum[2]) + (sum[1] + sum[3]));
+}
+
+void grid_heights(grid_reader *reader, grid *g, uint32_t level, double spacing, size_t count,
+                  const grid_point *points, double *heights) {
+    double scale = 1.0 / (1u << level), rim = 1u << level, unit = g->source.scale,
+           offset = g->source.offset;
+    /* The rim has the wrap, the poles and the clamping. */
+    grid_point last = {(g->period ? g->period : g->source.width) - rim, g->source.height - rim};
+    bool quick = spacing * 64 > g->cell_size;
+    for (size_t k = 0; k < count;) {
+        grid_point p = points[k];
+        if (!(quick && p.u >= rim && p.v >= rim && p.u < last.u && p.v < last.v)) {
+            heights[k++] = grid_height(reader, g, level, p);
+            continue;
+        }
+        uint32_t x = (uint32_t)(p.u * scale) / TILE_SIDE, y = (uint32_t)(p.v * scale) / TILE_SIDE;
+        const height_cells *cells = grid_tile(reader, g, level, x, y);
+        if (!cells) {
+            heights[k++] = 0;
+            continue;
+        }
+        double side = TILE_SIDE * rim, left = x * TILE_SIDE - 0.5, top = y * TILE_SIDE - 0.5;
+        grid_point low = {greater(x * side, rim), greater(y * side, rim)},
+                   high = {lesser((x + 1) * side, last.u), lesser((y + 1) * side, last.v)};
+        for (; k < count && points[k].u >= low.u && points[k].v >= low.v && points[k].u < high.u &&
+               points[k].v < high.v;
+             k++)
+            heights[k] = cubic_in_float(cells->values, points[k].u * scale - left,
+                                        points[k].v * scale - top) *
+                             unit +
+                         offset;
+    }
 }
 
 static double spline(double a, double b, double c, double d, double t) {

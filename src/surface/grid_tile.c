@@ -1,6 +1,8 @@
 /* Making a grid's tiles: cells with an apron, voids filled from the level above, and bounds. */
 #include "surface/grid.h"
 
+#include "base/four.h"
+
 #include <string.h>
 
 void reader_open(grid_reader *reader, tile_cache *cache) {
@@ -29,6 +31,11 @@ static void map_cells(uint32_t tile_index, uint32_t extent, uint32_t period,
 /* `cells` has room for two tiles; the second half is scratch. */
 static trl_status gather(grid *g, uint32_t level, const uint32_t *columns, const uint32_t *rows,
                          pyramid_cell *cells, trl_error *error) {
+    if (columns[TILE_STRIDE - 1] - columns[0] == TILE_STRIDE - 1 &&
+        rows[TILE_STRIDE - 1] - rows[0] == TILE_STRIDE - 1)
+        return pyramid_read(&g->levels,
+                            (trl_window){level, columns[0], rows[0], TILE_STRIDE, TILE_STRIDE},
+                            cells, error);
     pyramid_cell *read = cells + TILE_CELLS;
     for (uint32_t start = 0, end; start < TILE_STRIDE; start = end) {
         for (end = start + 1; end < TILE_STRIDE && columns[end] - columns[end - 1] <= 1;)
@@ -61,61 +68,100 @@ static trl_status fill_voids(tile_cache *cache, grid *g, uint32_t level, const u
     return reader_close(&above, error);
 }
 
-/* How far a cell's extremes stand out from all the means around it. A cliff hides nothing. */
-static float hidden_in(const pyramid_cell *cell) {
-    float low = INFINITY, high = -INFINITY;
-    for (ptrdiff_t y = -1; y <= 1; y++)
-        for (ptrdiff_t x = -1; x <= 1; x++) {
-            float mean = cell[y * TILE_STRIDE + x].mean;
-            low = MIN(low, mean), high = MAX(high, mean);
+#define BLOCK_SPAN (TILE_BLOCK + 2 * TILE_APRON)
+_Static_assert(BLOCK_SPAN == 12 && TILE_BLOCK % 4 == 0, "blocks are read four cells at a time");
+
+/* A tile's cells, field by field. */
+typedef struct cell_planes {
+    float low[TILE_CELLS], high[TILE_CELLS], cover[TILE_CELLS];
+} cell_planes;
+
+static float least_of(four x) {
+    return MIN(MIN(x[0], x[1]), MIN(x[2], x[3]));
+}
+static float most_of(four x) {
+    return -least_of(-x);
+}
+
+/* How far a block's extremes stand out from all the means around each. A cliff hides nothing. */
+static float hidden_in(const float *means, const cell_planes *planes, size_t corner) {
+    four hidden = four_of(0);
+    for (size_t k = 0; k < TILE_BLOCK * TILE_BLOCK; k += 4) {
+        size_t at =
+            corner + (k / TILE_BLOCK + TILE_APRON) * TILE_STRIDE + k % TILE_BLOCK + TILE_APRON;
+        four low = four_of(INFINITY), high = -low;
+        for (ptrdiff_t y = -1; y <= 1; y++)
+            for (ptrdiff_t x = -1; x <= 1; x++) {
+                four mean = four_load(means + at + y * TILE_STRIDE + x);
+                low = four_min(low, mean), high = four_max(high, mean);
+            }
+        hidden = four_max(hidden, four_max(four_load(planes->high + at) - high,
+                                           low - four_load(planes->low + at)));
+    }
+    return most_of(hidden);
+}
+
+/* The largest difference of differences, a step `first` and a step `second` apart, over `across` by
+ * `down` cells. Each is raised by what its rounding may have taken. */
+static inline float largest_twist(const float *means, size_t across, size_t down, size_t first,
+                                  size_t second) {
+    four largest = four_of(0);
+    for (size_t y = 0; y < down; y++)
+        for (size_t x = 0; x < across; x += 4) {
+            const float *at = means + y * TILE_STRIDE + MIN(x, across - 4);
+            four here = four_load(at + first) - four_load(at),
+                 there = four_load(at + first + second) - four_load(at + second);
+            largest = four_max(largest,
+                               four_abs(there - here) + (four_abs(here) + four_abs(there)) * 2e-7f);
         }
-    return MAX(cell->high - high, low - cell->low);
+    return most_of(largest);
 }
 
 /* Catmull-Rom's weights sum in size to at most 1.25, those of its slope to 1.5 first differences,
  * and those of its curvature to 3 second differences. */
-static float bend_in(const pyramid_cell *corner) {
-    double straight = 0, twisted = 0;
-    for (size_t line = 0, last = TILE_BLOCK + 2 * TILE_APRON - 1; line <= last; line++)
-        for (size_t k = 0; k < last; k++) {
-            const pyramid_cell *a = corner + line * TILE_STRIDE + k,
-                               *b = corner + k * TILE_STRIDE + line;
-            if (k)
-                straight = greater(straight, greater(fabs(a[-1].mean - 2.0 * a->mean + a[1].mean),
-                                                     fabs(b[-TILE_STRIDE].mean - 2.0 * b->mean +
-                                                          b[TILE_STRIDE].mean)));
-            if (line < last)
-                twisted = greater(twisted, fabs((double)a->mean - a[1].mean - a[TILE_STRIDE].mean +
-                                                a[TILE_STRIDE + 1].mean));
-        }
-    return (float)(1.25 * 3 * straight + 1.5 * 1.5 * twisted);
+static float bend_in(const float *means) {
+    double straight =
+        greater(largest_twist(means, BLOCK_SPAN - 2, BLOCK_SPAN, 1, 1),
+                largest_twist(means, BLOCK_SPAN, BLOCK_SPAN - 2, TILE_STRIDE, TILE_STRIDE));
+    return (float)(1.25 * 3 * straight +
+                   1.5 * 1.5 *
+                       largest_twist(means, BLOCK_SPAN - 1, BLOCK_SPAN - 1, 1, TILE_STRIDE));
 }
 
-static tile_block bound_block(const pyramid_cell *corner, bool coarse) {
-    tile_block block = {INFINITY, -INFINITY, 0, coarse ? INFINITY : bend_in(corner), false};
-    for (size_t y = 0; y < TILE_BLOCK + 2 * TILE_APRON; y++)
-        for (size_t x = 0; x < TILE_BLOCK + 2 * TILE_APRON; x++) {
-            const pyramid_cell *cell = corner + y * TILE_STRIDE + x;
-            block.low = MIN(block.low, cell->low), block.high = MAX(block.high, cell->high);
-            block.voids |= cell->cover < 1;
-            if (coarse && x - TILE_APRON < TILE_BLOCK && y - TILE_APRON < TILE_BLOCK) {
-                float hidden = hidden_in(cell);
-                block.hidden = MAX(block.hidden, hidden);
-            }
+static tile_block bound_block(const float *means, const cell_planes *planes, size_t corner,
+                              bool coarse) {
+    four low = four_of(INFINITY), high = -low, cover = low;
+    for (size_t y = 0; y < BLOCK_SPAN; y++)
+        for (size_t x = 0; x < BLOCK_SPAN; x += 4) {
+            size_t at = corner + y * TILE_STRIDE + x;
+            low = four_min(low, four_load(planes->low + at)),
+            high = four_max(high, four_load(planes->high + at));
+            cover = four_min(cover, four_load(planes->cover + at));
         }
-    return block;
+    return (tile_block){least_of(low), most_of(high), coarse ? hidden_in(means, planes, corner) : 0,
+                        coarse ? INFINITY : bend_in(means + corner), least_of(cover) < 1};
 }
 
-static void store_heights(const pyramid_cell *cells, uint32_t level, height_cells *to) {
-    to->voids = false;
+/* The second half of `cells` is scratch. */
+static void store_heights(pyramid_cell *cells, uint32_t level, height_cells *to) {
+    cell_planes *planes = (cell_planes *)(cells + TILE_CELLS);
     for (size_t k = 0; k < TILE_CELLS; k++) {
         to->values[k] = cells[k].mean;
+        planes->low[k] = cells[k].low, planes->high[k] = cells[k].high,
+        planes->cover[k] = cells[k].cover;
+    }
+    bool voids = false;
+    for (size_t y = 0; y < TILE_BLOCKS; y++)
+        for (size_t x = 0; x < TILE_BLOCKS; x++) {
+            to->blocks[y][x] =
+                bound_block(to->values, planes, (y * TILE_STRIDE + x) * TILE_BLOCK, level > 0);
+            voids |= to->blocks[y][x].voids;
+        }
+    to->voids = false;
+    for (size_t k = 0; k < TILE_CELLS && voids; k++) {
         to->cover[k] = byte_from_unit(cells[k].cover);
         to->voids |= to->cover[k] < 255;
     }
-    for (size_t y = 0; y < TILE_BLOCKS; y++)
-        for (size_t x = 0; x < TILE_BLOCKS; x++)
-            to->blocks[y][x] = bound_block(cells + (y * TILE_STRIDE + x) * TILE_BLOCK, level > 0);
 }
 
 static void store_colours(const pyramid_cell *cells, colour_cells *to) {
@@ -131,7 +177,7 @@ static tile *make_tile(grid_reader *reader, grid *g, uint64_t key, uint32_t leve
     bool colour = g->levels.colour != NULL;
     size_t size = sizeof(tile) + (colour ? sizeof(colour_cells) : sizeof(height_cells));
     tile *made = host_resize(g->host, NULL, 1, size);
-    pyramid_cell *cells = NEW(g->host, pyramid_cell, 2 * TILE_CELLS);
+    pyramid_cell *cells = NEW_RAW(g->host, pyramid_cell, 2 * TILE_CELLS);
     uint32_t columns[TILE_STRIDE], rows[TILE_STRIDE];
     map_cells(x, level_extent(g->source.width, level),
               g->period ? level_extent(g->period, level) : 0, columns);

@@ -1,6 +1,7 @@
 #include "surface/pyramid.h"
 
 #include "base/maths.h"
+#include "base/shared.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +16,8 @@
 /* Blocks of about this many cells are read at once: wide, to suit files stored in rows. */
 #define BLOCK_WIDTH 1024u
 #define BLOCK_HEIGHT 64u
+/* Files often mark voids with the largest float, and do not say so. */
+#define LARGEST_VALUE 1e30f
 
 static uint32_t width_of(const pyramid *p, uint32_t level) {
     return level_extent(p->source->width, level);
@@ -37,9 +40,10 @@ static void lay_out(pyramid *p, uint32_t level, uint64_t limit) {
     }
 }
 
-void pyramid_init(pyramid *p, const trl_host *host, const trl_source *source,
+void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_source *source,
                   const srgb_tables *colour) {
     *p = (pyramid){.host = host,
+                   .jobs = jobs,
                    .source = source,
                    .colour = colour,
                    .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -58,15 +62,18 @@ void pyramid_free(pyramid *p) {
     pthread_mutex_destroy(&p->lock);
 }
 
-/* The source fills the front of `cells`, and is widened from the back. */
-static trl_status read_source(const pyramid *p, trl_window window, pyramid_cell *cells,
-                              trl_error *error) {
+static trl_status read_raw(const pyramid *p, trl_window window, void *cells, trl_error *error) {
     trl_error own = {.message = "the source could not be read"};
     trl_status status = p->source->read(p->source->user, &window, cells, &own);
     if (status != TRL_OK)
         return FAIL(error, status, "%s: %.900s", p->source->name, own.message);
+    return TRL_OK;
+}
+
+/* The source's values fill the front of `cells`, and are widened from the back. */
+static void widen(const pyramid *p, size_t count, pyramid_cell *cells) {
     const uint8_t *bytes = (const uint8_t *)cells;
-    for (size_t k = (size_t)window.width * window.height; k-- > 0;) {
+    for (size_t k = count; k-- > 0;) {
         if (p->colour) {
             const uint8_t *rgba = bytes + 4 * k;
             const float *linear = p->colour->linear;
@@ -76,12 +83,10 @@ static trl_status read_source(const pyramid *p, trl_window window, pyramid_cell 
         } else {
             float value;
             memcpy(&value, bytes + 4 * k, sizeof value);
-            /* Files often mark voids with the largest float, and do not say so. */
-            cells[k] = fabsf(value) < 1e30f ? (pyramid_cell){value, value, value, 1}
-                                            : (pyramid_cell){0, INFINITY, -INFINITY, 0};
+            cells[k] = fabsf(value) < LARGEST_VALUE ? (pyramid_cell){value, value, value, 1}
+                                                    : (pyramid_cell){0, INFINITY, -INFINITY, 0};
         }
     }
-    return TRL_OK;
 }
 
 static trl_status transfer(const pyramid *p, trl_window window, pyramid_cell *cells, bool write,
@@ -128,6 +133,39 @@ static pyramid_cell average(const pyramid *p, const pyramid_cell *cells, size_t 
                           (float)(cover / count)};
 }
 
+static bool has_voids(const float *values, size_t count) {
+    int any = 0;
+    for (size_t k = 0; k < count; k++)
+        any |= !(fabsf(values[k]) < LARGEST_VALUE);
+    return any;
+}
+
+/* `average` for heights with no voids, straight from the source's values. */
+FUNCTION pyramid_cell average_values(const float *values, size_t stride, uint32_t width,
+                                     uint32_t height) {
+    double sum = 0;
+    float low = INFINITY, high = -INFINITY;
+    for (uint32_t y = 0; y < height; y++, values += stride)
+        for (uint32_t x = 0; x < width; x++) {
+            sum += values[x];
+            low = MIN(low, values[x]), high = MAX(high, values[x]);
+        }
+    return (pyramid_cell){(float)(sum / ((double)width * height)), low, high, 1};
+}
+
+/* Whole squares of the two usual sizes are compiled on their own. */
+static pyramid_cell *average_row(const float *values, uint32_t width, uint32_t height,
+                                 uint32_t factor, pyramid_cell *cells) {
+    uint32_t x = 0;
+    for (; factor == 2 && height == 2 && x + 2 <= width; x += 2)
+        *cells++ = average_values(values + x, width, 2, 2);
+    for (; factor == 4 && height == 4 && x + 4 <= width; x += 4)
+        *cells++ = average_values(values + x, width, 4, 4);
+    for (; x < width; x += factor)
+        *cells++ = average_values(values + x, width, MIN(factor, width - x), height);
+    return cells;
+}
+
 /* Averages `window` from the finer level `from`, which the source serves or which is stored. */
 static trl_status reduce(const pyramid *p, uint32_t from, trl_window window, pyramid_cell *cells,
                          trl_error *error) {
@@ -142,47 +180,72 @@ static trl_status reduce(const pyramid *p, uint32_t from, trl_window window, pyr
     for (uint32_t top = 0; top < window.height && status == TRL_OK; top += rows) {
         trl_window band = {from, window.x << shift, (window.y + top) << shift, width, 0};
         band.height = MIN(MIN(rows, window.height - top) << shift, height_of(p, from) - band.y);
-        status = from <= p->source->levels ? read_source(p, band, fine, error)
-                                           : transfer(p, band, fine, false, error);
-        for (uint32_t y = 0; y < band.height && status == TRL_OK; y += factor)
-            for (uint32_t x = 0; x < width; x += factor)
-                *cells++ = average(p, fine + (size_t)y * width + x, width, MIN(factor, width - x),
-                                   MIN(factor, band.height - y));
+        bool served = from <= p->source->levels;
+        status = served ? read_raw(p, band, fine, error) : transfer(p, band, fine, false, error);
+        if (status != TRL_OK)
+            break;
+        const float *values = (const float *)fine;
+        bool plain = served && !p->colour && !has_voids(values, (size_t)width * band.height);
+        if (served && !plain)
+            widen(p, (size_t)width * band.height, fine);
+        for (uint32_t y = 0; y < band.height; y += factor) {
+            uint32_t height = MIN(factor, band.height - y);
+            if (plain)
+                cells = average_row(values + (size_t)y * width, width, height, factor, cells);
+            for (uint32_t x = 0; x < width && !plain; x += factor)
+                *cells++ =
+                    average(p, fine + (size_t)y * width + x, width, MIN(factor, width - x), height);
+        }
     }
     host_free(p->host, fine);
     return status;
 }
 
-static trl_status build_level(const pyramid *p, uint32_t level, pyramid_cell *cells,
-                              const char *task, trl_error *error) {
-    bool first = level == p->first_stored;
-    uint32_t from = first ? p->source->levels : level - 1, width = width_of(p, level),
-             height = height_of(p, level);
-    /* Rows of 512 cells hold whole tiles of most files, so that none is unpacked twice. */
-    uint32_t across = MAX(1, 512u >> (level - from)), down = across;
-    for (uint32_t y = 0; y < height; y += down) {
-        if (first)
-            host_progress(p->host, task, (double)y / height);
-        for (uint32_t x = 0; x < width; x += across) {
-            trl_window window = {level, x, y, MIN(across, width - x), MIN(down, height - y)};
-            TRY(reduce(p, from, window, cells, error));
-            TRY(transfer(p, window, cells, true, error));
-        }
+typedef struct level_build {
+    const pyramid *p;
+    const char *task;
+    uint32_t level, from, side; /* `side` is that of the windows it is built in */
+    pthread_mutex_t lock;
+    uint32_t rows_done;
+} level_build;
+
+/* A band of rows belongs to one thread, so that a file stored in rows is unpacked once. */
+static trl_status build_band(void *user, size_t first, size_t count, trl_error *error) {
+    level_build *b = user;
+    const pyramid *p = b->p;
+    pyramid_cell *cells = NEW_RAW(p->host, pyramid_cell, b->side * count);
+    trl_status status = cells ? TRL_OK : FAIL_MEMORY(error);
+    for (uint32_t x = 0, width = width_of(p, b->level); x < width && status == TRL_OK;
+         x += b->side) {
+        trl_window window = {b->level, x, (uint32_t)first, MIN(b->side, width - x),
+                             (uint32_t)count};
+        status = reduce(p, b->from, window, cells, error);
+        if (status == TRL_OK)
+            status = transfer(p, window, cells, true, error);
     }
-    return TRL_OK;
+    host_free(p->host, cells);
+    pthread_mutex_lock(&b->lock);
+    b->rows_done += (uint32_t)count;
+    if (b->level == p->first_stored && b->rows_done < height_of(p, b->level))
+        host_progress(p->host, b->task, (double)b->rows_done / height_of(p, b->level));
+    pthread_mutex_unlock(&b->lock);
+    return status;
 }
 
 static trl_status build_levels(const pyramid *p, trl_error *error) {
-    pyramid_cell *cells = NEW_RAW(p->host, pyramid_cell, (size_t)256 * 256);
-    if (!cells)
-        return FAIL_MEMORY(error);
     char task[512];
     snprintf(task, sizeof task, "building the pyramid of %s", p->source->name);
+    host_progress(p->host, task, 0);
     trl_status status = TRL_OK;
-    for (uint32_t level = p->first_stored; level <= p->top && status == TRL_OK; level++)
-        status = build_level(p, level, cells, task, error);
+    for (uint32_t level = p->first_stored; level <= p->top && status == TRL_OK; level++) {
+        uint32_t from = level == p->first_stored ? p->source->levels : level - 1;
+        /* Squares of 512 cells hold whole tiles of most files, so that none is unpacked twice. */
+        level_build b = {
+            p, task, level, from, MAX(1, 512u >> (level - from)), PTHREAD_MUTEX_INITIALIZER, 0};
+        status = jobs_for(p->jobs, height_of(p, level), b.side, build_band, &b, error);
+        pthread_mutex_destroy(&b.lock);
+    }
     host_progress(p->host, task, 1);
-    host_free(p->host, cells);
     return status;
 }
 
@@ -220,8 +283,11 @@ static trl_status build(pyramid *p, trl_error *error) {
 }
 
 trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error) {
-    if (window.level <= p->source->levels)
-        return read_source(p, window, cells, error);
+    if (window.level <= p->source->levels) {
+        TRY(read_raw(p, window, cells, error));
+        widen(p, (size_t)window.width * window.height, cells);
+        return TRL_OK;
+    }
     if (window.level < p->first_stored)
         return reduce(p, p->source->levels, window, cells, error);
     pthread_mutex_lock(&p->lock);

@@ -3,7 +3,7 @@
 #define SURFACE_PYRAMID_H
 
 #include "base/colour.h"
-#include "base/host.h"
+#include "base/jobs.h"
 
 #include <terrella/source.h>
 
@@ -19,6 +19,7 @@ typedef struct pyramid_cell {
 
 typedef struct pyramid {
     const trl_host *host;
+    job_pool *jobs;
     const trl_source *source;
     const srgb_tables *colour; /* NULL for heights */
     uint32_t top;              /* the level with one cell */
@@ -34,7 +35,7 @@ static inline uint32_t level_extent(uint32_t cells, uint32_t level) {
     return ((cells - 1) >> level) + 1;
 }
 
-void pyramid_init(pyramid *p, const trl_host *host, const trl_source *source,
+void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_source *source,
                   const srgb_tables *colour);
 void pyramid_free(pyramid *p);
 

@@ -27,9 +27,9 @@ static trl_status check_desc(const trl_world_desc *desc, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status surface_init(surface *ground, const trl_host *host, const trl_world_desc *desc,
-                        trl_error *error) {
-    ground->host = host;
+trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
+                        const trl_world_desc *desc, trl_error *error) {
+    ground->host = host, ground->jobs = jobs;
     ground->body = desc->body;
     memcpy(ground->centre, desc->centre, sizeof ground->centre);
     tile_cache_init(&ground->tiles, host,
@@ -49,7 +49,7 @@ trl_status surface_init(surface *ground, const trl_host *host, const trl_world_d
             continue;
         }
         grid *made;
-        status = grid_create(host, &desc->body, source, colour ? &ground->colour : NULL,
+        status = grid_create(host, jobs, &desc->body, source, colour ? &ground->colour : NULL,
                              ground->grid_count++, &made, error);
         if (status == TRL_OK && colour)
             ground->imagery.items[ground->imagery.count++] = made;

@@ -13,6 +13,7 @@
 
 typedef struct surface {
     const trl_host *host;
+    job_pool *jobs;
     trl_body body;
     double centre[2];
     relief land, detail;
@@ -25,8 +26,8 @@ typedef struct surface {
 } surface;
 
 /* `ground` starts zeroed, and needs surface_free even if this fails. Takes over the sources. */
-trl_status surface_init(surface *ground, const trl_host *host, const trl_world_desc *desc,
-                        trl_error *error);
+trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
+                        const trl_world_desc *desc, trl_error *error);
 void surface_free(surface *ground);
 
 /* One thread's access to a surface. Failures stick in the reader, and come out on closing. */

@@ -23,8 +23,8 @@ typedef struct tile_block {
 } tile_block;
 
 typedef struct height_cells {
-    float values[TILE_CELLS]; /* with voids filled */
-    uint8_t cover[TILE_CELLS];
+    float values[TILE_CELLS];  /* with voids filled */
+    uint8_t cover[TILE_CELLS]; /* set only if there are voids */
     tile_block blocks[TILE_BLOCKS][TILE_BLOCKS];
     bool voids;
 } height_cells;

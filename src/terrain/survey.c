@@ -110,38 +110,73 @@ typedef struct estimate {
     double land_share, detail_share; /* the most that each relief counts for */
 } estimate;
 
-/* Compares the samples with the mesh through every (res / 16)th of them. */
+/* Where the mesh has every sample, only their second differences tell what lies between. */
+static double sharpest_bend(const double *h) {
+    double bend = 0;
+    for (uint32_t i = 0; i <= CHUNK_RES; i++) {
+        const double *before = h + grid_index(CHUNK_RES + 3, i, 1),
+                     *here = h + grid_index(CHUNK_RES + 3, i + 1, 1),
+                     *after = h + grid_index(CHUNK_RES + 3, i + 2, 1);
+        for (int j = 0; j <= (int)(CHUNK_RES - i); j++)
+            bend =
+                greater(bend, greater(fabs(before[j] + after[j] - 2 * here[j]),
+                                      greater(fabs(here[j - 1] + here[j + 1] - 2 * here[j]),
+                                              fabs(before[j + 1] + after[j - 1] - 2 * here[j]))));
+    }
+    return bend;
+}
+
+/* Compares the samples with the mesh through every `step`th of them, a square of it at a time. */
+FUNCTION void measure_in_steps(const double *h, uint32_t step, estimate *e) {
+    uint32_t side = CHUNK_RES * step + 3;
+    double low = INFINITY, high = -INFINITY, mesh_low = INFINITY, mesh_high = -INFINITY, error = 0;
+    for (uint32_t i = 0; i <= CHUNK_RES; i++) {
+        const double *rows[CHUNK_TILE_RES / CHUNK_RES + 1] = {0};
+        for (uint32_t k = 0; k <= step; k++)
+            rows[k] = h + grid_index(side, i * step + (i < CHUNK_RES ? k : 0) + 1, 1);
+        for (uint32_t j = 0; i + j <= CHUNK_RES; j++) {
+            uint32_t first = j * step;
+            double corner = rows[0][first];
+            mesh_low = lesser(mesh_low, corner), mesh_high = greater(mesh_high, corner);
+            if (i + j == CHUNK_RES)
+                continue;
+            bool whole = i + j + 1 < CHUNK_RES;
+            double down = rows[step][first], across = rows[0][first + step],
+                   far = rows[step][first + whole * step];
+#pragma GCC unroll 4
+            for (uint32_t di = 0; di < step; di++) {
+                double row_low = corner, row_high = corner, row_error = 0;
+#pragma GCC unroll 4
+                for (uint32_t dj = 0; dj < step; dj++) {
+                    if (di + dj > step && !whole)
+                        continue;
+                    double b = (double)di / step, c = (double)dj / step, own = rows[di][first + dj];
+                    double mesh = di + dj <= step
+                                      ? corner * (1 - b - c) + down * b + across * c
+                                      : far * (b + c - 1) + down * (1 - c) + across * (1 - b);
+                    row_low = lesser(row_low, own), row_high = greater(row_high, own);
+                    row_error = greater(row_error, fabs(own - mesh));
+                }
+                low = lesser(low, row_low), high = greater(high, row_high),
+                error = greater(error, row_error);
+            }
+        }
+    }
+    e->low = lesser(low, mesh_low), e->high = greater(high, mesh_high), e->error = error;
+    e->missed = greater(e->high - mesh_high, mesh_low - e->low);
+}
+
+/* Each call is compiled for its own step. */
 static void measure_mesh(const survey *v, estimate *e) {
     const double *h = v->scratch->heights;
-    uint32_t res = v->res, step = res / CHUNK_RES, side = res + 3;
-    double mesh_low = INFINITY, mesh_high = -INFINITY, bend = 0, unit = 1.0 / step;
-    for (uint32_t i = 0; i <= res; i++)
-        for (uint32_t j = 0; i + j <= res; j++) {
-            uint32_t here = grid_index(side, i + 1, j + 1), di = i & (step - 1),
-                     dj = j & (step - 1);
-            e->low = lesser(e->low, h[here]), e->high = greater(e->high, h[here]);
-            if (step == 1) {
-                uint32_t before = grid_index(side, i, j + 1),
-                         after = grid_index(side, i + 2, j + 1);
-                bend = greater(bend,
-                               greater(fabs(h[before] + h[after] - 2 * h[here]),
-                                       greater(fabs(h[here - 1] + h[here + 1] - 2 * h[here]),
-                                               fabs(h[before + 1] + h[after - 1] - 2 * h[here]))));
-            }
-            if (!di && !dj) {
-                mesh_low = lesser(mesh_low, h[here]), mesh_high = greater(mesh_high, h[here]);
-                continue;
-            }
-            const double *row = h + grid_index(side, i - di + 1, j - dj + 1),
-                         *next = h + grid_index(side, i - di + step + 1, j - dj + 1);
-            double b = di * unit, c = dj * unit;
-            double mesh = di + dj <= step
-                              ? row[0] * (1 - b - c) + next[0] * b + row[step] * c
-                              : next[step] * (b + c - 1) + next[0] * (1 - c) + row[step] * (1 - b);
-            e->error = greater(e->error, fabs(h[here] - mesh));
-        }
-    e->error += bend / 7;
-    e->missed = greater(e->high - mesh_high, mesh_low - e->low);
+    if (v->res == CHUNK_TILE_RES) {
+        measure_in_steps(h, 4, e);
+    } else if (v->res > CHUNK_RES) {
+        measure_in_steps(h, 2, e);
+    } else {
+        measure_in_steps(h, 1, e);
+        e->error = sharpest_bend(h) / 7;
+    }
 }
 
 /* Six points cannot follow detail that fades in between two sources, so each sample runs it. */
@@ -159,6 +194,20 @@ static void sample_fading_detail(survey *v) {
         for (size_t k = 0; k < count; k++)
             v->scratch->heights[start + k] = values[k].height;
     }
+}
+
+/* With no relief and no edits, the sources are all there is. */
+static void take_as_found(survey *v, chunk_measures *m, estimate *e) {
+    float *heights = survey_reserve(v, v->count, &v->job.heights);
+    if (!heights)
+        return;
+    float anchor = m->anchor_height = (float)v->scratch->found[0].height;
+    for (uint32_t k = 0; k < v->count; k++) {
+        v->scratch->heights[k] = v->scratch->found[k].height;
+        heights[k] = (float)(v->scratch->found[k].height - anchor);
+    }
+    v->job.common_values = (vec4){0, 0, 1, 0};
+    measure_mesh(v, e);
 }
 
 /* Turns what was found at each sample into the job's planes, and into a likely height. */
@@ -315,7 +364,10 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
     if (sampled) {
         /* An edit made since the first look also marks this chunk to be surveyed again. */
         sampler_gather_edits(s, v.area);
-        combine(&v, &land, &detail, m, &e);
+        if (land.used || detail.used || s->near.edits.count)
+            combine(&v, &land, &detail, m, &e);
+        else
+            take_as_found(&v, m, &e);
     } else {
         for (size_t k = 0; k < FOLD_POINTS; k++)
             e.low = lesser(e.low, land.heights[k]), e.high = greater(e.high, land.heights[k]);

@@ -28,6 +28,17 @@ const vector *survey_sites(survey *v) {
     return v->scratch->sites;
 }
 
+typedef struct parabola {
+    double at, slope, bend;
+} parabola;
+
+/* The quadratic along a row, by the sample's number. */
+static parabola row_of(const double values[FOLD_POINTS], double b, double step) {
+    double at = quadratic(values, b, 0), ahead = quadratic(values, b, 1),
+           behind = quadratic(values, b, -1);
+    return (parabola){at, (ahead - behind) / 2 * step, ((ahead + behind) / 2 - at) * step * step};
+}
+
 /* Projects six points and interpolates, unless three more show that this would be off: near a pole,
  * a seam, or the edge of a projection. */
 static void locate(survey *v, const grid *g) {
@@ -54,24 +65,56 @@ static void locate(survey *v, const grid *g) {
         grid_locate(&v->s->reader, g, v->count, survey_sites(v), v->scratch->points);
         return;
     }
-    EACH_SAMPLE(v, k, i, j) {
-        v->scratch->points[k] = (grid_point){exact[0].u + quadratic(us, i * step, j * step),
-                                             exact[0].v + quadratic(vs, i * step, j * step)};
+    grid_point *to = v->scratch->points;
+    for (int i = -1, res = (int)v->res; i <= res + 2; i++) {
+        parabola u = row_of(us, i * step, step), w = row_of(vs, i * step, step);
+        for (int j = -1; i + j <= res + 1; j++)
+            *to++ = (grid_point){exact[0].u + (u.at + j * (u.slope + j * u.bend)),
+                                 exact[0].v + (w.at + j * (w.slope + j * w.bend))};
+    }
+}
+
+/* The first layer has nothing under it to blend with. */
+static void lay_first(survey *v, grid *g, uint32_t level) {
+    survey_scratch *own = v->scratch;
+    bool inside = true;
+    for (uint32_t k = 0; k < v->count; k++)
+        inside &= (own->points[k].u >= 0) & (own->points[k].u <= g->source.width) &
+                  (own->points[k].v >= 0) & (own->points[k].v <= g->source.height);
+    for (uint32_t k = 0; k < v->count && !inside; k++)
+        if (grid_inset(g, own->points[k]) <= -1)
+            own->points[k].u = NAN;
+    for (uint32_t k = 0, end; k < v->count; k = end + 1) {
+        for (end = inside ? v->count : k; end < v->count && !isnan(own->points[end].u);)
+            end++;
+        grid_heights(&v->s->reader, g, level, v->edge / v->res, end - k, own->points + k,
+                     own->heights + k);
+    }
+    for (uint32_t k = 0; k < v->count; k++) {
+        double cover = inside ? 1 : smoothstep(-1, 0, grid_inset(g, own->points[k]));
+        own->found[k] = cover > 0
+                            ? (measured){cover * own->heights[k], cover * g->log_cell_size, cover}
+                            : (measured){0};
     }
 }
 
 void survey_heights(survey *v) {
     const surface *ground = v->s->ground;
-    memset(v->scratch->found, 0, v->count * sizeof(measured));
+    bool any = false;
     for (size_t layer = v->range.lowest; layer < ground->elevation.count && v->range.any; layer++) {
         grid *g = ground->elevation.items[layer];
         if (!discs_touch(g->extent, v->area))
             continue;
         locate(v, g);
         uint32_t level = grid_level(g, v->spacing);
-        for (uint32_t k = 0; k < v->count; k++)
+        if (!any)
+            lay_first(v, g, level);
+        for (uint32_t k = 0; k < v->count && any; k++)
             surface_lay(v->s, g, level, v->scratch->points[k], &v->scratch->found[k]);
+        any = true;
     }
+    if (!any)
+        memset(v->scratch->found, 0, v->count * sizeof(measured));
 }
 
 static bool lay_colours(survey *v, grid *g, bool over_others) {

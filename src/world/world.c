@@ -1,30 +1,47 @@
 /* Making a world, and changing its ground. */
 #include "world/world.h"
 
-static void release_sources(const trl_world_desc *d) {
-    for (size_t k = 0; k < d->elevation_count; k++)
-        source_release(desc_at(d->elevation, k));
-    for (size_t k = 0; k < d->imagery_count; k++)
-        source_release(desc_at(d->imagery, k));
+static trl_status check_sources(const trl_world_desc *d, trl_error *error) {
+    if ((d->elevation_count && !d->elevation) || (d->imagery_count && !d->imagery))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "a list of sources is NULL");
+    TRY(desc_check_array(d->elevation, d->elevation_count, "trl_source", error));
+    return desc_check_array(d->imagery, d->imagery_count, "trl_source", error);
+}
+
+static void release_list(const trl_source *sources, size_t count) {
+    for (size_t k = 0, sound = sources ? desc_sound_count(sources, count) : 0; k < sound; k++)
+        source_release(desc_at(sources, k));
+}
+
+/* All that can fail before the surface takes over the sources. */
+static trl_status start_world(const trl_world_desc *d, trl_world **world, trl_error *error) {
+    trl_host host;
+    TRY(check_sources(d, error));
+    TRY(DESC_READ(trl_host, &host, d->host, error));
+    trl_world *made = NEW(&host, trl_world, 1);
+    if (!made)
+        return FAIL_MEMORY(error);
+    made->host = host, made->cover = d->cover;
+    trl_status status = jobs_create(&made->host, d->threads, &made->jobs, error);
+    if (status == TRL_OK)
+        *world = made;
+    else
+        host_free(&host, made);
+    return status;
 }
 
 trl_status trl_world_create(const trl_world_desc *desc, trl_world **world, trl_error *error) {
     trl_world_desc d;
-    trl_host host;
-    TRY(DESC_READ(trl_world_desc, &d, desc, error));
-    if ((d.elevation_count && !d.elevation) || (d.imagery_count && !d.imagery))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "a list of sources is NULL");
-    trl_status status = DESC_READ(trl_host, &host, d.host, error);
-    trl_world *made = status == TRL_OK ? NEW(&host, trl_world, 1) : NULL;
-    if (!made) {
-        release_sources(&d);
-        return status == TRL_OK ? FAIL_MEMORY(error) : status;
-    }
-    made->host = host;
-    made->cover = d.cover;
-    status = surface_init(&made->ground, &made->host, &d, error);
+    trl_world *made = NULL;
+    trl_status status = DESC_READ(trl_world_desc, &d, desc, error);
     if (status == TRL_OK)
-        status = jobs_create(&made->host, d.threads, &made->jobs, error);
+        status = start_world(&d, &made, error);
+    if (status != TRL_OK) {
+        release_list(d.elevation, d.elevation_count);
+        release_list(d.imagery, d.imagery_count);
+        return status;
+    }
+    status = surface_init(&made->ground, &made->host, made->jobs, &d, error);
     if (status == TRL_OK)
         status = props_init(made, d.seed, error);
     if (status == TRL_OK)
