@@ -12,6 +12,7 @@ struct job_pool {
     list queue;
     uint32_t wanted, idle;
     uint32_t started; /* its own threads, or the host's tasks that are out */
+    uint32_t asking;  /* of those tasks, how many the host may yet refuse */
     bool stopping;
     pthread_t threads[TRL_MAX_THREADS];
 };
@@ -104,24 +105,36 @@ static void host_task(void *argument) {
     pthread_mutex_unlock(&pool->lock);
 }
 
+/* Holds the lock before and after. Says whether some task is sure to see the queue as it is. */
+static bool borrow_thread(job_pool *pool) {
+    if (pool->started == pool->wanted)
+        return pool->started > pool->asking;
+    pool->started++, pool->asking++;
+    pthread_mutex_unlock(&pool->lock);
+    bool lent = pool->host.start_task(pool->host.user, host_task, pool);
+    pthread_mutex_lock(&pool->lock);
+    pool->started -= !lent, pool->asking--;
+    return lent;
+}
+
+static bool start_threads(job_pool *pool) {
+    while (pool->started < pool->wanted &&
+           pthread_create(&pool->threads[pool->started], NULL, own_thread, pool) == 0)
+        pool->started++;
+    return pool->started > 0;
+}
+
 void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
     work->run = run, work->awaited = false;
     atomic_store_explicit(&work->busy, true, memory_order_relaxed);
     pthread_mutex_lock(&pool->lock);
-    bool wake = list_empty(&pool->queue) && pool->idle,
-         borrow = pool->host.start_task && pool->started < pool->wanted;
+    bool wake = list_empty(&pool->queue) && pool->idle;
     list_move_last(&pool->queue, &work->link);
-    pool->started += borrow;
-    while (!pool->host.start_task && pool->started < pool->wanted &&
-           pthread_create(&pool->threads[pool->started], NULL, own_thread, pool) == 0)
-        pool->started++;
-    if (!pool->started)
-        run_all_queued(pool);
+    if (!(pool->host.start_task ? borrow_thread(pool) : start_threads(pool)) && work->link.next)
+        run_queued(pool, work);
     pthread_mutex_unlock(&pool->lock);
     if (wake)
         pthread_cond_signal(&pool->arrived);
-    if (borrow && !pool->host.start_task(pool->host.user, host_task, pool))
-        host_task(pool);
 }
 
 void jobs_wait(job_pool *pool, job *work) {

@@ -58,13 +58,16 @@ static trl_status check_desc(const trl_mesh_desc *d, trl_error *error) {
 uint32_t *mesh_weld(const mesh_data *mesh) {
     size_t count = mesh->vertices.count;
     uint32_t *weld = NEW(mesh->host, uint32_t, count);
-    for (uint32_t k = 0; weld && k < count; k++)
+    if (!weld || !mesh_scratch_is_free(mesh->host, count, 0)) {
+        host_free(mesh->host, weld);
+        return NULL;
+    }
+    for (uint32_t k = 0; k < count; k++)
         weld[k] = k;
-    if (weld)
-        meshopt_generateShadowIndexBuffer(weld, weld, count - count % 3, mesh->vertices.items,
-                                          count, sizeof(float[3]), sizeof(trl_vertex));
+    meshopt_generateShadowIndexBuffer(weld, weld, count - count % 3, mesh->vertices.items, count,
+                                      sizeof(float[3]), sizeof(trl_vertex));
     /* The library takes whole triangles, which may leave one or two over. */
-    for (size_t k = count - count % 3; weld && k < count; k++)
+    for (size_t k = count - count % 3; k < count; k++)
         for (uint32_t other = 0; other < k && weld[k] == k; other++)
             if (distance(vertex_position(&mesh->vertices.items[other]),
                          vertex_position(&mesh->vertices.items[k])) == 0)

@@ -145,6 +145,7 @@ static trl_status create(const model_pools *pools, const trl_model_desc *d, mode
     if (d->part_count > TRL_MAX_PARTS)
         return FAIL(error, TRL_ERROR_LIMIT, "it has %zu materials; the limit is %d", d->part_count,
                     TRL_MAX_PARTS);
+    TRY(desc_check_array(d->parts, d->part_count, "trl_part_desc", error));
     if (!(d->impostor_distance >= 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "impostor_distance must not be negative");
     model *m = host_new(pools->host, 1, sizeof(model) + d->part_count * sizeof(model_part));

@@ -6,6 +6,17 @@
 
 #define MAX_TWINS 6
 
+bool mesh_scratch_is_free(const trl_host *host, size_t vertex_count, size_t index_count) {
+    const trl_host hosts[2] = {*host, {0}};
+    bool found = true;
+    for (int k = 0; k < (host->reallocate ? 2 : 1) && found; k++) {
+        void *block = host_resize(&hosts[k], NULL, 4 * vertex_count + index_count + 16384, 32);
+        found = block != NULL;
+        host_free(&hosts[k], block);
+    }
+    return found;
+}
+
 /* Of the vertices at each corner's position, picks those that lie closest in the texture and face
  * the way the triangle does. `twins` links each vertex to the next at its position, or is 0. */
 static void choose_twins(const trl_vertex *vertices, const uint32_t *twins, uint32_t corners[3]) {
@@ -38,7 +49,8 @@ static bool simplify_welded(const mesh_data *mesh, const uint32_t *weld, size_t 
              *packed_index = twins + vertex_count;
     float(*packed)[3] = host_new(mesh->host, vertex_count, sizeof *packed);
     uint32_t *original = NEW(mesh->host, uint32_t, vertex_count), used = 0;
-    bool made = twins && packed && original;
+    bool made = twins && packed && original &&
+                mesh_scratch_is_free(mesh->host, vertex_count, indices->count);
     for (uint32_t k = 0; made && k < vertex_count; k++) {
         if (weld[k] != k) {
             twins[k] = twins[weld[k]], twins[weld[k]] = k;
@@ -70,8 +82,10 @@ bool mesh_simplify(const mesh_data *mesh, const uint32_t *weld, size_t vertex_co
     const float *positions = mesh->vertices.items->position;
     double scale = meshopt_simplifyScale(positions, vertex_count, sizeof(trl_vertex));
     uint32_t *kept = NEW_RAW(mesh->host, uint32_t, indices->count);
-    if (!kept)
+    if (!kept || !mesh_scratch_is_free(mesh->host, vertex_count, indices->count)) {
+        host_free(mesh->host, kept);
         return false;
+    }
     /* Keeping the seams is worth somewhat more error, but not many times more. */
     float seamed = 0, welded = 0;
     size_t count = meshopt_simplify(kept, indices->items, indices->count, positions, vertex_count,

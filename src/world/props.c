@@ -169,10 +169,11 @@ static void rebake(prop_set *props) {
 trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc, trl_layer *number,
                                  trl_error *error) {
     trl_scatter_desc d;
-    TRY(DESC_READ(trl_scatter_desc, &d, desc, error));
+    trl_status status = DESC_READ(trl_scatter_desc, &d, desc, error);
     prop_set *props = lock(world);
     layer *l;
-    trl_status status = new_layer(props, d.models, d.model_count, &l, error);
+    if (status == TRL_OK)
+        status = new_layer(props, d.models, d.model_count, &l, error);
     if (status != TRL_OK) {
         source_release(d.mask);
         return unlock(props, status);
