@@ -256,7 +256,7 @@ static void test_hidden(prop_set *props, const scatter *s, uint64_t id_base, gro
 /* Half of all tries fail, so they are made in rounds, with no branch to guess wrongly. */
 static void draw_facings(group *g, vector *facings) {
     size_t pending[GROUP];
-    for (size_t k = 0; k < g->count; k++)
+    for (size_t k = 0; k < GROUP; k++)
         pending[k] = k;
     for (size_t count = g->count, left = 0; count; count = left, left = 0)
         for (size_t k = 0; k < count; k++) {

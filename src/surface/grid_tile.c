@@ -86,7 +86,7 @@ static float most_of(four x) {
 /* How far a block's extremes stand out from all the means around each. A cliff hides nothing. */
 static float hidden_in(const float *means, const cell_planes *planes, size_t corner) {
     four hidden = four_of(0);
-    for (size_t k = 0; k < TILE_BLOCK * TILE_BLOCK; k += 4) {
+    for (size_t k = 0; k < (size_t)TILE_BLOCK * TILE_BLOCK; k += 4) {
         size_t at =
             corner + (k / TILE_BLOCK + TILE_APRON) * TILE_STRIDE + k % TILE_BLOCK + TILE_APRON;
         four low = four_of(INFINITY), high = -low;
