@@ -90,7 +90,7 @@ def read_table(text, folder):
 def compile_c(text, folder):
     """A whole program is run. A fragment is quoted from an example, or compiles with context.h."""
     squeeze = lambda code: "".join(re.sub(r"/\*.*?\*/|//[^\n]*", "", code, flags=re.S).split())
-    if any(squeeze(text) in squeeze(file.read_text()) for file in SOURCE.glob("examples/*.[ch]")):
+    if any(squeeze(text) in squeeze(file.read_text()) for file in SOURCE.glob("examples/**/*.[ch]")):
         return
     compiler = "cc -std=c11 -Wall -Wno-unused -Werror snippet.c $(pkg-config --cflags --libs terrella-vulkan terrella-io)"
     file = folder / "snippet.c"

@@ -1,6 +1,6 @@
 /* What a fragment of C in the manual may use without declaring it. */
+#include <terrella/embed.h>
 #include <terrella/io.h>
-#include <terrella/vulkan.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -15,3 +15,4 @@ extern trl_renderer *renderer;
 extern trl_camera camera;
 extern trl_frame frame;
 extern trl_draw draw;
+extern VkCommandBuffer commands;

@@ -93,7 +93,8 @@ def main(action: str, include: str, record: str) -> bool:
     for line in broken:
         print("Breaks the released API:", line)
     if action == "write":
-        Path(record).write_text("".join(f"{key}: {value}\n" for key, value in new.items()))
+        keys = sorted(new, key=lambda key: re.split(r"[ .]", key)[1].lower())
+        Path(record).write_text("".join(f"{key}: {new[key]}\n" for key in keys))
     return action != "write" and bool(broken)
 
 
