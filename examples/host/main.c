@@ -48,7 +48,7 @@ static void draw_frame(engine *e, const ball *b, trl_renderer *renderer, uint32_
         near * far / (near - far), 0};
 
     /* A game would leave `settle` off, and never wait for the ground to load. */
-    trl_frame frame = {.struct_size = sizeof frame, .sun = {0.9, 0.15, 0.25}, .settle = true};
+    trl_frame frame = {.struct_size = sizeof frame, .sun = {0.85, 0.15, 0.4}, .settle = true};
     trl_draw draw = {.struct_size = sizeof draw, .outputs = TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH};
     trl_recording recording = {.struct_size = sizeof recording, .slot = number % FRAMES_IN_FLIGHT};
     must(trl_camera_from_matrices(&frame.camera, view, projection, WIDTH, HEIGHT, recording.depth,

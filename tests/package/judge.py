@@ -53,9 +53,9 @@ def ball(file):
         column, row = round(image.width / 2 + focal * x / (y + 200)), round(image.height / 2 + focal * 30 / (y + 200))
         return ImageStat.Stat(image.crop((column - 2, row, column + 2, row + 1))).mean[1]
 
-    # The sun's ray through the ball's centre meets the level ground here.
-    x, y = -0.9 * 30 / 0.25, 30 - 0.15 * 30 / 0.25
-    assert green(x, y) < 0.7 * green(x, y + 60), "the ball casts no shadow"
+    # A ray from the sun through the ball's upper part clears the hill, and meets the ground here.
+    x, y = -0.85 * 39.5 / 0.4, 30 - 0.15 * 39.5 / 0.4
+    assert green(x, y) < 0.7 * green(x - 25, y), "the ball casts no shadow"
 
 
 def vehicle(file, terrella):
