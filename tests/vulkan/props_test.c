@@ -118,6 +118,24 @@ TEST(occlusion_culling_changes_nothing_at_odd_sizes_after_a_cut) {
     }
 }
 
+/* Casters are culled against the points in view, which lie on water as well as on the ground. */
+TEST(culling_casters_changes_no_shadow) {
+    formula f;
+    trl_world *world = ridge_world(&f);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    set_effects(world, true, true, false);
+    uint64_t random = 7;
+    for (int k = 0; k < 6; k++) {
+        const double at[2] = {random_between(&random, -200, 200), random_between(&random, 0, 400)};
+        trl_frame frame = shot_of(world, 200, 120, at, k % 2 ? 4 : 60,
+                                  random_between(&random, -60, 60), k % 2 ? -3 : -25);
+        frame.pixel_error = k < 4 ? 1 : 6;
+        trl_direction_from_angles(trl_world_body(world), at, 70.0 * k, 4 + 9 * k, frame.sun);
+        check_culling(renderer, frame);
+    }
+    finish(renderer, world);
+}
+
 TEST(a_mesh_far_from_its_pivot_shows_through_a_slit) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
     trl_model cube = world_cube(world);
@@ -367,6 +385,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_path_draws_the_same_picture),
         cmocka_unit_test(occlusion_culling_changes_nothing_at_odd_sizes_after_a_cut),
+        cmocka_unit_test(culling_casters_changes_no_shadow),
         cmocka_unit_test(a_mesh_far_from_its_pivot_shows_through_a_slit),
         cmocka_unit_test(a_mirrored_instance_matches_a_mesh_mirrored_beforehand),
         cmocka_unit_test(a_tree_keeps_its_coverage_as_the_camera_backs_away),

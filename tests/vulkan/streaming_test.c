@@ -158,6 +158,24 @@ TEST(frames_in_flight_equal_frames_drawn_one_at_a_time) {
     finish(single, NULL), finish(overlapped, world);
 }
 
+TEST(motion_follows_the_last_frame_but_not_its_jitter_nor_into_a_settled_frame) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_draw moving = {.struct_size = sizeof moving, .outputs = TRL_OUTPUT_MOTION};
+    /* Straight down from 100 m, and a metre further east each frame. */
+    for (int step = 0; step < 3; step++) {
+        trl_frame frame = shot_of(world, 32, 18, (double[]){step, 0}, 100, 0, -90);
+        frame.settle = step != 1, frame.camera.cx += 0.3 * step;
+        const trl_picture *p;
+        OK(trl_renderer_render(renderer, &frame, &moving, &p, &error));
+        for (size_t k = 0; k < pixel_count(p); k++) {
+            NEAR(p->motion[2 * k], step == 1 ? frame.camera.fx / 100 : 0, 1e-4);
+            NEAR(p->motion[2 * k + 1], 0, 1e-4);
+        }
+    }
+    finish(renderer, world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cliff_across_a_five_way_corner_never_shows_sky_through_it),
@@ -165,6 +183,7 @@ int main(void) {
         cmocka_unit_test(memory_levels_off_over_thousands_of_poses),
         cmocka_unit_test(memory_levels_off_over_thousands_of_poses_in_a_forest),
         cmocka_unit_test(a_frame_that_does_not_fit_says_how_much_it_needs_or_streams_coarser),
+        cmocka_unit_test(motion_follows_the_last_frame_but_not_its_jitter_nor_into_a_settled_frame),
         cmocka_unit_test(frames_in_flight_equal_frames_drawn_one_at_a_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

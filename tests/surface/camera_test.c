@@ -1,0 +1,85 @@
+/* Cameras from an engine's matrices, and back. */
+#include "support/check.h"
+
+enum { WIDTH = 800, HEIGHT = 500 };
+
+/* `m` is in columns. */
+static void transform(const double m[16], const double from[4], double to[4]) {
+    for (int row = 0; row < 4; row++)
+        to[row] =
+            m[row] * from[0] + m[4 + row] * from[1] + m[8 + row] * from[2] + m[12 + row] * from[3];
+}
+
+/* OpenGL's eye space, looking down -Z, with Y turned over for Vulkan, and off centre. */
+static void make_matrices(uint64_t *random, vector eye, bool reversed, double view[16],
+                          double projection[16]) {
+    basis axes = {.z = random_direction(random)};
+    axes.x = normalised(cross(random_direction(random), axes.z)), axes.y = cross(axes.z, axes.x);
+    vector shift = into_basis(&axes, eye);
+    memcpy(view,
+           (double[16]){axes.x.x, axes.y.x, axes.z.x, 0, axes.x.y, axes.y.y, axes.z.y, 0, axes.x.z,
+                        axes.y.z, axes.z.z, 0, -shift.x, -shift.y, -shift.z, 1},
+           16 * sizeof(double));
+    memcpy(projection,
+           (double[16]){1.3, 0, 0, 0, 0, -2.4, 0, 0, random_between(random, -0.3, 0.3),
+                        random_between(random, -0.3, 0.3), reversed ? 0 : -1.001, -1, 0, 0,
+                        reversed ? 0.1 : -0.1001, 0},
+           16 * sizeof(double));
+}
+
+TEST(a_camera_sees_each_point_where_its_matrices_put_it) {
+    uint64_t random = 3;
+    for (int k = 0; k < 200; k++) {
+        double view[16], projection[16], depth[2], point[4] = {0, 0, 0, 1}, in_view[4], clip[4],
+                                                   again[16];
+        vector eye = scaled(random_direction(&random), TRL_EARTH_RADIUS);
+        make_matrices(&random, eye, k % 2, view, projection);
+        trl_camera camera;
+        OK(trl_camera_from_matrices(&camera, view, projection, WIDTH, HEIGHT, depth, &error));
+        NEAR(distance(vector_of(camera.position), eye), 0, 1e-7);
+        double x = random_between(&random, 0, WIDTH), y = random_between(&random, 0, HEIGHT),
+               z = random_between(&random, 1, 90);
+        trl_camera_unproject(&camera, x, y, z, point);
+        transform(view, point, in_view), transform(projection, in_view, clip);
+        NEAR((clip[0] / clip[3] + 1) * WIDTH / 2, x + 0.5, 1e-4);
+        NEAR((clip[1] / clip[3] + 1) * HEIGHT / 2, y + 0.5, 1e-4);
+        NEAR(clip[2] / clip[3], depth[0] + depth[1] / z, 1e-7);
+
+        float matrix[16];
+        trl_camera_to_matrix(&camera, depth, matrix);
+        for (int i = 0; i < 16; i++)
+            again[i] = matrix[i];
+        vector_store(subtract(vector_of(point), eye), point);
+        transform(again, point, in_view);
+        for (int i = 0; i < 4; i++)
+            NEAR(in_view[i], clip[i], 1e-6 * z);
+    }
+}
+
+TEST(matrices_that_no_pinhole_has_are_refused) {
+    static const struct {
+        int element;
+        double value;
+        const char *words;
+    } faults[] = {{5, 2.4, "mirror"},
+                  {11, 0, "no perspective"},
+                  {4, 0.2, "skew"},
+                  {2, 0.1, "near plane"},
+                  {14, NAN, "not numbers"}};
+    uint64_t random = 1;
+    for (size_t k = 0; k < COUNT_OF(faults); k++) {
+        double view[16], projection[16];
+        trl_camera camera;
+        make_matrices(&random, (vector){1, 2, 3}, false, view, projection);
+        projection[faults[k].element] = faults[k].value;
+        FAILS(trl_camera_from_matrices(&camera, view, projection, WIDTH, HEIGHT, NULL, &error),
+              TRL_ERROR_ARGUMENT, faults[k].words);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_camera_sees_each_point_where_its_matrices_put_it),
+        cmocka_unit_test(matrices_that_no_pinhole_has_are_refused)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
