@@ -273,20 +273,20 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample, ba
         test_mask(s, sample, g);
     test_ground(s, sample, g);
     test_hidden(props, s, batches->id_base, g);
-    size_t variants[GROUP];
+    size_t count = g->count, variants[GROUP];
     double scales[GROUP];
-    vector facings[GROUP], ups[GROUP];
+    vector facings[GROUP] = {0}, ups[GROUP];
     trl_transform transforms[GROUP];
-    for (size_t k = 0; k < g->count; k++) {
+    for (size_t k = 0; k < count; k++) {
         variants[k] = (size_t)(random_unit(&g->random[k]) * (double)l->model_count);
         scales[k] = random_between(&g->random[k], s->rule.scale[0], s->rule.scale[1]);
     }
     draw_facings(g, facings);
-    for (size_t k = 0; k < g->count; k++) {
+    for (size_t k = 0; k < count; k++) {
         facings[k] = normalised(facings[k]);
         ups[k] = normalised(between(site_up(body, g->sites[k]), g->normals[k], s->rule.align));
     }
-    for (size_t k = 0; k < g->count; k++) {
+    for (size_t k = 0; k < count; k++) {
         vector right = normalised(cross(facings[k], ups[k]));
         trl_transform *t = &transforms[k];
         vector_store(site_position(body, g->sites[k], g->ground[k].height), t->position);
@@ -294,7 +294,7 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample, ba
         vector_store_floats(scaled(cross(ups[k], right), scales[k]), t->axes[1]);
         vector_store_floats(scaled(ups[k], scales[k]), t->axes[2]);
     }
-    for (size_t k = 0; k < g->count; k++) {
+    for (size_t k = 0; k < count; k++) {
         batch *b = &batches[variants[k]];
         if (batch_reserve(props->pools.host, b, MAX(b->instances.count + 1, g->likely_most)))
             batch_put(b, b->instances.count, &transforms[k], g->numbers[k]);

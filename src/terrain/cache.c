@@ -165,7 +165,7 @@ static void admit(terrain *t, load *l) {
     for (int k = 0; k < 4; k++)
         siblings_set(&quad->measures, k, &quad->nodes[k < quad->count ? k : 0].measures);
     quad->splittable =
-        quad->nodes[0].chunk.level < TRL_MAX_LEVEL ? (uint8_t)((1 << quad->count) - 1) : 0;
+        (uint8_t)(quad->nodes[0].chunk.level < TRL_MAX_LEVEL ? (1 << quad->count) - 1 : 0);
     quad->load = NULL, quad->plan = t->plan;
     t->delivered.items[t->delivered.count++] = l;
 }
