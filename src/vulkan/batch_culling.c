@@ -91,12 +91,26 @@ static vector magnitudes(vector v) {
     return (vector){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
+/* Those of the cascades in `among`, a bit each, that a box may cast into: anything toward the sun
+ * may. Its centre is from the eye, and both that and its half size are in the light's axes. */
+static uint32_t cascades_touched(const trl_renderer *r, uint32_t among, vector centre,
+                                 vector half) {
+    uint32_t touched = 0;
+    for (uint32_t k = 0; k < r->constants.cascade_count; k++) {
+        const cascade *c = &r->cascades[k];
+        double outside = greater(
+            greater(fabs(centre.x - c->centre.x) - half.x, fabs(centre.y - c->centre.y) - half.y),
+            c->centre.z - centre.z - half.z);
+        touched |= (uint32_t)(outside < c->reach) << k;
+    }
+    return touched & among;
+}
+
 /* What is the same for every batch. */
 typedef struct culling {
     vector plane_reach[4]; /* a box reaches as far across a plane as this dot its half size */
     double sunward[4];     /* 1 for a plane that shadows cannot cross inward, else 0 */
     basis light_reach;
-    vector shift;
 } culling;
 
 static uint16_t lists_for(const trl_renderer *r, const culling *c, listed_batch *b) {
@@ -126,7 +140,7 @@ static uint16_t lists_for(const trl_renderer *r, const culling *c, listed_batch 
     for (uint32_t k = 0; k < r->constants.cascade_count && shadow_outside <= 0; k++)
         large_enough |= (uint32_t)(size > SMALLEST_CASTER * r->cascades[k].texel) << k;
     if (large_enough)
-        lists |= cascades_touched(r, large_enough, into_basis(&r->light, add(centre, c->shift)),
+        lists |= cascades_touched(r, large_enough, into_basis(&r->light, centre),
                                   into_basis(&c->light_reach, half));
     return (uint16_t)lists;
 }
@@ -158,8 +172,7 @@ trl_status cull_batches(trl_renderer *r, trl_error *error) {
         return FAIL_MEMORY(error);
     choose_culling(r);
     culling c = {
-        .light_reach = {magnitudes(r->light.x), magnitudes(r->light.y), magnitudes(r->light.z)},
-        .shift = subtract(s->eye, r->eye)};
+        .light_reach = {magnitudes(r->light.x), magnitudes(r->light.y), magnitudes(r->light.z)}};
     for (int k = 0; k < 4; k++)
         c.plane_reach[k] = magnitudes(s->planes[k]), c.sunward[k] = dot(s->planes[k], s->sun) >= 0;
     uint64_t bytes = 0;

@@ -15,7 +15,9 @@ static void describe(trl_renderer *r, uint32_t number, vector centre, double rad
     vector snap = {round(in_light.x / texel) * texel - in_light.x,
                    round(in_light.y / texel) * texel - in_light.y, 0};
     vector middle = add(centre, from_basis(&r->light, snap));
-    r->cascades[number] = (cascade){into_basis(&r->light, middle), radius + 6 * texel, texel};
+    r->cascades[number] =
+        (cascade){into_basis(&r->light, subtract(middle, subtract(r->view->sight.eye, r->eye))),
+                  radius + 6 * texel, texel};
     vector x = scaled(r->light.x, 1 / texel), y = scaled(r->light.y, 1 / texel),
            z = scaled(r->light.z, 1 / SHADOW_RANGE);
     vector corner =

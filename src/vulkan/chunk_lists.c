@@ -3,6 +3,8 @@
 
 /* A cascade stops at chunks that are true to this share of its texels. */
 #define CASTER_ERROR 0.3
+/* How far from a point in view its shadow may be looked up. */
+#define FILTER_TEXELS 8
 #define FETCH_AHEAD 6
 
 static bool add_chunk(trl_renderer *r, const terrain_leaf *leaf, uint32_t number) {
@@ -21,34 +23,89 @@ static bool add_chunk(trl_renderer *r, const terrain_leaf *leaf, uint32_t number
     return ARRAY_PUSH(r->host, &r->lists[number].chunks, chunk);
 }
 
-static double cylinder_reach(double along, double radius, double half_height) {
-    return fabs(along) * half_height + radius * sqrt(greater(0, 1 - square(along)));
+/* The directions that casters are measured along, from the camera that selects: the light's three
+ * axes, and then the planes of the frustum that no shadow can cross inward. */
+typedef struct caster_walk {
+    trl_renderer *r;
+    four_vectors along[7];
+    int count;
+    four_vectors centres[MAX_CASCADES];
+} caster_walk;
+
+/* Sets a bit in each sibling's lane for each of the cascades in `among` that it may cast into. */
+static four_flags touched_by(const caster_walk *w, uint32_t among, const sibling_measures *m,
+                             four slack) {
+    const trl_renderer *r = w->r;
+    four_vectors centre = four_vectors_of(subtract(m->origin, r->view->sight.eye));
+    centre = (four_vectors){centre.x + m->centre.x, centre.y + m->centre.y, centre.z + m->centre.z};
+    four height = m->half_height + slack + 2 * m->vertical_error, at[7] = {0}, reach[7] = {0},
+         outside = {0},
+         rounding =
+             (four_abs(centre.x) + four_abs(centre.y) + four_abs(centre.z) + m->radius) * ROUNDING;
+    for (int k = 0; k < w->count; k++) {
+        four cosine = four_dot(&w->along[k], &m->up);
+        at[k] = four_dot(&w->along[k], &centre);
+        reach[k] = four_abs(cosine) * height + m->radius * four_root(1.000001f - cosine * cosine) +
+                   rounding;
+        outside = k < 3 ? outside : four_max(outside, -at[k] - reach[k]);
+    }
+    four_flags touched = {0};
+    for (; among; among &= among - 1) {
+        int k = __builtin_ctz(among);
+        const four_vectors *c = &w->centres[k];
+        four beyond =
+            four_max(four_max(four_abs(at[0] - c->x) - reach[0], four_abs(at[1] - c->y) - reach[1]),
+                     c->z - at[2] - reach[2]);
+        touched |= (beyond < (float)r->cascades[k].reach) &
+                   (outside < (float)(FILTER_TEXELS * r->cascades[k].texel)) & (1 << k);
+    }
+    return touched;
 }
 
-/* One walk serves all the cascades; `among` are those that have not stopped above this node. */
-static bool add_casters(trl_renderer *r, uint32_t among, const terrain_node *node,
-                        const terrain_node *parent) {
-    const chunk_measures *m = &node->measures;
-    for (int k = 0; k < 4 && node->split; k++)
-        __builtin_prefetch(&node->children->nodes[k]),
-            __builtin_prefetch(&node->children->nodes[k].measures.radius);
-    vector axis = into_basis(&r->light, vector_of_floats(m->up));
-    double height = m->half_height + parent->measures.vertical_error + 2 * m->vertical_error;
-    among = cascades_touched(r, among, into_basis(&r->light, subtract(m->centre, r->eye)),
-                             (vector){cylinder_reach(axis.x, m->radius, height),
-                                      cylinder_reach(axis.y, m->radius, height),
-                                      cylinder_reach(axis.z, m->radius, height)});
-    /* Texels grow with the cascade's number, so the last stop first. */
-    double finest = node->split ? greater(m->vertical_error / CASTER_ERROR,
-                                          m->edge / (m->holes ? 1.0 : 16.0) / CHUNK_RES)
-                                : 0;
-    for (uint32_t k; among && r->cascades[k = 31 - (uint32_t)__builtin_clz(among)].texel > finest;
-         among ^= 1u << k)
-        if (!add_chunk(r, &(terrain_leaf){node, parent, parent == node ? 1 : parent->morph, {0}},
-                       k))
+/* One walk serves all the cascades; `among` are those that have not stopped above these nodes. */
+static bool add_casters(const caster_walk *w, uint32_t among, const terrain_quad *quad) {
+    trl_renderer *r = w->r;
+    for (int k = 0; k < quad->count; k++)
+        __builtin_prefetch(&quad->nodes[k]);
+    four_flags touched = touched_by(w, among, &quad->measures,
+                                    quad->parent ? four_of(quad->parent->measures.vertical_error)
+                                                 : quad->measures.vertical_error);
+    for (int lane = 0; lane < quad->count; lane++) {
+        const terrain_node *node = &quad->nodes[lane];
+        const chunk_measures *m = &node->measures;
+        terrain_leaf leaf = {
+            node, quad->parent ? quad->parent : node, quad->parent ? quad->parent->morph : 1, {0}};
+        uint32_t left = (uint32_t)touched[lane];
+        if (!left)
+            continue;
+        /* Texels grow with the cascade's number, so the last stop first. */
+        double finest = node->split ? greater(m->vertical_error / CASTER_ERROR,
+                                              m->edge / (m->holes ? 1.0 : 16.0) / CHUNK_RES)
+                                    : 0;
+        for (uint32_t k; left && r->cascades[k = 31 - (uint32_t)__builtin_clz(left)].texel > finest;
+             left ^= 1u << k)
+            if (!add_chunk(r, &leaf, k))
+                return false;
+        if (left && !add_casters(w, left, node->children))
             return false;
-    for (int k = 0; k < 4 && among; k++)
-        if (!add_casters(r, among, &node->children->nodes[k], node))
+    }
+    return true;
+}
+
+static bool add_all_casters(trl_renderer *r) {
+    const sight *s = &r->view->sight;
+    const terrain *t = &r->view->terrain;
+    caster_walk w = {.r = r,
+                     .along = {four_vectors_of(r->light.x), four_vectors_of(r->light.y),
+                               four_vectors_of(r->light.z)},
+                     .count = 3};
+    for (int k = 0; k < 4; k++)
+        if (dot(s->planes[k], s->sun) >= 0)
+            w.along[w.count++] = four_vectors_of(s->planes[k]);
+    for (uint32_t k = 0; k < r->constants.cascade_count; k++)
+        w.centres[k] = four_vectors_of(r->cascades[k].centre);
+    for (uint32_t k = 0; 4 * k < t->faces->count; k++)
+        if (!add_casters(&w, (1u << r->constants.cascade_count) - 1, &t->roots[k]))
             return false;
     return true;
 }
@@ -79,13 +136,10 @@ static bool add_leaves(trl_renderer *r) {
 
 /* On the GPU the camera's chunks come first, since their places are their identities. */
 trl_status list_chunks(trl_renderer *r, trl_error *error) {
-    terrain *t = &r->view->terrain;
     for (draw_list *list = r->lists; list <= r->lists + LIST_NEAR; list++)
         list->chunks.count = 0;
     r->terrain_holes = false;
-    bool made = add_leaves(r);
-    for (uint32_t face = 0; face < t->faces->count && made && r->constants.cascade_count; face++)
-        made = add_casters(r, ~0u, terrain_root(t, face), terrain_root(t, face));
+    bool made = add_leaves(r) && (!r->constants.cascade_count || add_all_casters(r));
     r->chunk_count = r->now->picture.chunks;
     for (draw_list *list = r->lists; list < r->lists + LIST_NEAR; list++) {
         list->first_chunk = r->chunk_count;

@@ -31,7 +31,7 @@ typedef struct flight {
 } flight;
 
 typedef struct cascade {
-    vector centre; /* of its map, from the eye, in the light's axes */
+    vector centre; /* of its map, from the camera that selects, in the light's axes */
     double reach, texel;
 } cascade;
 
@@ -189,21 +189,6 @@ void constants_for_sample(trl_renderer *r, uint32_t sample);
 
 /* cascades.c */
 void cascades_fit(trl_renderer *r, double nearest, double farthest);
-
-/* Those of the cascades in `among`, a bit each, that a box may cast into: anything toward the sun
- * may. Its centre is from the eye, and both that and its half size are in the light's axes. */
-static inline uint32_t cascades_touched(const trl_renderer *r, uint32_t among, vector centre,
-                                        vector half) {
-    uint32_t touched = 0;
-    for (uint32_t k = 0; k < r->constants.cascade_count; k++) {
-        const cascade *c = &r->cascades[k];
-        double outside = greater(
-            greater(fabs(centre.x - c->centre.x) - half.x, fabs(centre.y - c->centre.y) - half.y),
-            c->centre.z - centre.z - half.z);
-        touched |= (uint32_t)(outside < c->reach) << k;
-    }
-    return touched & among;
-}
 
 /* realize.c */
 trl_status realize_need(trl_renderer *r, trl_error *error);
