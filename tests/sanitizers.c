@@ -12,6 +12,12 @@ VISIBLE int dlclose(void *library) {
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers and the linker choose these names. */
 
+/* GDAL takes each new lock of its own inside the one that guards their making, and later makes
+ * others while it holds them. */
+VISIBLE const char *__tsan_default_suppressions(void) {
+    return "deadlock:CPLCreateOrAcquireMutex";
+}
+
 VISIBLE const char *__ubsan_default_options(void) {
     return "print_stacktrace=1";
 }
