@@ -25,7 +25,7 @@ const command export_command = {
     "export",
     "[SCENE] --near LAT,LON --within M --spacing M -o GROUND.glb|.obj|.tif",
     "Write the ground around a place as a mesh or as heights",
-    "terrella export valley.tif --near 46.2,7.5 --within 500 --spacing 2 -o ground.glb",
+    "terrella export island --near 2000,-3000 --within 500 --spacing 2 -o ground.glb",
     FLAGS_SCENE | FLAGS_NEAR | FLAGS_EXPORT,
     1,
     run};

@@ -106,7 +106,9 @@ const command fly_command = {
     "fly",
     "[SCENE] --path PATH.csv [flags] -o 'DIR/%05d.png'",
     "Draw settled frames along a path, to files or to ffmpeg",
-    "terrella fly island --path path.csv --fps 24 -o 'frames/%05d.png' --depth 'frames/%05d.tif'",
+    "printf '%s\\n' time,x,y,above,heading,pitch 0,3000,-3000,900,330,-20 1,2500,-2500,700,330,-20 "
+    "|\n"
+    "    terrella fly island --path - --fps 2 -o 'frames/%05d.png' --depth 'frames/%05d.tif'",
     FLAGS_SCENE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT | FLAGS_LAYERS | FLAGS_FLY,
     1,
     run};

@@ -28,7 +28,7 @@ static trl_status run(const options *o, trl_error *error) {
 const command height_command = {"height",
                                 "[SCENE] [--points F.csv]",
                                 "Print the ground's height, slope and normal at points",
-                                "echo 46.2,7.5 | terrella height valley.tif",
+                                "echo 45.5,-96.3 | terrella height earthlike",
                                 FLAGS_SCENE | FLAGS_HEIGHT,
                                 1,
                                 run};

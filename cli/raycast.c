@@ -43,7 +43,7 @@ static trl_status run(const options *o, trl_error *error) {
 const command raycast_command = {"raycast",
                                  "[SCENE] [--rays F.csv] [--props]",
                                  "Print where rays first hit the ground",
-                                 "echo 46.2,7.5,4000,90,-20 | terrella raycast valley.tif",
+                                 "echo 45.5,-96.3,9000,90,-20 | terrella raycast earthlike",
                                  FLAGS_SCENE | FLAGS_RAYCAST,
                                  1,
                                  run};

@@ -38,8 +38,8 @@ trl_status file_check(const char *name, trl_error *error) {
                : TRL_OK;
 }
 
-trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
-                     trl_error *error) {
+trl_status stream_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
+                       trl_error *error) {
     TRY(file_check(name, error));
     FILE *stream = fopen(name, "rbe");
     if (!stream)
@@ -67,6 +67,15 @@ trl_status file_read(const trl_host *host, const char *name, size_t limit, file_
     all.items[all.count] = 0;
     *contents = (file_bytes){all.items, all.count};
     return TRL_OK;
+}
+
+trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
+                     trl_error *error) {
+    struct stat info;
+    TRY(file_check(name, error));
+    return stat(name, &info) == 0 && !S_ISREG(info.st_mode)
+               ? FAIL(error, TRL_ERROR_FILE, "%s: it is a pipe or a device, not a file", name)
+               : stream_read(host, name, limit, contents, error);
 }
 
 trl_status path_beside(const char *beside, const char *name, char path[PATH_SIZE],

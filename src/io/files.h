@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #define PATH_SIZE 4096
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MODEL_ENDINGS ".gltf .glb .obj .fbx"
 
 typedef struct file_bytes {
@@ -24,6 +25,10 @@ size_t file_start(const char *name, char *text, size_t room);
 
 /* Fails, saying why, unless `name` can be opened and is not a folder. */
 trl_status file_check(const char *name, trl_error *error);
+
+/* `limit` is in bytes. Only the first also takes a pipe, which may never end. */
+trl_status stream_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
+                       trl_error *error);
 trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
                      trl_error *error);
 

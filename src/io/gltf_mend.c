@@ -31,31 +31,13 @@ static trl_status parse(gltf_copy *g, trl_error *error) {
             g->binary = (file_bytes){g->file.bytes + after, size - after};
         text += 20, size = header[3];
     }
-    if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
+    if (size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0)
         text += 3, size -= 3;
     json_error_t why;
     g->root = json_loadb((const char *)text, size, JSON_DISABLE_EOF_CHECK, &why);
     return json_is_object(g->root)
                ? TRL_OK
                : FAIL(error, TRL_ERROR_FORMAT, "it is not glTF: line %d: %s", why.line, why.text);
-}
-
-static trl_status check_extensions(gltf_copy *g, trl_error *error) {
-    static const char *const known =
-        " EXT_mesh_gpu_instancing KHR_mesh_quantization KHR_texture_transform KHR_materials_unlit "
-        "KHR_materials_pbrSpecularGlossiness KHR_lights_punctual ";
-    const json_t *required = json_object_get(g->root, "extensionsRequired");
-    for (size_t k = 0; k < json_array_size(required); k++) {
-        const char *name = json_string_value(json_array_get(required, k));
-        char word[128];
-        snprintf(word, sizeof word, " %s ", name ? name : "?");
-        if (!strstr(known, word))
-            return FAIL(error, TRL_ERROR_FORMAT,
-                        "it requires the extension%swhich is not supported; export it without that",
-                        word);
-    }
-    json_object_del(g->root, "extensionsRequired");
-    return TRL_OK;
 }
 
 static trl_status load_buffer(gltf_copy *g, json_t *buffer, file_bytes *loaded, trl_error *error) {
@@ -196,6 +178,7 @@ static trl_status mend_mesh(gltf_copy *g, const json_t *mesh, trl_error *error) 
     for (size_t k = 0; k < json_array_size(primitives); k++) {
         json_t *attributes = json_object_get(json_array_get(primitives, k), "attributes");
         json_object_del(attributes, "TANGENT");
+        g->has_morphs |= json_object_del(json_array_get(primitives, k), "targets") == 0;
         TRY(check_indices(g, json_array_get(primitives, k), error));
         for (size_t a = 0; a < COUNT_OF(used); a++)
             TRY(make_float(g, item_of(g, "accessors", json_object_get(attributes, used[a])),
@@ -209,9 +192,9 @@ static trl_status set_on_instances(gltf_copy *g, json_t *node, size_t first, con
                                    const char *key, trl_error *error) {
     json_t *nodes = json_object_get(g->root, "nodes");
     size_t start = g->floats.count, width;
-    if (size_in(accessor, "count") > MOST_GPU_INSTANCES)
+    if (first - g->own_nodes + size_in(accessor, "count") > MOST_GPU_INSTANCES)
         return FAIL(error, TRL_ERROR_LIMIT,
-                    "a node has over %d instances; list them in a table instead",
+                    "it has over the limit of %d instances; list them in a table instead",
                     MOST_GPU_INSTANCES);
     TRY(read_accessor(g, accessor, &width, error));
     int failed = 0;
@@ -254,6 +237,17 @@ static trl_status expand_instances(gltf_copy *g, json_t *node, trl_error *error)
     return TRL_OK;
 }
 
+/* None of these is used, and Assimp crashes on some that are valid. */
+static void drop_unused(gltf_copy *g) {
+    const json_t *nodes = json_object_get(g->root, "nodes");
+    for (size_t k = 0; k < json_array_size(nodes); k++) {
+        g->has_skins |= json_object_del(json_array_get(nodes, k), "skin") == 0;
+        json_object_del(json_array_get(nodes, k), "camera");
+    }
+    json_object_del(g->root, "skins");
+    json_object_del(g->root, "animations");
+}
+
 /* Assimp numbers materials its own way, so each one's name is made to begin with its place here. */
 static trl_status number_materials(const gltf_copy *g, trl_error *error) {
     const json_t *materials = json_object_get(g->root, "materials");
@@ -270,7 +264,9 @@ trl_status gltf_mend(const trl_host *host, const char *name, gltf_copy *g, trl_e
     g->host = host, g->name = name;
     TRY(file_read(host, name, MAX_MODEL_FILE, &g->file, error));
     TRY(parse(g, error));
-    TRY(check_extensions(g, error));
+    TRY(gltf_check(host, g->root, error));
+    json_object_del(g->root, "extensionsRequired");
+    drop_unused(g);
     TRY(number_materials(g, error));
     json_t *buffers = json_object_get(g->root, "buffers"),
            *meshes = json_object_get(g->root, "meshes"), *nodes = json_object_get(g->root, "nodes");
@@ -283,7 +279,8 @@ trl_status gltf_mend(const trl_host *host, const char *name, gltf_copy *g, trl_e
         json_object_set_new(json_array_get(buffers, 0), "uri", json_string(GLB_BUFFER));
     for (size_t k = 0; k < json_array_size(meshes); k++)
         TRY(mend_mesh(g, json_array_get(meshes, k), error));
-    for (size_t k = json_array_size(nodes); k-- > 0;)
+    g->own_nodes = json_array_size(nodes);
+    for (size_t k = g->own_nodes; k-- > 0;)
         TRY(expand_instances(g, json_array_get(nodes, k), error));
     if (g->floats.count)
         json_array_append_new(buffers, json_pack("{sssI}", "uri", FLOAT_BUFFER, "byteLength",

@@ -98,9 +98,21 @@ static bool write_jpeg(FILE *stream, const trl_image *image) {
     return written;
 }
 
-trl_status trl_write_image(const char *file, const trl_image *image, trl_error *error) {
-    if (!image || !image->pixels || !image->width || !image->height)
+static trl_status check_size(const char *file, const void *pixels, uint32_t width, uint32_t height,
+                             trl_error *error) {
+    if (!file)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the file's name is empty");
+    if (!pixels || !width || !height)
         return FAIL(error, TRL_ERROR_ARGUMENT, "cannot write %s: the image has no pixels", file);
+    return MAX(width, height) <= TRL_MAX_IMAGE_SIDE
+               ? TRL_OK
+               : FAIL(error, TRL_ERROR_LIMIT,
+                      "cannot write %s: it is %ux%u; the limit is %d a side", file, width, height,
+                      TRL_MAX_IMAGE_SIDE);
+}
+
+trl_status trl_write_image(const char *file, const trl_image *image, trl_error *error) {
+    TRY(check_size(file, image->pixels, image->width, image->height, error));
     output out;
     TRY(output_open(&out, file, error));
     bool written = has_ending(file, ".jpg .jpeg") ? write_jpeg(out.stream, image)
@@ -131,8 +143,9 @@ static bool fill_tiff(GDALDatasetH dataset, const tiff *t) {
 
 /* It is made in memory, so that it takes the same way to disk as every other file. */
 trl_status write_tiff(const char *file, const tiff *t, trl_error *error) {
-    if (!t->values || !t->width || !t->height || !t->bands)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "cannot write %s: it has no values", file);
+    TRY(check_size(file, t->values, t->width, t->height, error));
+    if (!t->bands || t->bands > UINT16_MAX)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "cannot write %s: it has %u bands", file, t->bands);
     TRY(gdal_load(error));
     char path[64],
         *options[] = {"BIGTIFF=IF_SAFER", t->type == GDT_UInt32 ? "COMPRESS=DEFLATE" : NULL,

@@ -24,6 +24,14 @@ static size_t edit_distance(const char *a, const char *b) {
     return row[size];
 }
 
+static const char *nearest_key(const char *key, const field *fields, size_t count) {
+    const char *nearest = fields->key;
+    for (const field *f = fields; f < fields + count; f++)
+        if (edit_distance(key, f->key) < edit_distance(key, nearest))
+            nearest = f->key;
+    return nearest;
+}
+
 static bool read_numbers(const json_t *value, size_t count, double *to) {
     if (json_array_size(value) != count)
         return false;
@@ -71,21 +79,22 @@ trl_status read_field(json_t *value, const field *f, trl_error *error) {
     if (!value || json_is_null(value))
         return f->required ? FAIL(error, TRL_ERROR_FORMAT, "\"%s\" is missing", f->key) : TRL_OK;
     return store(value, f) ? TRL_OK
-                           : FAIL(error, TRL_ERROR_FORMAT, "\"%s\" must be %s", f->key,
-                                  kinds[MIN(f->type, FIELD_OBJECT)]);
+                           : FAIL(error, TRL_ERROR_FORMAT, "\"%s\" must be %s%s", f->key,
+                                  kinds[MIN(f->type, FIELD_OBJECT)],
+                                  json_is_string(value) ? ", not text in quotes" : "");
 }
 
 trl_status read_fields(json_t *object, const field *fields, size_t count, trl_error *error) {
     if (!json_is_object(object))
         return FAIL(error, TRL_ERROR_FORMAT, "it must be an object, in braces");
     for (void *item = json_object_iter(object); item; item = json_object_iter_next(object, item)) {
-        const char *key = json_object_iter_key(item), *nearest = fields->key;
-        for (const field *f = fields; f < fields + count; f++)
-            if (edit_distance(key, f->key) < edit_distance(key, nearest))
-                nearest = f->key;
-        if (strcmp(key, nearest) != 0)
+        const char *key = json_object_iter_key(item);
+        size_t k = 0;
+        while (k < count && strcmp(key, fields[k].key) != 0)
+            k++;
+        if (k == count)
             return FAIL(error, TRL_ERROR_FORMAT, "unknown key \"%.80s\"; did you mean \"%s\"?", key,
-                        nearest);
+                        nearest_key(key, fields, count));
     }
     for (const field *f = fields; f < fields + count; f++)
         TRY(read_field(json_object_get(object, f->key), f, error));
@@ -95,8 +104,11 @@ trl_status read_fields(json_t *object, const field *fields, size_t count, trl_er
 trl_status read_choice(const char *key, const char *text, const char *const *choices,
                        unsigned *chosen, trl_error *error) {
     char all[256] = "";
+    const char *word = text + strspn(text, " ");
     for (*chosen = 0; choices[*chosen]; ++*chosen) {
-        if (strcmp(text, choices[*chosen]) == 0)
+        size_t size = strlen(choices[*chosen]);
+        if (strncasecmp(word, choices[*chosen], size) == 0 &&
+            !word[size + strspn(word + size, " ")])
             return TRL_OK;
         snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s",
                  !*chosen               ? ""
@@ -105,6 +117,12 @@ trl_status read_choice(const char *key, const char *text, const char *const *cho
                  choices[*chosen]);
     }
     return FAIL(error, TRL_ERROR_FORMAT, "\"%s\" is \"%.80s\"; it must be %s", key, text, all);
+}
+
+trl_status check_length(const char *key, size_t length, size_t most, trl_error *error) {
+    return length <= most ? TRL_OK
+                          : FAIL(error, TRL_ERROR_LIMIT, "\"%s\" has %zu entries; the limit is %zu",
+                                 key, length, most);
 }
 
 trl_status under_key(trl_status status, const char *key, trl_error *error) {

@@ -37,9 +37,11 @@ trl_status read_fields(json_t *object, const field *fields, size_t count, trl_er
 
 trl_status read_field(json_t *value, const field *f, trl_error *error);
 
-/* Which of `choices`, a list that ends in NULL, the text is. */
+/* Which of `choices`, a list that ends in NULL, the text is, in any case. */
 trl_status read_choice(const char *key, const char *text, const char *const *choices,
                        unsigned *chosen, trl_error *error);
+
+trl_status check_length(const char *key, size_t length, size_t most, trl_error *error);
 
 /* Passes on a status, saying where in the file it arose. */
 trl_status under_key(trl_status status, const char *key, trl_error *error);

@@ -80,7 +80,7 @@ trl_status lines_next(line_reader *reader, char delimiter, trl_error *error) {
             before = c;
         if (!ARRAY_PUSH(reader->host, &reader->record, c))
             return FAIL_MEMORY(error);
-        if (reader->record.count == 3 && memcmp(reader->record.items, "\xef\xbb\xbf", 3) == 0)
+        if (reader->record.count == 3 && memcmp(reader->record.items, BYTE_ORDER_MARK, 3) == 0)
             reader->record.count = 0, before = delimiter;
     }
     if (!ARRAY_PUSH(reader->host, &reader->record, '\0'))

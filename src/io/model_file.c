@@ -1,10 +1,8 @@
 /* Flattening a model's nodes into one mesh for each material, in metres with Z up. */
 #include "io/model_file.h"
 
+#include <ctype.h>
 #include <string.h>
-
-#define MAX_DEPTH 256
-#define MAX_TRIANGLES 16000000u
 
 typedef struct affine {
     basis axes;
@@ -37,7 +35,7 @@ static affine into_world(model_file *m, const char *up) {
                                    {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
                                    {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     bool fbx = has_ending(m->name, ".fbx");
-    int axis = up    ? up[0] - 'x'
+    int axis = up    ? tolower(up[0]) - 'x'
                : fbx ? (int)clamp(metadata_number(m->scene, "UpAxis", 1), 0, 2)
                      : 1;
     double flip = !up && fbx && metadata_number(m->scene, "UpAxisSign", 1) < 0 ? -1 : 1;
@@ -98,6 +96,7 @@ static void add_vertex(model_part *part, const struct aiMesh *mesh, unsigned k, 
     memcpy(part->colours.items + part->colours.count, (float[]){colour.r, colour.g, colour.b, 1},
            sizeof(float[4]));
     part->colours.count += 4;
+    part->has_vertex_alpha |= colour.a < 1;
 }
 
 static trl_status add_mesh(model_file *m, const model_file *from, const struct aiMesh *mesh,
@@ -112,10 +111,9 @@ static trl_status add_mesh(model_file *m, const model_file *from, const struct a
     bool flat = !mesh->mNormals;
     size_t first = part->positions.count / 3,
            count = first + (flat ? (size_t)3 * mesh->mNumFaces : mesh->mNumVertices);
-    if (part->indices.count / 3 + mesh->mNumFaces > MAX_TRIANGLES ||
-        count > (size_t)3 * MAX_TRIANGLES)
-        return FAIL(error, TRL_ERROR_LIMIT, "a material has more than the limit of %u triangles",
-                    MAX_TRIANGLES);
+    if (count > (size_t)3 * TRL_MAX_TRIANGLES)
+        return FAIL(error, TRL_ERROR_LIMIT, "a material has more than the limit of %d vertices",
+                    3 * TRL_MAX_TRIANGLES);
     if (!ARRAY_RESERVE(m->host, &part->positions, 3 * count) ||
         !ARRAY_RESERVE(m->host, &part->normals, 3 * count) ||
         !ARRAY_RESERVE(m->host, &part->uvs, 2 * count) ||
@@ -139,15 +137,43 @@ static trl_status add_mesh(model_file *m, const model_file *from, const struct a
     return TRL_OK;
 }
 
+/* Nodes can use a mesh many times, so a small file can be past the limits. */
+static trl_status count_triangles(const struct aiScene *scene, const struct aiNode *node, int depth,
+                                  size_t *by_material, trl_error *error) {
+    if (depth > MAX_NODE_DEPTH)
+        return FAIL(error, TRL_ERROR_LIMIT, "its nodes nest more than %d deep", MAX_NODE_DEPTH);
+    for (unsigned k = 0; k < node->mNumMeshes; k++) {
+        const struct aiMesh *mesh = scene->mMeshes[node->mMeshes[k]];
+        if ((by_material[mesh->mMaterialIndex] += mesh->mNumFaces) > TRL_MAX_TRIANGLES)
+            return FAIL(error, TRL_ERROR_LIMIT,
+                        "a material has more than the limit of %d triangles", TRL_MAX_TRIANGLES);
+    }
+    for (unsigned k = 0; k < node->mNumChildren; k++)
+        TRY(count_triangles(scene, node->mChildren[k], depth + 1, by_material, error));
+    return TRL_OK;
+}
+
+static trl_status check_size(const model_file *m, trl_error *error) {
+    size_t *triangles = NEW(m->host, size_t, m->scene->mNumMaterials), used = 0;
+    trl_status status = triangles
+                            ? count_triangles(m->scene, m->scene->mRootNode, 0, triangles, error)
+                            : FAIL_MEMORY(error);
+    for (unsigned k = 0; triangles && k < m->scene->mNumMaterials; k++)
+        used += triangles[k] > 0;
+    host_free(m->host, triangles);
+    return status == TRL_OK && used > TRL_MAX_PARTS
+               ? FAIL(error, TRL_ERROR_LIMIT, "it has %zu materials; the limit is %d", used,
+                      TRL_MAX_PARTS)
+               : status;
+}
+
 static trl_status add_node(model_file *m, const model_file *from, const struct aiNode *node,
-                           const affine *outer, int depth, trl_error *error) {
-    if (depth > MAX_DEPTH)
-        return FAIL(error, TRL_ERROR_LIMIT, "its nodes nest more than %d deep", MAX_DEPTH);
+                           const affine *outer, trl_error *error) {
     affine own = combined(outer, &node->mTransformation);
     for (unsigned k = 0; k < node->mNumMeshes; k++)
         TRY(add_mesh(m, from, from->scene->mMeshes[node->mMeshes[k]], &own, error));
     for (unsigned k = 0; k < node->mNumChildren; k++)
-        TRY(add_node(m, from, node->mChildren[k], &own, depth + 1, error));
+        TRY(add_node(m, from, node->mChildren[k], &own, error));
     return TRL_OK;
 }
 
@@ -160,7 +186,9 @@ static trl_status add_level(model_file *m, model_file *from, const char *up, siz
             status = FAIL_MEMORY(error);
     if (status == TRL_OK && from->scene->mRootNode) {
         affine root = into_world(from, up);
-        status = add_node(m, from, from->scene->mRootNode, &root, 0, error);
+        status = check_size(from, error);
+        if (status == TRL_OK)
+            status = add_node(m, from, from->scene->mRootNode, &root, error);
     }
     bool any = false;
     for (size_t k = 0; k < m->parts.count; k++) {
@@ -178,13 +206,14 @@ static trl_status add_level(model_file *m, model_file *from, const char *up, siz
 trl_status model_file_read(model_file *m, const trl_model_file_desc *d, trl_error *error) {
     m->name = d->file;
     m->bounds = box_empty();
-    if (d->up && (d->up[0] < 'x' || d->up[0] > 'z' || d->up[1]))
+    if (d->up && (strlen(d->up) != 1 || !strchr("xyzXYZ", d->up[0])))
         return FAIL(error, TRL_ERROR_ARGUMENT, "up is \"%s\"; it must be x, y or z", d->up);
     if (!(d->size >= 0 && d->size < 1e7))
         return FAIL(error, TRL_ERROR_ARGUMENT, "size must be from 0 to 10,000 km");
     if (d->lod_file_count >= TRL_MAX_LOD_LEVELS)
         return FAIL(error, TRL_ERROR_LIMIT, "a model has at most %d LODs", TRL_MAX_LOD_LEVELS);
     TRY(add_level(m, m, d->up, 0, error));
+    model_warn_of_unused(m);
     for (size_t k = 0; k < d->lod_file_count; k++) {
         model_file lod = {.host = m->host, .name = d->lod_files[k]};
         trl_status status = add_level(m, &lod, d->up, k + 1, error);

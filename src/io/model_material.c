@@ -30,8 +30,9 @@ static trl_status load_texture(const model_file *m, const struct aiMaterial *mat
                                trl_error *error) {
     struct aiString name;
     unsigned uv_set = 0;
+    enum aiTextureMapMode wraps[3] = {aiTextureMapMode_Wrap, aiTextureMapMode_Wrap};
     if (image->pixels || assimp.aiGetMaterialTexture(material, type, 0, &name, NULL, &uv_set, NULL,
-                                                     NULL, NULL, NULL) != aiReturn_SUCCESS)
+                                                     NULL, wraps, NULL) != aiReturn_SUCCESS)
         return TRL_OK;
     if (part->albedo.pixels && uv_set != part->uv_set) {
         host_log(m->host, TRL_LOG_WARNING,
@@ -40,6 +41,7 @@ static trl_status load_texture(const model_file *m, const struct aiMaterial *mat
         return TRL_OK;
     }
     part->uv_set = uv_set;
+    part->clamps |= wraps[0] != aiTextureMapMode_Wrap || wraps[1] != aiTextureMapMode_Wrap;
     const struct aiTexture *inside = embedded(m->scene, name.data);
     if (inside && inside->mHeight)
         return FAIL(error, TRL_ERROR_FORMAT,
@@ -162,6 +164,7 @@ static void read_gltf_details(const model_file *m, const json_t *material, model
     u->normal_scale = member(json_object_get(material, "normalTexture"), "scale", 1);
     u->flags = json_is_true(json_object_get(material, "doubleSided")) ? TRL_MATERIAL_TWO_SIDED : 0;
     bool masked = mode && strcmp(mode, "MASK") == 0, blended = mode && strcmp(mode, "BLEND") == 0;
+    part->takes_alpha = masked || blended;
     u->alpha_cutoff = masked ? member(material, "alphaCutoff", 0.5f)
                       : blended && has_clear_texels(&part->albedo) ? 0.5f
                                                                    : 0;
@@ -214,6 +217,7 @@ trl_status model_material(const model_file *m, unsigned index, model_part *part,
     } else {
         /* These formats do not say which faces matter, and their shininess means little. */
         TRY(merge_opacity(m, material, part, error));
+        part->takes_alpha = true;
         u->flags = TRL_MATERIAL_TWO_SIDED, u->tint[3] = 1, u->roughness = 0.9f;
         u->metallic = number_of(material, AI_MATKEY_METALLIC_FACTOR, 0);
         u->alpha_cutoff = has_clear_texels(&part->albedo) ? 0.5f : 0;

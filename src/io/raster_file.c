@@ -27,7 +27,7 @@ static trl_status describe_raw(raster *r, const trl_raster_desc *d, uint64_t byt
                        : has_ending(d->file, ".r8")  ? "uint8"
                                                      : "uint16";
     size_t k = 0;
-    while (k < COUNT_OF(types) && strcmp(types[k].name, name) != 0)
+    while (k < COUNT_OF(types) && strcasecmp(types[k].name, name) != 0)
         k++;
     if (k == COUNT_OF(types))
         return FAIL(error, TRL_ERROR_ARGUMENT,

@@ -112,6 +112,11 @@ static trl_status build(trl_scene *scene, json_t *root, const trl_scene_desc *de
         OPTIONAL("exposure", NUMBER, &scene->exposure),
         OPTIONAL("materials", OBJECT, &keys.materials), OPTIONAL("props", LIST, &keys.props),
         OPTIONAL("scatter", LIST, &keys.scatter)));
+    size_t rasters = json_array_size(keys.elevation), layers = json_array_size(keys.props);
+    TRY(check_length("elevation", rasters, TRL_MAX_SOURCES, error));
+    TRY(check_length("imagery", json_array_size(keys.imagery), TRL_MAX_SOURCES - rasters, error));
+    TRY(check_length("props", layers, TRL_MAX_LAYERS, error));
+    TRY(check_length("scatter", json_array_size(keys.scatter), TRL_MAX_LAYERS - layers, error));
     if (keys.polar_radius != 0 && isnan(keys.radius))
         return FAIL(error, TRL_ERROR_FORMAT, "\"polar_radius\" needs a \"radius\"");
     if (scene->exposure < 0)

@@ -58,6 +58,7 @@ static trl_status add_edit(trl_scene *scene, json_t *object, trl_edit_action act
     d.shape = polygon ? TRL_EDIT_POLYGON : path ? TRL_EDIT_PATH : TRL_EDIT_CIRCLE;
     json_t *list = polygon ? polygon : path;
     d.point_count = list ? json_array_size(list) : 1;
+    TRY(check_length(polygon ? "polygon" : "path", d.point_count, TRL_MAX_EDIT_POINTS, error));
     outline own = {host_new(&scene->host, d.point_count, sizeof(double[2])),
                    NEW(&scene->host, double, d.point_count)};
     trl_status status = own.points && own.heights

@@ -29,8 +29,8 @@ static trl_status read_lods(const trl_scene *scene, model_keys *keys, float *swi
     trl_model_file_desc *d = &keys->desc;
     size_t count = json_array_size(keys->switches);
     d->lod_file_count = json_array_size(keys->lods);
-    if (MAX(count, d->lod_file_count) >= TRL_MAX_LOD_LEVELS)
-        return FAIL(error, TRL_ERROR_LIMIT, "a model has at most %d LODs", TRL_MAX_LOD_LEVELS);
+    TRY(check_length("switch_distances", count, TRL_MAX_LOD_LEVELS - 1, error));
+    TRY(check_length("lods", d->lod_file_count, TRL_MAX_LOD_LEVELS - 1, error));
     if (keys->switches && keys->lods && count != d->lod_file_count)
         return FAIL(error, TRL_ERROR_FORMAT,
                     "\"switch_distances\" needs one number for each of \"lods\"");
@@ -156,7 +156,9 @@ static trl_status add_rows(trl_scene *scene, trl_layer layer, row_batch *b, trl_
         scene->subject_reach = 40;
     size_t count = b->count;
     b->count = 0;
-    return trl_world_add_instances(scene->world, layer, count, b->transforms, NULL, error);
+    return under_key(
+        trl_world_add_instances(scene->world, layer, count, b->transforms, NULL, error),
+        "instances", error);
 }
 
 static trl_status read_instances(trl_scene *scene, trl_layer layer, const char *path,
@@ -232,6 +234,10 @@ static trl_status add_scattered(const loader *l, json_t *entry, trl_error *error
                     OPTIONAL("clump_size", NUMBER, &d.clump_size), OPTIONAL("mask", ANY, &mask),
                     OPTIONAL("hidden", LIST, &hidden),
                     OPTIONAL("cull_distance", NUMBER, &d.cull_distance)));
+    /* The world would refuse it too, but only after the models had been made. */
+    if (d.per_km2 > TRL_MAX_PER_KM2)
+        return FAIL(error, TRL_ERROR_LIMIT, "\"per_km2\" is %g; the limit is %d", d.per_km2,
+                    TRL_MAX_PER_KM2);
     TRY(load_models(l, &keys, TRL_MAX_VARIANTS, models, &d.model_count, error));
     trl_source source;
     trl_layer layer;

@@ -9,8 +9,7 @@
 
 static trl_status read_classes(json_t *list, double *classes, trl_raster_desc *d,
                                trl_error *error) {
-    if (json_array_size(list) > MOST_CLASSES)
-        return FAIL(error, TRL_ERROR_LIMIT, "\"classes\" takes at most %d values", MOST_CLASSES);
+    TRY(check_length("classes", json_array_size(list), MOST_CLASSES, error));
     for (d->classes = classes; d->class_count < json_array_size(list); d->class_count++)
         TRY(read_field(json_array_get(list, d->class_count),
                        &(field)REQUIRED("classes", NUMBER, &classes[d->class_count]), error));

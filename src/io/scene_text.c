@@ -1,4 +1,5 @@
 /* From a scene's name to its JSON: a preset, a scene file, or a raster alone. */
+#include "io/json_text.h"
 #include "io/scene.h"
 
 #include <errno.h>
@@ -6,11 +7,10 @@
 #include <sys/stat.h>
 
 #define MAX_SCENE_FILE (256u << 20)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 bool is_scene_file(const char *name) {
     struct stat info;
-    if (has_ending(name, ".json"))
+    if (has_ending(name, ".json .jsonc"))
         return true;
     if (stat(name, &info) != 0)
         return false;
@@ -30,24 +30,20 @@ trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_S
     TRY(path_beside(scene->from_file ? scene->name : NULL, name, path, error));
     /* A scene that was written on Windows. */
     struct stat info;
-    if (stat(path, &info) != 0)
-        for (char *c = path + strlen(path) - strlen(name); (c = strchr(c, '\\'));)
-            *c = '/';
+    if (stat(path, &info) == 0)
+        return TRL_OK;
+    if (strpbrk(name, "\b\f\n\r\t"))
+        return FAIL(error, TRL_ERROR_FILE,
+                    "in the path that begins \"%.*s\", a \\ and a letter were taken for one "
+                    "character; write it with / or with \\\\",
+                    (int)strcspn(name, "\b\f\n\r\t"), name);
+    for (char *c = path + strlen(path) - strlen(name); (c = strchr(c, '\\'));)
+        *c = '/';
     return TRL_OK;
 }
 
 static trl_status parse(const file_bytes *contents, json_t **root, trl_error *error) {
-    const char *text = (const char *)contents->bytes;
-    size_t skip = strncmp(text, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
-    if (strlen(text) != contents->size)
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "it is not UTF-8 text; if it is UTF-16, save it as UTF-8");
-    json_error_t why;
-    *root = json_loadb(text + skip, contents->size - skip,
-                       JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &why);
-    if (!*root)
-        return FAIL(error, TRL_ERROR_FORMAT, "line %d, column %d: %s", why.line, why.column,
-                    why.text);
+    TRY(json_parse_typed(contents, root, error));
     if (!json_is_object(*root))
         return FAIL(error, TRL_ERROR_FORMAT, "a scene must be an object, in braces");
     uint32_t version = 0;
@@ -73,7 +69,7 @@ static trl_status merge_preset(json_t **root, trl_error *error) {
     if (!name)
         return TRL_OK;
     TRY(read_choice("preset", name, presets, &chosen, error));
-    json_t *merged = json_loads(preset_text(name), 0, NULL);
+    json_t *merged = json_loads(preset_text(presets[chosen]), 0, NULL);
     int failed = json_object_update_recursive(merged, *root);
     json_decref(*root);
     *root = merged;
@@ -95,7 +91,7 @@ trl_status scene_json(trl_scene *scene, json_t **root, trl_error *error) {
         return *root ? TRL_OK : FAIL_MEMORY(error);
     }
     file_bytes contents;
-    TRY(file_read(&scene->host, name, MAX_SCENE_FILE, &contents, error));
+    TRY(stream_read(&scene->host, name, MAX_SCENE_FILE, &contents, error));
     trl_status status = parse(&contents, root, error);
     host_free(&scene->host, contents.bytes);
     return under_key(status == TRL_OK ? merge_preset(root, error) : status, name, error);

@@ -7,6 +7,9 @@
 #include <string.h>
 
 #define MOST_TITLE_LINES 200
+#define LONGEST_NAME 40
+#define OWN_UNITS "m metres meters deg degrees dd s sec seconds wgs84"
+#define FOREIGN_UNITS "ft feet km rad radians ms"
 
 typedef enum column {
     LAT,
@@ -106,19 +109,23 @@ static bool is_word_of(const char *list, const char *word, size_t size) {
     return false;
 }
 
-/* Ignores case and punctuation, and a unit after the name. */
-static column column_named(const char *field, bool *foreign_unit) {
-    char letters[40];
+/* Its letters and digits, in lower case. Gives how many. */
+static size_t letters_of(const char *field, char letters[LONGEST_NAME]) {
     size_t size = 0;
-    for (; *field && size < sizeof letters; field++)
+    for (; *field && size < LONGEST_NAME; field++)
         if (isalnum((unsigned char)*field))
             letters[size++] = (char)tolower((unsigned char)*field);
+    return size;
+}
+
+/* Ignores case and punctuation, and a unit after the name. */
+static column column_named(const char *field, bool *foreign_unit) {
+    char letters[LONGEST_NAME];
+    size_t size = letters_of(field, letters);
     for (size_t cut = size; cut > 0; cut--) {
-        *foreign_unit = is_word_of("ft feet km rad radians ms", letters + cut, size - cut);
+        *foreign_unit = is_word_of(FOREIGN_UNITS, letters + cut, size - cut);
         if (cut < size &&
-            (cut < 3 ||
-             !(*foreign_unit || is_word_of("m metres meters deg degrees dd s sec seconds wgs84",
-                                           letters + cut, size - cut))) &&
+            (cut < 3 || !(*foreign_unit || is_word_of(OWN_UNITS, letters + cut, size - cut))) &&
             !(cut == 1 && size == 2 && letters[1] == 'm'))
             continue;
         for (column c = 0; c < COLUMNS; c++)
@@ -126,6 +133,13 @@ static column column_named(const char *field, bool *foreign_unit) {
                 return c;
     }
     return COLUMNS;
+}
+
+static trl_status refuse_unit(const trl_table *t, column c, trl_error *error) {
+    char text[16];
+    return FAIL(error, TRL_ERROR_FORMAT,
+                "line %zu: %s has another unit; tables are in metres, degrees and seconds",
+                t->lines.line, name_of(t, c, text));
 }
 
 /* Notes which columns the line names, and which this table then needs. */
@@ -160,9 +174,7 @@ static trl_status read_header(trl_table *t, trl_error *error) {
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: two columns could be %s", t->lines.line,
                     name_of(t, (column)__builtin_ctz(twice & t->present), text));
     if (foreign & t->present)
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "line %zu: %s has another unit; tables are in metres, degrees and seconds",
-                    t->lines.line, name_of(t, (column)__builtin_ctz(foreign & t->present), text));
+        return refuse_unit(t, (column)__builtin_ctz(foreign & t->present), error);
     if (t->required & BIT(ALT) && t->required & BIT(ABOVE))
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: give alt or above, not both",
                     t->lines.line);
@@ -238,7 +250,8 @@ static trl_status find_start(trl_table *t, trl_error *error) {
         if (t->lines.finished)
             break;
         const char *text = t->lines.record.items;
-        if (!text[strspn(text, " \t,;\"")] || strncasecmp(text, "sep=", 4) == 0)
+        if (!text[strspn(text, " \t,;\"")] || strncasecmp(text, "sep=", 4) == 0 ||
+            strncmp(text, "```", 3) == 0)
             continue;
         any = true;
         TRY(try_line(t, &worst, &found, error));
@@ -308,6 +321,26 @@ static bool repeats_header(const trl_table *t) {
     return t->header_line != 0;
 }
 
+/* A row of units can follow the header. A dash there stands for none. */
+static trl_status skip_units(trl_table *t, trl_error *error) {
+    column foreign = COLUMNS;
+    bool any = false;
+    for (column c = 0; c < COLUMNS; c++) {
+        if (!(t->present & BIT(c)) || t->places[c] >= t->lines.fields.count)
+            continue;
+        const char *field = lines_field(&t->lines, t->places[c]);
+        char letters[LONGEST_NAME];
+        size_t size = letters_of(field, letters);
+        if (is_word_of(FOREIGN_UNITS, letters, size))
+            foreign = c;
+        else if (size && !is_word_of(OWN_UNITS, letters, size))
+            return TRL_OK;
+        any |= *field != 0;
+    }
+    t->row_waiting = !any;
+    return foreign == COLUMNS ? TRL_OK : refuse_unit(t, foreign, error);
+}
+
 /* A place may really have such a name, so the row is kept. */
 static void warn_of_total(const trl_table *t) {
     static const char *const labels[] = {"total", "totals", "grand total", "sum", "average"};
@@ -330,7 +363,9 @@ static trl_status next_row(trl_table *t, const trl_row **row, trl_error *error) 
         TRY(lines_split(lines, t->delimiter, error));
         t->row_waiting = lines->fields.count &&
                          (lines->record.items[0] != '#' || lines->fields.count >= t->width) &&
-                         !repeats_header(t);
+                         strcmp(lines->record.items, "```") != 0 && !repeats_header(t);
+        if (t->row_waiting && lines->line == t->header_line + 1 && t->header_line)
+            TRY(skip_units(t, error));
     }
     t->row_waiting = false;
     if (lines->fields.count > t->width && t->delimiter == ',')

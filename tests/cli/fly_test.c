@@ -54,6 +54,13 @@ TEST(a_stream_holds_the_same_pixels_and_stats_hold_each_camera) {
         assert_memory_equal(streamed[1][k / 48][k % 48], written[k / 48][k % 48], 3);
 }
 
+TEST(a_closed_stream_stops_the_flight_and_leaves_only_whole_files) {
+    outcome result = scratch_run("(terrella " FLY
+                                 "-o - --depth '\u00e9 %%s/%%d.tif'; echo status $? >&2) | true");
+    SAYS(result.err, "cannot write standard output: Broken pipe\nstatus 1");
+    succeeds(scratch_run("test -d '\u00e9 %%s' && test -z \"$(ls -A '\u00e9 %%s')\""));
+}
+
 TEST(wrong_usage_is_refused) {
     const char *const cases[][2] = {{"-o same.png", "needs one %d"},
                                     {"-o '%s%n.png'", "needs one %d"},
@@ -71,6 +78,7 @@ int main(void) {
         cmocka_unit_test(a_flight_split_across_gnu_parallel_equals_the_whole_one),
         cmocka_unit_test(resuming_draws_only_what_is_missing),
         cmocka_unit_test(a_stream_holds_the_same_pixels_and_stats_hold_each_camera),
+        cmocka_unit_test(a_closed_stream_stops_the_flight_and_leaves_only_whole_files),
         cmocka_unit_test(wrong_usage_is_refused)};
     return cmocka_run_group_tests(tests, fly_whole, scratch_leave);
 }

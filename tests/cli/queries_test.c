@@ -1,6 +1,9 @@
 /* The commands that need no GPU, on ground that rises 1 m for every 10 m eastward. */
 #include "support/scratch.h"
 
+/* As a format. */
+#define ODD "\u00c9t\u00e9 %%s%%n%%20"
+
 #include "io/model_file.h"
 
 static double eastward(double x, double y) {
@@ -187,6 +190,35 @@ TEST(a_failure_is_one_line_and_a_status) {
     }
 }
 
+TEST(paths_may_hold_spaces_accents_and_percent_signs) {
+    printed(scratch_run("mkdir '" ODD "' && cp slope.tif '" ODD "/" ODD ".tif' && cp wall.obj '" ODD
+                        "/" ODD ".obj' && echo 250,400 > '" ODD "/" ODD ".csv'"));
+    scratch_json("\u00c9t\u00e9 %s%n%20/a.json",
+                 "{'version': 1, 'elevation': ['" ODD ".tif'], 'props': [{'model': '" ODD
+                 ".obj', 'instances': '" ODD ".csv'}]}");
+    SAYS(printed(scratch_run("terrella instances '" ODD "/a.json' --near 250,400 --within 1")),
+         "0,0,250.0000,400.0000,25.0000");
+    SAYS(printed(scratch_run("terrella export '" ODD "/a.json' --near 250,400 --within 4 --spacing "
+                             "1 -o '" ODD "/" ODD "2.tif' && terrella height '" ODD "/" ODD
+                             "2.tif' --points '" ODD "/" ODD ".csv'")),
+         "250.0000,400.0000,25.0000");
+    SAYS(scratch_run("terrella height '" ODD ".tif'").err,
+         "\u00c9t\u00e9 %s%n%20.tif: No such file");
+}
+
+TEST(gdal_and_assimp_are_loaded_only_for_their_files) {
+    static const char *const cases[][2] = {{"height ball.json", ""},
+                                           {"height slope.tif", "libgdal\n"},
+                                           {"info wall.obj", "libassimp\n"}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++)
+        assert_string_equal(
+            scratch_run("LD_DEBUG=files '%s' %s 2>&1 | grep -Eo 'libgdal|libassimp' "
+                        "| sort -u",
+                        TEST_COMMAND, cases[k][0])
+                .out,
+            cases[k][1]);
+}
+
 TEST(a_failed_write_keeps_the_earlier_file) {
     static const char *const files[] = {"kept/a.glb", "kept/a.obj", "kept/a.tif"};
     printed(scratch_run("mkdir kept"));
@@ -204,14 +236,17 @@ TEST(a_failed_write_keeps_the_earlier_file) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(height_prints_the_ground),
-                                       cmocka_unit_test(rays_hit_ground_and_props),
-                                       cmocka_unit_test(instances_come_back_as_they_were_listed),
-                                       cmocka_unit_test(exported_meshes_lie_on_the_ground),
-                                       cmocka_unit_test(exported_heights_read_back),
-                                       cmocka_unit_test(info_describes_each_kind_of_file),
-                                       cmocka_unit_test(tables_stream),
-                                       cmocka_unit_test(a_failure_is_one_line_and_a_status),
-                                       cmocka_unit_test(a_failed_write_keeps_the_earlier_file)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(height_prints_the_ground),
+        cmocka_unit_test(rays_hit_ground_and_props),
+        cmocka_unit_test(instances_come_back_as_they_were_listed),
+        cmocka_unit_test(exported_meshes_lie_on_the_ground),
+        cmocka_unit_test(exported_heights_read_back),
+        cmocka_unit_test(info_describes_each_kind_of_file),
+        cmocka_unit_test(tables_stream),
+        cmocka_unit_test(a_failure_is_one_line_and_a_status),
+        cmocka_unit_test(paths_may_hold_spaces_accents_and_percent_signs),
+        cmocka_unit_test(gdal_and_assimp_are_loaded_only_for_their_files),
+        cmocka_unit_test(a_failed_write_keeps_the_earlier_file)};
     return cmocka_run_group_tests(tests, enter, scratch_leave);
 }

@@ -36,9 +36,11 @@ const char *fuzz_file(const char *name, const void *bytes, size_t size) {
 }
 
 bool could_leave_folder(const uint8_t *bytes, size_t size) {
-    return memchr(bytes, '/', size) || memmem(bytes, size, "\\\\", 2) ||
-           memmem(bytes, size, "\\u", 2) || memmem(bytes, size, "%2f", 3) ||
-           memmem(bytes, size, "%2F", 3) || memmem(bytes, size, "..", 2);
+    static const char *const signs[] = {"\\\\", "\\u", "%2", "..", ":/", "\"/", "\\/"};
+    for (size_t k = 0; k < COUNT_OF(signs); k++)
+        if (memmem(bytes, size, signs[k], strlen(signs[k])))
+            return true;
+    return false;
 }
 
 static size_t pick(unsigned *seed, size_t count) {

@@ -153,7 +153,8 @@ static void write_json(const char *name, const char *source, size_t more, const 
         "  'count': 4, 'type': 'VEC2'},"
         "{'bufferView': 0, 'byteOffset': 160, 'componentType': 5123, 'count': 3, 'type': 'SCALAR'},"
         "{'bufferView': 0, 'byteOffset': 160, 'componentType': 5123, 'count': 6, 'type': 'SCALAR'},"
-        "{'bufferView': 0, 'byteOffset': 172, 'componentType': 5126, 'count': 2, 'type': 'VEC3'}]}",
+        "{'bufferView': 0, 'byteOffset': 172, 'componentType': 5126, 'count': 2, 'type': 'VEC3'},"
+        "{'bufferView': 0, 'byteOffset': 48, 'componentType': 5126, 'count': 4, 'type': 'VEC4'}]}",
         rest, nodes, primitive, source, sizeof buffer + more, more ? 196 : 0, more ? more : 4);
 }
 
@@ -202,6 +203,38 @@ TEST(colours_and_integer_uvs_keep_their_values) {
     NEAR(p->colours.items[3], 1, 0);
     NEAR(p->uvs.items[(size_t)2 * p->indices.items[1]], 1, 1e-6);
     NEAR(p->uvs.items[(size_t)2 * p->indices.items[1] + 1], 0.2, 1e-6);
+}
+
+TEST(what_would_change_its_look_but_is_not_drawn_is_a_warning) {
+    load(gltf(TRIANGLE ", 'targets': [{'POSITION': 1}]", ONE_NODE, ""));
+    SAYS(scratch_heard.log, "warning: shape.gltf: morph targets are not applied");
+    load(gltf(TRIANGLE, "{'mesh': 0, 'skin': 0, 'children': [1]}, {}",
+              "'skins': [{'joints': [1]}], "));
+    SAYS(scratch_heard.log, "warning: shape.gltf: skins are not applied");
+    write_map("a map.png", 3);
+    for (int scale = 1; scale <= 2; scale++) {
+        char rest[512];
+        snprintf(rest, sizeof rest,
+                 "'samplers': [{'wrapT': 33071}], 'textures': [{'source': 0, 'sampler': 0}], "
+                 "'images': [{'uri': 'a map.png'}], 'materials': [{'pbrMetallicRoughness': "
+                 "{'baseColorTexture': {'index': 0, 'extensions': {'KHR_texture_transform': "
+                 "{'scale': [1, %d]}}}}}], ",
+                 scale);
+        load(gltf(TRIANGLE ", 'material': 0", ONE_NODE, rest));
+        assert_int_equal(strstr(scratch_heard.log, "wrap mode") != NULL, scale == 2);
+    }
+    /* Taken four at a time, the normals are colours, the first with an alpha of 0. */
+    const char *coloured =
+        "'attributes': {'POSITION': 0, 'COLOR_0': 7}, 'indices': 4, 'material': 0";
+    load(gltf(coloured, ONE_NODE, "'materials': [{'alphaMode': 'MASK'}], "));
+    SAYS(scratch_heard.log, "warning: shape.gltf: vertex alpha is not drawn");
+    load(gltf(coloured, ONE_NODE, "'materials': [{}], "));
+    assert_string_equal(scratch_heard.log, "");
+}
+
+TEST(a_node_has_one_parent) {
+    REFUSED(gltf(TRIANGLE, "{'children': [1, 1]}, " ONE_NODE, ""), TRL_ERROR_FORMAT,
+            "node 0 has a child that is not there, or that has another parent");
 }
 
 TEST(gpu_instances_are_expanded) {
@@ -409,21 +442,24 @@ static int leave(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(real_models_have_their_size_and_materials),
-                                       cmocka_unit_test(real_models_go_into_a_world),
-                                       cmocka_unit_test(gltf_x_goes_east_and_minus_z_north),
-                                       cmocka_unit_test(missing_normals_are_flat),
-                                       cmocka_unit_test(nodes_move_turn_and_mirror),
-                                       cmocka_unit_test(colours_and_integer_uvs_keep_their_values),
-                                       cmocka_unit_test(gpu_instances_are_expanded),
-                                       cmocka_unit_test(materials_keep_their_maps_and_factors),
-                                       cmocka_unit_test(blending_becomes_a_cut_out),
-                                       cmocka_unit_test(what_is_left_out_is_said),
-                                       cmocka_unit_test(a_glb_holds_its_own_texture),
-                                       cmocka_unit_test(an_index_past_the_vertices_is_refused),
-                                       cmocka_unit_test(fbx_has_its_own_units_and_up_axis),
-                                       cmocka_unit_test(obj_has_textures_and_opacity),
-                                       cmocka_unit_test(authored_lods_follow_their_materials),
-                                       cmocka_unit_test(broken_models_name_the_cause)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(real_models_have_their_size_and_materials),
+        cmocka_unit_test(real_models_go_into_a_world),
+        cmocka_unit_test(gltf_x_goes_east_and_minus_z_north),
+        cmocka_unit_test(missing_normals_are_flat),
+        cmocka_unit_test(nodes_move_turn_and_mirror),
+        cmocka_unit_test(colours_and_integer_uvs_keep_their_values),
+        cmocka_unit_test(what_would_change_its_look_but_is_not_drawn_is_a_warning),
+        cmocka_unit_test(a_node_has_one_parent),
+        cmocka_unit_test(gpu_instances_are_expanded),
+        cmocka_unit_test(materials_keep_their_maps_and_factors),
+        cmocka_unit_test(blending_becomes_a_cut_out),
+        cmocka_unit_test(what_is_left_out_is_said),
+        cmocka_unit_test(a_glb_holds_its_own_texture),
+        cmocka_unit_test(broken_models_name_the_cause),
+        cmocka_unit_test(an_index_past_the_vertices_is_refused),
+        cmocka_unit_test(fbx_has_its_own_units_and_up_axis),
+        cmocka_unit_test(obj_has_textures_and_opacity),
+        cmocka_unit_test(authored_lods_follow_their_materials)};
     return cmocka_run_group_tests(tests, scratch_enter, leave);
 }

@@ -6,8 +6,6 @@
 #include "support/web_server.h"
 
 #include <errno.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -260,18 +258,9 @@ TEST(the_host_keeps_its_network_even_in_its_log) {
 TEST(without_seccomp_there_is_a_warning_and_gdal_still_refuses) {
     scratch_text("mosaic.vrt", addressed(VRT_OF("/vsicurl/@/small.tif")));
     web_server_traffic();
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_prctl, 0, 3),
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, PR_SET_SECCOMP, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EINVAL),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
     pid_t child = fork();
     if (child == 0) {
-        prctl(PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L);
-        prctl(PR_SET_SECCOMP, (long)SECCOMP_MODE_FILTER,
-              &(struct sock_fprog){COUNT_OF(rules), rules});
+        scratch_refuse_call(SYS_prctl, 0, PR_SET_SECCOMP, EINVAL);
         execl("/bin/sh", "sh", "-c", "\"$0\" info mosaic.vrt >said 2>&1", TEST_COMMAND, NULL);
         _exit(127);
     }

@@ -175,6 +175,16 @@ TEST(scatter_obeys_its_keys) {
     }
 }
 
+TEST(a_scene_may_be_typed_loosely) {
+    scratch_text("a, ] :: b.obj", scratch_read("shape.obj"));
+    trl_scene *scene = scratch_scene(
+        "// a 'note'\r\n'preset': ' Island ', /* [{ */ 'relief': null, 'ocean': {'level': 4,},\n"
+        "'scatter': [{'model': './/a, ] :: b.obj', 'up': 'Z', 'per_km2': 1, /**/ } , // end\n],");
+    assert_true(environment_of(scene).sea_level == 4 &&
+                trl_world_body(trl_scene_world(scene))->radius == 0);
+    trl_scene_close(scene);
+}
+
 TEST(mistakes_say_where_and_what) {
     static const char *const cases[][2] = {
         {"'raduis': 1", "unknown key \"raduis\"; did you mean \"radius\"?"},
@@ -200,7 +210,14 @@ TEST(mistakes_say_where_and_what) {
         {"'relief': {'generator': 99}", "generator"},
         {"'relief': {'seed': 1.5}", "whole number"},
         {"'preset': 'mars'", "earthlike, moonlike or island"},
-        {"\n'radius': 1,", "line 2"}};
+        {"'exposure': '2'", "\"exposure\" must be a number, not text in quotes"},
+        {"\n'radius': 1\n'cover': null",
+         "line 3, column 7: '}' expected near '\"cover\"'; a comma"},
+        {"/* two\nlines */ 'edits': [,]", "line 2"},
+        {"\n/* open", "line 2: a comment is never closed"},
+        {"\u201cradius\u201d: 1", "use straight quotes"},
+        {"'elevation': ['C:\\data\\a.tif']", "write a path with / or"},
+        {"'elevation': ['data\\terrain.tif']", "begins \"data\", a \\ and a letter"}};
     trl_scene *scene;
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         scratch_json("bad.json", "{'version': 1, %s}", cases[k][0]);
@@ -232,13 +249,14 @@ TEST(materials_reach_the_texture_pool_and_a_missing_one_is_named) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(materials_reach_the_texture_pool_and_a_missing_one_is_named),
         cmocka_unit_test(what_is_absent_is_off),
         cmocka_unit_test(presets_print_as_scene_files),
         cmocka_unit_test(a_preset_can_be_changed_a_key_at_a_time),
         cmocka_unit_test(edits_take_every_shape),
         cmocka_unit_test(paths_start_from_the_scene_file),
         cmocka_unit_test(scatter_obeys_its_keys),
-        cmocka_unit_test(mistakes_say_where_and_what)};
+        cmocka_unit_test(a_scene_may_be_typed_loosely),
+        cmocka_unit_test(mistakes_say_where_and_what),
+        cmocka_unit_test(materials_reach_the_texture_pool_and_a_missing_one_is_named)};
     return cmocka_run_group_tests(tests, enter, scratch_leave);
 }

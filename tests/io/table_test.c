@@ -38,6 +38,8 @@ TEST(every_way_of_saving_gives_the_same_points) {
         "46,25;-7,5\n-12;130,125\n",
         "46.25 -7.5\n  -12   130.125\n",
         "Lat (deg),Lon (deg)\n46.25\xc2\xb0N,7.5 W\n\u221212,1.30125e2\n",
+        "name,lat,lon\n-,(deg),\xc2\xb0\nA,46.25,-7.5\nB,-12,130.125\n",
+        "```csv\nlat,lon\n46.25,-7.5\n-12,130.125\n```\n",
         "lat,lon\n46.25,-7.5\nlat,lon\n-12,130.125\n"};
     for (size_t k = 0; k < COUNT_OF(texts); k++) {
         trl_error error = {0};
@@ -85,6 +87,8 @@ TEST(doubt_names_the_line_and_the_reason) {
         {"x,y\n1,2\n", "line 1"},
         {"46.25,oops\n1,2\n", "line 1"},
         {"lat,latitude,lon\n1,2,3\n", "line 1: two columns could be lat"},
+        {"lat,lon,alt\ndeg,deg,ft\n1,2,3\n", "line 2: alt has another unit"},
+        {"lat,lon\n1,2\n-,-\n", "line 3: lat is \"-\""},
         {"lat,lon,alt (ft)\n1,2,3\n", "line 1: alt has another unit"},
         {"lat,lon,alt\n1,2,\"1,200\"\n", "could be 1.2 or 1200"},
         {"lat;lon;alt\n1,5;2;1.200\n", "could be 1.2 or 1200"},

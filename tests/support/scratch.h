@@ -66,6 +66,10 @@ typedef struct outcome {
 /* Runs a line of shell, in which `terrella` is the command under test. */
 outcome scratch_run(const char *format, ...) PRINTF_LIKE(1);
 
+/* From now on a system call fails with `cause` if that argument, from 0, has that value. There is
+ * no way back, so it is for a child process. */
+void scratch_refuse_call(long call, size_t argument, uint32_t value, int cause);
+
 #define SAYS(text, words)                                                                          \
     do {                                                                                           \
         const char *said = (text);                                                                 \
