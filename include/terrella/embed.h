@@ -40,7 +40,9 @@ typedef struct trl_vulkan_device {
     VkDevice device;
     uint32_t queue_family;                     /* of a queue for graphics and compute */
     const VkPhysicalDeviceFeatures2 *features; /* the chain that the device was made with */
-    VkPipelineCache pipeline_cache;            /* optional, in place of the desc's cache_folder */
+    /* Optional, in place of the desc's cache_folder. Workers use it at any time, so it must not be
+     * externally synchronised, nor the destination of a merge. */
+    VkPipelineCache pipeline_cache;
 } trl_vulkan_device;
 
 /* As trl_renderer_create, but the desc must not choose a GPU or validate. If a feature is missing,
@@ -59,7 +61,8 @@ typedef struct trl_recording {
      * number must have finished on the GPU. */
     uint32_t slot;
     /* The depth image holds depth[0] + depth[1] / (metres along the optical axis), clamped to 0 and
-     * 1, as trl_camera_from_matrices gives them. Zeros: 0 and 0.02, reversed with no far plane. */
+     * 1, as trl_camera_from_matrices gives them. Zeros: as in trl_camera_to_matrix. The sky has the
+     * depth of infinity. */
     double depth[2];
     /* The nearest that the host's own objects come to the eye, so that shadows are fine enough
      * there; 0: they are fitted to the ground alone. */
@@ -75,7 +78,8 @@ typedef struct trl_cascade {
     uint32_t _spare[7];
 } trl_cascade;
 
-/* A point is lit where the map holds no more than its own depth. To cast a shadow, draw both faces
+/* The maps hold what can shade the points in view, and may lack the rest. A point is lit where the
+ * map holds no more than its own depth. To cast a shadow, draw both faces
  * with VK_COMPARE_OP_GREATER. */
 typedef struct trl_shadow_maps {
     VkImage image;    /* VK_FORMAT_D32_SFLOAT, with a layer for each cascade */
@@ -104,15 +108,18 @@ typedef struct trl_recorded {
     trl_target motion;   /* R32G32_SFLOAT, as in trl_picture */
     VkBuffer ids;        /* as in trl_picture; it can be copied from, or bound as storage */
     const trl_shadow_maps *shadows;
-    /* With no pixels. The GPU's counts and times are yet to come, and `overflowed` with them. */
+    /* With no pixels. The GPU's counts and times are yet to come, and so is `overflowed`, which may
+     * take `settled` back. */
     const trl_picture *picture;
     /* With no pixels: the complete figures of the frame that had this slot before, or NULL. */
     const trl_picture *finished;
 } trl_recorded;
 
-/* Records a whole frame. `draw` is as for trl_renderer_submit, and names the targets. Only a frame
- * that must settle waits for a worker or a file, and only the first, or one that turns an effect or
- * an output on, for a shader. If it fails, the command buffer is still fit to submit or to drop. */
+/* Records a whole frame. `draw` is as for trl_renderer_submit, and names the targets. A frame that
+ * must settle waits for workers and files. Any other waits only for shaders, when an effect, an
+ * output or a kind of content first appears, and for the 20 coarsest chunks if the chunk pool is
+ * resized. If it fails, the command buffer is still fit to submit or to drop; do either before the
+ * slot is used again. */
 TRL_API trl_status trl_renderer_record(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, const trl_recording *recording,
                                        const trl_recorded **recorded, trl_error *error);
@@ -127,7 +134,7 @@ TRL_API trl_status trl_renderer_record_geometry(trl_renderer *renderer, const tr
 TRL_API trl_status trl_renderer_record_shading(trl_renderer *renderer, VkCommandBuffer commands,
                                                trl_error *error);
 
-/* Says that the frame last recorded will not be submitted. Its ground is loaded again. */
+/* Says that the frame last recorded will not be submitted. The next one makes up for it. */
 TRL_API void trl_renderer_drop_frame(trl_renderer *renderer);
 
 TRL_END_DECLS

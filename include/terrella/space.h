@@ -16,6 +16,8 @@ TRL_BEGIN_DECLS
 #define TRL_WGS84_RADIUS 6378137.0
 #define TRL_WGS84_POLAR_RADIUS 6356752.314245179
 
+#define TRL_NEAR_PLANE 0.02 /* metres; the renderer draws nothing nearer */
+
 typedef struct trl_body {
     double radius;       /* 0: flat ground */
     double polar_radius; /* 0: a sphere. Otherwise an ellipsoid, with geodetic latitudes */
@@ -63,7 +65,8 @@ TRL_API trl_status trl_camera_from_matrices(trl_camera *camera, const double vie
                                             const double projection[16], uint32_t width,
                                             uint32_t height, double depth[2], trl_error *error);
 
-/* The reverse: one matrix, in columns, from a position less the camera's to that clip space. */
+/* The reverse: one matrix, in columns, from a position less the camera's to that clip space. Zeros
+ * in `depth` mean 0 and TRL_NEAR_PLANE: reversed, with no far plane. */
 TRL_API void trl_camera_to_matrix(const trl_camera *camera, const double depth[2],
                                   float matrix[16]);
 

@@ -1,8 +1,9 @@
 /* The Vulkan renderer (pkg-config name terrella-vulkan). It needs Vulkan 1.3, and no display. Here
  * it makes its own device and brings pictures to host memory; embed.h puts it on yours.
  *
- * A renderer is used by one thread at a time, and a frame's submission must not overlap a change to
- * its world. Several renderers can share a world, each on its own thread. */
+ * A renderer is used by one thread at a time, and several can share a world, each on its own
+ * thread. The world must not change during a submit, nor between the submit and the receive of a
+ * frame that must settle, since that may be drawn again. */
 #ifndef TERRELLA_VULKAN_H
 #define TERRELLA_VULKAN_H
 
@@ -82,10 +83,12 @@ typedef struct trl_draw {
     size_t struct_size;
     uint32_t outputs; /* TRL_OUTPUT_*; with none, the frame is only drawn */
     uint32_t samples; /* for colour and radiance; the rest are taken at the pixel's centre. 0: 1 */
-    bool temporal;    /* antialiases from earlier frames instead. A settled frame ignores it */
-    double exposure;  /* multiplies radiance before tone mapping; 0: from the sun's elevation */
-    double time;      /* seconds; moves the waves */
-    uint32_t show;    /* TRL_SHOW_* */
+    /* Antialiases colour from earlier frames instead, by sampling each frame up to half a pixel
+     * off centre, its other outputs too. A settled frame ignores it. */
+    bool temporal;
+    double exposure; /* multiplies radiance before tone mapping; 0: from the sun's elevation */
+    double time;     /* seconds; moves the waves */
+    uint32_t show;   /* TRL_SHOW_* */
     /* Looks from here at what was selected and culled for the frame's camera; or NULL. */
     const trl_camera *observer;
     /* What motion is measured from. NULL: the camera of the frame before, or none for a settled
@@ -121,7 +124,7 @@ typedef struct trl_picture {
     bool compute_raster; /* else the hardware drew it */
     bool settled;        /* nothing was missing or coarsened */
     bool preloaded;      /* as in trl_plan */
-    bool overflowed;     /* some props or triangles found no room. Never so in a settled frame */
+    bool overflowed;     /* some props or triangles found no room. It is then not settled */
     double coarsening;   /* above 1 if memory was short: the pixel error was multiplied by it */
     double sun[3];       /* toward the sun that was used, in world axes */
     double exposure;     /* that was used */
@@ -145,7 +148,8 @@ typedef struct trl_picture {
 TRL_API trl_status trl_renderer_submit(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, trl_error *error);
 
-/* Waits for the oldest frame that was submitted. */
+/* Waits for the oldest frame that was submitted. One that must settle and overflowed is drawn
+ * again. */
 TRL_API trl_status trl_renderer_receive(trl_renderer *renderer, const trl_picture **picture,
                                         trl_error *error);
 

@@ -94,7 +94,9 @@ void trl_camera_to_matrix(const trl_camera *c, const double depth[2], float matr
     for (int k = 0; k < 4; k++) {
         matrix[k] = (float)rows[k].x, matrix[4 + k] = (float)rows[k].y,
         matrix[8 + k] = (float)rows[k].z;
-        matrix[12 + k] = k == 2 ? (float)depth[1] : 0;
+        matrix[12 + k] = k != 2                           ? 0
+                         : depth[0] == 0 && depth[1] == 0 ? (float)TRL_NEAR_PLANE
+                                                          : (float)depth[1];
     }
 }
 

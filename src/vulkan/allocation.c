@@ -69,7 +69,14 @@ static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, 
 
 trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, allocation *made,
                            trl_error *error) {
-    *made = (allocation){.size = size};
+    *made = (allocation){0};
+    if (size > d->largest_buffer)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "the frame needs a buffer of %llu MiB, and %s's largest is %llu; give it a "
+                    "memory cap, or a smaller image",
+                    (unsigned long long)(size >> 20), d->info.name,
+                    (unsigned long long)(d->largest_buffer >> 20));
+    made->size = size;
     trl_status status = make_buffer(d, kind, made, error);
     if (status != TRL_OK)
         allocation_free(d, made);

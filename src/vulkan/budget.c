@@ -26,6 +26,7 @@ static uint32_t slots_that_fit(const trl_renderer *r) {
                  MIN((uint64_t)r->d.limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES,
                      r->d.limits.maxTexelBufferElements / CHUNK_TILE_TEXELS - 4),
              cap = r->memory.cap;
+    most = MIN(most, r->d.largest_buffer / SLOT_BYTES);
     return (uint32_t)(cap ? MIN(most, (cap - MIN(cap, other_needs(r))) / PADDED_SLOT_BYTES)
                           : most) &
            ~3u;
@@ -34,7 +35,12 @@ static uint32_t slots_that_fit(const trl_renderer *r) {
 /* Empties the cache at the next update. */
 static void reset_view(trl_renderer *r, uint32_t slots) {
     r->view->slots_wanted = slots;
-    r->unrealized.count = 0;
+    realize_clear(r);
+}
+
+static void commit(trl_renderer *r) {
+    resources_commit(&r->memory);
+    realize_clear(r);
 }
 
 /* What the last frame's lists took must not count against the next one's pool. */
@@ -48,8 +54,9 @@ void forget_gpu_state(trl_renderer *r) {
     forget_lists(r);
     commands_abandon(&r->ring);
     resources_forget(&r->memory);
-    if (r->view)
+    if (r->view && (r->chunks_lost || !realize_save(r)))
         reset_view(r, r->slots);
+    r->chunks_lost = r->all_recorded = false;
 }
 
 trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
@@ -68,6 +75,7 @@ static trl_status over_budget(trl_renderer *r, size_t slots, trl_error *error) {
                     "the frame needs %zu chunks, more than %s can hold; raise the pixel error",
                     slots, r->d.info.name);
     uint64_t needed = other_needs(r) + (MAX(slots, FEWEST_SLOTS) + 4) * PADDED_SLOT_BYTES;
+    needed = MAX(needed, r->memory.cap);
     /* A little more, for queues that turn out to need it. */
     return FAIL(
         error, TRL_ERROR_BUDGET,
@@ -80,7 +88,9 @@ static trl_status realize_only(trl_renderer *r, trl_error *error) {
     record_bindings(r);
     record_constants(r);
     TRY(realize_record(r, error));
-    return commands_submit(&r->ring, error);
+    TRY(commands_submit(&r->ring, error));
+    commit(r);
+    return TRL_OK;
 }
 
 /* Updates the view until it has a plan to draw, realizing chunks on the way. If the pool cannot
@@ -95,7 +105,7 @@ static trl_status update_view(trl_renderer *r, bool *on_paper, trl_error *error)
         if (status == TRL_ERROR_BUDGET) {
             if (*on_paper || needed >= 1u << 20)
                 return over_budget(r, needed, error);
-            *on_paper = needed > slots_that_fit(r);
+            r->chunks_lost = *on_paper = needed > slots_that_fit(r);
             if (*on_paper)
                 reset_view(r, (uint32_t)needed + 64);
             else
@@ -103,8 +113,10 @@ static trl_status update_view(trl_renderer *r, bool *on_paper, trl_error *error)
             continue;
         }
         TRY(status);
+        r->chunks_lost = true;
         if (!*on_paper)
             TRY(realize_queue(r, error));
+        r->chunks_lost = *on_paper;
         TRY(realize_need(r, error));
         if (!frame->settle || r->plan->settled)
             return TRL_OK;
@@ -149,6 +161,10 @@ static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error)
 }
 
 trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
+    if (r->all_recorded)
+        commit(r);
+    r->all_recorded = false;
+    TRY(realize_restore(r, error));
     TRY(models_need(r, error));
     constants_for_world(r);
     TRY(compile_ahead(r, error));
@@ -168,6 +184,9 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
             return over_budget(r, least, error);
         if (!r->memory.cap || resources_needed(&r->memory) <= r->memory.cap)
             return resources_fit(&r->memory, error);
+        uint32_t before = r->slots;
         TRY(resize_pool(r, MAX(least, (uint64_t)MIN(fit, r->slots) / 8 * 7), error));
+        if (r->slots >= before)
+            return over_budget(r, least, error);
     }
 }

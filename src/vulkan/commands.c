@@ -59,7 +59,7 @@ trl_status commands_init(command_ring *c, const device *d, VkDescriptorSetLayout
 }
 
 static void empty_trash(command_ring *c) {
-    uint64_t oldest = UINT64_MAX;
+    uint64_t oldest = c->open ? c->serial + 1 : UINT64_MAX;
     for (const submission *s = c->ring; s < c->ring + SUBMISSIONS; s++)
         oldest = s->serial ? MIN(oldest, s->serial) : oldest;
     size_t kept = 0;
@@ -88,6 +88,7 @@ void commands_free(command_ring *c) {
         d->vk.DestroyFence(d->handle, s->fence, NULL);
         s->serial = 0;
     }
+    c->open = NULL;
     empty_trash(c);
     ARRAY_FREE(d->host, &c->trash);
 }
@@ -134,9 +135,16 @@ trl_status commands_open(command_ring *c, trl_error *error) {
 }
 
 void commands_adopt(command_ring *c, uint32_t slot, VkCommandBuffer commands) {
-    retire_submission(c, &c->ring[slot]);
+    /* Those that went before it have finished too, which matters if the host stops using a slot. */
+    submission *own = &c->ring[slot];
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS && !own->in_doubt; s++)
+        if (s->serial && s->serial < own->serial)
+            retire_submission(c, s);
+    if (own->serial)
+        retire_submission(c, own);
+    own->in_doubt = false;
     empty_trash(c);
-    start(c, &c->ring[slot], commands);
+    start(c, own, commands);
 }
 
 trl_status commands_submit(command_ring *c, trl_error *error) {
@@ -158,7 +166,7 @@ trl_status commands_submit(command_ring *c, trl_error *error) {
 
 void commands_abandon(command_ring *c) {
     if (c->open && c->d->borrowed)
-        c->open->serial = ++c->serial;
+        c->open->serial = ++c->serial, c->open->in_doubt = true;
     c->open = NULL;
 }
 
@@ -179,7 +187,7 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error) {
     if (!a->memory)
         return TRL_OK;
-    if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, c->serial}))
+    if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, c->serial + c->d->borrowed}))
         return FAIL_MEMORY(error);
     c->trash_bytes += a->device_bytes;
     *a = (allocation){0};

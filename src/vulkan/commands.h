@@ -13,6 +13,7 @@ typedef struct submission {
     VkFence fence;
     VkDescriptorSet set;
     uint64_t serial; /* 0 unless it may still be running */
+    bool in_doubt;   /* the host may not have submitted it */
     ARRAY(allocation) staging;
     size_t block, block_before; /* the last that this use reached, and the one before did */
     uint64_t used;              /* of that block */
@@ -65,7 +66,8 @@ trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error);
 /* Host memory that the open submission can copy from, aligned to 16 bytes. */
 trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error);
 
-/* Frees an allocation once nothing submitted can use it. The open submission must not have. */
+/* Frees an allocation once nothing submitted can use it. The open submission must not have,
+ * unless it is a host's. */
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error);
 
 /* Everything before finishes, and is visible to everything after, and to the host. */

@@ -165,6 +165,16 @@ static trl_status accept(device *d, VkPhysicalDevice physical, const trl_vulkan_
     if (desc->raster == TRL_RASTER_HARDWARE && d->lacks_for_hardware)
         return FAIL(error, TRL_ERROR_DEVICE, "%s %s %s, which the hardware rasteriser needs",
                     d->info.name, verb, d->lacks_for_hardware);
+    VkPhysicalDeviceVulkan11Properties v11 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+    VkPhysicalDeviceVulkan13Properties v13 = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES, .pNext = &v11};
+    if (!d->vk.GetPhysicalDeviceProperties2)
+        return FAIL(error, TRL_ERROR_DEVICE, "the instance was made without Vulkan 1.3");
+    d->vk.GetPhysicalDeviceProperties2(
+        physical, &(VkPhysicalDeviceProperties2){
+                      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &v13});
+    d->largest_buffer = MIN(v11.maxMemoryAllocationSize, v13.maxBufferSize);
     return TRL_OK;
 }
 

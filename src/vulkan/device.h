@@ -21,6 +21,7 @@ typedef struct device {
     bool borrowed, timestamps;
     uint8_t cache_id[VK_UUID_SIZE];
     VkPhysicalDeviceLimits limits;
+    uint64_t largest_buffer;
     VkPhysicalDeviceMemoryProperties memory;
 } device;
 

@@ -16,7 +16,7 @@ static trl_status read_recording(trl_renderer *r, const trl_recording *recording
                     "a recording needs a command buffer, and a slot below %d",
                     TRL_FRAMES_IN_FLIGHT);
     if (own->depth[0] == 0 && own->depth[1] == 0)
-        own->depth[1] = NEAR_PLANE;
+        own->depth[1] = TRL_NEAR_PLANE;
     if (own->depth[1] == 0 || !isfinite(own->depth[0] + own->depth[1] + own->nearest_object) ||
         own->nearest_object < 0)
         return FAIL(error, TRL_ERROR_ARGUMENT,
@@ -65,5 +65,6 @@ void trl_renderer_drop_frame(trl_renderer *r) {
     if (!r->d.borrowed || !r->now)
         return;
     r->now->serial = 0;
+    r->ring.ring[r->now - r->flights].in_doubt = true;
     forget_gpu_state(r);
 }

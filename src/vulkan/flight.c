@@ -66,6 +66,7 @@ static trl_status end(trl_renderer *r, trl_error *error) {
     TRY(commands_submit(&r->ring, error));
     r->now->serial = r->ring.serial;
     r->last_camera = *r->camera;
+    r->all_recorded = true;
     return TRL_OK;
 }
 

@@ -10,7 +10,8 @@
 #define INSTANCE_FUNCTIONS(F) \
     F(CreateDevice) F(DestroyInstance) F(EnumeratePhysicalDevices) F(GetDeviceProcAddr) \
     F(GetPhysicalDeviceFeatures2) F(GetPhysicalDeviceMemoryProperties) \
-    F(GetPhysicalDeviceProperties) F(GetPhysicalDeviceQueueFamilyProperties)
+    F(GetPhysicalDeviceProperties) F(GetPhysicalDeviceProperties2) \
+    F(GetPhysicalDeviceQueueFamilyProperties)
 
 #define DEVICE_FUNCTIONS(F) \
     F(AllocateCommandBuffers) F(AllocateDescriptorSets) F(AllocateMemory) F(BeginCommandBuffer) \

@@ -64,7 +64,7 @@
 #define TOPOLOGY_QUAD_INDICES (TOPOLOGY_CHUNK_INDICES + 3u * CHUNK_TRIANGLES)
 
 #define VERTEX_POOL_WIDTH 4096u
-#define NEAR_PLANE 0.02
+#define NEAR_PLANE 0.02 /* as TRL_NEAR_PLANE */
 #define MAX_CASCADES 8u
 /* View 0 is the camera, then come the cascades, and last the camera that culling is done for,
  * whose `ray` is its eye. */

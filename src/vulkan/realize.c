@@ -99,6 +99,35 @@ trl_status realize_record(trl_renderer *r, trl_error *error) {
         p->chunks_realized += queued.count, p->samples_realized += queued.samples,
             p->octaves_realized += queued.octaves;
     }
-    r->unrealized.count = 0;
     return TRL_OK;
+}
+
+/* The chunks of a dropped submission go with the next, so that the cache stays true. False when out
+ * of memory. */
+bool realize_save(trl_renderer *r) {
+    for (size_t k = 0; k < r->unrealized.count; k++) {
+        new_chunks *queued = &r->unrealized.items[k];
+        if (queued->saved)
+            continue;
+        if (!(queued->saved = NEW_RAW(r->host, uint8_t, queued->size)))
+            return false;
+        memcpy(queued->saved, queued->from.bytes, queued->size);
+    }
+    return true;
+}
+
+trl_status realize_restore(trl_renderer *r, trl_error *error) {
+    for (size_t k = 0; k < r->unrealized.count; k++) {
+        new_chunks *queued = &r->unrealized.items[k];
+        TRY(commands_stage(&r->ring, queued->size, &queued->from, error));
+        memcpy(queued->from.bytes, queued->saved, queued->size);
+        host_free(r->host, queued->saved);
+        queued->saved = NULL;
+    }
+    return TRL_OK;
+}
+
+void realize_clear(trl_renderer *r) {
+    for (; r->unrealized.count; r->unrealized.count--)
+        host_free(r->host, r->unrealized.items[r->unrealized.count - 1].saved);
 }

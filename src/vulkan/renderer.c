@@ -91,6 +91,7 @@ void trl_renderer_destroy(trl_renderer *r) {
         pipeline_cache_close(&r->cache, &r->d);
     }
     device_close(&r->d);
+    realize_clear(r);
     models_free(r);
     heap_free(r);
     trl_lod_buckets_free(&r->buckets);

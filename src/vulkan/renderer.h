@@ -99,6 +99,7 @@ typedef struct listed_batch {
 
 typedef struct new_chunks {
     staged from;
+    uint8_t *saved; /* its own copy, in place of `from`, after that submission was dropped */
     uint64_t size, samples, octaves;
     uint32_t count;
 } new_chunks;
@@ -117,7 +118,7 @@ struct trl_renderer {
     device d;
     pipeline_cache cache;
     pipelines programs;
-    uint32_t compiled_for; /* features */
+    uint64_t compiled_for;
     command_ring ring;
     resource_set memory;
     trl_view *view;
@@ -136,7 +137,9 @@ struct trl_renderer {
     model_store models;
     ARRAY(listed_batch) batches; /* one for each of the view's */
     uint64_t batches_gathered;
-    ARRAY(new_chunks) unrealized;
+    ARRAY(new_chunks) unrealized; /* until their submission is known to run */
+    bool chunks_lost;             /* the view has some that are neither there nor on the GPU */
+    bool all_recorded;            /* the last frame did not fail, and was not dropped */
     instance_heap heap;
     vec4 sky_made_for[4];
     trl_camera last_camera;
@@ -193,6 +196,9 @@ void cascades_fit(trl_renderer *r, double nearest, double farthest);
 /* realize.c */
 trl_status realize_need(trl_renderer *r, trl_error *error);
 trl_status realize_queue(trl_renderer *r, trl_error *error);
+bool realize_save(trl_renderer *r);
+trl_status realize_restore(trl_renderer *r, trl_error *error);
+void realize_clear(trl_renderer *r);
 trl_status realize_record(trl_renderer *r, trl_error *error);
 #define SLOT_BYTES (CHUNK_TILE_TEXELS * 8 + CHUNK_VERTICES * 16)
 

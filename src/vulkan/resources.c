@@ -103,7 +103,7 @@ trl_status resources_fit(resource_set *set, trl_error *error) {
                         : sizes[k] == set->held[k].size)
             continue;
         TRY(commands_retire(ring, &set->held[k], error));
-        set->filled[k] = set->in_layout[k] = false;
+        set->filled[k] = set->in_layout[k] = set->surely_in_layout[k] = false;
         coming += sizes[k];
     }
     if (coming && set->cap && resources_held(set) + coming > set->cap)
@@ -124,7 +124,11 @@ trl_status resources_fit(resource_set *set, trl_error *error) {
 
 void resources_forget(resource_set *set) {
     memset(set->filled, 0, sizeof set->filled);
-    memset(set->in_layout, 0, sizeof set->in_layout);
+    memcpy(set->in_layout, set->surely_in_layout, sizeof set->in_layout);
+}
+
+void resources_commit(resource_set *set) {
+    memcpy(set->surely_in_layout, set->in_layout, sizeof set->in_layout);
 }
 
 void resources_free(resource_set *set) {

@@ -56,6 +56,7 @@ typedef struct resource_set {
     /* Whether its contents are valid. Making it anew clears this, and whoever fills it sets it. */
     bool filled[RESOURCE_COUNT];
     bool in_layout[RESOURCE_COUNT];
+    bool surely_in_layout[RESOURCE_COUNT]; /* even if the last submission was dropped */
 } resource_set;
 
 /* A buffer that is bound is never empty. */
@@ -73,6 +74,9 @@ trl_status resources_fit(resource_set *set, trl_error *error);
 
 /* After a submission was dropped, nothing that it would have written can be trusted. */
 void resources_forget(resource_set *set);
+
+/* What has been submitted is now known to run. */
+void resources_commit(resource_set *set);
 void resources_free(resource_set *set);
 
 /* Both record into the open submission. */

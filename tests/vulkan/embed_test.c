@@ -1,5 +1,6 @@
 /* The renderer on a host's device. */
 #include "support/stand_in.h"
+#include "vulkan/renderer.h"
 
 #define WIDTH 96
 #define HEIGHT 54
@@ -228,6 +229,71 @@ TEST(a_dropped_frame_leaves_no_trace) {
     close_all(&host, renderer, world);
 }
 
+static trl_status record_one(stand_in *host, trl_renderer *renderer, trl_frame frame,
+                             trl_recorded *copy) {
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(host);
+    trl_status status =
+        trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, NULL);
+    if (status == TRL_OK)
+        *copy = *recorded;
+    return status;
+}
+
+TEST(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground) {
+    formula f;
+    stand_in host;
+    trl_world *world = hilly_world(&f);
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO),
+                 *own = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_at(world, 30), bad = frame;
+    trl_recorded recorded = {0};
+    assert_int_equal(record_one(&host, renderer, shot_at(world, 0), &recorded), TRL_OK);
+    run_all(&host);
+    assert_int_equal(record_one(&host, renderer, frame, &recorded), TRL_OK);
+    uint32_t carried = renderer->now->picture.chunks_realized;
+    commands_abandon(&host.ring);
+    trl_renderer_drop_frame(renderer);
+    bad.pixel_error = -1;
+    assert_int_equal(record_one(&host, renderer, bad, &recorded), TRL_ERROR_ARGUMENT);
+    run_all(&host);
+
+    assert_int_equal(record_one(&host, renderer, frame, &recorded), TRL_OK);
+    assert_true(carried > 0 && renderer->now->picture.chunks_realized == carried);
+    allocation colour = fetch(&host, recorded.colour);
+    run_all(&host);
+    assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);
+    allocation_free(&host.d, &colour);
+    finish(own, NULL);
+    close_all(&host, renderer, world);
+}
+
+TEST(old_targets_last_into_the_next_frame_and_go_even_if_a_slot_falls_out_of_use) {
+    stand_in host;
+    trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO);
+    trl_target last = {0};
+    allocation copies[12] = {0};
+    for (uint32_t step = 0; step < COUNT_OF(copies); step++) {
+        const trl_recorded *recorded;
+        trl_frame frame = shot_of(world, WIDTH + step, HEIGHT, (double[]){0, 0}, 1e6, 0, -90);
+        trl_recording recording = stand_in_begin(&host);
+        recording.slot = step < 3 ? step : (step + 1) % 2;
+        OK(commands_wait(&host.ring, step < 3 ? 0 : step - 1, &error));
+        if (step)
+            copies[step] = fetch(&host, last);
+        OK(trl_renderer_record(renderer, &frame, NULL, &recording, &recorded, &error));
+        last = recorded->colour;
+        OK(commands_submit(&host.ring, &error));
+        CHECK(step < 6 || renderer->ring.trash.count <= 12, "%zu are not freed",
+              renderer->ring.trash.count);
+    }
+    OK(commands_wait(&host.ring, host.ring.serial, &error));
+    for (size_t k = 0; k < COUNT_OF(copies); k++)
+        allocation_free(&host.d, &copies[k]);
+    close_all(&host, renderer, world);
+}
+
 TEST(a_missing_feature_is_named) {
     stand_in host;
     trl_renderer *renderer = NULL;
@@ -266,6 +332,9 @@ int main(void) {
         cmocka_unit_test(a_hosts_images_match_the_renderers_own_in_hardware),
         cmocka_unit_test(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters),
         cmocka_unit_test(a_dropped_frame_leaves_no_trace),
+        cmocka_unit_test(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground),
+        cmocka_unit_test(
+            old_targets_last_into_the_next_frame_and_go_even_if_a_slot_falls_out_of_use),
         cmocka_unit_test(a_missing_feature_is_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
