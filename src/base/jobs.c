@@ -60,14 +60,18 @@ uint32_t jobs_threads(const job_pool *pool) {
     return pool->wanted;
 }
 
-/* Holds the lock before and after, but not while the job runs. */
-static void run_queued(job_pool *pool, job *work) {
-    list_remove(&work->link);
-    /* Workers wake each other, which keeps system calls off the submitting thread. */
+static void unlock_and_wake(job_pool *pool) {
     bool wake = pool->idle && !list_empty(&pool->queue);
     pthread_mutex_unlock(&pool->lock);
     if (wake)
         pthread_cond_signal(&pool->arrived);
+}
+
+/* Holds the lock before and after, but not while the job runs. */
+static void run_queued(job_pool *pool, job *work) {
+    list_remove(&work->link);
+    /* Workers wake each other, which keeps system calls off the submitting thread. */
+    unlock_and_wake(pool);
     work->run(work);
     pthread_mutex_lock(&pool->lock);
     bool awaited = work->awaited;
@@ -124,17 +128,37 @@ static bool start_threads(job_pool *pool) {
     return pool->started > 0;
 }
 
-void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
+static void prepare(job *work, void (*run)(job *self)) {
     work->run = run, work->awaited = false;
     atomic_store_explicit(&work->busy, true, memory_order_relaxed);
-    pthread_mutex_lock(&pool->lock);
-    bool wake = list_empty(&pool->queue) && pool->idle;
+}
+
+/* Holds the lock before and after. */
+static void enqueue(job_pool *pool, job *work) {
     list_move_last(&pool->queue, &work->link);
     if (!(pool->host.start_task ? borrow_thread(pool) : start_threads(pool)) && work->link.next)
         run_queued(pool, work);
-    pthread_mutex_unlock(&pool->lock);
-    if (wake)
-        pthread_cond_signal(&pool->arrived);
+}
+
+void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
+    prepare(work, run);
+    pthread_mutex_lock(&pool->lock);
+    enqueue(pool, work);
+    unlock_and_wake(pool);
+}
+
+void jobs_gather(list *gathered, job *work, void (*run)(job *self)) {
+    prepare(work, run);
+    list_move_last(gathered, &work->link);
+}
+
+void jobs_submit_all(job_pool *pool, list *gathered) {
+    if (list_empty(gathered))
+        return;
+    pthread_mutex_lock(&pool->lock);
+    while (!list_empty(gathered))
+        enqueue(pool, CONTAINER_OF(gathered->next, job, link));
+    unlock_and_wake(pool);
 }
 
 void jobs_wait(job_pool *pool, job *work) {
@@ -222,10 +246,13 @@ trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task,
                           .failed_at = SIZE_MAX};
     range_helper helpers[TRL_MAX_THREADS];
     size_t helper_count = MIN(pool->wanted - 1, (count - 1) / grain);
+    list gathered;
+    list_clear(&gathered);
     for (size_t k = 0; k < helper_count; k++) {
         helpers[k] = (range_helper){.range = &range};
-        jobs_submit(pool, &helpers[k].work, help);
+        jobs_gather(&gathered, &helpers[k].work, help);
     }
+    jobs_submit_all(pool, &gathered);
     drain(&range);
     for (size_t k = 0; k < helper_count; k++)
         jobs_cancel(pool, &helpers[k].work);

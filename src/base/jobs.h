@@ -25,8 +25,13 @@ void jobs_destroy(job_pool *pool);
 
 uint32_t jobs_threads(const job_pool *pool);
 
-/* If no thread can be started, the job runs before this returns. */
+/* If no thread is to be had, the job runs before this returns. */
 void jobs_submit(job_pool *pool, job *work, void (*run)(job *self));
+
+/* The same for many, at the cost of one system call: gather them in a list, which submitting
+ * empties. */
+void jobs_gather(list *gathered, job *work, void (*run)(job *self));
+void jobs_submit_all(job_pool *pool, list *gathered);
 
 static inline bool job_done(const job *work) {
     return !atomic_load_explicit(&work->busy, memory_order_acquire);

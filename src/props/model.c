@@ -114,8 +114,10 @@ static void fit_sphere(const model_pools *pools, model *m) {
 static float default_impostor_distance(const model *m, const trl_model_desc *d) {
     bool wanted = false, leafy = false;
     for (size_t k = 0; k < m->part_count; k++) {
-        const trl_mesh_desc *mesh = ((const trl_part_desc *)desc_at(d->parts, k))->mesh;
-        wanted |= mesh->lod_levels > 1 && m->parts[k].cluster.index_count > 24;
+        trl_mesh_desc mesh;
+        (void)DESC_READ(trl_mesh_desc, &mesh, ((const trl_part_desc *)desc_at(d->parts, k))->mesh,
+                        NULL);
+        wanted |= mesh.lod_levels > 1 && m->parts[k].cluster.index_count > 24;
         leafy |= m->parts[k].cluster.material.alpha_cutoff > 0;
     }
     return wanted

@@ -196,39 +196,45 @@ static void note_changes(residency *r) {
     }
 }
 
-static void start_fill(residency *r, resident_cell *cell) {
+static void start_fill(residency *r, resident_cell *cell, list *gathered) {
     r->filling.items[r->filling.count++] = cell;
     cell->stale = false, cell->filling = true;
-    jobs_submit(r->props->pools.jobs, &cell->work, run_fill);
+    jobs_gather(gathered, &cell->work, run_fill);
 }
 
 /* Takes turns among the layers, so that a vast one does not starve the grass at the camera's feet.
  */
 static void start_waiting(residency *r, size_t most) {
+    list gathered;
+    list_clear(&gathered);
     for (bool any = true; any;) {
         any = false;
         for (resident_layer *own = r->layers.items;
              own < r->layers.items + r->layers.count && r->filling.count < most; own++) {
             if (!own->waiting.count)
                 continue;
-            start_fill(r, own->waiting.items[--own->waiting.count]);
+            start_fill(r, own->waiting.items[--own->waiting.count], &gathered);
             any = true;
         }
     }
+    jobs_submit_all(r->props->pools.jobs, &gathered);
 }
 
 static bool start_needed(residency *r, resident_layer *own) {
     if (!ARRAY_RESERVE(r->props->pools.host, &r->filling, r->filling.count + own->waiting.count))
         return false;
     size_t kept = 0;
+    list gathered;
+    list_clear(&gathered);
     for (size_t k = 0; k < own->waiting.count; k++) {
         resident_cell *cell = own->waiting.items[k];
         if (cell_is_needed(own, cell))
-            start_fill(r, cell);
+            start_fill(r, cell, &gathered);
         else
             own->waiting.items[kept++] = cell;
     }
     own->waiting.count = kept;
+    jobs_submit_all(r->props->pools.jobs, &gathered);
     return true;
 }
 

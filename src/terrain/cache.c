@@ -90,7 +90,7 @@ static bool start_load(terrain *t, terrain_quad *quad) {
         l->chunks[k] = trl_chunk_gpu_from_chunk(&t->faces->frames[quad->nodes[k].chunk.face],
                                                 &quad->nodes[k].chunk, 0, CHUNK_RES);
     t->loading.items[t->loading.count++] = l;
-    jobs_submit(t->jobs, &l->work, run_load);
+    jobs_gather(&t->starting, &l->work, run_load);
     return true;
 }
 
@@ -251,6 +251,7 @@ static void start_requests(terrain *t) {
     sort_worst(t->requests.items, t->requests.count, starts);
     for (size_t k = 0; k < starts; k++)
         t->out_of_memory |= !start_request(t, &t->requests.items[k]);
+    jobs_submit_all(t->jobs, &t->starting);
 }
 
 trl_status terrain_load(terrain *t, trl_error *error) {
@@ -336,6 +337,7 @@ trl_status terrain_reset(terrain *t, uint32_t slots, trl_error *error) {
             quad->nodes[k].chunk = trl_chunk_root(face + k);
         if (!take_slots(t, quad, true) || !start_load(t, quad))
             return FAIL_MEMORY(error);
+        jobs_submit_all(t->jobs, &t->starting);
     }
     for (size_t k = t->loading.count; k--;)
         jobs_finish(t->jobs, &t->loading.items[k]->work);
@@ -368,6 +370,7 @@ trl_status terrain_init(terrain *t, surface *ground, const face_set *faces, job_
     t->budget = MAX(chunks_per_update, TRL_GLOBE_FACES) / 4;
     list_clear(&t->recent);
     list_clear(&t->spare_quads);
+    list_clear(&t->starting);
     pthread_mutex_init(&t->scratch_lock, NULL);
     find_neighbours(t);
     size_t most = 4 * (size_t)t->budget;

@@ -64,6 +64,7 @@ typedef struct terrain {
     uint8_t across[TRL_GLOBE_FACES][3][2]; /* the face and edge beyond each edge; 255 for none */
 
     list recent, spare_quads;
+    list starting; /* loads that have yet to be submitted */
     ARRAY(uint32_t) free_slots;
     uint32_t next_slot;
     ARRAY(struct terrain_load *) loading, delivered, spare_loads;
