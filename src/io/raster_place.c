@@ -41,6 +41,7 @@ void raster_to_cells(const raster *r, OGRCoordinateTransformationH transform, si
 static trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_error *error) {
     *system = gdal.OSRNewSpatialReference(NULL);
     /* GDAL would also take the name of a file or a URL. */
+    text += strspn(text, " \t\r\n");
     bool plain = text[0] != '/' && text[0] != '.' && strncasecmp(text, "http", 4) != 0;
     if (!plain || gdal.OSRSetFromUserInput(*system, text) != OGRERR_NONE)
         return FAIL(error, TRL_ERROR_ARGUMENT,

@@ -24,7 +24,8 @@ bool describes_service(const char *file) {
     static const char *const marks[] = {"<GDAL_WMS", "<GDAL_WMTS", "<WCS_GDAL", "stac_version"};
     char start[4096];
     file_start(file, start, sizeof start);
-    for (size_t k = 0; k < COUNT_OF(marks); k++)
+    /* A mosaic of local files can quote these in its metadata. */
+    for (size_t k = 0; k < COUNT_OF(marks) && !strstr(start, "<VRTDataset"); k++)
         if (strstr(start, marks[k]))
             return true;
     return false;

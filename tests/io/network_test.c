@@ -314,6 +314,27 @@ TEST(its_coarse_levels_come_from_its_overviews_also_in_a_mosaic) {
     check_coarse_level("wide.vrt");
 }
 
+static double ramp(double x, double y) {
+    return (void)y, x / 50;
+}
+
+TEST(so_do_those_of_imagery) {
+    scratch_raster("colours.tif", (fixture){1201, 900, ramp, .transform = {0, 10, 0, 9000, 0, -10},
+                                            .driver = "COG", .type = GDT_Byte, .bands = 3});
+    trl_source s = TRL_INIT(trl_source);
+    OK(trl_raster_open(&(trl_raster_desc){sizeof(trl_raster_desc),
+                                          .file = addressed("@/colours.tif"),
+                                          .use = TRL_USE_IMAGERY, .allow_network = true},
+                       &s, &error));
+    assert_int_equal(s.levels, 2);
+    uint8_t row[301][4];
+    OK(s.read(s.user, &(trl_window){2, 0, 224, 301, 1}, row, &error));
+    s.release(s.user);
+    for (int x = 0; x < 301; x++)
+        for (int c = 0; c < 4; c++)
+            NEAR(row[x][c], c == 3 ? 255 : ramp(40 * x + 20, 0) / (c + 1), 2);
+}
+
 TEST(a_picture_of_all_of_it_fetches_a_small_part) {
     web_server_traffic();
     outcome o =
@@ -352,6 +373,7 @@ int main(void) {
         cmocka_unit_test(without_seccomp_there_is_a_warning_and_gdal_still_refuses),
         cmocka_unit_test(a_query_of_a_cloud_optimised_file_fetches_one_tile),
         cmocka_unit_test(its_coarse_levels_come_from_its_overviews_also_in_a_mosaic),
+        cmocka_unit_test(so_do_those_of_imagery),
         cmocka_unit_test(a_picture_of_all_of_it_fetches_a_small_part),
         cmocka_unit_test(a_url_that_is_not_there_is_named)};
     return cmocka_run_group_tests(tests, enter, leave);
