@@ -10,6 +10,7 @@
 #define FRAME_SECONDS 0.0015
 #define MOST_FRAMES 2048
 #define STEADY_FRAMES 200
+#define QUIET_FRAMES 12
 
 static int ascending_times(const void *a, const void *b) {
     double apart = *(const double *)a - *(const double *)b;
@@ -73,10 +74,13 @@ static trl_status update(trial *t, double along, trl_error *error) {
     return TRL_OK;
 }
 
+/* Chunks that are easing in ask for their children only later, so one quiet frame is not the end.
+ */
 static trl_status load_all(trial *t, double along, trl_error *error) {
-    do
+    for (int quiet = 0; quiet < QUIET_FRAMES && t->frames < MOST_FRAMES;) {
         TRY(update(t, along, error));
-    while (!t->plan->settled && t->frames < MOST_FRAMES);
+        quiet = t->plan->settled && !t->plan->new_chunk_count ? quiet + 1 : 0;
+    }
     return TRL_OK;
 }
 
@@ -126,7 +130,7 @@ static trl_status fly_laps(trial *t, trl_error *error) {
 static trl_status fill_and_stay(trial *t, double chunks, trl_error *error) {
     TRY(new_view(t, 65536, error));
     t->frame.pixel_error = 2;
-    for (int round = 0; round < 6; round++) {
+    for (int round = 0; round < 5; round++) {
         if (round)
             t->frame.pixel_error *= pow((double)t->plan->chunks_needed / chunks, 0.5);
         start_row(t);

@@ -6,6 +6,8 @@
 
 /* A load that no walk has wanted for this many updates is dropped. */
 #define PATIENCE 8
+/* Enough for four chunks of invented ground, so that a load that is reused need not grow. */
+#define FEWEST_WORDS 1024
 
 typedef struct terrain_load {
     job work;
@@ -38,7 +40,7 @@ static void run_load(job *work) {
     sampler s;
     sampler_open(&s, l->t->ground);
     survey_scratch *scratch = borrow_scratch(l->t);
-    if (!scratch)
+    if (!scratch || !ARRAY_RESERVE(l->t->host, &l->words, FEWEST_WORDS))
         (void)FAIL_MEMORY(&s.reader.error);
     l->words.count = 0;
     for (int k = 0; k < 4; k++) {
