@@ -15,8 +15,8 @@ set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
                            TEST_COMMAND="${PROJECT_BINARY_DIR}/terrella")
 
-# stages.sh picks tests by these labels.
-set(draws "^vulkan-|^cli-(fly|render|view)$")
+# stages.sh picks tests by these labels. It runs the slow ones only under AddressSanitizer.
+set(slow "^(vulkan-|cli-|io-(network|scene)$|terrain-(bounds|morph)$|world-memory$)")
 set(workers "^(base-|world-threads$|terrain-select$|props-scatter$|io-raster$)")
 add_custom_target(worker-tests)
 
@@ -26,11 +26,11 @@ function(terrella_test name)
     set_property(TEST ${name} APPEND PROPERTY LABELS workers)
     add_dependencies(worker-tests ${name})
   endif()
-  if(name MATCHES "${draws}")
-    set_property(TEST ${name} APPEND PROPERTY LABELS draws)
+  if(name MATCHES "${slow}")
+    set_property(TEST ${name} APPEND PROPERTY LABELS slow)
   endif()
   # The slow ones start first, so that no core waits for one at the end.
-  if(name MATCHES "${draws}|^manual$|^package-")
+  if(name MATCHES "${slow}|^manual$|^package-")
     set_property(TEST ${name} PROPERTY COST 10)
   endif()
 endfunction()

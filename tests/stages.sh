@@ -3,7 +3,7 @@
 #
 #   tests/stages.sh [STAGE...]
 #
-#   release   GCC: the packages, the manual, and the tests that do not draw
+#   release   GCC: the packages, the manual, and the quick tests
 #   address   Clang, with AddressSanitizer and UBSan: every test program, and the fuzzers
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
 #   lint      clang-format, clang-tidy and shellcheck
@@ -28,7 +28,7 @@ run_tests() { ctest --test-dir "$1" --output-on-failure --no-tests=error --timeo
 release() {
   configure build
   make_targets build
-  run_tests build --label-exclude draws
+  run_tests build --label-exclude slow
 }
 
 address() {
