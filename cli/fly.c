@@ -43,7 +43,13 @@ static trl_status send(flight *f, size_t index, trl_error *error) {
     TRY(trl_path_frame(f->path, index, &f->frame, &f->draw.time, error));
     if (!f->renderer)
         TRY(open_renderer(f->o, trl_scene_world(f->scene), &f->renderer, error));
-    TRY(trl_renderer_submit(f->renderer, &f->frame, &f->draw, error));
+    /* The next frame loads while this one draws. If it is at fault, its own turn will say so. */
+    trl_frame next = f->frame;
+    bool more = index + f->step < trl_path_frames(f->path) &&
+                trl_path_frame(f->path, index + f->step, &next, NULL, NULL) == TRL_OK;
+    trl_frame frame = f->frame;
+    frame.preload = more ? &next.camera : NULL;
+    TRY(trl_renderer_submit(f->renderer, &frame, &f->draw, error));
     f->in_flight[f->sent % OVERLAP].frame = index;
     f->in_flight[f->sent++ % OVERLAP].camera = f->frame.camera;
     return f->sent - f->received == OVERLAP ? receive(f, error) : TRL_OK;

@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -258,15 +259,26 @@ static trl_status build_in_file(pyramid *p, trl_error *error) {
         return TRL_OK;
     if (p->file >= 0)
         close(p->file);
+    /* It has no name until it is whole, so a kill leaves nothing. Not every file system can. */
     char partial[4200];
+    snprintf(partial, sizeof partial, "%s", name);
+    p->file = open(dirname(partial), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    bool named = p->file < 0;
     snprintf(partial, sizeof partial, "%s.XXXXXX", name);
-    p->file = mkostemp(partial, O_CLOEXEC);
-    if (p->file < 0)
+    if (named && (p->file = mkostemp(partial, O_CLOEXEC)) < 0)
         return FAIL(error, TRL_ERROR_FILE, "%s: cannot write its pyramid %s: %s", p->source->name,
                     name, strerror(errno));
     trl_status status = build_levels(p, error);
-    if (status != TRL_OK || fsync(p->file) != 0 || rename(partial, name) != 0)
+    bool whole = status == TRL_OK && fsync(p->file) == 0;
+    if (named && (!whole || rename(partial, name) != 0))
         unlink(partial);
+    if (!named && whole) {
+        snprintf(partial, sizeof partial, "/proc/self/fd/%d", p->file);
+        unlink(name);
+        if (linkat(AT_FDCWD, partial, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0 && errno != EEXIST)
+            host_log(p->host, TRL_LOG_WARNING, "%s: cannot keep its pyramid as %s: %s",
+                     p->source->name, name, strerror(errno));
+    }
     if (status != TRL_OK) {
         close(p->file);
         p->file = -1;

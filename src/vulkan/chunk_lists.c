@@ -57,7 +57,8 @@ static four_flags touched_by(const caster_walk *w, uint32_t among, const sibling
             four_max(four_max(four_abs(at[0] - c->x) - reach[0], four_abs(at[1] - c->y) - reach[1]),
                      c->z - at[2] - reach[2]);
         touched |= (beyond < (float)r->cascades[k].reach) &
-                   (outside < (float)(FILTER_TEXELS * r->cascades[k].texel)) & (1 << k);
+                   (outside < (float)(FILTER_TEXELS * r->cascades[k].texel)) &
+                   (four_flags){1, 1, 1, 1} << k;
     }
     return touched;
 }
