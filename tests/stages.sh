@@ -22,7 +22,7 @@ configure_address() {
   configure build/address -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 \
     -DTERRELLA_SANITIZE=address -DTERRELLA_FUZZ=ON
 }
-make_targets() { ninja -C "$1" --quiet -j "$cores" "${@:2}"; }
+make_targets() { ninja -C "$1" --quiet -k 0 -j "$cores" "${@:2}"; }
 run_tests() { ctest --test-dir "$1" --output-on-failure --no-tests=error --timeout 600 -j "$cores" "${@:2}"; }
 
 release() {

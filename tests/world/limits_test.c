@@ -40,7 +40,7 @@ TEST(worlds_and_sources) {
     source.width--, source.height = TRL_MAX_SOURCE_CELLS / TRL_MAX_SOURCE_SIDE + 1;
     REFUSED(try_world(desc, &world, &error), "in all");
     for (source.levels = 0; source.levels < 2; source.levels++) {
-        source.height = TRL_MAX_SOURCE_CELLS / TRL_MAX_SOURCE_SIDE << 2 * source.levels;
+        source.height = (uint32_t)(TRL_MAX_SOURCE_CELLS / TRL_MAX_SOURCE_SIDE) << 2 * source.levels;
         OK(try_world(desc, &world, &error));
         NEAR(world_height(world, 1, 0), 0, 0);
         trl_world_destroy(world);
