@@ -1,4 +1,4 @@
-/* Linked into every program and library of a sanitizer build. No leak is suppressed. */
+/* Linked into every program and library of a sanitizer build. */
 #include <stdint.h>
 
 #define VISIBLE __attribute__((visibility("default")))
@@ -16,6 +16,16 @@ VISIBLE int dlclose(void *library) {
  * others while it holds them. */
 VISIBLE const char *__tsan_default_suppressions(void) {
     return "deadlock:CPLCreateOrAcquireMutex";
+}
+
+/* The validation layer's own records point at each other, and outlive the device. It reports any
+ * Vulkan object that was not destroyed, so this hides no leak of ours. */
+VISIBLE const char *__lsan_default_suppressions(void) {
+    return "leak:libVkLayer_khronos_validation.so";
+}
+
+VISIBLE const char *__lsan_default_options(void) {
+    return "print_suppressions=0";
 }
 
 VISIBLE const char *__ubsan_default_options(void) {

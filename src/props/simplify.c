@@ -46,7 +46,7 @@ static bool simplify_welded(const mesh_data *mesh, const uint32_t *weld, size_t 
                             index_array *indices, size_t target, float *error) {
     const trl_vertex *vertices = mesh->vertices.items;
     uint32_t *twins = NEW(mesh->host, uint32_t, 2 * vertex_count),
-             *packed_index = twins + vertex_count;
+             *packed_index = twins ? twins + vertex_count : NULL;
     float(*packed)[3] = host_new(mesh->host, vertex_count, sizeof *packed);
     uint32_t *original = NEW(mesh->host, uint32_t, vertex_count), used = 0;
     bool made = twins && packed && original &&
