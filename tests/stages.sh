@@ -49,9 +49,9 @@ lint() {
   find "${folders[@]}" -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
   grep -rlZ '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
   # The analyser tries unvisited code first, and spends most of its default 225,000 steps a function
-  # going over it again.
+  # going over it again. It gets one file a run, as it misjudges va_list in any after the first.
   find "${folders[@]}" -name '*.c' -print0 |
-    xargs -0 -P "$cores" -n 4 clang-tidy -p build/address --quiet \
+    xargs -0 -P "$cores" -n 1 clang-tidy -p build/address --quiet \
       --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=50000} 2> >(grep -Ev 'warnings? generated' >&2)
 }
 
