@@ -73,4 +73,6 @@ endif()
 if(TERRELLA_FUZZ)
   enable_testing()
   add_subdirectory(tests/fuzz)
+  # Its sources are listed already, and clang-tidy would read each twice.
+  set_target_properties(fuzz-readers PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()
