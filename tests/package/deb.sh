@@ -31,7 +31,7 @@ commands=$(terrella --help | grep -oP '^  \K[a-z]+(?= )')
 grep -qx render <<<"$commands" || fail "--help lists no commands"
 for command in $commands; do
   terrella "$command" --help >help
-  grep -A 1 '^Example' help | grep -q "terrella $command" || fail "$command --help has no example"
+  [[ $(sed -n '/^Example/,$p' help) == *"terrella $command"* ]] || fail "$command --help has no example"
   missing=$(sed 's/^Usage://' help | words | comm -23 - man-words)
   [[ -z $missing ]] || fail "the man page lacks these words of $command --help: $missing"
 done
