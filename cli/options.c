@@ -42,7 +42,7 @@ static const flag flags[] = {
     {"--above", "LAT,LON,H", FLAGS_POSE, NUMBERS, AT(above), 3, 3, ANY, "the camera, above the ground or water"},
     {"--look", "HEADING,PITCH[,ROLL]", FLAGS_POSE, NUMBERS, AT(look), 2, 3, ANY, "clockwise from north; negative is down"},
     {"--pose", "X,Y,Z,QW,QX,QY,QZ", FLAGS_POSE, NUMBERS, AT(pose), 7, 7, ANY, "world position, and rotation from the camera"},
-    {"--size", "WxH", FLAGS_LENS, WHOLES, AT(size), 2, 2, 1, TRL_MAX_IMAGE_SIDE, "pixels (1280x720)"},
+    {"--size", "WxH", FLAGS_LENS, WHOLES, AT(size), 2, 2, 1, TRL_MAX_IMAGE_SIDE, "pixels (1280x720; in a bench, 1920x1080)"},
     {"--fov", "DEG", FLAGS_LENS, NUMBERS, AT(fov), 1, 1, 0.001, 175, "the vertical angle (45)"},
     {"--intrinsics", "FX,FY,CX,CY", FLAGS_LENS, NUMBERS, AT(intrinsics), 4, 4, -1e6, 1e7, "a pinhole, as OpenCV defines it"},
     {"--sun", "AZIMUTH,ELEVATION", FLAGS_DRAW, NUMBERS, AT(sun), 2, 2, -720, 720, "as seen from the camera's place"},

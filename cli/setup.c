@@ -76,6 +76,9 @@ trl_status open_renderer(const options *o, trl_world *world, trl_renderer **rend
 
 trl_status check_camera_flags(const options *o, trl_error *error) {
     const double *q = o->pose + 3;
+    if (o->size[0] * o->size[1] > TRL_MAX_PIXELS)
+        return usage_error(error, "--size: %.0fx%.0f is over the limit of %d pixels in all",
+                           o->size[0], o->size[1], TRL_MAX_PIXELS);
     if (!isnan(o->at[0]) + !isnan(o->above[0]) + !isnan(o->pose[0]) > 1)
         return usage_error(error, "give only one of --at, --above and --pose");
     if (!isnan(o->pose[0]) && !isnan(o->look[0]))

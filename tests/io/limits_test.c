@@ -64,6 +64,8 @@ TEST(image_size) {
     outcome o = scratch_run("terrella render --size 16385x2 -o a.png");
     assert_int_equal(o.status, 2);
     SAYS(o.err, "--size: 16385 is not from 1 to 16384");
+    o = scratch_run("terrella render --size 16384x16384 -o a.png");
+    SAYS(o.err, "--size: 16384x16384 is over the limit");
     FAILS(trl_write_image("a.png", &(trl_image){(uint8_t[4]){0}, 16385, 9}, &error),
           TRL_ERROR_LIMIT, "the limit is 16384 a side");
     FAILS(trl_write_floats("a.tif", 9, 16385, 1, (float[1]){0}, &error), TRL_ERROR_LIMIT, "a.tif");
