@@ -25,6 +25,13 @@ static bool fails(bool on_queue) {
          (d, i, a, m))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+static VkResult watched_CreateShaderModule(VkDevice d, const VkShaderModuleCreateInfo *info,
+                                           const VkAllocationCallbacks *allocator,
+                                           VkShaderModule *made) {
+    return !watch.spare_shaders && fails(false) ? watch.failure
+                                                : real.CreateShaderModule(d, info, allocator, made);
+}
+
 /* clang-format off */
 WRAP_MAKER(AllocateMemory, VkMemoryAllocateInfo, VkDeviceMemory)
 WRAP_MAKER(CreateBuffer, VkBufferCreateInfo, VkBuffer)
@@ -35,7 +42,6 @@ WRAP_MAKER(CreateImageView, VkImageViewCreateInfo, VkImageView)
 WRAP_MAKER(CreatePipelineLayout, VkPipelineLayoutCreateInfo, VkPipelineLayout)
 WRAP_MAKER(CreateQueryPool, VkQueryPoolCreateInfo, VkQueryPool)
 WRAP_MAKER(CreateSampler, VkSamplerCreateInfo, VkSampler)
-WRAP_MAKER(CreateShaderModule, VkShaderModuleCreateInfo, VkShaderModule)
 WRAP(BindBufferMemory, false, (VkDevice d, VkBuffer b, VkDeviceMemory m, VkDeviceSize o), (d, b, m, o))
 WRAP(MapMemory, false, (VkDevice d, VkDeviceMemory m, VkDeviceSize o, VkDeviceSize s, VkMemoryMapFlags f, void **p), (d, m, o, s, f, p))
 WRAP(BeginCommandBuffer, false, (VkCommandBuffer c, const VkCommandBufferBeginInfo *i), (c, i))

@@ -10,7 +10,8 @@ typedef struct driver_watch {
     atomic_int submits_and_waits;
     atomic_int countdown; /* the call that takes it from 1 to 0 fails */
     VkResult failure;
-    bool queue_only; /* only submits and waits count down */
+    bool queue_only;           /* only submits and waits count down */
+    atomic_bool spare_shaders; /* workers make those, at no fixed point in a frame */
 } driver_watch;
 extern driver_watch watch;
 

@@ -52,6 +52,7 @@ TEST(each_call_that_fails_while_a_renderer_is_made_or_first_records_leaves_nothi
     /* What was made is kept, so each try gets a little further. The host submits every one. */
     trl_frame frame = small_shot(world, 24);
     failures = 0;
+    watch.spare_shaders = true;
     for (trl_status status = TRL_ERROR_MEMORY; status != TRL_OK; failures++) {
         const trl_recorded *recorded;
         trl_recording recording = stand_in_begin(&host);
@@ -62,6 +63,7 @@ TEST(each_call_that_fails_while_a_renderer_is_made_or_first_records_leaves_nothi
         OK(commands_submit(&host.ring, &error));
     }
     watch.countdown = 0;
+    watch.spare_shaders = false;
     CHECK(failures > 15, "only %d tries", failures);
     OK(commands_wait(&host.ring, host.ring.serial, &error));
     trl_renderer_destroy(renderer);
