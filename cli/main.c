@@ -1,6 +1,6 @@
 /* The terrella command: picks a subcommand, and turns its status into a message and an exit code.
  */
-#include "cli.h"
+#include "common/cli.h"
 
 #include <signal.h>
 

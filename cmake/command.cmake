@@ -1,9 +1,10 @@
 # The terrella command and its man page.
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(terrella-cli ${cli_sources})
 set_target_properties(terrella-cli PROPERTIES OUTPUT_NAME terrella)
 terrella_options(terrella-cli)
+target_include_directories(terrella-cli PRIVATE cli)
 target_link_libraries(terrella-cli PRIVATE terrella-vulkan terrella-io PkgConfig::TERRELLA_JANSSON
                       ${CMAKE_DL_LIBS})
 

@@ -4,8 +4,9 @@
 
 # A second copy of the readers, which reports its coverage.
 terrella_objects(fuzz-readers ${PROJECT_SOURCE_DIR}/src/io)
-target_sources(fuzz-readers PRIVATE fuzz.c ${PROJECT_SOURCE_DIR}/cli/options.c
-               ${PROJECT_SOURCE_DIR}/cli/fly_names.c)
+target_sources(fuzz-readers PRIVATE fuzz.c ${PROJECT_SOURCE_DIR}/cli/common/options.c
+               ${PROJECT_SOURCE_DIR}/cli/commands/frame_files.c)
+target_include_directories(fuzz-readers PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 target_compile_options(fuzz-readers PRIVATE -fsanitize=fuzzer-no-link)
 target_compile_definitions(fuzz-readers PRIVATE
                            $<TARGET_PROPERTY:terrella-io-objects,COMPILE_DEFINITIONS>)

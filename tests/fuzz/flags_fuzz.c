@@ -1,7 +1,7 @@
 /* The command's flags, a word a line, and the output patterns among them. Nothing is run. */
 #include "fuzz.h"
 
-#include "../../cli/fly.h"
+#include "commands/frame_files.h"
 
 static void expand_patterns(const options *o) {
     output_names patterns = {o->output, o->depth, o->ids, o->radiance, o->stats};

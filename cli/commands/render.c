@@ -1,0 +1,106 @@
+/* terrella render */
+#include "common/cli.h"
+
+#include <pthread.h>
+
+#define WARM_UP_REACH 1e5
+
+typedef struct warm_up {
+    const trl_world *world;
+    trl_ray ray;
+} warm_up;
+
+/* A failure here comes again when the frame is drawn. */
+static void *cast_ray(void *argument) {
+    const warm_up *w = argument;
+    trl_world_raycast(w->world, 1, &w->ray, 0, &(trl_hit){0}, NULL);
+    return NULL;
+}
+
+/* A long ray, level and high over the camera, needs the pyramids of the rasters there. So they are
+ * built while the device is opened. */
+static trl_status start_renderer(const options *o, trl_world *world, const trl_camera *camera,
+                                 trl_renderer **renderer, trl_error *error) {
+    warm_up w = {.world = world};
+    double at[2];
+    trl_place_from_position(trl_world_body(world), camera->position, at);
+    trl_position_from_place(trl_world_body(world), at, WARM_UP_REACH, w.ray.origin);
+    trl_direction_from_angles(trl_world_body(world), at, 0, 0, w.ray.direction);
+    for (int k = 0; k < 3; k++)
+        w.ray.origin[k] -= WARM_UP_REACH * w.ray.direction[k];
+    pthread_t thread;
+    bool started = pthread_create(&thread, NULL, cast_ray, &w) == 0;
+    trl_status status = open_renderer(o, world, renderer, error);
+    if (started)
+        pthread_join(thread, NULL);
+    return status;
+}
+
+typedef struct layers {
+    output_names names;
+    const trl_picture *picture;
+    const trl_camera *camera;
+    trl_error error;
+} layers;
+
+static void *write_layers(void *argument) {
+    layers *l = argument;
+    l->error.status = write_outputs(&l->names, l->picture, l->camera, &l->error);
+    return NULL;
+}
+
+/* The image is packed while the rest are written, unless they could share a pipe. */
+static trl_status write_side_by_side(const output_names *names, const trl_picture *picture,
+                                     const trl_camera *camera, trl_error *error) {
+    layers rest = {*names, picture, camera, {0}};
+    rest.names.image = NULL;
+    pthread_t thread;
+    if (!names->image || strncmp(names->image, "/dev/", 5) == 0 ||
+        pthread_create(&thread, NULL, write_layers, &rest) != 0)
+        return write_outputs(names, picture, camera, error);
+    trl_status status =
+        write_outputs(&(output_names){.image = names->image}, picture, camera, error);
+    pthread_join(thread, NULL);
+    if (status == TRL_OK)
+        *error = rest.error;
+    return status == TRL_OK ? rest.error.status : status;
+}
+
+static trl_status draw_and_write(const options *o, const output_names *names,
+                                 const trl_scene *scene, trl_renderer **renderer,
+                                 trl_error *error) {
+    trl_frame frame;
+    trl_draw draw;
+    const trl_picture *picture;
+    frame_from(o, scene, &frame, &draw);
+    draw.outputs = outputs_wanted(names);
+    TRY(place_camera(o, scene, &frame.camera, error));
+    aim_sun(o, trl_world_body(trl_scene_world(scene)), &frame.camera, frame.sun);
+    TRY(start_renderer(o, trl_scene_world(scene), &frame.camera, renderer, error));
+    TRY(trl_renderer_render(*renderer, &frame, &draw, &picture, error));
+    return write_side_by_side(names, picture, &frame.camera, error);
+}
+
+static trl_status run(const options *o, trl_error *error) {
+    output_names names = {o->output, o->depth, o->ids, o->radiance, o->stats};
+    if (o->output && strcmp(o->output, "-") == 0)
+        names.image = "/dev/stdout";
+    TRY(check_picture_flags(o, &names, "IMAGE.png", error));
+    trl_scene *scene = NULL;
+    trl_renderer *renderer = NULL;
+    trl_status status = open_scene(o, FOR_PICTURES, &scene, error);
+    if (status == TRL_OK)
+        status = draw_and_write(o, &names, scene, &renderer, error);
+    trl_renderer_destroy(renderer);
+    trl_scene_close(scene);
+    return status;
+}
+
+const command render_command = {
+    "render",
+    "[SCENE] [flags] -o IMAGE.png",
+    "Draw one settled picture, with depth and ids if asked",
+    "terrella render island --above 2000,-3000,300 --look 330,-10 -o island.png",
+    FLAGS_SCENE | FLAGS_POSE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT | FLAGS_LAYERS,
+    1,
+    run};
