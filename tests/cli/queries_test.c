@@ -4,7 +4,7 @@
 /* As a format. */
 #define ODD "\u00c9t\u00e9 %%s%%n%%20"
 
-#include "io/model_file.h"
+#include "io/models/model.h"
 
 static double eastward(double x, double y) {
     return (void)y, x / 10;

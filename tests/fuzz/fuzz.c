@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "io/files.h"
+#include "io/common/files.h"
 
 #include <ftw.h>
 #include <jansson.h>

@@ -1,7 +1,7 @@
 /* A library that is absent, or too old, is an error that names it. */
 #include "support/check.h"
 
-#include "io/lazy_library.h"
+#include "io/common/lazy_library.h"
 
 static trl_status load(const char *path, const char *function, void *table, trl_error *error) {
     lazy_library library = {

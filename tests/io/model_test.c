@@ -1,7 +1,7 @@
 /* Models are read correctly, or refused with the cause named. */
 #include "support/scratch.h"
 
-#include "io/model_file.h"
+#include "io/models/model.h"
 
 #include <sys/stat.h>
 #include <unistd.h>

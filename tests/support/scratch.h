@@ -4,8 +4,8 @@
 
 #include "support/check.h"
 
-#include "io/files.h"
-#include "io/gdal_functions.h"
+#include "io/common/files.h"
+#include "io/gdal/functions.h"
 
 /* A group's set-up and teardown. Between them the folder is the working one, and holds the cache.
  */

@@ -1,0 +1,15 @@
+/* Parsing JSON as people type it. */
+#ifndef IO_COMMON_JSON_TEXT_H
+#define IO_COMMON_JSON_TEXT_H
+
+#include "io/common/files.h"
+
+#include <jansson.h>
+
+#define MAX_JSON_DEPTH 64
+
+/* Also takes a byte-order mark, comments and trailing commas, which it blanks out of `contents`.
+ * Every number becomes a real. */
+trl_status json_parse_typed(const file_bytes *contents, json_t **root, trl_error *error);
+
+#endif

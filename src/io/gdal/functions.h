@@ -1,0 +1,55 @@
+/* The GDAL functions that are called. */
+#ifndef IO_GDAL_FUNCTIONS_H
+#define IO_GDAL_FUNCTIONS_H
+
+#include "io/common/lazy_library.h"
+
+#include <cpl_conv.h>
+#include <cpl_http.h>
+#include <cpl_string.h>
+#include <cpl_vsi.h>
+#include <gdal.h>
+#include <ogr_srs_api.h>
+
+/* clang-format off */
+#define GDAL_FUNCTIONS(F) \
+    F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLCalloc) F(CPLError) F(CPLEscapeString) \
+    F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLHTTPPopFetchCallback) \
+    F(CPLHTTPPushFetchCallback) F(CPLPopErrorHandler) F(CPLPushErrorHandlerEx) \
+    F(CPLSetThreadLocalConfigOption) F(CSLAddString) F(CSLDestroy) F(CSLFetchNameValue) \
+    F(GDALClose) F(GDALComputeRasterMinMax) F(GDALCreate) F(GDALCreateCopy) \
+    F(GDALDataTypeIsComplex) F(GDALDataTypeIsFloating) F(GDALDataTypeIsSigned) \
+    F(GDALDatasetRasterIO) F(GDALDatasetRasterIOEx) F(GDALGetColorEntry) \
+    F(GDALGetColorEntryCount) F(GDALGetDataTypeName) F(GDALGetDataTypeSizeBits) \
+    F(GDALGetDataTypeSizeBytes) F(GDALGetDatasetDriver) F(GDALGetDriverByName) \
+    F(GDALGetDriverShortName) F(GDALGetFileList) F(GDALGetGCPCount) F(GDALGetGeoTransform) \
+    F(GDALGetMaskBand) F(GDALGetMaskFlags) F(GDALGetMetadata) F(GDALGetMetadataItem) \
+    F(GDALGetOverview) F(GDALGetOverviewCount) F(GDALGetRasterBand) F(GDALGetRasterBandXSize) \
+    F(GDALGetRasterBandYSize) F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) \
+    F(GDALGetRasterCount) F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) \
+    F(GDALGetRasterOffset) F(GDALGetRasterScale) F(GDALGetRasterUnitType) F(GDALGetRasterXSize) \
+    F(GDALGetRasterYSize) F(GDALGetSpatialRef) F(GDALIdentifyDriver) F(GDALInvGeoTransform) \
+    F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetGeoTransform) F(GDALSetMetadata) \
+    F(GDALSetMetadataItem) F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) \
+    F(GDALSetSpatialRef) F(OCTClone) F(OCTDestroyCoordinateTransformation) F(OCTGetInverse) \
+    F(OCTNewCoordinateTransformation) F(OCTTransform) F(OCTTransformEx) F(OSRClone) \
+    F(OSRCloneGeogCS) F(OSRExportToWkt) F(OSRGetLinearUnits) F(OSRGetName) \
+    F(OSRGetPROJEnableNetwork) F(OSRGetSemiMajor) F(OSRIsCompound) F(OSRIsGeographic) \
+    F(OSRIsProjected) F(OSRIsSame) F(OSRNewSpatialReference) F(OSRRelease) \
+    F(OSRSetAxisMappingStrategy) F(OSRSetFromUserInput) F(OSRSetGeogCS) F(OSRSetStereographic) \
+    F(OSRSetWellKnownGeogCS) F(OSRStripVertical) F(VSIFCloseL) F(VSIFileFromMemBuffer) F(VSIFree) \
+    F(VSIGetMemFileBuffer) F(VSIUnlink)
+/* clang-format on */
+
+/* Filled in by gdal_load, and constant from then on. */
+extern struct gdal_functions { GDAL_FUNCTIONS(LAZY_POINTER) } gdal;
+
+/* Both are thread-safe. The first registers the drivers of files; the second, after it, those of
+ * web services. */
+trl_status gdal_load(trl_error *error);
+void gdal_add_services(void);
+
+/* Keeps HDF5, which GDAL uses, from printing errors on this thread. */
+void gdal_silence_hdf5(void);
+
+#endif
