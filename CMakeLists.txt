@@ -23,8 +23,9 @@ find_package(Threads REQUIRED)
 # The full paths of libraries that are opened with dlopen, which the .deb must depend on.
 set(TERRELLA_LOADED_LIBRARIES "")
 
-# Each library has its own hidden copy of these.
+# Each library, and the command, has its own hidden copy of these.
 terrella_objects(terrella-base src/base)
+target_link_libraries(terrella-base PUBLIC ${CMAKE_DL_LIBS})
 
 terrella_objects(terrella-core src/surface src/terrain src/props src/world)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -44,7 +45,6 @@ if(TERRELLA_VULKAN)
   terrella_objects(terrella-vulkan-objects src/vulkan)
   terrella_shaders(terrella-vulkan-objects)
   target_include_directories(terrella-vulkan-objects SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
-  target_link_libraries(terrella-vulkan-objects PUBLIC ${CMAKE_DL_LIBS})
   terrella_library(terrella-vulkan terrella-vulkan-objects "Vulkan renderer")
 endif()
 

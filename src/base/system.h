@@ -1,0 +1,197 @@
+/* The one door to the operating system: threads, locks, the clock, shared libraries and files. Each
+ * system has one file that implements it, such as system_posix.c.
+ *
+ * Locks, threads and files may not be copied or moved while they are in use. Fields named `opaque`
+ * are room for the system's own types. */
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include "base/status.h"
+
+#include <stdio.h>
+
+/* ---- Threads ---- */
+
+typedef struct system_thread {
+    uint64_t opaque[1];
+    void (*run)(void *argument);
+    void *argument;
+} system_thread;
+
+/* Calls `run` on a new thread, which must later be joined. False if no thread is to be had. */
+bool thread_start(system_thread *thread, void (*run)(void *argument), void *argument);
+
+/* The same, but the process's signal handlers run on that thread only for its own faults. */
+bool thread_start_without_signals(system_thread *thread, void (*run)(void *argument),
+                                  void *argument);
+
+/* Waits for the thread to end. */
+void thread_join(system_thread *thread);
+
+/* From now on the calling thread, when it wakes, does not take a processor from another. A priority
+ * that the host has chosen is left as it is. */
+void thread_set_worker_priority(void);
+
+/* How many processors the calling thread may run on; at least 1. */
+uint32_t processor_count(void);
+
+/* Has these called around every fork of the process, where the system has forks. */
+void call_around_forks(void (*before)(void), void (*after_in_parent)(void),
+                       void (*after_in_child)(void));
+
+/* ---- Locks ---- */
+
+/* Zeroed, it is ready and unlocked. It is not recursive. A static one need not be destroyed. */
+typedef struct system_mutex {
+    uint64_t opaque[6];
+} system_mutex;
+
+void mutex_lock(system_mutex *mutex);
+void mutex_unlock(system_mutex *mutex);
+void mutex_destroy(system_mutex *mutex);
+
+/* A condition variable. Zeroed, it is ready. A static one need not be destroyed. */
+typedef struct system_condition {
+    uint64_t opaque[6];
+} system_condition;
+
+/* Lets go of `mutex` while it waits. It may wake for no reason, so call it in a loop. */
+void condition_wait(system_condition *condition, system_mutex *mutex);
+void condition_wake_one(system_condition *condition);
+void condition_wake_all(system_condition *condition);
+void condition_destroy(system_condition *condition);
+
+/* Held by many readers or by one writer. It needs rw_lock_init. */
+typedef struct system_rw_lock {
+    uint64_t opaque[7];
+} system_rw_lock;
+
+/* Who goes first when readers hold the lock and a writer waits for it. */
+typedef enum rw_lock_order {
+    READERS_FIRST, /* so a reader may take it again, but busy readers can starve the writer */
+    WRITERS_FIRST  /* so a reader must not take it again */
+} rw_lock_order;
+
+void rw_lock_init(system_rw_lock *lock, rw_lock_order order);
+void rw_lock_begin_read(system_rw_lock *lock);
+void rw_lock_end_read(system_rw_lock *lock);
+void rw_lock_begin_write(system_rw_lock *lock);
+void rw_lock_end_write(system_rw_lock *lock);
+void rw_lock_destroy(system_rw_lock *lock);
+
+/* Each post lets one wait return. It needs semaphore_init, which starts it with no posts. */
+typedef struct system_semaphore {
+    uint64_t opaque[4];
+} system_semaphore;
+
+void semaphore_init(system_semaphore *semaphore);
+void semaphore_post(system_semaphore *semaphore);
+void semaphore_wait(system_semaphore *semaphore);
+void semaphore_destroy(system_semaphore *semaphore);
+
+/* Zeroed, it is ready. It must be static. */
+typedef struct system_once {
+    uint64_t opaque[1];
+} system_once;
+
+/* Only the first call with `once` calls `run`, and no call returns before that has finished. */
+void run_once(system_once *once, void (*run)(void));
+
+/* ---- The clock ---- */
+
+/* Milliseconds from an arbitrary start, never going back. It is for statistics: nothing that is
+ * drawn or answered depends on it. */
+double clock_ms(void);
+
+/* Returns at once unless `milliseconds` is above 0. A signal may end it early. */
+void sleep_ms(double milliseconds);
+
+/* ---- Shared libraries ---- */
+
+/* Given a list of functions, these make a struct of pointers to them, and their names in order. */
+#define LIBRARY_POINTER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
+#define LIBRARY_NAME(name) #name,
+
+/* A library that is opened at its first use, and stays open until the process ends. Set the first
+ * four fields and zero the rest. */
+typedef struct shared_library {
+    /* Its soname, or a path that ends in it. The path is tried if the soname is not found. */
+    const char *file;
+    /* What needs it, in the plural: "rasters" gives "rasters need libgdal.so.32, which ...". With
+     * NULL the message is the system's own, for a caller that words its own error. */
+    const char *purpose;
+    const char *const *function_names; /* ends in NULL */
+    void *functions;                   /* gets a function pointer for each name, in order */
+    system_mutex lock;
+    void *handle;
+} shared_library;
+
+/* Opens it and fills in `functions`, unless that has been done. TRL_ERROR_FILE if the library or
+ * one of the functions is missing. Thread-safe. */
+trl_status library_load(shared_library *library, trl_error *error);
+
+/* To be cast to the function's own type. */
+typedef void (*library_function)(void);
+
+/* A function of a loaded library, or of one that it depends on. NULL if there is none. */
+library_function library_find(const shared_library *library, const char *name);
+
+/* ---- Files ---- */
+
+/* Bytes in the longest path, with its final zero. */
+#define PATH_SIZE 4096
+
+/* Gives Terrella's folder in the user's cache, and tries to make it if it is absent. False if the
+ * user has no cache folder. It may be one that cannot be written. */
+bool user_cache_folder(char path[PATH_SIZE]);
+
+bool path_is_writable(const char *path);
+
+/* Opens a file for reading, and gives its size in bytes. Close it with fclose. NULL if it cannot be
+ * read, or is a folder, a pipe or a device. */
+FILE *regular_file_open(const char *name, uint64_t *size);
+
+/* These move exactly `size` bytes at `offset`, past the stream's buffer and position, so threads
+ * may share the stream. They give 0, or the cause of failure for strerror. */
+int file_read_at(FILE *stream, uint64_t offset, void *bytes, size_t size);
+int file_write_at(FILE *stream, uint64_t offset, const void *bytes, size_t size);
+
+/* ---- Writing a file whole or not at all ---- */
+
+typedef enum whole_file_kind {
+    /* One that the user named. A link stays a link, an earlier file's permissions are kept, and
+     * pipes and devices are written directly. */
+    WHOLE_FILE_OUTPUT,
+    /* One of our own. It replaces whatever has its name, only its owner may read it, and its stream
+     * can be read as well as written. */
+    WHOLE_FILE_CACHE
+} whole_file_kind;
+
+/* A file that gets its name only when it is finished. Until then an earlier file of that name stays
+ * as it was, and a kill leaves nothing; or, on a file system that has no unnamed files, only a
+ * hidden .terrella-*.part beside it. */
+typedef struct whole_file {
+    FILE *stream;     /* write to this; failed writes are found when it is finished */
+    const char *name; /* as given, and not copied */
+    int cause;        /* after a failure, for strerror */
+
+    /* The rest is private. */
+    enum { WRITTEN_IN_PLACE, WRITTEN_UNNAMED, WRITTEN_HIDDEN } where;
+    char target[PATH_SIZE];    /* `name`, with any links followed */
+    char temporary[PATH_SIZE]; /* a path to it while it is unnamed or hidden */
+} whole_file;
+
+/* If this succeeds, one of the next two must follow. All three fail with TRL_ERROR_FILE and
+ * "cannot write NAME: CAUSE"; this one also refuses a name that is empty or too long. */
+trl_status whole_file_open(whole_file *file, const char *name, whole_file_kind kind,
+                           trl_error *error);
+
+/* Closes the stream. Names the file if `status` is TRL_OK and all of it was written, and otherwise
+ * discards it. Returns the outcome. It does not wait for the disk. */
+trl_status whole_file_close(whole_file *file, trl_status status, trl_error *error);
+
+/* Waits until the file is on the disk, so that not even a power cut leaves a part, and names it.
+ * The stream stays open, and can be read even if this fails. Close it with fclose. */
+trl_status whole_file_commit(whole_file *file, trl_error *error);
+
+#endif

@@ -1,0 +1,467 @@
+/* system.h on POSIX, with Linux's calls for affinity, priority and unnamed files. */
+#include "base/system.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ASSERT_FITS(native, ours)                                                                  \
+    _Static_assert(sizeof(native) <= sizeof(((ours *)0)->opaque) &&                                \
+                       _Alignof(native) <= _Alignof(ours),                                         \
+                   #ours " has no room for " #native)
+
+/* A zeroed mutex, condition or once is ready because Linux's static initialisers are all zeros. */
+ASSERT_FITS(pthread_t, system_thread);
+ASSERT_FITS(pthread_mutex_t, system_mutex);
+ASSERT_FITS(pthread_cond_t, system_condition);
+ASSERT_FITS(pthread_rwlock_t, system_rw_lock);
+ASSERT_FITS(sem_t, system_semaphore);
+ASSERT_FITS(pthread_once_t, system_once);
+
+/* ---- Threads ---- */
+
+static void *thread_main(void *argument) {
+    const system_thread *thread = argument;
+    thread->run(thread->argument);
+    return NULL;
+}
+
+bool thread_start(system_thread *thread, void (*run)(void *argument), void *argument) {
+    thread->run = run;
+    thread->argument = argument;
+    pthread_t id;
+    if (pthread_create(&id, NULL, thread_main, thread) != 0)
+        return false;
+    memcpy(thread->opaque, &id, sizeof id);
+    return true;
+}
+
+/* A thread begins with the signal mask of the one that starts it. */
+bool thread_start_without_signals(system_thread *thread, void (*run)(void *argument),
+                                  void *argument) {
+    sigset_t blocked;
+    sigfillset(&blocked);
+    sigdelset(&blocked, SIGSEGV);
+    sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigset_t before;
+    pthread_sigmask(SIG_BLOCK, &blocked, &before);
+    bool started = thread_start(thread, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+void thread_join(system_thread *thread) {
+    pthread_t id;
+    memcpy(&id, thread->opaque, sizeof id);
+    pthread_join(id, NULL);
+}
+
+void thread_set_worker_priority(void) {
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        (void)sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+}
+
+uint32_t processor_count(void) {
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) != 0)
+        return 1;
+    return (uint32_t)CPU_COUNT(&usable);
+}
+
+void call_around_forks(void (*before)(void), void (*after_in_parent)(void),
+                       void (*after_in_child)(void)) {
+    pthread_atfork(before, after_in_parent, after_in_child);
+}
+
+/* ---- Locks ---- */
+
+void mutex_lock(system_mutex *mutex) {
+    pthread_mutex_lock((pthread_mutex_t *)mutex);
+}
+
+void mutex_unlock(system_mutex *mutex) {
+    pthread_mutex_unlock((pthread_mutex_t *)mutex);
+}
+
+void mutex_destroy(system_mutex *mutex) {
+    pthread_mutex_destroy((pthread_mutex_t *)mutex);
+}
+
+void condition_wait(system_condition *condition, system_mutex *mutex) {
+    pthread_cond_wait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex);
+}
+
+void condition_wake_one(system_condition *condition) {
+    pthread_cond_signal((pthread_cond_t *)condition);
+}
+
+void condition_wake_all(system_condition *condition) {
+    pthread_cond_broadcast((pthread_cond_t *)condition);
+}
+
+void condition_destroy(system_condition *condition) {
+    pthread_cond_destroy((pthread_cond_t *)condition);
+}
+
+void rw_lock_init(system_rw_lock *lock, rw_lock_order order) {
+    pthread_rwlockattr_t attributes;
+    pthread_rwlockattr_init(&attributes);
+    if (order == WRITERS_FIRST)
+        pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+    pthread_rwlock_init((pthread_rwlock_t *)lock, &attributes);
+    pthread_rwlockattr_destroy(&attributes);
+}
+
+void rw_lock_begin_read(system_rw_lock *lock) {
+    pthread_rwlock_rdlock((pthread_rwlock_t *)lock);
+}
+
+void rw_lock_end_read(system_rw_lock *lock) {
+    pthread_rwlock_unlock((pthread_rwlock_t *)lock);
+}
+
+void rw_lock_begin_write(system_rw_lock *lock) {
+    pthread_rwlock_wrlock((pthread_rwlock_t *)lock);
+}
+
+void rw_lock_end_write(system_rw_lock *lock) {
+    pthread_rwlock_unlock((pthread_rwlock_t *)lock);
+}
+
+void rw_lock_destroy(system_rw_lock *lock) {
+    pthread_rwlock_destroy((pthread_rwlock_t *)lock);
+}
+
+void semaphore_init(system_semaphore *semaphore) {
+    sem_init((sem_t *)semaphore, 0, 0);
+}
+
+void semaphore_post(system_semaphore *semaphore) {
+    sem_post((sem_t *)semaphore);
+}
+
+void semaphore_wait(system_semaphore *semaphore) {
+    while (sem_wait((sem_t *)semaphore) != 0) {
+        /* A signal ended the wait. */
+    }
+}
+
+void semaphore_destroy(system_semaphore *semaphore) {
+    sem_destroy((sem_t *)semaphore);
+}
+
+void run_once(system_once *once, void (*run)(void)) {
+    pthread_once((pthread_once_t *)once, run);
+}
+
+/* ---- The clock ---- */
+
+double clock_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;
+}
+
+void sleep_ms(double milliseconds) {
+    if (!(milliseconds > 0))
+        return;
+    struct timespec span = {.tv_sec = (time_t)(milliseconds / 1e3)};
+    span.tv_nsec = (long)((milliseconds - (double)span.tv_sec * 1e3) * 1e6);
+    nanosleep(&span, NULL);
+}
+
+/* ---- Shared libraries ---- */
+
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+static library_function find_function(void *handle, const char *name) {
+    /* ISO C has no cast from a pointer to data to a pointer to a function. */
+    void *symbol = dlsym(handle, name);
+    library_function function;
+    memcpy(&function, &symbol, sizeof function);
+    return function;
+}
+
+/* Says why dlopen, or dlsym for `function`, has just failed. */
+static void describe_failure(const shared_library *library, const char *function,
+                             trl_error *error) {
+    const char *soname = last_part(library->file);
+    if (!library->purpose)
+        error_set(error, TRL_ERROR_FILE, "%s", dlerror());
+    else if (function)
+        error_set(error, TRL_ERROR_FILE, "%s need %s, which lacks %s", library->purpose, soname,
+                  function);
+    else
+        error_set(error, TRL_ERROR_FILE, "%s need %s, which cannot be loaded: %s", library->purpose,
+                  soname, dlerror());
+}
+
+static trl_status open_library(shared_library *library, trl_error *error) {
+    void *handle = dlopen(last_part(library->file), RTLD_LAZY | RTLD_LOCAL);
+    if (!handle) {
+        trl_error by_soname;
+        describe_failure(library, NULL, &by_soname);
+        handle = dlopen(library->file, RTLD_LAZY | RTLD_LOCAL);
+        if (!handle)
+            return error_copy(error, &by_soname);
+    }
+    for (size_t k = 0; library->function_names[k]; k++) {
+        library_function function = find_function(handle, library->function_names[k]);
+        if (!function) {
+            describe_failure(library, library->function_names[k], error);
+            return TRL_ERROR_FILE;
+        }
+        memcpy((char *)library->functions + k * sizeof function, &function, sizeof function);
+    }
+    library->handle = handle;
+    return TRL_OK;
+}
+
+trl_status library_load(shared_library *library, trl_error *error) {
+    mutex_lock(&library->lock);
+    trl_status status = library->handle ? TRL_OK : open_library(library, error);
+    mutex_unlock(&library->lock);
+    return status;
+}
+
+library_function library_find(const shared_library *library, const char *name) {
+    return find_function(library->handle, name);
+}
+
+/* ---- Files ---- */
+
+/* By the XDG Base Directory Specification, which has a relative path ignored. */
+bool user_cache_folder(char path[PATH_SIZE]) {
+    static const char own_folder[] = "/terrella";
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    int length;
+    if (cache && cache[0] == '/')
+        length = snprintf(path, PATH_SIZE, "%s", cache);
+    else if (home && home[0])
+        length = snprintf(path, PATH_SIZE, "%s/.cache", home);
+    else
+        return false;
+    if ((size_t)length + sizeof own_folder > PATH_SIZE)
+        return false;
+    mkdir(path, S_IRWXU);
+    memcpy(path + length, own_folder, sizeof own_folder);
+    mkdir(path, S_IRWXU);
+    return true;
+}
+
+bool path_is_writable(const char *path) {
+    return access(path, W_OK) == 0;
+}
+
+FILE *regular_file_open(const char *name, uint64_t *size) {
+    /* Opening a pipe would otherwise wait for a writer. */
+    int descriptor = open(name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return NULL;
+    struct stat info;
+    FILE *stream = NULL;
+    if (fstat(descriptor, &info) == 0 && S_ISREG(info.st_mode))
+        stream = fdopen(descriptor, "rb");
+    if (!stream) {
+        close(descriptor);
+        return NULL;
+    }
+    *size = (uint64_t)info.st_size;
+    return stream;
+}
+
+int file_read_at(FILE *stream, uint64_t offset, void *bytes, size_t size) {
+    ssize_t done = pread(fileno(stream), bytes, size, (off_t)offset);
+    if (done < 0)
+        return errno;
+    return (size_t)done == size ? 0 : EIO;
+}
+
+int file_write_at(FILE *stream, uint64_t offset, const void *bytes, size_t size) {
+    ssize_t done = pwrite(fileno(stream), bytes, size, (off_t)offset);
+    if (done < 0)
+        return errno;
+    return (size_t)done == size ? 0 : ENOSPC;
+}
+
+/* ---- Writing a file whole or not at all ----
+ * The static functions here leave the cause of a failure in errno. */
+
+/* Other threads, and killed processes that had the same id, may have taken some. */
+#define HIDDEN_NAMES_TO_TRY 1000
+
+static bool path_beside_target(const whole_file *file, const char *name, char path[PATH_SIZE]) {
+    int folder_length = (int)(last_part(file->target) - file->target);
+    if (snprintf(path, PATH_SIZE, "%.*s%s", folder_length, file->target, name) < PATH_SIZE)
+        return true;
+    errno = ENAMETOOLONG;
+    return false;
+}
+
+static bool hidden_path(const whole_file *file, int attempt, char path[PATH_SIZE]) {
+    char name[64];
+    snprintf(name, sizeof name, ".terrella-%d-%d.part", (int)getpid(), attempt);
+    return path_beside_target(file, name, path);
+}
+
+/* Fails on some file systems, such as NFS, and where /proc is not mounted. */
+static int create_unnamed(whole_file *file, int flags, mode_t mode) {
+    char folder[PATH_SIZE];
+    if (!path_beside_target(file, ".", folder))
+        return -1;
+    int descriptor = open(folder, flags | O_TMPFILE, mode);
+    if (descriptor < 0)
+        return -1;
+    snprintf(file->temporary, sizeof file->temporary, "/proc/self/fd/%d", descriptor);
+    if (access(file->temporary, F_OK) != 0) {
+        close(descriptor);
+        return -1;
+    }
+    file->where = WRITTEN_UNNAMED;
+    return descriptor;
+}
+
+static int create_hidden(whole_file *file, int flags, mode_t mode) {
+    for (int attempt = 0; attempt < HIDDEN_NAMES_TO_TRY; attempt++) {
+        if (!hidden_path(file, attempt, file->temporary))
+            return -1;
+        int descriptor = open(file->temporary, flags | O_CREAT | O_EXCL, mode);
+        if (descriptor >= 0) {
+            file->where = WRITTEN_HIDDEN;
+            return descriptor;
+        }
+        if (errno != EEXIST)
+            return -1;
+    }
+    return -1;
+}
+
+static int create_temporary(whole_file *file, int flags, mode_t mode) {
+    int descriptor = create_unnamed(file, flags, mode);
+    return descriptor >= 0 ? descriptor : create_hidden(file, flags, mode);
+}
+
+static int open_output(whole_file *file) {
+    /* Where it leads to a file, that is the shell's to keep or replace. */
+    if (strcmp(file->name, "/dev/stdout") == 0)
+        return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    struct stat earlier;
+    bool exists = stat(file->name, &earlier) == 0;
+    if (exists && !S_ISREG(earlier.st_mode))
+        return open(file->name, O_WRONLY | O_CLOEXEC);
+    int descriptor = create_temporary(file, O_WRONLY | O_CLOEXEC, DEFFILEMODE);
+    if (descriptor >= 0 && exists)
+        fchmod(descriptor, earlier.st_mode & ACCESSPERMS);
+    return descriptor;
+}
+
+static bool link_as(const whole_file *file, const char *path) {
+    return linkat(AT_FDCWD, file->temporary, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+/* Puts an unnamed file in its folder. Linking never replaces a file, so if the target exists it is
+ * given a hidden name instead. */
+static bool link_if_unnamed(whole_file *file) {
+    if (file->where != WRITTEN_UNNAMED)
+        return true;
+    if (link_as(file, file->target)) {
+        file->where = WRITTEN_IN_PLACE;
+        return true;
+    }
+    for (int attempt = 0; attempt < HIDDEN_NAMES_TO_TRY && errno == EEXIST; attempt++) {
+        char hidden[PATH_SIZE];
+        if (hidden_path(file, attempt, hidden) && link_as(file, hidden)) {
+            memcpy(file->temporary, hidden, sizeof hidden);
+            file->where = WRITTEN_HIDDEN;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool rename_if_hidden(const whole_file *file) {
+    return file->where != WRITTEN_HIDDEN || rename(file->temporary, file->target) == 0;
+}
+
+static void remove_if_hidden(const whole_file *file) {
+    if (file->where == WRITTEN_HIDDEN)
+        unlink(file->temporary);
+}
+
+static bool flush(const whole_file *file) {
+    return !ferror(file->stream) && fflush(file->stream) == 0;
+}
+
+static trl_status cannot_write(whole_file *file, trl_error *error) {
+    file->cause = errno;
+    return FAIL(error, TRL_ERROR_FILE, "cannot write %s: %s", file->name, strerror(file->cause));
+}
+
+trl_status whole_file_open(whole_file *file, const char *name, whole_file_kind kind,
+                           trl_error *error) {
+    *file = (whole_file){.name = name, .where = WRITTEN_IN_PLACE};
+    if (!name || !name[0]) {
+        file->cause = ENOENT;
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the file's name is empty");
+    }
+    if (strlen(name) >= PATH_SIZE) {
+        file->cause = ENAMETOOLONG;
+        return FAIL(error, TRL_ERROR_LIMIT, "the path %.60s... is longer than %d bytes", name,
+                    PATH_SIZE - 1);
+    }
+    bool resolved = kind == WHOLE_FILE_OUTPUT && realpath(name, file->target);
+    if (!resolved)
+        snprintf(file->target, sizeof file->target, "%s", name);
+
+    int descriptor = kind == WHOLE_FILE_OUTPUT
+                         ? open_output(file)
+                         : create_temporary(file, O_RDWR | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (descriptor < 0)
+        return cannot_write(file, error);
+    file->stream = fdopen(descriptor, kind == WHOLE_FILE_OUTPUT ? "wb" : "w+b");
+    if (file->stream)
+        return TRL_OK;
+    trl_status status = cannot_write(file, error);
+    close(descriptor);
+    remove_if_hidden(file);
+    return status;
+}
+
+/* An unnamed file can be linked only while it is open. A hidden one is renamed only once it is
+ * closed, since that is when NFS reports a failed write. */
+trl_status whole_file_close(whole_file *file, trl_status status, trl_error *error) {
+    /* A failed write is reported over the caller's own error, of which it is the likely cause. */
+    if (!flush(file) || (status == TRL_OK && !link_if_unnamed(file)))
+        status = cannot_write(file, error);
+    if (fclose(file->stream) != 0 && status == TRL_OK)
+        status = cannot_write(file, error);
+    file->stream = NULL;
+    if (status == TRL_OK && !rename_if_hidden(file))
+        status = cannot_write(file, error);
+    if (status != TRL_OK)
+        remove_if_hidden(file);
+    return status;
+}
+
+trl_status whole_file_commit(whole_file *file, trl_error *error) {
+    bool on_disk = flush(file) && fsync(fileno(file->stream)) == 0;
+    if (on_disk && link_if_unnamed(file) && rename_if_hidden(file))
+        return TRL_OK;
+    trl_status status = cannot_write(file, error);
+    remove_if_hidden(file);
+    return status;
+}
