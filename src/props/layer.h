@@ -4,6 +4,7 @@
 #define PROPS_LAYER_H
 
 #include "base/map.h"
+#include "base/system.h"
 #include "props/model.h"
 #include "surface/surface.h"
 #include "terrain/faces.h"
@@ -95,8 +96,8 @@ typedef struct prop_set {
     surface *ground;
     const face_set *faces;
     uint32_t seed, scatter_count;
-    pthread_rwlock_t lock;     /* written by changes, read by queries */
-    pthread_mutex_t hide_lock; /* for the maps of hidden ids, which workers read too */
+    system_rw_lock lock;    /* written by changes, read by queries */
+    system_mutex hide_lock; /* for the maps of hidden ids, which workers read too */
     slot_table models;
     ARRAY(layer *) layers;
     atomic_uint_fast64_t next_key;

@@ -119,12 +119,12 @@ trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error
         return FAIL(error, TRL_ERROR_HANDLE, "layer %u has no instance %llu", l->number,
                     (unsigned long long)id);
     const trl_host *host = props->pools.host;
-    pthread_mutex_lock(&props->hide_lock);
+    mutex_lock(&props->hide_lock);
     bool hidden = ARRAY_RESERVE(host, &s->hidden_in_order, s->hidden_in_order.count + 1) &&
                   map_put(host, &s->hidden, id, s);
     if (hidden)
         s->hidden_in_order.items[s->hidden_in_order.count++] = id;
-    pthread_mutex_unlock(&props->hide_lock);
+    mutex_unlock(&props->hide_lock);
     return hidden ? TRL_OK : FAIL_MEMORY(error);
 }
 
@@ -244,11 +244,11 @@ static void test_ground(const scatter *s, sampler *sample, group *g) {
 
 static void test_hidden(prop_set *props, const scatter *s, uint64_t id_base, group *g) {
     bool keep[GROUP];
-    pthread_mutex_lock(&props->hide_lock);
+    mutex_lock(&props->hide_lock);
     bool any = s->hidden.count > 0;
     for (size_t k = 0; k < g->count && any; k++)
         keep[k] = !map_get(&s->hidden, id_base + g->numbers[k]);
-    pthread_mutex_unlock(&props->hide_lock);
+    mutex_unlock(&props->hide_lock);
     if (any)
         keep_only(g, keep);
 }

@@ -15,11 +15,7 @@ void edits_init(edit_set *set, const trl_host *host, const trl_body *body) {
     set->body = *body;
     set->changed = box_empty();
     /* Otherwise busy workers could keep an edit waiting for ever. */
-    pthread_rwlockattr_t attributes;
-    pthread_rwlockattr_init(&attributes);
-    pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
-    pthread_rwlock_init(&set->lock, &attributes);
-    pthread_rwlockattr_destroy(&attributes);
+    rw_lock_init(&set->lock, WRITERS_FIRST);
 }
 
 static void prune(edit_set *set, edit_node *node) {
@@ -49,7 +45,7 @@ void edits_free(edit_set *set) {
         if (set->handles.entries.items[k].value)
             discard(set, set->handles.entries.items[k].value);
     ARRAY_FREE(set->host, &set->handles.entries);
-    pthread_rwlock_destroy(&set->lock);
+    rw_lock_destroy(&set->lock);
 }
 
 static bool insert(edit_set *set, edit *e) {
@@ -106,7 +102,7 @@ trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle,
     edit *e;
     TRY(edit_create(set->host, &set->body, desc, &e, error));
     trl_edit made;
-    pthread_rwlock_wrlock(&set->lock);
+    rw_lock_begin_write(&set->lock);
     bool added =
         insert(set, e) && slots_add(set->host, &set->handles, e, &made.index, &made.generation);
     if (added) {
@@ -116,7 +112,7 @@ trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle,
     } else {
         discard(set, e);
     }
-    pthread_rwlock_unlock(&set->lock);
+    rw_lock_end_write(&set->lock);
     if (added && handle)
         *handle = made;
     return added ? TRL_OK : FAIL_MEMORY(error);
@@ -126,12 +122,12 @@ trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error) {
     edit *e = slots_get(&set->handles, handle.index, handle.generation);
     if (!e)
         return FAIL(error, TRL_ERROR_HANDLE, "there is no such edit, or it was already removed");
-    pthread_rwlock_wrlock(&set->lock);
+    rw_lock_begin_write(&set->lock);
     edits_note_change(set, e->extent);
     slots_remove(&set->handles, handle.index);
     set->count--;
     discard(set, e);
-    pthread_rwlock_unlock(&set->lock);
+    rw_lock_end_write(&set->lock);
     return TRL_OK;
 }
 
@@ -163,7 +159,7 @@ bool edits_gather(edit_set *set, disc area, near_edits *near) {
     if (!near->locked) {
         if (!set->count)
             return true;
-        pthread_rwlock_rdlock(&set->lock);
+        rw_lock_begin_read(&set->lock);
         near->locked = set;
     }
     bool found = !set->root || search(set, set->root, area, near);
@@ -173,7 +169,7 @@ bool edits_gather(edit_set *set, disc area, near_edits *near) {
 
 void edits_done(near_edits *near) {
     if (near->locked)
-        pthread_rwlock_unlock(&near->locked->lock);
+        rw_lock_end_read(&near->locked->lock);
     near->locked = NULL;
 }
 

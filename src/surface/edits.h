@@ -4,11 +4,11 @@
 
 #include "base/list.h"
 #include "base/slots.h"
+#include "base/system.h"
 #include "surface/body.h"
 
 #include <terrella/edit.h>
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #define EDIT_LOG_SIZE 4096
@@ -35,7 +35,7 @@ typedef struct edit {
 typedef struct edit_set {
     const trl_host *host;
     trl_body body;
-    pthread_rwlock_t lock; /* never held while a source is read */
+    system_rw_lock lock; /* never held while a source is read */
     slot_table handles;
     struct edit_node *root;
     atomic_size_t count;

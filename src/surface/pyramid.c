@@ -3,20 +3,15 @@
 #include "base/maths.h"
 #include "base/shared.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#define MEMORY_LIMIT (32u << 20)
-#define FILE_LIMIT (1u << 30)
+#define MEMORY_LIMIT (32u << 20) /* bytes */
+#define FILE_LIMIT (1u << 30)    /* bytes */
 /* Blocks of about this many cells are read at once: wide, to suit files stored in rows. */
 #define BLOCK_WIDTH 1024u
 #define BLOCK_HEIGHT 64u
+/* Squares of this many cells a side hold whole tiles of most files, so none is unpacked twice. */
+#define BUILD_SIDE 512u
 /* Files often mark voids with the largest float, and do not say so. */
 #define LARGEST_VALUE 1e30f
 
@@ -43,12 +38,7 @@ static void lay_out(pyramid *p, uint32_t level, uint64_t limit) {
 
 void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_source *source,
                   const srgb_tables *colour) {
-    *p = (pyramid){.host = host,
-                   .jobs = jobs,
-                   .source = source,
-                   .colour = colour,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .file = -1};
+    *p = (pyramid){.host = host, .jobs = jobs, .source = source, .colour = colour};
     while (width_of(p, p->top) > 1 || height_of(p, p->top) > 1)
         p->top++;
     lay_out(p, source->levels + 1, MEMORY_LIMIT);
@@ -58,9 +48,9 @@ void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_so
 
 void pyramid_free(pyramid *p) {
     host_free(p->host, p->memory);
-    if (p->file >= 0)
-        close(p->file);
-    pthread_mutex_destroy(&p->lock);
+    if (p->file)
+        fclose(p->file);
+    mutex_destroy(&p->lock);
 }
 
 static trl_status read_raw(const pyramid *p, trl_window window, void *cells, trl_error *error) {
@@ -90,41 +80,69 @@ static void widen(const pyramid *p, size_t count, pyramid_cell *cells) {
     }
 }
 
-static trl_status transfer(const pyramid *p, trl_window window, pyramid_cell *cells, bool write,
-                           trl_error *error) {
-    size_t bytes = window.width * sizeof *cells;
-    for (uint32_t y = 0; y < window.height; y++, cells += window.width) {
-        uint64_t at = p->offsets[window.level] +
-                      (uint64_t)(window.y + y) * width_of(p, window.level) + window.x;
+static trl_status file_failure(const pyramid *p, const char *verb, int cause, trl_error *error) {
+    return FAIL(error, TRL_ERROR_FILE, "%s: cannot %s its pyramid %s: %s", p->source->name, verb,
+                p->source->pyramid_file, strerror(cause));
+}
+
+/* Where a row of the window starts among the stored cells. */
+static uint64_t row_start(const pyramid *p, trl_window window, uint32_t row) {
+    return p->offsets[window.level] + (uint64_t)(window.y + row) * width_of(p, window.level) +
+           window.x;
+}
+
+static trl_status read_stored(const pyramid *p, trl_window window, pyramid_cell *cells,
+                              trl_error *error) {
+    size_t row_bytes = window.width * sizeof *cells;
+    for (uint32_t row = 0; row < window.height; row++) {
+        pyramid_cell *to = cells + (size_t)row * window.width;
+        uint64_t start = row_start(p, window, row);
         if (p->memory) {
-            memcpy(write ? p->memory + at : cells, write ? cells : p->memory + at, bytes);
+            memcpy(to, p->memory + start, row_bytes);
             continue;
         }
-        off_t offset = (off_t)(at * sizeof *cells);
-        ssize_t done =
-            write ? pwrite(p->file, cells, bytes, offset) : pread(p->file, cells, bytes, offset);
-        if (done != (ssize_t)bytes)
-            return FAIL(error, TRL_ERROR_FILE, "%s: cannot %s its pyramid %s: %s", p->source->name,
-                        write ? "write" : "read", p->source->pyramid_file,
-                        strerror(done < 0 ? errno
-                                 : write  ? ENOSPC
-                                          : EIO));
+        int cause = file_read_at(p->file, start * sizeof *cells, to, row_bytes);
+        if (cause)
+            return file_failure(p, "read", cause, error);
+    }
+    return TRL_OK;
+}
+
+static trl_status write_stored(const pyramid *p, trl_window window, const pyramid_cell *cells,
+                               trl_error *error) {
+    size_t row_bytes = window.width * sizeof *cells;
+    for (uint32_t row = 0; row < window.height; row++) {
+        const pyramid_cell *from = cells + (size_t)row * window.width;
+        uint64_t start = row_start(p, window, row);
+        if (p->memory) {
+            memcpy(p->memory + start, from, row_bytes);
+            continue;
+        }
+        int cause = file_write_at(p->file, start * sizeof *cells, from, row_bytes);
+        if (cause)
+            return file_failure(p, "write", cause, error);
     }
     return TRL_OK;
 }
 
 static pyramid_cell average(const pyramid *p, const pyramid_cell *cells, size_t stride,
                             uint32_t width, uint32_t height) {
-    double sum[3] = {0}, cover = 0, count = (double)width * height;
-    float low = INFINITY, high = -INFINITY;
+    double sum[3] = {0};
+    double cover = 0;
+    double count = (double)width * height;
+    float low = INFINITY;
+    float high = -INFINITY;
     for (uint32_t y = 0; y < height; y++, cells += stride)
         for (const pyramid_cell *c = cells; c < cells + width; c++) {
             cover += c->cover;
             if (p->colour) {
-                sum[0] += c->mean, sum[1] += c->low, sum[2] += c->high;
+                sum[0] += c->mean;
+                sum[1] += c->low;
+                sum[2] += c->high;
             } else {
                 sum[0] += (double)c->mean * c->cover;
-                low = MIN(low, c->low), high = MAX(high, c->high);
+                low = MIN(low, c->low);
+                high = MAX(high, c->high);
             }
         }
     if (p->colour)
@@ -145,11 +163,13 @@ static bool has_voids(const float *values, size_t count) {
 FUNCTION pyramid_cell average_values(const float *values, size_t stride, uint32_t width,
                                      uint32_t height) {
     double sum = 0;
-    float low = INFINITY, high = -INFINITY;
+    float low = INFINITY;
+    float high = -INFINITY;
     for (uint32_t y = 0; y < height; y++, values += stride)
         for (uint32_t x = 0; x < width; x++) {
             sum += values[x];
-            low = MIN(low, values[x]), high = MAX(high, values[x]);
+            low = MIN(low, values[x]);
+            high = MAX(high, values[x]);
         }
     return (pyramid_cell){(float)(sum / ((double)width * height)), low, high, 1};
 }
@@ -170,7 +190,8 @@ static pyramid_cell *average_row(const float *values, uint32_t width, uint32_t h
 /* Averages `window` from the finer level `from`, which the source serves or which is stored. */
 static trl_status reduce(const pyramid *p, uint32_t from, trl_window window, pyramid_cell *cells,
                          trl_error *error) {
-    uint32_t shift = window.level - from, factor = 1u << shift;
+    uint32_t shift = window.level - from;
+    uint32_t factor = 1u << shift;
     uint32_t width = MIN(window.width << shift, width_of(p, from) - (window.x << shift));
     uint32_t rows = MIN(window.height, MAX(1, (BLOCK_WIDTH * BLOCK_HEIGHT / width) >> shift));
     pyramid_cell *fine =
@@ -182,7 +203,7 @@ static trl_status reduce(const pyramid *p, uint32_t from, trl_window window, pyr
         trl_window band = {from, window.x << shift, (window.y + top) << shift, width, 0};
         band.height = MIN(MIN(rows, window.height - top) << shift, height_of(p, from) - band.y);
         bool served = from <= p->source->levels;
-        status = served ? read_raw(p, band, fine, error) : transfer(p, band, fine, false, error);
+        status = served ? read_raw(p, band, fine, error) : read_stored(p, band, fine, error);
         if (status != TRL_OK)
             break;
         const float *values = (const float *)fine;
@@ -206,7 +227,7 @@ typedef struct level_build {
     const pyramid *p;
     const char *task;
     uint32_t level, from, side; /* `side` is that of the windows it is built in */
-    pthread_mutex_t lock;
+    system_mutex lock;
     uint32_t rows_done;
 } level_build;
 
@@ -222,14 +243,14 @@ static trl_status build_band(void *user, size_t first, size_t count, trl_error *
                              (uint32_t)count};
         status = reduce(p, b->from, window, cells, error);
         if (status == TRL_OK)
-            status = transfer(p, window, cells, true, error);
+            status = write_stored(p, window, cells, error);
     }
     host_free(p->host, cells);
-    pthread_mutex_lock(&b->lock);
+    mutex_lock(&b->lock);
     b->rows_done += (uint32_t)count;
     if (b->level == p->first_stored && b->rows_done < height_of(p, b->level))
         host_progress(p->host, b->task, (double)b->rows_done / height_of(p, b->level));
-    pthread_mutex_unlock(&b->lock);
+    mutex_unlock(&b->lock);
     return status;
 }
 
@@ -240,50 +261,48 @@ static trl_status build_levels(const pyramid *p, trl_error *error) {
     trl_status status = TRL_OK;
     for (uint32_t level = p->first_stored; level <= p->top && status == TRL_OK; level++) {
         uint32_t from = level == p->first_stored ? p->source->levels : level - 1;
-        /* Squares of 512 cells hold whole tiles of most files, so that none is unpacked twice. */
-        level_build b = {
-            p, task, level, from, MAX(1, 512u >> (level - from)), PTHREAD_MUTEX_INITIALIZER, 0};
+        level_build b = {.p = p,
+                         .task = task,
+                         .level = level,
+                         .from = from,
+                         .side = MAX(1, BUILD_SIDE >> (level - from))};
         status = jobs_for(p->jobs, height_of(p, level), b.side, build_band, &b, error);
-        pthread_mutex_destroy(&b.lock);
+        mutex_destroy(&b.lock);
     }
     host_progress(p->host, task, 1);
     return status;
 }
 
 /* The file gets its name only when it is whole, so one of the right size can be trusted. */
+static FILE *open_earlier_file(const pyramid *p) {
+    uint64_t size;
+    FILE *file = regular_file_open(p->source->pyramid_file, &size);
+    if (file && size != stored_bytes(p)) {
+        fclose(file);
+        return NULL;
+    }
+    return file;
+}
+
 static trl_status build_in_file(pyramid *p, trl_error *error) {
-    const char *name = p->source->pyramid_file;
-    struct stat info;
-    p->file = open(name, O_RDONLY | O_CLOEXEC);
-    if (p->file >= 0 && fstat(p->file, &info) == 0 && (uint64_t)info.st_size == stored_bytes(p))
+    p->file = open_earlier_file(p);
+    if (p->file)
         return TRL_OK;
-    if (p->file >= 0)
-        close(p->file);
-    /* It has no name until it is whole, so a kill leaves nothing. Not every file system can. */
-    char partial[4200];
-    snprintf(partial, sizeof partial, "%s", name);
-    p->file = open(dirname(partial), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-    bool named = p->file < 0;
-    snprintf(partial, sizeof partial, "%s.XXXXXX", name);
-    if (named && (p->file = mkostemp(partial, O_CLOEXEC)) < 0)
-        return FAIL(error, TRL_ERROR_FILE, "%s: cannot write its pyramid %s: %s", p->source->name,
-                    name, strerror(errno));
+    whole_file made;
+    if (whole_file_open(&made, p->source->pyramid_file, WHOLE_FILE_CACHE, NULL) != TRL_OK)
+        return file_failure(p, "write", made.cause, error);
+    p->file = made.stream;
     trl_status status = build_levels(p, error);
-    bool whole = status == TRL_OK && fsync(p->file) == 0;
-    if (named && (!whole || rename(partial, name) != 0))
-        unlink(partial);
-    if (!named && whole) {
-        snprintf(partial, sizeof partial, "/proc/self/fd/%d", p->file);
-        unlink(name);
-        if (linkat(AT_FDCWD, partial, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0 && errno != EEXIST)
-            host_log(p->host, TRL_LOG_WARNING, "%s: cannot keep its pyramid as %s: %s",
-                     p->source->name, name, strerror(errno));
-    }
     if (status != TRL_OK) {
-        close(p->file);
-        p->file = -1;
+        p->file = NULL;
+        whole_file_close(&made, status, NULL);
+        return status;
     }
-    return status;
+    /* Without a name it still serves this run. */
+    if (whole_file_commit(&made, NULL) != TRL_OK)
+        host_log(p->host, TRL_LOG_WARNING, "%s: cannot keep its pyramid as %s: %s", p->source->name,
+                 made.name, strerror(made.cause));
+    return TRL_OK;
 }
 
 static trl_status build(pyramid *p, trl_error *error) {
@@ -302,9 +321,9 @@ trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_
     }
     if (window.level < p->first_stored)
         return reduce(p, p->source->levels, window, cells, error);
-    pthread_mutex_lock(&p->lock);
+    mutex_lock(&p->lock);
     trl_status status = p->built ? TRL_OK : build(p, error);
     p->built = status == TRL_OK;
-    pthread_mutex_unlock(&p->lock);
-    return status == TRL_OK ? transfer(p, window, cells, false, error) : status;
+    mutex_unlock(&p->lock);
+    return status == TRL_OK ? read_stored(p, window, cells, error) : status;
 }

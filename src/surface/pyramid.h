@@ -4,10 +4,9 @@
 
 #include "base/colour.h"
 #include "base/jobs.h"
+#include "base/system.h"
 
 #include <terrella/source.h>
-
-#include <pthread.h>
 
 #define PYRAMID_MAX_LEVELS 30
 
@@ -25,10 +24,10 @@ typedef struct pyramid {
     uint32_t top;              /* the level with one cell */
     uint32_t first_stored;
     uint64_t offsets[PYRAMID_MAX_LEVELS + 2]; /* in cells, of each stored level and of the end */
-    pthread_mutex_t lock;
+    system_mutex lock;                        /* held while the stored levels are built */
     bool built;
-    pyramid_cell *memory;
-    int file;
+    pyramid_cell *memory; /* the stored levels are either here */
+    FILE *file;           /* or here */
 } pyramid;
 
 static inline uint32_t level_extent(uint32_t cells, uint32_t level) {

@@ -1,7 +1,7 @@
 #include "surface/tile_cache.h"
 
 void tile_cache_init(tile_cache *cache, const trl_host *host, size_t limit) {
-    *cache = (tile_cache){.host = host, .lock = PTHREAD_MUTEX_INITIALIZER, .limit = limit};
+    *cache = (tile_cache){.host = host, .limit = limit};
     list_clear(&cache->unused);
 }
 
@@ -9,7 +9,7 @@ void tile_cache_free(tile_cache *cache) {
     for (size_t k = 0; k < cache->tiles.capacity; k++)
         host_free(cache->host, cache->tiles.entries[k].value);
     map_free(cache->host, &cache->tiles);
-    pthread_mutex_destroy(&cache->lock);
+    mutex_destroy(&cache->lock);
 }
 
 static tile *hold(tile_cache *cache, uint64_t key) {
@@ -22,9 +22,9 @@ static tile *hold(tile_cache *cache, uint64_t key) {
 }
 
 tile *tile_cache_hold(tile_cache *cache, uint64_t key) {
-    pthread_mutex_lock(&cache->lock);
+    mutex_lock(&cache->lock);
     tile *found = hold(cache, key);
-    pthread_mutex_unlock(&cache->lock);
+    mutex_unlock(&cache->lock);
     return found;
 }
 
@@ -37,22 +37,22 @@ static void evict(tile_cache *cache) {
 }
 
 tile *tile_cache_add(tile_cache *cache, tile *made) {
-    pthread_mutex_lock(&cache->lock);
+    mutex_lock(&cache->lock);
     bool added =
         !map_get(&cache->tiles, made->key) && map_put(cache->host, &cache->tiles, made->key, made);
     cache->size += added ? made->size : 0;
     tile *held = hold(cache, made->key);
     while (cache->size > cache->limit && !list_empty(&cache->unused))
         evict(cache);
-    pthread_mutex_unlock(&cache->lock);
+    mutex_unlock(&cache->lock);
     if (!added)
         host_free(cache->host, made);
     return held;
 }
 
 void tile_cache_let_go(tile_cache *cache, tile *held) {
-    pthread_mutex_lock(&cache->lock);
+    mutex_lock(&cache->lock);
     if (--held->holders == 0)
         list_move_last(&cache->unused, &held->unused);
-    pthread_mutex_unlock(&cache->lock);
+    mutex_unlock(&cache->lock);
 }

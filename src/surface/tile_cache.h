@@ -4,8 +4,7 @@
 
 #include "base/list.h"
 #include "base/map.h"
-
-#include <pthread.h>
+#include "base/system.h"
 
 #define TILE_SIDE 64
 #define TILE_APRON 2 /* so that a cubic needs only one tile */
@@ -43,7 +42,7 @@ typedef struct tile {
 
 typedef struct tile_cache {
     const trl_host *host;
-    pthread_mutex_t lock;
+    system_mutex lock;
     map tiles;
     list unused; /* oldest first */
     size_t size, limit;

@@ -22,17 +22,17 @@ typedef struct terrain_load {
 } load;
 
 static survey_scratch *borrow_scratch(terrain *t) {
-    pthread_mutex_lock(&t->scratch_lock);
+    mutex_lock(&t->scratch_lock);
     survey_scratch *scratch = t->scratch.count ? t->scratch.items[--t->scratch.count] : NULL;
-    pthread_mutex_unlock(&t->scratch_lock);
+    mutex_unlock(&t->scratch_lock);
     return scratch ? scratch : NEW_RAW(t->host, survey_scratch, 1);
 }
 
 static void return_scratch(terrain *t, survey_scratch *scratch) {
-    pthread_mutex_lock(&t->scratch_lock);
+    mutex_lock(&t->scratch_lock);
     if (scratch && !ARRAY_PUSH(t->host, &t->scratch, scratch))
         host_free(t->host, scratch);
-    pthread_mutex_unlock(&t->scratch_lock);
+    mutex_unlock(&t->scratch_lock);
 }
 
 static void run_load(job *work) {
@@ -373,7 +373,6 @@ trl_status terrain_init(terrain *t, surface *ground, const face_set *faces, job_
     list_clear(&t->recent);
     list_clear(&t->spare_quads);
     list_clear(&t->starting);
-    pthread_mutex_init(&t->scratch_lock, NULL);
     find_neighbours(t);
     size_t most = 4 * (size_t)t->budget;
     if (!ARRAY_RESERVE(t->host, &t->new_chunks, most) || !ARRAY_RESERVE(t->host, &t->uploads, most))
@@ -396,5 +395,5 @@ void terrain_free(terrain *t) {
                             t->leaves.items,      t->new_chunks.items, t->uploads.items};
     for (size_t k = 0; k < COUNT_OF(arrays); k++)
         host_free(t->host, arrays[k]);
-    pthread_mutex_destroy(&t->scratch_lock);
+    mutex_destroy(&t->scratch_lock);
 }

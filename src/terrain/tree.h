@@ -7,6 +7,7 @@
 #define TERRAIN_TREE_H
 
 #include "base/jobs.h"
+#include "base/system.h"
 #include "terrain/need.h"
 
 _Static_assert(CHUNK_RES == TRL_CHUNK_RES, "hosts size their pools by it");
@@ -68,7 +69,7 @@ typedef struct terrain {
     ARRAY(uint32_t) free_slots;
     uint32_t next_slot;
     ARRAY(struct terrain_load *) loading, delivered, spare_loads;
-    pthread_mutex_t scratch_lock;
+    system_mutex scratch_lock;
     ARRAY(survey_scratch *) scratch;
     uint64_t update, plan, changes_seen;
     bool undelivered; /* the new chunks have been in no plan yet, so the next update keeps them */

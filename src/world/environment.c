@@ -68,7 +68,7 @@ trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material ma
                     "a ground texture needs a known material, and a size from 1 cm to 100 km");
     trl_texture_pool *pool = world->props.pools.textures;
     ground_texture made = {0}, *own = &world->ground_textures[material];
-    pthread_rwlock_wrlock(&world->props.lock);
+    rw_lock_begin_write(&world->props.lock);
     trl_status status =
         image ? trl_texture_pool_append(pool, image, TRL_TEXTURE_COLOUR, 0, &made.slot, error)
               : TRL_OK;
@@ -87,7 +87,7 @@ trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material ma
         world->props.revision++;
         edits_note_change(&world->ground.edits, (disc){.radius = INFINITY});
     }
-    pthread_rwlock_unlock(&world->props.lock);
+    rw_lock_end_write(&world->props.lock);
     return status;
 }
 

@@ -64,7 +64,7 @@ trl_status trl_world_instances(const trl_world *world, const double at[2], doubl
     disc area = {q.site,
                  within * (body->polar_radius > 0 ? square(body->radius / body->polar_radius) : 1)};
     sampler_open(&q.s, props->ground);
-    pthread_rwlock_rdlock(&props->lock);
+    rw_lock_begin_read(&props->lock);
     bool go_on = true;
     for (size_t k = 0; k < props->layers.count && go_on; k++) {
         q.l = props->layers.items[k];
@@ -83,7 +83,7 @@ trl_status trl_world_instances(const trl_world *world, const double at[2], doubl
         for (size_t cell = 0; cell < q.l->list.cells.count && go_on; cell++)
             go_on = list_batch(&q, &q.l->list.cells.items[cell]->batch);
     }
-    pthread_rwlock_unlock(&props->lock);
+    rw_lock_end_read(&props->lock);
     for (size_t k = 0; k < TRL_MAX_VARIANTS; k++)
         batch_free(&world->host, &q.batches[k]);
     return sampler_close(&q.s, error);

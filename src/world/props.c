@@ -6,9 +6,11 @@
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error) {
     prop_set *props = &world->props;
     props->pools = (model_pools){.host = &world->host, .jobs = world->jobs};
-    props->ground = &world->ground, props->faces = &world->faces, props->seed = seed;
-    pthread_rwlock_init(&props->lock, NULL);
-    pthread_mutex_init(&props->hide_lock, NULL);
+    props->ground = &world->ground;
+    props->faces = &world->faces;
+    props->seed = seed;
+    /* A visitor of instances may itself query, and so take it again. */
+    rw_lock_init(&props->lock, READERS_FIRST);
     TRY(trl_mesh_pool_create(&world->host, &props->pools.meshes, error));
     return trl_texture_pool_create(&world->host, &props->pools.textures, error);
 }
@@ -31,8 +33,8 @@ void props_free(prop_set *props) {
     ARRAY_FREE(host, &props->models.entries);
     trl_mesh_pool_destroy(props->pools.meshes);
     trl_texture_pool_destroy(props->pools.textures);
-    pthread_rwlock_destroy(&props->lock);
-    pthread_mutex_destroy(&props->hide_lock);
+    rw_lock_destroy(&props->lock);
+    mutex_destroy(&props->hide_lock);
 }
 
 const trl_mesh_pool *trl_world_mesh_pool(const trl_world *world) {
@@ -43,12 +45,12 @@ const trl_texture_pool *trl_world_texture_pool(const trl_world *world) {
 }
 
 static prop_set *lock(trl_world *world) {
-    pthread_rwlock_wrlock(&world->props.lock);
+    rw_lock_begin_write(&world->props.lock);
     return &world->props;
 }
 
 static trl_status unlock(prop_set *props, trl_status status) {
-    pthread_rwlock_unlock(&props->lock);
+    rw_lock_end_write(&props->lock);
     return status;
 }
 

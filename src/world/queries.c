@@ -131,12 +131,12 @@ static trl_status answer_rays(void *user, size_t first, size_t count, trl_error 
 static trl_status query_rays(ray_query q, size_t count, trl_error *error) {
     if (q.flags & ~TRL_RAY_PROPS)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the ray flags 0x%x are unknown", q.flags);
-    pthread_rwlock_t *lock = (pthread_rwlock_t *)&q.world->props.lock;
+    system_rw_lock *lock = (system_rw_lock *)&q.world->props.lock;
     if (q.flags & TRL_RAY_PROPS)
-        pthread_rwlock_rdlock(lock);
+        rw_lock_begin_read(lock);
     trl_status status = jobs_for(q.world->jobs, count, RAYS_PER_JOB, answer_rays, &q, error);
     if (q.flags & TRL_RAY_PROPS)
-        pthread_rwlock_unlock(lock);
+        rw_lock_end_read(lock);
     return status;
 }
 
