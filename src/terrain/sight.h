@@ -28,28 +28,4 @@ static inline double frame_pixel_error(const trl_frame *frame) {
 trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame,
                       const trl_camera *camera, trl_error *error);
 
-/* Relative to the eye. A sphere has no axis and no half height. */
-typedef struct cylinder {
-    vector centre, axis;
-    double radius, half_height;
-    bool sphere;
-} cylinder;
-
-/* How far it lies outside the frustum, at least; 0 or less if it may be in view. `casts` tells
- * whether its shadow may be. */
-static inline double sight_outside(const sight *s, const cylinder *c, bool *casts) {
-    double outside = -INFINITY;
-    *casts = s->shadows;
-    for (int k = 0; k < 4; k++) {
-        double along = dot(s->planes[k], c->axis);
-        double reach = c->sphere ? c->radius
-                                 : fabs(along) * c->half_height +
-                                       c->radius * sqrt(greater(0, 1 - along * along));
-        double beyond = -dot(s->planes[k], c->centre) - reach;
-        outside = greater(outside, beyond);
-        *casts &= beyond <= 0 || dot(s->planes[k], s->sun) < 0;
-    }
-    return outside;
-}
-
 #endif
