@@ -1,89 +1,228 @@
-/* Queries from several threads, while the world changes, give the bits that one thread does. */
+/* Queries from several threads, while the world changes, give the bits that one thread does. The
+ * source holds queries in the middle of a read, so the changes are sure to fall inside them. */
 #include "support/worlds.h"
 
-#include <pthread.h>
+#include "base/system.h"
 
-enum { POINTS = 5000, RAYS = 48, THREADS = 4 };
+#include <limits.h>
+
+enum { POINTS = 5000, RAYS = 48, THREADS = 4, HELD_READS = 20 };
+
+/* Metres east. What changes there alters no answer. */
+#define FAR_AWAY 9000
 
 static double places[POINTS][2];
 static trl_ray rays[RAYS];
 
-typedef struct answers {
-    const trl_world *world;
-    double heights[POINTS];
-    trl_hit hits[RAYS];
-    bool failed;
-    atomic_bool done;
-} answers;
+/* ---- A source whose reads wait to be let through, one by one ---- */
 
-static void *ask(void *user) {
-    answers *a = user;
-    for (int round = 0; round < 2; round++)
-        a->failed |=
-            trl_world_heights(a->world, POINTS, places, a->heights, NULL) != TRL_OK ||
-            trl_world_raycast(a->world, RAYS, rays, TRL_RAY_PROPS, a->hits, NULL) != TRL_OK;
-    a->done = true;
-    return NULL;
+/* Every access is relaxed. Otherwise the gate would itself order changes and queries, and hide a
+ * missing lock from ThreadSanitizer. */
+static struct {
+    atomic_int arrived, let_through, left; /* reads */
+    atomic_int askers_done;
+    trl_source inner;
+} gate;
+
+static int count_of(const atomic_int *counter) {
+    return atomic_load_explicit(counter, memory_order_relaxed);
 }
+
+static void set_count(atomic_int *counter, int count) {
+    atomic_store_explicit(counter, count, memory_order_relaxed);
+}
+
+/* Gives the count before. */
+static int count_one(atomic_int *counter) {
+    return atomic_fetch_add_explicit(counter, 1, memory_order_relaxed);
+}
+
+static void let_others_run(void) {
+    sleep_ms(0.1);
+}
+
+static trl_status read_through_gate(void *user, const trl_window *window, void *cells,
+                                    trl_error *error) {
+    int turn = count_one(&gate.arrived);
+    while (turn >= count_of(&gate.let_through))
+        let_others_run();
+    count_one(&gate.left);
+    return gate.inner.read(user, window, cells, error);
+}
+
+/* False if the queries ended without making that read. */
+static bool wait_for_read(int turn) {
+    while (count_of(&gate.arrived) <= turn && count_of(&gate.askers_done) < THREADS)
+        let_others_run();
+    return count_of(&gate.arrived) > turn;
+}
+
+/* ---- The world, and its changes ---- */
+
+typedef struct scene {
+    formula ground;
+    trl_world *world;
+    trl_model cube;
+    trl_edit far_edit;
+} scene;
 
 static double hills(double x, double y) {
     return 40 * sin(x / 90) * cos(y / 70);
 }
 
-static trl_world *make_world(formula *f, uint32_t threads, size_t cache) {
-    trl_source source = formula_source(f);
+static void add_cube(const scene *s, double x, double y, double size) {
+    trl_transform transform = trl_transform_from_place(&FLAT_BODY, (double[]){x, y}, 0, 0, size);
+    trl_layer layer;
+    OK(trl_world_add_props(s->world, s->cube, 0, &layer, &error));
+    OK(trl_world_add_instances(s->world, layer, 1, &transform, NULL, &error));
+}
+
+/* It has an edit and a prop where the queries meet them. No cell has been read yet. */
+static void scene_create(scene *s, uint32_t workers, size_t source_cache) {
+    s->ground = formula_around(hills, 0, 0, 1000, 2);
+    gate.inner = formula_source(&s->ground);
+    set_count(&gate.let_through, INT_MAX);
+    set_count(&gate.arrived, 0);
+    set_count(&gate.left, 0);
+    set_count(&gate.askers_done, 0);
+    trl_source source = gate.inner;
+    source.read = read_through_gate;
     trl_world_desc desc = {.struct_size = sizeof desc,
                            .elevation = &source,
                            .elevation_count = 1,
                            .relief = TRL_RELIEF_EARTHLIKE,
-                           .threads = threads,
-                           .source_cache = cache};
-    trl_world *world;
-    OK(trl_world_create(&desc, &world, &error));
-    return world;
+                           .threads = workers,
+                           .source_cache = source_cache};
+    OK(trl_world_create(&desc, &s->world, &error));
+    s->cube = world_cube(s->world);
+    add_cube(s, 0, 200, 150);
+    world_circle(s->world, TRL_EDIT_RAISE, 0, 0, 300, 5, 20);
+    s->far_edit = world_circle(s->world, TRL_EDIT_RAISE, FAR_AWAY, 0, 5, 1, 1);
+    assert_int_equal(count_of(&gate.arrived), 0);
 }
 
-TEST(threads_agree_with_one) {
+static void change_edits(scene *s, int step) {
+    OK(trl_world_remove_edit(s->world, s->far_edit, &error));
+    s->far_edit = world_circle(s->world, TRL_EDIT_RAISE, FAR_AWAY, 100 * step, 5, 1, 1);
+}
+
+static void change_props(const scene *s, int step) {
+    add_cube(s, FAR_AWAY, step, 1);
+}
+
+/* ---- The queries ---- */
+
+typedef enum query_kind { HEIGHTS, RAYS_AT_GROUND, RAYS_AT_PROPS } query_kind;
+
+typedef struct asker {
+    system_thread thread;
+    const trl_world *world;
+    query_kind kind;
+    trl_status status;
+    double heights[POINTS];
+    trl_hit hits[RAYS];
+} asker;
+
+static void ask(void *user) {
+    asker *a = user;
+    uint32_t flags = a->kind == RAYS_AT_PROPS ? TRL_RAY_PROPS : 0;
+    if (a->kind == HEIGHTS)
+        a->status = trl_world_heights(a->world, POINTS, places, a->heights, NULL);
+    else
+        a->status = trl_world_raycast(a->world, RAYS, rays, flags, a->hits, NULL);
+    count_one(&gate.askers_done);
+}
+
+/* Changes the world while each of the first reads is held. Returns how many of those changes began
+ * and ended with a query stopped in the source. */
+static int change_during_reads(scene *s, query_kind kind) {
+    int overlaps = 0;
+    for (int turn = 0; turn < HELD_READS && wait_for_read(turn); turn++) {
+        change_edits(s, turn);
+        /* A change of props waits for queries of props, so it cannot end inside one. */
+        if (kind != RAYS_AT_PROPS)
+            change_props(s, turn);
+        /* Of the reads up to this one, which arrived before the change, one has still not left. */
+        if (count_of(&gate.left) <= turn)
+            overlaps++;
+        set_count(&gate.let_through, turn + 1);
+    }
+    set_count(&gate.let_through, INT_MAX);
+    /* So here one contends with the queries that are under way. */
+    change_props(s, HELD_READS);
+    return overlaps;
+}
+
+/* Returns the answers. */
+static const asker *check_threads_agree_with_one(query_kind kind) {
+    static scene s;
+    static asker alone;
+    scene_create(&s, 1, 0);
+    alone = (asker){.world = s.world, .kind = kind};
+    ask(&alone);
+    trl_world_destroy(s.world);
+    assert_int_equal(alone.status, TRL_OK);
+
+    static asker together[THREADS];
+    scene_create(&s, 3, 1 << 20);
+    set_count(&gate.let_through, 0);
+    for (int k = 0; k < THREADS; k++) {
+        together[k] = (asker){.world = s.world, .kind = kind};
+        assert_true(thread_start(&together[k].thread, ask, &together[k]));
+    }
+    int overlaps = change_during_reads(&s, kind);
+    for (int k = 0; k < THREADS; k++)
+        thread_join(&together[k].thread);
+    trl_world_destroy(s.world);
+
+    assert_int_equal(overlaps, HELD_READS);
+    for (int k = 0; k < THREADS; k++) {
+        assert_int_equal(together[k].status, TRL_OK);
+        assert_memory_equal(together[k].heights, alone.heights, sizeof alone.heights);
+        for (int ray = 0; ray < RAYS; ray++) {
+            assert_int_equal(together[k].hits[ray].kind, alone.hits[ray].kind);
+            NEAR(together[k].hits[ray].distance, alone.hits[ray].distance, 0);
+        }
+    }
+    return &alone;
+}
+
+static int count_hits(const asker *answers, trl_hit_kind kind) {
+    int count = 0;
+    for (int ray = 0; ray < RAYS; ray++)
+        count += answers->hits[ray].kind == kind;
+    return count;
+}
+
+TEST(heights_hold_while_edits_and_props_change) {
+    check_threads_agree_with_one(HEIGHTS);
+}
+
+TEST(so_do_rays_at_the_ground) {
+    const asker *answers = check_threads_agree_with_one(RAYS_AT_GROUND);
+    assert_int_equal(count_hits(answers, TRL_HIT_GROUND), RAYS);
+}
+
+TEST(rays_at_props_hold_while_edits_change) {
+    const asker *answers = check_threads_agree_with_one(RAYS_AT_PROPS);
+    assert_in_range(count_hits(answers, TRL_HIT_PROP), 1, RAYS - 1);
+}
+
+static int choose_queries(void **state) {
+    (void)state;
     uint64_t random = 1;
-    for (int k = 0; k < POINTS; k++)
-        places[k][0] = random_between(&random, -1100, 1100), places[k][1] = k * 0.44 - 1100;
+    for (int k = 0; k < POINTS; k++) {
+        places[k][0] = random_between(&random, -1100, 1100);
+        places[k][1] = k * 0.44 - 1100;
+    }
     for (int k = 0; k < RAYS; k++)
         rays[k] = (trl_ray){{places[k][0] / 2, k * 9, 200}, {1, 0.3, -1}, 0};
-    static answers alone, together[THREADS];
-    formula f = formula_around(hills, 0, 0, 1000, 2);
-    trl_world *world = make_world(&f, 1, 0);
-    alone.world = world;
-    ask(&alone);
-    trl_world_destroy(world);
-
-    world = make_world(&f, 3, 1 << 20);
-    trl_model cube = world_cube(world);
-    pthread_t threads[THREADS];
-    for (int k = 0; k < THREADS; k++) {
-        together[k].world = world;
-        assert_int_equal(pthread_create(&threads[k], NULL, ask, &together[k]), 0);
-    }
-    for (int k = 0; k < 500 && !together[0].done; k++) {
-        trl_edit far = world_circle(world, TRL_EDIT_RAISE, 9000, k, 5, 1, 1);
-        trl_transform t = trl_transform_from_place(&FLAT_BODY, (double[]){9000, k}, 0, 0, 1);
-        trl_layer layer;
-        OK(trl_world_add_props(world, cube, 0, &layer, &error));
-        OK(trl_world_add_instances(world, layer, 1, &t, NULL, &error));
-        OK(trl_world_remove_edit(world, far, &error));
-    }
-    for (int k = 0; k < THREADS; k++) {
-        pthread_join(threads[k], NULL);
-        assert_false(alone.failed || together[k].failed);
-        assert_memory_equal(alone.heights, together[k].heights, sizeof alone.heights);
-        for (int ray = 0; ray < RAYS; ray++)
-            NEAR(together[k].hits[ray].distance, alone.hits[ray].distance, 0);
-    }
-    trl_world_destroy(world);
+    return 0;
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(threads_agree_with_one),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(heights_hold_while_edits_and_props_change),
+                                       cmocka_unit_test(so_do_rays_at_the_ground),
+                                       cmocka_unit_test(rays_at_props_hold_while_edits_change)};
+    return cmocka_run_group_tests(tests, choose_queries, NULL);
 }
