@@ -19,12 +19,20 @@ void check_near(double value, double wanted, double tolerance, const char *what,
                      wanted);
 }
 
+static bool data_is_required(void) {
+    const char *ci = getenv("CI");
+    return ci && strcmp(ci, "true") == 0 && access(TEST_DATA, F_OK) == 0;
+}
+
 const char *data_file(const char *name) {
     static char paths[4][4096];
     static unsigned next;
     char *path = paths[next++ % 4];
     snprintf(path, sizeof *paths, "%s/%s", TEST_DATA, name);
-    if (access(path, R_OK) != 0)
+    if (access(path, R_OK) != 0) {
+        CHECK(!data_is_required(), "%s cannot be read, and under CI=true no data test is skipped",
+              path);
         skip();
+    }
     return path;
 }

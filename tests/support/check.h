@@ -42,7 +42,8 @@ void check_near(double value, double wanted, double tolerance, const char *what,
 
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 
-/* A file of the real data, valid until the fourth call after. Skips the test if it is absent. */
+/* A file of the real data, valid until the fourth call after. If it is absent the test is skipped;
+ * or, with CI=true and the data's folder present, fails. */
 const char *data_file(const char *name);
 
 #endif
