@@ -17,6 +17,8 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/sanitizers.cmake)
+# For one small file, which catches meshoptimizer's exceptions. The sanitizers choose its compiler.
+enable_language(CXX)
 include(cmake/targets.cmake)
 find_package(Threads REQUIRED)
 
@@ -35,7 +37,8 @@ else()
 endif()
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
-target_include_directories(terrella-core SYSTEM PRIVATE ${MESHOPTIMIZER_INCLUDE_DIR})
+target_include_directories(terrella-core SYSTEM PUBLIC ${MESHOPTIMIZER_INCLUDE_DIR})
+target_sources(terrella-core PRIVATE src/props/meshopt_shim.cpp)
 target_link_libraries(terrella-core PUBLIC ${MESHOPTIMIZER_LIBRARY})
 terrella_library(terrella terrella-core "Terrain, props and queries")
 

@@ -17,8 +17,12 @@ if(TERRELLA_SANITIZE)
     list(APPEND sanitizers -fsanitize-recover=pointer-overflow)
     add_link_options(LINKER:--wrap=__ubsan_handle_pointer_overflow)
   endif()
-  # With the sanitizer's own operator new, a report names the C++ library that called it.
   if(CMAKE_C_COMPILER_ID MATCHES "Clang")
+    # The C++ compiler links the core, and GCC's would bring its own run-time library.
+    if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+      set(CMAKE_CXX_COMPILER clang++)
+    endif()
+    # With the sanitizer's own operator new, a report names the C++ library that called it.
     add_link_options(-fsanitize-link-c++-runtime)
     string(APPEND CMAKE_C_STANDARD_LIBRARIES " -lstdc++")
   endif()

@@ -2,7 +2,8 @@
 
 function(terrella_options target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
-                        C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+                        CXX_STANDARD 11 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
+                        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE TERRELLA_VERSION="${PROJECT_VERSION}")
   # Without contraction, heights and scatter have the same bits with every compiler.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -ffp-contract=off -fno-math-errno

@@ -82,8 +82,4 @@ trl_status mesh_pool_add(trl_mesh_pool *pool, const mesh_data *mesh, trl_mesh *h
 /* The share of the pool's vertices that belong to no mesh. */
 double mesh_pool_waste(const trl_mesh_pool *pool);
 
-/* meshoptimizer takes its scratch memory from operator new, and would end the process if that
- * failed. This says whether more than any of its calls takes is to be had. */
-bool mesh_scratch_is_free(const trl_host *host, size_t vertex_count, size_t index_count);
-
 #endif

@@ -1,8 +1,8 @@
 /* From a caller's arrays to packed vertices and a chain of LODs. */
 #include "base/colour.h"
 #include "props/mesh.h"
+#include "props/meshopt_shim.h"
 
-#include <meshoptimizer.h>
 #include <string.h>
 
 static trl_status check_indices(const uint32_t *indices, size_t count, size_t vertex_count,
@@ -58,16 +58,18 @@ static trl_status check_desc(const trl_mesh_desc *d, trl_error *error) {
 uint32_t *mesh_weld(const mesh_data *mesh) {
     size_t count = mesh->vertices.count;
     uint32_t *weld = NEW(mesh->host, uint32_t, count);
-    if (!weld || !mesh_scratch_is_free(mesh->host, count, 0)) {
+    if (!weld)
+        return NULL;
+    for (uint32_t k = 0; k < count; k++)
+        weld[k] = k;
+    /* meshoptimizer takes whole triangles, which may leave one or two over. */
+    size_t in_triangles = count - count % 3;
+    vertex_positions positions = {mesh->vertices.items->position, count, sizeof(trl_vertex)};
+    if (!shim_weld_indices(positions, weld, in_triangles)) {
         host_free(mesh->host, weld);
         return NULL;
     }
-    for (uint32_t k = 0; k < count; k++)
-        weld[k] = k;
-    meshopt_generateShadowIndexBuffer(weld, weld, count - count % 3, mesh->vertices.items, count,
-                                      sizeof(float[3]), sizeof(trl_vertex));
-    /* The library takes whole triangles, which may leave one or two over. */
-    for (size_t k = count - count % 3; k < count; k++)
+    for (size_t k = in_triangles; k < count; k++)
         for (uint32_t other = 0; other < k && weld[k] == k; other++)
             if (distance(vertex_position(&mesh->vertices.items[other]),
                          vertex_position(&mesh->vertices.items[k])) == 0)
