@@ -1,5 +1,5 @@
 /* Rays and lines of sight, against closed forms and against marching in small steps. */
-#include "base/clock.h"
+#include "base/system.h"
 #include "support/worlds.h"
 
 static bool sees(const trl_world *world, vector from, vector to) {
