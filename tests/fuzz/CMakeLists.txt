@@ -4,7 +4,7 @@
 
 # A second copy of the readers, which reports its coverage.
 terrella_objects(fuzz-readers ${PROJECT_SOURCE_DIR}/src/io)
-target_sources(fuzz-readers PRIVATE fuzz.c ${PROJECT_SOURCE_DIR}/cli/common/options.c
+target_sources(fuzz-readers PRIVATE fuzz.c ${PROJECT_SOURCE_DIR}/cli/common/flags.c
                ${PROJECT_SOURCE_DIR}/cli/commands/frame_files.c)
 target_include_directories(fuzz-readers PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 target_compile_options(fuzz-readers PRIVATE -fsanitize=fuzzer-no-link)
