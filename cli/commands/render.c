@@ -3,39 +3,6 @@
 
 #include <pthread.h>
 
-#define WARM_UP_REACH 1e5
-
-typedef struct warm_up {
-    const trl_world *world;
-    trl_ray ray;
-} warm_up;
-
-/* A failure here comes again when the frame is drawn. */
-static void *cast_ray(void *argument) {
-    const warm_up *w = argument;
-    trl_world_raycast(w->world, 1, &w->ray, 0, &(trl_hit){0}, NULL);
-    return NULL;
-}
-
-/* A long ray, level and high over the camera, needs the pyramids of the rasters there. So they are
- * built while the device is opened. */
-static trl_status start_renderer(const options *o, trl_world *world, const trl_camera *camera,
-                                 trl_renderer **renderer, trl_error *error) {
-    warm_up w = {.world = world};
-    double at[2];
-    trl_place_from_position(trl_world_body(world), camera->position, at);
-    trl_position_from_place(trl_world_body(world), at, WARM_UP_REACH, w.ray.origin);
-    trl_direction_from_angles(trl_world_body(world), at, 0, 0, w.ray.direction);
-    for (int k = 0; k < 3; k++)
-        w.ray.origin[k] -= WARM_UP_REACH * w.ray.direction[k];
-    pthread_t thread;
-    bool started = pthread_create(&thread, NULL, cast_ray, &w) == 0;
-    trl_status status = open_renderer(o, world, renderer, error);
-    if (started)
-        pthread_join(thread, NULL);
-    return status;
-}
-
 typedef struct layers {
     output_names names;
     const trl_picture *picture;
@@ -76,7 +43,7 @@ static trl_status draw_and_write(const options *o, const output_names *names,
     draw.outputs = outputs_wanted(names);
     TRY(place_camera(o, scene, &frame.camera, error));
     aim_sun(o, trl_world_body(trl_scene_world(scene)), &frame.camera, frame.sun);
-    TRY(start_renderer(o, trl_scene_world(scene), &frame.camera, renderer, error));
+    TRY(open_renderer(o, trl_scene_world(scene), renderer, error));
     TRY(trl_renderer_render(*renderer, &frame, &draw, &picture, error));
     return write_side_by_side(names, picture, &frame.camera, error);
 }
