@@ -1,61 +1,105 @@
 /* The terrella command: picks a subcommand, and turns its status into a message and an exit code.
- */
-#include "common/cli.h"
+ *
+ * Its folders are common, commands, viewer and bench. The last three include only common and
+ * themselves. Of the library, all of them use only src/base and the public headers. */
+#include "base/host.h"
+#include "bench/bench.h"
+#include "commands/commands.h"
+#include "common/console.h"
+#include "common/flags.h"
+#include "viewer/view.h"
 
 #include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
 
-static const command *const commands[] = {&render_command, &fly_command,     &view_command,
-                                          &height_command, &raycast_command, &instances_command,
-                                          &export_command, &info_command,    &bench_command};
+#define EXIT_USAGE 2
 
-static void print_commands(FILE *to) {
-    fputs("Terrella draws a planet from orbit to the centimetre, and says where the ground "
-          "is.\n\nUsage: terrella COMMAND [SCENE] [flags]\n\n",
-          to);
+/* In the order that help lists them. */
+static const command_desc *const commands[] = {
+    &render_command,    &fly_command,    &view_command, &height_command, &raycast_command,
+    &instances_command, &export_command, &info_command, &bench_command,
+};
+
+static void print_commands(FILE *stream) {
+    fputs("Terrella draws a planet from orbit to the centimetre, and says where the ground is.\n\n"
+          "Usage: terrella COMMAND [SCENE] [flags]\n\n",
+          stream);
     for (size_t k = 0; k < COUNT_OF(commands); k++)
-        fprintf(to, "  %-10s %s\n", commands[k]->name, commands[k]->summary);
+        fprintf(stream, "  %-10s %s\n", commands[k]->name, commands[k]->summary);
     fputs(
         "\nSCENE is a preset (earthlike, moonlike, island), a scene file or an elevation raster.\n"
         "terrella COMMAND --help lists a command's flags; terrella --version gives the version.\n",
-        to);
+        stream);
 }
 
+static trl_status find_command(const char *name, const command_desc **command, trl_error *error) {
+    for (size_t k = 0; k < COUNT_OF(commands); k++) {
+        if (strcmp(name, commands[k]->name) == 0) {
+            *command = commands[k];
+            return TRL_OK;
+        }
+    }
+    return FAIL_USAGE(error, "unknown command \"%s\"; terrella --help lists them", name);
+}
+
+/* With no name, lists the commands. */
+static trl_status help_with(const char *name, trl_error *error) {
+    if (!name) {
+        print_commands(stdout);
+        return TRL_OK;
+    }
+    const command_desc *command;
+    TRY(find_command(name, &command, error));
+    print_help(command);
+    return TRL_OK;
+}
+
+/* `words` follow the program's name. There is at least one. */
 static trl_status run(int count, char **words, trl_error *error) {
     const char *name = words[0];
-    bool help = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0;
-    if (help && count == 1)
-        return print_commands(stdout), TRL_OK;
-    if (strcmp(name, "--version") == 0)
-        return printf("terrella %s\n", trl_version()), TRL_OK;
-    name = help ? words[1] : name;
-    for (size_t k = 0; k < COUNT_OF(commands); k++) {
-        if (strcmp(name, commands[k]->name) != 0)
-            continue;
-        options o = {0};
-        if (!help)
-            TRY(parse_options(commands[k], count - 1, words + 1, &o, error));
-        return help || o.help ? (print_help(commands[k]), TRL_OK) : commands[k]->run(&o, error);
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+        return help_with(count > 1 ? words[1] : NULL, error);
+    if (strcmp(name, "--version") == 0) {
+        printf("terrella %s\n", trl_version());
+        return TRL_OK;
     }
-    return usage_error(error, "unknown command \"%s\"; terrella --help lists them", name);
+
+    const command_desc *command;
+    command_options options;
+    TRY(find_command(name, &command, error));
+    TRY(parse_flags(command, count - 1, words + 1, &options, error));
+    if (options.help) {
+        print_help(command);
+        return TRL_OK;
+    }
+    return command->run(&options, error);
 }
 
-int main(int count, char **words) {
-    if (count < 2)
-        return print_commands(stderr), EXIT_USAGE;
+static void set_up_process(void) {
     /* A closed pipe or a file past its size limit becomes an error that can be reported. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
-    /* The world has a cache of its own, and GDAL's would grow to a twentieth of the machine. */
+    /* In MiB. The world has a cache of its own, and GDAL's would grow to a twentieth of the
+     * machine's memory. */
     setenv("GDAL_CACHEMAX", "48", 0);
     /* Mesa's layer for choosing a device prints errors where there is no desktop. */
     setenv("NODEVICE_SELECT", "1", 0);
+}
+
+int main(int count, char **words) {
+    if (count < 2) {
+        print_commands(stderr);
+        return EXIT_USAGE;
+    }
+    set_up_process();
+
     trl_error error = {0};
     trl_status status = run(count - 1, words + 1, &error);
     if (status == TRL_OK)
-        status = finish_output(&error);
-    if (status != TRL_OK)
-        fprintf(stderr, "terrella: %s\n", error.message);
-    return status == STATUS_USAGE                     ? EXIT_USAGE
-           : status != TRL_OK || console_saw_errors() ? EXIT_FAILURE
-                                                      : EXIT_SUCCESS;
+        status = flush_standard_output(&error);
+    if (status == TRL_OK)
+        return console_saw_errors() ? EXIT_FAILURE : EXIT_SUCCESS;
+    fprintf(stderr, "terrella: %s\n", error.message);
+    return status == STATUS_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }

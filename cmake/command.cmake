@@ -5,8 +5,8 @@ add_executable(terrella-cli ${cli_sources})
 set_target_properties(terrella-cli PROPERTIES OUTPUT_NAME terrella)
 terrella_options(terrella-cli)
 target_include_directories(terrella-cli PRIVATE cli)
-target_link_libraries(terrella-cli PRIVATE terrella-vulkan terrella-io PkgConfig::TERRELLA_JANSSON
-                      ${CMAKE_DL_LIBS})
+target_link_libraries(terrella-cli PRIVATE terrella-base terrella-vulkan terrella-io
+                      PkgConfig::TERRELLA_JANSSON)
 
 # The viewer opens GLFW when it starts.
 pkg_check_modules(TERRELLA_GLFW REQUIRED glfw3)

@@ -1,40 +1,34 @@
-/* The benchmarks: fixed worlds, and fixed paths through them. */
-#ifndef CLI_BENCH_H
-#define CLI_BENCH_H
+/* The benchmarks' worlds. They are the same on every run and in every release, so that figures can
+ * be compared. */
+#ifndef CLI_BENCH_SCENES_H
+#define CLI_BENCH_SCENES_H
 
-#include "bench/cpu.h"
+#include <terrella/io.h>
 
-typedef struct stage {
-    const options *o;
-    const trl_host *host; /* NULL: the console's */
+/* Set the first two fields and zero the rest. Destroy `world` afterwards, also after a failure. */
+typedef struct bench_scene {
+    const trl_host *host;
+    const char *data_folder; /* of real rasters and models, or NULL */
+
     trl_world *world;
-    double at[2]; /* where the path starts */
-    const char *note;
-} stage;
+    double at[2];     /* the latitude and longitude that its props and paths are measured from */
+    const char *note; /* for whoever reads the figures, or NULL */
+} bench_scene;
 
-typedef enum bench_kind {
-    BENCH_FLIGHT,  /* streams, with two frames in flight and nothing read back */
-    BENCH_CULL,    /* the same, for the time of the cull pass */
-    BENCH_REALIZE, /* settles at a new place each frame, for the rate of the realize pass */
-    BENCH_BATCH    /* settles each frame, and brings its colour and depth to the host */
-} bench_kind;
+/* Bare ground of earthlike's relief, at a place well above the sea. */
+trl_status make_hills(bench_scene *scene, trl_error *error);
 
-typedef struct bench {
-    const char *name;
-    bench_kind kind;
-    uint32_t frames;
-    double memory;        /* MiB; 0 for no cap */
-    bool cold;            /* the path starts with an empty cache */
-    const char *baseline; /* also run with --raster hardware and this --instancing; or NULL */
-    trl_status (*make)(stage *s, trl_error *error);
-    /* `t` runs from 0 to 1. */
-    trl_status (*pose)(const stage *s, double t, trl_camera *camera, trl_error *error);
-} bench;
+/* The hills, with scattered conifers and grass. */
+trl_status make_forest(bench_scene *scene, trl_error *error);
 
-extern const bench benches[];
-extern const size_t bench_count;
+/* Listed copies of a scanned boulder on real ground, or with no data, of a rock on the hills. */
+trl_status make_boulders(bench_scene *scene, trl_error *error);
 
-/* Prints its rows, and appends them to the `results` array. */
-trl_status bench_flights(const bench *b, const options *o, json_t *results, trl_error *error);
+/* The hills, with ten million listed conifers in a rectangle. */
+trl_status make_crowd(bench_scene *scene, trl_error *error);
+
+/* As many, in a wedge that fills the view from its southern point. No cluster is then culled whole,
+ * so every instance must be tested. */
+trl_status make_wedge(bench_scene *scene, trl_error *error);
 
 #endif

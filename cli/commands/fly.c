@@ -1,120 +1,175 @@
 /* terrella fly: settled frames along a path, with drawing, read-back and encoding overlapped. */
+#include "commands/commands.h"
+
+#include "base/host.h"
+#include "base/system.h"
 #include "commands/frame_files.h"
+#include "commands/frame_writers.h"
+#include "common/camera.h"
+#include "common/console.h"
+#include "common/setup.h"
 
-#include <unistd.h>
+#define FRAMES_IN_FLIGHT 2
+#define PROGRESS_TASK "frames"
 
-#define OVERLAP 2
+/* A frame that was submitted and is not yet received. */
+typedef struct frame_in_flight {
+    size_t index; /* along the path */
+    trl_camera camera;
+} frame_in_flight;
 
-typedef struct flight {
-    const options *o;
+typedef struct fly_state {
+    const command_options *options;
     output_names patterns;
-    bool streaming;
     trl_scene *scene;
     trl_path *path;
-    trl_renderer *renderer;
-    writers *writers;
+    trl_renderer *renderer; /* NULL until a frame needs it, which under --resume none may */
+    frame_writers *writers;
     trl_frame frame;
     trl_draw draw;
-    size_t step, total, sent, received, skipped;
-    struct {
-        size_t frame;
-        trl_camera camera;
-    } in_flight[OVERLAP];
-} flight;
 
-static trl_status receive(flight *f, trl_error *error) {
-    const trl_picture *p;
-    size_t slot = f->received++ % OVERLAP;
-    TRY(trl_renderer_receive(f->renderer, &p, error));
-    if (f->streaming) {
-        fwrite(p->colour, (size_t)4 * p->width, p->height, stdout);
-        TRY(finish_output(error));
+    /* This shard's frames are `first`, and every `stride`th after it: `total` in all. */
+    size_t first, stride, total;
+    size_t submitted, received, skipped;
+    frame_in_flight in_flight[FRAMES_IN_FLIGHT]; /* a ring, by the counts above */
+} fly_state;
+
+/* Waits for the oldest frame in flight, and sends it on its way. */
+static trl_status receive_frame(fly_state *fly, trl_error *error) {
+    const frame_in_flight *oldest = &fly->in_flight[fly->received % FRAMES_IN_FLIGHT];
+    const trl_picture *picture;
+    TRY(trl_renderer_receive(fly->renderer, &picture, error));
+    fly->received++;
+
+    if (image_is_piped(fly->options)) {
+        fwrite(picture->colour, (size_t)COLOUR_BYTES * picture->width, picture->height, stdout);
+        TRY(flush_standard_output(error));
     }
-    console_host()->progress(console_host()->user, "frames",
-                             (double)f->received / (double)(f->total - f->skipped));
-    return writers_give(f->writers, f->in_flight[slot].frame, p, &f->in_flight[slot].camera, error);
+    size_t to_draw = fly->total - fly->skipped;
+    host_progress(console_host(), PROGRESS_TASK, (double)fly->received / (double)to_draw);
+    return frame_writers_submit(fly->writers, oldest->index, picture, &oldest->camera, error);
 }
 
-static trl_status send(flight *f, size_t index, trl_error *error) {
-    frame_files files;
-    TRY(name_files(&f->patterns, index, &files, error));
-    if (f->o->resume && files_exist(&files))
-        return f->skipped++, TRL_OK;
-    TRY(trl_path_frame(f->path, index, &f->frame, &f->draw.time, error));
-    if (!f->renderer)
-        TRY(open_renderer(f->o, trl_scene_world(f->scene), &f->renderer, error));
+static trl_status submit_frame(fly_state *fly, size_t index, trl_error *error) {
+    TRY(trl_path_frame(fly->path, index, &fly->frame, &fly->draw.time, error));
+    if (!fly->renderer)
+        TRY(open_renderer(trl_scene_world(fly->scene), renderer_desc_from(fly->options),
+                          &fly->renderer, error));
+
     /* The next frame loads while this one draws. If it is at fault, its own turn will say so. */
-    trl_frame next = f->frame;
-    bool more = index + f->step < trl_path_frames(f->path) &&
-                trl_path_frame(f->path, index + f->step, &next, NULL, NULL) == TRL_OK;
-    trl_frame frame = f->frame;
-    frame.preload = more ? &next.camera : NULL;
-    TRY(trl_renderer_submit(f->renderer, &frame, &f->draw, error));
-    f->in_flight[f->sent % OVERLAP].frame = index;
-    f->in_flight[f->sent++ % OVERLAP].camera = f->frame.camera;
-    return f->sent - f->received == OVERLAP ? receive(f, error) : TRL_OK;
-}
+    trl_frame frame = fly->frame;
+    trl_frame next = fly->frame;
+    size_t next_index = index + fly->stride;
+    if (next_index < trl_path_frames(fly->path) &&
+        trl_path_frame(fly->path, next_index, &next, NULL, NULL) == TRL_OK)
+        frame.preload = &next.camera;
 
-static trl_status fly(flight *f, trl_error *error) {
-    const options *o = f->o;
-    TRY(open_scene(o, FOR_PICTURES, &f->scene, error));
-    const trl_world *world = trl_scene_world(f->scene);
-    trl_path_desc desc = {sizeof desc, console_host(), table_file(o), given_or(o->fps, 0)};
-    TRY(trl_path_open(world, &desc, &f->path, error));
-    frame_from(o, f->scene, &f->frame, &f->draw);
-    f->draw.outputs = outputs_wanted(&f->patterns) | (f->streaming ? TRL_OUTPUT_COLOUR : 0);
-    /* The sun stands still unless the path moves it, and every shard takes it from the first row.
-     */
-    TRY(trl_path_frame(f->path, 0, &f->frame, NULL, error));
-    bool has_sun = f->frame.sun[0] != 0 || f->frame.sun[1] != 0 || f->frame.sun[2] != 0;
-    if (has_sun && !isnan(o->sun[0]))
-        return usage_error(error, "the path has a sun of its own, so it takes no --sun");
-    trl_default_sun(trl_world_body(world), &f->frame.camera, f->frame.sun);
-    aim_sun(o, trl_world_body(world), &f->frame.camera, f->frame.sun);
-
-    size_t first = (size_t)given_or(o->shard[0], 0), frames = trl_path_frames(f->path);
-    f->step = (size_t)given_or(o->shard[1], 1);
-    f->total = first < frames ? (frames - first + f->step - 1) / f->step : 0;
-    TRY(writers_start(&f->patterns,
-                      (unsigned)given_or(o->threads, (double)sysconf(_SC_NPROCESSORS_ONLN)),
-                      &f->writers, error));
-    for (size_t index = first; index < frames; index += f->step)
-        TRY(send(f, index, error));
-    while (f->received < f->sent)
-        TRY(receive(f, error));
-    console_host()->progress(console_host()->user, "frames", 1);
+    TRY(trl_renderer_submit(fly->renderer, &frame, &fly->draw, error));
+    fly->in_flight[fly->submitted % FRAMES_IN_FLIGHT] = (frame_in_flight){index, frame.camera};
+    fly->submitted++;
     return TRL_OK;
 }
 
-static trl_status run(const options *o, trl_error *error) {
-    flight f = {.o = o, .streaming = o->output && strcmp(o->output, "-") == 0};
-    f.patterns =
-        (output_names){f.streaming ? NULL : o->output, o->depth, o->ids, o->radiance, o->stats};
-    if (!o->table)
-        return usage_error(error, "--path PATH.csv is needed");
-    if (o->shard[0] >= o->shard[1])
-        return usage_error(error, "--shard I/N needs I from 0 to N - 1");
-    if (f.streaming && o->resume)
-        return usage_error(error, "a stream cannot be resumed; write files, or leave out --resume");
+static trl_status draw_frames(fly_state *fly, trl_error *error) {
+    for (size_t index = fly->first; index < trl_path_frames(fly->path); index += fly->stride) {
+        frame_files files;
+        TRY(frame_files_name(&fly->patterns, index, &files, error));
+        if (fly->options->resume && frame_files_exist(&files)) {
+            fly->skipped++;
+            continue;
+        }
+        TRY(submit_frame(fly, index, error));
+        if (fly->submitted - fly->received == FRAMES_IN_FLIGHT)
+            TRY(receive_frame(fly, error));
+    }
+    while (fly->received < fly->submitted)
+        TRY(receive_frame(fly, error));
+    host_progress(console_host(), PROGRESS_TASK, 1);
+    return TRL_OK;
+}
+
+/* The sun stands still unless the path moves it. Every shard takes it from the path's first row,
+ * so that they agree. */
+static trl_status set_sun(fly_state *fly, trl_error *error) {
+    TRY(trl_path_frame(fly->path, 0, &fly->frame, NULL, error));
+    const double *sun = fly->frame.sun;
+    bool path_has_sun = sun[0] != 0 || sun[1] != 0 || sun[2] != 0;
+    if (path_has_sun && is_given(fly->options->sun[0]))
+        return FAIL_USAGE(error, "the path has a sun of its own, so it takes no --sun");
+    fix_sun(fly->options, trl_world_body(trl_scene_world(fly->scene)), &fly->frame);
+    return TRL_OK;
+}
+
+/* The caller closes the scene, the path and the renderer, whatever comes of this. */
+static trl_status fly_path(fly_state *fly, trl_error *error) {
+    const command_options *options = fly->options;
+    TRY(open_scene(options, FOR_PICTURES, &fly->scene, error));
+    trl_path_desc desc = {
+        .struct_size = sizeof desc,
+        .host = console_host(),
+        .file = table_file(options),
+        .fps = given_or(options->fps, 0),
+    };
+    TRY(trl_path_open(trl_scene_world(fly->scene), &desc, &fly->path, error));
+    size_t frames = trl_path_frames(fly->path);
+    if (fly->first < frames)
+        fly->total = (frames - fly->first + fly->stride - 1) / fly->stride;
+
+    fly->frame = frame_from(options);
+    TRY(set_sun(fly, error));
+    fly->draw = draw_from(options, fly->scene);
+    fly->draw.outputs = outputs_wanted(&fly->patterns);
+    if (image_is_piped(options))
+        fly->draw.outputs |= TRL_OUTPUT_COLOUR;
+
+    uint32_t threads = (uint32_t)given_or(options->threads, processor_count());
+    TRY(frame_writers_start(&fly->patterns, threads, &fly->writers, error));
+    trl_status status = draw_frames(fly, error);
+    return frame_writers_stop(fly->writers, status, error);
+}
+
+static trl_status check_path_flags(const command_options *options, trl_error *error) {
+    if (!options->table)
+        return FAIL_USAGE(error, "--path PATH.csv is needed");
+    if (options->shard[0] >= options->shard[1])
+        return FAIL_USAGE(error, "--shard I/N needs I from 0 to N - 1");
+    if (image_is_piped(options) && options->resume)
+        return FAIL_USAGE(error, "a stream cannot be resumed; write files, or leave out --resume");
+    return TRL_OK;
+}
+
+static trl_status run(const command_options *options, trl_error *error) {
+    TRY(check_path_flags(options, error));
+    fly_state fly = {
+        .options = options,
+        .patterns = output_names_from(options),
+        .first = (size_t)given_or(options->shard[0], 0),
+        .stride = (size_t)given_or(options->shard[1], 1),
+    };
+
+    /* The first frame's files stand for all. */
     frame_files files;
-    TRY(name_files(&f.patterns, (size_t)given_or(o->shard[0], 0), &files, error));
-    make_folders(&files);
-    TRY(check_picture_flags(o, &files.names, "'DIR/%05d.png'", error));
-    trl_status status = fly(&f, error);
-    status = writers_stop(f.writers, status, error);
-    trl_renderer_destroy(f.renderer);
-    trl_path_close(f.path);
-    trl_scene_close(f.scene);
+    TRY(frame_files_name(&fly.patterns, fly.first, &files, error));
+    frame_files_make_folders(&files);
+    TRY(check_picture_flags(options, &files.names, "'DIR/%05d.png'", error));
+
+    trl_status status = fly_path(&fly, error);
+    trl_renderer_destroy(fly.renderer);
+    trl_path_close(fly.path);
+    trl_scene_close(fly.scene);
     return status;
 }
 
-const command fly_command = {
-    "fly",
-    "[SCENE] --path PATH.csv [flags] -o 'DIR/%05d.png'",
-    "Draw settled frames along a path, to files or to ffmpeg",
-    "printf '%s\\n' time,x,y,above,heading,pitch 0,3000,-3000,900,330,-20 1,2500,-2500,700,330,-20 "
-    "|\n"
-    "    terrella fly island --path - --fps 2 -o 'frames/%05d.png' --depth 'frames/%05d.tif'",
-    FLAGS_SCENE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT | FLAGS_LAYERS | FLAGS_FLY,
-    1,
-    run};
+const command_desc fly_command = {
+    .name = "fly",
+    .arguments = "[SCENE] --path PATH.csv [flags] -o 'DIR/%05d.png'",
+    .summary = "Draw settled frames along a path, to files or to ffmpeg",
+    .example = "printf '%s\\n' time,x,y,above,heading,pitch"
+               " 0,3000,-3000,900,330,-20 1,2500,-2500,700,330,-20 |\n"
+               "    terrella fly island --path - --fps 2"
+               " -o 'frames/%05d.png' --depth 'frames/%05d.tif'",
+    .flags =
+        FLAGS_SCENE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT | FLAGS_LAYERS | FLAGS_FLY,
+    .max_names = 1,
+    .run = run,
+};

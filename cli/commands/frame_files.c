@@ -1,61 +1,85 @@
-/* From output patterns to the names of a frame's files. */
 #include "commands/frame_files.h"
 
+#include "common/command.h"
+
+#include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The pattern is the user's, so it is never handed to printf. */
-static trl_status expand(const char *pattern, size_t frame, char *name, trl_error *error) {
-    size_t size = 0, numbers = 0;
-    const char *c = pattern;
-    for (; *c && size < NAME_SIZE - 128; c++) {
-        size_t digits = *c == '%' && c[1] == '0' ? strspn(c + 1, "0123456789") : 0;
-        if (*c == '%' && digits <= 3 && c[1 + digits] == 'd') {
-            size += (size_t)snprintf(name + size, 128, "%0*zu",
-                                     digits ? (int)strtol(c + 1, NULL, 10) : 1, frame);
-            c += digits + 1, numbers++;
-        } else {
-            name[size++] = *c;
-            c += *c == '%' && c[1] == '%';
-        }
-    }
-    name[size] = 0;
-    if (*c)
-        return usage_error(error, "the name %.60s... is too long", pattern);
-    return numbers == 1
-               ? TRL_OK
-               : usage_error(error, "%s needs one %%d or %%05d, for the frame's number", pattern);
+/* Of a width, such as the 05 of %05d. So a number has at most 99 digits, and fits NUMBER_SIZE. */
+#define MAX_WIDTH_DIGITS 3
+#define NUMBER_SIZE 128
+
+/* The length of the %d or %05d that `text` starts with, or 0 if it starts with neither. */
+static size_t placeholder_length(const char *text) {
+    if (text[0] != '%')
+        return 0;
+    size_t width_digits = text[1] == '0' ? strspn(text + 1, "0123456789") : 0;
+    if (width_digits > MAX_WIDTH_DIGITS || text[1 + width_digits] != 'd')
+        return 0;
+    return strlen("%d") + width_digits;
 }
 
-trl_status name_files(const output_names *patterns, size_t frame, frame_files *files,
-                      trl_error *error) {
-    files->names = *patterns;
-    const char **names[OUTPUT_COUNT] = {&files->names.image, &files->names.depth, &files->names.ids,
-                                        &files->names.radiance, &files->names.stats};
-    for (int k = 0; k < OUTPUT_COUNT; k++) {
-        files->text[k][0] = 0;
-        if (!*names[k])
+/* The pattern is the user's, so it is never handed to printf as a format. */
+static trl_status expand(const char *pattern, size_t frame, char name[PATH_SIZE],
+                         trl_error *error) {
+    size_t length = 0;
+    size_t numbers = 0;
+    for (const char *next = pattern; *next;) {
+        if (length >= PATH_SIZE - NUMBER_SIZE)
+            return FAIL_USAGE(error, "the name %.60s... is too long", pattern);
+        size_t placeholder = placeholder_length(next);
+        if (placeholder > 0) {
+            /* With no digits it is 0, which pads nothing. */
+            int width = (int)strtol(next + 1, NULL, 10);
+            length += (size_t)snprintf(name + length, NUMBER_SIZE, "%0*zu", width, frame);
+            next += placeholder;
+            numbers++;
+        } else {
+            bool is_escaped_percent = next[0] == '%' && next[1] == '%';
+            name[length++] = *next;
+            next += is_escaped_percent ? 2 : 1;
+        }
+    }
+    name[length] = '\0';
+    if (numbers != 1)
+        return FAIL_USAGE(error, "%s needs one %%d or %%05d, for the frame's number", pattern);
+    return TRL_OK;
+}
+
+trl_status frame_files_name(const output_names *patterns, size_t frame, frame_files *files,
+                            trl_error *error) {
+    files->names = (output_names){0};
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++) {
+        if (!patterns->files[kind])
             continue;
-        TRY(expand(*names[k], frame, files->text[k], error));
-        *names[k] = files->text[k];
+        TRY(expand(patterns->files[kind], frame, files->text[kind], error));
+        files->names.files[kind] = files->text[kind];
     }
     return TRL_OK;
 }
 
-/* A file appears whole or not at all, so one that is there is done. */
-bool files_exist(const frame_files *files) {
-    for (int k = 0; k < OUTPUT_COUNT; k++)
-        if (files->text[k][0] && access(files->text[k], F_OK) != 0)
+bool frame_files_exist(const frame_files *files) {
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++) {
+        const char *file = files->names.files[kind];
+        if (file && access(file, F_OK) != 0)
             return false;
+    }
     return true;
 }
 
-/* A folder that cannot be made shows as an error when its file is written. */
-void make_folders(frame_files *files) {
-    for (int k = 0; k < OUTPUT_COUNT; k++)
-        for (char *slash = files->text[k]; *slash && (slash = strchr(slash + 1, '/'));
-             *slash = '/') {
-            *slash = 0;
-            mkdir(files->text[k], 0777);
-        }
+/* From the outermost in. A slash at the start is the root, and ends no folder's name. */
+static void make_folders_of(const char *file) {
+    for (const char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        char folder[PATH_SIZE];
+        snprintf(folder, sizeof folder, "%.*s", (int)(slash - file), file);
+        mkdir(folder, ACCESSPERMS);
+    }
+}
+
+void frame_files_make_folders(const frame_files *files) {
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (files->names.files[kind])
+            make_folders_of(files->names.files[kind]);
 }

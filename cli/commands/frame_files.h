@@ -1,34 +1,25 @@
-/* A frame's files, and the threads that write them. */
-#ifndef CLI_FLY_H
-#define CLI_FLY_H
+/* From the patterns that name fly's outputs to the files of one frame. */
+#ifndef CLI_COMMANDS_FRAME_FILES_H
+#define CLI_COMMANDS_FRAME_FILES_H
 
-#include "common/cli.h"
+#include "base/system.h"
+#include "common/outputs.h"
 
-#define OUTPUT_COUNT 5
-#define NAME_SIZE 4096
-
-/* `names` points into `text`. */
+/* `names` points into `text`, so this must not be copied. */
 typedef struct frame_files {
     output_names names;
-    char text[OUTPUT_COUNT][NAME_SIZE];
+    char text[OUTPUT_COUNT][PATH_SIZE];
 } frame_files;
 
-/* Puts the frame's number in place of the %d or %05d of each pattern; %% is a percent sign. */
-trl_status name_files(const output_names *patterns, size_t frame, frame_files *files,
-                      trl_error *error);
-bool files_exist(const frame_files *files);
-void make_folders(frame_files *files);
+/* Puts the frame's number in place of the %d or %05d of each pattern; %% is a percent sign. A
+ * pattern with no number or several, or that is too long, is a usage error. */
+trl_status frame_files_name(const output_names *patterns, size_t frame, frame_files *files,
+                            trl_error *error);
 
-typedef struct writers writers;
+/* Whether all are there. A file appears whole or not at all, so the frame is then done. */
+bool frame_files_exist(const frame_files *files);
 
-trl_status writers_start(const output_names *patterns, unsigned threads, writers **started,
-                         trl_error *error);
-
-/* Copies the picture, and waits only if every thread is busy. Fails if an earlier frame did. */
-trl_status writers_give(writers *w, size_t frame, const trl_picture *picture,
-                        const trl_camera *camera, trl_error *error);
-
-/* Finishes what was given. Passes `status` on, or the writers' own failure. */
-trl_status writers_stop(writers *w, trl_status status, trl_error *error);
+/* A folder that cannot be made shows as an error when its file is checked or written. */
+void frame_files_make_folders(const frame_files *files);
 
 #endif

@@ -1,115 +1,154 @@
-/* Threads that write frames while later ones are drawn. */
+#include "commands/frame_writers.h"
+
+#include "base/system.h"
 #include "commands/frame_files.h"
 
-#include <pthread.h>
+#include <stdlib.h>
 
-#define MOST_WRITERS 16
+#define MAX_WRITERS 16
+#define DEVICE_NAME_SIZE 256
 
-typedef struct parcel {
+/* The renderer's picture lasts only until its next call, so a writer gets a copy. */
+typedef struct frame_copy {
     size_t frame;
-    trl_picture picture;
     trl_camera camera;
-    char device[256];
-    uint32_t planes[];
-} parcel;
+    trl_picture picture; /* points into the two fields below */
+    char device[DEVICE_NAME_SIZE];
+    uint32_t words[]; /* the pixels of each output in turn */
+} frame_copy;
 
-struct writers {
+struct frame_writers {
     output_names patterns;
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
-    parcel *waiting;
+    system_thread threads[MAX_WRITERS];
+    uint32_t thread_count;
+
+    system_mutex lock;        /* guards the rest */
+    system_condition changed; /* `queued` or `stopping` */
+    frame_copy *queued;       /* room for only one, which bounds the memory */
     bool stopping;
-    trl_error error;
-    unsigned count;
-    pthread_t threads[MOST_WRITERS];
+    trl_error first_error;
 };
 
-static void *write_parcels(void *argument) {
-    writers *w = argument;
-    pthread_mutex_lock(&w->lock);
-    while (w->waiting || !w->stopping) {
-        parcel *p = w->waiting;
-        if (!p) {
-            pthread_cond_wait(&w->changed, &w->lock);
-            continue;
-        }
-        w->waiting = NULL;
-        pthread_cond_broadcast(&w->changed);
-        pthread_mutex_unlock(&w->lock);
-        frame_files files;
-        trl_error error;
-        trl_status status = name_files(&w->patterns, p->frame, &files, &error);
-        if (status == TRL_OK) {
-            make_folders(&files);
-            status = write_outputs(&files.names, &p->picture, &p->camera, &error);
-        }
-        free(p);
-        pthread_mutex_lock(&w->lock);
-        if (status != TRL_OK && w->error.status == TRL_OK)
-            w->error = error;
-    }
-    pthread_mutex_unlock(&w->lock);
-    return NULL;
-}
-
-trl_status writers_start(const output_names *patterns, unsigned threads, writers **started,
-                         trl_error *error) {
-    writers *w = *started = calloc(1, sizeof *w);
-    if (!w)
-        return out_of_memory(error);
-    *w = (writers){.patterns = *patterns,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .changed = PTHREAD_COND_INITIALIZER};
-    while (w->count < threads && w->count < MOST_WRITERS &&
-           pthread_create(&w->threads[w->count], NULL, write_parcels, w) == 0)
-        w->count++;
-    return w->count ? TRL_OK : set_error(error, TRL_ERROR_MEMORY, "no thread could be started");
-}
-
-static const void *carry(uint32_t **next, const void *plane, size_t words) {
-    if (!plane)
+/* Copies an output to *next, and moves that past it. NULL stays NULL. */
+static const void *copy_output(uint32_t **next, const void *output, size_t word_count) {
+    if (!output)
         return NULL;
-    *next += words;
-    return memcpy(*next - words, plane, words * sizeof **next);
+    uint32_t *copy = *next;
+    memcpy(copy, output, word_count * sizeof *copy);
+    *next += word_count;
+    return copy;
 }
 
-trl_status writers_give(writers *w, size_t frame, const trl_picture *picture,
-                        const trl_camera *camera, trl_error *error) {
-    size_t pixels = (size_t)picture->width * picture->height,
-           words = (picture->colour ? 1u : 0) + (picture->depth ? 1u : 0) +
-                   (picture->ids ? 3u : 0) + (picture->radiance ? 3u : 0);
-    parcel *p = malloc(sizeof *p + pixels * words * sizeof(uint32_t));
-    if (!p)
-        return out_of_memory(error);
-    *p = (parcel){frame, *picture, *camera, ""};
-    uint32_t *next = p->planes;
-    snprintf(p->device, sizeof p->device, "%s", picture->device);
-    p->picture.device = p->device;
-    p->picture.colour = carry(&next, picture->colour, pixels);
-    p->picture.depth = carry(&next, picture->depth, pixels);
-    p->picture.ids = carry(&next, picture->ids, 3 * pixels);
-    p->picture.radiance = carry(&next, picture->radiance, 3 * pixels);
-    pthread_mutex_lock(&w->lock);
-    while (w->waiting)
-        pthread_cond_wait(&w->changed, &w->lock);
-    w->waiting = p;
-    *error = w->error;
-    pthread_cond_broadcast(&w->changed);
-    pthread_mutex_unlock(&w->lock);
-    return error->status;
+/* One block, to be freed. NULL if out of memory. */
+static frame_copy *copy_frame(size_t frame, const trl_picture *picture, const trl_camera *camera) {
+    size_t pixels = (size_t)picture->width * picture->height;
+    size_t colour_words = picture->colour ? pixels * COLOUR_BYTES / sizeof(uint32_t) : 0;
+    size_t depth_words = picture->depth ? pixels * DEPTH_BANDS : 0;
+    size_t id_words = picture->ids ? pixels * ID_BANDS : 0;
+    size_t radiance_words = picture->radiance ? pixels * RADIANCE_BANDS : 0;
+    size_t word_count = colour_words + depth_words + id_words + radiance_words;
+    frame_copy *copy = malloc(sizeof *copy + word_count * sizeof(uint32_t));
+    if (!copy)
+        return NULL;
+
+    *copy = (frame_copy){.frame = frame, .camera = *camera, .picture = *picture};
+    snprintf(copy->device, sizeof copy->device, "%s", picture->device);
+    copy->picture.device = copy->device;
+    uint32_t *next = copy->words;
+    copy->picture.colour = copy_output(&next, picture->colour, colour_words);
+    copy->picture.depth = copy_output(&next, picture->depth, depth_words);
+    copy->picture.ids = copy_output(&next, picture->ids, id_words);
+    copy->picture.radiance = copy_output(&next, picture->radiance, radiance_words);
+    return copy;
 }
 
-trl_status writers_stop(writers *w, trl_status status, trl_error *error) {
-    if (!w)
-        return status;
-    pthread_mutex_lock(&w->lock);
-    w->stopping = true;
-    pthread_cond_broadcast(&w->changed);
-    pthread_mutex_unlock(&w->lock);
-    for (unsigned k = 0; k < w->count; k++)
-        pthread_join(w->threads[k], NULL);
-    if (status == TRL_OK && w->error.status != TRL_OK)
-        *error = w->error, status = error->status;
-    free(w);
+static trl_status write_frame(const output_names *patterns, const frame_copy *copy,
+                              trl_error *error) {
+    frame_files files;
+    TRY(frame_files_name(patterns, copy->frame, &files, error));
+    frame_files_make_folders(&files);
+    return write_outputs(&files.names, &copy->picture, &copy->camera, error);
+}
+
+/* Waits for a frame. NULL once the writers are stopping and none is left. */
+static frame_copy *take_frame(frame_writers *writers) {
+    mutex_lock(&writers->lock);
+    while (!writers->queued && !writers->stopping)
+        condition_wait(&writers->changed, &writers->lock);
+    frame_copy *copy = writers->queued;
+    writers->queued = NULL;
+    condition_wake_all(&writers->changed);
+    mutex_unlock(&writers->lock);
+    return copy;
+}
+
+static void keep_first_error(frame_writers *writers, const trl_error *error) {
+    mutex_lock(&writers->lock);
+    if (writers->first_error.status == TRL_OK)
+        writers->first_error = *error;
+    mutex_unlock(&writers->lock);
+}
+
+static void run_writer(void *argument) {
+    frame_writers *writers = argument;
+    for (frame_copy *copy = take_frame(writers); copy; copy = take_frame(writers)) {
+        trl_error error;
+        if (write_frame(&writers->patterns, copy, &error) != TRL_OK)
+            keep_first_error(writers, &error);
+        free(copy);
+    }
+}
+
+static void free_writers(frame_writers *writers) {
+    condition_destroy(&writers->changed);
+    mutex_destroy(&writers->lock);
+    free(writers);
+}
+
+trl_status frame_writers_start(const output_names *patterns, uint32_t threads,
+                               frame_writers **started, trl_error *error) {
+    frame_writers *writers = calloc(1, sizeof *writers);
+    if (!writers)
+        return FAIL_MEMORY(error);
+    writers->patterns = *patterns;
+    for (uint32_t k = 0; k < threads && k < MAX_WRITERS; k++) {
+        if (!thread_start(&writers->threads[k], run_writer, writers))
+            break;
+        writers->thread_count++;
+    }
+    if (writers->thread_count == 0) {
+        free_writers(writers);
+        return FAIL(error, TRL_ERROR_MEMORY, "no thread could be started");
+    }
+    *started = writers;
+    return TRL_OK;
+}
+
+trl_status frame_writers_submit(frame_writers *writers, size_t frame, const trl_picture *picture,
+                                const trl_camera *camera, trl_error *error) {
+    frame_copy *copy = copy_frame(frame, picture, camera);
+    if (!copy)
+        return FAIL_MEMORY(error);
+    mutex_lock(&writers->lock);
+    while (writers->queued)
+        condition_wait(&writers->changed, &writers->lock);
+    writers->queued = copy;
+    condition_wake_all(&writers->changed);
+    trl_status status = error_copy(error, &writers->first_error);
+    mutex_unlock(&writers->lock);
+    return status;
+}
+
+trl_status frame_writers_stop(frame_writers *writers, trl_status status, trl_error *error) {
+    mutex_lock(&writers->lock);
+    writers->stopping = true;
+    condition_wake_all(&writers->changed);
+    mutex_unlock(&writers->lock);
+    for (uint32_t k = 0; k < writers->thread_count; k++)
+        thread_join(&writers->threads[k]);
+
+    if (status == TRL_OK)
+        status = error_copy(error, &writers->first_error);
+    free_writers(writers);
     return status;
 }

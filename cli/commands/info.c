@@ -1,42 +1,52 @@
-/* terrella info */
-#include "common/cli.h"
+/* terrella info: what was understood of a file, or the GPUs. */
+#include "commands/commands.h"
+
+#include "common/setup.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define MAX_GPUS 64
+
+static void print_gpu(size_t number, const trl_gpu_info *gpu) {
+    printf("GPU %zu: %s, %" PRIu64 " MiB%s, ", number, gpu->name, gpu->memory_bytes / BYTES_PER_MIB,
+           gpu->software ? ", software" : "");
+    if (*gpu->missing)
+        printf("not usable: it lacks %s\n", gpu->missing);
+    else if (gpu->compute_raster)
+        puts("compute rasteriser");
+    else
+        puts("hardware rasteriser only");
+}
+
+static trl_status list_gpus(trl_error *error) {
+    trl_gpu_info gpus[MAX_GPUS];
+    size_t count;
+    TRY(trl_list_gpus(gpus, MAX_GPUS, &count, error));
+    for (size_t k = 0; k < count && k < MAX_GPUS; k++)
+        print_gpu(k, &gpus[k]);
+    return TRL_OK;
+}
 
 static void print_line(void *user, const char *text) {
     (void)user;
     puts(text);
 }
 
-static trl_status list_gpus(trl_error *error) {
-    trl_gpu_info gpus[64];
-    size_t count;
-    TRY(trl_list_gpus(gpus, COUNT_OF(gpus), &count, error));
-    for (size_t k = 0; k < count && k < COUNT_OF(gpus); k++) {
-        const trl_gpu_info *g = &gpus[k];
-        printf("GPU %zu: %s, %llu MiB%s, %s%s\n", k, g->name,
-               (unsigned long long)(g->memory_bytes >> 20), g->software ? ", software" : "",
-               *g->missing         ? "not usable: it lacks "
-               : g->compute_raster ? "compute rasteriser"
-                                   : "hardware rasteriser only",
-               g->missing);
-    }
-    return TRL_OK;
-}
-
-static trl_status run(const options *o, trl_error *error) {
-    if (!o->name_count)
+static trl_status run(const command_options *options, trl_error *error) {
+    if (options->name_count == 0)
         return list_gpus(error);
-    trl_body body;
-    uint32_t seed;
-    trl_scene_desc desc;
-    TRY(scene_desc_from(o, &body, &seed, &desc, error));
-    return trl_describe(&desc, print_line, NULL, error);
+    scene_request request;
+    TRY(scene_request_from(options, &request, error));
+    return trl_describe(&request.desc, print_line, NULL, error);
 }
 
-const command info_command = {
-    "info",
-    "[FILE]",
-    "Say what was understood of a raster, model or scene; alone, list the GPUs",
-    "terrella info earthlike > my-planet.json",
-    FLAGS_SCENE,
-    1,
-    run};
+const command_desc info_command = {
+    .name = "info",
+    .arguments = "[FILE]",
+    .summary = "Say what was understood of a raster, model or scene; alone, list the GPUs",
+    .example = "terrella info earthlike > my-planet.json",
+    .flags = FLAGS_SCENE,
+    .max_names = 1,
+    .run = run,
+};

@@ -1,51 +1,68 @@
-/* terrella instances */
-#include "common/cli.h"
+/* terrella instances: the props around a place, a row each. */
+#include "commands/commands.h"
+
+#include "commands/region.h"
+#include "commands/rows.h"
+#include "common/places.h"
+#include "common/setup.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
-static double along(const float axis[3], const double direction[3]) {
-    return axis[0] * direction[0] + axis[1] * direction[1] + axis[2] * direction[2];
+/* Headings are printed with three decimals. */
+#define STEPS_PER_DEGREE 1000
+#define STEPS_PER_TURN (360 * STEPS_PER_DEGREE)
+
+/* Of the model's Y axis. It is rounded before it is wrapped, so that none prints as 360.000. */
+static double printed_heading(const trl_body *body, const double at[2],
+                              const trl_transform *transform) {
+    vector forward = vector_of_floats(transform->axes[1]);
+    double steps = round(signed_heading_of(body, at, forward) * STEPS_PER_DEGREE);
+    return fmod(steps + STEPS_PER_TURN, STEPS_PER_TURN) / STEPS_PER_DEGREE;
 }
 
+/* The length of the Z axis, and negative if the model is mirrored. */
+static double signed_scale(const trl_transform *transform) {
+    vector x = vector_of_floats(transform->axes[0]);
+    vector y = vector_of_floats(transform->axes[1]);
+    vector z = vector_of_floats(transform->axes[2]);
+    double determinant = dot(x, cross(y, z));
+    return copysign(length(z), determinant);
+}
+
+/* `user` is the body. Returns false, which ends the listing, once the output cannot be written. */
 static bool print_instance(void *user, const trl_instance *instance) {
     const trl_body *body = user;
-    const float(*axes)[3] = instance->transform.axes;
-    double at[2], height = trl_place_from_position(body, instance->transform.position, at), east[3],
-                  north[3], across[3];
-    trl_direction_from_angles(body, at, 90, 0, east);
-    trl_direction_from_angles(body, at, 0, 0, north);
-    for (int k = 0; k < 3; k++)
-        across[k] = (double)axes[1][(k + 1) % 3] * axes[2][(k + 2) % 3] -
-                    (double)axes[1][(k + 2) % 3] * axes[2][(k + 1) % 3];
-    double heading =
-        fmod(round(atan2(along(axes[1], east), along(axes[1], north)) / DEGREE * 1000) + 360000,
-             360000) /
-        1000;
-    double scale = copysign(sqrt(along(axes[2], (double[]){axes[2][0], axes[2][1], axes[2][2]})),
-                            along(axes[0], across));
+    const trl_transform *transform = &instance->transform;
+    double at[2];
+    double height = trl_place_from_position(body, transform->position, at);
     printf("%" PRIu32 ",%" PRIu64 ",", instance->layer, instance->id);
     print_place(body, at);
-    return printf(",%.4f,%.3f,%.6g\n", height, heading, scale) > 0;
+    int printed = printf(",%.4f,%.3f,%.6g\n", height, printed_heading(body, at, transform),
+                         signed_scale(transform));
+    return printed > 0;
 }
 
-static trl_status run(const options *o, trl_error *error) {
-    TRY(check_near(o, error));
-    trl_scene *scene = NULL;
-    trl_status status = open_scene(o, FOR_PROPS, &scene, error);
-    if (status == TRL_OK) {
-        trl_body body = *trl_world_body(trl_scene_world(scene));
-        printf("layer,id,%s,height,heading,scale\n", place_columns(&body));
-        status = trl_world_instances(trl_scene_world(scene), o->near, o->within, print_instance,
-                                     &body, error);
-    }
+static trl_status run(const command_options *options, trl_error *error) {
+    TRY(check_region_flags(options, error));
+    trl_scene *scene;
+    TRY(open_scene(options, FOR_PROPS, &scene, error));
+
+    const trl_world *world = trl_scene_world(scene);
+    trl_body body = *trl_world_body(world);
+    printf("layer,id,%s,height,heading,scale\n", place_columns(&body));
+    trl_status status =
+        trl_world_instances(world, options->near, options->within, print_instance, &body, error);
     trl_scene_close(scene);
     return status;
 }
 
-const command instances_command = {"instances",
-                                   "[SCENE] --near LAT,LON --within M",
-                                   "List the props around a place",
-                                   "terrella instances island --near 2000,-3000 --within 20",
-                                   FLAGS_SCENE | FLAGS_NEAR,
-                                   1,
-                                   run};
+const command_desc instances_command = {
+    .name = "instances",
+    .arguments = "[SCENE] --near LAT,LON --within M",
+    .summary = "List the props around a place",
+    .example = "terrella instances island --near 2000,-3000 --within 20",
+    .flags = FLAGS_SCENE | FLAGS_NEAR,
+    .max_names = 1,
+    .run = run,
+};

@@ -1,73 +1,87 @@
-/* terrella render */
-#include "common/cli.h"
+/* terrella render: one settled picture. */
+#include "commands/commands.h"
 
-#include <pthread.h>
+#include "base/system.h"
+#include "common/camera.h"
+#include "common/outputs.h"
+#include "common/setup.h"
 
-typedef struct layers {
+#define DEVICE_FOLDER "/dev/"
+#define STANDARD_OUTPUT DEVICE_FOLDER "stdout"
+
+typedef struct write_job {
     output_names names;
     const trl_picture *picture;
     const trl_camera *camera;
+    trl_status status;
     trl_error error;
-} layers;
+} write_job;
 
-static void *write_layers(void *argument) {
-    layers *l = argument;
-    l->error.status = write_outputs(&l->names, l->picture, l->camera, &l->error);
-    return NULL;
+static void run_write_job(void *argument) {
+    write_job *job = argument;
+    job->status = write_outputs(&job->names, job->picture, job->camera, &job->error);
 }
 
-/* The image is packed while the rest are written, unless they could share a pipe. */
-static trl_status write_side_by_side(const output_names *names, const trl_picture *picture,
-                                     const trl_camera *camera, trl_error *error) {
-    layers rest = {*names, picture, camera, {0}};
-    rest.names.image = NULL;
-    pthread_t thread;
-    if (!names->image || strncmp(names->image, "/dev/", 5) == 0 ||
-        pthread_create(&thread, NULL, write_layers, &rest) != 0)
+/* The image is slow to compress, so a second thread writes the other files meanwhile. */
+static trl_status write_in_parallel(const output_names *names, const trl_picture *picture,
+                                    const trl_camera *camera, trl_error *error) {
+    const char *image = names->files[OUTPUT_IMAGE];
+    /* A device may be a pipe that another output shares. */
+    if (!image || strncmp(image, DEVICE_FOLDER, strlen(DEVICE_FOLDER)) == 0)
         return write_outputs(names, picture, camera, error);
-    trl_status status =
-        write_outputs(&(output_names){.image = names->image}, picture, camera, error);
-    pthread_join(thread, NULL);
-    if (status == TRL_OK)
-        *error = rest.error;
-    return status == TRL_OK ? rest.error.status : status;
+
+    write_job others = {.names = *names, .picture = picture, .camera = camera};
+    others.names.files[OUTPUT_IMAGE] = NULL;
+    system_thread thread;
+    if (!thread_start(&thread, run_write_job, &others))
+        return write_outputs(names, picture, camera, error);
+    trl_status status = write_colour(image, picture, error);
+    thread_join(&thread);
+
+    if (status == TRL_OK && others.status != TRL_OK)
+        return error_copy(error, &others.error);
+    return status;
 }
 
-static trl_status draw_and_write(const options *o, const output_names *names,
-                                 const trl_scene *scene, trl_renderer **renderer,
-                                 trl_error *error) {
-    trl_frame frame;
-    trl_draw draw;
-    const trl_picture *picture;
-    frame_from(o, scene, &frame, &draw);
+static trl_status render_scene(const command_options *options, const output_names *names,
+                               const trl_scene *scene, trl_error *error) {
+    trl_world *world = trl_scene_world(scene);
+    trl_frame frame = frame_from(options);
+    TRY(place_camera(options, scene, &frame.camera, error));
+    aim_sun(options, trl_world_body(world), &frame);
+    trl_draw draw = draw_from(options, scene);
     draw.outputs = outputs_wanted(names);
-    TRY(place_camera(o, scene, &frame.camera, error));
-    aim_sun(o, trl_world_body(trl_scene_world(scene)), &frame.camera, frame.sun);
-    TRY(open_renderer(o, trl_scene_world(scene), renderer, error));
-    TRY(trl_renderer_render(*renderer, &frame, &draw, &picture, error));
-    return write_side_by_side(names, picture, &frame.camera, error);
+
+    trl_renderer *renderer;
+    TRY(open_renderer(world, renderer_desc_from(options), &renderer, error));
+    const trl_picture *picture;
+    trl_status status = trl_renderer_render(renderer, &frame, &draw, &picture, error);
+    if (status == TRL_OK)
+        status = write_in_parallel(names, picture, &frame.camera, error);
+    trl_renderer_destroy(renderer);
+    return status;
 }
 
-static trl_status run(const options *o, trl_error *error) {
-    output_names names = {o->output, o->depth, o->ids, o->radiance, o->stats};
-    if (o->output && strcmp(o->output, "-") == 0)
-        names.image = "/dev/stdout";
-    TRY(check_picture_flags(o, &names, "IMAGE.png", error));
-    trl_scene *scene = NULL;
-    trl_renderer *renderer = NULL;
-    trl_status status = open_scene(o, FOR_PICTURES, &scene, error);
-    if (status == TRL_OK)
-        status = draw_and_write(o, &names, scene, &renderer, error);
-    trl_renderer_destroy(renderer);
+static trl_status run(const command_options *options, trl_error *error) {
+    output_names names = output_names_from(options);
+    if (image_is_piped(options))
+        names.files[OUTPUT_IMAGE] = STANDARD_OUTPUT;
+    TRY(check_picture_flags(options, &names, "IMAGE.png", error));
+
+    trl_scene *scene;
+    TRY(open_scene(options, FOR_PICTURES, &scene, error));
+    trl_status status = render_scene(options, &names, scene, error);
     trl_scene_close(scene);
     return status;
 }
 
-const command render_command = {
-    "render",
-    "[SCENE] [flags] -o IMAGE.png",
-    "Draw one settled picture, with depth and ids if asked",
-    "terrella render island --above 2000,-3000,300 --look 330,-10 -o island.png",
-    FLAGS_SCENE | FLAGS_POSE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT | FLAGS_LAYERS,
-    1,
-    run};
+const command_desc render_command = {
+    .name = "render",
+    .arguments = "[SCENE] [flags] -o IMAGE.png",
+    .summary = "Draw one settled picture, with depth and ids if asked",
+    .example = "terrella render island --above 2000,-3000,300 --look 330,-10 -o island.png",
+    .flags = FLAGS_SCENE | FLAGS_POSE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT |
+             FLAGS_LAYERS,
+    .max_names = 1,
+    .run = run,
+};

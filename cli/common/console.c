@@ -1,74 +1,124 @@
-/* Notes, warnings and progress, all on standard error. */
-#include "common/cli.h"
+#include "common/console.h"
+
+#include "base/system.h"
 
 #include <errno.h>
-#include <pthread.h>
-#include <time.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
-typedef struct console {
-    pthread_mutex_t lock;
-    bool saw_errors, running, shown;
-    double started, last_shown;
-} console;
+/* Work that is over sooner than this shows nothing. */
+#define FIRST_PROGRESS_MS 500
+/* After that a terminal gets a bar, and a log gets a line now and then. */
+#define TERMINAL_PROGRESS_MS 100
+#define LOG_PROGRESS_MS 5000
+#define MAX_SECONDS_LEFT 1e6
 
-static console state = {.lock = PTHREAD_MUTEX_INITIALIZER};
+#define FULL_BAR "####################"
+#define CLEAR_LINE "\r\033[K"
 
-double seconds_now(void) {
-    struct timespec t;
-    clock_gettime(CLOCK_MONOTONIC, &t);
-    return (double)t.tv_sec + (double)t.tv_nsec * 1e-9;
-}
+typedef struct console_state {
+    system_mutex lock; /* guards the rest, and keeps lines whole */
+    bool saw_errors;
+    bool task_running;
+    bool task_shown; /* some of its progress has been printed */
+    double task_started_ms, last_shown_ms;
+} console_state;
 
-static void print_log(void *user, trl_log_level level, const char *message) {
-    console *c = user;
-    pthread_mutex_lock(&c->lock);
-    c->saw_errors |= level == TRL_LOG_ERROR;
-    fprintf(stderr, "terrella: %s: %s\n",
-            level == TRL_LOG_NOTE      ? "note"
-            : level == TRL_LOG_WARNING ? "warning"
-                                       : "error",
-            message);
-    pthread_mutex_unlock(&c->lock);
-}
+static console_state console;
 
-/* Work that is over within half a second shows nothing. A terminal gets a bar; a log, a line now
- * and then. */
-static void print_progress(void *user, const char *task, double fraction) {
-    console *c = user;
-    bool terminal = isatty(STDERR_FILENO), done = fraction >= 1;
-    pthread_mutex_lock(&c->lock);
-    double now = seconds_now();
-    if (!c->running)
-        c->started = c->last_shown = now, c->shown = false;
-    c->running = !done;
-    if (done ? c->shown : now - c->last_shown > (!c->shown ? 0.5 : terminal ? 0.1 : 5)) {
-        int left =
-            fraction > 0 ? (int)fmin((now - c->started) * (1 - fraction) / fraction + 0.5, 1e6) : 0;
-        if (terminal)
-            fprintf(stderr, "\r\033[K[%-20.*s] ", (int)(fraction * 20), "####################");
-        fprintf(stderr, "%s%s: %3.0f%%", terminal ? "" : "terrella: ", task, fraction * 100);
-        if (!done)
-            fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
-        if (done || !terminal)
-            fputc('\n', stderr);
-        c->last_shown = now, c->shown = true;
+static const char *level_name(trl_log_level level) {
+    switch (level) {
+    case TRL_LOG_NOTE:
+        return "note";
+    case TRL_LOG_WARNING:
+        return "warning";
+    default:
+        return "error";
     }
-    pthread_mutex_unlock(&c->lock);
+}
+
+static void on_log(void *user, trl_log_level level, const char *message) {
+    (void)user;
+    mutex_lock(&console.lock);
+    if (level == TRL_LOG_ERROR)
+        console.saw_errors = true;
+    fprintf(stderr, "terrella: %s: %s\n", level_name(level), message);
+    mutex_unlock(&console.lock);
+}
+
+static bool progress_is_due(bool done, bool terminal, double now_ms) {
+    if (done)
+        return console.task_shown;
+    double quiet_ms = now_ms - console.last_shown_ms;
+    if (!console.task_shown)
+        return quiet_ms > FIRST_PROGRESS_MS;
+    return quiet_ms > (terminal ? TERMINAL_PROGRESS_MS : LOG_PROGRESS_MS);
+}
+
+/* If the rest goes at the same rate. */
+static int seconds_left(double fraction, double elapsed_ms) {
+    if (!(fraction > 0))
+        return 0;
+    double seconds = elapsed_ms / 1000 * (1 - fraction) / fraction;
+    return (int)fmin(round(seconds), MAX_SECONDS_LEFT);
+}
+
+static void print_progress(const char *task, double fraction, bool terminal, double elapsed_ms) {
+    if (terminal) {
+        int columns = (int)strlen(FULL_BAR);
+        fprintf(stderr, CLEAR_LINE "[%-*.*s] ", columns, (int)(fraction * columns), FULL_BAR);
+    }
+    fprintf(stderr, "%s%s: %3.0f%%", terminal ? "" : "terrella: ", task, fraction * 100);
+
+    bool done = fraction >= 1;
+    if (!done) {
+        int left = seconds_left(fraction, elapsed_ms);
+        fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
+    }
+    if (done || !terminal)
+        fputc('\n', stderr);
+}
+
+static void on_progress(void *user, const char *task, double fraction) {
+    (void)user;
+    bool terminal = isatty(STDERR_FILENO);
+    bool done = fraction >= 1;
+    mutex_lock(&console.lock);
+    double now_ms = clock_ms();
+    if (!console.task_running) {
+        console.task_started_ms = now_ms;
+        console.last_shown_ms = now_ms;
+        console.task_shown = false;
+    }
+    console.task_running = !done;
+    if (progress_is_due(done, terminal, now_ms)) {
+        print_progress(task, fraction, terminal, now_ms - console.task_started_ms);
+        console.last_shown_ms = now_ms;
+        console.task_shown = true;
+    }
+    mutex_unlock(&console.lock);
 }
 
 const trl_host *console_host(void) {
     static const trl_host host = {
-        .struct_size = sizeof host, .user = &state, .log = print_log, .progress = print_progress};
+        .struct_size = sizeof host,
+        .log = on_log,
+        .progress = on_progress,
+    };
     return &host;
 }
 
 bool console_saw_errors(void) {
-    return state.saw_errors;
+    mutex_lock(&console.lock);
+    bool saw_errors = console.saw_errors;
+    mutex_unlock(&console.lock);
+    return saw_errors;
 }
 
-trl_status finish_output(trl_error *error) {
-    if (fflush(stdout) == 0 && !ferror(stdout))
-        return TRL_OK;
-    return set_error(error, TRL_ERROR_FILE, "cannot write standard output: %s", strerror(errno));
+trl_status flush_standard_output(trl_error *error) {
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return FAIL(error, TRL_ERROR_FILE, "cannot write standard output: %s", strerror(errno));
+    return TRL_OK;
 }

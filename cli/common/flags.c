@@ -1,172 +1,306 @@
-/* Every flag, for both parsing and help. */
-#include "common/cli.h"
+/* Every flag, in one table that serves both parsing and help. */
+#include "common/flags.h"
 
-#include <stdarg.h>
+#include "base/host.h"
 
-typedef enum flag_type { SWITCH, TEXT, CHOICE, NUMBERS, WHOLES } flag_type;
+#include <terrella/vulkan.h>
 
-typedef struct flag {
-    const char *name, *value; /* for a choice, the value lists them between bars */
+#include <stdio.h>
+#include <stdlib.h>
+
+/* In help, the columns that a flag's name and value share. */
+#define HELP_NAME_COLUMNS 33
+#define MAX_NUMBER_LENGTH 79
+
+typedef enum flag_type {
+    SWITCH,  /* takes no value, and sets a bool */
+    TEXT,    /* sets a const char * */
+    CHOICE,  /* the same, to one of the words that `value` lists between bars */
+    NUMBERS, /* sets doubles */
+    WHOLES   /* the same, to whole numbers */
+} flag_type;
+
+typedef struct flag_desc {
+    const char *name;
+    const char *value; /* as help shows it */
+    const char *help;
     unsigned groups;
     flag_type type;
-    size_t offset;
-    int least, most; /* how many numbers */
-    double low, high;
-    const char *help;
-} flag;
+    size_t offset; /* of its field in command_options */
+    struct {
+        int min, max;
+    } count; /* how many numbers it takes */
+    struct {
+        double low, high;
+    } range; /* of each number */
+} flag_desc;
 
-#define ANY -1e12, 1e12
-#define AT(field) offsetof(options, field)
+#define AT(field) .offset = offsetof(command_options, field)
+#define ANY_NUMBER                                                                                 \
+    { -1e12, 1e12 }
 
+/* In the order that help lists them. */
 /* clang-format off */
-static const flag flags[] = {
-    {"-o", "FILE", FLAGS_OUTPUT | FLAGS_EXPORT, TEXT, AT(output), .help = "the file to write"},
-    {"--depth", "F.tif", FLAGS_LAYERS, TEXT, AT(depth), .help = "metres along the optical axis; NaN for sky"},
-    {"--ids", "F.tif", FLAGS_LAYERS, TEXT, AT(ids), .help = "what each pixel shows, and its instance's id"},
-    {"--radiance", "F.tif", FLAGS_LAYERS, TEXT, AT(radiance), .help = "linear light, before exposure"},
-    {"--stats", "F.json", FLAGS_LAYERS, TEXT, AT(stats), .help = "the camera, counts and memory"},
-    {"--path", "PATH.csv", FLAGS_FLY, TEXT, AT(table), .help = "the camera's path"},
-    {"--fps", "N", FLAGS_FLY, NUMBERS, AT(fps), 1, 1, 1e-3, 1e4, "frames a second (30)"},
-    {"--shard", "I/N", FLAGS_FLY, WHOLES, AT(shard), 2, 2, 0, 1e6, "only every Nth frame from I, counted from 0"},
-    {"--resume", "", FLAGS_FLY, SWITCH, AT(resume), .help = "skip frames whose files are all there"},
-    {"--points", "F.csv", FLAGS_HEIGHT, TEXT, AT(table), .help = "lat,lon or x,y (standard input)"},
-    {"--rays", "F.csv", FLAGS_RAYCAST, TEXT, AT(table), .help = "lat,lon,alt,heading,pitch (standard input)"},
-    {"--props", "", FLAGS_RAYCAST, SWITCH, AT(props), .help = "hit props too, and name their layer and id"},
-    {"--near", "LAT,LON", FLAGS_NEAR, NUMBERS, AT(near), 2, 2, ANY, "the place"},
-    {"--within", "M", FLAGS_NEAR, NUMBERS, AT(within), 1, 1, 0, 1e8, "how far around it"},
-    {"--spacing", "M", FLAGS_EXPORT, NUMBERS, AT(spacing), 1, 1, 1e-4, 1e7, "between vertices"},
-    {"--json", "F.json", FLAGS_BENCH, TEXT, AT(json), .help = "also write the results as JSON"},
-    {"--data", "FOLDER", FLAGS_BENCH, TEXT, AT(data), .help = "real data for the boulders bench"},
-    {"--frames", "N", FLAGS_BENCH, WHOLES, AT(frames), 1, 1, 1, 1e6, "time this many, not each bench's own number"},
-    {"--at", "LAT,LON,ALT", FLAGS_POSE, NUMBERS, AT(at), 3, 3, ANY, "the camera, above the sphere"},
-    {"--above", "LAT,LON,H", FLAGS_POSE, NUMBERS, AT(above), 3, 3, ANY, "the camera, above the ground or water"},
-    {"--look", "HEADING,PITCH[,ROLL]", FLAGS_POSE, NUMBERS, AT(look), 2, 3, ANY, "clockwise from north; negative is down"},
-    {"--pose", "X,Y,Z,QW,QX,QY,QZ", FLAGS_POSE, NUMBERS, AT(pose), 7, 7, ANY, "world position, and rotation from the camera"},
-    {"--size", "WxH", FLAGS_LENS, WHOLES, AT(size), 2, 2, 1, TRL_MAX_IMAGE_SIDE, "pixels (1280x720; in a bench, 1920x1080)"},
-    {"--fov", "DEG", FLAGS_LENS, NUMBERS, AT(fov), 1, 1, 0.001, 175, "the vertical angle (45)"},
-    {"--intrinsics", "FX,FY,CX,CY", FLAGS_LENS, NUMBERS, AT(intrinsics), 4, 4, -1e6, 1e7, "a pinhole, as OpenCV defines it"},
-    {"--sun", "AZIMUTH,ELEVATION", FLAGS_DRAW, NUMBERS, AT(sun), 2, 2, -720, 720, "as seen from the camera's place"},
-    {"--pixel-error", "PX", FLAGS_DRAW, NUMBERS, AT(pixel_error), 1, 1, 0.05, 1000, "how far geometry may be off on screen (1)"},
-    {"--samples", "N", FLAGS_DRAW, WHOLES, AT(samples), 1, 1, 1, TRL_MAX_SAMPLES, "antialiasing of colour (1)"},
-    {"--exposure", "X", FLAGS_DRAW, NUMBERS, AT(exposure), 1, 1, 1e-6, 1e9, "a fixed factor on the light"},
-    {"--no-shadows", "", FLAGS_DRAW, SWITCH, AT(no_shadows), .help = "turn shadows off"},
-    {"--no-atmosphere", "", FLAGS_DRAW, SWITCH, AT(no_atmosphere), .help = "turn the atmosphere off"},
-    {"--cull", "full|frustum|none", FLAGS_DRAW, CHOICE, AT(cull), .help = "for comparing; the picture is the same"},
-    {"--raster", "auto|hardware", FLAGS_GPU, CHOICE, AT(raster), .help = "the rasteriser"},
-    {"--instancing", "gpu|cluster", FLAGS_GPU, CHOICE, AT(instancing), .help = "where props are culled"},
-    {"--gpu", "N", FLAGS_GPU, WHOLES, AT(gpu), 1, 1, 0, 1e6, "the device, as terrella info numbers them"},
-    {"--memory", "MIB", FLAGS_GPU, NUMBERS, AT(memory), 1, 1, 1, 1e9, "a hard cap on GPU memory"},
-    {"--validate", "", FLAGS_GPU, SWITCH, AT(validate), .help = "run under the Vulkan validation layer"},
-    {"--body", "earth|wgs84|moon|mars|flat", FLAGS_SCENE, CHOICE, AT(body), .help = "in place of the scene's own"},
-    {"--seed", "N", FLAGS_SCENE, WHOLES, AT(seed), 1, 1, 0, UINT32_MAX, "of relief and scatter"},
-    {"--allow-network", "", FLAGS_SCENE, SWITCH, AT(allow_network), .help = "let rasters be URLs, or name them"},
-    {"--threads", "N", FLAGS_SCENE, WHOLES, AT(threads), 1, 1, 1, 256, "workers (one for each processor)"},
+static const flag_desc flags[] = {
+    {"-o", "FILE", "the file to write",
+     FLAGS_OUTPUT | FLAGS_EXPORT, TEXT, AT(output)},
+    {"--depth", "F.tif", "metres along the optical axis; NaN for sky",
+     FLAGS_LAYERS, TEXT, AT(depth)},
+    {"--ids", "F.tif", "what each pixel shows, and its instance's id",
+     FLAGS_LAYERS, TEXT, AT(ids)},
+    {"--radiance", "F.tif", "linear light, before exposure",
+     FLAGS_LAYERS, TEXT, AT(radiance)},
+    {"--stats", "F.json", "the camera, counts and memory",
+     FLAGS_LAYERS, TEXT, AT(stats)},
+    {"--path", "PATH.csv", "the camera's path",
+     FLAGS_FLY, TEXT, AT(table)},
+    {"--fps", "N", "frames a second (30)",
+     FLAGS_FLY, NUMBERS, AT(fps), .count = {1, 1}, .range = {1e-3, 1e4}},
+    {"--shard", "I/N", "only every Nth frame from I, counted from 0",
+     FLAGS_FLY, WHOLES, AT(shard), .count = {2, 2}, .range = {0, 1e6}},
+    {"--resume", "", "skip frames whose files are all there",
+     FLAGS_FLY, SWITCH, AT(resume)},
+    {"--points", "F.csv", "lat,lon or x,y (standard input)",
+     FLAGS_HEIGHT, TEXT, AT(table)},
+    {"--rays", "F.csv", "lat,lon,alt,heading,pitch (standard input)",
+     FLAGS_RAYCAST, TEXT, AT(table)},
+    {"--props", "", "hit props too, and name their layer and id",
+     FLAGS_RAYCAST, SWITCH, AT(props)},
+    {"--near", "LAT,LON", "the place",
+     FLAGS_NEAR, NUMBERS, AT(near), .count = {2, 2}, .range = ANY_NUMBER},
+    {"--within", "M", "how far around it",
+     FLAGS_NEAR, NUMBERS, AT(within), .count = {1, 1}, .range = {0, 1e8}},
+    {"--spacing", "M", "between vertices",
+     FLAGS_EXPORT, NUMBERS, AT(spacing), .count = {1, 1}, .range = {1e-4, 1e7}},
+    {"--json", "F.json", "also write the results as JSON",
+     FLAGS_BENCH, TEXT, AT(json)},
+    {"--data", "FOLDER", "real data for the boulders bench",
+     FLAGS_BENCH, TEXT, AT(data)},
+    {"--frames", "N", "time this many, not each bench's own number",
+     FLAGS_BENCH, WHOLES, AT(frames), .count = {1, 1}, .range = {1, 1e6}},
+    {"--at", "LAT,LON,ALT", "the camera, above the sphere",
+     FLAGS_POSE, NUMBERS, AT(at), .count = {3, 3}, .range = ANY_NUMBER},
+    {"--above", "LAT,LON,H", "the camera, above the ground or water",
+     FLAGS_POSE, NUMBERS, AT(above), .count = {3, 3}, .range = ANY_NUMBER},
+    {"--look", "HEADING,PITCH[,ROLL]", "clockwise from north; negative is down",
+     FLAGS_POSE, NUMBERS, AT(look), .count = {2, 3}, .range = ANY_NUMBER},
+    {"--pose", "X,Y,Z,QW,QX,QY,QZ", "world position, and rotation from the camera",
+     FLAGS_POSE, NUMBERS, AT(pose), .count = {7, 7}, .range = ANY_NUMBER},
+    {"--size", "WxH", "pixels (1280x720; in a bench, 1920x1080)",
+     FLAGS_LENS, WHOLES, AT(size), .count = {2, 2}, .range = {1, TRL_MAX_IMAGE_SIDE}},
+    {"--fov", "DEG", "the vertical angle (45)",
+     FLAGS_LENS, NUMBERS, AT(fov), .count = {1, 1}, .range = {0.001, 175}},
+    {"--intrinsics", "FX,FY,CX,CY", "a pinhole, as OpenCV defines it",
+     FLAGS_LENS, NUMBERS, AT(intrinsics), .count = {4, 4}, .range = {-1e6, 1e7}},
+    {"--sun", "AZIMUTH,ELEVATION", "as seen from the camera's place",
+     FLAGS_DRAW, NUMBERS, AT(sun), .count = {2, 2}, .range = {-720, 720}},
+    {"--pixel-error", "PX", "how far geometry may be off on screen (1)",
+     FLAGS_DRAW, NUMBERS, AT(pixel_error), .count = {1, 1}, .range = {0.05, 1000}},
+    {"--samples", "N", "antialiasing of colour (1)",
+     FLAGS_DRAW, WHOLES, AT(samples), .count = {1, 1}, .range = {1, TRL_MAX_SAMPLES}},
+    {"--exposure", "X", "a fixed factor on the light",
+     FLAGS_DRAW, NUMBERS, AT(exposure), .count = {1, 1}, .range = {1e-6, 1e9}},
+    {"--no-shadows", "", "turn shadows off",
+     FLAGS_DRAW, SWITCH, AT(no_shadows)},
+    {"--no-atmosphere", "", "turn the atmosphere off",
+     FLAGS_DRAW, SWITCH, AT(no_atmosphere)},
+    {"--cull", "full|frustum|none", "for comparing; the picture is the same",
+     FLAGS_DRAW, CHOICE, AT(cull)},
+    {"--raster", "auto|hardware", "the rasteriser",
+     FLAGS_GPU, CHOICE, AT(raster)},
+    {"--instancing", "gpu|cluster", "where props are culled",
+     FLAGS_GPU, CHOICE, AT(instancing)},
+    {"--gpu", "N", "the device, as terrella info numbers them",
+     FLAGS_GPU, WHOLES, AT(gpu), .count = {1, 1}, .range = {0, 1e6}},
+    {"--memory", "MIB", "a hard cap on GPU memory",
+     FLAGS_GPU, NUMBERS, AT(memory), .count = {1, 1}, .range = {1, 1e9}},
+    {"--validate", "", "run under the Vulkan validation layer",
+     FLAGS_GPU, SWITCH, AT(validate)},
+    {"--body", "earth|wgs84|moon|mars|flat", "in place of the scene's own",
+     FLAGS_SCENE, CHOICE, AT(body)},
+    {"--seed", "N", "of relief and scatter",
+     FLAGS_SCENE, WHOLES, AT(seed), .count = {1, 1}, .range = {0, UINT32_MAX}},
+    {"--allow-network", "", "let rasters be URLs, or name them",
+     FLAGS_SCENE, SWITCH, AT(allow_network)},
+    {"--threads", "N", "workers (one for each processor)",
+     FLAGS_SCENE, WHOLES, AT(threads), .count = {1, 1}, .range = {1, 256}},
 };
 /* clang-format on */
 
-trl_status set_error(trl_error *error, trl_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    return error->status = status;
+static void *field_of(command_options *options, const flag_desc *flag) {
+    return (char *)options + flag->offset;
 }
 
-static trl_status read_numbers(const flag *f, const char *text, double *to, trl_error *error) {
-    char separator = (char)(strchr(f->value, '/') ? '/' : strchr(f->value, 'x') ? 'x' : ',');
-    int count = 0;
-    for (const char *next = text;; next++) {
-        /* strtod would read 0x0 as one hexadecimal number. */
-        char piece[80], *end;
-        size_t size = strcspn(next, (char[]){separator, 0});
-        snprintf(piece, sizeof piece, "%.*s", (int)size, next);
-        double value = strtod(piece, &end);
-        if (count == f->most || end == piece || end[strspn(end, " ")] || size >= sizeof piece ||
-            !isfinite(value) || (f->type == WHOLES && value != floor(value)))
-            break;
-        if (value < f->low || value > f->high)
-            return usage_error(error, "%s: %s is not from %.10g to %.10g", f->name, piece, f->low,
-                               f->high);
-        to[count++] = value;
-        next += size;
-        if (!*next && count >= f->least)
-            return TRL_OK;
-        if (!*next)
-            break;
+/* Numbers are separated as help shows them: I/N, WxH or LAT,LON. */
+static const char *separator_of(const flag_desc *flag) {
+    if (strchr(flag->value, '/'))
+        return "/";
+    if (strchr(flag->value, 'x'))
+        return "x";
+    return ",";
+}
+
+/* Whether all of the text is one finite number, spaces aside. */
+static bool read_number(const char *text, double *number) {
+    char *end;
+    *number = strtod(text, &end);
+    const char *rest = end + strspn(end, " ");
+    return end != text && *rest == '\0' && isfinite(*number);
+}
+
+static trl_status fail_numbers(const flag_desc *flag, const char *text, trl_error *error) {
+    return FAIL_USAGE(error, "%s takes %s%s, not \"%s\"", flag->name, flag->value,
+                      flag->type == WHOLES ? " in whole numbers" : "", text);
+}
+
+static trl_status read_numbers(const flag_desc *flag, const char *text, double *numbers,
+                               trl_error *error) {
+    const char *next = text;
+    for (int count = 1; count <= flag->count.max; count++) {
+        size_t length = strcspn(next, separator_of(flag));
+        if (length > MAX_NUMBER_LENGTH)
+            return fail_numbers(flag, text, error);
+
+        /* A copy, since strtod would read the size 0x0 as one hexadecimal number. */
+        char piece[MAX_NUMBER_LENGTH + 1];
+        snprintf(piece, sizeof piece, "%.*s", (int)length, next);
+        double number;
+        if (!read_number(piece, &number) || (flag->type == WHOLES && number != floor(number)))
+            return fail_numbers(flag, text, error);
+        if (number < flag->range.low || number > flag->range.high)
+            return FAIL_USAGE(error, "%s: %s is not from %.10g to %.10g", flag->name, piece,
+                              flag->range.low, flag->range.high);
+        numbers[count - 1] = number;
+
+        if (next[length] == '\0')
+            return count >= flag->count.min ? TRL_OK : fail_numbers(flag, text, error);
+        next += length + 1;
     }
-    return usage_error(error, "%s takes %s%s, not \"%s\"", f->name, f->value,
-                       f->type == WHOLES ? " in whole numbers" : "", text);
+    return fail_numbers(flag, text, error);
+}
+
+/* Whether the first `length` characters of `text` are `word`. */
+static bool spells(const char *text, size_t length, const char *word) {
+    return strlen(word) == length && strncmp(text, word, length) == 0;
 }
 
 static bool is_choice(const char *choices, const char *text) {
-    for (size_t size;; choices += size + 1) {
-        size = strcspn(choices, "|");
-        if (size == strlen(text) && strncmp(choices, text, size) == 0)
+    for (;;) {
+        size_t length = strcspn(choices, "|");
+        if (spells(choices, length, text))
             return true;
-        if (!choices[size])
+        if (choices[length] == '\0')
             return false;
+        choices += length + 1;
     }
 }
 
-static trl_status read_value(const flag *f, const char *text, options *o, trl_error *error) {
-    void *to = (char *)o + f->offset;
-    if (f->type == SWITCH)
-        return *(bool *)to = true, text ? usage_error(error, "%s takes no value", f->name) : TRL_OK;
+/* `text` is NULL if the flag came with no value. */
+static trl_status read_value(const flag_desc *flag, const char *text, command_options *options,
+                             trl_error *error) {
+    void *field = field_of(options, flag);
+    if (flag->type == SWITCH) {
+        if (text)
+            return FAIL_USAGE(error, "%s takes no value", flag->name);
+        *(bool *)field = true;
+        return TRL_OK;
+    }
     if (!text || !*text)
-        return usage_error(error, "%s needs a value: %s", f->name, f->value);
-    if (f->type == CHOICE && !is_choice(f->value, text))
-        return usage_error(error, "%s takes %s, not \"%s\"", f->name, f->value, text);
-    if (f->type == NUMBERS || f->type == WHOLES)
-        return read_numbers(f, text, to, error);
-    *(const char **)to = text;
+        return FAIL_USAGE(error, "%s needs a value: %s", flag->name, flag->value);
+    if (flag->type == NUMBERS || flag->type == WHOLES)
+        return read_numbers(flag, text, field, error);
+    if (flag->type == CHOICE && !is_choice(flag->value, text))
+        return FAIL_USAGE(error, "%s takes %s, not \"%s\"", flag->name, flag->value, text);
+    *(const char **)field = text;
     return TRL_OK;
 }
 
-static const flag *find_flag(const command *c, const char *word, size_t size) {
-    if (size == strlen("--output") && strncmp(word, "--output", size) == 0)
-        word = "-o", size = 2;
-    for (const flag *f = flags; f < flags + COUNT_OF(flags); f++)
-        if (f->groups & c->flags && strlen(f->name) == size && strncmp(f->name, word, size) == 0)
-            return f;
+static const flag_desc *find_flag(const command_desc *command, const char *name, size_t length) {
+    if (spells(name, length, "--output")) {
+        name = "-o";
+        length = strlen(name);
+    }
+    for (size_t k = 0; k < COUNT_OF(flags); k++)
+        if ((flags[k].groups & command->flags) && spells(name, length, flags[k].name))
+            return &flags[k];
     return NULL;
 }
 
-trl_status parse_options(const command *c, int count, char **words, options *o, trl_error *error) {
-    for (const flag *f = flags; f < flags + COUNT_OF(flags); f++)
-        for (int k = 0; k < f->most; k++)
-            ((double *)((char *)o + f->offset))[k] = NAN;
-    bool only_names = false;
-    for (int k = 0; k < count; k++) {
-        const char *word = words[k];
-        if (only_names || word[0] != '-' || !word[1]) {
-            if (o->name_count == c->most_names)
-                return usage_error(error, "unexpected argument \"%s\"; see terrella %s --help",
-                                   word, c->name);
-            o->names[o->name_count++] = word;
-        } else if (strcmp(word, "--") == 0) {
-            only_names = true;
-        } else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0) {
-            o->help = true;
-        } else {
-            size_t size = strcspn(word, "=");
-            const flag *f = find_flag(c, word, size);
-            if (!f)
-                return usage_error(error, "unknown flag %.*s; see terrella %s --help", (int)size,
-                                   word, c->name);
-            TRY(read_value(f,
-                           word[size]                           ? word + size + 1
-                           : f->type != SWITCH && k + 1 < count ? words[++k]
-                                                                : NULL,
-                           o, error));
-        }
+typedef struct word_reader {
+    char **words;
+    int count, next;
+} word_reader;
+
+/* NULL after the last. */
+static const char *next_word(word_reader *reader) {
+    if (reader->next == reader->count)
+        return NULL;
+    return reader->words[reader->next++];
+}
+
+/* The value follows an equals sign in the same word, or else is the next word. */
+static trl_status read_flag(const command_desc *command, const char *word, word_reader *reader,
+                            command_options *options, trl_error *error) {
+    size_t length = strcspn(word, "=");
+    const flag_desc *flag = find_flag(command, word, length);
+    if (!flag)
+        return FAIL_USAGE(error, "unknown flag %.*s; see terrella %s --help", (int)length, word,
+                          command->name);
+    const char *value = NULL;
+    if (word[length] == '=')
+        value = word + length + 1;
+    else if (flag->type != SWITCH)
+        value = next_word(reader);
+    return read_value(flag, value, options, error);
+}
+
+static trl_status add_name(const command_desc *command, const char *word, command_options *options,
+                           trl_error *error) {
+    if (options->name_count == command->max_names)
+        return FAIL_USAGE(error, "unexpected argument \"%s\"; see terrella %s --help", word,
+                          command->name);
+    options->names[options->name_count++] = word;
+    return TRL_OK;
+}
+
+static void clear_options(command_options *options) {
+    *options = (command_options){0};
+    for (size_t k = 0; k < COUNT_OF(flags); k++) {
+        if (flags[k].type != NUMBERS && flags[k].type != WHOLES)
+            continue;
+        double *numbers = field_of(options, &flags[k]);
+        for (int index = 0; index < flags[k].count.max; index++)
+            numbers[index] = NAN;
+    }
+}
+
+trl_status parse_flags(const command_desc *command, int count, char **words,
+                       command_options *options, trl_error *error) {
+    clear_options(options);
+    word_reader reader = {.words = words, .count = count};
+    bool flags_ended = false;
+    for (const char *word = next_word(&reader); word; word = next_word(&reader)) {
+        bool is_flag = !flags_ended && word[0] == '-' && word[1] != '\0';
+        if (!is_flag)
+            TRY(add_name(command, word, options, error));
+        else if (strcmp(word, "--") == 0)
+            flags_ended = true;
+        else if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0)
+            options->help = true;
+        else
+            TRY(read_flag(command, word, &reader, options, error));
     }
     return TRL_OK;
 }
 
-void print_help(const command *c) {
-    printf("Usage: terrella %s %s\n%s.\n\n", c->name, c->arguments, c->summary);
-    for (const flag *f = flags; f < flags + COUNT_OF(flags); f++)
-        if (f->groups & c->flags)
-            printf("  %s %-*s %s\n", f->name, 33 - (int)strlen(f->name), f->value, f->help);
-    printf("\nOn flat ground, X,Y take the place of LAT,LON.\n\nExample:\n  %s\n", c->example);
+void print_help(const command_desc *command) {
+    printf("Usage: terrella %s %s\n%s.\n\n", command->name, command->arguments, command->summary);
+    for (size_t k = 0; k < COUNT_OF(flags); k++) {
+        const flag_desc *flag = &flags[k];
+        int value_columns = HELP_NAME_COLUMNS - (int)strlen(flag->name);
+        if (flag->groups & command->flags)
+            printf("  %s %-*s %s\n", flag->name, value_columns, flag->value, flag->help);
+    }
+    printf("\nOn flat ground, X,Y take the place of LAT,LON.\n\nExample:\n  %s\n",
+           command->example);
 }

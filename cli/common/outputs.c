@@ -1,99 +1,125 @@
-/* Writing a picture's files. */
-#include "common/cli.h"
+#include "common/outputs.h"
 
-#include <errno.h>
-#include <jansson.h>
-#include <libgen.h>
-#include <sys/stat.h>
+#include "base/host.h"
+#include "common/camera.h"
+#include "common/command.h"
+#include "common/files.h"
+
+#include <strings.h>
 #include <unistd.h>
 
-uint32_t outputs_wanted(const output_names *names) {
-    return (names->image ? TRL_OUTPUT_COLOUR : 0) | (names->depth ? TRL_OUTPUT_DEPTH : 0) |
-           (names->ids ? TRL_OUTPUT_IDS : 0) | (names->radiance ? TRL_OUTPUT_RADIANCE : 0);
+bool image_is_piped(const command_options *options) {
+    return given_as(options->output, "-");
 }
 
-/* These would get a PNG under a misleading name. */
-static trl_status check_image_name(const char *file, trl_error *error) {
-    static const char *const endings[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
+output_names output_names_from(const command_options *options) {
+    return (output_names){{
+        [OUTPUT_IMAGE] = image_is_piped(options) ? NULL : options->output,
+        [OUTPUT_DEPTH] = options->depth,
+        [OUTPUT_IDS] = options->ids,
+        [OUTPUT_RADIANCE] = options->radiance,
+        [OUTPUT_STATS] = options->stats,
+    }};
+}
+
+uint32_t outputs_wanted(const output_names *names) {
+    static const uint32_t needs[OUTPUT_COUNT] = {
+        [OUTPUT_IMAGE] = TRL_OUTPUT_COLOUR,
+        [OUTPUT_DEPTH] = TRL_OUTPUT_DEPTH,
+        [OUTPUT_IDS] = TRL_OUTPUT_IDS,
+        [OUTPUT_RADIANCE] = TRL_OUTPUT_RADIANCE,
+    };
+    uint32_t wanted = 0;
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (names->files[kind])
+            wanted |= needs[kind];
+    return wanted;
+}
+
+static bool names_any(const output_names *names) {
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (names->files[kind])
+            return true;
+    return false;
+}
+
+static trl_status check_image_ending(const char *file, trl_error *error) {
+    /* These would get a PNG under a misleading name. */
+    static const char *const refused[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
                                           ".gif", ".tga",  ".webp", ".ppm", ".mp4"};
-    const char *dot = file ? strrchr(file, '.') : NULL;
-    for (size_t k = 0; dot && k < COUNT_OF(endings); k++)
-        if (strcasecmp(dot, endings[k]) == 0)
-            return usage_error(
+    const char *ending = strrchr(file, '.');
+    if (!ending)
+        return TRL_OK;
+    for (size_t k = 0; k < COUNT_OF(refused); k++)
+        if (strcasecmp(ending, refused[k]) == 0)
+            return FAIL_USAGE(
                 error, "%s: -o writes .png or .jpg; --radiance writes linear light as TIFF", file);
     return TRL_OK;
 }
 
-/* Finds out before the work is done, not after. */
-trl_status check_outputs(const output_names *names, trl_error *error) {
-    const char *all[] = {names->image, names->depth, names->ids, names->radiance, names->stats};
-    for (size_t k = 0; k < COUNT_OF(all); k++) {
-        if (!all[k])
-            continue;
-        char folder[4096];
-        struct stat info;
-        snprintf(folder, sizeof folder, "%s", all[k]);
-        bool exists = stat(all[k], &info) == 0;
-        if (exists && S_ISDIR(info.st_mode))
-            return set_error(error, TRL_ERROR_FILE, "cannot write %s: it is a folder", all[k]);
-        if (!exists && access(dirname(folder), W_OK) != 0)
-            return set_error(error, TRL_ERROR_FILE, "cannot write %s: %s", all[k], strerror(errno));
-        for (size_t before = 0; before < k && !(exists && !S_ISREG(info.st_mode)); before++)
-            if (all[before] && strcmp(all[before], all[k]) == 0)
-                return usage_error(error, "%s is named for two outputs", all[k]);
-    }
+trl_status check_picture_flags(const command_options *options, const output_names *names,
+                               const char *example, trl_error *error) {
+    if (!image_is_piped(options) && !names_any(names))
+        return FAIL_USAGE(error, "there is nothing to write; give -o %s", example);
+    if (image_is_piped(options) && isatty(STDOUT_FILENO))
+        return FAIL_USAGE(error, "-o - writes pixels to standard output; pipe or redirect it");
+    if (options->output)
+        TRY(check_image_ending(options->output, error));
+    TRY(check_camera_flags(options, error));
+    return check_writable(names->files, OUTPUT_COUNT, error);
+}
+
+static json_t *camera_json(const trl_camera *camera) {
+    const double *position = camera->position;
+    const double *rotation = camera->rotation;
+    /* clang-format off */
+    return json_pack("{s[fff] s[ffff] s[ffff] s[ii]}",
+                     "position", position[0], position[1], position[2],
+                     "rotation", rotation[0], rotation[1], rotation[2], rotation[3],
+                     "intrinsics", camera->fx, camera->fy, camera->cx, camera->cy,
+                     "size", (int)camera->width, (int)camera->height);
+    /* clang-format on */
+}
+
+static json_t *stats_json(const trl_picture *picture, const trl_camera *camera) {
+    /* clang-format off */
+    return json_pack("{ss ss so s[fff] si si sI sI sI si sI sf}",
+                     "device", picture->device,
+                     "raster", picture->compute_raster ? "compute" : "hardware",
+                     "camera", camera_json(camera),
+                     "sun", picture->sun[0], picture->sun[1], picture->sun[2],
+                     "chunks", (int)picture->chunks,
+                     "deepest_level", (int)picture->deepest_level,
+                     "triangles", (json_int_t)picture->triangles,
+                     "instances_resident", (json_int_t)picture->instances_resident,
+                     "instances_drawn", (json_int_t)picture->instances_drawn,
+                     "draw_calls", (int)picture->draw_calls,
+                     "gpu_memory_bytes", (json_int_t)picture->gpu_memory_bytes,
+                     "gpu_ms", picture->gpu_ms);
+    /* clang-format on */
+}
+
+trl_status write_colour(const char *file, const trl_picture *picture, trl_error *error) {
+    trl_image image = {picture->colour, picture->width, picture->height};
+    return trl_write_image(file, &image, error);
+}
+
+trl_status write_outputs(const output_names *names, const trl_picture *picture,
+                         const trl_camera *camera, trl_error *error) {
+    const char *const *files = names->files;
+    uint32_t width = picture->width;
+    uint32_t height = picture->height;
+    if (files[OUTPUT_DEPTH])
+        TRY(trl_write_floats(files[OUTPUT_DEPTH], width, height, DEPTH_BANDS, picture->depth,
+                             error));
+    if (files[OUTPUT_IDS])
+        TRY(trl_write_words(files[OUTPUT_IDS], width, height, ID_BANDS, picture->ids, error));
+    if (files[OUTPUT_RADIANCE])
+        TRY(trl_write_floats(files[OUTPUT_RADIANCE], width, height, RADIANCE_BANDS,
+                             picture->radiance, error));
+    if (files[OUTPUT_STATS])
+        TRY(write_json(files[OUTPUT_STATS], stats_json(picture, camera), error));
+    if (files[OUTPUT_IMAGE])
+        TRY(write_colour(files[OUTPUT_IMAGE], picture, error));
     return TRL_OK;
-}
-
-trl_status check_picture_flags(const options *o, const output_names *names, const char *example,
-                               trl_error *error) {
-    if (!o->output && !outputs_wanted(names) && !names->stats)
-        return usage_error(error, "there is nothing to write; give -o %s", example);
-    if (o->output && strcmp(o->output, "-") == 0 && isatty(STDOUT_FILENO))
-        return usage_error(error, "-o - writes pixels to standard output; pipe or redirect it");
-    TRY(check_image_name(o->output, error));
-    TRY(check_camera_flags(o, error));
-    return check_outputs(names, error);
-}
-
-static trl_status write_stats(const char *file, const trl_picture *p, const trl_camera *c,
-                              trl_error *error) {
-    json_t *root = json_pack(
-        "{ss ss s{s[fff] s[ffff] s[ffff] s[ii]} s[fff] si si sI sI sI si sI sf}", "device",
-        p->device, "raster", p->compute_raster ? "compute" : "hardware", "camera", "position",
-        c->position[0], c->position[1], c->position[2], "rotation", c->rotation[0], c->rotation[1],
-        c->rotation[2], c->rotation[3], "intrinsics", c->fx, c->fy, c->cx, c->cy, "size",
-        (int)c->width, (int)c->height, "sun", p->sun[0], p->sun[1], p->sun[2], "chunks",
-        (int)p->chunks, "deepest_level", (int)p->deepest_level, "triangles",
-        (json_int_t)p->triangles, "instances_resident", (json_int_t)p->instances_resident,
-        "instances_drawn", (json_int_t)p->instances_drawn, "draw_calls", (int)p->draw_calls,
-        "gpu_memory_bytes", (json_int_t)p->gpu_memory_bytes, "gpu_ms", p->gpu_ms);
-    return write_json(file, root, error);
-}
-
-trl_status write_json(const char *file, void *root, trl_error *error) {
-    char *text = root ? json_dumps(root, JSON_INDENT(2)) : NULL;
-    json_decref(root);
-    if (!text)
-        return out_of_memory(error);
-    size_t size = strlen(text);
-    text[size] = '\n';
-    trl_status status = trl_write_file(file, text, size + 1, error);
-    free(text);
-    return status;
-}
-
-trl_status write_outputs(const output_names *names, const trl_picture *p, const trl_camera *camera,
-                         trl_error *error) {
-    if (names->depth)
-        TRY(trl_write_floats(names->depth, p->width, p->height, 1, p->depth, error));
-    if (names->ids)
-        TRY(trl_write_words(names->ids, p->width, p->height, 3, p->ids, error));
-    if (names->radiance)
-        TRY(trl_write_floats(names->radiance, p->width, p->height, 3, p->radiance, error));
-    if (names->stats)
-        TRY(write_stats(names->stats, p, camera, error));
-    return names->image
-               ? trl_write_image(names->image, &(trl_image){p->colour, p->width, p->height}, error)
-               : TRL_OK;
 }

@@ -1,29 +1,19 @@
 #include "viewer/glfw.h"
 
-#include <dlfcn.h>
-
-#define LIBRARY "libglfw.so.3"
-
 glfw_functions glfw;
 
 trl_status load_glfw(trl_error *error) {
-    static const struct {
-        const char *name;
-        void *pointer;
-    } wanted[] = {
-#define ENTRY(name) {"glfw" #name, &glfw.name},
-        GLFW_FUNCTIONS(ENTRY)
-#undef ENTRY
+    static const char *const names[] = {GLFW_FUNCTIONS(LIBRARY_NAME) NULL};
+    static shared_library library = {
+        .file = "libglfw.so.3",
+        .function_names = names,
+        .functions = &glfw,
     };
-    void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
-    for (size_t k = 0; k < COUNT_OF(wanted); k++) {
-        void *symbol = library ? dlsym(library, wanted[k].name) : NULL;
-        if (!symbol)
-            return set_error(error, TRL_ERROR_DEVICE,
-                             "the viewer needs GLFW (%s); install libglfw3, or draw to a file with "
-                             "terrella render",
-                             dlerror());
-        memcpy(wanted[k].pointer, &symbol, sizeof symbol);
-    }
+    trl_error cause;
+    if (library_load(&library, &cause) != TRL_OK)
+        return FAIL(error, TRL_ERROR_DEVICE,
+                    "the viewer needs GLFW (%s); install libglfw3, or draw to a file with "
+                    "terrella render",
+                    cause.message);
     return TRL_OK;
 }

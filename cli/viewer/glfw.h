@@ -1,26 +1,40 @@
 /* GLFW is loaded only when a window is wanted. It brings X11 with it, which would slow the start of
  * every other command. */
-#ifndef CLI_VIEW_GLFW_H
-#define CLI_VIEW_GLFW_H
+#ifndef CLI_VIEWER_GLFW_H
+#define CLI_VIEWER_GLFW_H
 
-#include "common/cli.h"
+#include "base/system.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 
-/* clang-format off */
-#define GLFW_FUNCTIONS(F) \
-    F(CreateWindow) F(GetCursorPos) F(GetFramebufferSize) F(GetKey) F(GetMouseButton) \
-    F(GetProcAddress) F(GetTime) F(GetWindowUserPointer) F(Init) F(MakeContextCurrent) \
-    F(PollEvents) F(SetCursorPosCallback) F(SetInputMode) F(SetKeyCallback) F(SetScrollCallback) \
-    F(SetWindowShouldClose) F(SetWindowUserPointer) F(SwapBuffers) F(SwapInterval) F(Terminate) \
-    F(WaitEventsTimeout) F(WindowHint) F(WindowShouldClose)
-/* clang-format on */
+#define GLFW_FUNCTIONS(F)                                                                          \
+    F(glfwCreateWindow)                                                                            \
+    F(glfwGetCursorPos)                                                                            \
+    F(glfwGetFramebufferSize)                                                                      \
+    F(glfwGetKey)                                                                                  \
+    F(glfwGetMouseButton)                                                                          \
+    F(glfwGetProcAddress)                                                                          \
+    F(glfwGetTime)                                                                                 \
+    F(glfwGetWindowUserPointer)                                                                    \
+    F(glfwInit)                                                                                    \
+    F(glfwMakeContextCurrent)                                                                      \
+    F(glfwPollEvents)                                                                              \
+    F(glfwSetCursorPosCallback)                                                                    \
+    F(glfwSetInputMode)                                                                            \
+    F(glfwSetKeyCallback)                                                                          \
+    F(glfwSetScrollCallback)                                                                       \
+    F(glfwSetWindowShouldClose)                                                                    \
+    F(glfwSetWindowUserPointer)                                                                    \
+    F(glfwSwapBuffers)                                                                             \
+    F(glfwSwapInterval)                                                                            \
+    F(glfwTerminate)                                                                               \
+    F(glfwWaitEventsTimeout)                                                                       \
+    F(glfwWindowHint)                                                                              \
+    F(glfwWindowShouldClose)
 
 typedef struct glfw_functions {
-#define DECLARE(name) __typeof__(glfw##name) *(name);
-    GLFW_FUNCTIONS(DECLARE)
-#undef DECLARE
+    GLFW_FUNCTIONS(LIBRARY_POINTER)
 } glfw_functions;
 
 /* Filled in by load_glfw. */

@@ -1,102 +1,163 @@
-/* The viewer's keys and mouse. */
-#include "viewer/viewer.h"
+#include "viewer/input.h"
 
-#define SUN_STEP 5
+#include <stdio.h>
+
+#define SUN_STEP_DEGREES 5
+/* Finer steps near the horizon, where the light changes fastest. */
+#define LOW_SUN_DEGREES 10
+#define LOW_SUN_STEP_DEGREES 1
+/* At the zenith the sun would lose its azimuth. */
+#define MAX_SUN_ELEVATION_DEGREES 89
+
+#define SHIFT_SPEED_FACTOR 4
+/* A drag takes the view to be at least this steep, as a level one meets no ground. */
+#define SHALLOWEST_DRAG_DEGREES 25
 
 const char input_help[] = "drag: turn the globe   right drag: look   scroll: zoom\n"
                           "W A S D Q E: fly   shift: faster   G: walk\n"
                           "arrows: sun   L: LODs   X: wireframe   F: freeze culling\n"
                           "P: screenshot   C: print the camera   H: hide this   Esc: quit\n";
 
-static const trl_body *body_of(const viewer *v) {
-    return trl_world_body(trl_scene_world(v->scene));
+static void move_sun(viewer_state *viewer, int steps_right, int steps_up) {
+    double azimuth = viewer_sun_azimuth(viewer) + steps_right * SUN_STEP_DEGREES;
+    double elevation = viewer_sun_elevation(viewer);
+    bool is_low = fabs(elevation) < LOW_SUN_DEGREES;
+    elevation += steps_up * (is_low ? LOW_SUN_STEP_DEGREES : SUN_STEP_DEGREES);
+    elevation = clamp(elevation, -MAX_SUN_ELEVATION_DEGREES, MAX_SUN_ELEVATION_DEGREES);
+    trl_direction_from_angles(viewer_body(viewer), viewer->pilot.at, azimuth, elevation,
+                              viewer->frame.sun);
 }
 
-void sun_angles(const viewer *v, double *azimuth, double *elevation) {
-    angles_of(body_of(v), v->pilot.at, v->frame.sun, azimuth, elevation);
-}
-
-static void move_sun(viewer *v, double right, double up) {
-    double azimuth, elevation;
-    sun_angles(v, &azimuth, &elevation);
-    /* Finer steps near the horizon, where the light changes fastest. */
-    elevation += up * (fabs(elevation) < 10 ? 1 : SUN_STEP);
-    trl_direction_from_angles(body_of(v), v->pilot.at, azimuth + right * SUN_STEP,
-                              fmax(-89, fmin(89, elevation)), v->frame.sun);
-}
-
-static void print_camera(const viewer *v) {
-    const pilot *p = &v->pilot;
-    double azimuth, elevation;
-    sun_angles(v, &azimuth, &elevation);
-    printf("--at %.9f,%.9f,%.3f --look %.3f,%.3f --fov %g --size %ux%u --sun %.2f,%.2f\n", p->at[0],
-           p->at[1], p->altitude, p->heading, p->pitch,
-           2 * atan(v->camera.height / (2 * v->camera.fy)) / DEGREE, v->camera.width,
-           v->camera.height, azimuth, elevation);
+/* As flags that terrella render takes. */
+static void print_camera(const viewer_state *viewer) {
+    const pilot_state *pilot = &viewer->pilot;
+    const trl_camera *camera = &viewer->camera;
+    double fov = 2 * atan(camera->height / (2 * camera->fy)) / DEGREE;
+    printf("--at %.9f,%.9f,%.3f", pilot->at[0], pilot->at[1], pilot->altitude);
+    printf(" --look %.3f,%.3f", pilot->heading, pilot->pitch);
+    printf(" --fov %g --size %ux%u", fov, camera->width, camera->height);
+    printf(" --sun %.2f,%.2f\n", viewer_sun_azimuth(viewer), viewer_sun_elevation(viewer));
     fflush(stdout);
 }
 
-static void on_key(GLFWwindow *window, int key, int code, int action, int modifiers) {
-    (void)code, (void)modifiers;
-    viewer *v = glfw.GetWindowUserPointer(window);
-    if (action != GLFW_RELEASE && key >= GLFW_KEY_RIGHT && key <= GLFW_KEY_UP)
-        move_sun(v, (key == GLFW_KEY_RIGHT) - (key == GLFW_KEY_LEFT),
-                 (key == GLFW_KEY_UP) - (key == GLFW_KEY_DOWN));
-    if (action != GLFW_PRESS)
-        return;
-    if (key == GLFW_KEY_ESCAPE)
-        glfw.SetWindowShouldClose(window, GLFW_TRUE);
-    if (key == GLFW_KEY_C)
-        print_camera(v);
-    if (key == GLFW_KEY_F)
-        v->frozen = !v->frozen, v->frozen_camera = v->camera;
-    v->pilot.walking ^= key == GLFW_KEY_G;
-    v->help_hidden ^= key == GLFW_KEY_H;
-    v->wants_screenshot |= key == GLFW_KEY_P;
-    v->draw.show ^=
-        (key == GLFW_KEY_L ? TRL_SHOW_LODS : 0) | (key == GLFW_KEY_X ? TRL_SHOW_WIREFRAME : 0);
+/* Keys that act again and again while they are held. */
+static void on_repeating_key(viewer_state *viewer, int key) {
+    switch (key) {
+    case GLFW_KEY_RIGHT:
+        move_sun(viewer, 1, 0);
+        break;
+    case GLFW_KEY_LEFT:
+        move_sun(viewer, -1, 0);
+        break;
+    case GLFW_KEY_UP:
+        move_sun(viewer, 0, 1);
+        break;
+    case GLFW_KEY_DOWN:
+        move_sun(viewer, 0, -1);
+        break;
+    default:
+        break;
+    }
+}
+
+/* Keys that act once for each press. */
+static void on_key_press(viewer_state *viewer, int key) {
+    switch (key) {
+    case GLFW_KEY_ESCAPE:
+        glfw.glfwSetWindowShouldClose(viewer->window, GLFW_TRUE);
+        break;
+    case GLFW_KEY_C:
+        print_camera(viewer);
+        break;
+    case GLFW_KEY_F:
+        viewer->culling_frozen = !viewer->culling_frozen;
+        viewer->frozen_camera = viewer->camera;
+        break;
+    case GLFW_KEY_G:
+        viewer->pilot.walking = !viewer->pilot.walking;
+        break;
+    case GLFW_KEY_H:
+        viewer->help_hidden = !viewer->help_hidden;
+        break;
+    case GLFW_KEY_L:
+        viewer->draw.show ^= TRL_SHOW_LODS;
+        break;
+    case GLFW_KEY_P:
+        viewer->wants_screenshot = true;
+        break;
+    case GLFW_KEY_X:
+        viewer->draw.show ^= TRL_SHOW_WIREFRAME;
+        break;
+    default:
+        break;
+    }
+}
+
+static void on_key(GLFWwindow *window, int key, int scan_code, int action, int modifiers) {
+    (void)scan_code;
+    (void)modifiers;
+    viewer_state *viewer = glfw.glfwGetWindowUserPointer(window);
+    if (action != GLFW_RELEASE)
+        on_repeating_key(viewer, key);
+    if (action == GLFW_PRESS)
+        on_key_press(viewer, key);
+}
+
+/* In this and the next, the pointer's motion is in radians of the view. */
+static void look_around(pilot_state *pilot, double right, double down) {
+    pilot->heading = fmod(pilot->heading + right / DEGREE + 360, 360);
+    pilot->pitch -= down / DEGREE;
+}
+
+/* The ground in the middle of the view follows the pointer. */
+static void drag_ground(pilot_state *pilot, const trl_body *body, double right, double down) {
+    double foreshortening = sin(fmax(-pilot->pitch, SHALLOWEST_DRAG_DEGREES) * DEGREE);
+    double range = pilot->above / foreshortening;
+    pilot_slide(pilot, body, down * range / foreshortening, -right * range);
 }
 
 static void on_cursor(GLFWwindow *window, double x, double y) {
-    viewer *v = glfw.GetWindowUserPointer(window);
-    pilot *p = &v->pilot;
-    double right = (x - v->cursor[0]) / v->camera.fy, down = (y - v->cursor[1]) / v->camera.fy;
-    bool dragging = glfw.GetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-    v->cursor[0] = x, v->cursor[1] = y;
-    if (glfw.GetMouseButton(window, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS ||
-        (dragging && p->walking)) {
-        p->heading = fmod(p->heading + right / DEGREE + 360, 360);
-        p->pitch -= down / DEGREE;
-    } else if (dragging) {
-        /* The ground in the middle of the view follows the pointer. */
-        double slant = sin(fmax(-p->pitch, 25) * DEGREE), range = p->above / slant;
-        pilot_slide(p, body_of(v), down * range / slant, -right * range);
-    }
+    viewer_state *viewer = glfw.glfwGetWindowUserPointer(window);
+    double right = (x - viewer->cursor[0]) / viewer->camera.fy;
+    double down = (y - viewer->cursor[1]) / viewer->camera.fy;
+    viewer->cursor[0] = x;
+    viewer->cursor[1] = y;
+
+    bool left_held = glfw.glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
+    bool right_held = glfw.glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS;
+    if (right_held || (left_held && viewer->pilot.walking))
+        look_around(&viewer->pilot, right, down);
+    else if (left_held)
+        drag_ground(&viewer->pilot, viewer_body(viewer), right, down);
 }
 
 static void on_scroll(GLFWwindow *window, double sideways, double notches) {
     (void)sideways;
-    viewer *v = glfw.GetWindowUserPointer(window);
-    pilot_zoom(&v->pilot, body_of(v), notches);
+    viewer_state *viewer = glfw.glfwGetWindowUserPointer(window);
+    pilot_zoom(&viewer->pilot, viewer_body(viewer), notches);
 }
 
-void input_attach(viewer *v) {
-    glfw.SetWindowUserPointer(v->window, v);
+void input_attach(viewer_state *viewer) {
+    GLFWwindow *window = viewer->window;
+    glfw.glfwSetWindowUserPointer(window, viewer);
     /* A tap that falls between two slow frames still counts. */
-    glfw.SetInputMode(v->window, GLFW_STICKY_KEYS, GLFW_TRUE);
-    glfw.GetCursorPos(v->window, &v->cursor[0], &v->cursor[1]);
-    glfw.SetKeyCallback(v->window, on_key);
-    glfw.SetCursorPosCallback(v->window, on_cursor);
-    glfw.SetScrollCallback(v->window, on_scroll);
+    glfw.glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE);
+    glfw.glfwGetCursorPos(window, &viewer->cursor[0], &viewer->cursor[1]);
+    glfw.glfwSetKeyCallback(window, on_key);
+    glfw.glfwSetCursorPosCallback(window, on_cursor);
+    glfw.glfwSetScrollCallback(window, on_scroll);
 }
 
-static double axis(const viewer *v, int positive, int negative) {
-    return glfw.GetKey(v->window, positive) - glfw.GetKey(v->window, negative);
+static bool key_held(const viewer_state *viewer, int key) {
+    return glfw.glfwGetKey(viewer->window, key) == GLFW_PRESS;
 }
 
-void input_poll(viewer *v, double seconds) {
-    glfw.PollEvents();
-    seconds *= glfw.GetKey(v->window, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ? 4 : 1;
-    pilot_fly(&v->pilot, body_of(v), axis(v, GLFW_KEY_W, GLFW_KEY_S),
-              axis(v, GLFW_KEY_D, GLFW_KEY_A), axis(v, GLFW_KEY_E, GLFW_KEY_Q), seconds);
+void input_poll(viewer_state *viewer, double seconds) {
+    glfw.glfwPollEvents();
+    if (key_held(viewer, GLFW_KEY_LEFT_SHIFT))
+        seconds *= SHIFT_SPEED_FACTOR;
+    int ahead = key_held(viewer, GLFW_KEY_W) - key_held(viewer, GLFW_KEY_S);
+    int right = key_held(viewer, GLFW_KEY_D) - key_held(viewer, GLFW_KEY_A);
+    int up = key_held(viewer, GLFW_KEY_E) - key_held(viewer, GLFW_KEY_Q);
+    pilot_fly(&viewer->pilot, viewer_body(viewer), ahead, right, up, seconds);
 }

@@ -1,76 +1,92 @@
-/* Moving a camera by hand. */
-#include "viewer/viewer.h"
+#include "viewer/pilot.h"
 
-#define EYE_HEIGHT 1.7
-#define LOWEST 0.5
-#define WALKING_SPEED 2.5
+#include "base/status.h"
+#include "common/places.h"
 
-static double dot(const double a[3], const double b[3]) {
-    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+#define EYE_HEIGHT_METRES 1.7
+#define MIN_HEIGHT_METRES 0.5
+#define MAX_ALTITUDE_METRES 1e9
+#define WALKING_METRES_PER_SECOND 2.5
+#define MIN_FLYING_METRES_PER_SECOND 3
+#define MAX_FLAT_SLIDE_METRES 1e6
+#define STRAIGHT_DOWN_DEGREES (-89)
+
+/* The share of the height that is left after one notch. */
+#define ZOOM_PER_NOTCH 0.8
+/* A zoom descends at least this steeply, or a level view would send it to the horizon. */
+#define SHALLOWEST_ZOOM_DEGREES (-20)
+
+/* In world axes, through a pixel of the image's middle column. */
+static vector direction_through_row(const trl_camera *camera, double row) {
+    trl_camera at_origin = *camera;
+    vector_store((vector){0, 0, 0}, at_origin.position);
+    double point[3];
+    trl_camera_unproject(&at_origin, camera->cx, row, 1, point);
+    return vector_of(point);
 }
 
-void angles_of(const trl_body *body, const double at[2], const double direction[3], double *heading,
-               double *pitch) {
-    double east[3], north[3], up[3];
-    trl_direction_from_angles(body, at, 90, 0, east);
-    trl_direction_from_angles(body, at, 0, 0, north);
-    trl_direction_from_angles(body, at, 0, 90, up);
-    *heading = fmod(atan2(dot(direction, east), dot(direction, north)) / DEGREE + 360, 360);
-    *pitch = atan2(dot(direction, up), hypot(dot(direction, east), dot(direction, north))) / DEGREE;
-}
-
-pilot pilot_from(const trl_body *body, const trl_camera *camera) {
-    pilot p = {0};
-    trl_camera turned = *camera;
-    double ahead[3], above_it[3], unused;
-    memset(turned.position, 0, sizeof turned.position);
-    trl_camera_unproject(&turned, camera->cx, camera->cy, 1, ahead);
-    p.altitude = trl_place_from_position(body, camera->position, p.at);
-    angles_of(body, p.at, ahead, &p.heading, &p.pitch);
+pilot_state pilot_from(const trl_body *body, const trl_camera *camera) {
+    pilot_state pilot = {0};
+    pilot.altitude = trl_place_from_position(body, camera->position, pilot.at);
+    vector ahead = direction_through_row(camera, camera->cy);
+    pilot.pitch = pitch_of(body, pilot.at, ahead);
     /* Looking straight down, the heading is that of the top of the image. */
-    trl_camera_unproject(&turned, camera->cx, camera->cy - camera->fy, 1, above_it);
-    if (p.pitch < -89)
-        angles_of(body, p.at, above_it, &p.heading, &unused);
-    return p;
+    if (pilot.pitch < STRAIGHT_DOWN_DEGREES)
+        ahead = direction_through_row(camera, camera->cy - camera->fy);
+    pilot.heading = heading_of(body, pilot.at, ahead);
+    return pilot;
 }
 
-void pilot_slide(pilot *p, const trl_body *body, double ahead, double right) {
+void pilot_slide(pilot_state *pilot, const trl_body *body, double ahead, double right) {
     if (ahead == 0 && right == 0)
         return;
-    double position[3], facing[3], side[3], unused,
-        most = body->radius > 0 ? body->radius / 2 : 1e6,
-        scale = fmin(1, most / hypot(ahead, right));
-    trl_position_from_place(body, p->at, 0, position);
-    trl_direction_from_angles(body, p->at, p->heading, 0, facing);
-    trl_direction_from_angles(body, p->at, p->heading + 90, 0, side);
-    for (int k = 0; k < 3; k++)
-        position[k] += (facing[k] * ahead + side[k] * right) * scale;
-    trl_place_from_position(body, position, p->at);
-    angles_of(body, p->at, facing, &p->heading, &unused);
+    vector facing = direction_at(body, pilot->at, pilot->heading, 0);
+    vector side = direction_at(body, pilot->at, pilot->heading + 90, 0);
+    vector step = add(scaled(facing, ahead), scaled(side, right));
+
+    /* The step is a straight line, so it follows a globe only while it is short. */
+    double longest = is_globe(body) ? body->radius / 2 : MAX_FLAT_SLIDE_METRES;
+    double share = fmin(1, longest / hypot(ahead, right));
+
+    double position[3];
+    trl_position_from_place(body, pilot->at, 0, position);
+    vector_store(add_scaled(vector_of(position), step, share), position);
+    trl_place_from_position(body, position, pilot->at);
+    pilot->heading = heading_of(body, pilot->at, facing);
 }
 
-void pilot_fly(pilot *p, const trl_body *body, double ahead, double right, double up,
+void pilot_fly(pilot_state *pilot, const trl_body *body, double ahead, double right, double up,
                double seconds) {
-    double step = (p->walking ? WALKING_SPEED : fmax(3, p->above)) * seconds,
-           pitch = p->walking ? 0 : p->pitch * DEGREE;
-    pilot_slide(p, body, step * ahead * cos(pitch), step * right);
-    p->altitude += step * (ahead * sin(pitch) + up);
+    /* A flyer covers its own height each second, so the ground seems to pass at one rate. */
+    double flying_speed = fmax(MIN_FLYING_METRES_PER_SECOND, pilot->above);
+    double speed = pilot->walking ? WALKING_METRES_PER_SECOND : flying_speed;
+    double pitch = pilot->walking ? 0 : pilot->pitch * DEGREE;
+    double step = speed * seconds;
+    pilot_slide(pilot, body, step * ahead * cos(pitch), step * right);
+    pilot->altitude += step * (ahead * sin(pitch) + up);
 }
 
-void pilot_zoom(pilot *p, const trl_body *body, double notches) {
-    double drop = p->above * (1 - pow(0.8, notches)), pitch = fmin(p->pitch, -20) * DEGREE;
-    p->walking &= notches > 0;
-    pilot_slide(p, body, drop / tan(-pitch), 0);
-    p->altitude -= drop;
-    p->above -= drop;
+void pilot_zoom(pilot_state *pilot, const trl_body *body, double notches) {
+    if (notches <= 0)
+        pilot->walking = false;
+    double drop = pilot->above * (1 - pow(ZOOM_PER_NOTCH, notches));
+    double pitch = fmin(pilot->pitch, SHALLOWEST_ZOOM_DEGREES) * DEGREE;
+    pilot_slide(pilot, body, drop / tan(-pitch), 0);
+    pilot->altitude -= drop;
+    pilot->above -= drop;
 }
 
-trl_status pilot_settle(pilot *p, const trl_world *world, trl_camera *camera, trl_error *error) {
+trl_status pilot_place_camera(pilot_state *pilot, const trl_world *world, trl_camera *camera,
+                              trl_error *error) {
     double ground;
-    TRY(surface_height(world, p->at, &ground, error));
-    p->pitch = fmax(-90, fmin(90, p->pitch));
-    p->altitude = p->walking ? ground + EYE_HEIGHT : fmin(fmax(p->altitude, ground + LOWEST), 1e9);
-    p->above = p->altitude - ground;
-    trl_camera_place(camera, trl_world_body(world), p->at, p->altitude, p->heading, p->pitch, 0);
+    TRY(surface_height(world, pilot->at, &ground, error));
+    if (pilot->walking)
+        pilot->altitude = ground + EYE_HEIGHT_METRES;
+    else
+        pilot->altitude = clamp(pilot->altitude, ground + MIN_HEIGHT_METRES, MAX_ALTITUDE_METRES);
+    pilot->above = pilot->altitude - ground;
+    pilot->pitch = clamp(pilot->pitch, -90, 90);
+    trl_camera_place(camera, trl_world_body(world), pilot->at, pilot->altitude, pilot->heading,
+                     pilot->pitch, 0);
     return TRL_OK;
 }

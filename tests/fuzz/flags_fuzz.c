@@ -2,31 +2,43 @@
 #include "fuzz.h"
 
 #include "commands/frame_files.h"
+#include "common/flags.h"
 
-static void expand_patterns(const options *o) {
-    output_names patterns = {o->output, o->depth, o->ids, o->radiance, o->stats};
+#define MAX_WORDS 64
+#define LAST_FRAME 99999999
+
+/* Patterns that serve for one frame must serve for another, and give it files of its own. */
+static void expand_patterns(const command_options *options) {
+    output_names patterns = {
+        {options->output, options->depth, options->ids, options->radiance, options->stats}};
     static frame_files first, last;
     trl_error error;
-    if (name_files(&patterns, 0, &first, &error) != TRL_OK)
+    if (frame_files_name(&patterns, 0, &first, &error) != TRL_OK)
         return;
-    REQUIRE(name_files(&patterns, 99999999, &last, &error) == TRL_OK ||
-            strstr(error.message, "too long"));
-    for (int k = 0; k < OUTPUT_COUNT; k++)
-        REQUIRE(!first.text[k][0] || strcmp(first.text[k], last.text[k]) != 0);
+    if (frame_files_name(&patterns, LAST_FRAME, &last, &error) != TRL_OK) {
+        REQUIRE(strstr(error.message, "too long"));
+        return;
+    }
+    for (int kind = 0; kind < OUTPUT_COUNT; kind++)
+        if (patterns.files[kind])
+            REQUIRE(strcmp(first.names.files[kind], last.names.files[kind]) != 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
-    static const command any = {.name = "any", .flags = ~0u, .most_names = MAX_NAMES};
-    char *text = strndup((const char *)bytes, size), *words[64];
+    static const command_desc any = {.name = "any", .flags = ~0u, .max_names = MAX_NAMES};
+    char *text = strndup((const char *)bytes, size);
+    char *words[MAX_WORDS];
     int count = 0;
-    for (char *rest = text; rest && count < (int)COUNT_OF(words);)
-        words[count++] = strsep(&rest, "\n");
-    options o = {0};
+    for (char *rest = text; rest && count < MAX_WORDS; count++)
+        words[count] = strsep(&rest, "\n");
+
+    command_options options;
     trl_error error = {0};
-    if (parse_options(&any, count, words, &o, &error) == TRL_OK) {
-        REQUIRE(isnan(o.size[0]) == isnan(o.size[1]) && isnan(o.at[0]) == isnan(o.at[2]));
-        REQUIRE(!(o.size[0] < 1 || o.size[1] > TRL_MAX_IMAGE_SIDE));
-        expand_patterns(&o);
+    if (parse_flags(&any, count, words, &options, &error) == TRL_OK) {
+        REQUIRE(is_given(options.size[0]) == is_given(options.size[1]));
+        REQUIRE(is_given(options.at[0]) == is_given(options.at[2]));
+        REQUIRE(!(options.size[0] < 1 || options.size[1] > TRL_MAX_IMAGE_SIDE));
+        expand_patterns(&options);
     } else {
         REQUIRE(error.status == STATUS_USAGE && error.message[0]);
     }

@@ -1,0 +1,104 @@
+#include "bench/flights.h"
+
+#include "base/host.h"
+#include "common/places.h"
+
+#define DEGREES_PER_METRE (1 / (TRL_EARTH_RADIUS * DEGREE))
+
+#define ORBIT_METRES 2e7
+/* The part of a descent in which the view lifts from straight down, as shares of the path. */
+#define LIFT_START 0.1
+#define LIFT_LENGTH 0.35
+
+#define OVER_THE_FOREST                                                                            \
+    { .length = 400, .above = 32, .heading = 10, .pitch = -12 }
+
+const bench_flight bench_flights[] = {
+    {
+        .name = "descent",
+        .kind = FLIGHT_STREAM,
+        .frames = 1200,
+        .memory_mib = 512,
+        .starts_cold = true,
+        .baseline_instancing = "gpu",
+        .make_scene = make_hills,
+        .path = {.from_orbit = true, .above = 1.7, .heading = 10, .pitch = -12},
+    },
+    {
+        .name = "forest",
+        .kind = FLIGHT_STREAM,
+        .frames = 600,
+        .memory_mib = 512,
+        .baseline_instancing = "cluster",
+        .make_scene = make_forest,
+        .path = OVER_THE_FOREST,
+    },
+    {
+        .name = "boulders",
+        .kind = FLIGHT_STREAM,
+        .frames = 600,
+        .memory_mib = 512,
+        .baseline_instancing = "cluster",
+        .make_scene = make_boulders,
+        .path = {.start = -2900, .length = 600, .above = 60, .heading = 10, .pitch = -8},
+    },
+    {
+        .name = "ten-million",
+        .kind = FLIGHT_STREAM,
+        .frames = 200,
+        .memory_mib = 912,
+        .make_scene = make_crowd,
+        .path = {.start = -11000, .length = 600, .above = 1500, .heading = 10, .pitch = -14},
+    },
+    {
+        .name = "cull",
+        .kind = FLIGHT_CULL,
+        .frames = 200,
+        .memory_mib = 1024,
+        .make_scene = make_wedge,
+        .path = {.start = -13600, .length = 200, .above = 300, .heading = 0, .pitch = -3},
+    },
+    {
+        .name = "realize",
+        .kind = FLIGHT_REALIZE,
+        .frames = 10,
+        .make_scene = make_hills,
+        .path = {.length = 2e6, .above = 300, .heading = 10, .pitch = -12},
+    },
+    {
+        .name = "batch",
+        .kind = FLIGHT_BATCH,
+        .frames = 600,
+        .memory_mib = 512,
+        .make_scene = make_forest,
+        .path = OVER_THE_FOREST,
+    },
+};
+
+const size_t bench_flight_count = COUNT_OF(bench_flights);
+
+/* It falls by the same share each frame. */
+static double descent_height(double last_height, double progress) {
+    return ORBIT_METRES * pow(last_height / ORBIT_METRES, progress);
+}
+
+/* It eases in and out, by a smoothstep. */
+static double descent_pitch(double last_pitch, double progress) {
+    double lift = clamp((progress - LIFT_START) / LIFT_LENGTH, 0, 1);
+    return -90 + (last_pitch + 90) * lift * lift * (3 - 2 * lift);
+}
+
+trl_status flight_place_camera(const bench_flight *flight, const bench_scene *scene,
+                               double progress, trl_camera *camera, trl_error *error) {
+    const flight_path *path = &flight->path;
+    double north = path->start + path->length * progress;
+    double at[2] = {scene->at[0] + north * DEGREES_PER_METRE, scene->at[1]};
+    double ground;
+    TRY(surface_height(scene->world, at, &ground, error));
+
+    double above = path->from_orbit ? descent_height(path->above, progress) : path->above;
+    double pitch = path->from_orbit ? descent_pitch(path->pitch, progress) : path->pitch;
+    trl_camera_place(camera, trl_world_body(scene->world), at, ground + above, path->heading, pitch,
+                     0);
+    return TRL_OK;
+}

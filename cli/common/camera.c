@@ -1,0 +1,133 @@
+#include "common/camera.h"
+
+#include "base/maths.h"
+#include "common/command.h"
+#include "common/places.h"
+
+#include <terrella/vulkan.h>
+
+#define DEFAULT_WIDTH 1280
+#define DEFAULT_HEIGHT 720
+#define MIN_QUATERNION_LENGTH_SQUARED 1e-12
+
+/* With no --look, the camera aims this far below the horizon. */
+#define BELOW_HORIZON_DEGREES 10
+/* Once the horizon dips by more than this, it aims at the globe's centre instead. */
+#define GLOBE_DIP_DEGREES 45
+
+static const double *pose_rotation(const command_options *options) {
+    return &options->pose[3];
+}
+
+static trl_status check_pose_flags(const command_options *options, trl_error *error) {
+    bool has_pose = is_given(options->pose[0]);
+    int positions = is_given(options->at[0]) + is_given(options->above[0]) + has_pose;
+    if (positions > 1)
+        return FAIL_USAGE(error, "give only one of --at, --above and --pose");
+    if (!has_pose)
+        return TRL_OK;
+    if (is_given(options->look[0]))
+        return FAIL_USAGE(error, "--pose has a rotation of its own, so it takes no --look");
+    const double *q = pose_rotation(options);
+    if (square(q[0]) + square(q[1]) + square(q[2]) + square(q[3]) < MIN_QUATERNION_LENGTH_SQUARED)
+        return FAIL_USAGE(error, "--pose: the quaternion is zero");
+    return TRL_OK;
+}
+
+trl_status check_camera_flags(const command_options *options, trl_error *error) {
+    if (options->size[0] * options->size[1] > TRL_MAX_PIXELS)
+        return FAIL_USAGE(error, "--size: %.0fx%.0f is over the limit of %d pixels in all",
+                          options->size[0], options->size[1], TRL_MAX_PIXELS);
+    TRY(check_pose_flags(options, error));
+    if (is_given(options->fov) && is_given(options->intrinsics[0]))
+        return FAIL_USAGE(error, "give --fov or --intrinsics, not both");
+    if (options->intrinsics[0] <= 0 || options->intrinsics[1] <= 0)
+        return FAIL_USAGE(error, "--intrinsics: FX and FY must be above 0");
+    if (fabs(options->sun[1]) > 90)
+        return FAIL_USAGE(error, "--sun: the elevation must be from -90 to 90");
+    return TRL_OK;
+}
+
+void set_lens(const command_options *options, trl_camera *camera) {
+    uint32_t width = (uint32_t)given_or(options->size[0], DEFAULT_WIDTH);
+    uint32_t height = (uint32_t)given_or(options->size[1], DEFAULT_HEIGHT);
+    trl_camera_lens(camera, width, height, given_or(options->fov, DEFAULT_FOV_DEGREES));
+    if (is_given(options->intrinsics[0])) {
+        camera->fx = options->intrinsics[0];
+        camera->fy = options->intrinsics[1];
+        camera->cx = options->intrinsics[2];
+        camera->cy = options->intrinsics[3];
+    }
+}
+
+/* The place and height of --at or --above, or NULL. */
+static const double *given_place(const command_options *options) {
+    if (is_given(options->at[0]))
+        return options->at;
+    if (is_given(options->above[0]))
+        return options->above;
+    return NULL;
+}
+
+static double default_pitch(const trl_body *body, double height) {
+    double horizon_dip = 0;
+    if (is_globe(body))
+        horizon_dip = acos(body->radius / (body->radius + fmax(0, height))) / DEGREE;
+    if (horizon_dip > GLOBE_DIP_DEGREES)
+        return -90;
+    return -horizon_dip - BELOW_HORIZON_DEGREES;
+}
+
+/* `height` is over the ground or the water for --above, and else over the body. */
+static trl_status look_from(const command_options *options, const trl_world *world,
+                            const double at[2], double height, trl_camera *camera,
+                            trl_error *error) {
+    const trl_body *body = trl_world_body(world);
+    TRY(check_latitude(body, is_given(options->at[0]) ? "--at" : "--above", at, error));
+    double ground = 0;
+    if (is_given(options->above[0]))
+        TRY(surface_height(world, at, &ground, error));
+
+    double heading = given_or(options->look[0], 0);
+    double pitch = given_or(options->look[1], default_pitch(body, height));
+    double roll = given_or(options->look[2], 0);
+    trl_camera_place(camera, body, at, ground + height, heading, pitch, roll);
+    return TRL_OK;
+}
+
+trl_status place_camera(const command_options *options, const trl_scene *scene, trl_camera *camera,
+                        trl_error *error) {
+    if (is_given(options->pose[0])) {
+        memcpy(camera->position, options->pose, sizeof camera->position);
+        memcpy(camera->rotation, pose_rotation(options), sizeof camera->rotation);
+        return TRL_OK;
+    }
+
+    const trl_world *world = trl_scene_world(scene);
+    const double *place = given_place(options);
+    if (place)
+        return look_from(options, world, place, place[2], camera, error);
+
+    TRY(trl_scene_place_camera(scene, camera, error));
+    if (!is_given(options->look[0]))
+        return TRL_OK;
+    double at[2];
+    double height = trl_place_from_position(trl_world_body(world), camera->position, at);
+    return look_from(options, world, at, height, camera, error);
+}
+
+void aim_sun(const command_options *options, const trl_body *body, trl_frame *frame) {
+    if (!is_given(options->sun[0]))
+        return;
+    double below_camera[2];
+    trl_place_from_position(body, frame->camera.position, below_camera);
+    /* At a pole, north depends on the longitude that was given. */
+    const double *place = given_place(options);
+    trl_direction_from_angles(body, place ? place : below_camera, options->sun[0], options->sun[1],
+                              frame->sun);
+}
+
+void fix_sun(const command_options *options, const trl_body *body, trl_frame *frame) {
+    trl_default_sun(body, &frame->camera, frame->sun);
+    aim_sun(options, body, frame);
+}

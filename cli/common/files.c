@@ -1,0 +1,61 @@
+#include "common/files.h"
+
+#include "base/system.h"
+#include "common/command.h"
+
+#include <terrella/io.h>
+
+#include <errno.h>
+#include <libgen.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static trl_status check_folder_of(const char *file, trl_error *error) {
+    /* dirname may change its argument. */
+    char copy[PATH_SIZE];
+    snprintf(copy, sizeof copy, "%s", file);
+    if (access(dirname(copy), W_OK) != 0)
+        return FAIL(error, TRL_ERROR_FILE, "cannot write %s: %s", file, strerror(errno));
+    return TRL_OK;
+}
+
+static bool is_among(const char *file, const char *const *files, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (given_as(files[k], file))
+            return true;
+    return false;
+}
+
+trl_status check_writable(const char *const *files, size_t count, trl_error *error) {
+    for (size_t k = 0; k < count; k++) {
+        const char *file = files[k];
+        if (!file)
+            continue;
+        struct stat info;
+        bool exists = stat(file, &info) == 0;
+        if (!exists)
+            TRY(check_folder_of(file, error));
+        if (exists && S_ISDIR(info.st_mode))
+            return FAIL(error, TRL_ERROR_FILE, "cannot write %s: it is a folder", file);
+
+        /* A pipe or a device, such as /dev/null, can take several outputs. */
+        bool can_be_shared = exists && !S_ISREG(info.st_mode);
+        if (!can_be_shared && is_among(file, files, k))
+            return FAIL_USAGE(error, "%s is named for two outputs", file);
+    }
+    return TRL_OK;
+}
+
+trl_status write_json(const char *file, json_t *root, trl_error *error) {
+    char *text = root ? json_dumps(root, JSON_INDENT(2)) : NULL;
+    json_decref(root);
+    if (!text)
+        return FAIL_MEMORY(error);
+    /* The last newline takes the place of the terminator. */
+    size_t length = strlen(text);
+    text[length] = '\n';
+    trl_status status = trl_write_file(file, text, length + 1, error);
+    free(text);
+    return status;
+}

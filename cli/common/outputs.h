@@ -1,0 +1,49 @@
+/* The files that a picture is written to. */
+#ifndef CLI_COMMON_OUTPUTS_H
+#define CLI_COMMON_OUTPUTS_H
+
+#include "common/options.h"
+
+#include <terrella/vulkan.h>
+
+/* What one pixel of a trl_picture holds. A band is a float or a uint32_t. */
+#define COLOUR_BYTES 4
+#define DEPTH_BANDS 1
+#define ID_BANDS 3
+#define RADIANCE_BANDS 3
+
+typedef enum output_kind {
+    OUTPUT_IMAGE,
+    OUTPUT_DEPTH,
+    OUTPUT_IDS,
+    OUTPUT_RADIANCE,
+    OUTPUT_STATS,
+    OUTPUT_COUNT
+} output_kind;
+
+typedef struct output_names {
+    const char *files[OUTPUT_COUNT]; /* NULL for one that is not wanted */
+} output_names;
+
+/* Whether the image goes to standard output, by -o -. */
+bool image_is_piped(const command_options *options);
+
+/* As the flags name them. An image that is piped has no name. */
+output_names output_names_from(const command_options *options);
+
+/* What the renderer must deliver for them, as TRL_OUTPUT_* bits. */
+uint32_t outputs_wanted(const output_names *names);
+
+/* Refuses the flags of a command that draws to files, before it does any work: the camera's, and
+ * those of the outputs. `example` is a value for -o, to suggest if none was given. */
+trl_status check_picture_flags(const command_options *options, const output_names *names,
+                               const char *example, trl_error *error);
+
+/* Writes each file that has a name, the image last. Calls may overlap. */
+trl_status write_outputs(const output_names *names, const trl_picture *picture,
+                         const trl_camera *camera, trl_error *error);
+
+/* The colour alone, as PNG or JPEG by the file's ending. */
+trl_status write_colour(const char *file, const trl_picture *picture, trl_error *error);
+
+#endif

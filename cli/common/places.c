@@ -1,0 +1,43 @@
+#include "common/places.h"
+
+#include "common/command.h"
+
+trl_status check_latitude(const trl_body *body, const char *flag, const double at[2],
+                          trl_error *error) {
+    if (is_globe(body) && fabs(at[0]) > 90)
+        return FAIL_USAGE(error, "%s: latitude %g is not from -90 to 90", flag, at[0]);
+    return TRL_OK;
+}
+
+trl_status surface_height(const trl_world *world, const double at[2], double *height,
+                          trl_error *error) {
+    trl_environment environment = TRL_INIT(trl_environment);
+    trl_world_get_environment(world, &environment);
+    TRY(trl_world_heights(world, 1, (const double(*)[2])at, height, error));
+    if (environment.ocean)
+        *height = fmax(*height, environment.sea_level);
+    return TRL_OK;
+}
+
+vector direction_at(const trl_body *body, const double at[2], double heading, double pitch) {
+    double direction[3];
+    trl_direction_from_angles(body, at, heading, pitch, direction);
+    return vector_of(direction);
+}
+
+double signed_heading_of(const trl_body *body, const double at[2], vector direction) {
+    double east = dot(direction, direction_at(body, at, 90, 0));
+    double north = dot(direction, direction_at(body, at, 0, 0));
+    return atan2(east, north) / DEGREE;
+}
+
+double heading_of(const trl_body *body, const double at[2], vector direction) {
+    return fmod(signed_heading_of(body, at, direction) + 360, 360);
+}
+
+double pitch_of(const trl_body *body, const double at[2], vector direction) {
+    double east = dot(direction, direction_at(body, at, 90, 0));
+    double north = dot(direction, direction_at(body, at, 0, 0));
+    double up = dot(direction, direction_at(body, at, 0, 90));
+    return atan2(up, hypot(east, north)) / DEGREE;
+}

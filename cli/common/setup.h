@@ -1,0 +1,41 @@
+/* From options to a scene, a renderer and a frame. camera.h places the camera and the sun. */
+#ifndef CLI_COMMON_SETUP_H
+#define CLI_COMMON_SETUP_H
+
+#include "common/options.h"
+
+#include <terrella/io.h>
+#include <terrella/vulkan.h>
+
+#define BYTES_PER_MIB 1048576
+
+/* `desc` points to the other fields, so this must not be copied. */
+typedef struct scene_request {
+    trl_scene_desc desc;
+    trl_body body;
+    uint32_t seed;
+} scene_request;
+
+trl_status scene_request_from(const command_options *options, scene_request *request,
+                              trl_error *error);
+
+/* Each use loads what the one before it does, and then props, and then imagery. */
+typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_PICTURES } scene_use;
+
+/* Leaves nothing open if it fails. */
+trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
+                      trl_error *error);
+
+trl_renderer_desc renderer_desc_from(const command_options *options);
+
+/* Compiled shaders are kept in the user's cache folder, if there is one. */
+trl_status open_renderer(trl_world *world, trl_renderer_desc desc, trl_renderer **renderer,
+                         trl_error *error);
+
+/* A frame that must settle. Its camera has a lens, and is not yet placed. */
+trl_frame frame_from(const command_options *options);
+
+/* It asks for no outputs yet. */
+trl_draw draw_from(const command_options *options, const trl_scene *scene);
+
+#endif

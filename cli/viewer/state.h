@@ -1,0 +1,52 @@
+/* What the viewer's loop, its input and its display share. */
+#ifndef CLI_VIEWER_STATE_H
+#define CLI_VIEWER_STATE_H
+
+#include "common/options.h"
+#include "common/places.h"
+#include "viewer/glfw.h"
+#include "viewer/pilot.h"
+
+#include <terrella/io.h>
+#include <terrella/vulkan.h>
+
+typedef struct viewer_state {
+    const command_options *options;
+    GLFWwindow *window;
+
+    /* The last scene that loaded and drew. */
+    trl_scene *scene;
+    trl_renderer *renderer;
+    long long scene_stamp; /* of its file, when that was last read */
+
+    pilot_state pilot;
+    trl_camera camera; /* the pilot's */
+    trl_frame frame;
+    trl_draw draw;
+
+    /* While frozen, what is drawn is still chosen for the camera as it was. */
+    bool culling_frozen;
+    trl_camera frozen_camera;
+
+    double cursor[2]; /* its last position in the window */
+    bool help_hidden, wants_screenshot;
+
+    double frame_ms;                 /* by the wall clock */
+    char problem[sizeof(trl_error)]; /* a failure that the viewer outlived, or empty */
+    uint8_t *pixels;                 /* the picture with its text */
+    size_t pixel_capacity;           /* bytes */
+} viewer_state;
+
+static inline const trl_body *viewer_body(const viewer_state *viewer) {
+    return trl_world_body(trl_scene_world(viewer->scene));
+}
+
+/* Degrees, as seen from the pilot's place. */
+static inline double viewer_sun_azimuth(const viewer_state *viewer) {
+    return heading_of(viewer_body(viewer), viewer->pilot.at, vector_of(viewer->frame.sun));
+}
+static inline double viewer_sun_elevation(const viewer_state *viewer) {
+    return pitch_of(viewer_body(viewer), viewer->pilot.at, vector_of(viewer->frame.sun));
+}
+
+#endif
