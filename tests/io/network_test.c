@@ -5,6 +5,8 @@
 #include "support/scratch.h"
 #include "support/web_server.h"
 
+#include "io/gdal/thread.h"
+
 #include <errno.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -89,6 +91,9 @@ static void check_guarded(const char *entry, const char *what, const char *refus
     scratch_json("scene.json", "{'version': 1, 'elevation': [%s]}", addressed(entry));
     double height;
     trl_error error = {0};
+    /* GDAL remembers a mosaic's member that failed to open, by the id of the thread and an address.
+     * Keeping the first try's thread gives the second try's another id. */
+    gdal_threads_hold();
     web_server_traffic();
     height_in("scene.json", false, &height, &error);
     outcome command = scratch_run("echo 4.5,4.5 | terrella height scene.json");
@@ -100,6 +105,7 @@ static void check_guarded(const char *entry, const char *what, const char *refus
     /* /vsicurl_streaming/ remembers that it failed. */
     VSICurlClearCache();
     height_in("scene.json", true, &height, &error);
+    gdal_threads_let_go();
     CHECK(web_server_traffic().connections > 0, "%s does not try the server: %s", what,
           error.message);
 }
