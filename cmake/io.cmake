@@ -1,11 +1,11 @@
-# The file readers and writers. A library that they open with dlopen has its full path appended to
-# TERRELLA_LOADED_LIBRARIES, so that the .deb depends on it.
+# The file readers and writers. A library that they open at its first use has its full path appended
+# to TERRELLA_LOADED_LIBRARIES, so that the .deb depends on it.
 pkg_check_modules(TERRELLA_FORMATS REQUIRED IMPORTED_TARGET libpng libdeflate libjpeg)
 pkg_check_modules(TERRELLA_JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_library(CSV_LIBRARY csv REQUIRED)
 terrella_objects(terrella-io-objects src/io)
 target_link_libraries(terrella-io-objects PUBLIC PkgConfig::TERRELLA_FORMATS
-                      PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY} ${CMAKE_DL_LIBS})
+                      PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY})
 
 # GDAL and Assimp bring over a hundred libraries with them, so each is opened at its first use.
 foreach(module gdal assimp)

@@ -1,7 +1,7 @@
 /* Mending glTF and GLB. What it makes would go on to Assimp, which is not run here. */
 #include "fuzz.h"
 
-#include "io/models/model.h"
+#include "io/models/gltf.h"
 
 #include <string.h>
 

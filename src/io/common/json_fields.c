@@ -6,82 +6,120 @@
 #include <stdio.h>
 #include <string.h>
 
-#define LONGEST_KEY 40
+/* Only this many characters of a key are compared, when one is suggested. */
+#define MAX_KEY_SIZE 40
 
-/* Levenshtein's distance, ignoring case. */
-static size_t edit_distance(const char *a, const char *b) {
-    size_t row[LONGEST_KEY + 1], size = MIN(strlen(b), LONGEST_KEY);
-    for (size_t k = 0; k <= size; k++)
+/* Levenshtein's distance, ignoring case. It keeps one row of the usual table. */
+static size_t edit_distance(const char *typed, const char *known) {
+    size_t known_size = MIN(strlen(known), MAX_KEY_SIZE);
+    size_t row[MAX_KEY_SIZE + 1];
+    for (size_t k = 0; k <= known_size; k++)
         row[k] = k;
-    for (size_t i = 0; a[i] && i < LONGEST_KEY; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t k = 1; k <= size; k++) {
-            size_t swapped = diagonal + (tolower((unsigned char)a[i]) != b[k - 1]);
+    for (size_t i = 0; typed[i] && i < MAX_KEY_SIZE; i++) {
+        size_t diagonal = row[0];
+        row[0]++;
+        for (size_t k = 1; k <= known_size; k++) {
+            bool same = tolower((unsigned char)typed[i]) == known[k - 1];
+            size_t by_replacing = same ? diagonal : diagonal + 1;
+            size_t by_adding_or_dropping = MIN(row[k], row[k - 1]) + 1;
             diagonal = row[k];
-            row[k] = MIN(swapped, MIN(row[k], row[k - 1]) + 1);
+            row[k] = MIN(by_replacing, by_adding_or_dropping);
         }
     }
-    return row[size];
+    return row[known_size];
 }
 
 static const char *nearest_key(const char *key, const field *fields, size_t count) {
-    const char *nearest = fields->key;
-    for (const field *f = fields; f < fields + count; f++)
-        if (edit_distance(key, f->key) < edit_distance(key, nearest))
-            nearest = f->key;
+    const char *nearest = fields[0].key;
+    for (size_t k = 1; k < count; k++)
+        if (edit_distance(key, fields[k].key) < edit_distance(key, nearest))
+            nearest = fields[k].key;
     return nearest;
 }
 
-static bool read_numbers(const json_t *value, size_t count, double *to) {
-    if (json_array_size(value) != count)
+static bool is_known_key(const char *key, const field *fields, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (strcmp(key, fields[k].key) == 0)
+            return true;
+    return false;
+}
+
+static bool store_numbers(const json_t *list, size_t count, double *to) {
+    if (json_array_size(list) != count)
         return false;
     for (size_t k = 0; k < count; k++) {
-        if (!json_is_number(json_array_get(value, k)))
+        const json_t *item = json_array_get(list, k);
+        if (!json_is_number(item))
             return false;
-        to[k] = json_number_value(json_array_get(value, k));
+        to[k] = json_number_value(item);
     }
     return true;
 }
 
-static bool store(json_t *value, const field *f) {
-    double number = json_number_value(value), *numbers = f->to;
-    switch (f->type) {
-    case FIELD_NUMBER:
-        return *numbers = number, json_is_number(value);
-    case FIELD_WHOLE:
-        return *(uint32_t *)f->to = (uint32_t)clamp(number, 0, UINT32_MAX),
-                          json_is_number(value) && *(uint32_t *)f->to == number;
-    case FIELD_FLAG:
-        return *(bool *)f->to = json_is_true(value), json_is_boolean(value);
-    case FIELD_TEXT:
-        return (*(const char **)f->to = json_string_value(value)) != NULL;
-    case FIELD_PAIR:
-        return read_numbers(value, 2, numbers);
-    case FIELD_TRIPLE:
-        return numbers[0] = numbers[1] = numbers[2] = number,
-               json_is_number(value) || read_numbers(value, 3, numbers);
-    default:
-        return *(json_t **)f->to = value,
-                        f->type == FIELD_ANY ||
-                            (f->type == FIELD_LIST ? json_is_array(value) : json_is_object(value));
-    }
+static bool store_triple(const json_t *value, double to[3]) {
+    if (!json_is_number(value))
+        return store_numbers(value, 3, to);
+    for (int k = 0; k < 3; k++)
+        to[k] = json_number_value(value);
+    return true;
 }
 
-trl_status read_field(json_t *value, const field *f, trl_error *error) {
-    static const char *const kinds[] = {"a number",
-                                        "a whole number from 0 to 4294967295",
-                                        "true or false",
-                                        "a string",
-                                        "a list of two numbers",
-                                        "a number, or a list of three",
-                                        "a list",
-                                        "an object"};
-    if (!value || json_is_null(value))
-        return f->required ? FAIL(error, TRL_ERROR_FORMAT, "\"%s\" is missing", f->key) : TRL_OK;
-    return store(value, f) ? TRL_OK
-                           : FAIL(error, TRL_ERROR_FORMAT, "\"%s\" must be %s%s", f->key,
-                                  kinds[MIN(f->type, FIELD_OBJECT)],
-                                  json_is_string(value) ? ", not text in quotes" : "");
+static bool store_whole(const json_t *value, uint32_t *to) {
+    double given = json_number_value(value);
+    *to = (uint32_t)clamp(given, 0, UINT32_MAX);
+    return json_is_number(value) && *to == given;
+}
+
+/* False if the value is not of that type. */
+static bool store(json_t *value, field_type type, void *to) {
+    switch (type) {
+    case FIELD_NUMBER:
+        *(double *)to = json_number_value(value);
+        return json_is_number(value);
+    case FIELD_WHOLE:
+        return store_whole(value, to);
+    case FIELD_FLAG:
+        *(bool *)to = json_is_true(value);
+        return json_is_boolean(value);
+    case FIELD_TEXT:
+        *(const char **)to = json_string_value(value);
+        return json_is_string(value);
+    case FIELD_PAIR:
+        return store_numbers(value, 2, to);
+    case FIELD_TRIPLE:
+        return store_triple(value, to);
+    case FIELD_LIST:
+        *(json_t **)to = value;
+        return json_is_array(value);
+    case FIELD_OBJECT:
+        *(json_t **)to = value;
+        return json_is_object(value);
+    case FIELD_ANY:
+        *(json_t **)to = value;
+        break;
+    }
+    return true;
+}
+
+trl_status read_field(json_t *value, field wanted, trl_error *error) {
+    static const char *const type_names[] = {
+        [FIELD_NUMBER] = "a number",
+        [FIELD_WHOLE] = "a whole number from 0 to 4294967295",
+        [FIELD_FLAG] = "true or false",
+        [FIELD_TEXT] = "a string",
+        [FIELD_PAIR] = "a list of two numbers",
+        [FIELD_TRIPLE] = "a number, or a list of three",
+        [FIELD_LIST] = "a list",
+        [FIELD_OBJECT] = "an object",
+        [FIELD_ANY] = "a value",
+    };
+    bool absent = !value || json_is_null(value);
+    if (absent && wanted.required)
+        return FAIL(error, TRL_ERROR_FORMAT, "\"%s\" is missing", wanted.key);
+    if (!absent && !store(value, wanted.type, wanted.to))
+        return FAIL(error, TRL_ERROR_FORMAT, "\"%s\" must be %s%s", wanted.key,
+                    type_names[wanted.type], json_is_string(value) ? ", not text in quotes" : "");
+    return TRL_OK;
 }
 
 trl_status read_fields(json_t *object, const field *fields, size_t count, trl_error *error) {
@@ -89,50 +127,53 @@ trl_status read_fields(json_t *object, const field *fields, size_t count, trl_er
         return FAIL(error, TRL_ERROR_FORMAT, "it must be an object, in braces");
     for (void *item = json_object_iter(object); item; item = json_object_iter_next(object, item)) {
         const char *key = json_object_iter_key(item);
-        size_t k = 0;
-        while (k < count && strcmp(key, fields[k].key) != 0)
-            k++;
-        if (k == count)
+        if (!is_known_key(key, fields, count))
             return FAIL(error, TRL_ERROR_FORMAT, "unknown key \"%.80s\"; did you mean \"%s\"?", key,
                         nearest_key(key, fields, count));
     }
-    for (const field *f = fields; f < fields + count; f++)
-        TRY(read_field(json_object_get(object, f->key), f, error));
+    for (size_t k = 0; k < count; k++)
+        TRY(read_field(json_object_get(object, fields[k].key), fields[k], error));
     return TRL_OK;
+}
+
+trl_status read_number_list(json_t *list, const char *key, double *numbers, trl_error *error) {
+    for (size_t k = 0; k < json_array_size(list); k++)
+        TRY(read_field(json_array_get(list, k), REQUIRED(key, NUMBER, &numbers[k]), error));
+    return TRL_OK;
+}
+
+/* Ignores case, and spaces around the text. */
+static bool is_choice(const char *text, const char *choice) {
+    const char *word = text + strspn(text, " ");
+    size_t size = strlen(choice);
+    return strncasecmp(word, choice, size) == 0 && !word[size + strspn(word + size, " ")];
+}
+
+/* Writes "a, b or c". */
+static void list_choices(const char *const *choices, char *text, size_t room) {
+    snprintf(text, room, "%s", choices[0]);
+    for (size_t k = 1; choices[k]; k++) {
+        size_t size = strlen(text);
+        snprintf(text + size, room - size, "%s%s", choices[k + 1] ? ", " : " or ", choices[k]);
+    }
 }
 
 trl_status read_choice(const char *key, const char *text, const char *const *choices,
                        unsigned *chosen, trl_error *error) {
-    char all[256] = "";
-    const char *word = text + strspn(text, " ");
-    for (*chosen = 0; choices[*chosen]; ++*chosen) {
-        size_t size = strlen(choices[*chosen]);
-        if (strncasecmp(word, choices[*chosen], size) == 0 &&
-            !word[size + strspn(word + size, " ")])
+    for (unsigned k = 0; choices[k]; k++) {
+        if (is_choice(text, choices[k])) {
+            *chosen = k;
             return TRL_OK;
-        snprintf(all + strlen(all), sizeof all - strlen(all), "%s%s",
-                 !*chosen               ? ""
-                 : choices[*chosen + 1] ? ", "
-                                        : " or ",
-                 choices[*chosen]);
+        }
     }
+    char all[256];
+    list_choices(choices, all, sizeof all);
     return FAIL(error, TRL_ERROR_FORMAT, "\"%s\" is \"%.80s\"; it must be %s", key, text, all);
 }
 
 trl_status check_length(const char *key, size_t length, size_t most, trl_error *error) {
-    return length <= most ? TRL_OK
-                          : FAIL(error, TRL_ERROR_LIMIT, "\"%s\" has %zu entries; the limit is %zu",
-                                 key, length, most);
-}
-
-trl_status under_key(trl_status status, const char *key, trl_error *error) {
-    if (status != TRL_OK)
-        error_prefix(error, "%s", key);
-    return status;
-}
-
-trl_status under_item(trl_status status, const char *key, size_t index, trl_error *error) {
-    if (status != TRL_OK)
-        error_prefix(error, "%s[%zu]", key, index);
-    return status;
+    if (length > most)
+        return FAIL(error, TRL_ERROR_LIMIT, "\"%s\" has %zu entries; the limit is %zu", key, length,
+                    most);
+    return TRL_OK;
 }

@@ -1,4 +1,8 @@
-/* Reading a JSON object by a table of its keys. */
+/* Reading a JSON object by a table of its keys:
+ *
+ *     const field fields[] = {REQUIRED("file", TEXT, &file), OPTIONAL("size", NUMBER, &size)};
+ *     TRY(read_fields(object, fields, COUNT_OF(fields), error));
+ */
 #ifndef IO_COMMON_JSON_FIELDS_H
 #define IO_COMMON_JSON_FIELDS_H
 
@@ -6,6 +10,7 @@
 
 #include <jansson.h>
 
+/* Beside each is what a field of that type is stored in. */
 typedef enum field_type {
     FIELD_NUMBER, /* double */
     FIELD_WHOLE,  /* uint32_t */
@@ -25,26 +30,23 @@ typedef struct field {
     bool required;
 } field;
 
+#define OPTIONAL(key, type, to) ((field){key, FIELD_##type, to, false})
+#define REQUIRED(key, type, to) ((field){key, FIELD_##type, to, true})
+
 /* An unknown key is an error that suggests the nearest known one. */
 trl_status read_fields(json_t *object, const field *fields, size_t count, trl_error *error);
-#define READ_FIELDS(object, error, ...)                                                            \
-    read_fields(object, (const field[]){__VA_ARGS__}, COUNT_OF(((const field[]){__VA_ARGS__})),    \
-                error)
-#define OPTIONAL(key, type, to)                                                                    \
-    { key, FIELD_##type, to, false }
-#define REQUIRED(key, type, to)                                                                    \
-    { key, FIELD_##type, to, true }
 
-trl_status read_field(json_t *value, const field *f, trl_error *error);
+/* Reads one value, which may be NULL. The key only names it in a message. */
+trl_status read_field(json_t *value, field wanted, trl_error *error);
+
+/* Reads each item of a list, which may be NULL, as a number. */
+trl_status read_number_list(json_t *list, const char *key, double *numbers, trl_error *error);
 
 /* Which of `choices`, a list that ends in NULL, the text is, in any case. */
 trl_status read_choice(const char *key, const char *text, const char *const *choices,
                        unsigned *chosen, trl_error *error);
 
+/* Fails if the list under `key` has more than `most` entries. */
 trl_status check_length(const char *key, size_t length, size_t most, trl_error *error);
-
-/* Passes on a status, saying where in the file it arose. */
-trl_status under_key(trl_status status, const char *key, trl_error *error);
-trl_status under_item(trl_status status, const char *key, size_t index, trl_error *error);
 
 #endif

@@ -6,10 +6,8 @@
 
 #include <jansson.h>
 
-#define MAX_JSON_DEPTH 64
-
 /* Also takes a byte-order mark, comments and trailing commas, which it blanks out of `contents`.
- * Every number becomes a real. */
+ * Every number becomes a real. The caller owns `root`. */
 trl_status json_parse_typed(const file_bytes *contents, json_t **root, trl_error *error);
 
 #endif

@@ -1,30 +1,62 @@
 #include "io/common/number.h"
 
-#include "io/common/files.h"
+#include "base/host.h"
+#include "io/common/plain_locale.h"
+#include "io/common/text.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
-#define LONGEST 400
+#define MAX_NUMBER_SIZE 400 /* characters */
+#define GROUP_SIZE 3        /* digits between separators of thousands */
 
-/* Leaves ASCII, with a space for any separator of thousands but a point or a comma. */
-static bool simplify(const char *text, char *plain) {
-    static const char *const swaps[][2] = {
-        {"\xe2\x88\x92", "-"}, {"\xe2\x80\x93", "-"}, {"\xc2\xa0", " "}, {"\xe2\x80\xaf", " "},
-        {"\xc2\xb0", ""},      {"\xb0", ""},          {"\xa0", " "},     {"'", " "}};
+typedef struct substitute {
+    const char *typed;
+    char plain; /* 0: it is dropped */
+} substitute;
+
+static const substitute substitutes[] = {
+    {"\xe2\x88\x92", '-'}, /* minus sign */
+    {"\xe2\x80\x93", '-'}, /* en dash */
+    {"\xc2\xa0", ' '},     /* no-break space */
+    {"\xe2\x80\xaf", ' '}, /* narrow no-break space */
+    {"\xc2\xb0", 0},       /* degree sign */
+    {"\xb0", 0},           /* degree sign in Latin-1 */
+    {"\xa0", ' '},         /* no-break space in Latin-1 */
+    {"'", ' '},            /* the Swiss separator of thousands */
+};
+
+/* The part of a number between its sign and any exponent. */
+typedef struct mantissa {
+    const char *start, *end;
+    const char *mark; /* its decimal mark, or NULL */
+} mantissa;
+
+static const substitute *substitute_at(const char *text) {
+    /* Nearly every character is a digit, so those skip the search. */
+    if (isdigit((unsigned char)*text))
+        return NULL;
+    for (size_t k = 0; k < COUNT_OF(substitutes); k++)
+        if (*text == substitutes[k].typed[0] && starts_with(text, substitutes[k].typed))
+            return &substitutes[k];
+    return NULL;
+}
+
+/* Copies the text with its substitutes made and its ends trimmed. False if nothing is left, or if
+ * it is too long. */
+static bool simplify(const char *text, char plain[MAX_NUMBER_SIZE + 1]) {
     size_t size = 0;
-    while (*text && size < LONGEST) {
-        size_t k = *text < 0 || *text == '\'' ? 0 : sizeof swaps / sizeof *swaps;
-        while (k < sizeof swaps / sizeof *swaps &&
-               strncmp(text, swaps[k][0], strlen(swaps[k][0])) != 0)
-            k++;
-        bool swapped = k < sizeof swaps / sizeof *swaps;
-        const char *from = swapped ? swaps[k][1] : text;
-        text += swapped ? strlen(swaps[k][0]) : 1;
-        if (*from && (*from != ' ' || size))
-            plain[size++] = *from;
+    while (*text && size < MAX_NUMBER_SIZE) {
+        char character = *text;
+        const substitute *found = substitute_at(text);
+        if (found)
+            character = found->plain;
+        text += found ? strlen(found->typed) : 1;
+        bool leading_space = character == ' ' && size == 0;
+        if (character && !leading_space)
+            plain[size++] = character;
     }
     while (size && plain[size - 1] == ' ')
         size--;
@@ -32,49 +64,82 @@ static bool simplify(const char *text, char *plain) {
     return size && !*text;
 }
 
+/* Cuts N, S, E or W from the end of an unsigned number, and gives it; or gives 0. */
 static char take_hemisphere(char *plain) {
-    size_t size = strlen(plain);
-    char letter = plain[size - 1];
-    if (!strchr("NSEW", letter) || !strchr(DIGITS, plain[0]))
+    size_t last = strlen(plain) - 1;
+    char letter = plain[last];
+    if (!strchr("NSEW", letter) || !isdigit((unsigned char)plain[0]))
         return 0;
-    do
-        plain[--size] = 0;
-    while (plain[size - 1] == ' ');
+    while (plain[last - 1] == ' ')
+        last--;
+    plain[last] = 0;
     return letter;
 }
 
+/* The last point or comma is the decimal mark, unless it occurs twice. */
+static mantissa find_mantissa(const char *plain) {
+    bool has_sign = *plain == '-' || *plain == '+';
+    mantissa found = {.start = has_sign ? plain + 1 : plain};
+    found.end = found.start + strspn(found.start, DIGITS "., ");
+    for (const char *c = found.start; c < found.end; c++)
+        if (*c == '.' || *c == ',')
+            found.mark = c;
+    if (found.mark && strchr(found.start, *found.mark) != found.mark)
+        found.mark = NULL;
+    return found;
+}
+
+/* Copies the number as C would write it. False if a separator of thousands is out of place. */
+static bool drop_separators(const char *plain, const mantissa *part, char *c_style) {
+    for (const char *c = plain; *c; c++) {
+        bool in_mantissa = c >= part->start && c < part->end;
+        if (c == part->mark) {
+            *c_style++ = '.';
+        } else if (!in_mantissa || isdigit((unsigned char)*c)) {
+            *c_style++ = *c;
+        } else {
+            bool in_fraction = part->mark && c > part->mark;
+            if (c == part->start || in_fraction || strspn(c + 1, DIGITS) != GROUP_SIZE)
+                return false;
+        }
+    }
+    *c_style = 0;
+    return true;
+}
+
+static bool mark_could_group_thousands(const mantissa *part) {
+    size_t leading_digits = strspn(part->start, DIGITS);
+    bool group_before = part->start + leading_digits == part->mark && leading_digits >= 1 &&
+                        leading_digits <= GROUP_SIZE && *part->start != '0';
+    bool group_after = part->end - part->mark == 1 + GROUP_SIZE && !*part->end;
+    return group_before && group_after;
+}
+
+static bool parse_c_style(const char *text, double *value) {
+    char *rest;
+    plain_locale held = locale_enter();
+    *value = strtod(text, &rest);
+    locale_leave(held);
+    /* strtod would also take hexadecimal. */
+    bool decimal = !text[strspn(text, DIGITS "+-.eE")];
+    return decimal && rest != text && !*rest && isfinite(*value);
+}
+
 bool number_parse(const char *text, number *parsed) {
-    char plain[LONGEST + 1] = "", digits[LONGEST + 1];
+    char plain[MAX_NUMBER_SIZE + 1] = "";
     if (!simplify(text, plain))
         return false;
     *parsed = (number){.hemisphere = take_hemisphere(plain)};
-    const char *start = plain + (*plain == '-' || *plain == '+'),
-               *end = start + strspn(start, DIGITS "., "), *mark = NULL;
-    for (const char *c = start; c < end; c++)
-        mark = *c == '.' || *c == ',' ? c : mark;
-    if (mark && strchr(start, *mark) != mark)
-        mark = NULL;
-    size_t size = 0;
-    for (const char *c = plain; *c; c++) {
-        bool groups = c >= start && c < end && c != mark && !strchr(DIGITS, *c);
-        if (groups && (c == start || (mark && c > mark) || strspn(c + 1, DIGITS) != 3))
-            return false;
-        if (!groups)
-            digits[size++] = (char)(c == mark ? '.' : *c);
+
+    mantissa part = find_mantissa(plain);
+    char c_style[MAX_NUMBER_SIZE + 1];
+    if (!drop_separators(plain, &part, c_style) || !parse_c_style(c_style, &parsed->value))
+        return false;
+    if (part.mark) {
+        parsed->mark = *part.mark;
+        parsed->ambiguous = mark_could_group_thousands(&part);
     }
-    digits[size] = 0;
-    if (mark) {
-        size_t before = strspn(start, DIGITS);
-        parsed->mark = *mark;
-        parsed->ambiguous = start + before == mark && before >= 1 && before <= 3 && *start != '0' &&
-                            end == mark + 4 && !*end;
-    }
-    char *rest;
-    plain_locale held = locale_enter();
-    parsed->value = strtod(digits, &rest);
-    locale_leave(held);
     if (parsed->hemisphere == 'S' || parsed->hemisphere == 'W')
         parsed->value = -parsed->value;
-    return !*rest && rest != digits && isfinite(parsed->value) &&
-           strspn(digits, DIGITS "+-.eE") == size;
+    return true;
 }

@@ -1,23 +1,35 @@
-/* Reading GDAL's datasets as heights or colours. */
+/* Reading a window of one of GDAL's bands. */
 #ifndef IO_GDAL_CELLS_H
 #define IO_GDAL_CELLS_H
 
-#include "io/common/files.h"
+#include "base/host.h"
 #include "io/gdal/functions.h"
 
-/* How a dataset's bands become sRGB and alpha. */
-typedef struct colour_bands {
-    int bands[3];
-    double white; /* the value of full brightness */
-    bool linear, has_palette;
-    uint8_t palette[256][4];
-} colour_bands;
+#include <terrella/terrella.h>
 
-void colour_bands_choose(GDALDatasetH dataset, bool linear, colour_bands *how);
+/* Once it is read, a cell is a float, or red, green, blue and alpha. */
+#define CELL_BYTES 4
 
-/* Both are false on failure. Voids, by the band's mask, come out as alpha 0 or as NaN. */
-bool read_colours(const trl_host *host, GDALDatasetH dataset, const colour_bands *how,
-                  const trl_window *window, uint8_t *pixels);
+/* A value as large as this is no height: it marks a void. */
+#define HUGE_CELL_VALUE 1e30
+
+/* A whole file is read in strips this high, which keeps the working memory small. */
+#define STRIP_ROWS 64
+
+static inline size_t window_cells(const trl_window *window) {
+    return (size_t)window->width * window->height;
+}
+
+/* The short name of the driver that opened it, such as "GTiff". */
+static inline const char *dataset_format(GDALDatasetH dataset) {
+    return gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(dataset));
+}
+
+/* `stride` is the bytes from one cell to the next in `cells`. False on failure. */
+bool read_band(GDALRasterBandH band, const trl_window *window, GDALDataType type, void *cells,
+               int stride);
+
+/* A void, by the band's mask or by `nodata` unless that is NULL, is NaN. False on failure. */
 bool read_values(const trl_host *host, GDALRasterBandH band, const double *nodata,
                  const trl_window *window, float *values);
 

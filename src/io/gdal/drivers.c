@@ -2,7 +2,6 @@
  * also holds for whatever a VRT names. Drivers that the host has put there stay. */
 #include "io/gdal/functions.h"
 
-#include <dlfcn.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,30 +11,32 @@ static const char file_drivers[] =
     "VRT GTiff NITF RPFTOC ECRGTOC HFA ELAS ESRIC AIGrid AAIGrid GRASSASCIIGrid ISG SDTS DTED PNG "
     "JPEG JDEM GIF BIGGIF FITS BSB BMP DIMAP PCIDSK PCRaster ILWIS SGI SRTMHGT Leveller Terragen "
     "netCDF HDF4 HDF4Image ISIS3 ISIS2 PDS PDS4 VICAR TIL ERS JP2OpenJPEG GRIB RMF IDRISI GSAG "
-    "GSBG "
-    "GS7BG MAP WEBP SENTINEL2 PNM DOQ1 DOQ2 PAux MFF HKV GSC FAST BT LAN NDF EIR LCP GTX ACE2 KRO "
-    "ROIPAC RRASTER BYN ARG USGSDEM GXF BAG HDF5 HDF5Image NWT_GRD NWT_GRC ADRG SRP BLX SAGA XYZ "
-    "HF2 CTG ZMap NGSGEOID PRF SIGDEM EXR HEIF TGA JPEGXL GeoPackage GenBin ENVI EHdr ISCE Zarr";
+    "GSBG GS7BG MAP WEBP SENTINEL2 PNM DOQ1 DOQ2 PAux MFF HKV GSC FAST BT LAN NDF EIR LCP GTX ACE2 "
+    "KRO ROIPAC RRASTER BYN ARG USGSDEM GXF BAG HDF5 HDF5Image NWT_GRD NWT_GRC ADRG SRP BLX SAGA "
+    "XYZ HF2 CTG ZMap NGSGEOID PRF SIGDEM EXR HEIF TGA JPEGXL GeoPackage GenBin ENVI EHdr ISCE "
+    "Zarr";
 static const char service_drivers[] = "WCS WMS WMTS OGCAPI STACTA STACIT HTTP";
 
 struct gdal_functions gdal;
-static const char *const names[] = {GDAL_FUNCTIONS(LAZY_NAME) NULL};
-static lazy_library library = {GDAL_LIBRARY, "rasters, textures and TIFF files", names,
-                               &gdal,        PTHREAD_MUTEX_INITIALIZER,          NULL};
+static const char *const function_names[] = {GDAL_FUNCTIONS(LIBRARY_NAME) NULL};
+static shared_library library = {.file = GDAL_LIBRARY,
+                                 .purpose = "rasters, textures and TIFF files",
+                                 .function_names = function_names,
+                                 .functions = &gdal};
 
 /* One that this build of GDAL lacks is passed over, and one that is already there does nothing. */
 static void register_drivers(const char *list) {
-    for (size_t size; *list; list += size + (list[size] != 0)) {
-        size = strcspn(list, " ");
+    while (*list) {
+        size_t size = strcspn(list, " ");
+        bool is_vector_driver = strncmp(list, "GeoPackage", size) == 0;
         char name[64];
-        snprintf(name, sizeof name, "%s%.*s",
-                 strncmp(list, "GeoPackage", size) == 0 ? "RegisterOGR" : "GDALRegister_",
+        snprintf(name, sizeof name, "%s%.*s", is_vector_driver ? "RegisterOGR" : "GDALRegister_",
                  (int)size, list);
-        void *found = dlsym(library.handle, name);
-        void (*function)(void);
-        memcpy(&function, &found, sizeof function);
-        if (function)
-            function();
+        library_function register_driver = library_find(&library, name);
+        if (register_driver)
+            register_driver();
+        list += size;
+        list += strspn(list, " ");
     }
 }
 
@@ -54,22 +55,22 @@ static void register_service_drivers(void) {
 }
 
 trl_status gdal_load(trl_error *error) {
-    static pthread_once_t registered = PTHREAD_ONCE_INIT;
-    TRY(lazy_library_load(&library, error));
-    pthread_once(&registered, register_file_drivers);
+    static system_once registered;
+    TRY(library_load(&library, error));
+    run_once(&registered, register_file_drivers);
     return TRL_OK;
+}
+
+void gdal_add_services(void) {
+    static system_once registered;
+    run_once(&registered, register_service_drivers);
 }
 
 /* netCDF turns this off, but only on the first thread that uses it. */
 void gdal_silence_hdf5(void) {
-    void *found = dlsym(library.handle, "H5Eset_auto2");
-    int (*set_printer)(int64_t stack, void *printer, void *user);
-    memcpy(&set_printer, &found, sizeof set_printer);
+    typedef int printer_setter(int64_t error_stack, void *printer, void *user);
+    const int64_t default_stack = 0;
+    printer_setter *set_printer = (printer_setter *)library_find(&library, "H5Eset_auto2");
     if (set_printer)
-        set_printer(0, NULL, NULL);
-}
-
-void gdal_add_services(void) {
-    static pthread_once_t registered = PTHREAD_ONCE_INIT;
-    pthread_once(&registered, register_service_drivers);
+        set_printer(default_stack, NULL, NULL);
 }

@@ -1,8 +1,9 @@
-/* The GDAL functions that are called. */
+/* GDAL is opened at its first use, so it is called through pointers: gdal.GDALClose(dataset). To
+ * call another of its functions, add it to this list. */
 #ifndef IO_GDAL_FUNCTIONS_H
 #define IO_GDAL_FUNCTIONS_H
 
-#include "io/common/lazy_library.h"
+#include "base/system.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
@@ -42,7 +43,7 @@
 /* clang-format on */
 
 /* Filled in by gdal_load, and constant from then on. */
-extern struct gdal_functions { GDAL_FUNCTIONS(LAZY_POINTER) } gdal;
+extern struct gdal_functions { GDAL_FUNCTIONS(LIBRARY_POINTER) } gdal;
 
 /* Both are thread-safe. The first registers the drivers of files; the second, after it, those of
  * web services. */

@@ -7,7 +7,8 @@
 
 /* From enter to leave, GDAL's first error on this thread is kept here. */
 typedef struct gdal_scope {
-    bool failed, named;
+    bool failed;
+    bool names_file; /* the message says which file of a mosaic failed */
     char message[600];
 } gdal_scope;
 

@@ -1,192 +1,202 @@
 #include "io/gdal/thread.h"
 
-#include "io/common/files.h"
+#include "io/common/plain_locale.h"
 #include "io/gdal/confine.h"
 
-#include <semaphore.h>
-#include <signal.h>
-#include <string.h>
+#include <stdlib.h>
 
-/* A call of the host's log, or with no `text` nothing. */
-typedef struct errand {
+/* A call of the host's log or progress, which a job has its caller make. */
+typedef struct host_call {
+    enum { CALL_NONE, CALL_LOG, CALL_PROGRESS } kind;
     const trl_host *host;
     const char *text;
-    trl_log_level level;
-    const double *fraction; /* if set, it is a call of progress instead */
-} errand;
+    trl_log_level level; /* for the log */
+    double fraction;     /* for progress */
+} host_call;
 
 /* The thread and its caller take turns, so these fields need no lock. */
 typedef struct gdal_thread {
-    pthread_t id;
-    sem_t own_turn, callers_turn;
+    system_thread handle;
+    system_semaphore own_turn, callers_turn;
     bool allow_network, confined;
+
     gdal_job *job; /* NULL ends the thread */
     void *user;
     trl_error *error;
     trl_status status;
-    errand errand;
-    struct gdal_thread *next;
+    host_call wanted_call; /* CALL_NONE on the caller's turn means that the job is done */
+
+    struct gdal_thread *next_idle;
 } gdal_thread;
 
 /* One for the process, as GDAL is. */
 static struct {
-    pthread_mutex_t lock;
-    gdal_thread *idle[2]; /* by allow_network */
+    system_mutex lock;
+    gdal_thread *idle_offline, *idle_online;
     size_t holders;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} pool;
 
+/* NULL on any thread but ours. */
 static _Thread_local gdal_thread *current;
 
-static void take_turn(sem_t *turn) {
-    while (sem_wait(turn) != 0) {
-    }
+static void yield_to_caller(gdal_thread *thread) {
+    semaphore_post(&thread->callers_turn);
+    semaphore_wait(&thread->own_turn);
 }
 
-static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALProgressFunc progress,
-                                   void *progress_user, CPLHTTPFetchWriteFunc write,
-                                   void *write_user, void *user) {
-    (void)options, (void)progress, (void)progress_user, (void)write, (void)write_user, (void)user;
-    gdal.CPLError(CE_Failure, CPLE_AppDefined, "%s was not fetched", url);
-    CPLHTTPResult *result = gdal.CPLCalloc(1, sizeof *result);
-    result->nStatus = 1;
-    return result;
+static void yield_to_thread(gdal_thread *thread) {
+    semaphore_post(&thread->own_turn);
+    semaphore_wait(&thread->callers_turn);
 }
 
-static void prepare(gdal_thread *t) {
+static void serve_jobs(void *argument) {
+    gdal_thread *thread = argument;
+    current = thread;
+    plain_locale held = locale_enter();
     gdal_silence_hdf5();
-    gdal.CPLSetThreadLocalConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
     /* Otherwise the rest of a truncated JPEG is grey. */
     gdal.CPLSetThreadLocalConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
-    if (t->allow_network) {
-        /* Otherwise a server that has fallen silent is waited for without end. */
-        static const char *const patience[] = {"GDAL_HTTP_CONNECTTIMEOUT",
-                                               "GDAL_HTTP_LOW_SPEED_TIME"};
-        for (size_t k = 0; k < COUNT_OF(patience); k++)
-            if (!gdal.CPLGetConfigOption(patience[k], NULL))
-                gdal.CPLSetThreadLocalConfigOption(patience[k], "60");
-        return;
-    }
-    /* GDAL's workers are shared with the host, and any that began here would be confined. */
-    gdal.CPLSetThreadLocalConfigOption("GDAL_NUM_THREADS", "1");
-    /* These refuse at once, and keep GDAL from remembering a URL as one that is not there. */
-    gdal.CPLSetThreadLocalConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
-    gdal.CPLHTTPPushFetchCallback(refuse_fetch, NULL);
-    t->confined = confine_thread();
-}
+    thread->confined = gdal_confine_begin(thread->allow_network);
 
-static void *serve(void *argument) {
-    gdal_thread *t = current = argument;
-    plain_locale held = locale_enter();
-    prepare(t);
-    for (take_turn(&t->own_turn); t->job; take_turn(&t->own_turn)) {
+    semaphore_wait(&thread->own_turn);
+    while (thread->job) {
         gdal_scope scope;
         gdal_enter(&scope);
-        t->status = t->job(t->user, &scope, t->error);
+        thread->status = thread->job(thread->user, &scope, thread->error);
         gdal_leave();
-        sem_post(&t->callers_turn);
+        yield_to_caller(thread);
     }
-    if (!t->allow_network)
-        gdal.CPLHTTPPopFetchCallback();
+    gdal_confine_end(thread->allow_network);
     locale_leave(held);
-    return NULL;
+}
+
+static void free_thread(gdal_thread *thread) {
+    semaphore_destroy(&thread->own_turn);
+    semaphore_destroy(&thread->callers_turn);
+    free(thread);
 }
 
 /* It outlives any one host, so its memory is the C library's. */
 static gdal_thread *start_thread(bool allow_network) {
-    gdal_thread *t = calloc(1, sizeof *t);
-    if (!t)
+    gdal_thread *thread = calloc(1, sizeof *thread);
+    if (!thread)
         return NULL;
-    t->allow_network = allow_network;
-    sem_init(&t->own_turn, 0, 0), sem_init(&t->callers_turn, 0, 0);
-    /* The host's signal handlers must not run on it, other than for its own faults. */
-    sigset_t blocked, before;
-    sigfillset(&blocked);
-    sigdelset(&blocked, SIGSEGV), sigdelset(&blocked, SIGBUS), sigdelset(&blocked, SIGFPE);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    int failed = pthread_create(&t->id, NULL, serve, t);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (failed)
-        free(t);
-    return failed ? NULL : t;
+    thread->allow_network = allow_network;
+    semaphore_init(&thread->own_turn);
+    semaphore_init(&thread->callers_turn);
+    /* The host's signal handlers must not run where they would be confined. */
+    if (thread_start_without_signals(&thread->handle, serve_jobs, thread))
+        return thread;
+    free_thread(thread);
+    return NULL;
+}
+
+static void end_threads(gdal_thread *idle) {
+    while (idle) {
+        gdal_thread *thread = idle;
+        idle = thread->next_idle;
+        thread->job = NULL;
+        semaphore_post(&thread->own_turn);
+        thread_join(&thread->handle);
+        free_thread(thread);
+    }
 }
 
 static void lock_pool(void) {
-    pthread_mutex_lock(&pool.lock);
+    mutex_lock(&pool.lock);
 }
 
 static void unlock_pool(void) {
-    pthread_mutex_unlock(&pool.lock);
+    mutex_unlock(&pool.lock);
+}
+
+static gdal_thread **idle_list(bool allow_network) {
+    return allow_network ? &pool.idle_online : &pool.idle_offline;
+}
+
+/* NULL if none is idle and none can be started. */
+static gdal_thread *borrow_thread(bool allow_network) {
+    gdal_thread **idle = idle_list(allow_network);
+    lock_pool();
+    gdal_thread *thread = *idle;
+    if (thread)
+        *idle = thread->next_idle;
+    unlock_pool();
+    return thread ? thread : start_thread(allow_network);
+}
+
+static void return_thread(gdal_thread *thread) {
+    gdal_thread **idle = idle_list(thread->allow_network);
+    lock_pool();
+    thread->next_idle = *idle;
+    *idle = thread;
+    unlock_pool();
 }
 
 /* A forked child has none of its parent's threads. */
-static void forget_threads(void) {
-    pool.idle[false] = pool.idle[true] = NULL;
+static void reset_pool_in_child(void) {
+    pool.idle_offline = NULL;
+    pool.idle_online = NULL;
     unlock_pool();
 }
 
 static void watch_forks(void) {
-    pthread_atfork(lock_pool, unlock_pool, forget_threads);
+    call_around_forks(lock_pool, unlock_pool, reset_pool_in_child);
 }
 
 void gdal_threads_hold(void) {
-    static pthread_once_t watching = PTHREAD_ONCE_INIT;
-    pthread_once(&watching, watch_forks);
+    static system_once watching;
+    run_once(&watching, watch_forks);
     lock_pool();
     pool.holders++;
     unlock_pool();
 }
 
 void gdal_threads_let_go(void) {
-    gdal_thread *ending[2] = {NULL, NULL};
+    gdal_thread *offline = NULL;
+    gdal_thread *online = NULL;
     lock_pool();
-    if (--pool.holders == 0) {
-        memcpy(ending, pool.idle, sizeof ending);
-        pool.idle[false] = pool.idle[true] = NULL;
+    pool.holders--;
+    if (pool.holders == 0) {
+        offline = pool.idle_offline;
+        online = pool.idle_online;
+        pool.idle_offline = NULL;
+        pool.idle_online = NULL;
     }
     unlock_pool();
-    for (size_t k = 0; k < COUNT_OF(ending); k++)
-        for (gdal_thread *t; (t = ending[k]); free(t)) {
-            ending[k] = t->next;
-            t->job = NULL;
-            sem_post(&t->own_turn);
-            pthread_join(t->id, NULL);
-        }
+    end_threads(offline);
+    end_threads(online);
 }
 
-static void run_errand(const errand *e) {
-    if (e->fraction)
-        host_progress(e->host, e->text, *e->fraction);
+static void call_host(const host_call *call) {
+    if (call->kind == CALL_PROGRESS)
+        host_progress(call->host, call->text, call->fraction);
     else
-        host_log(e->host, e->level, "%s", e->text);
+        host_log(call->host, call->level, "%s", call->text);
 }
 
-static trl_status run_on(gdal_thread *t, gdal_job *job, void *user, trl_error *error) {
-    t->job = job, t->user = user, t->error = error;
+static trl_status run_on(gdal_thread *thread, gdal_job *job, void *user, trl_error *error) {
+    thread->job = job;
+    thread->user = user;
+    thread->error = error;
     for (;;) {
-        t->errand.text = NULL;
-        sem_post(&t->own_turn);
-        take_turn(&t->callers_turn);
-        if (!t->errand.text)
-            return t->status;
-        run_errand(&t->errand);
+        thread->wanted_call.kind = CALL_NONE;
+        yield_to_thread(thread);
+        if (thread->wanted_call.kind == CALL_NONE)
+            return thread->status;
+        call_host(&thread->wanted_call);
     }
 }
 
 trl_status gdal_run(bool allow_network, gdal_job *job, void *user, trl_error *error) {
     gdal_threads_hold();
-    lock_pool();
-    gdal_thread *t = pool.idle[allow_network];
-    if (t)
-        pool.idle[allow_network] = t->next;
-    unlock_pool();
-    t = t ? t : start_thread(allow_network);
-    trl_status status = t ? run_on(t, job, user, error)
-                          : FAIL(error, TRL_ERROR_MEMORY, "no thread could be started");
-    if (t) {
-        lock_pool();
-        t->next = pool.idle[allow_network];
-        pool.idle[allow_network] = t;
-        unlock_pool();
+    gdal_thread *thread = borrow_thread(allow_network);
+    trl_status status;
+    if (thread) {
+        status = run_on(thread, job, user, error);
+        return_thread(thread);
+    } else {
+        status = FAIL(error, TRL_ERROR_MEMORY, "no thread could be started");
     }
     gdal_threads_let_go();
     return status;
@@ -196,14 +206,13 @@ bool gdal_job_is_confined(void) {
     return current && current->confined;
 }
 
-static void send_errand(errand e) {
-    if (!current) {
-        run_errand(&e);
-        return;
+static void call_host_outside_job(host_call call) {
+    if (current) {
+        current->wanted_call = call;
+        yield_to_caller(current);
+    } else {
+        call_host(&call);
     }
-    current->errand = e;
-    sem_post(&current->callers_turn);
-    take_turn(&current->own_turn);
 }
 
 static void *forward_reallocate(void *user, void *block, size_t size) {
@@ -212,11 +221,13 @@ static void *forward_reallocate(void *user, void *block, size_t size) {
 }
 
 static void forward_log(void *user, trl_log_level level, const char *message) {
-    send_errand((errand){user, message, level, NULL});
+    call_host_outside_job(
+        (host_call){.kind = CALL_LOG, .host = user, .text = message, .level = level});
 }
 
 static void forward_progress(void *user, const char *task, double fraction) {
-    send_errand((errand){user, task, .fraction = &fraction});
+    call_host_outside_job(
+        (host_call){.kind = CALL_PROGRESS, .host = user, .text = task, .fraction = fraction});
 }
 
 trl_host gdal_job_host(const trl_host *outer) {

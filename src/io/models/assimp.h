@@ -1,11 +1,13 @@
-/* The Assimp functions that are called. */
+/* Assimp is opened at its first use, so it is called through pointers:
+ * assimp.aiReleaseImport(scene). To call another of its functions, add it to this list. */
 #ifndef IO_MODELS_ASSIMP_H
 #define IO_MODELS_ASSIMP_H
 
-#include "io/common/lazy_library.h"
+#include "base/system.h"
 
 #include <assimp/cimport.h>
 #include <assimp/material.h>
+#include <assimp/scene.h>
 
 /* clang-format off */
 #define ASSIMP_FUNCTIONS(F) \
@@ -13,7 +15,10 @@
     F(aiGetMaterialTexture) F(aiImportFileEx) F(aiReleaseImport)
 /* clang-format on */
 
-/* Filled in by the first model_import, and constant from then on. */
-extern struct assimp_functions { ASSIMP_FUNCTIONS(LAZY_POINTER) } assimp;
+/* Filled in by assimp_load, and constant from then on. */
+extern struct assimp_functions { ASSIMP_FUNCTIONS(LIBRARY_POINTER) } assimp;
+
+/* Thread-safe. */
+trl_status assimp_load(trl_error *error);
 
 #endif

@@ -4,148 +4,151 @@
 
 #include <assimp/cfileio.h>
 #include <assimp/postprocess.h>
-#include <ctype.h>
-#include <pthread.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MENDED_NAME "terrella-mended.gltf"
 
-typedef struct served {
-    struct aiFile file;
+/* Each begins with Assimp's struct, so that a pointer to that is a pointer to the whole. */
+typedef struct served_file {
+    struct aiFile callbacks;
     file_bytes contents;
-    bool owned;
+    bool owns_contents;
     size_t position;
-} served;
+} served_file;
 
-typedef struct server {
-    struct aiFileIO io;
-    const model_file *m;
-    trl_error missing; /* the first file that could not be read */
-} server;
+typedef struct file_server {
+    struct aiFileIO callbacks;
+    const model_file *model;
+    trl_error first_failure; /* to read a file */
+} file_server;
 
-trl_status model_neighbour(const char *model, const char *name, char path[PATH_SIZE],
-                           trl_error *error) {
-    char plain[PATH_SIZE];
-    size_t size = 0;
-    TRY(path_beside(is_remote(name) ? NULL : model, name, path, error));
-    if (access(path, F_OK) == 0)
-        return TRL_OK;
-    for (const char *c = name; *c; c++) {
-        bool escaped =
-            c[0] == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2]);
-        plain[size++] = (char)(escaped      ? strtol((char[]){c[1], c[2], 0}, NULL, 16)
-                               : *c == '\\' ? '/'
-                                            : *c);
-        c += escaped ? 2 : 0;
-    }
-    plain[size] = 0;
-    TRY(path_beside(is_remote(plain) ? NULL : model, plain, path, error));
-    /* Exporters write the paths of the artist's own machine. */
-    char moved[PATH_SIZE];
-    if (access(path, F_OK) != 0 && strrchr(plain, '/') &&
-        path_beside(model, strrchr(plain, '/') + 1, moved, NULL) == TRL_OK &&
-        access(moved, F_OK) == 0)
-        memcpy(path, moved, PATH_SIZE);
-    return TRL_OK;
-}
-
-static size_t serve_read(struct aiFile *file, char *to, size_t size, size_t count) {
-    served *s = (served *)file;
-    count = size ? MIN(count, (s->contents.size - s->position) / size) : 0;
-    memcpy(to, s->contents.bytes + s->position, size * count);
-    s->position += size * count;
+static size_t serve_read(struct aiFile *handle, char *to, size_t item_size, size_t wanted) {
+    served_file *file = (served_file *)handle;
+    if (!item_size)
+        return 0;
+    size_t count = MIN(wanted, (file->contents.size - file->position) / item_size);
+    memcpy(to, file->contents.bytes + file->position, item_size * count);
+    file->position += item_size * count;
     return count;
 }
 
-static size_t serve_tell(struct aiFile *file) {
-    return ((served *)file)->position;
-}
-static size_t serve_size(struct aiFile *file) {
-    return ((served *)file)->contents.size;
+static size_t serve_tell(struct aiFile *handle) {
+    return ((served_file *)handle)->position;
 }
 
-static enum aiReturn serve_seek(struct aiFile *file, size_t offset, enum aiOrigin origin) {
-    served *s = (served *)file;
-    offset += origin == aiOrigin_CUR ? s->position : origin == aiOrigin_END ? s->contents.size : 0;
-    if (offset > s->contents.size)
+static size_t serve_size(struct aiFile *handle) {
+    return ((served_file *)handle)->contents.size;
+}
+
+static enum aiReturn serve_seek(struct aiFile *handle, size_t offset, enum aiOrigin origin) {
+    served_file *file = (served_file *)handle;
+    if (origin == aiOrigin_CUR)
+        offset += file->position;
+    else if (origin == aiOrigin_END)
+        offset += file->contents.size;
+    if (offset > file->contents.size)
         return aiReturn_FAILURE;
-    s->position = offset;
+    file->position = offset;
     return aiReturn_SUCCESS;
 }
 
-static struct aiFile *serve_open(struct aiFileIO *io, const char *name, const char *mode) {
-    (void)mode;
-    server *owner = (server *)io;
-    const model_file *m = owner->m;
-    served s = {.file = {.ReadProc = serve_read,
-                         .TellProc = serve_tell,
-                         .FileSizeProc = serve_size,
-                         .SeekProc = serve_seek}};
-    char path[PATH_SIZE];
-    trl_error error = {0};
-    if (m->gltf.text && strcmp(name, MENDED_NAME) == 0)
-        s.contents = (file_bytes){(uint8_t *)m->gltf.text, strlen(m->gltf.text)};
+/* Whether it names a part of the mended glTF, which is only in memory. */
+static bool find_in_memory(const gltf_copy *gltf, const char *name, file_bytes *contents) {
+    if (gltf->text && strcmp(name, MENDED_NAME) == 0)
+        *contents = (file_bytes){(uint8_t *)gltf->text, strlen(gltf->text)};
     else if (strstr(name, GLB_BUFFER))
-        s.contents = m->gltf.binary;
+        *contents = gltf->binary;
     else if (strstr(name, FLOAT_BUFFER))
-        s.contents =
-            (file_bytes){(uint8_t *)m->gltf.floats.items, m->gltf.floats.count * sizeof(float)};
+        *contents = (file_bytes){(uint8_t *)gltf->floats.items, gltf->floats.count * sizeof(float)};
     else
-        s.owned = model_neighbour(m->name, name, path, &error) == TRL_OK &&
-                  file_read(m->host, path, MAX_MODEL_FILE, &s.contents, &error) == TRL_OK;
-    if (owner->missing.status == TRL_OK)
-        owner->missing = error;
-    served *opened = s.contents.bytes ? NEW(m->host, served, 1) : NULL;
-    if (opened)
-        *opened = s;
-    else if (s.owned)
-        host_free(m->host, s.contents.bytes);
-    return opened ? &opened->file : NULL;
+        return false;
+    return true;
 }
 
-static void serve_close(struct aiFileIO *io, struct aiFile *file) {
-    const trl_host *host = ((server *)io)->m->host;
-    if (((served *)file)->owned)
-        host_free(host, ((served *)file)->contents.bytes);
+static bool read_from_disk(file_server *server, const char *name, file_bytes *contents) {
+    const model_file *model = server->model;
+    char path[PATH_SIZE];
+    trl_error error;
+    bool read = model_neighbour(model->name, name, path, &error) == TRL_OK &&
+                file_read(model->host, path, MAX_MODEL_FILE, contents, &error) == TRL_OK;
+    if (!read && server->first_failure.status == TRL_OK)
+        server->first_failure = error;
+    return read;
+}
+
+static void free_contents(const trl_host *host, const served_file *file) {
+    if (file->owns_contents)
+        host_free(host, file->contents.bytes);
+}
+
+static struct aiFile *serve_open(struct aiFileIO *handle, const char *name, const char *mode) {
+    (void)mode;
+    file_server *server = (file_server *)handle;
+    const model_file *model = server->model;
+    served_file file = {.callbacks = {.ReadProc = serve_read,
+                                      .TellProc = serve_tell,
+                                      .FileSizeProc = serve_size,
+                                      .SeekProc = serve_seek}};
+    if (!find_in_memory(&model->gltf, name, &file.contents))
+        file.owns_contents = read_from_disk(server, name, &file.contents);
+    if (!file.contents.bytes)
+        return NULL;
+    served_file *opened = NEW(model->host, served_file, 1);
+    if (!opened) {
+        free_contents(model->host, &file);
+        return NULL;
+    }
+    *opened = file;
+    return &opened->callbacks;
+}
+
+static void serve_close(struct aiFileIO *server, struct aiFile *file) {
+    const trl_host *host = ((file_server *)server)->model->host;
+    free_contents(host, (served_file *)file);
     host_free(host, file);
 }
 
-struct assimp_functions assimp;
-
-static trl_status assimp_load(trl_error *error) {
-    static const char *const names[] = {ASSIMP_FUNCTIONS(LAZY_NAME) NULL};
-    static lazy_library library = {
-        ASSIMP_LIBRARY, "model files", names, &assimp, PTHREAD_MUTEX_INITIALIZER, NULL};
-    return lazy_library_load(&library, error);
+/* With no folder, since whatever Assimp asks for is looked for beside the model. */
+static const char *name_for_assimp(const model_file *model) {
+    if (model_is_gltf(model))
+        return MENDED_NAME;
+    const char *last_slash = strrchr(model->name, '/');
+    return last_slash ? last_slash + 1 : model->name;
 }
 
-trl_status model_import(model_file *m, trl_error *error) {
-    /* Assimp keeps its last error in one string for the whole process. */
-    static pthread_mutex_t assimp_lock = PTHREAD_MUTEX_INITIALIZER;
-    if (!has_ending(m->name, MODEL_ENDINGS))
-        return FAIL(error, TRL_ERROR_FORMAT, "a model must be .gltf, .glb, .obj or .fbx");
-    if (has_ending(m->name, ".gltf .glb"))
-        TRY(gltf_mend(m->host, m->name, &m->gltf, error));
-    TRY(assimp_load(error));
-    server files = {.io = {serve_open, serve_close, NULL}, .m = m};
-    const char *slash = strrchr(m->name, '/');
+static trl_status run_assimp(model_file *model, file_server *server, trl_error *error) {
+    unsigned steps = aiProcess_Triangulate | aiProcess_ValidateDataStructure;
     /* glTF's faces share vertices, and Assimp would give each the normal of its last face. */
-    unsigned steps = aiProcess_Triangulate | aiProcess_ValidateDataStructure |
-                     (m->gltf.text ? 0 : aiProcess_GenNormals | aiProcess_JoinIdenticalVertices);
-    pthread_mutex_lock(&assimp_lock);
-    m->scene = assimp.aiImportFileEx(m->gltf.text ? MENDED_NAME
-                                     : slash      ? slash + 1
-                                                  : m->name,
-                                     steps, &files.io);
-    if (!m->scene)
-        error_set(error, TRL_ERROR_FORMAT, "%s", assimp.aiGetErrorString());
-    pthread_mutex_unlock(&assimp_lock);
-    if (!m->scene)
-        return files.missing.status != TRL_OK ? error_copy(error, &files.missing)
-                                              : TRL_ERROR_FORMAT;
-    if (files.missing.status != TRL_OK)
-        host_log(m->host, TRL_LOG_WARNING, "%s: its materials may be wrong: %s", m->name,
-                 files.missing.message);
+    if (!model_is_gltf(model))
+        steps |= aiProcess_GenNormals | aiProcess_JoinIdenticalVertices;
+
+    /* Assimp keeps its last error in one string for the whole process. */
+    static system_mutex lock;
+    trl_status status = TRL_OK;
+    mutex_lock(&lock);
+    model->scene = assimp.aiImportFileEx(name_for_assimp(model), steps, &server->callbacks);
+    if (!model->scene)
+        status = FAIL(error, TRL_ERROR_FORMAT, "%s", assimp.aiGetErrorString());
+    mutex_unlock(&lock);
+    return status;
+}
+
+trl_status model_import(model_file *model, trl_error *error) {
+    if (!has_ending(model->name, MODEL_ENDINGS))
+        return FAIL(error, TRL_ERROR_FORMAT, "a model must be .gltf, .glb, .obj or .fbx");
+    if (has_ending(model->name, ".gltf .glb"))
+        TRY(gltf_mend(model->host, model->name, &model->gltf, error));
+    TRY(assimp_load(error));
+
+    file_server server = {.callbacks = {.OpenProc = serve_open, .CloseProc = serve_close},
+                          .model = model};
+    trl_status status = run_assimp(model, &server, error);
+    if (server.first_failure.status == TRL_OK)
+        return status;
+    /* A file that could not be read says more than Assimp's complaint about it. */
+    if (status != TRL_OK)
+        return error_copy(error, &server.first_failure);
+    host_log(model->host, TRL_LOG_WARNING, "%s: its materials may be wrong: %s", model->name,
+             server.first_failure.message);
     return TRL_OK;
 }

@@ -1,64 +1,80 @@
 #include "io/pictures/texture.h"
 
 #include "base/maths.h"
-#include "io/gdal/cells.h"
+#include "io/gdal/colours.h"
 #include "io/gdal/thread.h"
 
 #define MAX_TEXTURE_SIDE 16384
 
-static trl_status read_whole(const trl_host *host, GDALDatasetH dataset, const gdal_scope *scope,
-                             trl_image *image, trl_error *error) {
-    if (!dataset || !gdal.GDALGetRasterCount(dataset))
-        return FAIL(error, TRL_ERROR_FORMAT, "it is not a PNG, JPEG, WebP, TIFF, BMP or TGA image");
-    trl_window all = {0, 0, 0, (uint32_t)gdal.GDALGetRasterXSize(dataset),
-                      (uint32_t)gdal.GDALGetRasterYSize(dataset)};
-    if (MAX(all.width, all.height) > MAX_TEXTURE_SIDE)
-        return FAIL(error, TRL_ERROR_LIMIT, "it is %ux%u; the limit is %d a side", all.width,
-                    all.height, MAX_TEXTURE_SIDE);
-    uint8_t *pixels = NEW_RAW(host, uint8_t, (size_t)4 * all.width * all.height);
-    if (!pixels)
-        return FAIL_MEMORY(error);
-    colour_bands how;
-    colour_bands_choose(dataset, false, &how);
-    bool read = true;
-    for (trl_window band = all; band.y < all.height && read; band.y += band.height) {
-        band.height = MIN(64, all.height - band.y);
-        read = read_colours(host, dataset, &how, &band, pixels + (size_t)4 * band.y * all.width) &&
-               !scope->failed;
-    }
-    if (read)
-        *image = (trl_image){pixels, all.width, all.height};
-    else
-        host_free(host, pixels);
-    return read ? TRL_OK : FAIL(error, TRL_ERROR_FORMAT, "%s", gdal_reason(scope, "out of memory"));
-}
-
 typedef struct decoding {
     const trl_host *host;
-    char path[64];
+    char memory_path[64];
     trl_image *image;
 } decoding;
 
-static trl_status decode(void *user, gdal_scope *scope, trl_error *error) {
+static bool read_strips(const trl_host *host, GDALDatasetH dataset, const gdal_scope *scope,
+                        uint32_t width, uint32_t height, uint8_t *pixels) {
+    colour_bands how;
+    colour_bands_choose(dataset, false, &how);
+    for (uint32_t y = 0; y < height; y += STRIP_ROWS) {
+        trl_window strip = {.y = y, .width = width, .height = MIN(STRIP_ROWS, height - y)};
+        uint8_t *rows = pixels + (size_t)CELL_BYTES * y * width;
+        if (!read_colours(host, dataset, &how, &strip, rows) || scope->failed)
+            return false;
+    }
+    return true;
+}
+
+static trl_status read_image(const trl_host *host, GDALDatasetH dataset, const gdal_scope *scope,
+                             trl_image *image, trl_error *error) {
+    if (!dataset || !gdal.GDALGetRasterCount(dataset))
+        return FAIL(error, TRL_ERROR_FORMAT, "it is not a PNG, JPEG, WebP, TIFF, BMP or TGA image");
+    uint32_t width = (uint32_t)gdal.GDALGetRasterXSize(dataset);
+    uint32_t height = (uint32_t)gdal.GDALGetRasterYSize(dataset);
+    if (MAX(width, height) > MAX_TEXTURE_SIDE)
+        return FAIL(error, TRL_ERROR_LIMIT, "it is %ux%u; the limit is %d a side", width, height,
+                    MAX_TEXTURE_SIDE);
+    uint8_t *pixels = NEW_RAW(host, uint8_t, (size_t)CELL_BYTES * width * height);
+    if (!pixels)
+        return FAIL_MEMORY(error);
+    if (!read_strips(host, dataset, scope, width, height, pixels)) {
+        host_free(host, pixels);
+        return FAIL(error, TRL_ERROR_FORMAT, "%s", gdal_reason(scope, "out of memory"));
+    }
+    *image = (trl_image){pixels, width, height};
+    return TRL_OK;
+}
+
+static trl_status decode_job(void *user, gdal_scope *scope, trl_error *error) {
     static const char *const drivers[] = {"PNG", "JPEG", "WEBP", "GTiff", "BMP", "TGA", NULL};
-    const decoding *d = user;
-    GDALDatasetH dataset = gdal.GDALOpenEx(d->path, GDAL_OF_RASTER, drivers, NULL, NULL);
-    trl_status status = read_whole(d->host, dataset, scope, d->image, error);
+    const decoding *job = user;
+    GDALDatasetH dataset = gdal.GDALOpenEx(job->memory_path, GDAL_OF_RASTER, drivers, NULL, NULL);
+    trl_status status = read_image(job->host, dataset, scope, job->image, error);
     if (dataset)
         gdal.GDALClose(dataset);
     return status;
 }
 
-trl_status decode_image(const trl_host *host, const char *name, const void *bytes, size_t size,
-                        trl_image *image, trl_error *error) {
+trl_status texture_decode(const trl_host *host, const char *name, const void *bytes, size_t size,
+                          trl_image *image, trl_error *error) {
     TRY(gdal_load(error));
-    decoding d = {.host = host, .image = image};
-    snprintf(d.path, sizeof d.path, "/vsimem/terrella-%p%s", (void *)image,
+    decoding job = {.host = host, .image = image};
+    /* The address makes the name differ from that of any other thread's. */
+    snprintf(job.memory_path, sizeof job.memory_path, "/vsimem/terrella-%p%s", (void *)image,
              has_ending(name, ".tga") ? ".tga" : "");
-    gdal.VSIFCloseL(gdal.VSIFileFromMemBuffer(d.path, (GByte *)bytes, size, FALSE));
-    trl_status status = gdal_run(false, decode, &d, error);
-    gdal.VSIUnlink(d.path);
+    gdal.VSIFCloseL(gdal.VSIFileFromMemBuffer(job.memory_path, (GByte *)bytes, size, FALSE));
+    trl_status status = gdal_run(false, decode_job, &job, error);
+    gdal.VSIUnlink(job.memory_path);
     if (status != TRL_OK)
         error_prefix(error, "texture %s", name);
+    return status;
+}
+
+trl_status texture_read(const trl_host *host, const char *name, size_t limit, trl_image *image,
+                        trl_error *error) {
+    file_bytes contents;
+    TRY(file_read(host, name, limit, &contents, error));
+    trl_status status = texture_decode(host, name, contents.bytes, contents.size, image, error);
+    host_free(host, contents.bytes);
     return status;
 }

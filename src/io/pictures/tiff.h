@@ -2,20 +2,20 @@
 #ifndef IO_PICTURES_TIFF_H
 #define IO_PICTURES_TIFF_H
 
-#include "io/common/output.h"
-#include "io/gdal/scope.h"
+#include "io/gdal/functions.h"
 
-#include <math.h>
-
-typedef struct tiff {
+typedef struct tiff_image {
     uint32_t width, height, bands;
-    GDALDataType type; /* of four bytes */
-    const void *values;
-    const double *transform; /* these three may be NULL */
-    OGRSpatialReferenceH system;
-    char **metadata;
-} tiff;
+    GDALDataType type;  /* GDT_Float32 or GDT_UInt32 */
+    const void *values; /* `bands` of them for each pixel in turn, in rows from the top */
 
-trl_status write_tiff(const char *file, const tiff *t, trl_error *error);
+    /* Each of these may be NULL. With a geotransform, the values are marked as metres. */
+    const double *geotransform;
+    OGRSpatialReferenceH system;
+    char **metadata; /* "KEY=value" strings, and then NULL */
+} tiff_image;
+
+/* Whole or not at all. It loads GDAL if need be. */
+trl_status write_tiff(const char *file, const tiff_image *image, trl_error *error);
 
 #endif

@@ -1,87 +1,67 @@
-/* A raster file as a source. */
+/* A raster file as a source of heights, colours or a mask. */
 #ifndef IO_RASTERS_RASTER_H
 #define IO_RASTERS_RASTER_H
 
-#include "io/gdal/cells.h"
+#include "io/common/files.h"
+#include "io/gdal/colours.h"
+#include "io/gdal/geotransform.h"
 #include "io/gdal/thread.h"
-
-#include <pthread.h>
 
 /* Neither a dataset nor a transformation may be used by two threads at once, so each thread borrows
  * one of its own. */
-#define MOST_HANDLES 8
+#define MAX_HANDLES 8
 typedef struct handle_pool {
-    void *idle[MOST_HANDLES];
-    uint32_t idle_count, made;
+    void *idle[MAX_HANDLES];
+    uint32_t idle_count;
+    uint32_t total_count; /* with those that are borrowed */
 } handle_pool;
 
 typedef struct raster {
-    trl_host outer_host, host; /* the second is for jobs, and calls the first */
-    bool allow_network;
-    bool remote; /* it, or a member of its mosaic, is not a local file */
-    trl_source source;
+    trl_source source; /* what a world is given */
+    trl_host outer_host;
+    trl_host host; /* for jobs; it calls the outer one */
     trl_raster_use use;
-    bool use_as_found;
-    char name[PATH_SIZE], pyramid[PATH_SIZE];
-    char open_name[3 * PATH_SIZE]; /* what GDAL is given */
-    char format[64], unit[32], system[128];
-    int band;
+    bool detect_imagery; /* a colour picture is imagery, whatever use was asked for */
+    bool allow_network;
+
+    /* The file. */
+    char name[PATH_SIZE];
+    char open_name[3 * PATH_SIZE]; /* what GDAL is given, which may be the text of a VRT */
+    char format[64];
+    bool remote;                  /* it, or a member of its mosaic, is not a local file */
+    char pyramid_file[PATH_SIZE]; /* where the world may keep its coarser levels */
+    uint8_t *unpacked;            /* all its cells, for a format that cannot be read out of order */
+
+    /* Its values. */
+    int band; /* from 1 */
     GDALDataType type;
     bool has_nodata;
     double nodata;
-    colour_bands colours;
-    double *classes;
+    char unit[32];        /* of elevation */
+    colour_bands colours; /* of imagery */
+    double *classes;      /* of a mask: the values that count as 1 */
     size_t class_count;
-    uint8_t *cells; /* all of them, for a format that cannot be read out of order */
 
+    /* Its place. */
     trl_body body;
     bool georeferenced;
-    char *crs;         /* as WKT, or NULL */
-    double to_cell[6]; /* from the file's own coordinates */
-    double place_unit; /* metres in a unit of flat ground's system */
-    double middle_x;   /* a geographic file's longitudes are taken within 180 degrees of this; else
-                          NaN */
-    OGRCoordinateTransformationH transform; /* only ever cloned; NULL if none is needed */
-    double centre[2], reach, cell_size;
+    char system_name[128];
+    char *system_wkt;                       /* or NULL */
+    double metres_per_unit;                 /* of flat ground's system; 1 on a globe */
+    OGRCoordinateTransformationH transform; /* into its own system, or NULL; only ever cloned */
+    double middle_longitude; /* its longitudes lie within 180 degrees of this; NaN if it has none */
+    double to_cell[GEO_SIZE]; /* from its own system */
 
-    pthread_mutex_t lock;
-    pthread_cond_t returned;
+    /* Once it is open, only these change. */
+    system_mutex lock;
+    system_condition handle_returned;
     handle_pool datasets, transforms;
 } raster;
 
 /* On success the raster is owned by its source, whose release function frees it. */
-trl_status raster_open(const trl_raster_desc *desc, raster **made, trl_error *error);
+trl_status raster_open(const trl_raster_desc *desc, raster **opened, trl_error *error);
 
 /* The same, but a colour picture is opened as imagery, whatever the desc's use is. */
-trl_status raster_open_as_found(const trl_raster_desc *desc, raster **made, trl_error *error);
-
-/* raster_file.c: opens the dataset, working out `open_name`, and unpacks it if that is needed. */
-trl_status raster_find(raster *r, const trl_raster_desc *desc, const gdal_scope *scope,
-                       GDALDatasetH *dataset, trl_error *error);
-trl_status raster_unpack(raster *r, GDALDatasetH *dataset, const gdal_scope *scope,
-                         trl_error *error);
-uint64_t raster_identity(const raster *r, GDALDatasetH dataset);
-
-/* Opens `open_name` once more, or gives NULL. */
-GDALDatasetH raster_open_dataset(const raster *r, unsigned flags);
-
-/* raster_remote.c */
-#define NETWORK_ADVICE "allow it with --allow-network (allow_network in C)"
-trl_status raster_find_remote(raster *r, trl_error *error);
-bool describes_service(const char *file);
-uint32_t raster_remote_levels(const raster *r, GDALDatasetH dataset);
-
-/* raster_values.c */
-trl_status raster_values(raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,
-                         trl_error *error);
-
-/* raster_place.c */
-trl_status raster_place(raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,
-                        const gdal_scope *scope, trl_error *error);
-void raster_to_cells(const raster *r, OGRCoordinateTransformationH transform, size_t count,
-                     const double (*at)[2], double (*cells)[2]);
-
-/* raster.c: false on failure. */
-bool raster_read(const raster *r, GDALDatasetH dataset, const trl_window *window, void *cells);
+trl_status raster_open_as_found(const trl_raster_desc *desc, raster **opened, trl_error *error);
 
 #endif

@@ -1,10 +1,17 @@
 /* Saying what was understood of a file. */
+#include "io/common/bodies.h"
+#include "io/common/text.h"
 #include "io/models/model.h"
 #include "io/rasters/raster.h"
 #include "io/scenes/scene.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
+
+#define SURVEY_SIDE 512 /* cells in each window that is read */
+#define SURVEY_TASK "reading every cell"
+#define JSON_DIGITS 12
 
 typedef struct report {
     void (*line)(void *user, const char *text);
@@ -12,147 +19,211 @@ typedef struct report {
     const trl_host *host;
 } report;
 
-static void PRINTF_LIKE(2) say(const report *r, const char *format, ...) {
+/* Of a raster's values as they are stored. */
+typedef struct survey {
+    float low, high;
+    unsigned long long voids;
+} survey;
+
+static void PRINTF_LIKE(2) say(const report *to, const char *format, ...) {
     char text[PATH_SIZE + 256];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    r->line(r->user, text);
+    to->line(to->user, text);
 }
 
-static void say_body(const report *r, const trl_body *body) {
-    const char *name = fabs(body->radius / TRL_EARTH_RADIUS - 1) < 0.005  ? "Earth"
-                       : fabs(body->radius / TRL_MOON_RADIUS - 1) < 0.005 ? "Moon"
-                       : fabs(body->radius / TRL_MARS_RADIUS - 1) < 0.005 ? "Mars"
-                                                                          : "globe";
+static const char *name_of_globe(double radius) {
+    if (is_same_body(radius, TRL_EARTH_RADIUS))
+        return "Earth";
+    if (is_same_body(radius, TRL_MOON_RADIUS))
+        return "Moon";
+    if (is_same_body(radius, TRL_MARS_RADIUS))
+        return "Mars";
+    return "globe";
+}
+
+static void say_body(const report *to, const trl_body *body) {
+    const char *name = name_of_globe(body->radius);
     if (body->radius == 0)
-        say(r, "body: flat ground");
+        say(to, "body: flat ground");
     else if (body->polar_radius > 0)
-        say(r, "body: %s, radius %.10g m, polar radius %.10g m", name, body->radius,
+        say(to, "body: %s, radius %.10g m, polar radius %.10g m", name, body->radius,
             body->polar_radius);
     else
-        say(r, "body: %s, radius %.10g m", name, body->radius);
+        say(to, "body: %s, radius %.10g m", name, body->radius);
 }
 
-static trl_status say_heights(const report *r, const raster *file, trl_error *error) {
-    enum { SIDE = 512 };
-    const trl_source *s = &file->source;
-    float *values = NEW(r->host, float, (size_t)SIDE *SIDE), low = INFINITY, high = -INFINITY;
-    trl_status status = values ? TRL_OK : FAIL_MEMORY(error);
-    unsigned long long voids = 0;
-    for (uint32_t y = 0; y < s->height && status == TRL_OK; y += SIDE) {
-        host_progress(r->host, "reading every cell", (double)y / s->height);
-        for (uint32_t x = 0; x < s->width && status == TRL_OK; x += SIDE) {
-            trl_window window = {0, x, y, MIN(SIDE, s->width - x), MIN(SIDE, s->height - y)};
-            status = under_key(s->read(s->user, &window, values, error), file->name, error);
-            for (size_t k = 0; k < (size_t)window.width * window.height; k++) {
-                if (fabsf(values[k]) < 1e30f)
-                    low = MIN(low, values[k]), high = MAX(high, values[k]);
-                else
-                    voids++;
-            }
+static void add_to_survey(survey *found, const float *values, size_t count) {
+    for (size_t k = 0; k < count; k++) {
+        if (fabsf(values[k]) < (float)HUGE_CELL_VALUE) {
+            found->low = MIN(found->low, values[k]);
+            found->high = MAX(found->high, values[k]);
+        } else {
+            found->voids++;
         }
     }
-    host_progress(r->host, "reading every cell", 1);
-    host_free(r->host, values);
-    TRY(status);
-    say(r, "unit: %s", file->unit);
-    say(r, "height: value * %.10g + %.10g m", s->scale, s->offset);
-    if (low <= high)
-        say(r, "range: %.10g to %.10g m", lesser(low * s->scale, high * s->scale) + s->offset,
-            greater(low * s->scale, high * s->scale) + s->offset);
-    say(r, "voids: %llu", voids);
+}
+
+/* `values` is room for one window. */
+static trl_status survey_windows(const trl_host *host, const trl_source *source, float *values,
+                                 survey *found, trl_error *error) {
+    for (uint32_t y = 0; y < source->height; y += SURVEY_SIDE) {
+        host_progress(host, SURVEY_TASK, (double)y / source->height);
+        for (uint32_t x = 0; x < source->width; x += SURVEY_SIDE) {
+            trl_window window = {.x = x,
+                                 .y = y,
+                                 .width = MIN(SURVEY_SIDE, source->width - x),
+                                 .height = MIN(SURVEY_SIDE, source->height - y)};
+            trl_status status = source->read(source->user, &window, values, error);
+            TRY(under_name(status, source->name, error));
+            add_to_survey(found, values, window_cells(&window));
+        }
+    }
     return TRL_OK;
 }
 
-static trl_status describe_raster(const report *r, const trl_scene_desc *d, trl_error *error) {
-    raster *file;
-    trl_raster_desc desc = {.struct_size = sizeof desc,
-                            .host = r->host,
-                            .file = d->name,
-                            .body = d->body,
-                            .allow_network = d->allow_network};
-    TRY(raster_open_as_found(&desc, &file, error));
-    desc.use = file->use;
-    say(r, "%s: %s, %s", d->name, desc.use == TRL_USE_IMAGERY ? "imagery" : "elevation",
-        file->format);
-    say(r, "size: %u x %u cells of %s", file->source.width, file->source.height,
-        gdal.GDALGetDataTypeName(file->type));
-    say(r, "coordinate system: %s", file->system);
-    say_body(r, &file->body);
-    say(r, "centre: %.9g, %.9g", file->centre[0], file->centre[1]);
-    say(r, "cell size: %.6g m", file->cell_size);
-    trl_status status = desc.use == TRL_USE_ELEVATION ? say_heights(r, file, error) : TRL_OK;
-    file->source.release(file);
-    return status;
-}
+static trl_status say_heights(const report *to, const raster *file, trl_error *error) {
+    const trl_source *source = &file->source;
+    survey found = {.low = INFINITY, .high = -INFINITY};
+    size_t window_size = (size_t)SURVEY_SIDE * SURVEY_SIDE;
+    float *values = NEW(to->host, float, window_size);
+    trl_status status =
+        values ? survey_windows(to->host, source, values, &found, error) : FAIL_MEMORY(error);
+    host_progress(to->host, SURVEY_TASK, 1);
+    host_free(to->host, values);
+    TRY(status);
 
-static trl_status describe_model(const report *r, const char *name, trl_error *error) {
-    model_file m = {.host = r->host};
-    trl_status status = model_file_read(&m, &(trl_model_file_desc){.file = name}, error);
-    if (status == TRL_OK) {
-        size_t triangles = 0;
-        for (size_t k = 0; k < m.parts.count; k++)
-            triangles += m.parts.items[k].indices.count / 3;
-        vector size = subtract(m.bounds.high, m.bounds.low);
-        say(r, "%s: model, %zu triangles", name, triangles);
-        say(r, "size: %.4g m wide, %.4g m deep, %.4g m high", size.x, size.y, size.z);
-        say(r, "up axis: %c; unit: %g m", m.up, m.unit);
+    say(to, "unit: %s", file->unit);
+    say(to, "height: value * %.10g + %.10g m", source->scale, source->offset);
+    if (found.low <= found.high) {
+        /* The scale may be negative. */
+        double first = found.low * source->scale;
+        double second = found.high * source->scale;
+        say(to, "range: %.10g to %.10g m", lesser(first, second) + source->offset,
+            greater(first, second) + source->offset);
     }
-    for (const model_part *p = m.parts.items; status == TRL_OK && p < m.parts.items + m.parts.count;
-         p++)
-        if (p->indices.count)
-            say(r, "material \"%s\": %zu triangles%s%s%s%s%s", p->name, p->indices.count / 3,
-                p->albedo.pixels ? ", colour map" : "", p->normal_map.pixels ? ", normal map" : "",
-                p->surface_map.pixels ? ", roughness and metal map" : "",
-                p->material.alpha_cutoff > 0 ? ", cut out" : "",
-                p->material.flags & TRL_MATERIAL_TWO_SIDED ? ", two-sided" : "");
-    model_file_free(&m);
+    say(to, "voids: %llu", found.voids);
+    return TRL_OK;
+}
+
+static trl_status describe_raster(const report *to, const trl_scene_desc *scene, trl_error *error) {
+    trl_raster_desc desc = {.struct_size = sizeof desc,
+                            .host = to->host,
+                            .file = scene->name,
+                            .body = scene->body,
+                            .allow_network = scene->allow_network};
+    raster *file;
+    TRY(raster_open_as_found(&desc, &file, error));
+    const trl_source *source = &file->source;
+    bool is_imagery = file->use == TRL_USE_IMAGERY;
+    say(to, "%s: %s, %s", scene->name, is_imagery ? "imagery" : "elevation", file->format);
+    say(to, "size: %u x %u cells of %s", source->width, source->height,
+        gdal.GDALGetDataTypeName(file->type));
+    say(to, "coordinate system: %s", file->system_name);
+    say_body(to, &file->body);
+    say(to, "centre: %.9g, %.9g", source->centre[0], source->centre[1]);
+    say(to, "cell size: %.6g m", source->cell_size);
+    trl_status status = is_imagery ? TRL_OK : say_heights(to, file, error);
+    source->release(source->user);
     return status;
 }
 
-static trl_status describe_scene(const report *r, const trl_scene_desc *d, trl_error *error) {
+static void say_part(const report *to, const model_part *part) {
+    say(to, "material \"%s\": %zu triangles%s%s%s%s%s", part->name, part->indices.count / 3,
+        part->albedo.pixels ? ", colour map" : "", part->normal_map.pixels ? ", normal map" : "",
+        part->surface_map.pixels ? ", roughness and metal map" : "",
+        part->material.alpha_cutoff > 0 ? ", cut out" : "",
+        part->material.flags & TRL_MATERIAL_TWO_SIDED ? ", two-sided" : "");
+}
+
+static void say_model(const report *to, const model_file *model) {
+    size_t triangles = 0;
+    for (size_t k = 0; k < model->parts.count; k++)
+        triangles += model->parts.items[k].indices.count / 3;
+    vector size = subtract(model->bounds.high, model->bounds.low);
+    say(to, "%s: model, %zu triangles", model->name, triangles);
+    say(to, "size: %.4g m wide, %.4g m deep, %.4g m high", size.x, size.y, size.z);
+    say(to, "up axis: %c; unit: %g m", model->up, model->unit);
+    for (size_t k = 0; k < model->parts.count; k++)
+        if (model->parts.items[k].indices.count)
+            say_part(to, &model->parts.items[k]);
+}
+
+static trl_status describe_model(const report *to, const char *name, trl_error *error) {
+    model_file model = {.host = to->host};
+    trl_model_file_desc desc = {.file = name};
+    trl_status status = model_file_read(&model, &desc, error);
+    if (status == TRL_OK)
+        say_model(to, &model);
+    model_file_free(&model);
+    return status;
+}
+
+static void say_json(const report *to, const char *key, const json_t *value) {
+    char *text = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(JSON_DIGITS));
+    say(to, "%s: %s", key, text ? text : "");
+    free(text);
+}
+
+/* A list gets a line for each item, but edits can be very many, so they are only counted. */
+static void say_key(const report *to, const char *key, const json_t *value) {
+    if (strcmp(key, "edits") == 0) {
+        say(to, "edits: %zu", json_array_size(value));
+    } else if (json_is_array(value)) {
+        for (size_t k = 0; k < json_array_size(value); k++)
+            say_json(to, key, json_array_get(value, k));
+    } else {
+        say_json(to, key, value);
+    }
+}
+
+static trl_status describe_scene(const report *to, const trl_scene_desc *desc, trl_error *error) {
     trl_scene *scene;
     json_t *root;
-    TRY(scene_open(d, &scene, &root, error));
-    say(r, "%s: scene, version %d", d->name, SCENE_VERSION);
-    say_body(r, trl_world_body(scene->world));
+    TRY(scene_open(desc, &scene, &root, error));
+    say(to, "%s: scene, version %d", desc->name, SCENE_VERSION);
+    say_body(to, trl_world_body(scene->world));
     for (void *item = json_object_iter(root); item; item = json_object_iter_next(root, item)) {
         const char *key = json_object_iter_key(item);
-        json_t *value = json_object_iter_value(item);
-        if (strstr("version polar_radius", key))
-            continue;
-        if (strcmp(key, "edits") == 0)
-            say(r, "edits: %zu", json_array_size(value));
-        for (size_t k = 0;
-             strcmp(key, "edits") != 0 && k < (json_is_array(value) ? json_array_size(value) : 1);
-             k++) {
-            char *text = json_dumps(json_is_array(value) ? json_array_get(value, k) : value,
-                                    JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
-            say(r, "%s: %s", key, text ? text : "");
-            free(text);
-        }
+        bool said_already = is_word_of("version radius polar_radius", key, strlen(key));
+        if (!said_already)
+            say_key(to, key, json_object_iter_value(item));
     }
     json_decref(root);
     trl_scene_close(scene);
     return TRL_OK;
 }
 
-trl_status trl_describe(const trl_scene_desc *desc, void (*line)(void *user, const char *text),
+static void say_lines(const report *to, const char *text) {
+    while (*text) {
+        size_t size = strcspn(text, "\n");
+        say(to, "%.*s", (int)size, text);
+        text += size;
+        if (*text)
+            text++;
+    }
+}
+
+trl_status trl_describe(const trl_scene_desc *given, void (*line)(void *user, const char *text),
                         void *user, trl_error *error) {
-    trl_scene_desc d;
+    trl_scene_desc desc;
     trl_host host;
-    TRY(DESC_READ(trl_scene_desc, &d, desc, error));
-    TRY(DESC_READ(trl_host, &host, d.host, error));
-    report r = {line, user, &host};
-    d.name = d.name ? d.name : "earthlike";
-    const char *preset = preset_text(d.name);
-    if (!preset)
-        return has_ending(d.name, MODEL_ENDINGS) ? describe_model(&r, d.name, error)
-               : is_scene_file(d.name)           ? describe_scene(&r, &d, error)
-                                                 : describe_raster(&r, &d, error);
-    for (size_t size; *preset; preset += size + (preset[size] != 0))
-        say(&r, "%.*s", (int)(size = strcspn(preset, "\n")), preset);
-    return TRL_OK;
+    TRY(DESC_READ(trl_scene_desc, &desc, given, error));
+    TRY(DESC_READ(trl_host, &host, desc.host, error));
+    if (!desc.name)
+        desc.name = DEFAULT_SCENE;
+    report to = {line, user, &host};
+
+    const char *preset = preset_text(desc.name);
+    if (preset) {
+        say_lines(&to, preset);
+        return TRL_OK;
+    }
+    if (has_ending(desc.name, MODEL_ENDINGS))
+        return describe_model(&to, desc.name, error);
+    if (is_scene_file(desc.name))
+        return describe_scene(&to, &desc, error);
+    return describe_raster(&to, &desc, error);
 }

@@ -1,90 +1,162 @@
-/* A scene's edits. */
+/* A scene's edits, such as {"flatten": {"at": [46.5, 8], "radius": 20}}. */
 #include "io/scenes/scene.h"
 
 #include <math.h>
 
-typedef struct outline {
-    double (*points)[2];
-    double *heights;
-} outline;
+/* An edit's keys. Some go straight into the desc, whose height is NaN if absent. */
+typedef struct edit_keys {
+    trl_edit_desc desc;
+    double at[2]; /* NaN if absent */
+    double width;
+    json_t *polygon, *path, *heights;
+} edit_keys;
 
-static trl_status read_outline(json_t *list, const char *key, json_t *heights, const outline *to,
-                               trl_error *error) {
-    for (size_t k = 0; k < json_array_size(list); k++)
-        TRY(under_item(read_field(json_array_get(list, k),
-                                  &(field)REQUIRED("a point", PAIR, to->points[k]), error),
-                       key, k, error));
-    if (heights && json_array_size(heights) != json_array_size(list))
+/* clang-format off */
+#define SHAPE_FIELDS(keys) \
+    OPTIONAL("at", PAIR, (keys)->at), \
+    OPTIONAL("polygon", LIST, &(keys)->polygon), \
+    OPTIONAL("path", LIST, &(keys)->path), \
+    OPTIONAL("radius", NUMBER, &(keys)->desc.radius), \
+    OPTIONAL("width", NUMBER, &(keys)->width)
+/* clang-format on */
+
+static bool exactly_one(bool first, bool second, bool third) {
+    return first + second + third == 1;
+}
+
+static bool has_height(const edit_keys *keys) {
+    return !isnan(keys->desc.height) || keys->heights;
+}
+
+static trl_status read_keys(json_t *object, edit_keys *keys, trl_error *error) {
+    if (keys->desc.action == TRL_EDIT_HOLE) {
+        const field fields[] = {SHAPE_FIELDS(keys)};
+        return read_fields(object, fields, COUNT_OF(fields), error);
+    }
+    keys->desc.height = NAN;
+    const field fields[] = {
+        SHAPE_FIELDS(keys),
+        OPTIONAL("height", NUMBER, &keys->desc.height),
+        OPTIONAL("heights", LIST, &keys->heights),
+        OPTIONAL("blend", NUMBER, &keys->desc.blend),
+    };
+    return read_fields(object, fields, COUNT_OF(fields), error);
+}
+
+static trl_status check_keys(const edit_keys *keys, trl_error *error) {
+    if (!exactly_one(!isnan(keys->at[0]), keys->polygon != NULL, keys->path != NULL))
+        return FAIL(error, TRL_ERROR_FORMAT, "give one of \"at\", \"polygon\" and \"path\"");
+    if (keys->width != 0 && keys->desc.radius != 0)
+        return FAIL(error, TRL_ERROR_FORMAT, "give \"radius\" or \"width\", not both");
+    if (keys->desc.action == TRL_EDIT_RAISE && !has_height(keys))
+        return FAIL(error, TRL_ERROR_FORMAT, "\"height\" is missing");
+    return TRL_OK;
+}
+
+static trl_edit_shape shape_of(const edit_keys *keys) {
+    if (keys->polygon)
+        return TRL_EDIT_POLYGON;
+    return keys->path ? TRL_EDIT_PATH : TRL_EDIT_CIRCLE;
+}
+
+/* The list of points, or NULL for a circle; and its key. */
+static json_t *outline_of(const edit_keys *keys) {
+    return keys->polygon ? keys->polygon : keys->path;
+}
+
+static const char *outline_key(const edit_keys *keys) {
+    return keys->polygon ? "polygon" : "path";
+}
+
+static trl_status read_points(const edit_keys *keys, double (*points)[2], trl_error *error) {
+    json_t *outline = outline_of(keys);
+    if (!outline) {
+        points[0][0] = keys->at[0];
+        points[0][1] = keys->at[1];
+    }
+    for (size_t k = 0; k < json_array_size(outline); k++) {
+        field point = REQUIRED("a point", PAIR, points[k]);
+        trl_status status = read_field(json_array_get(outline, k), point, error);
+        TRY(under_item(status, outline_key(keys), k, error));
+    }
+    return TRL_OK;
+}
+
+static trl_status read_heights(edit_keys *keys, double *heights, trl_error *error) {
+    if (json_array_size(keys->heights) != json_array_size(outline_of(keys)))
         return FAIL(error, TRL_ERROR_FORMAT,
                     "\"heights\" needs one number for each point of the path");
-    for (size_t k = 0; k < json_array_size(heights); k++)
-        TRY(read_field(json_array_get(heights, k),
-                       &(field)REQUIRED("heights", NUMBER, &to->heights[k]), error));
-    return TRL_OK;
+    keys->desc.heights = heights;
+    return read_number_list(keys->heights, "heights", heights, error);
 }
 
 /* With no height, a pad takes the ground's mean at its points, and a road the ground at each. */
-static trl_status follow_ground(const trl_scene *scene, trl_edit_desc *d, double *heights,
+static trl_status follow_ground(const trl_world *world, trl_edit_desc *desc, double *heights,
                                 trl_error *error) {
-    TRY(trl_world_heights(scene->world, d->point_count, d->points, heights, error));
-    d->height = 0;
-    for (size_t k = 0; k < d->point_count; k++)
-        d->height += heights[k] / (double)d->point_count;
-    d->heights = d->shape == TRL_EDIT_PATH ? heights : NULL;
+    TRY(trl_world_heights(world, desc->point_count, desc->points, heights, error));
+    desc->height = 0;
+    for (size_t k = 0; k < desc->point_count; k++)
+        desc->height += heights[k] / (double)desc->point_count;
+    if (desc->shape == TRL_EDIT_PATH)
+        desc->heights = heights;
     return TRL_OK;
 }
 
-static trl_status add_edit(trl_scene *scene, json_t *object, trl_edit_action action,
+/* `points` and `heights` are room for one of each for every point. */
+static trl_status add_with_room(trl_world *world, edit_keys *keys, double (*points)[2],
+                                double *heights, trl_error *error) {
+    TRY(read_points(keys, points, error));
+    keys->desc.points = (const double(*)[2])points;
+    if (keys->heights)
+        TRY(read_heights(keys, heights, error));
+    if (!has_height(keys))
+        TRY(follow_ground(world, &keys->desc, heights, error));
+    return trl_world_add_edit(world, &keys->desc, NULL, error);
+}
+
+static trl_status add_edit(const trl_scene *scene, json_t *object, trl_edit_action action,
                            trl_error *error) {
-    trl_edit_desc d = {
-        .struct_size = sizeof d, .action = action, .height = action == TRL_EDIT_HOLE ? 0 : NAN};
-    double at[2] = {NAN, NAN}, width = 0;
-    json_t *polygon = NULL, *path = NULL, *heights = NULL;
-#define SHAPE_FIELDS                                                                               \
-    OPTIONAL("at", PAIR, at), OPTIONAL("polygon", LIST, &polygon), OPTIONAL("path", LIST, &path),  \
-        OPTIONAL("radius", NUMBER, &d.radius), OPTIONAL("width", NUMBER, &width)
-    if (action == TRL_EDIT_HOLE)
-        TRY(READ_FIELDS(object, error, SHAPE_FIELDS));
-    else
-        TRY(READ_FIELDS(object, error, SHAPE_FIELDS, OPTIONAL("height", NUMBER, &d.height),
-                        OPTIONAL("heights", LIST, &heights), OPTIONAL("blend", NUMBER, &d.blend)));
-    if (!isnan(at[0]) + !!polygon + !!path != 1)
-        return FAIL(error, TRL_ERROR_FORMAT, "give one of \"at\", \"polygon\" and \"path\"");
-    if (width != 0 && d.radius != 0)
-        return FAIL(error, TRL_ERROR_FORMAT, "give \"radius\" or \"width\", not both");
-    if (action == TRL_EDIT_RAISE && isnan(d.height) && !heights)
-        return FAIL(error, TRL_ERROR_FORMAT, "\"height\" is missing");
-    d.radius += width / 2;
-    d.shape = polygon ? TRL_EDIT_POLYGON : path ? TRL_EDIT_PATH : TRL_EDIT_CIRCLE;
-    json_t *list = polygon ? polygon : path;
-    d.point_count = list ? json_array_size(list) : 1;
-    TRY(check_length(polygon ? "polygon" : "path", d.point_count, TRL_MAX_EDIT_POINTS, error));
-    outline own = {host_new(&scene->host, d.point_count, sizeof(double[2])),
-                   NEW(&scene->host, double, d.point_count)};
-    trl_status status = own.points && own.heights
-                            ? read_outline(list, polygon ? "polygon" : "path", heights, &own, error)
+    edit_keys keys = {.desc = {.struct_size = sizeof keys.desc, .action = action},
+                      .at = {NAN, NAN}};
+    TRY(read_keys(object, &keys, error));
+    TRY(check_keys(&keys, error));
+    size_t count = outline_of(&keys) ? json_array_size(outline_of(&keys)) : 1;
+    TRY(check_length(outline_key(&keys), count, TRL_MAX_EDIT_POINTS, error));
+    keys.desc.shape = shape_of(&keys);
+    keys.desc.radius += keys.width / 2;
+    keys.desc.point_count = count;
+
+    double(*points)[2] = host_new(&scene->host, count, sizeof *points);
+    double *heights = NEW(&scene->host, double, count);
+    trl_status status = points && heights
+                            ? add_with_room(scene->world, &keys, points, heights, error)
                             : FAIL_MEMORY(error);
-    d.points = list ? (const double(*)[2])own.points : (const double(*)[2]) & at;
-    d.heights = heights ? own.heights : NULL;
-    if (status == TRL_OK && isnan(d.height) && !heights)
-        status = follow_ground(scene, &d, own.heights, error);
-    if (status == TRL_OK)
-        status = trl_world_add_edit(scene->world, &d, NULL, error);
-    host_free(&scene->host, own.points), host_free(&scene->host, own.heights);
+    host_free(&scene->host, points);
+    host_free(&scene->host, heights);
     return status;
 }
 
-trl_status scene_edit(trl_scene *scene, json_t *entry, trl_error *error) {
-    static const char *const keys[] = {
-        [TRL_EDIT_FLATTEN] = "flatten", [TRL_EDIT_RAISE] = "raise", [TRL_EDIT_HOLE] = "hole"};
-    json_t *actions[3] = {0};
-    TRY(READ_FIELDS(entry, error, OPTIONAL(keys[0], OBJECT, &actions[0]),
-                    OPTIONAL(keys[1], OBJECT, &actions[1]),
-                    OPTIONAL(keys[2], OBJECT, &actions[2])));
-    if (!!actions[0] + !!actions[1] + !!actions[2] != 1)
+static trl_status add_entry(const trl_scene *scene, json_t *entry, trl_error *error) {
+    json_t *flatten = NULL;
+    json_t *raise = NULL;
+    json_t *hole = NULL;
+    const field fields[] = {
+        OPTIONAL("flatten", OBJECT, &flatten),
+        OPTIONAL("raise", OBJECT, &raise),
+        OPTIONAL("hole", OBJECT, &hole),
+    };
+    TRY(read_fields(entry, fields, COUNT_OF(fields), error));
+    if (!exactly_one(flatten != NULL, raise != NULL, hole != NULL))
         return FAIL(error, TRL_ERROR_FORMAT, "give one of \"flatten\", \"raise\" and \"hole\"");
-    trl_edit_action action = actions[0]   ? TRL_EDIT_FLATTEN
-                             : actions[1] ? TRL_EDIT_RAISE
-                                          : TRL_EDIT_HOLE;
-    return under_key(add_edit(scene, actions[action], action, error), keys[action], error);
+    if (flatten)
+        return under_name(add_edit(scene, flatten, TRL_EDIT_FLATTEN, error), "flatten", error);
+    if (raise)
+        return under_name(add_edit(scene, raise, TRL_EDIT_RAISE, error), "raise", error);
+    return under_name(add_edit(scene, hole, TRL_EDIT_HOLE, error), "hole", error);
+}
+
+trl_status scene_add_edits(const trl_scene *scene, json_t *edits, trl_error *error) {
+    for (size_t k = 0; k < json_array_size(edits); k++)
+        TRY(under_item(add_entry(scene, json_array_get(edits, k), error), "edits", k, error));
+    return TRL_OK;
 }

@@ -1,4 +1,4 @@
-/* The built-in scenes. */
+/* The built-in scenes. Each is the text of a scene file, which `terrella info` prints as it is. */
 #include "io/scenes/scene.h"
 
 #include <string.h>
@@ -21,7 +21,9 @@
     "     \"temperature\": [-6, 40], \"scale\": [0.2, 1.5], \"align\": 1,\n" \
     "     \"clumping\": 1, \"clump_size\": 40, \"cull_distance\": 1000}\n"
 
-static const char *const presets[][2] = {
+static const struct {
+    const char *name, *text;
+} presets[] = {
     {"earthlike",
      "{\n"
      "  \"version\": 1,\n"
@@ -57,7 +59,7 @@ static const char *const presets[][2] = {
 
 const char *preset_text(const char *name) {
     for (size_t k = 0; k < COUNT_OF(presets); k++)
-        if (strcmp(name, presets[k][0]) == 0)
-            return presets[k][1];
+        if (strcmp(name, presets[k].name) == 0)
+            return presets[k].text;
     return NULL;
 }

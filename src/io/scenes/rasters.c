@@ -1,71 +1,121 @@
 /* A scene's elevation, imagery and mask entries. */
 #include "base/maths.h"
+#include "io/common/text.h"
 #include "io/rasters/raster.h"
 #include "io/scenes/scene.h"
 
-#include <string.h>
+#define MAX_CLASSES 256
 
-#define MOST_CLASSES 256
+/* An entry's keys. Most go straight into the desc, and the rest are converted for it. */
+typedef struct raster_keys {
+    trl_raster_desc desc;
+    const char *file, *byte_order;
+    double nodata; /* NaN if absent */
+    double size[2];
+    json_t *class_list;
 
-static trl_status read_classes(json_t *list, double *classes, trl_raster_desc *d,
-                               trl_error *error) {
-    TRY(check_length("classes", json_array_size(list), MOST_CLASSES, error));
-    for (d->classes = classes; d->class_count < json_array_size(list); d->class_count++)
-        TRY(read_field(json_array_get(list, d->class_count),
-                       &(field)REQUIRED("classes", NUMBER, &classes[d->class_count]), error));
-    return TRL_OK;
+    /* What the desc points to. */
+    char path[PATH_SIZE];
+    double classes[MAX_CLASSES];
+} raster_keys;
+
+/* clang-format off */
+#define PLACE_FIELDS(keys) \
+    REQUIRED("file", TEXT, &(keys)->file), \
+    OPTIONAL("crs", TEXT, &(keys)->desc.crs), \
+    OPTIONAL("cell_size", NUMBER, &(keys)->desc.cell_size), \
+    OPTIONAL("origin", PAIR, (keys)->desc.origin)
+#define VALUE_FIELDS(keys) \
+    OPTIONAL("band", WHOLE, &(keys)->desc.band), \
+    OPTIONAL("nodata", NUMBER, &(keys)->nodata), \
+    OPTIONAL("size", PAIR, (keys)->size), \
+    OPTIONAL("type", TEXT, &(keys)->desc.type), \
+    OPTIONAL("byte_order", TEXT, &(keys)->byte_order)
+/* clang-format on */
+
+/* An entry is an object, or just a file's name. */
+static trl_status read_entry(json_t *entry, raster_keys *keys, trl_error *error) {
+    keys->file = json_string_value(entry);
+    if (keys->file)
+        return TRL_OK;
+    if (keys->desc.use == TRL_USE_ELEVATION) {
+        const field fields[] = {
+            PLACE_FIELDS(keys),
+            VALUE_FIELDS(keys),
+            OPTIONAL("unit", TEXT, &keys->desc.unit),
+            OPTIONAL("height_range", PAIR, keys->desc.height_range),
+        };
+        return read_fields(entry, fields, COUNT_OF(fields), error);
+    }
+    if (keys->desc.use == TRL_USE_IMAGERY) {
+        const field fields[] = {PLACE_FIELDS(keys), OPTIONAL("linear", FLAG, &keys->desc.linear)};
+        return read_fields(entry, fields, COUNT_OF(fields), error);
+    }
+    const field fields[] = {
+        PLACE_FIELDS(keys),
+        VALUE_FIELDS(keys),
+        OPTIONAL("classes", LIST, &keys->class_list),
+    };
+    return read_fields(entry, fields, COUNT_OF(fields), error);
 }
 
-trl_status scene_raster(trl_scene *scene, json_t *entry, trl_raster_use use, scene_body *body,
-                        trl_source *source, trl_error *error) {
-    trl_raster_desc d = {.struct_size = sizeof d,
-                         .host = &scene->host,
-                         .use = use,
-                         .allow_network = scene->allow_network,
-                         .body = body->known ? &body->body : NULL,
-                         .flat_crs = scene->flat_crs};
-    const char *file = json_string_value(entry), *order = "little";
-    double nodata = NAN, size[2] = {0, 0}, classes[MOST_CLASSES];
-    json_t *class_list = NULL;
-#define PLACE_FIELDS                                                                               \
-    REQUIRED("file", TEXT, &file), OPTIONAL("crs", TEXT, &d.crs),                                  \
-        OPTIONAL("cell_size", NUMBER, &d.cell_size), OPTIONAL("origin", PAIR, d.origin)
-#define VALUE_FIELDS                                                                               \
-    OPTIONAL("band", WHOLE, &d.band), OPTIONAL("nodata", NUMBER, &nodata),                         \
-        OPTIONAL("size", PAIR, size), OPTIONAL("type", TEXT, &d.type),                             \
-        OPTIONAL("byte_order", TEXT, &order)
-    if (!file && use == TRL_USE_ELEVATION)
-        TRY(READ_FIELDS(entry, error, PLACE_FIELDS, VALUE_FIELDS, OPTIONAL("unit", TEXT, &d.unit),
-                        OPTIONAL("height_range", PAIR, d.height_range)));
-    else if (!file && use == TRL_USE_IMAGERY)
-        TRY(READ_FIELDS(entry, error, PLACE_FIELDS, OPTIONAL("linear", FLAG, &d.linear)));
-    else if (!file)
-        TRY(READ_FIELDS(entry, error, PLACE_FIELDS, VALUE_FIELDS,
-                        OPTIONAL("classes", LIST, &class_list)));
-    unsigned big;
-    TRY(read_choice("byte_order", order, (const char *const[]){"little", "big", NULL}, &big,
-                    error));
-    TRY(read_classes(class_list, classes, &d, error));
-    for (int k = 0; k < 2; k++)
-        if ((d.size[k] = (uint32_t)clamp(size[k], 0, INT32_MAX)) != size[k])
+static trl_status complete_desc(const trl_scene *scene, raster_keys *keys, trl_error *error) {
+    enum { LITTLE, BIG };
+    static const char *const byte_orders[] = {[LITTLE] = "little", [BIG] = "big", NULL};
+    trl_raster_desc *desc = &keys->desc;
+    unsigned byte_order;
+    TRY(read_choice("byte_order", keys->byte_order, byte_orders, &byte_order, error));
+    desc->big_endian = byte_order == BIG;
+
+    desc->classes = keys->classes;
+    desc->class_count = json_array_size(keys->class_list);
+    TRY(check_length("classes", desc->class_count, MAX_CLASSES, error));
+    TRY(read_number_list(keys->class_list, "classes", keys->classes, error));
+
+    for (int axis = 0; axis < 2; axis++) {
+        desc->size[axis] = (uint32_t)clamp(keys->size[axis], 0, INT32_MAX);
+        if (desc->size[axis] != keys->size[axis])
             return FAIL(error, TRL_ERROR_FORMAT,
                         "\"size\" must be two whole numbers: columns and rows");
-    char path[PATH_SIZE];
-    TRY(scene_path(scene, file, path, error));
-    d.file = path, d.big_endian = big, d.nodata = isnan(nodata) ? NULL : &nodata;
+    }
+    desc->nodata = isnan(keys->nodata) ? NULL : &keys->nodata;
+    desc->file = keys->path;
+    return scene_path(scene, keys->file, keys->path, error);
+}
 
+/* On flat ground, the first raster that is projected says what X and Y are. */
+static trl_status adopt_projection(trl_scene *scene, const raster *r, trl_error *error) {
+    bool is_projected = r->system_wkt && starts_with(r->system_wkt, "PROJ");
+    if (r->body.radius != 0 || scene->flat_crs || !is_projected)
+        return TRL_OK;
+    scene->flat_crs = host_string(&scene->host, r->system_wkt);
+    return scene->flat_crs ? TRL_OK : FAIL_MEMORY(error);
+}
+
+trl_status scene_open_raster(trl_scene *scene, json_t *entry, trl_raster_use use, scene_body *body,
+                             trl_source *source, trl_error *error) {
+    raster_keys keys = {.desc = {.struct_size = sizeof keys.desc,
+                                 .host = &scene->host,
+                                 .use = use,
+                                 .allow_network = scene->allow_network,
+                                 .body = body->known ? &body->body : NULL,
+                                 .flat_crs = scene->flat_crs},
+                        .byte_order = "little",
+                        .nodata = NAN};
+    TRY(read_entry(entry, &keys, error));
+    TRY(complete_desc(scene, &keys, error));
     raster *r;
-    TRY(raster_open(&d, &r, error));
-    *body = (scene_body){true, r->body};
-    if (r->body.radius == 0 && r->crs && !scene->flat_crs && strncmp(r->crs, "PROJ", 4) == 0 &&
-        !(scene->flat_crs = host_string(&scene->host, r->crs))) {
-        r->source.release(r);
-        return FAIL_MEMORY(error);
+    TRY(raster_open(&keys.desc, &r, error));
+    trl_status status = adopt_projection(scene, r, error);
+    if (status != TRL_OK) {
+        r->source.release(r->source.user);
+        return status;
     }
-    if (use == TRL_USE_ELEVATION || (use == TRL_USE_IMAGERY && !scene->has_subject)) {
-        scene->has_subject = true, scene->subject_reach = r->reach;
-        memcpy(scene->subject, r->centre, sizeof r->centre);
-    }
+
+    *body = (scene_body){.known = true, .body = r->body};
     *source = r->source;
+    if (use == TRL_USE_ELEVATION || (use == TRL_USE_IMAGERY && !scene->subject.known))
+        scene->subject = (scene_subject){
+            .known = true, .at = {source->centre[0], source->centre[1]}, .reach = source->reach};
     return TRL_OK;
 }

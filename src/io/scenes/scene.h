@@ -2,49 +2,85 @@
 #ifndef IO_SCENES_SCENE_H
 #define IO_SCENES_SCENE_H
 
+#include "io/common/context.h"
 #include "io/common/files.h"
 #include "io/common/json_fields.h"
 
 #define SCENE_VERSION 1
+#define DEFAULT_SCENE "earthlike"
+
+/* What a scene's name stands for. */
+typedef enum scene_origin { FROM_PRESET, FROM_SCENE_FILE, FROM_RASTER } scene_origin;
+
+/* What a default camera should show: the last elevation raster, or else the first of imagery, or
+ * else the first prop. */
+typedef struct scene_subject {
+    bool known;
+    double at[2];
+    double reach; /* metres around that place */
+} scene_subject;
 
 struct trl_scene {
     trl_host host;
     trl_world *world;
     char name[PATH_SIZE];
-    bool from_file;
-    bool raster_alone, allow_network;
-    char *flat_crs; /* WKT, or NULL */
+    scene_origin origin;
+    bool allow_network;
+    char *flat_crs; /* what X and Y of flat ground are, as WKT; or NULL */
     double exposure;
     trl_relief relief;
-    /* What a default camera should show: the last elevation raster, or else the first prop. */
-    bool has_subject;
-    double subject[2], subject_reach;
+    scene_subject subject;
 };
 
-/* trl_scene_open that also hands over the JSON, unless `json` is NULL: a pipe is read only once. */
+/* scene.c: trl_scene_open that also hands over the JSON, unless `json` is NULL. A pipe can be read
+ * only once. */
 trl_status scene_open(const trl_scene_desc *desc, trl_scene **opened, json_t **json,
                       trl_error *error);
 
-/* presets.c: a scene file's text, or NULL. */
+/* presets.c: a scene file's text, or NULL if there is no such preset. */
 const char *preset_text(const char *name);
 
-/* scene_text.c: the JSON that `name` stands for, with any preset merged in. */
+/* text.c */
+
+/* By its ending, or else by how it begins. */
 bool is_scene_file(const char *name);
-trl_status scene_json(trl_scene *scene, json_t **root, trl_error *error);
+
+/* The JSON that the scene's name stands for, with any preset merged in. It sets the scene's origin.
+ * `root` starts NULL, and must be released either way. */
+trl_status scene_read_json(trl_scene *scene, json_t **root, trl_error *error);
+
+/* The path of a file that the scene names. */
 trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_SIZE],
                       trl_error *error);
 
-/* scene_rasters.c. With no `body` yet, it takes the raster's. */
+/* rasters.c */
+
+/* The body that rasters are placed on. Unless it is known, the first one decides. */
 typedef struct scene_body {
     bool known;
     trl_body body;
 } scene_body;
-trl_status scene_raster(trl_scene *scene, json_t *entry, trl_raster_use use, scene_body *body,
-                        trl_source *source, trl_error *error);
 
-/* scene_materials.c, scene_edits.c and scene_props.c */
-trl_status scene_materials(trl_scene *scene, json_t *materials, trl_error *error);
-trl_status scene_edit(trl_scene *scene, json_t *entry, trl_error *error);
-trl_status scene_props(trl_scene *scene, json_t *listed, json_t *scattered, trl_error *error);
+/* Opens an entry of "elevation" or "imagery", or a "mask". The caller owns the source. */
+trl_status scene_open_raster(trl_scene *scene, json_t *entry, trl_raster_use use, scene_body *body,
+                             trl_source *source, trl_error *error);
+
+/* The rest need the scene's world. Each takes the values of keys, or NULL for an absent one. */
+
+/* environment.c */
+trl_status scene_set_environment(const trl_scene *scene, json_t *ocean, json_t *atmosphere,
+                                 bool shadows, trl_error *error);
+
+/* materials.c */
+trl_status scene_set_materials(const trl_scene *scene, json_t *materials, trl_error *error);
+
+/* edits.c */
+trl_status scene_add_edits(const trl_scene *scene, json_t *edits, trl_error *error);
+
+/* props.c */
+trl_status scene_add_props(trl_scene *scene, json_t *props, json_t *scatter, trl_error *error);
+
+/* Whether Earth's air and plants suit a body whose scene does not say. */
+bool is_earth_or_flat(const trl_body *body);
 
 #endif

@@ -1,4 +1,5 @@
-/* Splitting a table's text into records and fields. */
+/* Splitting a table's text into records, and a record into fields. A record is a line, or several
+ * if a quoted field runs on. */
 #ifndef IO_TABLES_LINES_H
 #define IO_TABLES_LINES_H
 
@@ -6,38 +7,48 @@
 
 #include <csv.h>
 
-#define MAX_RECORD (1u << 20)
+#define LINE_BUFFER_SIZE 65536
+
+/* As a delimiter: quotes mean nothing, so a record is always one line. */
+#define NO_DELIMITER '\0'
 
 typedef struct line_reader {
     const trl_host *host;
     int file;
-    char buffer[65536];
-    size_t next, end;
-    size_t line, lines_read; /* where the record starts, and ends */
-    bool after_return, finished;
-    ARRAY(char) record; /* with a NUL after it */
+    char buffer[LINE_BUFFER_SIZE];
+    size_t next, end;  /* the part of the buffer that is still to be read */
+    bool after_return; /* the last character was a CR, so an LF would not be another line */
 
+    /* Set by lines_next. */
+    ARRAY(char) record;      /* with a NUL after it */
+    size_t line, lines_read; /* the lines, from 1, on which the record starts and ends */
+    bool finished;           /* there are no more records */
+
+    /* Set by lines_split. */
     struct csv_parser parser;
-    ARRAY(char) text; /* the fields, each followed by a NUL */
-    ARRAY(size_t) fields;
+    ARRAY(char) text;     /* the fields, each followed by a NUL */
+    ARRAY(size_t) fields; /* where each starts in `text` */
     bool out_of_memory;
 } line_reader;
 
-/* A NULL name is standard input. Call lines_close either way. */
+/* `reader` starts zeroed, and needs lines_close either way. A NULL name is standard input. */
 trl_status lines_open(line_reader *reader, const trl_host *host, const char *name,
                       trl_error *error);
 void lines_close(line_reader *reader);
 
-/* Reads a line, or several if a quoted field runs on. Sets `finished` instead at the end. */
+/* Reads a record, or at the end sets `finished`. On a pipe it may block. */
 trl_status lines_next(line_reader *reader, char delimiter, trl_error *error);
+
+/* False if nothing more has come down a pipe yet. */
 bool lines_ready(const line_reader *reader);
 
 /* Splits the record, trims its fields, and drops empty ones from the end. A space stands for any
  * run of blanks. */
 trl_status lines_split(line_reader *reader, char delimiter, trl_error *error);
 
-static inline char *lines_field(const line_reader *reader, size_t k) {
-    return reader->text.items + reader->fields.items[k];
+/* A field past the last is empty. It lasts until the next split. */
+static inline const char *lines_field(const line_reader *reader, size_t index) {
+    return index < reader->fields.count ? reader->text.items + reader->fields.items[index] : "";
 }
 
 #endif

@@ -1,0 +1,25 @@
+/* The names of files. */
+#ifndef IO_COMMON_PATHS_H
+#define IO_COMMON_PATHS_H
+
+#include "base/system.h"
+
+#define MODEL_ENDINGS ".gltf .glb .obj .fbx"
+#define JPEG_ENDINGS ".jpg .jpeg"
+
+/* `endings` is a list such as ".jpg .jpeg"; case does not matter. */
+bool has_ending(const char *name, const char *endings);
+
+/* Whether it is a URL, or one of GDAL's virtual paths. */
+bool is_remote(const char *name);
+
+/* Whether there is a file or a folder of this name. If not, errno says why. */
+bool path_exists(const char *name);
+
+/* Both fail if the result is too long. The second gives `name` as it is if it is absolute or
+ * `beside` is NULL, and otherwise takes it from the folder that `beside` is in. */
+trl_status path_copy(const char *name, char path[PATH_SIZE], trl_error *error);
+trl_status path_beside(const char *beside, const char *name, char path[PATH_SIZE],
+                       trl_error *error);
+
+#endif

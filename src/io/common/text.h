@@ -1,0 +1,21 @@
+/* Small things that every reader of text needs. */
+#ifndef IO_COMMON_TEXT_H
+#define IO_COMMON_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define DIGITS "0123456789"
+#define WHITE_SPACE " \t\r\n"
+
+/* Windows programs begin UTF-8 files with this. */
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define BYTE_ORDER_MARK_SIZE 3
+
+bool starts_with(const char *text, const char *prefix);
+
+/* Whether the `size` characters at `word` are one of the words of `list`, which spaces separate.
+ * Case matters. */
+bool is_word_of(const char *list, const char *word, size_t size);
+
+#endif

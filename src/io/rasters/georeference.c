@@ -1,0 +1,119 @@
+/* Which coordinates a raster's cells have, and in which system, where the file may not say. */
+#include "base/maths.h"
+#include "io/common/text.h"
+#include "io/rasters/place.h"
+
+#include <string.h>
+
+/* A heightmap whose relief is over this many times its width would be spikes. It is widened to this
+ * many times its relief. Metres of relief past the last are a marker of voids, and no height. */
+#define MAX_RELIEF_PER_WIDTH 8
+#define ASSUMED_WIDTH_PER_RELIEF 6
+#define MAX_REAL_RELIEF 1e9
+
+/* Cells finer than this, or a width over this, are more likely to be in degrees than in metres. */
+#define FINEST_LIKELY_METRES 0.02
+#define NEARLY_GLOBAL_DEGREES 359
+
+trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_error *error) {
+    *system = gdal.OSRNewSpatialReference(NULL);
+    text += strspn(text, WHITE_SPACE);
+    /* GDAL would also take these, and read them. */
+    bool is_file_or_url = text[0] == '/' || text[0] == '.' || strncasecmp(text, "http", 4) == 0;
+    if (is_file_or_url || gdal.OSRSetFromUserInput(*system, text) != OGRERR_NONE)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "\"%.200s\" is not an EPSG code, PROJ string or WKT that GDAL knows", text);
+    return TRL_OK;
+}
+
+/* A game's heightmap gives no scale. Cells are a metre, unless that would make spikes of it. */
+static double assume_cell_size(const placing *p, GDALDatasetH dataset) {
+    const raster *r = p->r;
+    double range[2] = {0, 0};
+    if (r->use == TRL_USE_ELEVATION && p->desc->height_range[0] == p->desc->height_range[1])
+        gdal.GDALComputeRasterMinMax(gdal.GDALGetRasterBand(dataset, r->band), TRUE, range);
+    double relief = (range[1] - range[0]) * fabs(r->source.scale);
+    double side = MAX(r->source.width, r->source.height);
+    double cell_size = 1;
+    if (relief > MAX_RELIEF_PER_WIDTH * side && relief < MAX_REAL_RELIEF)
+        cell_size = round(ASSUMED_WIDTH_PER_RELIEF * relief / side);
+    host_log(&r->host, TRL_LOG_NOTE,
+             "%s: it has no georeferencing, so it lies flat, and its cells are assumed to be %g m; "
+             "set \"cell_size\" in a scene file to change that",
+             r->name, cell_size);
+    return cell_size;
+}
+
+static trl_status find_geotransform(placing *p, GDALDatasetH dataset, trl_error *error) {
+    raster *r = p->r;
+    const trl_raster_desc *desc = p->desc;
+    bool has_own = gdal.GDALGetGeoTransform(dataset, p->from_cell) == CE_None;
+    if (!(desc->cell_size >= 0))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "cell_size must be above 0");
+    bool has_cell_size = desc->cell_size > 0;
+    if (!has_own && !has_cell_size && gdal.GDALGetGCPCount(dataset))
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "it is placed only by control points; run it through gdalwarp first");
+    if (has_own && has_cell_size && gdal.GDALGetSpatialRef(dataset))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "it is georeferenced, so it takes no cell_size");
+
+    r->georeferenced = has_own && !has_cell_size;
+    if (!r->georeferenced) {
+        double size = has_cell_size ? desc->cell_size : assume_cell_size(p, dataset);
+        double north = desc->origin[1] + size * r->source.height;
+        geotransform_north_up(desc->origin[0], north, size, size, p->from_cell);
+    }
+    return TRL_OK;
+}
+
+static bool extent_suggests_degrees(const placing *p) {
+    const trl_source *source = &p->r->source;
+    double step_x = p->from_cell[GEO_X_PER_COLUMN];
+    double step_y = p->from_cell[GEO_Y_PER_ROW];
+    double west = p->from_cell[GEO_X_ORIGIN];
+    double north = p->from_cell[GEO_Y_ORIGIN];
+    double east = west + step_x * source->width;
+    double south = north + step_y * source->height;
+    bool fits_globe = greater(fabs(west), fabs(east)) <= 360 + fabs(step_x) &&
+                      greater(fabs(north), fabs(south)) <= 90 + fabs(step_y);
+    if (!fits_globe)
+        return false;
+    if (p->desc->body)
+        return p->desc->body->radius > 0;
+    return fabs(step_x) < FINEST_LIKELY_METRES || fabs(east - west) > NEARLY_GLOBAL_DEGREES;
+}
+
+/* GDAL lists a netCDF file's axes as, for one, "lon#units=degrees_east". */
+static bool axes_suggest_degrees(const raster *r, GDALDatasetH dataset) {
+    char **metadata = gdal.GDALGetMetadata(dataset, NULL);
+    for (char **item = metadata; item && *item; item++)
+        if (strcasestr(*item, "#units=degree") && strcasestr(*item, "east"))
+            return true;
+    return strcmp(r->format, "netCDF") == 0 && gdal.CSLFetchNameValue(metadata, "lat#units");
+}
+
+trl_status raster_georeference(placing *p, GDALDatasetH dataset, trl_error *error) {
+    raster *r = p->r;
+    TRY(find_geotransform(p, dataset, error));
+    if (p->desc->crs)
+        return parse_system(p->desc->crs, &p->own_system, error);
+    if (!r->georeferenced)
+        return TRL_OK;
+
+    OGRSpatialReferenceH named = gdal.GDALGetSpatialRef(dataset);
+    if (named) {
+        p->own_system = gdal.OSRClone(named);
+    } else if (axes_suggest_degrees(r, dataset) || extent_suggests_degrees(p)) {
+        host_log(&r->host, TRL_LOG_NOTE,
+                 "%s: it names no coordinate system, so latitude and longitude are assumed; set "
+                 "\"crs\" in a scene file to change that",
+                 r->name);
+        p->own_system = gdal.OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
+    } else {
+        host_log(&r->host, TRL_LOG_NOTE,
+                 "%s: it names no coordinate system, so it is assumed to lie flat, in metres; set "
+                 "\"crs\" in a scene file to change that",
+                 r->name);
+    }
+    return TRL_OK;
+}

@@ -1,0 +1,64 @@
+/* A scene's sea, air and shadows. */
+#include "io/scenes/scene.h"
+
+#include <math.h>
+
+#define EARTHLIKE_RADIUS_TOLERANCE 0.01 /* as a fraction of it */
+
+/* A raster alone is mostly seen whole, from far off, where ordinary haze would hide it. It gets
+ * these shares of the usual gases and dust. */
+#define THIN_AIR_GASES 0.45
+#define THIN_AIR_DUST 0.3
+
+bool is_earth_or_flat(const trl_body *body) {
+    return body->radius == 0 ||
+           fabs(body->radius / TRL_EARTH_RADIUS - 1) < EARTHLIKE_RADIUS_TOLERANCE;
+}
+
+static void thin_the_air(trl_environment *environment) {
+    for (int channel = 0; channel < 3; channel++) {
+        environment->rayleigh[channel] *= THIN_AIR_GASES;
+        environment->ozone[channel] *= THIN_AIR_GASES;
+        environment->mie[channel] *= THIN_AIR_DUST;
+    }
+}
+
+static trl_status read_ocean(json_t *ocean, trl_environment *environment, trl_error *error) {
+    const field fields[] = {
+        OPTIONAL("level", NUMBER, &environment->sea_level),
+        OPTIONAL("wave_height", NUMBER, &environment->wave_height),
+    };
+    return read_fields(ocean, fields, COUNT_OF(fields), error);
+}
+
+static trl_status read_atmosphere(json_t *atmosphere, trl_environment *environment,
+                                  trl_error *error) {
+    const field fields[] = {
+        OPTIONAL("rayleigh", TRIPLE, environment->rayleigh),
+        OPTIONAL("rayleigh_height", NUMBER, &environment->rayleigh_height),
+        OPTIONAL("mie", TRIPLE, environment->mie),
+        OPTIONAL("mie_absorption", TRIPLE, environment->mie_absorption),
+        OPTIONAL("mie_height", NUMBER, &environment->mie_height),
+        OPTIONAL("mie_anisotropy", NUMBER, &environment->mie_anisotropy),
+        OPTIONAL("ozone", TRIPLE, environment->ozone),
+    };
+    return read_fields(atmosphere, fields, COUNT_OF(fields), error);
+}
+
+trl_status scene_set_environment(const trl_scene *scene, json_t *ocean, json_t *atmosphere,
+                                 bool shadows, trl_error *error) {
+    trl_environment environment = TRL_INIT(trl_environment);
+    trl_environment_default(&environment);
+    environment.shadows = shadows;
+    environment.ocean = ocean != NULL;
+    environment.atmosphere = atmosphere != NULL;
+    if (scene->origin == FROM_RASTER) {
+        environment.atmosphere = is_earth_or_flat(trl_world_body(scene->world));
+        thin_the_air(&environment);
+    }
+    if (ocean)
+        TRY(under_name(read_ocean(ocean, &environment, error), "ocean", error));
+    if (atmosphere)
+        TRY(under_name(read_atmosphere(atmosphere, &environment, error), "atmosphere", error));
+    return trl_world_set_environment(scene->world, &environment, error);
+}

@@ -1,0 +1,13 @@
+/* Placing a layer's props from a table. */
+#ifndef IO_SCENES_INSTANCES_H
+#define IO_SCENES_INSTANCES_H
+
+#include "io/scenes/scene.h"
+
+/* A row with no alt stands on the ground. The first row becomes the scene's subject, if it has
+ * none.
+ */
+trl_status scene_add_instances(trl_scene *scene, trl_layer layer, const char *path,
+                               trl_error *error);
+
+#endif

@@ -1,0 +1,44 @@
+/* The models that a scene's "props" and "scatter" entries name. */
+#ifndef IO_SCENES_MODELS_H
+#define IO_SCENES_MODELS_H
+
+#include "io/scenes/scene.h"
+
+#include <math.h>
+
+/* The keys that both kinds of entry have. Start from MODEL_KEYS_ABSENT. */
+typedef struct model_keys {
+    json_t *model, *switch_distances, *lods, *impostor;
+    double size;
+    const char *up;
+    double lod_levels; /* NaN if absent */
+} model_keys;
+
+#define MODEL_KEYS_ABSENT ((model_keys){.lod_levels = NAN})
+
+/* clang-format off */
+#define MODEL_FIELDS(keys) \
+    REQUIRED("model", ANY, &(keys)->model), \
+    OPTIONAL("size", NUMBER, &(keys)->size), \
+    OPTIONAL("up", TEXT, &(keys)->up), \
+    OPTIONAL("lod_levels", NUMBER, &(keys)->lod_levels), \
+    OPTIONAL("switch_distances", LIST, &(keys)->switch_distances), \
+    OPTIONAL("lods", LIST, &(keys)->lods), \
+    OPTIONAL("impostor", ANY, &(keys)->impostor)
+/* clang-format on */
+
+typedef struct model_loader {
+    trl_scene *scene;
+    json_t *loaded; /* an object, from a model's keys to its handle, so that layers share it */
+} model_loader;
+
+/* For an entry of "props", whose "model" is one name. */
+trl_status load_one_model(const model_loader *loader, const model_keys *keys, trl_model *model,
+                          trl_error *error);
+
+/* For an entry of "scatter", whose "model" may be a list. There, a built-in name with no variant
+ * stands for all of its variants. */
+trl_status load_model_variants(const model_loader *loader, const model_keys *keys,
+                               trl_model models[TRL_MAX_VARIANTS], size_t *count, trl_error *error);
+
+#endif

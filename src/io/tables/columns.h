@@ -1,0 +1,77 @@
+/* The columns that a table can have, and the names and units that people give them. */
+#ifndef IO_TABLES_COLUMNS_H
+#define IO_TABLES_COLUMNS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the order of the numbers of a trl_row. */
+typedef enum column {
+    COLUMN_LAT,
+    COLUMN_LON,
+    COLUMN_ALT,
+    COLUMN_ABOVE,
+    COLUMN_HEADING,
+    COLUMN_PITCH,
+    COLUMN_ROLL,
+    COLUMN_SCALE,
+    COLUMN_TIME,
+    COLUMN_X,
+    COLUMN_Y,
+    COLUMN_Z,
+    COLUMN_QW,
+    COLUMN_QX,
+    COLUMN_QY,
+    COLUMN_QZ,
+    COLUMN_SUN_X,
+    COLUMN_SUN_Y,
+    COLUMN_SUN_Z,
+    COLUMN_COUNT,
+    NO_COLUMN = COLUMN_COUNT
+} column;
+
+/* A bit for each column. SET_OF(ALT) has COLUMN_ALT alone. */
+typedef uint32_t column_set;
+#define SET_OF(name) ((column_set)1 << COLUMN_##name)
+
+#define PLACE_COLUMNS (SET_OF(LAT) | SET_OF(LON))
+#define AIM_COLUMNS (SET_OF(HEADING) | SET_OF(PITCH))
+#define SUN_COLUMNS (SET_OF(SUN_X) | SET_OF(SUN_Y) | SET_OF(SUN_Z))
+#define POSE_COLUMNS                                                                               \
+    (SET_OF(X) | SET_OF(Y) | SET_OF(Z) | SET_OF(QW) | SET_OF(QX) | SET_OF(QY) | SET_OF(QZ))
+
+static inline column_set set_with(column_set set, column added) {
+    return set | (column_set)1 << added;
+}
+
+static inline bool set_has(column_set set, column wanted) {
+    return (set >> wanted & 1) != 0;
+}
+
+static inline unsigned set_size(column_set set) {
+    return (unsigned)__builtin_popcount(set);
+}
+
+/* The set must not be empty. */
+static inline column set_first(column_set set) {
+    return (column)__builtin_ctz(set);
+}
+
+/* What messages call it. */
+const char *column_name(column named);
+
+/* The column that a header's field names, or NO_COLUMN. It ignores case, punctuation and a unit
+ * after the name, and says whether that unit is a foreign one. */
+column column_named(const char *field, bool *has_foreign_unit);
+
+typedef enum unit_kind {
+    UNIT_ABSENT,  /* there is no letter or digit */
+    UNIT_OWN,     /* metres, degrees or seconds, which tables are in */
+    UNIT_FOREIGN, /* such as feet or radians */
+    UNIT_UNKNOWN  /* it is not a unit */
+} unit_kind;
+
+/* Ignores case and punctuation. */
+unit_kind unit_named(const char *field);
+
+#endif
