@@ -5,19 +5,25 @@
 
 /* clang-format off */
 #define VEGETATION \
-    "    {\"model\": \"builtin:conifer\", \"per_km2\": 11000, \"height\": [4, 9000], \"slope\": [0, 39],\n" \
+    "    {\"model\": \"builtin:conifer\", \"per_km2\": 11000, \"height\": [4, 9000], " \
+    "\"slope\": [0, 39],\n" \
     "     \"temperature\": [-1.5, 13], \"moisture\": [0.5, 1], \"scale\": [0.6, 1.25],\n" \
     "     \"clumping\": 0.97, \"clump_size\": 260, \"cull_distance\": 6000},\n" \
-    "    {\"model\": \"builtin:broadleaf\", \"per_km2\": 5500, \"height\": [3, 9000], \"slope\": [0, 33],\n" \
+    "    {\"model\": \"builtin:broadleaf\", \"per_km2\": 5500, \"height\": [3, 9000], " \
+    "\"slope\": [0, 33],\n" \
     "     \"temperature\": [10, 40], \"moisture\": [0.54, 1], \"scale\": [0.65, 1.3],\n" \
     "     \"clumping\": 0.98, \"clump_size\": 200, \"cull_distance\": 6000},\n" \
-    "    {\"model\": \"builtin:bush\", \"per_km2\": 3500, \"height\": [2.5, 9000], \"slope\": [0, 38],\n" \
+    "    {\"model\": \"builtin:bush\", \"per_km2\": 3500, \"height\": [2.5, 9000], " \
+    "\"slope\": [0, 38],\n" \
     "     \"temperature\": [-2, 40], \"moisture\": [0.25, 1], \"scale\": [0.5, 1.5],\n" \
     "     \"clumping\": 0.9, \"clump_size\": 30, \"cull_distance\": 1200},\n" \
-    "    {\"model\": \"builtin:grass\", \"per_km2\": 7000000, \"height\": [2, 9000], \"slope\": [0, 36],\n" \
-    "     \"temperature\": [-2, 40], \"moisture\": [0.38, 1], \"scale\": [0.7, 1.4], \"align\": 0.8,\n" \
+    "    {\"model\": \"builtin:grass\", \"per_km2\": 7000000, \"height\": [2, 9000], " \
+    "\"slope\": [0, 36],\n" \
+    "     \"temperature\": [-2, 40], \"moisture\": [0.38, 1], \"scale\": [0.7, 1.4], " \
+    "\"align\": 0.8,\n" \
     "     \"clumping\": 0.4, \"clump_size\": 2, \"cull_distance\": 70},\n" \
-    "    {\"model\": \"builtin:rock\", \"per_km2\": 1500, \"height\": [-3, 9000], \"slope\": [6, 42],\n" \
+    "    {\"model\": \"builtin:rock\", \"per_km2\": 1500, \"height\": [-3, 9000], " \
+    "\"slope\": [6, 42],\n" \
     "     \"temperature\": [-6, 40], \"scale\": [0.2, 1.5], \"align\": 1,\n" \
     "     \"clumping\": 1, \"clump_size\": 40, \"cull_distance\": 1000}\n"
 
@@ -42,7 +48,8 @@ static const struct {
      "  \"scatter\": [\n"
      "    {\"model\": \"builtin:rock\", \"per_km2\": 500, \"scale\": [0.4, 2.2], \"align\": 1,\n"
      "     \"clumping\": 1, \"clump_size\": 90, \"cull_distance\": 2500},\n"
-     "    {\"model\": \"builtin:rock\", \"per_km2\": 120000, \"scale\": [0.03, 0.2], \"align\": 1,\n"
+     "    {\"model\": \"builtin:rock\", \"per_km2\": 120000, \"scale\": [0.03, 0.2], "
+     "\"align\": 1,\n"
      "     \"clumping\": 0.9, \"clump_size\": 6, \"cull_distance\": 200}\n"
      "  ]\n"
      "}"},
