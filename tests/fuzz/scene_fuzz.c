@@ -22,8 +22,10 @@ static void write_neighbours(void) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static bool written;
-    if (!written)
-        write_neighbours(), written = true;
+    if (!written) {
+        write_neighbours();
+        written = true;
+    }
     if (could_leave_folder(bytes, size))
         return 0;
     /* Built-in models, which every preset has, take a second to make. */

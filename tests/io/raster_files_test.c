@@ -92,7 +92,9 @@ static trl_frame looking_down(double x, double y) {
 TEST(damage_met_by_a_worker_fails_the_update) {
     for (int settle = 0; settle < 2; settle++) {
         fixture f = patch("GTiff", GDT_Int16);
-        f.width = f.height = 1500, f.transform[3] = 1500;
+        f.width = 1500;
+        f.height = 1500;
+        f.transform[3] = 1500;
         scratch_raster("later.tif", f);
         trl_scene *scene = scratch_open("later.tif");
         trl_view *view;

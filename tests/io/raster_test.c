@@ -13,7 +13,8 @@ static OGRCoordinateTransformationH converter(const char *from, const char *to) 
         OSRSetAxisMappingStrategy(systems[k], OAMS_TRADITIONAL_GIS_ORDER);
     }
     OGRCoordinateTransformationH made = OCTNewCoordinateTransformation(systems[0], systems[1]);
-    OSRRelease(systems[0]), OSRRelease(systems[1]);
+    OSRRelease(systems[0]);
+    OSRRelease(systems[1]);
     assert_non_null(made);
     return made;
 }
@@ -139,7 +140,8 @@ TEST(voids_are_filled_and_counted) {
             NEAR(scratch_height(alone, x, x), 250, 250.01);
             NEAR(scratch_height(layered, x, x), 350, 150.01);
         }
-        trl_scene_close(alone), trl_scene_close(layered);
+        trl_scene_close(alone);
+        trl_scene_close(layered);
     }
 }
 
@@ -155,9 +157,10 @@ static double column_number(double column, double row) {
 
 TEST(a_ramp_is_the_same_in_every_format) {
     uint16_t little[64 * 64], big[64 * 64];
-    for (int k = 0; k < 64 * 64; k++)
-        little[k] = (uint16_t)(1000 * (k % 64) + 10 * (k / 64)),
+    for (int k = 0; k < 64 * 64; k++) {
+        little[k] = (uint16_t)(1000 * (k % 64) + 10 * (k / 64));
         big[k] = __builtin_bswap16(little[k]);
+    }
     scratch_bytes("ramp.r16", little, sizeof little);
     scratch_bytes("big.raw", big, sizeof big);
     scratch_raster("ramp.png", (fixture){64, 64, ramp, .driver = "PNG", .type = GDT_UInt16});
@@ -206,8 +209,11 @@ TEST(a_summit_stays_put_however_cells_are_tagged_or_ordered) {
         for (int i = -40; i <= 40; i++)
             for (int j = -40; j <= 40; j++) {
                 double height = scratch_height(scene, 46.2 + i * 2e-4, 7.2 + j * 2e-4);
-                if (height > best)
-                    best = height, lat = 46.2 + i * 2e-4, lon = 7.2 + j * 2e-4;
+                if (height > best) {
+                    best = height;
+                    lat = 46.2 + i * 2e-4;
+                    lon = 7.2 + j * 2e-4;
+                }
             }
         NEAR(lat, 46.197, 0.0005);
         NEAR(lon, 7.203, 0.0005);
@@ -294,8 +300,10 @@ TEST(netcdf_axes_stand_in_for_a_system) {
     GDALExtendedDataTypeH number = GDALExtendedDataTypeCreate(GDT_Float64);
     GDALDimensionH axes[2];
     double along[2][40], cells[40][40];
-    for (int k = 0; k < 40; k++)
-        along[0][k] = 10.25 + k * 0.5, along[1][k] = 200.25 + k * 0.5;
+    for (int k = 0; k < 40; k++) {
+        along[0][k] = 10.25 + k * 0.5;
+        along[1][k] = 200.25 + k * 0.5;
+    }
     for (int k = 0; k < 40 * 40; k++)
         cells[k / 40][k % 40] = tilted(along[1][k % 40], along[0][k / 40]);
     static const char *const names[] = {"lat", "lon", "elevation"}, *const units[] = {
@@ -311,8 +319,11 @@ TEST(netcdf_axes_stand_in_for_a_system) {
                                      number, k < 2 ? along[k] : cells[0], NULL, 0));
         GDALMDArrayRelease(array);
     }
-    GDALDimensionRelease(axes[0]), GDALDimensionRelease(axes[1]);
-    GDALExtendedDataTypeRelease(number), GDALGroupRelease(root), GDALClose(file);
+    GDALDimensionRelease(axes[0]);
+    GDALDimensionRelease(axes[1]);
+    GDALExtendedDataTypeRelease(number);
+    GDALGroupRelease(root);
+    GDALClose(file);
     trl_scene *scene = scratch_open("axes.nc");
     SAYS(scratch_heard.log, "latitude and longitude are assumed; set \"crs\"");
     NEAR(scratch_height(scene, 17.25, -151.75), tilted(-151.75, 17.25), 0.001);
@@ -325,7 +336,10 @@ static double evenly_bright(double x, double y) {
 }
 
 static void check_colour(fixture f, double value, bool linear, const uint8_t wanted[4]) {
-    brightness = value, f.width = f.height = 4, f.value = evenly_bright;
+    brightness = value;
+    f.width = 4;
+    f.height = 4;
+    f.value = evenly_bright;
     scratch_raster("colour", f);
     trl_source source = TRL_INIT(trl_source);
     trl_raster_desc desc = {sizeof desc, NULL, "colour", TRL_USE_IMAGERY, .linear = linear};

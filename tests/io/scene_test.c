@@ -79,7 +79,9 @@ TEST(a_preset_can_be_changed_a_key_at_a_time) {
     assert_true(scratch_height(seeded, 900, 800) != scratch_height(bare, 900, 800));
     NEAR(scratch_height(level, 900, 800), 0, 0);
     assert_int_equal(list_near(bare, 2000, -3000, 100), 0);
-    trl_scene_close(seeded), trl_scene_close(spelled), trl_scene_close(level);
+    trl_scene_close(seeded);
+    trl_scene_close(spelled);
+    trl_scene_close(level);
 }
 
 static double eastward(double x, double y) {
@@ -144,7 +146,8 @@ static size_t scatter_with(const char *keys) {
 TEST(scatter_obeys_its_keys) {
     fixture f = {100, 100, eastward, .transform = {0, 10, 0, 1000, 0, -10}};
     scratch_raster("slope.tif", f);
-    f.type = GDT_Byte, f.value = land_cover;
+    f.type = GDT_Byte;
+    f.value = land_cover;
     scratch_raster("cover.tif", f);
     f.value = half_in_the_east;
     scratch_raster("density.tif", f);

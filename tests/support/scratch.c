@@ -105,8 +105,10 @@ static void fill_band(GDALRasterBandH band, int number, const fixture *f) {
             GDALRasterIO(band, GF_Write, 0, y, f->width, 1, row, f->width, 1, GDT_Float64, 0, 0),
             CE_None);
     }
-    if (f->scale != 0)
-        GDALSetRasterScale(band, f->scale), GDALSetRasterOffset(band, f->offset);
+    if (f->scale != 0) {
+        GDALSetRasterScale(band, f->scale);
+        GDALSetRasterOffset(band, f->offset);
+    }
     if (f->nodata != 0)
         GDALSetRasterNoDataValue(band, f->nodata);
     if (f->unit)
@@ -155,7 +157,8 @@ static void hear_progress(void *user, const char *task, double fraction) {
     (void)task;
     heard *h = user;
     pthread_mutex_lock(&hearing);
-    h->fraction = fraction, h->reports++;
+    h->fraction = fraction;
+    h->reports++;
     pthread_mutex_unlock(&hearing);
 }
 
