@@ -3,7 +3,7 @@ find_program(GLSLC glslc REQUIRED)
 
 function(terrella_shaders target)
   set(folder ${PROJECT_BINARY_DIR}/shaders)
-  file(GLOB shaders CONFIGURE_DEPENDS src/vulkan/*.comp src/vulkan/*.vert src/vulkan/*.frag)
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS src/vulkan/*.comp src/vulkan/*.vert src/vulkan/*.frag)
   set(header "#include <stdint.h>\n")
   foreach(shader ${shaders})
     get_filename_component(file ${shader} NAME)

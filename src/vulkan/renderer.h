@@ -2,9 +2,9 @@
 #ifndef VULKAN_RENDERER_H
 #define VULKAN_RENDERER_H
 
-#include "vulkan/pipeline_cache.h"
-#include "vulkan/pipelines.h"
-#include "vulkan/resources.h"
+#include "vulkan/gpu/memory.h"
+#include "vulkan/gpu/pipeline_cache.h"
+#include "vulkan/gpu/pipelines.h"
 #include "world/world.h"
 
 #define MAX_MARKS 64

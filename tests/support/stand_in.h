@@ -3,7 +3,7 @@
 #define TESTS_STAND_IN_H
 
 #include "support/pictures.h"
-#include "vulkan/commands.h"
+#include "vulkan/gpu/commands.h"
 
 /* What the renderer's Vulkan calls have done, and are to do. */
 typedef struct driver_watch {

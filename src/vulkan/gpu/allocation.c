@@ -1,0 +1,184 @@
+#include "vulkan/gpu/allocation.h"
+
+#include "base/maths.h"
+
+static trl_status allocate_memory(const device *d, const VkMemoryRequirements *needs,
+                                  memory_kind kind, allocation *a, trl_error *error) {
+    VkMemoryPropertyFlags visible =
+        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+    VkMemoryPropertyFlags required = kind == MEMORY_DEVICE ? 0 : visible;
+    VkMemoryPropertyFlags liked = kind == MEMORY_DEVICE
+                                      ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
+                                      : visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    uint32_t best = UINT32_MAX;
+    for (uint32_t k = d->memory.memoryTypeCount; k-- > 0;) {
+        VkMemoryPropertyFlags flags = d->memory.memoryTypes[k].propertyFlags;
+        if (!(needs->memoryTypeBits >> k & 1) || (flags & required) != required)
+            continue;
+        if (best == UINT32_MAX || (flags & liked) == liked ||
+            (d->memory.memoryTypes[best].propertyFlags & liked) != liked)
+            best = k;
+    }
+    if (best == UINT32_MAX)
+        return FAIL(error, TRL_ERROR_DEVICE, "%s has no suitable kind of memory", d->info.name);
+    if (needs->size > d->memory.memoryHeaps[d->memory.memoryTypes[best].heapIndex].size)
+        return FAIL(error, TRL_ERROR_MEMORY, "%s has too little memory for one buffer of %llu MiB",
+                    d->info.name, (unsigned long long)(needs->size >> 20));
+    VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .pNext = a->buffer && kind == MEMORY_DEVICE ? &flags : NULL,
+                                 .allocationSize = needs->size,
+                                 .memoryTypeIndex = best};
+    VkDeviceMemory memory;
+    TRY_VULKAN(d, AllocateMemory, d->handle, &info, NULL, &memory);
+    a->memory = memory;
+    a->device_bytes = kind == MEMORY_DEVICE ? needs->size : 0;
+    return TRL_OK;
+}
+
+static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, trl_error *error) {
+    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                               .size = a->size,
+                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    if (kind == MEMORY_DEVICE)
+        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                      VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                      VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
+    VkBuffer buffer;
+    TRY_VULKAN(d, CreateBuffer, d->handle, &info, NULL, &buffer);
+    a->buffer = buffer;
+    VkMemoryRequirements needs;
+    d->vk.GetBufferMemoryRequirements(d->handle, buffer, &needs);
+    TRY(allocate_memory(d, &needs, kind, a, error));
+    TRY_VULKAN(d, BindBufferMemory, d->handle, buffer, a->memory, 0);
+    if (kind == MEMORY_DEVICE) {
+        a->address = d->vk.GetBufferDeviceAddress(
+            d->handle,
+            &(VkBufferDeviceAddressInfo){.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                         .buffer = buffer});
+        return TRL_OK;
+    }
+    void *mapped;
+    TRY_VULKAN(d, MapMemory, d->handle, a->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+    a->mapped = mapped;
+    return TRL_OK;
+}
+
+trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, allocation *made,
+                           trl_error *error) {
+    *made = (allocation){0};
+    if (size > d->largest_buffer)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "the frame needs a buffer of %llu MiB, and %s's largest is %llu; give it a "
+                    "memory cap, or a smaller image",
+                    (unsigned long long)(size >> 20), d->info.name,
+                    (unsigned long long)(d->largest_buffer >> 20));
+    made->size = size;
+    trl_status status = make_buffer(d, kind, made, error);
+    if (status != TRL_OK)
+        allocation_free(d, made);
+    return status;
+}
+
+trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
+                          trl_error *error) {
+    VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+                                   .buffer = a->buffer,
+                                   .format = format,
+                                   .range = VK_WHOLE_SIZE};
+    uint64_t size = a->size;
+    VkBufferView view;
+    bool fits = size / texel_bytes <= d->limits.maxTexelBufferElements;
+    VkResult result = fits ? d->vk.CreateBufferView(d->handle, &info, NULL, &view) : VK_INCOMPLETE;
+    if (result == VK_SUCCESS)
+        return a->texels = view, TRL_OK;
+    allocation_free(d, a);
+    return fits ? vulkan_failure(result, "vkCreateBufferView", error)
+                : FAIL(error, TRL_ERROR_LIMIT,
+                       "%s cannot read a buffer of %llu MiB; draw a smaller image, or raise the "
+                       "pixel error",
+                       d->info.name, (unsigned long long)(size >> 20));
+}
+
+static trl_status create_image(const device *d, const image_shape *s, VkImage *image,
+                               VkMemoryRequirements *needs, trl_error *error) {
+    if (MAX(s->width, s->height) > d->limits.maxImageDimension2D ||
+        s->layers > d->limits.maxImageArrayLayers)
+        return FAIL(error, TRL_ERROR_LIMIT, "%s cannot hold an image of %ux%u with %u layers",
+                    d->info.name, s->width, s->height, MAX(s->layers, 1));
+    VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                              .imageType = VK_IMAGE_TYPE_2D,
+                              .format = s->format,
+                              .extent = {s->width, s->height, 1},
+                              .mipLevels = MAX(s->levels, 1),
+                              .arrayLayers = MAX(s->layers, 1),
+                              .samples = VK_SAMPLE_COUNT_1_BIT,
+                              .usage = s->usage};
+    VkImage made;
+    TRY_VULKAN(d, CreateImage, d->handle, &info, NULL, &made);
+    d->vk.GetImageMemoryRequirements(d->handle, *image = made, needs);
+    return TRL_OK;
+}
+
+trl_status image_bytes(const device *d, const image_shape *shape, uint64_t *bytes,
+                       trl_error *error) {
+    VkImage image = VK_NULL_HANDLE;
+    VkMemoryRequirements needs = {0};
+    TRY(create_image(d, shape, &image, &needs, error));
+    d->vk.DestroyImage(d->handle, image, NULL);
+    *bytes = needs.size;
+    return TRL_OK;
+}
+
+static trl_status make_image(const device *d, allocation *a, trl_error *error) {
+    VkMemoryRequirements needs = {0};
+    TRY(create_image(d, &a->shape, &a->image, &needs, error));
+    a->size = needs.size;
+    TRY(allocate_memory(d, &needs, MEMORY_DEVICE, a, error));
+    TRY_VULKAN(d, BindImageMemory, d->handle, a->image, a->memory, 0);
+    VkImageViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                  .image = a->image,
+                                  .viewType = a->shape.layers ? VK_IMAGE_VIEW_TYPE_2D_ARRAY
+                                                              : VK_IMAGE_VIEW_TYPE_2D,
+                                  .format = a->shape.format,
+                                  .subresourceRange = whole_image(&a->shape)};
+    VkImageView view;
+    TRY_VULKAN(d, CreateImageView, d->handle, &info, NULL, &view);
+    a->view = view;
+    info.viewType = VK_IMAGE_VIEW_TYPE_2D, info.subresourceRange.layerCount = 1;
+    for (uint32_t k = 0;
+         k < a->shape.layers && a->shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT; k++) {
+        info.subresourceRange.baseArrayLayer = k;
+        TRY_VULKAN(d, CreateImageView, d->handle, &info, NULL, &view);
+        a->layers[k] = view;
+    }
+    return TRL_OK;
+}
+
+trl_status allocate_image(const device *d, const image_shape *shape, allocation *made,
+                          trl_error *error) {
+    *made = (allocation){.shape = *shape};
+    trl_status status = make_image(d, made, error);
+    if (status != TRL_OK)
+        allocation_free(d, made);
+    return status;
+}
+
+void allocation_free(const device *d, allocation *a) {
+    for (int k = 0; k < TRL_MAX_CASCADES && a->layers[k]; k++)
+        d->vk.DestroyImageView(d->handle, a->layers[k], NULL);
+    if (a->texels)
+        d->vk.DestroyBufferView(d->handle, a->texels, NULL);
+    if (a->view)
+        d->vk.DestroyImageView(d->handle, a->view, NULL);
+    if (a->image)
+        d->vk.DestroyImage(d->handle, a->image, NULL);
+    if (a->buffer)
+        d->vk.DestroyBuffer(d->handle, a->buffer, NULL);
+    if (a->memory)
+        d->vk.FreeMemory(d->handle, a->memory, NULL);
+    *a = (allocation){0};
+}

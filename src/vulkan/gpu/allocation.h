@@ -1,0 +1,55 @@
+/* Buffers and images, each with memory of its own. There are only a few dozen. */
+#ifndef VULKAN_ALLOCATION_H
+#define VULKAN_ALLOCATION_H
+
+#include "vulkan/gpu/device.h"
+
+typedef enum memory_kind { MEMORY_DEVICE, MEMORY_UPLOAD, MEMORY_READBACK } memory_kind;
+
+typedef struct image_shape {
+    VkFormat format; /* undefined for a buffer */
+    uint32_t width, height;
+    uint32_t layers; /* 0 for an image that is not an array */
+    uint32_t levels;
+    VkImageUsageFlags usage;
+} image_shape;
+
+/* Zeroed, it is nothing. */
+typedef struct allocation {
+    VkBuffer buffer;
+    VkImage image;
+    VkImageView view;
+    VkImageView layers[TRL_MAX_CASCADES]; /* of an array that is drawn into */
+    VkBufferView texels;
+    VkDeviceMemory memory;
+    uint64_t size;         /* as asked for */
+    uint64_t device_bytes; /* as the driver counts it; 0 for host memory */
+    uint64_t address;
+    uint8_t *mapped;
+    image_shape shape;
+} allocation;
+
+/* Both leave nothing behind when they fail. An image starts in no layout. */
+trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, allocation *made,
+                           trl_error *error);
+trl_status allocate_image(const device *d, const image_shape *shape, allocation *made,
+                          trl_error *error);
+
+/* Lets shaders read a device buffer as texels of `texel_bytes`. If it fails, the buffer is freed.
+ */
+trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
+                          trl_error *error);
+void allocation_free(const device *d, allocation *a);
+
+/* What the driver will count for an image, found without allocating it. */
+trl_status image_bytes(const device *d, const image_shape *shape, uint64_t *bytes,
+                       trl_error *error);
+
+static inline VkImageSubresourceRange whole_image(const image_shape *shape) {
+    return (VkImageSubresourceRange){shape->format == VK_FORMAT_D32_SFLOAT
+                                         ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                         : VK_IMAGE_ASPECT_COLOR_BIT,
+                                     0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS};
+}
+
+#endif

@@ -1,0 +1,205 @@
+#include "vulkan/gpu/commands.h"
+
+#include "base/clock.h"
+#include "base/maths.h"
+
+#define STAGING_BLOCK (8u << 20)
+
+static trl_status make_own(command_ring *c, trl_error *error) {
+    const device *d = c->d;
+    VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                    .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                    .queueFamilyIndex = d->family};
+    TRY_VULKAN(d, CreateCommandPool, d->handle, &pool, NULL, &c->pool);
+    VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                            .commandPool = c->pool,
+                                            .commandBufferCount = 1};
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++) {
+        TRY_VULKAN(d, AllocateCommandBuffers, d->handle, &commands, &s->commands);
+        TRY_VULKAN(d, CreateFence, d->handle,
+                   &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, NULL,
+                   &s->fence);
+    }
+    return TRL_OK;
+}
+
+/* Blocks grow, since devices limit how many there may be. */
+static trl_status add_staging(const device *d, submission *s, uint64_t size, trl_error *error) {
+    if (!ARRAY_RESERVE(d->host, &s->staging, s->staging.count + 1))
+        return FAIL_MEMORY(error);
+    uint64_t block = MAX(size + size / 4, (uint64_t)STAGING_BLOCK << MIN(s->staging.count / 2, 3));
+    TRY(allocate_buffer(d, block, MEMORY_UPLOAD, &s->staging.items[s->staging.count], error));
+    s->staging.count++;
+    return TRL_OK;
+}
+
+trl_status commands_init(command_ring *c, const device *d, VkDescriptorSetLayout layout,
+                         trl_error *error) {
+    c->d = d;
+    const VkDescriptorPoolSize sizes[] = {
+        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, SUBMISSIONS},
+        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 2 * SUBMISSIONS},
+        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 5 * SUBMISSIONS},
+        {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 7 * SUBMISSIONS}};
+    VkDescriptorPoolCreateInfo descriptors = {.sType =
+                                                  VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                              .maxSets = SUBMISSIONS,
+                                              .poolSizeCount = COUNT_OF(sizes),
+                                              .pPoolSizes = sizes};
+    TRY_VULKAN(d, CreateDescriptorPool, d->handle, &descriptors, NULL, &c->descriptors);
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++) {
+        VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                           .descriptorPool = c->descriptors,
+                                           .descriptorSetCount = 1,
+                                           .pSetLayouts = &layout};
+        TRY_VULKAN(d, AllocateDescriptorSets, d->handle, &set, &s->set);
+        TRY(add_staging(d, s, 0, error));
+    }
+    return d->borrowed ? TRL_OK : make_own(c, error);
+}
+
+static void empty_trash(command_ring *c) {
+    uint64_t oldest = c->open ? c->serial + 1 : UINT64_MAX;
+    for (const submission *s = c->ring; s < c->ring + SUBMISSIONS; s++)
+        oldest = s->serial ? MIN(oldest, s->serial) : oldest;
+    size_t kept = 0;
+    for (size_t k = 0; k < c->trash.count; k++) {
+        retired *item = &c->trash.items[k];
+        if (item->serial >= oldest) {
+            c->trash.items[kept++] = *item;
+            continue;
+        }
+        c->trash_bytes -= item->held.device_bytes;
+        allocation_free(c->d, &item->held);
+    }
+    c->trash.count = kept;
+}
+
+void commands_free(command_ring *c) {
+    const device *d = c->d;
+    if (!d)
+        return;
+    d->vk.DestroyCommandPool(d->handle, c->pool, NULL);
+    d->vk.DestroyDescriptorPool(d->handle, c->descriptors, NULL);
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++) {
+        for (size_t k = 0; k < s->staging.count; k++)
+            allocation_free(d, &s->staging.items[k]);
+        ARRAY_FREE(d->host, &s->staging);
+        d->vk.DestroyFence(d->handle, s->fence, NULL);
+        s->serial = 0;
+    }
+    c->open = NULL;
+    empty_trash(c);
+    ARRAY_FREE(d->host, &c->trash);
+}
+
+/* One large upload is not paid for ever. Its blocks go back as soon as it has finished, since that
+ * takes the driver long enough to spoil a later frame. */
+static void retire_submission(const command_ring *c, submission *s) {
+    while (s->staging.count > s->block_before + 2)
+        allocation_free(c->d, &s->staging.items[--s->staging.count]);
+    s->block_before = s->block;
+    s->serial = 0;
+}
+
+trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error) {
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++) {
+        if (!s->serial || s->serial > serial || c->d->borrowed)
+            continue;
+        double start = clock_ms();
+        TRY_VULKAN(c->d, WaitForFences, c->d->handle, 1, &s->fence, VK_TRUE, UINT64_MAX);
+        c->waited_ms += clock_ms() - start;
+        retire_submission(c, s);
+    }
+    empty_trash(c);
+    return TRL_OK;
+}
+
+static void start(command_ring *c, submission *s, VkCommandBuffer commands) {
+    s->block = s->used = 0;
+    c->open = s, c->commands = commands;
+    commands_barrier(c);
+}
+
+trl_status commands_open(command_ring *c, trl_error *error) {
+    if (c->open)
+        return TRL_OK;
+    submission *s = &c->ring[c->serial % SUBMISSIONS];
+    TRY(commands_wait(c, s->serial, error));
+    TRY_VULKAN(c->d, ResetCommandBuffer, s->commands, 0);
+    VkCommandBufferBeginInfo info = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                     .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
+    TRY_VULKAN(c->d, BeginCommandBuffer, s->commands, &info);
+    start(c, s, s->commands);
+    return TRL_OK;
+}
+
+void commands_adopt(command_ring *c, uint32_t slot, VkCommandBuffer commands) {
+    /* Those that went before it have finished too, which matters if the host stops using a slot. */
+    submission *own = &c->ring[slot];
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS && !own->in_doubt; s++)
+        if (s->serial && s->serial < own->serial)
+            retire_submission(c, s);
+    if (own->serial)
+        retire_submission(c, own);
+    own->in_doubt = false;
+    empty_trash(c);
+    start(c, own, commands);
+}
+
+trl_status commands_submit(command_ring *c, trl_error *error) {
+    const device *d = c->d;
+    submission *s = c->open;
+    commands_barrier(c);
+    if (!d->borrowed) {
+        TRY_VULKAN(d, EndCommandBuffer, s->commands);
+        TRY_VULKAN(d, ResetFences, d->handle, 1, &s->fence);
+        VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                             .commandBufferCount = 1,
+                             .pCommandBuffers = &s->commands};
+        TRY_VULKAN(d, QueueSubmit, d->queue, 1, &info, s->fence);
+    }
+    s->serial = ++c->serial;
+    c->open = NULL;
+    return TRL_OK;
+}
+
+void commands_abandon(command_ring *c) {
+    if (c->open && c->d->borrowed)
+        c->open->serial = ++c->serial, c->open->in_doubt = true;
+    c->open = NULL;
+}
+
+trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error) {
+    TRY(commands_open(c, error));
+    submission *s = c->open;
+    while (s->block < s->staging.count && s->used + size > s->staging.items[s->block].size)
+        s->block++, s->used = 0;
+    if (s->block == s->staging.count)
+        TRY(add_staging(c->d, s, size, error));
+    const allocation *block = &s->staging.items[s->block];
+    *space = (staged){block->mapped + s->used, block->buffer, s->used};
+    s->used += align_16(size);
+    c->staged_bytes += size;
+    return TRL_OK;
+}
+
+trl_status commands_retire(command_ring *c, allocation *a, trl_error *error) {
+    if (!a->memory)
+        return TRL_OK;
+    if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, c->serial + c->d->borrowed}))
+        return FAIL_MEMORY(error);
+    c->trash_bytes += a->device_bytes;
+    *a = (allocation){0};
+    return TRL_OK;
+}
+
+void commands_barrier(const command_ring *c) {
+    VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask =
+                                   VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+    c->d->vk.CmdPipelineBarrier(c->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0,
+                                1, &barrier, 0, NULL, 0, NULL);
+}

@@ -1,0 +1,76 @@
+/* A ring of command buffers, each with its staging memory and descriptor set, and the allocations
+ * that must wait for them before they can be freed. On a borrowed device the command buffers are
+ * the host's, and it says when they have finished. */
+#ifndef VULKAN_COMMANDS_H
+#define VULKAN_COMMANDS_H
+
+#include "vulkan/gpu/allocation.h"
+
+#define SUBMISSIONS TRL_FRAMES_IN_FLIGHT
+
+typedef struct submission {
+    VkCommandBuffer commands;
+    VkFence fence;
+    VkDescriptorSet set;
+    uint64_t serial; /* 0 unless it may still be running */
+    bool in_doubt;   /* the host may not have submitted it */
+    ARRAY(allocation) staging;
+    size_t block, block_before; /* the last that this use reached, and the one before did */
+    uint64_t used;              /* of that block */
+} submission;
+
+typedef struct retired {
+    allocation held;
+    uint64_t serial;
+} retired;
+
+typedef struct command_ring {
+    const device *d;
+    VkCommandPool pool;
+    VkDescriptorPool descriptors;
+    submission ring[SUBMISSIONS];
+    submission *open;         /* or NULL */
+    VkCommandBuffer commands; /* the open one's */
+    uint64_t serial;          /* of the last that was submitted */
+    ARRAY(retired) trash;
+    uint64_t trash_bytes, staged_bytes;
+    double waited_ms;
+} command_ring;
+
+typedef struct staged {
+    uint8_t *bytes;
+    VkBuffer buffer;
+    uint64_t offset;
+} staged;
+
+trl_status commands_init(command_ring *c, const device *d, VkDescriptorSetLayout layout,
+                         trl_error *error);
+void commands_free(command_ring *c);
+
+/* Opens a submission, unless one is open. Waits for the oldest if it must. */
+trl_status commands_open(command_ring *c, trl_error *error);
+
+/* Opens one of the host's, whose last use has finished. */
+void commands_adopt(command_ring *c, uint32_t slot, VkCommandBuffer commands);
+
+/* The host's are only closed. */
+trl_status commands_submit(command_ring *c, trl_error *error);
+
+/* Gives up the open submission, if there is one. A host may submit it all the same. */
+void commands_abandon(command_ring *c);
+
+/* Waits for every submission up to `serial`, and frees what they held. It never waits for a host's.
+ */
+trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error);
+
+/* Host memory that the open submission can copy from, aligned to 16 bytes. */
+trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error);
+
+/* Frees an allocation once nothing submitted can use it. The open submission must not have,
+ * unless it is a host's. */
+trl_status commands_retire(command_ring *c, allocation *a, trl_error *error);
+
+/* Everything before finishes, and is visible to everything after, and to the host. */
+void commands_barrier(const command_ring *c);
+
+#endif
