@@ -97,8 +97,10 @@ static void leafy_twig(const canvas *c, uint64_t *random, vector from, double an
                                                             : -1) *
                                                    random_between(random, 0.5, 1.4),
                                        0.1));
-        stroke(c, base, tip, random_between(random, 0.02, 0.031), true,
-               between((vector){60, 92, 32}, (vector){104, 132, 48}, random_unit(random)));
+        /* In statements of their own, since compilers evaluate arguments in different orders. */
+        vector colour = between((vector){60, 92, 32}, (vector){104, 132, 48}, random_unit(random));
+        double width = random_between(random, 0.02, 0.031);
+        stroke(c, base, tip, width, true, colour);
     }
 }
 
