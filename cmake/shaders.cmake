@@ -1,27 +1,29 @@
-# Compiles the shaders into a header, so that the library needs no files at run time.
+# Compiles each shader into a header, so that the library needs no files at run time. For
+# src/vulkan/PART/blur.comp, C includes "vulkan/PART/blur.comp.h" and gets the array `blur_comp`.
 find_program(GLSLC glslc REQUIRED)
 
 function(terrella_shaders target)
+  set(sources ${PROJECT_SOURCE_DIR}/src)
   set(folder ${PROJECT_BINARY_DIR}/shaders)
-  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS src/vulkan/*.comp src/vulkan/*.vert src/vulkan/*.frag)
-  set(header "#include <stdint.h>\n")
+  file(GLOB_RECURSE shaders CONFIGURE_DEPENDS RELATIVE ${sources}
+       ${sources}/vulkan/*.comp ${sources}/vulkan/*.vert ${sources}/vulkan/*.frag)
   foreach(shader ${shaders})
     get_filename_component(file ${shader} NAME)
-    string(REPLACE . _ name ${file})
+    string(MAKE_C_IDENTIFIER ${file} array)
     set(stage "")
     if(file MATCHES "\\.comp$")
       set(stage -DCOMPUTE)
     endif()
+    file(CONFIGURE OUTPUT ${folder}/${shader}.h CONTENT
+         "#include <stdint.h>\nstatic const uint32_t ${array}[] =\n#include \"${file}.inc\"\n;\n")
     add_custom_command(
-      OUTPUT ${folder}/${name}.inc
-      COMMAND ${GLSLC} ${stage} --target-env=vulkan1.2 -O -Werror -mfmt=c -I ${PROJECT_SOURCE_DIR}/src
-              -MD -MF ${folder}/${name}.d ${shader} -o ${folder}/${name}.inc
-      DEPENDS ${shader}
-      DEPFILE ${folder}/${name}.d
+      OUTPUT ${folder}/${shader}.inc
+      COMMAND ${GLSLC} ${stage} --target-env=vulkan1.2 -O -Werror -mfmt=c -I ${sources}
+              -MD -MF ${folder}/${shader}.d ${sources}/${shader} -o ${folder}/${shader}.inc
+      DEPENDS ${sources}/${shader}
+      DEPFILE ${folder}/${shader}.d
       VERBATIM)
-    target_sources(${target} PRIVATE ${folder}/${name}.inc)
-    string(APPEND header "static const uint32_t ${name}[] =\n#include \"${name}.inc\"\n;\n")
+    target_sources(${target} PRIVATE ${folder}/${shader}.inc)
   endforeach()
-  file(CONFIGURE OUTPUT ${folder}/shaders.h CONTENT "${header}")
   target_include_directories(${target} PRIVATE ${folder})
 endfunction()

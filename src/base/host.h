@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 
+#define MEBIBYTE ((size_t)1 << 20)
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Both give NULL on failure or overflow. host_new zeroes; host_resize does not. */

@@ -55,10 +55,14 @@ static inline vector vector_of_floats(const float v[3]) {
     return (vector){v[0], v[1], v[2]};
 }
 static inline void vector_store(vector v, double to[3]) {
-    to[0] = v.x, to[1] = v.y, to[2] = v.z;
+    to[0] = v.x;
+    to[1] = v.y;
+    to[2] = v.z;
 }
 static inline void vector_store_floats(vector v, float to[3]) {
-    to[0] = (float)v.x, to[1] = (float)v.y, to[2] = (float)v.z;
+    to[0] = (float)v.x;
+    to[1] = (float)v.y;
+    to[2] = (float)v.z;
 }
 static inline vector add(vector a, vector b) {
     return (vector){a.x + b.x, a.y + b.y, a.z + b.z};

@@ -174,11 +174,12 @@ typedef struct whole_file {
     FILE *stream;     /* write to this; failed writes are found when it is finished */
     const char *name; /* as given, and not copied */
     int cause;        /* after a failure, for strerror */
+    char
+        temporary[PATH_SIZE]; /* a path to a cache file until it is named, for a library to write */
 
     /* The rest is private. */
     enum { WRITTEN_IN_PLACE, WRITTEN_UNNAMED, WRITTEN_HIDDEN } where;
-    char target[PATH_SIZE];    /* `name`, with any links followed */
-    char temporary[PATH_SIZE]; /* a path to it while it is unnamed or hidden */
+    char target[PATH_SIZE]; /* `name`, with any links followed */
 } whole_file;
 
 /* If this succeeds, one of the next two must follow. All three fail with TRL_ERROR_FILE and

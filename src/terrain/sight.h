@@ -6,14 +6,16 @@
 
 #include <terrella/view.h>
 
+#define FRUSTUM_PLANES 4
+
 typedef struct sight {
     trl_body body;
     vector eye, site;
     double altitude;
     basis axes;
-    vector planes[4];    /* through the eye, facing in */
-    double focal;        /* the larger one, over the pixel error */
-    double least_cosine; /* of the angle from the axis to a corner of the image */
+    vector planes[FRUSTUM_PLANES]; /* through the eye, facing in */
+    double focal;                  /* the larger one, over the pixel error */
+    double least_cosine;           /* of the angle from the axis to a corner of the image */
     vector sun;
     bool shadows; /* what lies toward the sun matters too */
     bool settle;

@@ -1,192 +1,206 @@
-/* Bringing a frame's plan within the memory cap. The chunk pool is what gives way: a frame that
- * must settle resizes it to what it needs, and any other makes do with coarser ground. */
+/* Bringing a frame within the memory cap. The chunk pool is what gives way: a frame that must
+ * settle resizes it to what it needs, and any other makes do with coarser ground.
+ *
+ * When a settled frame cannot fit, it goes on as a *dry run*: the view loads its chunks but the GPU
+ * gets none, only to learn what the frame would need, so that the error can say. */
 #include "vulkan/renderer.h"
 
-#include "base/clock.h"
+#include "base/system.h"
 
 #define FEWEST_SLOTS 256u
+#define SIBLINGS 4u /* slots come and go in fours */
+/* A pool that is enough for most views has this many slots, and one more for so many pixels. */
+#define TYPICAL_BASE_SLOTS 2048u
 #define PIXELS_PER_SLOT 170
-#define MEBIBYTE (1u << 20)
-/* Kept free for a batch of new chunks with every plane, at 32 bytes a sample. */
-#define INPUT_BYTES_PER_CHUNK (CHUNK_MAX_SAMPLES * 32 + 4096)
+#define MOST_TYPICAL_SLOTS 65536u
+/* A finer pixel error than this gets no larger pool until a frame is seen to need it. */
+#define FINEST_TYPICAL_ERROR 0.5
+/* With props, the pool starts with between these shares of the free memory. */
+#define LEAST_POOL_SHARE 0.5
+#define MOST_POOL_SHARE 0.75
+#define MOST_DRY_RUN_SLOTS (1u << 20)
+#define SPARE_DRY_RUN_SLOTS 64u
 
-static uint64_t other_needs(const trl_renderer *r) {
-    const resource_set *m = &r->memory;
-    uint64_t input =
-        MAX(m->needed[REALIZE_INPUT], (uint64_t)r->desc.chunks_per_update * INPUT_BYTES_PER_CHUNK);
-    return resources_needed(m) - m->needed[TILES] - m->needed[VERTEX_POOL] -
-           m->needed[REALIZE_INPUT] + input + MEBIBYTE;
+static uint32_t whole_siblings(uint64_t slots) {
+    return (uint32_t)(slots / SIBLINGS * SIBLINGS);
 }
 
-/* Drivers pad the pool's texture. */
-#define PADDED_SLOT_BYTES (SLOT_BYTES + CHUNK_VERTICES * 4)
+/* Bytes of everything but the pool's slots. */
+static uint64_t other_needs(const trl_renderer *r) {
+    const chunk_pool *pool = &r->ground.pool;
+    return memory_needed(&r->gpu.memory) - chunk_pool_needed(pool) +
+           chunk_pool_input_bytes(pool, r->desc.chunks_per_update) + MEBIBYTE;
+}
 
 static uint32_t slots_that_fit(const trl_renderer *r) {
-    uint64_t most =
-                 MIN((uint64_t)r->d.limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES,
-                     r->d.limits.maxTexelBufferElements / CHUNK_TILE_TEXELS - 4),
-             cap = r->memory.cap;
-    most = MIN(most, r->d.largest_buffer / SLOT_BYTES);
-    return (uint32_t)(cap ? MIN(most, (cap - MIN(cap, other_needs(r))) / PADDED_SLOT_BYTES)
-                          : most) &
-           ~3u;
+    uint64_t slots = chunk_pool_most_slots(&r->gpu.device);
+    uint64_t cap = r->gpu.memory.cap;
+    if (cap) {
+        uint64_t free_bytes = cap - MIN(cap, other_needs(r));
+        slots = MIN(slots, free_bytes / PADDED_SLOT_BYTES);
+    }
+    return whole_siblings(slots);
 }
 
-/* Empties the cache at the next update. */
-static void reset_view(trl_renderer *r, uint32_t slots) {
-    r->view->slots_wanted = slots;
-    realize_clear(r);
+/* The next update starts from an empty cache. */
+static void empty_view(trl_renderer *r, uint32_t slots) {
+    view_resize(r->view, slots);
+    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
 }
 
-static void commit(trl_renderer *r) {
-    resources_commit(&r->memory);
-    realize_clear(r);
+void keep_submitted_work(trl_renderer *r) {
+    memory_commit(&r->gpu.memory);
+    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
 }
 
-/* What the last frame's lists took must not count against the next one's pool. */
-static void forget_lists(trl_renderer *r) {
-    for (resource k = REALIZE_INPUT; k <= BLOCK_COUNTS; k++)
-        if (k != LARGE)
-            r->memory.needed[k] = 0;
-}
-
-void forget_gpu_state(trl_renderer *r) {
-    forget_lists(r);
-    commands_abandon(&r->ring);
-    resources_forget(&r->memory);
-    if (r->view && (r->chunks_lost || !realize_save(r)))
-        reset_view(r, r->slots);
-    r->chunks_lost = r->all_recorded = false;
+void redo_submitted_work(trl_renderer *r) {
+    chunk_pool *pool = &r->ground.pool;
+    memory_forget_frame_needs(&r->gpu.memory);
+    memory_forget_contents(&r->gpu.memory);
+    if (r->view && (r->chunks_lost || !chunk_pool_save_queue(pool, world_host(r->world))))
+        empty_view(r, pool->slots);
+    r->chunks_lost = false;
 }
 
 trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
-    r->slots = (uint32_t)MAX(slots, FEWEST_SLOTS) & ~3u;
-    if (r->view)
-        return reset_view(r, r->slots), TRL_OK;
-    trl_view_desc desc = {sizeof desc, r->slots, r->desc.chunks_per_update};
+    chunk_pool *pool = &r->ground.pool;
+    pool->slots = whole_siblings(MAX(slots, FEWEST_SLOTS));
+    if (r->view) {
+        empty_view(r, pool->slots);
+        return TRL_OK;
+    }
+    trl_view_desc desc = {.struct_size = sizeof desc,
+                          .chunk_slots = pool->slots,
+                          .chunks_per_update = r->desc.chunks_per_update};
     TRY(trl_view_create(r->world, &desc, &r->view, error));
-    r->view->inside_renderer = true;
+    view_skip_public_lists(r->view);
     return TRL_OK;
 }
 
-static trl_status over_budget(trl_renderer *r, size_t slots, trl_error *error) {
-    if (!r->memory.cap)
+static trl_status over_budget(const trl_renderer *r, size_t slots, trl_error *error) {
+    uint64_t cap = r->gpu.memory.cap;
+    if (!cap)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "the frame needs %zu chunks, more than %s can hold; raise the pixel error",
-                    slots, r->d.info.name);
-    uint64_t needed = other_needs(r) + (MAX(slots, FEWEST_SLOTS) + 4) * PADDED_SLOT_BYTES;
-    needed = MAX(needed, r->memory.cap);
-    /* A little more, for queues that turn out to need it. */
+                    slots, r->gpu.device.info.name);
+    uint64_t needed = other_needs(r) + (MAX(slots, FEWEST_SLOTS) + SIBLINGS) * PADDED_SLOT_BYTES;
+    needed = MAX(needed, cap);
+    needed += needed / 32; /* for queues that turn out to need more */
     return FAIL(
         error, TRL_ERROR_BUDGET,
         "the frame needs %u MiB of GPU memory at this size and pixel error, but may take only %llu",
-        divide_up(needed + needed / 32, MEBIBYTE), (unsigned long long)(r->memory.cap / MEBIBYTE));
+        divide_up(needed, MEBIBYTE), mebibytes(cap));
 }
 
-static trl_status realize_only(trl_renderer *r, trl_error *error) {
-    TRY(resources_fit(&r->memory, error));
-    record_bindings(r);
-    record_constants(r);
-    TRY(realize_record(r, error));
-    TRY(commands_submit(&r->ring, error));
-    commit(r);
+/* The view's cache is too small for a settled frame that needs so many slots. */
+static trl_status make_room(trl_renderer *r, size_t needed, bool *dry_run, trl_error *error) {
+    if (*dry_run || needed >= MOST_DRY_RUN_SLOTS)
+        return over_budget(r, needed, error);
+    uint32_t fit = slots_that_fit(r);
+    *dry_run = needed > fit;
+    r->chunks_lost = *dry_run;
+    if (!*dry_run)
+        return resize_pool(r, MIN(needed + needed / 4, fit), error);
+    empty_view(r, (uint32_t)needed + SPARE_DRY_RUN_SLOTS);
     return TRL_OK;
 }
 
-/* Updates the view until it has a plan to draw, realizing chunks on the way. If the pool cannot
- * hold a settled frame, goes on with no GPU, only to learn what else the frame needs. */
-static trl_status update_view(trl_renderer *r, bool *on_paper, trl_error *error) {
-    const trl_frame *frame = &r->now->frame;
+static trl_status queue_new_chunks(trl_renderer *r, bool dry_run, trl_error *error) {
+    r->chunks_lost = true; /* until they are queued */
+    if (!dry_run) {
+        TRY(chunk_pool_queue(&r->ground.pool, r->shot.drawn.terrain, &r->gpu, error));
+        r->chunks_lost = false;
+    }
+    return chunk_pool_need(&r->ground.pool, &r->gpu, error);
+}
+
+/* So that the GPU works while the rest of a settled frame loads. */
+static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
+    if (!r->ground.pool.queue.count || !gpu_may_submit(&r->gpu))
+        return TRL_OK;
+    TRY(memory_fit(&r->gpu.memory, error));
+    TRY(frame_submit_new_chunks(r, error));
+    keep_submitted_work(r);
+    return TRL_OK;
+}
+
+/* Updates the view until it has a plan to draw. */
+static trl_status update_view(trl_renderer *r, bool *dry_run, const trl_plan **plan,
+                              trl_error *error) {
+    const trl_frame *frame = r->shot.frame;
     for (;;) {
         double start = clock_ms();
-        trl_status status = trl_view_update(r->view, frame, &r->plan, error);
-        r->now->picture.plan_ms += clock_ms() - start;
-        size_t needed = r->plan->chunks_needed;
+        trl_status status = trl_view_update(r->view, frame, plan, error);
+        r->flights.now->figures.plan_ms += clock_ms() - start;
         if (status == TRL_ERROR_BUDGET) {
-            if (*on_paper || needed >= 1u << 20)
-                return over_budget(r, needed, error);
-            r->chunks_lost = *on_paper = needed > slots_that_fit(r);
-            if (*on_paper)
-                reset_view(r, (uint32_t)needed + 64);
-            else
-                TRY(resize_pool(r, MIN(needed + needed / 4, slots_that_fit(r)), error));
+            TRY(make_room(r, (*plan)->chunks_needed, dry_run, error));
             continue;
         }
         TRY(status);
-        r->chunks_lost = true;
-        if (!*on_paper)
-            TRY(realize_queue(r, error));
-        r->chunks_lost = *on_paper;
-        TRY(realize_need(r, error));
-        if (!frame->settle || r->plan->settled)
+        r->shot.drawn = view_drawing(r->view);
+        TRY(queue_new_chunks(r, *dry_run, error));
+        if (!frame->settle || (*plan)->settled)
             return TRL_OK;
-        /* The GPU works while the rest loads, but only a host submits to its own device. */
-        if (r->unrealized.count && !r->d.borrowed)
-            TRY(realize_only(r, error));
+        TRY(submit_new_chunks(r, error));
     }
 }
 
-/* As if every scatter layer filled its range, and the lead that a moving camera loads. */
-static double instance_bytes_to_expect(const prop_set *props) {
-    double count = 0;
-    for (size_t k = 0; k < props->layers.count; k++) {
-        const layer *l = props->layers.items[k];
-        if (!l->removed)
-            count += l->scattered
-                         ? 1.7 * PI * square(l->cull_distance / 1000) * l->scatter.rule.per_km2
-                         : (double)l->list.places.count;
-    }
-    return count * INSTANCE_BYTES * 1.25;
+static uint64_t typical_slots(const trl_frame *frame) {
+    double pixel_error = clamp(frame_pixel_error(frame), FINEST_TYPICAL_ERROR, 1);
+    double pixels = (double)frame->camera.width * frame->camera.height;
+    uint64_t slots =
+        TYPICAL_BASE_SLOTS + (uint64_t)(pixels / PIXELS_PER_SLOT / square(pixel_error));
+    return MIN(slots, MOST_TYPICAL_SLOTS);
 }
 
-/* Enough for most views at this size. A larger image gets a larger pool, but a slightly larger one
- * does not, since resizing empties it. */
-static trl_status choose_pool(trl_renderer *r, bool *on_paper, trl_error *error) {
-    const trl_frame *frame = &r->now->frame;
-    double error_allowed = clamp(frame_pixel_error(frame), 0.5, 1);
-    uint64_t typical = 2048 + (uint64_t)((double)frame->camera.width * frame->camera.height /
-                                         PIXELS_PER_SLOT / square(error_allowed));
+/* A larger image gets a larger pool, but a slightly larger one does not, since resizing empties it.
+ */
+static trl_status choose_pool(trl_renderer *r, bool *dry_run, trl_error *error) {
+    const shot *s = &r->shot;
     uint32_t fit = slots_that_fit(r);
-    /* The lists and the instances are yet to come, and get up to half of what is free. */
-    const prop_set *props = &r->world->props;
-    double to_come = instance_bytes_to_expect(props) - (double)r->memory.needed[INSTANCES],
-           room = props->layers.count
-                      ? greater(fit * 0.5, fit * 0.75 - greater(0, to_come) / PADDED_SLOT_BYTES)
-                      : fit;
-    uint32_t wanted = (uint32_t)lesser((double)MIN(typical, 65536), room);
-    *on_paper = fit < FEWEST_SLOTS;
-    return !r->view || (r->slots > fit && !*on_paper) || r->slots < wanted / 3 * 2
-               ? resize_pool(r, wanted, error)
-               : TRL_OK;
+    double room = fit;
+    if (s->features & FEATURE_PROPS) {
+        double for_instances = props_bytes_to_come(&r->props, &s->world) / PADDED_SLOT_BYTES;
+        room = greater(fit * LEAST_POOL_SHARE, fit * MOST_POOL_SHARE - for_instances);
+    }
+    uint32_t wanted = (uint32_t)lesser((double)typical_slots(s->frame), room);
+    *dry_run = fit < FEWEST_SLOTS;
+    bool too_large = r->ground.pool.slots > fit && !*dry_run;
+    bool too_small = r->ground.pool.slots < wanted / 3 * 2;
+    return !r->view || too_large || too_small ? resize_pool(r, wanted, error) : TRL_OK;
 }
 
 trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
-    if (r->all_recorded)
-        commit(r);
-    r->all_recorded = false;
-    TRY(realize_restore(r, error));
-    TRY(models_need(r, error));
-    constants_for_world(r);
-    TRY(compile_ahead(r, error));
-    TRY(frame_need_targets(r, error));
-    if (r->now->frame.settle)
-        forget_lists(r);
-    bool on_paper;
-    TRY(choose_pool(r, &on_paper, error));
+    gpu_memory *memory = &r->gpu.memory;
+    trl_picture *figures = &r->flights.now->figures;
+    bool settle = r->shot.frame->settle;
+    TRY(chunk_pool_restore_queue(&r->ground.pool, &r->gpu, error));
+    TRY(frame_need(r, error));
+    if (settle)
+        memory_forget_frame_needs(memory);
+    bool dry_run;
+    TRY(choose_pool(r, &dry_run, error));
     for (;;) {
-        TRY(update_view(r, &on_paper, error));
-        TRY(commands_open(&r->ring, error));
+        const trl_plan *plan;
+        TRY(update_view(r, &dry_run, &plan, error));
+        figures->settled = plan->settled;
+        figures->preloaded = plan->preloaded;
+        figures->coarsening = plan->coarsening;
+        TRY(commands_open(&r->gpu.commands, error));
         TRY(frame_need_lists(r, error));
+
         uint32_t fit = slots_that_fit(r);
-        size_t least =
-            r->now->frame.settle ? MAX(r->plan->chunks_needed, FEWEST_SLOTS) : FEWEST_SLOTS;
-        if (on_paper || fit < least)
+        size_t least = settle ? MAX(plan->chunks_needed, FEWEST_SLOTS) : FEWEST_SLOTS;
+        if (dry_run || fit < least)
             return over_budget(r, least, error);
-        if (!r->memory.cap || resources_needed(&r->memory) <= r->memory.cap)
-            return resources_fit(&r->memory, error);
-        uint32_t before = r->slots;
-        TRY(resize_pool(r, MAX(least, (uint64_t)MIN(fit, r->slots) / 8 * 7), error));
-        if (r->slots >= before)
+        if (!memory->cap || memory_needed(memory) <= memory->cap)
+            return memory_fit(memory, error);
+
+        /* The lists took more than was left for them, so the pool shrinks by an eighth. */
+        uint32_t before = r->ground.pool.slots;
+        uint64_t smaller = (uint64_t)MIN(fit, before) / 8 * 7;
+        TRY(resize_pool(r, MAX(least, smaller), error));
+        if (r->ground.pool.slots >= before)
             return over_budget(r, least, error);
     }
 }

@@ -1,13 +1,17 @@
 /* Frames that are recorded into a host's command buffers. */
 #include "vulkan/renderer.h"
 
+static bool is_embedded(const trl_renderer *r) {
+    return !gpu_may_submit(&r->gpu);
+}
+
 static trl_status read_recording(trl_renderer *r, const trl_recording *recording,
                                  trl_error *error) {
-    trl_recording *own = &r->recording;
-    if (!r->d.borrowed)
+    trl_recording *own = &r->embedding.recording;
+    if (!is_embedded(r))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the renderer has a device of its own; make it with trl_renderer_embed");
-    if (r->ring.open)
+    if (r->gpu.commands.open)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the last frame has no shading yet; record it, or drop the frame");
     TRY(DESC_READ(trl_recording, own, recording, error));
@@ -27,30 +31,39 @@ static trl_status read_recording(trl_renderer *r, const trl_recording *recording
 trl_status trl_renderer_record_geometry(trl_renderer *r, const trl_frame *frame,
                                         const trl_draw *draw, const trl_recording *recording,
                                         const trl_recorded **recorded, trl_error *error) {
+    embedding *e = &r->embedding;
     TRY(read_recording(r, recording, error));
-    flight *f = &r->flights[r->recording.slot];
-    bool finished = f->serial, overflowed;
-    if (finished)
-        TRY(flight_land(r, f, &overflowed, error));
-    r->finished = f->picture;
+
+    /* The host has waited for the frame that had this slot before. */
+    frame_in_flight *f = &r->flights.slots[e->recording.slot];
+    bool had_frame = f->serial != 0;
+    bool overflowed;
+    if (had_frame)
+        TRY(flight_finish(r, f, &overflowed, error));
+    e->finished = f->figures;
     f->serial = 0;
+
     TRY(flight_read(r, f, frame, draw, error));
-    commands_adopt(&r->ring, r->recording.slot, r->recording.commands);
-    TRY(flight_begin(r, f, error));
-    targets_describe(r);
-    r->recorded.finished = finished ? &r->finished : NULL;
-    *recorded = &r->recorded;
+    commands_adopt(&r->gpu.commands, e->recording.slot, e->recording.commands);
+    TRY(flight_begin(r, f, &e->recording, error));
+    recorder_hand_over(&r->recorder);
+
+    e->shadow_maps = raster_shadow_maps(&r->raster, &r->shot);
+    e->recorded = (trl_recorded){.shadows = &e->shadow_maps,
+                                 .picture = &f->figures,
+                                 .finished = had_frame ? &e->finished : NULL};
+    outputs_describe_targets(&r->picture.outputs, &e->recorded);
+    *recorded = &e->recorded;
     return TRL_OK;
 }
 
 trl_status trl_renderer_record_shading(trl_renderer *r, VkCommandBuffer commands,
                                        trl_error *error) {
-    if (!r->d.borrowed || !r->ring.open || !commands)
+    if (!is_embedded(r) || !r->gpu.commands.open || !commands)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "shading needs a command buffer, and a frame whose geometry is recorded");
-    r->ring.commands = commands;
-    record_mark(r, TRL_PASS_SHADOWS);
-    record_rebinding(r);
+    recorder_take_back(&r->recorder, commands);
+    record_time(&r->recorder, TRL_PASS_SHADOWS); /* the host's own casters */
     return flight_end(r, error);
 }
 
@@ -58,13 +71,14 @@ trl_status trl_renderer_record(trl_renderer *r, const trl_frame *frame, const tr
                                const trl_recording *recording, const trl_recorded **recorded,
                                trl_error *error) {
     TRY(trl_renderer_record_geometry(r, frame, draw, recording, recorded, error));
-    return trl_renderer_record_shading(r, r->recording.commands, error);
+    return trl_renderer_record_shading(r, r->embedding.recording.commands, error);
 }
 
 void trl_renderer_drop_frame(trl_renderer *r) {
-    if (!r->d.borrowed || !r->now)
+    frame_in_flight *f = r->flights.now;
+    if (!is_embedded(r) || !f)
         return;
-    r->now->serial = 0;
-    r->ring.ring[r->now - r->flights].in_doubt = true;
-    forget_gpu_state(r);
+    f->serial = 0;
+    commands_doubt(&r->gpu.commands, (uint32_t)(f - r->flights.slots));
+    flight_drop(r);
 }

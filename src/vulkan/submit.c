@@ -1,54 +1,62 @@
 /* Frames on the renderer's own device, which come back to host memory. */
 #include "vulkan/renderer.h"
 
-static trl_status launch(trl_renderer *r, flight *f, trl_error *error) {
-    TRY(flight_begin(r, f, error));
+static trl_status launch(trl_renderer *r, frame_in_flight *f, trl_error *error) {
+    TRY(flight_begin(r, f, NULL, error));
     return flight_end(r, error);
 }
 
 trl_status trl_renderer_submit(trl_renderer *r, const trl_frame *frame, const trl_draw *draw,
                                trl_error *error) {
-    if (r->d.borrowed)
+    flights *all = &r->flights;
+    if (!gpu_may_submit(&r->gpu))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the renderer is on a host's device; use trl_renderer_record");
-    if (r->submitted - r->received == TRL_FRAMES_IN_FLIGHT)
+    if (all->submitted - all->received == TRL_FRAMES_IN_FLIGHT)
         return FAIL(error, TRL_ERROR_ARGUMENT, "%d frames are in flight; receive one first",
                     TRL_FRAMES_IN_FLIGHT);
-    flight *f = &r->flights[r->submitted % TRL_FRAMES_IN_FLIGHT];
+    frame_in_flight *f = &all->slots[all->submitted % TRL_FRAMES_IN_FLIGHT];
     TRY(flight_read(r, f, frame, draw, error));
     TRY(launch(r, f, error));
-    r->submitted++;
+    all->submitted++;
     return TRL_OK;
 }
 
-trl_status trl_renderer_receive(trl_renderer *r, const trl_picture **picture, trl_error *error) {
-    if (r->submitted == r->received)
+/* The queues that overflowed are now large enough. */
+static trl_status draw_again(trl_renderer *r, frame_in_flight *f, trl_error *error) {
+    trl_picture first_try = f->figures;
+    TRY(launch(r, f, error));
+    f->figures.chunks_realized += first_try.chunks_realized;
+    f->figures.samples_realized += first_try.samples_realized;
+    f->figures.octaves_realized += first_try.octaves_realized;
+    return TRL_OK;
+}
+
+trl_status trl_renderer_receive(trl_renderer *r, const trl_picture **received, trl_error *error) {
+    flights *all = &r->flights;
+    if (all->submitted == all->received)
         return FAIL(error, TRL_ERROR_ARGUMENT, "no frame is in flight");
-    flight *f = &r->flights[r->received++ % TRL_FRAMES_IN_FLIGHT];
+    frame_in_flight *f = &all->slots[all->received % TRL_FRAMES_IN_FLIGHT];
+    all->received++;
     if (r->lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
-    for (;;) {
-        bool overflowed;
-        TRY(flight_land(r, f, &overflowed, error));
-        if (!overflowed || !f->frame.settle)
-            break;
-        /* The queues are now large enough. */
-        trl_picture first = f->picture;
-        TRY(launch(r, f, error));
-        f->picture.chunks_realized += first.chunks_realized;
-        f->picture.samples_realized += first.samples_realized;
-        f->picture.octaves_realized += first.octaves_realized;
+    bool overflowed;
+    TRY(flight_finish(r, f, &overflowed, error));
+    while (overflowed && f->frame.settle) {
+        TRY(draw_again(r, f, error));
+        TRY(flight_finish(r, f, &overflowed, error));
     }
-    *picture = &f->picture;
+    *received = &f->figures;
     return TRL_OK;
 }
 
 trl_status trl_renderer_render(trl_renderer *r, const trl_frame *frame, const trl_draw *draw,
-                               const trl_picture **picture, trl_error *error) {
-    if (r->submitted != r->received)
+                               const trl_picture **received, trl_error *error) {
+    if (r->flights.submitted != r->flights.received)
         return FAIL(error, TRL_ERROR_ARGUMENT, "frames are in flight; receive them first");
-    /* One flight's host memory is enough for a caller that never overlaps frames. */
-    r->submitted = r->received = 0;
+    /* One slot's host memory is enough for a caller that never overlaps frames. */
+    r->flights.submitted = 0;
+    r->flights.received = 0;
     TRY(trl_renderer_submit(r, frame, draw, error));
-    return trl_renderer_receive(r, picture, error);
+    return trl_renderer_receive(r, received, error);
 }

@@ -2,8 +2,6 @@
 
 #include "world/world.h"
 
-#include <dlfcn.h>
-
 driver_watch watch;
 
 static vulkan_functions real;
@@ -82,8 +80,7 @@ void stand_in_open(stand_in *host, const trl_world *world, trl_raster raster) {
     OK(device_open(d, &world->host, &(trl_renderer_desc){.raster = raster, .validate = true},
                    &error));
     real = d->vk;
-    void *symbol = dlsym(d->loader, "vkGetInstanceProcAddr");
-    memcpy(&real_find, &symbol, sizeof real_find);
+    real_find = d->find_function;
     features_link(&host->features);
     features_enable(&host->features, TRL_FEATURE_ALWAYS);
     features_enable(&host->features, raster == TRL_RASTER_AUTO ? TRL_FEATURE_COMPUTE_RASTER
@@ -91,16 +88,11 @@ void stand_in_open(stand_in *host, const trl_world *world, trl_raster raster) {
     host->lent = (trl_vulkan_device){sizeof host->lent,    find_on_instance, d->instance,
                                      d->physical,          d->handle,        d->family,
                                      &host->features.core, VK_NULL_HANDLE};
-    VkDescriptorSetLayoutCreateInfo layout = {
-        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO};
-    assert_int_equal(d->vk.CreateDescriptorSetLayout(d->handle, &layout, NULL, &host->no_bindings),
-                     VK_SUCCESS);
-    OK(commands_init(&host->ring, d, host->no_bindings, &error));
+    OK(commands_init(&host->ring, d, &error));
 }
 
 void stand_in_close(stand_in *host) {
     commands_free(&host->ring);
-    host->d.vk.DestroyDescriptorSetLayout(host->d.handle, host->no_bindings, NULL);
     device_close(&host->d);
 }
 

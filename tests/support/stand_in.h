@@ -22,8 +22,7 @@ typedef struct stand_in {
     device d;
     feature_chain features;
     trl_vulkan_device lent; /* its functions are watched */
-    VkDescriptorSetLayout no_bindings;
-    command_ring ring; /* its slot is ring.serial % SUBMISSIONS */
+    command_ring ring;      /* its slot is ring.serial % SUBMISSIONS */
 } stand_in;
 
 /* Under the validation layer, with the features of one rasteriser. */

@@ -251,7 +251,7 @@ TEST(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground) {
     assert_int_equal(record_one(&host, renderer, shot_at(world, 0), &recorded), TRL_OK);
     run_all(&host);
     assert_int_equal(record_one(&host, renderer, frame, &recorded), TRL_OK);
-    uint32_t carried = renderer->now->picture.chunks_realized;
+    uint32_t carried = recorded.picture->chunks_realized;
     commands_abandon(&host.ring);
     trl_renderer_drop_frame(renderer);
     bad.pixel_error = -1;
@@ -259,7 +259,7 @@ TEST(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground) {
     run_all(&host);
 
     assert_int_equal(record_one(&host, renderer, frame, &recorded), TRL_OK);
-    assert_true(carried > 0 && renderer->now->picture.chunks_realized == carried);
+    assert_true(carried > 0 && recorded.picture->chunks_realized == carried);
     allocation colour = fetch(&host, recorded.colour);
     run_all(&host);
     assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);
@@ -285,8 +285,8 @@ TEST(old_targets_last_into_the_next_frame_and_go_even_if_a_slot_falls_out_of_use
         OK(trl_renderer_record(renderer, &frame, NULL, &recording, &recorded, &error));
         last = recorded->colour;
         OK(commands_submit(&host.ring, &error));
-        CHECK(step < 6 || renderer->ring.trash.count <= 12, "%zu are not freed",
-              renderer->ring.trash.count);
+        CHECK(step < 6 || renderer->gpu.commands.trash.count <= 12, "%zu are not freed",
+              renderer->gpu.commands.trash.count);
     }
     OK(commands_wait(&host.ring, host.ring.serial, &error));
     for (size_t k = 0; k < COUNT_OF(copies); k++)

@@ -12,7 +12,7 @@ TEST(each_call_that_runs_out_of_memory_is_an_error_and_the_next_frame_is_whole) 
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = small_shot(world, 24), larger = small_shot(world, 200);
     trl_picture *wanted = keep(draw(renderer, frame));
-    watch_functions(&renderer->d.vk);
+    watch_functions(&renderer->gpu.device.vk);
     watch.failure = VK_ERROR_OUT_OF_DEVICE_MEMORY, watch.queue_only = false;
     int failures = 0;
     /* The larger frame needs new buffers, a read-back for depth, and at first a new shader. */
@@ -80,7 +80,7 @@ TEST(a_lost_device_is_an_error_from_then_on_and_teardown_finishes) {
         const trl_picture *picture;
         draw(renderer, frame);
         OK(trl_renderer_submit(renderer, &frame, NULL, &error));
-        watch_functions(&renderer->d.vk);
+        watch_functions(&renderer->gpu.device.vk);
         watch.failure = VK_ERROR_DEVICE_LOST, watch.queue_only = true, watch.countdown = call;
         assert_int_equal(trl_renderer_submit(renderer, &frame, NULL, NULL),
                          call == 1 ? TRL_ERROR_DEVICE_LOST : TRL_OK);

@@ -1,36 +1,6 @@
 /* What is drawn lies where double precision says it does. */
 #include "support/pictures.h"
-
-#include "shaders.h"
-
-/* Reads the strides and offsets that the compiled shader gives its 96-byte array's members. */
-TEST(the_realize_shader_reads_the_descriptor_as_c_lays_it_out) {
-    enum {
-        OP_RUNTIME_ARRAY = 29,
-        OP_DECORATE = 71,
-        OP_MEMBER_DECORATE = 72,
-        ARRAY_STRIDE = 6,
-        OFFSET = 35
-    };
-    const size_t wanted[] = {offsetof(trl_chunk_gpu, frame_a), offsetof(trl_chunk_gpu, frame_b),
-                             offsetof(trl_chunk_gpu, frame_c), offsetof(trl_chunk_gpu, bary0),
-                             offsetof(trl_chunk_gpu, bary1),   offsetof(trl_chunk_gpu, bary2),
-                             offsetof(trl_chunk_gpu, slot),    offsetof(trl_chunk_gpu, level),
-                             offsetof(trl_chunk_gpu, res),     offsetof(trl_chunk_gpu, _pad)};
-    uint32_t array = 0, element = 0, members = 0;
-    for (int round = 0; round < 2; round++)
-        for (const uint32_t *w = realize_comp + 5; w < realize_comp + COUNT_OF(realize_comp);
-             w += *w >> 16) {
-            uint32_t op = *w & 0xffff;
-            if (op == OP_DECORATE && w[2] == ARRAY_STRIDE && w[3] == sizeof(trl_chunk_gpu))
-                array = w[1];
-            if (op == OP_RUNTIME_ARRAY && w[1] == array)
-                element = w[2];
-            if (op == OP_MEMBER_DECORATE && w[1] == element && w[3] == OFFSET)
-                members += w[2] < COUNT_OF(wanted) && wanted[w[2]] == w[4];
-        }
-    assert_int_equal(members, COUNT_OF(wanted));
-}
+#include "vulkan/renderer.h"
 
 static void check_eye_height(trl_world *world, trl_renderer *renderer, const double at[2],
                              double tolerance) {
@@ -69,6 +39,41 @@ TEST(relief_is_within_1_cm_from_eye_height) {
         trl_renderer *renderer = renderer_of(world, COMPUTE);
         check_eye_height(world, renderer, cases[k].at, 0.01);
         finish(renderer, world);
+    }
+}
+
+/* realize.comp has one shape for GPUs and one for software drivers. Either runs on any device. */
+static trl_renderer *renderer_shaped_for(trl_world *world, bool software) {
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    renderer->gpu.device.info.software = software;
+    return renderer;
+}
+
+static double terraces(double lon, double lat) {
+    return 300 + 40 * sin(lon * 700) + 25 * cos(lat * 900);
+}
+
+TEST(both_shapes_of_the_realize_shader_make_the_same_ground) {
+    const double at[2] = {45.62, -96.2};
+    formula f = formula_around(terraces, at[1], at[0], 64, 0.0003);
+    trl_source patch = formula_source(&f);
+    /* The patch's edge, where the land and the detail are both run, is in view from above. */
+    trl_world *worlds[] = {quiet_world(EARTH_BODY, TRL_RELIEF_EARTHLIKE, &patch),
+                           quiet_world(EARTH_BODY, TRL_RELIEF_MOONLIKE, NULL)};
+    for (size_t k = 0; k < COUNT_OF(worlds); k++) {
+        trl_renderer *for_gpu = renderer_shaped_for(worlds[k], false);
+        trl_renderer *for_software = renderer_shaped_for(worlds[k], true);
+        check_eye_height(worlds[k], for_gpu, at, 0.01);
+
+        trl_frame frame = shot_of(worlds[k], 160, 90, at, 900, 10, -35);
+        const trl_picture *one = draw(for_gpu, frame);
+        const trl_picture *other = draw(for_software, frame);
+        assert_true(accuracy_of(worlds[k], &frame.camera, one).within_pixel >= 0.99);
+        NEAR(agreement(one, other), 1, 0.001);
+        for (size_t i = 0; i < 4 * pixel_count(one); i++)
+            NEAR(one->colour[i], other->colour[i], 3);
+        finish(for_software, NULL);
+        finish(for_gpu, worlds[k]);
     }
 }
 
@@ -198,9 +203,9 @@ TEST(landmarks_project_with_unequal_focal_lengths_off_centre) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_realize_shader_reads_the_descriptor_as_c_lays_it_out),
         cmocka_unit_test(a_bare_globe_is_within_5_mm_from_eye_height),
         cmocka_unit_test(relief_is_within_1_cm_from_eye_height),
+        cmocka_unit_test(both_shapes_of_the_realize_shader_make_the_same_ground),
         cmocka_unit_test(relief_is_within_the_pixel_error_out_to_the_horizon),
         cmocka_unit_test(a_line_of_centimetres_has_no_steps_by_query_or_by_depth),
         cmocka_unit_test(a_constant_raster_never_drifts_down_to_the_deepest_level),

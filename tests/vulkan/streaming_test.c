@@ -1,7 +1,6 @@
 /* Frames drawn while data loads, and within a cap on memory. */
 #include "support/pictures.h"
 
-#define MEBIBYTE ((uint64_t)1 << 20)
 #define CORNER_LATITUDE 58.282525588
 
 static double cliff(double lon, double lat) {

@@ -9,8 +9,6 @@
 
 #include <stdio.h>
 
-#define MEBIBYTE ((size_t)1 << 20)
-
 typedef struct file_bytes {
     uint8_t *bytes; /* followed by a NUL */
     size_t size;

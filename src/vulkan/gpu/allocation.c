@@ -2,34 +2,41 @@
 
 #include "base/maths.h"
 
+#define NO_MEMORY_TYPE UINT32_MAX
+
+/* The first of the `allowed` types, a bit each, that has all of `flags`. */
+static uint32_t find_memory_type(const device *d, uint32_t allowed, VkMemoryPropertyFlags flags) {
+    for (uint32_t k = 0; k < d->memory.memoryTypeCount; k++)
+        if (allowed & 1u << k && (d->memory.memoryTypes[k].propertyFlags & flags) == flags)
+            return k;
+    return NO_MEMORY_TYPE;
+}
+
+static uint32_t choose_memory_type(const device *d, uint32_t allowed, memory_kind kind) {
+    VkMemoryPropertyFlags required = 0;
+    VkMemoryPropertyFlags preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    if (kind != MEMORY_DEVICE) {
+        required = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+        preferred = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
+    }
+    uint32_t type = find_memory_type(d, allowed, required | preferred);
+    return type != NO_MEMORY_TYPE ? type : find_memory_type(d, allowed, required);
+}
+
 static trl_status allocate_memory(const device *d, const VkMemoryRequirements *needs,
                                   memory_kind kind, allocation *a, trl_error *error) {
-    VkMemoryPropertyFlags visible =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    VkMemoryPropertyFlags required = kind == MEMORY_DEVICE ? 0 : visible;
-    VkMemoryPropertyFlags liked = kind == MEMORY_DEVICE
-                                      ? VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
-                                      : visible | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
-    uint32_t best = UINT32_MAX;
-    for (uint32_t k = d->memory.memoryTypeCount; k-- > 0;) {
-        VkMemoryPropertyFlags flags = d->memory.memoryTypes[k].propertyFlags;
-        if (!(needs->memoryTypeBits >> k & 1) || (flags & required) != required)
-            continue;
-        if (best == UINT32_MAX || (flags & liked) == liked ||
-            (d->memory.memoryTypes[best].propertyFlags & liked) != liked)
-            best = k;
-    }
-    if (best == UINT32_MAX)
+    uint32_t type = choose_memory_type(d, needs->memoryTypeBits, kind);
+    if (type == NO_MEMORY_TYPE)
         return FAIL(error, TRL_ERROR_DEVICE, "%s has no suitable kind of memory", d->info.name);
-    if (needs->size > d->memory.memoryHeaps[d->memory.memoryTypes[best].heapIndex].size)
+    if (needs->size > d->memory.memoryHeaps[d->memory.memoryTypes[type].heapIndex].size)
         return FAIL(error, TRL_ERROR_MEMORY, "%s has too little memory for one buffer of %llu MiB",
-                    d->info.name, (unsigned long long)(needs->size >> 20));
+                    d->info.name, mebibytes(needs->size));
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .pNext = a->buffer && kind == MEMORY_DEVICE ? &flags : NULL,
                                  .allocationSize = needs->size,
-                                 .memoryTypeIndex = best};
+                                 .memoryTypeIndex = type};
     VkDeviceMemory memory;
     TRY_VULKAN(d, AllocateMemory, d->handle, &info, NULL, &memory);
     a->memory = memory;
@@ -74,8 +81,7 @@ trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, all
         return FAIL(error, TRL_ERROR_LIMIT,
                     "the frame needs a buffer of %llu MiB, and %s's largest is %llu; give it a "
                     "memory cap, or a smaller image",
-                    (unsigned long long)(size >> 20), d->info.name,
-                    (unsigned long long)(d->largest_buffer >> 20));
+                    mebibytes(size), d->info.name, mebibytes(d->largest_buffer));
     made->size = size;
     trl_status status = make_buffer(d, kind, made, error);
     if (status != TRL_OK)
@@ -83,24 +89,29 @@ trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, all
     return status;
 }
 
-trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
-                          trl_error *error) {
+static trl_status make_texel_view(const device *d, allocation *a, VkFormat format,
+                                  uint32_t texel_bytes, trl_error *error) {
     VkBufferViewCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                    .buffer = a->buffer,
                                    .format = format,
                                    .range = VK_WHOLE_SIZE};
-    uint64_t size = a->size;
+    if (a->size / texel_bytes > d->limits.maxTexelBufferElements)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "%s cannot read a buffer of %llu MiB; draw a smaller image, or raise the "
+                    "pixel error",
+                    d->info.name, mebibytes(a->size));
     VkBufferView view;
-    bool fits = size / texel_bytes <= d->limits.maxTexelBufferElements;
-    VkResult result = fits ? d->vk.CreateBufferView(d->handle, &info, NULL, &view) : VK_INCOMPLETE;
-    if (result == VK_SUCCESS)
-        return a->texels = view, TRL_OK;
-    allocation_free(d, a);
-    return fits ? vulkan_failure(result, "vkCreateBufferView", error)
-                : FAIL(error, TRL_ERROR_LIMIT,
-                       "%s cannot read a buffer of %llu MiB; draw a smaller image, or raise the "
-                       "pixel error",
-                       d->info.name, (unsigned long long)(size >> 20));
+    TRY_VULKAN(d, CreateBufferView, d->handle, &info, NULL, &view);
+    a->texels = view;
+    return TRL_OK;
+}
+
+trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
+                          trl_error *error) {
+    trl_status status = make_texel_view(d, a, format, texel_bytes, error);
+    if (status != TRL_OK)
+        allocation_free(d, a);
+    return status;
 }
 
 static trl_status create_image(const device *d, const image_shape *s, VkImage *image,
@@ -119,7 +130,8 @@ static trl_status create_image(const device *d, const image_shape *s, VkImage *i
                               .usage = s->usage};
     VkImage made;
     TRY_VULKAN(d, CreateImage, d->handle, &info, NULL, &made);
-    d->vk.GetImageMemoryRequirements(d->handle, *image = made, needs);
+    *image = made;
+    d->vk.GetImageMemoryRequirements(d->handle, made, needs);
     return TRL_OK;
 }
 
@@ -148,9 +160,11 @@ static trl_status make_image(const device *d, allocation *a, trl_error *error) {
     VkImageView view;
     TRY_VULKAN(d, CreateImageView, d->handle, &info, NULL, &view);
     a->view = view;
-    info.viewType = VK_IMAGE_VIEW_TYPE_2D, info.subresourceRange.layerCount = 1;
-    for (uint32_t k = 0;
-         k < a->shape.layers && a->shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT; k++) {
+    if (!(a->shape.usage & VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT))
+        return TRL_OK;
+    info.viewType = VK_IMAGE_VIEW_TYPE_2D;
+    info.subresourceRange.layerCount = 1;
+    for (uint32_t k = 0; k < a->shape.layers; k++) {
         info.subresourceRange.baseArrayLayer = k;
         TRY_VULKAN(d, CreateImageView, d->handle, &info, NULL, &view);
         a->layers[k] = view;
@@ -168,7 +182,7 @@ trl_status allocate_image(const device *d, const image_shape *shape, allocation 
 }
 
 void allocation_free(const device *d, allocation *a) {
-    for (int k = 0; k < TRL_MAX_CASCADES && a->layers[k]; k++)
+    for (int k = 0; k < MAX_DRAWN_LAYERS && a->layers[k]; k++)
         d->vk.DestroyImageView(d->handle, a->layers[k], NULL);
     if (a->texels)
         d->vk.DestroyBufferView(d->handle, a->texels, NULL);

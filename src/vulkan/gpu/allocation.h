@@ -1,8 +1,10 @@
 /* Buffers and images, each with memory of its own. There are only a few dozen. */
-#ifndef VULKAN_ALLOCATION_H
-#define VULKAN_ALLOCATION_H
+#ifndef VULKAN_GPU_ALLOCATION_H
+#define VULKAN_GPU_ALLOCATION_H
 
 #include "vulkan/gpu/device.h"
+
+#define MAX_DRAWN_LAYERS 8
 
 typedef enum memory_kind { MEMORY_DEVICE, MEMORY_UPLOAD, MEMORY_READBACK } memory_kind;
 
@@ -19,7 +21,7 @@ typedef struct allocation {
     VkBuffer buffer;
     VkImage image;
     VkImageView view;
-    VkImageView layers[TRL_MAX_CASCADES]; /* of an array that is drawn into */
+    VkImageView layers[MAX_DRAWN_LAYERS]; /* of a depth array, to draw into */
     VkBufferView texels;
     VkDeviceMemory memory;
     uint64_t size;         /* as asked for */
@@ -35,8 +37,7 @@ trl_status allocate_buffer(const device *d, uint64_t size, memory_kind kind, all
 trl_status allocate_image(const device *d, const image_shape *shape, allocation *made,
                           trl_error *error);
 
-/* Lets shaders read a device buffer as texels of `texel_bytes`. If it fails, the buffer is freed.
- */
+/* Lets shaders read a device buffer as texels. If it fails, the buffer is freed. */
 trl_status view_as_texels(const device *d, allocation *a, VkFormat format, uint32_t texel_bytes,
                           trl_error *error);
 void allocation_free(const device *d, allocation *a);
@@ -46,10 +47,16 @@ trl_status image_bytes(const device *d, const image_shape *shape, uint64_t *byte
                        trl_error *error);
 
 static inline VkImageSubresourceRange whole_image(const image_shape *shape) {
-    return (VkImageSubresourceRange){shape->format == VK_FORMAT_D32_SFLOAT
-                                         ? VK_IMAGE_ASPECT_DEPTH_BIT
-                                         : VK_IMAGE_ASPECT_COLOR_BIT,
-                                     0, VK_REMAINING_MIP_LEVELS, 0, VK_REMAINING_ARRAY_LAYERS};
+    bool is_depth = shape->format == VK_FORMAT_D32_SFLOAT;
+    return (VkImageSubresourceRange){.aspectMask = is_depth ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                            : VK_IMAGE_ASPECT_COLOR_BIT,
+                                     .levelCount = VK_REMAINING_MIP_LEVELS,
+                                     .layerCount = VK_REMAINING_ARRAY_LAYERS};
+}
+
+/* Rounded down, for "%llu". */
+static inline unsigned long long mebibytes(uint64_t bytes) {
+    return bytes / MEBIBYTE;
 }
 
 #endif

@@ -1,11 +1,13 @@
 #include "vulkan/gpu/commands.h"
 
-#include "base/clock.h"
 #include "base/maths.h"
+#include "base/system.h"
 
-#define STAGING_BLOCK (8u << 20)
+#define STAGING_BLOCK (8 * MEBIBYTE)
+#define STAGING_DOUBLINGS 3
+#define SPARE_STAGING_BLOCKS 1
 
-static trl_status make_own(command_ring *c, trl_error *error) {
+static trl_status make_command_buffers(command_ring *c, trl_error *error) {
     const device *d = c->d;
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -23,50 +25,35 @@ static trl_status make_own(command_ring *c, trl_error *error) {
     return TRL_OK;
 }
 
-/* Blocks grow, since devices limit how many there may be. */
+/* Blocks grow, since devices limit how many allocations there may be. */
 static trl_status add_staging(const device *d, submission *s, uint64_t size, trl_error *error) {
     if (!ARRAY_RESERVE(d->host, &s->staging, s->staging.count + 1))
         return FAIL_MEMORY(error);
-    uint64_t block = MAX(size + size / 4, (uint64_t)STAGING_BLOCK << MIN(s->staging.count / 2, 3));
+    size_t doublings = MIN(s->staging.count / 2, STAGING_DOUBLINGS);
+    uint64_t block = MAX(size + size / 4, (uint64_t)STAGING_BLOCK << doublings);
     TRY(allocate_buffer(d, block, MEMORY_UPLOAD, &s->staging.items[s->staging.count], error));
     s->staging.count++;
     return TRL_OK;
 }
 
-trl_status commands_init(command_ring *c, const device *d, VkDescriptorSetLayout layout,
-                         trl_error *error) {
+trl_status commands_init(command_ring *c, const device *d, trl_error *error) {
     c->d = d;
-    const VkDescriptorPoolSize sizes[] = {
-        {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, SUBMISSIONS},
-        {VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 2 * SUBMISSIONS},
-        {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 5 * SUBMISSIONS},
-        {VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER, 7 * SUBMISSIONS}};
-    VkDescriptorPoolCreateInfo descriptors = {.sType =
-                                                  VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                              .maxSets = SUBMISSIONS,
-                                              .poolSizeCount = COUNT_OF(sizes),
-                                              .pPoolSizes = sizes};
-    TRY_VULKAN(d, CreateDescriptorPool, d->handle, &descriptors, NULL, &c->descriptors);
-    for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++) {
-        VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                           .descriptorPool = c->descriptors,
-                                           .descriptorSetCount = 1,
-                                           .pSetLayouts = &layout};
-        TRY_VULKAN(d, AllocateDescriptorSets, d->handle, &set, &s->set);
+    for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++)
         TRY(add_staging(d, s, 0, error));
-    }
-    return d->borrowed ? TRL_OK : make_own(c, error);
+    return d->borrowed ? TRL_OK : make_command_buffers(c, error);
 }
 
 static void empty_trash(command_ring *c) {
     uint64_t oldest = c->open ? c->serial + 1 : UINT64_MAX;
     for (const submission *s = c->ring; s < c->ring + SUBMISSIONS; s++)
-        oldest = s->serial ? MIN(oldest, s->serial) : oldest;
+        if (s->serial)
+            oldest = MIN(oldest, s->serial);
     size_t kept = 0;
     for (size_t k = 0; k < c->trash.count; k++) {
         retired *item = &c->trash.items[k];
         if (item->serial >= oldest) {
-            c->trash.items[kept++] = *item;
+            c->trash.items[kept] = *item;
+            kept++;
             continue;
         }
         c->trash_bytes -= item->held.device_bytes;
@@ -80,7 +67,6 @@ void commands_free(command_ring *c) {
     if (!d)
         return;
     d->vk.DestroyCommandPool(d->handle, c->pool, NULL);
-    d->vk.DestroyDescriptorPool(d->handle, c->descriptors, NULL);
     for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++) {
         for (size_t k = 0; k < s->staging.count; k++)
             allocation_free(d, &s->staging.items[k]);
@@ -96,8 +82,10 @@ void commands_free(command_ring *c) {
 /* One large upload is not paid for ever. Its blocks go back as soon as it has finished, since that
  * takes the driver long enough to spoil a later frame. */
 static void retire_submission(const command_ring *c, submission *s) {
-    while (s->staging.count > s->block_before + 2)
-        allocation_free(c->d, &s->staging.items[--s->staging.count]);
+    while (s->staging.count > s->block_before + 1 + SPARE_STAGING_BLOCKS) {
+        s->staging.count--;
+        allocation_free(c->d, &s->staging.items[s->staging.count]);
+    }
     s->block_before = s->block;
     s->serial = 0;
 }
@@ -116,8 +104,10 @@ trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error) {
 }
 
 static void start(command_ring *c, submission *s, VkCommandBuffer commands) {
-    s->block = s->used = 0;
-    c->open = s, c->commands = commands;
+    s->block = 0;
+    s->used = 0;
+    c->open = s;
+    c->commands = commands;
     commands_barrier(c);
 }
 
@@ -159,22 +149,32 @@ trl_status commands_submit(command_ring *c, trl_error *error) {
                              .pCommandBuffers = &s->commands};
         TRY_VULKAN(d, QueueSubmit, d->queue, 1, &info, s->fence);
     }
-    s->serial = ++c->serial;
+    c->serial++;
+    s->serial = c->serial;
     c->open = NULL;
     return TRL_OK;
 }
 
 void commands_abandon(command_ring *c) {
-    if (c->open && c->d->borrowed)
-        c->open->serial = ++c->serial, c->open->in_doubt = true;
+    if (c->open && c->d->borrowed) {
+        c->serial++;
+        c->open->serial = c->serial;
+        c->open->in_doubt = true;
+    }
     c->open = NULL;
+}
+
+void commands_doubt(command_ring *c, uint32_t slot) {
+    c->ring[slot].in_doubt = true;
 }
 
 trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error) {
     TRY(commands_open(c, error));
     submission *s = c->open;
-    while (s->block < s->staging.count && s->used + size > s->staging.items[s->block].size)
-        s->block++, s->used = 0;
+    while (s->block < s->staging.count && s->used + size > s->staging.items[s->block].size) {
+        s->block++;
+        s->used = 0;
+    }
     if (s->block == s->staging.count)
         TRY(add_staging(c->d, s, size, error));
     const allocation *block = &s->staging.items[s->block];
@@ -187,11 +187,19 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error) {
     if (!a->memory)
         return TRL_OK;
-    if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, c->serial + c->d->borrowed}))
+    uint64_t last_user = c->d->borrowed ? c->serial + 1 : c->serial;
+    if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, last_user}))
         return FAIL_MEMORY(error);
     c->trash_bytes += a->device_bytes;
     *a = (allocation){0};
     return TRL_OK;
+}
+
+trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, trl_error *error) {
+    if (a->size == size)
+        return TRL_OK;
+    TRY(commands_retire(c, a, error));
+    return size ? allocate_buffer(c->d, size, MEMORY_READBACK, a, error) : TRL_OK;
 }
 
 void commands_barrier(const command_ring *c) {

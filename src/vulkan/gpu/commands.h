@@ -1,8 +1,8 @@
-/* A ring of command buffers, each with its staging memory and descriptor set, and the allocations
+/* A ring of command buffers, each with its staging memory, and the allocations
  * that must wait for them before they can be freed. On a borrowed device the command buffers are
  * the host's, and it says when they have finished. */
-#ifndef VULKAN_COMMANDS_H
-#define VULKAN_COMMANDS_H
+#ifndef VULKAN_GPU_COMMANDS_H
+#define VULKAN_GPU_COMMANDS_H
 
 #include "vulkan/gpu/allocation.h"
 
@@ -11,14 +11,15 @@
 typedef struct submission {
     VkCommandBuffer commands;
     VkFence fence;
-    VkDescriptorSet set;
     uint64_t serial; /* 0 unless it may still be running */
     bool in_doubt;   /* the host may not have submitted it */
     ARRAY(allocation) staging;
-    size_t block, block_before; /* the last that this use reached, and the one before did */
-    uint64_t used;              /* of that block */
+    size_t block;        /* of staging: the last that this use has reached */
+    size_t block_before; /* the last that the use before it reached */
+    uint64_t used;       /* bytes of `block` */
 } submission;
 
+/* An allocation that is freed once the submission of that serial has finished. */
 typedef struct retired {
     allocation held;
     uint64_t serial;
@@ -27,24 +28,24 @@ typedef struct retired {
 typedef struct command_ring {
     const device *d;
     VkCommandPool pool;
-    VkDescriptorPool descriptors;
     submission ring[SUBMISSIONS];
     submission *open;         /* or NULL */
     VkCommandBuffer commands; /* the open one's */
     uint64_t serial;          /* of the last that was submitted */
     ARRAY(retired) trash;
-    uint64_t trash_bytes, staged_bytes;
-    double waited_ms;
+    uint64_t trash_bytes;  /* of device memory */
+    uint64_t staged_bytes; /* since it was made */
+    double waited_ms;      /* for the GPU, since it was made */
 } command_ring;
 
+/* A range of staging memory. */
 typedef struct staged {
     uint8_t *bytes;
     VkBuffer buffer;
     uint64_t offset;
 } staged;
 
-trl_status commands_init(command_ring *c, const device *d, VkDescriptorSetLayout layout,
-                         trl_error *error);
+trl_status commands_init(command_ring *c, const device *d, trl_error *error);
 void commands_free(command_ring *c);
 
 /* Opens a submission, unless one is open. Waits for the oldest if it must. */
@@ -59,8 +60,10 @@ trl_status commands_submit(command_ring *c, trl_error *error);
 /* Gives up the open submission, if there is one. A host may submit it all the same. */
 void commands_abandon(command_ring *c);
 
-/* Waits for every submission up to `serial`, and frees what they held. It never waits for a host's.
- */
+/* A host will not submit what was last recorded in this slot, so that its end proves nothing. */
+void commands_doubt(command_ring *c, uint32_t slot);
+
+/* Waits for every submission up to `serial`, but never a host's, and frees what they held. */
 trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error);
 
 /* Host memory that the open submission can copy from, aligned to 16 bytes. */
@@ -70,7 +73,11 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
  * unless it is a host's. */
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error);
 
-/* Everything before finishes, and is visible to everything after, and to the host. */
+/* Makes `a` host memory of exactly `size` bytes that commands can copy to; nothing if that is 0. */
+trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, trl_error *error);
+
+/* Everything before finishes, and is visible to everything after, and to the host. Every submission
+ * starts and ends with one, and the recorder places the rest. */
 void commands_barrier(const command_ring *c);
 
 #endif

@@ -1,27 +1,29 @@
 /* Finding a Vulkan device and opening it, or taking a host's. */
-#ifndef VULKAN_DEVICE_H
-#define VULKAN_DEVICE_H
+#ifndef VULKAN_GPU_DEVICE_H
+#define VULKAN_GPU_DEVICE_H
 
 #include "base/host.h"
 #include "vulkan/gpu/features.h"
 
 typedef struct device {
     const trl_host *host;
-    void *loader;
+    PFN_vkGetInstanceProcAddr find_function;
     vulkan_functions vk;
     VkInstance instance;
     VkDebugUtilsMessengerEXT messenger;
-    PFN_vkDestroyDebugUtilsMessengerEXT destroy_messenger;
     VkPhysicalDevice physical;
     VkDevice handle;
-    VkQueue queue;
+    VkQueue queue; /* null if it is borrowed */
     uint32_t family;
+    bool borrowed; /* it is a host's */
+
+    /* What it can do. */
     trl_gpu_info info;
     const char *lacks_for_hardware; /* a feature of that rasteriser, or NULL */
-    bool borrowed, timestamps;
+    bool timestamps;
     uint8_t cache_id[VK_UUID_SIZE];
     VkPhysicalDeviceLimits limits;
-    uint64_t largest_buffer;
+    uint64_t largest_buffer; /* bytes */
     VkPhysicalDeviceMemoryProperties memory;
 } device;
 
@@ -32,8 +34,10 @@ trl_status device_borrow(device *d, const trl_host *host, const trl_vulkan_devic
                          const trl_renderer_desc *desc, trl_error *error);
 void device_close(device *d);
 
+/* Fills in `error` for a call that gave `result`, and returns its status. */
 trl_status vulkan_failure(VkResult result, const char *call, trl_error *error);
 
+/* Calls vkNAME, and returns from the calling function if that fails. It needs `error` in scope. */
 #define TRY_VULKAN(d, name, ...)                                                                   \
     do {                                                                                           \
         VkResult called = (d)->vk.name(__VA_ARGS__);                                               \

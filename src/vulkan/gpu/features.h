@@ -1,6 +1,6 @@
 /* The Vulkan features that the renderer needs, as chains of structs hold them. */
-#ifndef VULKAN_FEATURES_H
-#define VULKAN_FEATURES_H
+#ifndef VULKAN_GPU_FEATURES_H
+#define VULKAN_GPU_FEATURES_H
 
 #include "vulkan/gpu/functions.h"
 

@@ -1,7 +1,7 @@
 /* The Vulkan functions that the renderer calls. It keeps its own table and links none of them, so
  * it cannot clash with a host that loads Vulkan itself. */
-#ifndef VULKAN_FUNCTIONS_H
-#define VULKAN_FUNCTIONS_H
+#ifndef VULKAN_GPU_FUNCTIONS_H
+#define VULKAN_GPU_FUNCTIONS_H
 
 #define VK_NO_PROTOTYPES
 #include <vulkan/vulkan_core.h>

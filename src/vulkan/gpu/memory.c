@@ -2,28 +2,36 @@
 
 #include "base/maths.h"
 
-#include <string.h>
-
+#define PAGE_BYTES 4096u
+/* A buffer that grows takes five eighths more than it needs, within these. */
+#define LEAST_SLACK (64u << 10)
 #define MOST_SLACK (48u << 20)
 
-static const struct {
-    VkFormat format;
-    uint32_t bytes;
-} texels[RESOURCE_COUNT] = {
-    [LISTS] = {VK_FORMAT_R32G32B32A32_UINT, 16}, [POSED] = {VK_FORMAT_R32G32B32A32_SFLOAT, 16},
-    [TILES] = {VK_FORMAT_R32G32_UINT, 8},        [VISIBILITY] = {VK_FORMAT_R32G32_UINT, 8},
-    [TOPOLOGY] = {VK_FORMAT_R32_UINT, 4},        [REALIZE_INPUT] = {VK_FORMAT_R32_UINT, 4},
-    [SHADOW_MAPS] = {VK_FORMAT_R32_SFLOAT, 4}};
-
-void resources_need(resource_set *set, resource which, uint64_t bytes) {
-    set->needed[which] = (MAX(bytes, texels[which].bytes) + 4095) & ~(uint64_t)4095;
+static uint64_t whole_pages(uint64_t bytes) {
+    return bytes / PAGE_BYTES * PAGE_BYTES;
 }
 
-static bool is_image(int which) {
-    return which >= VERTEX_POOL;
+void memory_add_buffer(gpu_memory *memory, gpu_buffer *buffer) {
+    gpu_buffer **end = &memory->buffers;
+    while (*end)
+        end = &(*end)->next;
+    *end = buffer;
 }
-static bool grows(int which) {
-    return which >= REALIZE_INPUT && !is_image(which);
+
+void memory_add_image(gpu_memory *memory, gpu_image *image) {
+    image->next = memory->images;
+    memory->images = image;
+}
+
+void memory_free(gpu_memory *memory) {
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        allocation_free(memory->commands->d, &b->held);
+    for (gpu_image *i = memory->images; i; i = i->next)
+        allocation_free(memory->commands->d, &i->held);
+}
+
+void buffer_need(gpu_buffer *buffer, uint64_t bytes) {
+    buffer->needed = whole_pages(MAX(bytes, buffer->texel_bytes) + PAGE_BYTES - 1);
 }
 
 static bool same_shape(const image_shape *a, const image_shape *b) {
@@ -31,53 +39,102 @@ static bool same_shape(const image_shape *a, const image_shape *b) {
            a->layers == b->layers;
 }
 
-trl_status resources_need_image(resource_set *set, resource which, image_shape shape,
-                                trl_error *error) {
-    if (same_shape(&shape, &set->shapes[which]))
+trl_status image_need(const gpu_memory *memory, gpu_image *image, image_shape shape,
+                      trl_error *error) {
+    if (same_shape(&shape, &image->shape))
         return TRL_OK;
     uint64_t bytes = 0;
     if (shape.format)
-        TRY(image_bytes(set->ring->d, &shape, &bytes, error));
-    set->needed[which] = bytes;
-    set->shapes[which] = shape;
+        TRY(image_bytes(memory->commands->d, &shape, &bytes, error));
+    image->needed = bytes;
+    image->shape = shape;
     return TRL_OK;
 }
 
-uint64_t resources_needed(const resource_set *set) {
+void memory_forget_frame_needs(gpu_memory *memory) {
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (b->per_frame)
+            b->needed = 0;
+}
+
+uint64_t memory_needed(const gpu_memory *memory) {
     uint64_t sum = 0;
-    for (int k = 0; k < RESOURCE_COUNT; k++)
-        sum += set->needed[k];
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        sum += b->needed;
+    for (const gpu_image *i = memory->images; i; i = i->next)
+        sum += i->needed;
     return sum;
 }
 
-uint64_t resources_held(const resource_set *set) {
-    uint64_t sum = set->ring->trash_bytes;
-    for (int k = 0; k < RESOURCE_COUNT; k++)
-        sum += set->held[k].device_bytes;
+uint64_t memory_held(const gpu_memory *memory) {
+    uint64_t sum = 0;
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        sum += b->held.device_bytes;
+    for (const gpu_image *i = memory->images; i; i = i->next)
+        sum += i->held.device_bytes;
     return sum;
 }
 
-/* Growing buffers keep their size, or take half as much again as they need, as far as the cap lets.
- */
-static void choose_sizes(const resource_set *set, uint64_t sizes[RESOURCE_COUNT]) {
-    uint64_t spare = set->cap ? set->cap - MIN(set->cap, resources_needed(set)) : UINT64_MAX;
-    for (int k = 0; k < RESOURCE_COUNT; k++)
-        sizes[k] = set->needed[k];
-    for (int keeping = 1; keeping >= 0; keeping--)
-        for (int k = 0; k < RESOURCE_COUNT; k++) {
-            if (!grows(k) || (set->held[k].size >= set->needed[k]) != keeping)
-                continue;
-            uint64_t extra =
-                keeping ? set->held[k].size - set->needed[k]
-                        : MIN(MIN(set->needed[k] / 8 * 5, MOST_SLACK) + 65536, spare / 4 * 3) &
-                              ~(uint64_t)4095;
-            extra = extra <= spare ? extra : spare / 2 & ~(uint64_t)4095;
-            sizes[k] += extra;
-            spare -= extra;
-        }
+/* Adds `slack` to the buffer's planned size, or half of what is spare if that is too much. */
+static void give_slack(gpu_buffer *b, uint64_t slack, uint64_t *spare) {
+    if (slack > *spare)
+        slack = whole_pages(*spare / 2);
+    b->planned += slack;
+    *spare -= slack;
 }
 
-static void enter_layout(const resource_set *set, const allocation *a) {
+/* As far as the cap lets, growing buffers that are large enough keep their size. Then those that
+ * must grow take more than they need. */
+static void choose_sizes(gpu_memory *memory) {
+    for (gpu_buffer *b = memory->buffers; b; b = b->next) {
+        buffer_need(b, b->needed); /* a texel buffer is bound, and so is never empty */
+        b->planned = b->needed;
+    }
+    uint64_t spare = UINT64_MAX;
+    if (memory->cap)
+        spare = memory->cap - MIN(memory->cap, memory_needed(memory));
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (b->sizing == SIZE_GROWS && b->held.size >= b->needed)
+            give_slack(b, b->held.size - b->needed, &spare);
+    for (gpu_buffer *b = memory->buffers; b; b = b->next) {
+        if (b->sizing != SIZE_GROWS || b->held.size >= b->needed)
+            continue;
+        uint64_t wanted = MIN(b->needed / 8 * 5, MOST_SLACK) + LEAST_SLACK;
+        give_slack(b, whole_pages(MIN(wanted, spare / 4 * 3)), &spare);
+    }
+}
+
+/* Lets go of whatever is to be made anew, and adds up the bytes that will take its place. */
+static trl_status retire_misfits(gpu_memory *memory, uint64_t *coming, trl_error *error) {
+    for (gpu_buffer *b = memory->buffers; b; b = b->next) {
+        if (b->planned == b->held.size)
+            continue;
+        TRY(commands_retire(memory->commands, &b->held, error));
+        b->filled = false;
+        *coming += b->planned;
+    }
+    for (gpu_image *i = memory->images; i; i = i->next) {
+        if (same_shape(&i->shape, &i->held.shape))
+            continue;
+        TRY(commands_retire(memory->commands, &i->held, error));
+        i->filled = false;
+        i->in_layout = false;
+        i->surely_in_layout = false;
+        *coming += i->needed;
+    }
+    return TRL_OK;
+}
+
+static trl_status fit_buffer(const device *d, gpu_buffer *b, trl_error *error) {
+    if (b->planned && !b->held.memory)
+        TRY(allocate_buffer(d, b->planned, MEMORY_DEVICE, &b->held, error));
+    if (b->texels && !b->held.texels)
+        TRY(view_as_texels(d, &b->held, b->texels, b->texel_bytes, error));
+    return TRL_OK;
+}
+
+/* Discards the image's contents. */
+static void enter_layout(const command_ring *commands, const allocation *a) {
     VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                     .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
                                     .dstAccessMask =
@@ -87,69 +144,45 @@ static void enter_layout(const resource_set *set, const allocation *a) {
                                     .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                     .image = a->image,
                                     .subresourceRange = whole_image(&a->shape)};
-    set->ring->d->vk.CmdPipelineBarrier(set->ring->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
-                                        &barrier);
+    commands->d->vk.CmdPipelineBarrier(commands->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 1,
+                                       &barrier);
 }
 
-trl_status resources_fit(resource_set *set, trl_error *error) {
-    command_ring *ring = set->ring;
-    uint64_t sizes[RESOURCE_COUNT], coming = 0;
-    for (resource k = 0; k < VERTEX_POOL; k++)
-        resources_need(set, k, set->needed[k]);
-    choose_sizes(set, sizes);
-    for (int k = 0; k < RESOURCE_COUNT; k++) {
-        if (is_image(k) ? same_shape(&set->shapes[k], &set->held[k].shape)
-                        : sizes[k] == set->held[k].size)
-            continue;
-        TRY(commands_retire(ring, &set->held[k], error));
-        set->filled[k] = set->in_layout[k] = set->surely_in_layout[k] = false;
-        coming += sizes[k];
-    }
-    if (coming && set->cap && resources_held(set) + coming > set->cap)
-        TRY(commands_wait(ring, ring->serial, error));
-    for (int k = 0; k < RESOURCE_COUNT; k++) {
-        if (sizes[k] && !set->held[k].memory)
-            TRY(is_image(k)
-                    ? allocate_image(ring->d, &set->shapes[k], &set->held[k], error)
-                    : allocate_buffer(ring->d, sizes[k], MEMORY_DEVICE, &set->held[k], error));
-        if (texels[k].bytes && !set->held[k].texels)
-            TRY(view_as_texels(ring->d, &set->held[k], texels[k].format, texels[k].bytes, error));
-        if (set->held[k].image && !set->in_layout[k])
-            enter_layout(set, &set->held[k]);
-        set->in_layout[k] = true;
-    }
+static trl_status fit_image(const command_ring *commands, gpu_image *i, trl_error *error) {
+    if (i->needed && !i->held.memory)
+        TRY(allocate_image(commands->d, &i->shape, &i->held, error));
+    if (i->held.image && (!i->in_layout || i->lent))
+        enter_layout(commands, &i->held);
+    i->in_layout = true;
     return TRL_OK;
 }
 
-void resources_forget(resource_set *set) {
-    memset(set->filled, 0, sizeof set->filled);
-    memcpy(set->in_layout, set->surely_in_layout, sizeof set->in_layout);
-}
-
-void resources_commit(resource_set *set) {
-    memcpy(set->surely_in_layout, set->in_layout, sizeof set->in_layout);
-}
-
-void resources_free(resource_set *set) {
-    for (int k = 0; k < RESOURCE_COUNT && set->ring; k++)
-        allocation_free(set->ring->d, &set->held[k]);
-}
-
-void resources_copy(const resource_set *set, resource which, uint64_t offset, const staged *from,
-                    uint64_t size) {
-    if (size)
-        set->ring->d->vk.CmdCopyBuffer(set->ring->commands, from->buffer, set->held[which].buffer,
-                                       1, &(VkBufferCopy){from->offset, offset, size});
-}
-
-trl_status resources_upload(resource_set *set, resource which, uint64_t offset, const void *bytes,
-                            uint64_t size, trl_error *error) {
-    if (!size)
-        return TRL_OK;
-    staged space;
-    TRY(commands_stage(set->ring, size, &space, error));
-    memcpy(space.bytes, bytes, size);
-    resources_copy(set, which, offset, &space, size);
+trl_status memory_fit(gpu_memory *memory, trl_error *error) {
+    command_ring *commands = memory->commands;
+    choose_sizes(memory);
+    uint64_t coming = 0;
+    TRY(retire_misfits(memory, &coming, error));
+    /* What was retired counts against the cap until the GPU has finished with it. */
+    if (coming && memory->cap && memory_held(memory) + commands->trash_bytes + coming > memory->cap)
+        TRY(commands_wait(commands, commands->serial, error));
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        TRY(fit_buffer(commands->d, b, error));
+    for (gpu_image *i = memory->images; i; i = i->next)
+        TRY(fit_image(commands, i, error));
     return TRL_OK;
+}
+
+void memory_commit(gpu_memory *memory) {
+    for (gpu_image *i = memory->images; i; i = i->next)
+        i->surely_in_layout = i->in_layout;
+}
+
+void memory_forget_contents(gpu_memory *memory) {
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        b->filled = false;
+    for (gpu_image *i = memory->images; i; i = i->next) {
+        i->filled = false;
+        i->in_layout = i->surely_in_layout;
+    }
 }

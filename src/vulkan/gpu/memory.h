@@ -1,88 +1,86 @@
-/* Everything the renderer keeps in device memory, under one cap. A frame first says what it needs
- * of each, and then has them all fitted at once. */
-#ifndef VULKAN_RESOURCES_H
-#define VULKAN_RESOURCES_H
+/* Everything that is kept in device memory, under one cap. Each part owns its buffers and images,
+ * and registers them here. A frame first says what it needs of each, and then has them all fitted
+ * at once. */
+#ifndef VULKAN_GPU_MEMORY_H
+#define VULKAN_GPU_MEMORY_H
 
 #include "vulkan/gpu/commands.h"
 
-typedef enum resource {
-    /* Buffers of an exact size. */
-    FRAME_BLOCK,
-    COUNTERS,
-    TOPOLOGY,
-    TILES,
-    VERTICES,
-    INDICES,
-    PARTS,
-    VISIBILITY,
-    SHADOW_MAPS,
-    HIZ,
-    OUT_COLOUR,
-    OUT_DEPTH,
-    OUT_IDS,
-    OUT_RADIANCE,
-    OUT_MOTION,
-    HALF_RADIANCE,
-    HISTORY_0,
-    HISTORY_1,
-    /* Buffers that grow in steps. */
-    REALIZE_INPUT,
-    LISTS,
-    POSED,
-    INSTANCES,
-    RUNS,
-    LARGE,
-    BLOCK_COUNTS,
-    /* Images. */
-    VERTEX_POOL,
-    SKY,
-    ATLAS,
-    HARDWARE_IDS,
-    HARDWARE_DEPTH,
-    SHADOW_IMAGE,
-    TARGET_COLOUR,
-    TARGET_RADIANCE,
-    TARGET_DEPTH,
-    TARGET_MOTION,
-    RESOURCE_COUNT
-} resource;
+/* For the `bindings` of a buffer or an image. Several can be joined with |. */
+#define BOUND_AT(binding) ((uint64_t)1 << (binding))
 
-typedef struct resource_set {
-    command_ring *ring;
-    uint64_t cap; /* or 0 */
-    allocation held[RESOURCE_COUNT];
-    uint64_t needed[RESOURCE_COUNT];
-    image_shape shapes[RESOURCE_COUNT];
-    /* Whether its contents are valid. Making it anew clears this, and whoever fills it sets it. */
-    bool filled[RESOURCE_COUNT];
-    bool in_layout[RESOURCE_COUNT];
-    bool surely_in_layout[RESOURCE_COUNT]; /* even if the last submission was dropped */
-} resource_set;
+typedef struct gpu_buffer {
+    /* Its owner sets these, and then registers it. */
+    enum {
+        SIZE_EXACT, /* made anew whenever its need changes */
+        SIZE_GROWS  /* keeps its size if that is enough, and grows with room to spare */
+    } sizing;
+    bool per_frame;  /* its last size does not count against the next frame */
+    VkFormat texels; /* if shaders read it as a texel buffer */
+    uint32_t texel_bytes;
+    uint64_t bindings;
 
-/* A buffer that is bound is never empty. */
-void resources_need(resource_set *set, resource which, uint64_t bytes);
+    /* Whether its contents are valid. Whoever fills it sets this; it is cleared when the buffer is
+     * made anew, or a submission is dropped. */
+    bool filled;
+    uint64_t needed;  /* bytes */
+    uint64_t planned; /* bytes, with its room to spare */
+    allocation held;
+    struct gpu_buffer *next; /* that was registered */
+} gpu_buffer;
 
-/* A shape of zeros is none. */
-trl_status resources_need_image(resource_set *set, resource which, image_shape shape,
-                                trl_error *error);
+/* It is always in VK_IMAGE_LAYOUT_GENERAL. One that is bound must always be needed, if only with
+ * one texel. */
+typedef struct gpu_image {
+    /* Its owner sets these, and then registers it. */
+    uint64_t bindings;
+    bool lent; /* to a host, which may leave it in any layout; no frame needs the last one's */
 
-uint64_t resources_needed(const resource_set *set);
-uint64_t resources_held(const resource_set *set);
+    bool filled; /* as for a buffer */
+    bool in_layout;
+    bool surely_in_layout; /* even if the last submission is dropped */
+    image_shape shape;     /* that is needed */
+    uint64_t needed;       /* bytes */
+    allocation held;
+    struct gpu_image *next; /* that was registered */
+} gpu_image;
 
-/* The needs must be within the cap, and the open submission must not have used any resource yet. */
-trl_status resources_fit(resource_set *set, trl_error *error);
+typedef struct gpu_memory {
+    command_ring *commands;
+    uint64_t cap; /* bytes, or 0 for none */
+    gpu_buffer *buffers;
+    gpu_image *images;
+} gpu_memory;
 
-/* After a submission was dropped, nothing that it would have written can be trusted. */
-void resources_forget(resource_set *set);
+/* Frees all that was registered. The GPU must have finished with it. */
+void memory_free(gpu_memory *memory);
+
+/* Both must then stay where they are until memory_free. Under a cap, the growing buffers that were
+ * registered first are the first to get room to spare. */
+void memory_add_buffer(gpu_memory *memory, gpu_buffer *buffer);
+void memory_add_image(gpu_memory *memory, gpu_image *image);
+
+/* A need holds until it is stated again. With 0 bytes the buffer is freed, unless it is read as
+ * texels, and so is an image with a shape of zeros. */
+void buffer_need(gpu_buffer *buffer, uint64_t bytes);
+trl_status image_need(const gpu_memory *memory, gpu_image *image, image_shape shape,
+                      trl_error *error);
+
+/* Sets the needs of the `per_frame` buffers to nothing. */
+void memory_forget_frame_needs(gpu_memory *memory);
+
+/* Bytes of everything that is registered. */
+uint64_t memory_needed(const gpu_memory *memory);
+uint64_t memory_held(const gpu_memory *memory);
+
+/* Makes anew whatever does not meet its need. The needs must be within the cap, and the open
+ * submission must not have used any buffer or image yet. */
+trl_status memory_fit(gpu_memory *memory, trl_error *error);
 
 /* What has been submitted is now known to run. */
-void resources_commit(resource_set *set);
-void resources_free(resource_set *set);
+void memory_commit(gpu_memory *memory);
 
-/* Both record into the open submission. */
-trl_status resources_upload(resource_set *set, resource which, uint64_t offset, const void *bytes,
-                            uint64_t size, trl_error *error);
-void resources_copy(const resource_set *set, resource which, uint64_t offset, const staged *from,
-                    uint64_t size);
+/* After a submission was dropped, nothing that it would have written can be trusted. */
+void memory_forget_contents(gpu_memory *memory);
 
 #endif

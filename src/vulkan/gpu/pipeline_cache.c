@@ -1,12 +1,9 @@
 #include "vulkan/gpu/pipeline_cache.h"
 
 #include "base/maths.h"
+#include "base/system.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Past this it holds mostly the shaders of other versions, and is begun again. */
 #define LARGEST_FILE (64 << 20)
@@ -23,27 +20,30 @@ static uint64_t checksum(const uint8_t *bytes, size_t size) {
     return sum;
 }
 
+/* Sets *size only if the file is sound. Free the result in either case. */
 static uint8_t *load(const trl_host *host, const char *name, size_t *size) {
-    struct stat info;
-    uint64_t sum;
-    if (stat(name, &info) != 0 || !S_ISREG(info.st_mode) || info.st_size <= (off_t)sizeof sum ||
-        info.st_size > LARGEST_FILE)
+    uint64_t file_size;
+    FILE *file = regular_file_open(name, &file_size);
+    if (!file)
         return NULL;
-    size_t expected = (size_t)info.st_size - sizeof sum;
-    uint8_t *bytes = NEW_RAW(host, uint8_t, expected);
-    FILE *file = bytes ? fopen(name, "rbe") : NULL;
-    if (file && fread(bytes, expected, 1, file) && fread(&sum, sizeof sum, 1, file) &&
-        sum == checksum(bytes, expected))
-        *size = expected;
-    if (file)
-        fclose(file);
+    uint64_t sum;
+    uint8_t *bytes = NULL;
+    if (file_size > sizeof sum && file_size <= LARGEST_FILE) {
+        size_t expected = (size_t)file_size - sizeof sum;
+        bytes = NEW_RAW(host, uint8_t, expected);
+        bool whole = bytes && fread(bytes, expected, 1, file) && fread(&sum, sizeof sum, 1, file);
+        if (whole && sum == checksum(bytes, expected))
+            *size = expected;
+    }
+    fclose(file);
     return bytes;
 }
 
 trl_status pipeline_cache_open(pipeline_cache *cache, const device *d, const char *folder,
                                trl_error *error) {
     size_t size = strlen(folder) + NAME_SIZE;
-    if (!(cache->file = NEW(d->host, char, size)))
+    cache->file = NEW(d->host, char, size);
+    if (!cache->file)
         return FAIL_MEMORY(error);
     snprintf(cache->file, size, "%s/pipelines-%016llx", folder,
              (unsigned long long)checksum(d->cache_id, sizeof d->cache_id));
@@ -60,19 +60,15 @@ trl_status pipeline_cache_open(pipeline_cache *cache, const device *d, const cha
     return TRL_OK;
 }
 
-/* Under another name first, since many runs may share the folder. */
+/* A cache that cannot be written only makes the next start slower. */
 static void save(const char *name, const uint8_t *bytes, size_t size) {
-    char temporary[4096];
-    uint64_t sum = checksum(bytes, size);
-    int file = snprintf(temporary, sizeof temporary, "%s.XXXXXX", name) < (int)sizeof temporary
-                   ? mkstemp(temporary)
-                   : -1;
-    if (file < 0)
+    whole_file file;
+    if (whole_file_open(&file, name, WHOLE_FILE_CACHE, NULL) != TRL_OK)
         return;
-    bool whole =
-        write(file, bytes, size) == (ssize_t)size && write(file, &sum, sizeof sum) == sizeof sum;
-    if (close(file) != 0 || !whole || rename(temporary, name) != 0)
-        unlink(temporary);
+    uint64_t sum = checksum(bytes, size);
+    fwrite(bytes, size, 1, file.stream);
+    fwrite(&sum, sizeof sum, 1, file.stream);
+    whole_file_close(&file, TRL_OK, NULL);
 }
 
 void pipeline_cache_close(pipeline_cache *cache, const device *d) {

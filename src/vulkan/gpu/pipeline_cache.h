@@ -1,6 +1,6 @@
 /* A VkPipelineCache that is kept in a file between runs. Without the file it only starts empty. */
-#ifndef VULKAN_PIPELINE_CACHE_H
-#define VULKAN_PIPELINE_CACHE_H
+#ifndef VULKAN_GPU_PIPELINE_CACHE_H
+#define VULKAN_GPU_PIPELINE_CACHE_H
 
 #include "vulkan/gpu/device.h"
 

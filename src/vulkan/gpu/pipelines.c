@@ -1,70 +1,38 @@
 #include "vulkan/gpu/pipelines.h"
 
-#include "shaders.h" /* made by the build: the words of each shader */
+#include "vulkan/gpu/shared.h"
 
-typedef struct shader_code {
-    const uint32_t *words;
-    size_t size;
-} shader_code;
-#define CODE(name)                                                                                 \
-    { name, sizeof(name) }
+#define ALL_CHANNELS                                                                               \
+    (VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT | VK_COLOR_COMPONENT_B_BIT |              \
+     VK_COLOR_COMPONENT_A_BIT)
+#define SPECIALISED_CONSTANTS 4u
 
-#define RASTER (FEATURE_SHADOW_PASS | FEATURE_CUTOUTS)
-
-static const struct {
+typedef struct compilation {
+    job work;
+    const pipelines *owner;
+    shader which;
     uint32_t features;
-    shader_code stages[2];
-} programs[] = {
-    [PROGRAM_REALIZE] = {FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_OCEAN |
-                             FEATURE_CANOPY | FEATURE_SOFTWARE,
-                         {CODE(realize_comp)}},
-    [PROGRAM_SKY] = {0, {CODE(sky_comp)}},
-    [PROGRAM_POSE] = {0, {CODE(pose_comp)}},
-    [PROGRAM_RECEIVERS] = {FEATURE_HARDWARE | FEATURE_OCEAN, {CODE(receivers_comp)}},
-    [PROGRAM_CULL_RUNS] = {FEATURE_SHADOW_PASS, {CODE(cull_runs_comp)}},
-    [PROGRAM_CULL_BINS] = {FEATURE_SHADOW_PASS, {CODE(cull_bins_comp)}},
-    [PROGRAM_BINS] = {0, {CODE(bins_comp)}},
-    [PROGRAM_HIZ] = {FEATURE_HARDWARE, {CODE(hiz_comp)}},
-    [PROGRAM_RASTER_TERRAIN] = {RASTER | FEATURE_PROPS, {CODE(raster_terrain_comp)}},
-    [PROGRAM_RASTER_PROPS] = {RASTER | FEATURE_PROPS, {CODE(raster_props_comp)}},
-    [PROGRAM_RASTER_LARGE] = {RASTER | FEATURE_PROPS | FEATURE_CLIPPING, {CODE(raster_large_comp)}},
-    [PROGRAM_SHADE] = {FEATURE_HARDWARE | FEATURE_PROPS | FEATURE_SHADOWS | FEATURE_ATMOSPHERE |
-                           FEATURE_OCEAN | FEATURE_REGOLITH | FEATURE_SHOW |
-                           FEATURE_GROUND_TEXTURES | FEATURE_IDS | FEATURE_RADIANCE |
-                           FEATURE_MOTION | FEATURE_HALVES | FEATURE_SHADOW_IMAGE,
-                       {CODE(shade_comp)}},
-    [PROGRAM_TEMPORAL] = {FEATURE_HARDWARE, {CODE(temporal_comp)}},
-    [PROGRAM_TERRAIN] = {RASTER, {CODE(terrain_vert), CODE(terrain_frag)}},
-    [PROGRAM_MESH] = {RASTER | FEATURE_DIRECT, {CODE(mesh_vert), CODE(mesh_frag)}},
-    [PROGRAM_IMPOSTOR] = {FEATURE_SHADOW_PASS | FEATURE_DIRECT,
-                          {CODE(impostor_vert), CODE(impostor_frag)}},
-};
+    VkPipeline pipeline; /* null if it failed */
+    trl_error error;     /* of a failure that has yet to be reported */
+} compilation;
+
+typedef struct stage_list {
+    VkPipelineShaderStageCreateInfo items[2];
+    uint32_t count;
+    const VkSpecializationInfo *constants;
+} stage_list;
 
 trl_status pipelines_init(pipelines *p, const device *d, job_pool *jobs, VkPipelineCache cache,
-                          trl_error *error) {
-    p->d = d, p->jobs = jobs, p->cache = cache;
-    VkSamplerCreateInfo sampler = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                   .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
-                                   .maxLod = VK_LOD_CLAMP_NONE};
-    TRY_VULKAN(d, CreateSampler, d->handle, &sampler, NULL, &p->nearest);
-    sampler.magFilter = sampler.minFilter = VK_FILTER_LINEAR;
-    sampler.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
-    TRY_VULKAN(d, CreateSampler, d->handle, &sampler, NULL, &p->smooth);
-    VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
-    for (uint32_t k = 0; k < BINDING_COUNT; k++)
-        bindings[k] = (VkDescriptorSetLayoutBinding){k, binding_type(k), 1, ALL_STAGES, NULL};
-    VkDescriptorSetLayoutCreateInfo set = {.sType =
-                                               VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           .bindingCount = BINDING_COUNT,
-                                           .pBindings = bindings};
-    TRY_VULKAN(d, CreateDescriptorSetLayout, d->handle, &set, NULL, &p->set_layout);
-    VkPipelineLayoutCreateInfo layout = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-        .setLayoutCount = 1,
-        .pSetLayouts = &p->set_layout,
-        .pushConstantRangeCount = 1,
-        .pPushConstantRanges = &(VkPushConstantRange){ALL_STAGES, 0, sizeof(gpu_push)}};
+                          VkDescriptorSetLayout set_layout, trl_error *error) {
+    p->d = d;
+    p->jobs = jobs;
+    p->cache = cache;
+    VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = 1,
+                                         .pSetLayouts = &set_layout,
+                                         .pushConstantRangeCount = 1,
+                                         .pPushConstantRanges =
+                                             &(VkPushConstantRange){ALL_STAGES, 0, MAX_PUSH_BYTES}};
     TRY_VULKAN(d, CreatePipelineLayout, d->handle, &layout, NULL, &p->layout);
     return TRL_OK;
 }
@@ -80,28 +48,25 @@ void pipelines_free(pipelines *p) {
     }
     ARRAY_FREE(d->host, &p->made);
     d->vk.DestroyPipelineLayout(d->handle, p->layout, NULL);
-    d->vk.DestroyDescriptorSetLayout(d->handle, p->set_layout, NULL);
-    d->vk.DestroySampler(d->handle, p->smooth, NULL);
-    d->vk.DestroySampler(d->handle, p->nearest, NULL);
 }
 
 /* Equal depths go to the later triangle, as they go to the greater identity in compute. */
-static trl_status create_graphics(const pipelines *p, const VkPipelineShaderStageCreateInfo *stages,
-                                  compiled *c, trl_error *error) {
-    bool shadow = c->features & FEATURE_SHADOW_PASS;
+static trl_status create_graphics(compilation *c, const stage_list *stages, trl_error *error) {
+    const pipelines *p = c->owner;
+    const program *source = c->which.program;
+    uint32_t colour_count = source->colour_format ? 1 : 0;
     const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                       VK_DYNAMIC_STATE_CULL_MODE};
     VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext =
-            &(VkPipelineRenderingCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-                .colorAttachmentCount = !shadow,
-                .pColorAttachmentFormats = &(VkFormat){VK_FORMAT_R32_UINT},
-                .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT},
-        .stageCount =
-            shadow && !(c->features & FEATURE_CUTOUTS) && c->which != PROGRAM_IMPOSTOR ? 1 : 2,
-        .pStages = stages,
+            &(VkPipelineRenderingCreateInfo){.sType =
+                                                 VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+                                             .colorAttachmentCount = colour_count,
+                                             .pColorAttachmentFormats = &source->colour_format,
+                                             .depthAttachmentFormat = VK_FORMAT_D32_SFLOAT},
+        .stageCount = stages->count,
+        .pStages = stages->items,
         .pVertexInputState =
             &(VkPipelineVertexInputStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
@@ -132,10 +97,9 @@ static trl_status create_graphics(const pipelines *p, const VkPipelineShaderStag
         .pColorBlendState =
             &(VkPipelineColorBlendStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                .attachmentCount = !shadow,
+                .attachmentCount = colour_count,
                 .pAttachments =
-                    &(VkPipelineColorBlendAttachmentState){.colorWriteMask =
-                                                               VK_COLOR_COMPONENT_R_BIT}},
+                    &(VkPipelineColorBlendAttachmentState){.colorWriteMask = ALL_CHANNELS}},
         .pDynamicState =
             &(VkPipelineDynamicStateCreateInfo){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
@@ -146,71 +110,95 @@ static trl_status create_graphics(const pipelines *p, const VkPipelineShaderStag
     return TRL_OK;
 }
 
-static trl_status create(const pipelines *p, VkPipelineShaderStageCreateInfo *stages, compiled *c,
-                         trl_error *error) {
-    const device *d = p->d;
-    /* The other two shape realize.comp: samples a thread, and threads. */
-    const uint32_t values[] = {c->features, d->info.software ? 5 : 1, d->info.software ? 160 : 256};
-    const VkSpecializationMapEntry entries[] = {{0, 0, 4}, {1, 4, 4}, {2, 8, 4}};
-    VkSpecializationInfo constants = {COUNT_OF(entries), entries, sizeof values, values};
-    for (int k = 0; k <= program_draws(c->which); k++) {
-        const shader_code *code = &programs[c->which].stages[k];
-        VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                         .codeSize = code->size,
-                                         .pCode = code->words};
-        VkShaderModule module;
-        TRY_VULKAN(d, CreateShaderModule, d->handle, &info, NULL, &module);
-        stages[k] = (VkPipelineShaderStageCreateInfo){
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-            .module = module,
-            .pName = "main",
-            .pSpecializationInfo = &constants,
-            .stage = k                         ? VK_SHADER_STAGE_FRAGMENT_BIT
-                     : program_draws(c->which) ? VK_SHADER_STAGE_VERTEX_BIT
-                                               : VK_SHADER_STAGE_COMPUTE_BIT};
-    }
-    if (program_draws(c->which))
-        return create_graphics(p, stages, c, error);
+static trl_status create_compute(compilation *c, const stage_list *stages, trl_error *error) {
+    const pipelines *p = c->owner;
     VkComputePipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-                                        .stage = stages[0],
+                                        .stage = stages->items[0],
                                         .layout = p->layout};
-    TRY_VULKAN(d, CreateComputePipelines, d->handle, p->cache, 1, &info, NULL, &c->pipeline);
+    TRY_VULKAN(p->d, CreateComputePipelines, p->d->handle, p->cache, 1, &info, NULL, &c->pipeline);
     return TRL_OK;
 }
 
-static void compile(job *work) {
-    compiled *c = CONTAINER_OF(work, compiled, work);
-    const device *d = c->set->d;
-    VkPipelineShaderStageCreateInfo stages[2] = {0};
-    if (create(c->set, stages, c, &c->error) != TRL_OK)
-        c->pipeline = VK_NULL_HANDLE;
-    for (int k = 0; k < 2; k++)
-        d->vk.DestroyShaderModule(d->handle, stages[k].module, NULL);
+/* Adds nothing for a stage that the program lacks. */
+static trl_status add_stage(const device *d, stage_list *stages, VkShaderStageFlagBits stage,
+                            shader_code code, trl_error *error) {
+    if (!code.words)
+        return TRL_OK;
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = code.size,
+                                     .pCode = code.words};
+    VkShaderModule module;
+    TRY_VULKAN(d, CreateShaderModule, d->handle, &info, NULL, &module);
+    stages->items[stages->count] = (VkPipelineShaderStageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+        .stage = stage,
+        .module = module,
+        .pName = "main",
+        .pSpecializationInfo = stages->constants};
+    stages->count++;
+    return TRL_OK;
 }
 
-static compiled *find_or_start(pipelines *p, program which, uint32_t features) {
-    features &= programs[which].features;
-    for (size_t k = 0; k < p->made.count; k++)
-        if (p->made.items[k]->which == which && p->made.items[k]->features == features)
-            return p->made.items[k];
-    compiled *c = ARRAY_RESERVE(p->d->host, &p->made, p->made.count + 1)
-                      ? NEW(p->d->host, compiled, 1)
-                      : NULL;
-    if (!c)
+static trl_status create(compilation *c, stage_list *stages, trl_error *error) {
+    const device *d = c->owner->d;
+    const program *source = c->which.program;
+    if (source->compute.words) {
+        TRY(add_stage(d, stages, VK_SHADER_STAGE_COMPUTE_BIT, source->compute, error));
+        return create_compute(c, stages, error);
+    }
+    TRY(add_stage(d, stages, VK_SHADER_STAGE_VERTEX_BIT, source->vertex, error));
+    TRY(add_stage(d, stages, VK_SHADER_STAGE_FRAGMENT_BIT, source->fragment, error));
+    return create_graphics(c, stages, error);
+}
+
+static void compile(job *work) {
+    compilation *c = CONTAINER_OF(work, compilation, work);
+    const device *d = c->owner->d;
+    const uint32_t values[SPECIALISED_CONSTANTS] = {
+        [CONSTANT_FEATURES] = c->features,
+        [CONSTANT_VARIANT] = c->which.variant,
+        [CONSTANT_TUNING_0] = c->which.program->tuning[0],
+        [CONSTANT_TUNING_1] = c->which.program->tuning[1]};
+    VkSpecializationMapEntry entries[SPECIALISED_CONSTANTS];
+    for (uint32_t k = 0; k < SPECIALISED_CONSTANTS; k++)
+        entries[k] = (VkSpecializationMapEntry){k, k * (uint32_t)sizeof *values, sizeof *values};
+    VkSpecializationInfo constants = {SPECIALISED_CONSTANTS, entries, sizeof values, values};
+
+    stage_list stages = {.constants = &constants};
+    if (create(c, &stages, &c->error) != TRL_OK)
+        c->pipeline = VK_NULL_HANDLE;
+    for (uint32_t k = 0; k < stages.count; k++)
+        d->vk.DestroyShaderModule(d->handle, stages.items[k].module, NULL);
+}
+
+/* NULL when out of memory. */
+static compilation *find_or_start(pipelines *p, shader which, uint32_t features) {
+    features &= which.program->features;
+    for (size_t k = 0; k < p->made.count; k++) {
+        compilation *c = p->made.items[k];
+        if (c->which.program == which.program && c->which.variant == which.variant &&
+            c->features == features)
+            return c;
+    }
+    compilation *c = NEW(p->d->host, compilation, 1);
+    if (!c || !ARRAY_PUSH(p->d->host, &p->made, c)) {
+        host_free(p->d->host, c);
         return NULL;
-    c->set = p, c->which = which, c->features = features;
-    p->made.items[p->made.count++] = c;
+    }
+    c->owner = p;
+    c->which = which;
+    c->features = features;
     jobs_submit(p->jobs, &c->work, compile);
     return c;
 }
 
-trl_status pipelines_start(pipelines *p, program which, uint32_t features, trl_error *error) {
+trl_status pipelines_start(pipelines *p, shader which, uint32_t features, trl_error *error) {
     return find_or_start(p, which, features) ? TRL_OK : FAIL_MEMORY(error);
 }
 
-trl_status pipelines_get(pipelines *p, program which, uint32_t features, VkPipeline *pipeline,
+trl_status pipelines_get(pipelines *p, shader which, uint32_t features, VkPipeline *pipeline,
                          trl_error *error) {
-    compiled *c = find_or_start(p, which, features);
+    compilation *c = find_or_start(p, which, features);
     if (!c)
         return FAIL_MEMORY(error);
     if (!job_done(&c->work))

@@ -1,71 +1,57 @@
-/* The shaders, specialised and compiled on the world's workers. All share one layout. */
-#ifndef VULKAN_PIPELINES_H
-#define VULKAN_PIPELINES_H
+/* Shaders, specialised and compiled on worker threads. All share one layout. */
+#ifndef VULKAN_GPU_PIPELINES_H
+#define VULKAN_GPU_PIPELINES_H
 
 #include "base/jobs.h"
-#include "vulkan/gpu/device.h"
-#include "vulkan/gpu_types.h"
+#include "vulkan/gpu/descriptors.h"
 
-typedef enum program {
-    PROGRAM_REALIZE,
-    PROGRAM_SKY,
-    PROGRAM_POSE,
-    PROGRAM_RECEIVERS,
-    PROGRAM_CULL_RUNS,
-    PROGRAM_CULL_BINS,
-    PROGRAM_BINS,
-    PROGRAM_HIZ,
-    PROGRAM_RASTER_TERRAIN,
-    PROGRAM_RASTER_PROPS,
-    PROGRAM_RASTER_LARGE,
-    PROGRAM_SHADE,
-    PROGRAM_TEMPORAL,
-    PROGRAM_TERRAIN,
-    PROGRAM_MESH,
-    PROGRAM_IMPOSTOR
+#define MAX_PUSH_BYTES 64u
+
+typedef struct shader_code {
+    const uint32_t *words; /* SPIR-V */
+    size_t size;           /* bytes */
+} shader_code;
+
+/* For each shader, such as PART/blur.comp, the build makes a header "vulkan/PART/blur.comp.h" with
+ * the array `blur_comp`. This makes its shader_code. */
+#define SHADER_CODE(array)                                                                         \
+    { array, sizeof(array) }
+
+/* A part declares each of its programs once, as a static constant, which is known by its address.
+ * It has either a compute shader, or a vertex shader and perhaps a fragment shader. One that draws
+ * tests and writes a depth of VK_FORMAT_D32_SFLOAT, in which greater is nearer. */
+typedef struct program {
+    shader_code compute, vertex, fragment;
+    VkFormat colour_format; /* that it draws into, if any */
+    uint32_t features;      /* those that its shaders test; it is not compiled again for others */
+    uint32_t tuning[2];     /* the values of CONSTANT_TUNING_0 and CONSTANT_TUNING_1 */
 } program;
 
-typedef struct compiled {
-    job work;
-    const struct pipelines *set;
-    program which;
-    uint32_t features;
-    VkPipeline pipeline; /* null if it failed */
-    trl_error error;
-} compiled;
+/* A program with the bits that its shaders see in CONSTANT_VARIANT. Features are the same for a
+ * whole frame, while the variant is chosen for each pass. */
+typedef struct shader {
+    const program *program;
+    uint32_t variant;
+} shader;
 
 typedef struct pipelines {
     const device *d;
     job_pool *jobs;
     VkPipelineCache cache; /* not its own; may be null */
-    VkSampler smooth, nearest;
-    VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    ARRAY(compiled *) made;
+    ARRAY(struct compilation *) made;
 } pipelines;
 
+/* `p` starts zeroed, and needs pipelines_free even if this fails. */
 trl_status pipelines_init(pipelines *p, const device *d, job_pool *jobs, VkPipelineCache cache,
-                          trl_error *error);
+                          VkDescriptorSetLayout set_layout, trl_error *error);
 void pipelines_free(pipelines *p);
 
-/* The first starts compiling, and the second waits if it must. Features that a program does not
- * depend on are ignored. */
-trl_status pipelines_start(pipelines *p, program which, uint32_t features, trl_error *error);
-trl_status pipelines_get(pipelines *p, program which, uint32_t features, VkPipeline *pipeline,
+/* Starts compiling, unless that has been done. It never waits. */
+trl_status pipelines_start(pipelines *p, shader which, uint32_t features, trl_error *error);
+
+/* Waits for the pipeline if it must. */
+trl_status pipelines_get(pipelines *p, shader which, uint32_t features, VkPipeline *pipeline,
                          trl_error *error);
-
-static inline bool program_draws(program which) {
-    return which >= PROGRAM_TERRAIN;
-}
-
-static inline VkDescriptorType binding_type(uint32_t binding) {
-    return binding == BINDING_FRAME         ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-           : binding <= BINDING_SKY_STORAGE ? VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-           : binding < BINDING_LISTS        ? VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
-                                            : VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
-}
-
-#define ALL_STAGES                                                                                 \
-    (VK_SHADER_STAGE_COMPUTE_BIT | VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_FRAGMENT_BIT)
 
 #endif

@@ -1,108 +1,218 @@
-/* The small steps that every pass records. */
-#include "vulkan/renderer.h"
+#include "vulkan/gpu/recorder.h"
 
-/* Each rasteriser binds stand-ins for the other's targets, and never reads them. */
-void record_bindings(trl_renderer *r) {
-    static const resource bound[BINDING_COUNT] = {
-        FRAME_BLOCK,  VERTEX_POOL,    SKY,          SKY,         ATLAS,
-        HARDWARE_IDS, HARDWARE_DEPTH, SHADOW_IMAGE, LISTS,       TOPOLOGY,
-        TILES,        POSED,          VISIBILITY,   SHADOW_MAPS, REALIZE_INPUT};
-    VkDescriptorBufferInfo buffer = {r->memory.held[FRAME_BLOCK].buffer, 0, sizeof(gpu_frame)};
-    VkDescriptorImageInfo infos[BINDING_COUNT];
-    VkWriteDescriptorSet writes[BINDING_COUNT];
-    VkDescriptorSet set = r->ring.open->set;
-    for (uint32_t k = 0; k < BINDING_COUNT; k++) {
-        infos[k] =
-            (VkDescriptorImageInfo){k <= BINDING_ATLAS ? r->programs.smooth : r->programs.nearest,
-                                    r->memory.held[bound[k]].view, VK_IMAGE_LAYOUT_GENERAL};
-        writes[k] = (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
-                                           .dstSet = set,
-                                           .dstBinding = k,
-                                           .descriptorCount = 1,
-                                           .descriptorType = binding_type(k),
-                                           .pImageInfo = &infos[k],
-                                           .pBufferInfo = &buffer,
-                                           .pTexelBufferView = &r->memory.held[bound[k]].texels};
-    }
-    r->d.vk.UpdateDescriptorSets(r->d.handle, BINDING_COUNT, writes, 0, NULL);
-    record_rebinding(r);
+#include <string.h>
+
+/* Records vkCmdNAME into the open command buffer. */
+#define COMMAND(to, name, ...)                                                                     \
+    (to)->gpu->device.vk.Cmd##name((to)->gpu->commands.commands, __VA_ARGS__)
+
+static void fence(recorder *to) {
+    commands_barrier(&to->gpu->commands);
+    to->unfenced = false;
 }
 
-void record_rebinding(trl_renderer *r) {
-    VkDescriptorSet set = r->ring.open->set;
-    r->d.vk.CmdBindDescriptorSets(r->ring.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                                  r->programs.layout, 0, 1, &set, 0, NULL);
-    if (r->hardware)
-        r->d.vk.CmdBindDescriptorSets(r->ring.commands, VK_PIPELINE_BIND_POINT_GRAPHICS,
-                                      r->programs.layout, 0, 1, &set, 0, NULL);
-    r->bound = VK_NULL_HANDLE;
+/* Every command that reads or writes memory comes through here first. */
+static void before_work(recorder *to) {
+    bool may_overlap = to->alongside && to->group_has_work;
+    if (to->unfenced && !may_overlap)
+        fence(to);
+    to->unfenced = true;
+    to->group_has_work = true;
 }
 
-void record_constants(trl_renderer *r) {
-    const allocation *held = r->memory.held;
-    gpu_frame *c = &r->constants;
-    c->tiles = held[TILES].address, c->posed = held[POSED].address,
-    c->realize_input = held[REALIZE_INPUT].address;
-    c->vertices = held[VERTICES].address, c->indices = held[INDICES].address,
-    c->parts = held[PARTS].address;
-    c->block_counts = held[BLOCK_COUNTS].address, c->counters = held[COUNTERS].address;
-    c->runs = held[RUNS].address, c->large = held[LARGE].address;
-    c->visibility = held[VISIBILITY].address, c->shadows = held[SHADOW_MAPS].address,
-    c->hiz = held[HIZ].address;
-    c->colour = held[OUT_COLOUR].address, c->depth = held[OUT_DEPTH].address,
-    c->ids = held[OUT_IDS].address, c->radiance = held[OUT_RADIANCE].address;
-    c->motion = held[OUT_MOTION].address, c->half_radiance = held[HALF_RADIANCE].address;
-    c->history = held[HISTORY_0 + r->frames_drawn % 2].address,
-    c->next_history = held[HISTORY_1 - r->frames_drawn % 2].address;
-    c->run_capacity = (uint32_t)(held[RUNS].size / sizeof(uvec4)),
-    c->large_capacity = (uint32_t)(held[LARGE].size / sizeof(uvec4) / 2);
-    c->atlas_side = (float)r->models.page;
-    r->d.vk.CmdUpdateBuffer(r->ring.commands, held[FRAME_BLOCK].buffer, 0, sizeof *c, c);
+void record_alongside(recorder *to) {
+    if (!to->alongside)
+        to->group_has_work = false;
+    to->alongside++;
 }
 
-/* With many samples, the last steps count together. */
-void record_time(trl_renderer *r, trl_pass ended) {
-    flight *now = r->now;
-    if (!r->timing || (now->mark_count >= MAX_MARKS - 2 && ended != TRL_PASS_READBACK))
-        return;
-    now->marks[now->mark_count] = ended;
-    r->d.vk.CmdWriteTimestamp(r->ring.commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, now->queries,
-                              now->mark_count++);
+void record_in_turn(recorder *to) {
+    to->alongside--;
 }
 
-void record_mark(trl_renderer *r, trl_pass ended) {
-    commands_barrier(&r->ring);
-    record_time(r, ended);
+void record_time(recorder *to, trl_pass ended) {
+    if (to->timer)
+        timer_mark(to->timer, &to->gpu->commands, ended);
 }
 
-trl_status record_program(trl_renderer *r, program which, uint32_t features, gpu_push push,
-                          trl_error *error) {
+static void bind_set(recorder *to, VkPipelineBindPoint point) {
+    COMMAND(to, BindDescriptorSets, point, to->gpu->pipelines.layout, 0, 1, &to->set, 0, NULL);
+}
+
+static void bind_afresh(recorder *to) {
+    bind_set(to, VK_PIPELINE_BIND_POINT_COMPUTE);
+    to->set_bound_for_drawing = false;
+    to->pipeline = VK_NULL_HANDLE;
+    to->indices = VK_NULL_HANDLE;
+}
+
+void recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer) {
+    *to = (recorder){.gpu = g,
+                     .features = features,
+                     .timer = timer,
+                     .set = descriptors_write(&g->descriptors, &g->memory)};
+    if (timer)
+        timer_start(timer, &g->commands);
+    bind_afresh(to);
+}
+
+void recorder_hand_over(recorder *to) {
+    fence(to);
+}
+
+void recorder_take_back(recorder *to, VkCommandBuffer commands) {
+    to->gpu->commands.commands = commands;
+    to->unfenced = true;
+    bind_afresh(to);
+}
+
+trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error) {
+    if (to->timer)
+        timer_stop(to->timer, &to->gpu->commands, ended);
+    return commands_submit(&to->gpu->commands, error);
+}
+
+static trl_status bind_shader(recorder *to, VkPipelineBindPoint point, shader which, push values,
+                              trl_error *error) {
+    if (values.size > MAX_PUSH_BYTES)
+        return FAIL(error, TRL_ERROR_LIMIT, "a shader has over %u bytes of push constants",
+                    MAX_PUSH_BYTES);
     VkPipeline pipeline;
-    TRY(pipelines_get(&r->programs, which, features, &pipeline, error));
-    if (pipeline != r->bound)
-        r->d.vk.CmdBindPipeline(r->ring.commands,
-                                program_draws(which) ? VK_PIPELINE_BIND_POINT_GRAPHICS
-                                                     : VK_PIPELINE_BIND_POINT_COMPUTE,
-                                pipeline);
-    r->bound = pipeline;
-    r->d.vk.CmdPushConstants(r->ring.commands, r->programs.layout, ALL_STAGES, 0, sizeof push,
-                             &push);
+    TRY(pipelines_get(&to->gpu->pipelines, which, to->features, &pipeline, error));
+    if (pipeline != to->pipeline)
+        COMMAND(to, BindPipeline, point, pipeline);
+    to->pipeline = pipeline;
+    if (values.size)
+        COMMAND(to, PushConstants, to->gpu->pipelines.layout, ALL_STAGES, 0, (uint32_t)values.size,
+                values.bytes);
     return TRL_OK;
 }
 
-trl_status record_dispatch(trl_renderer *r, program which, uint32_t features, gpu_push push,
-                           uint32_t groups, trl_error *error) {
-    if (!groups)
+trl_status record_dispatch(recorder *to, shader which, push values, groups count,
+                           trl_error *error) {
+    if (!count.x || !count.y || !count.z)
         return TRL_OK;
-    TRY(record_program(r, which, features, push, error));
-    uint32_t rows = divide_up(groups, 65535);
-    r->d.vk.CmdDispatch(r->ring.commands, divide_up(groups, rows), rows, 1);
+    before_work(to);
+    TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_COMPUTE, which, values, error));
+    COMMAND(to, Dispatch, count.x, count.y, count.z);
     return TRL_OK;
 }
 
-trl_status record_over_image(trl_renderer *r, program which, gpu_push push, uint32_t width,
-                             uint32_t height, uint32_t layers, trl_error *error) {
-    TRY(record_program(r, which, r->features, push, error));
-    r->d.vk.CmdDispatch(r->ring.commands, divide_up(width, 8), divide_up(height, 8), layers);
+trl_status record_dispatch_indirect(recorder *to, shader which, push values,
+                                    const gpu_buffer *arguments, uint64_t offset,
+                                    trl_error *error) {
+    before_work(to);
+    TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_COMPUTE, which, values, error));
+    COMMAND(to, DispatchIndirect, arguments->held.buffer, offset);
+    return TRL_OK;
+}
+
+trl_status record_upload(recorder *to, const gpu_buffer *buffer, const void *bytes, uint64_t size,
+                         trl_error *error) {
+    if (!size)
+        return TRL_OK;
+    staged space;
+    TRY(commands_stage(&to->gpu->commands, size, &space, error));
+    memcpy(space.bytes, bytes, size);
+    record_copy(to, buffer, 0, space, size);
+    return TRL_OK;
+}
+
+void record_copy(recorder *to, const gpu_buffer *buffer, uint64_t offset, staged from,
+                 uint64_t size) {
+    if (!size)
+        return;
+    VkBufferCopy region = {.srcOffset = from.offset, .dstOffset = offset, .size = size};
+    before_work(to);
+    COMMAND(to, CopyBuffer, from.buffer, buffer->held.buffer, 1, &region);
+}
+
+void record_update(recorder *to, const gpu_buffer *buffer, const void *bytes, size_t size) {
+    before_work(to);
+    COMMAND(to, UpdateBuffer, buffer->held.buffer, 0, size, bytes);
+}
+
+void record_fill(recorder *to, const gpu_buffer *buffer, uint64_t offset, uint64_t size,
+                 uint32_t word) {
+    before_work(to);
+    COMMAND(to, FillBuffer, buffer->held.buffer, offset, size, word);
+}
+
+void record_image_regions(recorder *to, const gpu_image *image, VkBuffer from,
+                          const VkBufferImageCopy *regions, uint32_t count) {
+    before_work(to);
+    COMMAND(to, CopyBufferToImage, from, image->held.image, VK_IMAGE_LAYOUT_GENERAL, count,
+            regions);
+}
+
+void record_image_copy(recorder *to, const gpu_image *image, const gpu_buffer *from,
+                       uint32_t layers) {
+    const image_shape *shape = &image->held.shape;
+    VkBufferImageCopy region = {
+        .imageSubresource = {.aspectMask = whole_image(shape).aspectMask, .layerCount = layers},
+        .imageExtent = {shape->width, shape->height, 1}};
+    record_image_regions(to, image, from->held.buffer, &region, 1);
+}
+
+void record_readback(recorder *to, const allocation *readback, uint64_t offset,
+                     const gpu_buffer *from, uint64_t size) {
+    VkBufferCopy region = {.dstOffset = offset, .size = size};
+    before_work(to);
+    COMMAND(to, CopyBuffer, from->held.buffer, readback->buffer, 1, &region);
+}
+
+void record_render_pass(recorder *to, const render_pass *pass) {
+    VkRect2D area = {.extent = pass->size};
+    VkViewport viewport = {
+        .width = (float)pass->size.width, .height = (float)pass->size.height, .maxDepth = 1};
+    VkRenderingAttachmentInfo colour = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                                        .imageView = pass->colour,
+                                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                        .loadOp = pass->clear ? VK_ATTACHMENT_LOAD_OP_CLEAR
+                                                              : VK_ATTACHMENT_LOAD_OP_LOAD};
+    VkRenderingAttachmentInfo depth = colour;
+    depth.imageView = pass->depth;
+    VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                            .renderArea = area,
+                            .layerCount = 1,
+                            .colorAttachmentCount = pass->colour ? 1 : 0,
+                            .pColorAttachments = &colour,
+                            .pDepthAttachment = &depth};
+    before_work(to);
+    if (!to->set_bound_for_drawing)
+        bind_set(to, VK_PIPELINE_BIND_POINT_GRAPHICS);
+    to->set_bound_for_drawing = true;
+    COMMAND(to, BeginRendering, &info);
+    COMMAND(to, SetViewport, 0, 1, &viewport);
+    COMMAND(to, SetScissor, 0, 1, &area);
+}
+
+void record_render_pass_end(recorder *to) {
+    to->gpu->device.vk.CmdEndRendering(to->gpu->commands.commands);
+}
+
+static trl_status bind_draw_state(recorder *to, const draw_state *state, trl_error *error) {
+    TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_GRAPHICS, state->which, state->values, error));
+    /* Always at offset 0, since Mesa 22.3 ignores any other in indirect draws. */
+    VkBuffer indices = state->indices->held.buffer;
+    if (indices != to->indices)
+        COMMAND(to, BindIndexBuffer, indices, 0, VK_INDEX_TYPE_UINT32);
+    to->indices = indices;
+    COMMAND(to, SetCullMode, state->cull_back_faces ? VK_CULL_MODE_BACK_BIT : VK_CULL_MODE_NONE);
+    return TRL_OK;
+}
+
+trl_status record_draw(recorder *to, const draw_state *state, uint32_t first_index,
+                       uint32_t index_count, uint32_t instances, trl_error *error) {
+    TRY(bind_draw_state(to, state, error));
+    COMMAND(to, DrawIndexed, index_count, instances, first_index, 0, 0);
+    return TRL_OK;
+}
+
+trl_status record_draw_indirect(recorder *to, const draw_state *state, const gpu_buffer *arguments,
+                                uint64_t offset, trl_error *error) {
+    TRY(bind_draw_state(to, state, error));
+    COMMAND(to, DrawIndexedIndirect, arguments->held.buffer, offset, 1,
+            sizeof(VkDrawIndexedIndirectCommand));
     return TRL_OK;
 }

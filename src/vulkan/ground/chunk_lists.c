@@ -1,150 +1,212 @@
-/* The chunks that the camera and each cascade draw. */
-#include "vulkan/renderer.h"
+#include "vulkan/ground/chunk_lists.h"
 
-/* A cascade stops at chunks that are true to this share of its texels. */
+/* A cascade stops at chunks that are true to this share of its texels... */
 #define CASTER_ERROR 0.3
+/* ...and whose triangles are at most this many texels long. Those with holes get one. */
+#define CASTER_TRIANGLE_TEXELS 16.0
 /* How far from a point in view its shadow may be looked up. */
 #define FILTER_TEXELS 8
 #define FETCH_AHEAD 6
+/* Keeps a square root's argument from falling below 0 by rounding. */
+#define JUST_OVER_ONE 1.000001f
 
-static bool add_chunk(trl_renderer *r, const terrain_leaf *leaf, uint32_t number) {
-    const terrain_node *node = leaf->node;
-    const chunk_measures *own = &node->measures, *parent = &leaf->parent->measures;
-    uint32_t view = number < LIST_NEAR ? number + 1 : 0;
-    r->terrain_holes |= own->holes;
-    gpu_chunk chunk = {vec4_of(subtract(own->anchor, r->eye), leaf->morph),
-                       vec4_of(subtract(parent->anchor, r->eye), parent->anchor_height),
-                       {leaf->skirts[0], leaf->skirts[1], leaf->skirts[2], own->anchor_height},
-                       node->slot,
-                       leaf->parent->slot,
-                       own->samples | (uint32_t)parent->samples << 8 | node->chunk.level << 16 |
-                           node->chunk.face << 24,
-                       (uint32_t)(node->chunk.path & 3) | view << 8 | (uint32_t)own->holes << 16};
-    return ARRAY_PUSH(r->host, &r->lists[number].chunks, chunk);
+#define LIGHT_AXES 3
+#define MAX_DIRECTIONS (LIGHT_AXES + FRUSTUM_PLANES)
+
+typedef struct lister {
+    chunk_lists *lists;
+    const shot *s;
+    const trl_host *host;
+} lister;
+
+static uint32_t at_byte(uint32_t value, uint32_t byte) {
+    return value << (8 * byte);
 }
 
-/* The directions that casters are measured along, from the camera that selects: the light's three
- * axes, and then the planes of the frustum that no shadow can cross inward. */
+/* Here and below, false is out of memory. */
+static bool add_chunk(const lister *l, const terrain_leaf *leaf, uint32_t view) {
+    const terrain_node *node = leaf->node;
+    const chunk_measures *own = &node->measures;
+    const chunk_measures *parent = &leaf->parent->measures;
+    gpu_chunk chunk = {.anchor = vec3_of(subtract(own->anchor, l->s->eye)),
+                       .morph = leaf->morph,
+                       .parent_anchor = vec3_of(subtract(parent->anchor, l->s->eye)),
+                       .parent_anchor_height = parent->anchor_height,
+                       .skirt_depths = {leaf->skirts[0], leaf->skirts[1], leaf->skirts[2]},
+                       .anchor_height = own->anchor_height,
+                       .slot = node->slot,
+                       .parent_slot = leaf->parent->slot,
+                       .shape = at_byte(own->samples, SHAPE_BYTE_SAMPLES) |
+                                at_byte(parent->samples, SHAPE_BYTE_PARENT_SAMPLES) |
+                                at_byte(node->chunk.level, SHAPE_BYTE_LEVEL) |
+                                at_byte(node->chunk.face, SHAPE_BYTE_FACE),
+                       .flags = at_byte(node->chunk.path % 4, FLAGS_BYTE_CHILD) |
+                                at_byte(view, FLAGS_BYTE_VIEW) |
+                                at_byte(own->holes, FLAGS_BYTE_HOLES)};
+    l->lists->holes |= own->holes;
+    return ARRAY_PUSH(l->host, &l->lists->of_view[view].chunks, chunk);
+}
+
+trl_status list_camera_chunks(chunk_lists *lists, const shot *s, const trl_host *host,
+                              distance_range *seen, trl_picture *figures, trl_error *error) {
+    const lister l = {lists, s, host};
+    const terrain *t = s->drawn.terrain;
+    for (size_t view = 0; view < COUNT_OF(lists->of_view); view++)
+        lists->of_view[view].chunks.count = 0;
+    lists->holes = false;
+
+    double nearest_squared = INFINITY;
+    double farthest_squared = 0;
+    uint32_t deepest_level = 0;
+    for (size_t k = 0; k < t->leaves.count; k++) {
+        const terrain_leaf *leaf = &t->leaves.items[k];
+        if (k + FETCH_AHEAD < t->leaves.count) {
+            __builtin_prefetch(leaf[FETCH_AHEAD].node);
+            __builtin_prefetch(&leaf[FETCH_AHEAD].node->chunk.level);
+        }
+        if (!add_chunk(&l, leaf, CAMERA_VIEW))
+            return FAIL_MEMORY(error);
+        deepest_level = MAX(deepest_level, leaf->node->chunk.level);
+        if (!leaf_is_drawn(leaf, TRL_CULL_FULL))
+            continue;
+        vector apart = subtract(leaf->node->measures.centre, s->eye);
+        nearest_squared = lesser(nearest_squared, dot(apart, apart));
+        farthest_squared = greater(farthest_squared, dot(apart, apart));
+    }
+    *seen = (distance_range){sqrt(nearest_squared), sqrt(farthest_squared)};
+    figures->deepest_level = deepest_level;
+    figures->chunks = (uint32_t)t->leaves.count;
+    figures->triangles = (uint64_t)figures->chunks * CHUNK_TRIANGLES;
+    return TRL_OK;
+}
+
+/* One walk of the tree serves all the cascades, and judges four siblings at once. */
 typedef struct caster_walk {
-    trl_renderer *r;
-    four_vectors along[7];
-    int count;
-    four_vectors centres[MAX_CASCADES];
+    lister l;
+    /* What casters are measured along, from the camera that selects: the light's three axes, and
+     * then the planes of the frustum that no shadow can cross inward. */
+    four_vectors directions[MAX_DIRECTIONS];
+    int direction_count;
+    four_vectors cascade_centres[MAX_CASCADES];
 } caster_walk;
 
-/* Sets a bit in each sibling's lane for each of the cascades in `among` that it may cast into. */
+/* Sets a bit in each sibling's lane for each of the cascades in `among` that it may cast into. Each
+ * is bounded by a cylinder, which `slack` lengthens. */
 static four_flags touched_by(const caster_walk *w, uint32_t among, const sibling_measures *m,
                              four slack) {
-    const trl_renderer *r = w->r;
-    four_vectors centre = four_vectors_of(subtract(m->origin, r->view->sight.eye));
-    centre = (four_vectors){centre.x + m->centre.x, centre.y + m->centre.y, centre.z + m->centre.z};
-    four height = m->half_height + slack + 2 * m->vertical_error, at[7] = {0}, reach[7] = {0},
-         outside = {0},
-         rounding =
-             (four_abs(centre.x) + four_abs(centre.y) + four_abs(centre.z) + m->radius) * ROUNDING;
-    for (int k = 0; k < w->count; k++) {
-        four cosine = four_dot(&w->along[k], &m->up);
-        at[k] = four_dot(&w->along[k], &centre);
-        reach[k] = four_abs(cosine) * height + m->radius * four_root(1.000001f - cosine * cosine) +
-                   rounding;
-        outside = k < 3 ? outside : four_max(outside, -at[k] - reach[k]);
+    const shot *s = w->l.s;
+    four_vectors origin = four_vectors_of(subtract(m->origin, s->drawn.sight->eye));
+    four_vectors centre = {origin.x + m->centre.x, origin.y + m->centre.y, origin.z + m->centre.z};
+    four half_height = m->half_height + slack + 2 * m->vertical_error;
+    four rounding =
+        (four_abs(centre.x) + four_abs(centre.y) + four_abs(centre.z) + m->radius) * ROUNDING;
+
+    /* Along each direction, the cylinder lies within `reach` of `at`. */
+    four at[MAX_DIRECTIONS] = {0};
+    four reach[MAX_DIRECTIONS] = {0};
+    four outside_frustum = {0};
+    for (int k = 0; k < w->direction_count; k++) {
+        four cosine = four_dot(&w->directions[k], &m->up);
+        four sine = four_root(JUST_OVER_ONE - cosine * cosine);
+        at[k] = four_dot(&w->directions[k], &centre);
+        reach[k] = four_abs(cosine) * half_height + m->radius * sine + rounding;
+        if (k >= LIGHT_AXES)
+            outside_frustum = four_max(outside_frustum, -at[k] - reach[k]);
     }
+
     four_flags touched = {0};
     for (; among; among &= among - 1) {
         int k = __builtin_ctz(among);
-        const four_vectors *c = &w->centres[k];
-        four beyond =
-            four_max(four_max(four_abs(at[0] - c->x) - reach[0], four_abs(at[1] - c->y) - reach[1]),
-                     c->z - at[2] - reach[2]);
-        touched |= (beyond < (float)r->cascades[k].reach) &
-                   (outside < (float)(FILTER_TEXELS * r->cascades[k].texel)) &
-                   (four_flags){1, 1, 1, 1} << k;
+        const cascade *c = &s->cascades.items[k];
+        const four_vectors *middle = &w->cascade_centres[k];
+        four beside = four_max(four_abs(at[0] - middle->x) - reach[0],
+                               four_abs(at[1] - middle->y) - reach[1]);
+        four behind = middle->z - at[2] - reach[2];
+        four_flags over_map = four_max(beside, behind) < (float)c->reach;
+        four_flags shades_view = outside_frustum < (float)(FILTER_TEXELS * c->texel);
+        touched |= over_map & shades_view & ((four_flags){1, 1, 1, 1} << k);
     }
     return touched;
 }
 
-/* One walk serves all the cascades; `among` are those that have not stopped above these nodes. */
+/* A cascade whose texels are larger than this many metres need not look at the node's children. */
+static double finest_texel_served(const terrain_node *node) {
+    const chunk_measures *m = &node->measures;
+    if (!node->split)
+        return 0;
+    double triangle_texels = m->holes ? 1.0 : CASTER_TRIANGLE_TEXELS;
+    return greater(m->vertical_error / CASTER_ERROR, m->edge / triangle_texels / CHUNK_RES);
+}
+
+/* `among` has a bit for each cascade that has not stopped above these nodes. */
 static bool add_casters(const caster_walk *w, uint32_t among, const terrain_quad *quad) {
-    trl_renderer *r = w->r;
+    const cascade *cascades = w->l.s->cascades.items;
+    const terrain_node *parent = quad->parent;
     for (int k = 0; k < quad->count; k++)
         __builtin_prefetch(&quad->nodes[k]);
-    four_flags touched = touched_by(w, among, &quad->measures,
-                                    quad->parent ? four_of(quad->parent->measures.vertical_error)
-                                                 : quad->measures.vertical_error);
+    four slack = parent ? four_of(parent->measures.vertical_error) : quad->measures.vertical_error;
+    four_flags touched = touched_by(w, among, &quad->measures, slack);
+
     for (int lane = 0; lane < quad->count; lane++) {
-        const terrain_node *node = &quad->nodes[lane];
-        const chunk_measures *m = &node->measures;
-        terrain_leaf leaf = {
-            node, quad->parent ? quad->parent : node, quad->parent ? quad->parent->morph : 1, {0}};
         uint32_t left = (uint32_t)touched[lane];
         if (!left)
             continue;
+        const terrain_node *node = &quad->nodes[lane];
+        terrain_leaf leaf = {
+            .node = node, .parent = parent ? parent : node, .morph = parent ? parent->morph : 1};
+        double finest = finest_texel_served(node);
         /* Texels grow with the cascade's number, so the last stop first. */
-        double finest = node->split ? greater(m->vertical_error / CASTER_ERROR,
-                                              m->edge / (m->holes ? 1.0 : 16.0) / CHUNK_RES)
-                                    : 0;
-        for (uint32_t k; left && r->cascades[k = 31 - (uint32_t)__builtin_clz(left)].texel > finest;
-             left ^= 1u << k)
-            if (!add_chunk(r, &leaf, k))
+        while (left) {
+            uint32_t last = 31 - (uint32_t)__builtin_clz(left);
+            if (cascades[last].texel <= finest)
+                break;
+            if (!add_chunk(&w->l, &leaf, FIRST_CASCADE_VIEW + last))
                 return false;
+            left ^= 1u << last;
+        }
         if (left && !add_casters(w, left, node->children))
             return false;
     }
     return true;
 }
 
-static bool add_all_casters(trl_renderer *r) {
-    const sight *s = &r->view->sight;
-    const terrain *t = &r->view->terrain;
-    caster_walk w = {.r = r,
-                     .along = {four_vectors_of(r->light.x), four_vectors_of(r->light.y),
-                               four_vectors_of(r->light.z)},
-                     .count = 3};
-    for (int k = 0; k < 4; k++)
-        if (dot(s->planes[k], s->sun) >= 0)
-            w.along[w.count++] = four_vectors_of(s->planes[k]);
-    for (uint32_t k = 0; k < r->constants.cascade_count; k++)
-        w.centres[k] = four_vectors_of(r->cascades[k].centre);
+static bool add_all_casters(const lister *l) {
+    const cascade_set *cascades = &l->s->cascades;
+    const sight *camera = l->s->drawn.sight;
+    const terrain *t = l->s->drawn.terrain;
+    caster_walk w = {.l = *l,
+                     .directions = {four_vectors_of(cascades->light.x),
+                                    four_vectors_of(cascades->light.y),
+                                    four_vectors_of(cascades->light.z)},
+                     .direction_count = LIGHT_AXES};
+    for (int k = 0; k < FRUSTUM_PLANES; k++) {
+        if (dot(camera->planes[k], camera->sun) < 0)
+            continue;
+        w.directions[w.direction_count] = four_vectors_of(camera->planes[k]);
+        w.direction_count++;
+    }
+    for (uint32_t k = 0; k < cascades->count; k++)
+        w.cascade_centres[k] = four_vectors_of(cascades->items[k].centre);
+    uint32_t all_cascades = (1u << cascades->count) - 1;
     for (uint32_t k = 0; 4 * k < t->faces->count; k++)
-        if (!add_casters(&w, (1u << r->constants.cascade_count) - 1, &t->roots[k]))
+        if (!add_casters(&w, all_cascades, &t->roots[k]))
             return false;
     return true;
 }
 
-static bool add_leaves(trl_renderer *r) {
-    const terrain *t = &r->view->terrain;
-    trl_picture *picture = &r->now->picture;
-    double near2 = INFINITY, far2 = 0;
-    picture->deepest_level = 0;
-    for (size_t k = 0; k < t->leaves.count; k++) {
-        const terrain_leaf *leaf = &t->leaves.items[k];
-        if (k + FETCH_AHEAD < t->leaves.count)
-            __builtin_prefetch(leaf[FETCH_AHEAD].node),
-                __builtin_prefetch(&leaf[FETCH_AHEAD].node->chunk.level);
-        if (!add_chunk(r, leaf, LIST_NEAR))
-            return false;
-        picture->deepest_level = MAX(picture->deepest_level, leaf->node->chunk.level);
-        vector apart = subtract(leaf->node->measures.centre, r->eye);
-        if (leaf_is_drawn(leaf, TRL_CULL_FULL))
-            near2 = lesser(near2, dot(apart, apart)), far2 = greater(far2, dot(apart, apart));
+trl_status list_caster_chunks(chunk_lists *lists, const shot *s, const trl_host *host,
+                              trl_error *error) {
+    if (s->cascades.count && !add_all_casters(&(lister){lists, s, host}))
+        return FAIL_MEMORY(error);
+    lists->count = 0;
+    for (size_t view = 0; view < COUNT_OF(lists->of_view); view++) {
+        lists->of_view[view].first = lists->count;
+        lists->count += (uint32_t)lists->of_view[view].chunks.count;
     }
-    picture->chunks = (uint32_t)t->leaves.count;
-    picture->triangles = (uint64_t)picture->chunks * CHUNK_TRIANGLES;
-    r->constants.first_prop_id = picture->chunks * CHUNK_ID_STRIDE;
-    cascades_fit(r, sqrt(near2), sqrt(far2));
-    return true;
+    return TRL_OK;
 }
 
-/* On the GPU the camera's chunks come first, since their places are their identities. */
-trl_status list_chunks(trl_renderer *r, trl_error *error) {
-    for (draw_list *list = r->lists; list <= r->lists + LIST_NEAR; list++)
-        list->chunks.count = 0;
-    r->terrain_holes = false;
-    bool made = add_leaves(r) && (!r->constants.cascade_count || add_all_casters(r));
-    r->chunk_count = r->now->picture.chunks;
-    for (draw_list *list = r->lists; list < r->lists + LIST_NEAR; list++) {
-        list->first_chunk = r->chunk_count;
-        r->chunk_count += (uint32_t)list->chunks.count;
-    }
-    return made ? TRL_OK : FAIL_MEMORY(error);
+void chunk_lists_free(chunk_lists *lists, const trl_host *host) {
+    for (size_t view = 0; view < COUNT_OF(lists->of_view); view++)
+        ARRAY_FREE(host, &lists->of_view[view].chunks);
 }

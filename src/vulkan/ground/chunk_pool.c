@@ -1,133 +1,211 @@
-/* Sending new chunks to realize.comp, and the pool that they go to. */
-#include "vulkan/renderer.h"
+#include "vulkan/ground/chunk_pool.h"
+
+#include "vulkan/ground/realize.comp.h"
 
 #include <string.h>
 
-#define QUAD_INDICES 6
-#define TOPOLOGY_WORDS (TOPOLOGY_QUAD_INDICES + QUAD_INDICES)
+/* A chunk's input with every plane: 32 bytes a sample, and its descriptor and relief jobs. */
+#define MOST_INPUT_BYTES (CHUNK_MAX_SAMPLES * 32 + 4096)
+/* Rounding a buffer up to whole pages must not take it past the device's limit. */
+#define SLOTS_FOR_ROUNDING 4
 
-static uint64_t header_bytes(size_t chunks) {
-    return align_16(chunks * (sizeof(trl_chunk_gpu) + sizeof(uint32_t)));
+#define REALIZE_FEATURES                                                                           \
+    (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN)
+
+/* The tuning is the samples that a thread takes together, and the threads of a workgroup. */
+static const program realize_on_gpu = {
+    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {1, 256}};
+static const program realize_in_software = {
+    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {5, 160}};
+
+static shader realize_shader(const gpu *g) {
+    if (g->device.info.software)
+        return (shader){&realize_in_software, VARIANT_SOFTWARE};
+    return (shader){&realize_on_gpu, 0};
 }
 
-static uint64_t input_bytes(const terrain *t) {
-    uint64_t size = header_bytes(t->uploads.count);
-    for (size_t k = 0; k < t->uploads.count; k++)
-        size += t->uploads.items[k].count * sizeof(uint32_t);
-    return size;
+void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
+    pool->topology = (gpu_buffer){.texels = VK_FORMAT_R32_UINT,
+                                  .texel_bytes = sizeof(uint32_t),
+                                  .bindings = BOUND_AT(BINDING_TOPOLOGY)};
+    pool->input = (gpu_buffer){.sizing = SIZE_GROWS,
+                               .per_frame = true,
+                               .texels = VK_FORMAT_R32_UINT,
+                               .texel_bytes = sizeof(uint32_t),
+                               .bindings = BOUND_AT(BINDING_REALIZE_INPUT)};
+    pool->tiles = (gpu_buffer){.texels = VK_FORMAT_R32G32_UINT,
+                               .texel_bytes = TILE_TEXEL_BYTES,
+                               .bindings = BOUND_AT(BINDING_TILES)};
+    pool->vertices = (gpu_image){.bindings = BOUND_AT(BINDING_VERTEX_POOL)};
+    memory_add_buffer(memory, &pool->topology);
+    memory_add_buffer(memory, &pool->input);
+    memory_add_buffer(memory, &pool->tiles);
+    memory_add_image(memory, &pool->vertices);
 }
 
-trl_status realize_need(trl_renderer *r, trl_error *error) {
-    resource_set *m = &r->memory;
-    uint64_t largest = 0;
-    for (size_t k = 0; k < r->unrealized.count; k++)
-        largest = MAX(largest, r->unrealized.items[k].size);
-    resources_need(m, FRAME_BLOCK, sizeof(gpu_frame));
-    resources_need(m, TOPOLOGY, TOPOLOGY_WORDS * sizeof(uint32_t));
-    resources_need(m, TILES, (uint64_t)r->slots * CHUNK_TILE_TEXELS * 8);
-    resources_need(m, REALIZE_INPUT, largest);
-    return resources_need_image(
-        m, VERTEX_POOL,
-        (image_shape){VK_FORMAT_R32G32B32A32_SFLOAT, VERTEX_POOL_WIDTH,
-                      divide_up((uint64_t)r->slots * CHUNK_VERTICES, VERTEX_POOL_WIDTH), 0, 1,
-                      VK_IMAGE_USAGE_STORAGE_BIT},
-        error);
+void chunk_pool_release(chunk_pool *pool, const trl_host *host) {
+    chunk_pool_clear_queue(pool, host);
+    ARRAY_FREE(host, &pool->queue);
 }
 
-static trl_status upload_topology(trl_renderer *r, trl_error *error) {
-    uint32_t words[TOPOLOGY_WORDS] = {0}, *indices = words + TOPOLOGY_CHUNK_INDICES;
-    for (uint32_t i = 0; i <= CHUNK_RES; i++)
-        for (uint32_t j = 0; i + j <= CHUNK_RES; j++)
-            words[grid_index(CHUNK_RES, i, j)] = i | j << 8;
-    for (uint32_t k = 0; k < 3 * (CHUNK_RES + 1); k++)
-        words[CHUNK_GRID_VERTICES + k] =
-            words[edge_index(CHUNK_RES, k / (CHUNK_RES + 1), k % (CHUNK_RES + 1))] |
-            (k / (CHUNK_RES + 1) + 1) << 16;
-    trl_chunk_indices(CHUNK_RES, indices);
-    for (uint32_t k = 0; k < 3 * CHUNK_TRIANGLES; k++) {
-        uint32_t record = words[indices[k]];
-        words[TOPOLOGY_CORNERS + k / 3] |= indices[k] << k % 3 * 8;
-        words[TOPOLOGY_PLACES + k / 3] |= ((record & 31) | (record >> 8 & 31) << 5) << k % 3 * 10;
-    }
-    memcpy(words + TOPOLOGY_QUAD_INDICES, (uint32_t[QUAD_INDICES]){0, 2, 1, 1, 2, 3},
-           sizeof(uint32_t[QUAD_INDICES]));
-    r->memory.filled[TOPOLOGY] = true;
-    return resources_upload(&r->memory, TOPOLOGY, 0, words, sizeof words, error);
+uint32_t chunk_pool_most_slots(const device *d) {
+    uint64_t in_image =
+        (uint64_t)d->limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES;
+    uint64_t in_texels = d->limits.maxTexelBufferElements / CHUNK_TILE_TEXELS - SLOTS_FOR_ROUNDING;
+    uint64_t in_buffer = d->largest_buffer / SLOT_BYTES;
+    return (uint32_t)MIN(MIN(in_image, in_texels), in_buffer);
 }
 
-static void count_work(new_chunks *queued, const uint32_t *words) {
+uint64_t chunk_pool_needed(const chunk_pool *pool) {
+    return pool->tiles.needed + pool->vertices.needed + pool->input.needed;
+}
+
+uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_update) {
+    return MAX(pool->input.needed, (uint64_t)chunks_per_update * MOST_INPUT_BYTES);
+}
+
+static void count_work(chunk_batch *queued, const uint32_t *words) {
     const chunk_job *chunk = (const chunk_job *)words;
     const uint32_t reliefs[] = {chunk->land, chunk->detail};
     uint64_t samples = (uint64_t)(chunk->samples + 1) * (chunk->samples + 2) / 2;
     queued->samples += samples;
     for (size_t k = 0; k < COUNT_OF(reliefs); k++) {
-        const relief_job *relief = (const relief_job *)(words + reliefs[k]);
-        queued->octaves += reliefs[k] ? samples * (relief->last - relief->first) : 0;
+        if (!reliefs[k])
+            continue;
+        const relief_job *octaves = (const relief_job *)(words + reliefs[k]);
+        queued->octaves += samples * (octaves->last - octaves->first);
     }
 }
 
-trl_status realize_queue(trl_renderer *r, trl_error *error) {
-    const terrain *t = &r->view->terrain;
-    size_t count = r->plan->new_chunk_count;
+/* The input is the descriptors, the word at which each one's chunk_job starts, and those jobs. */
+trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_error *error) {
+    size_t count = t->new_chunks.count;
     if (!count)
         return TRL_OK;
-    new_chunks queued = {.size = input_bytes(t), .count = (uint32_t)count};
-    TRY(commands_stage(&r->ring, queued.size, &queued.from, error));
-    memcpy(queued.from.bytes, r->plan->new_chunks, count * sizeof(trl_chunk_gpu));
-    uint32_t *starts = (uint32_t *)(queued.from.bytes + count * sizeof(trl_chunk_gpu));
-    for (size_t k = 0, next = header_bytes(count); k < count; k++) {
+    size_t descriptor_bytes = count * sizeof(trl_chunk_gpu);
+    size_t header_bytes = align_16(descriptor_bytes + count * sizeof(uint32_t));
+    chunk_batch queued = {.size = header_bytes, .count = (uint32_t)count};
+    for (size_t k = 0; k < count; k++)
+        queued.size += t->uploads.items[k].count * sizeof(uint32_t);
+    TRY(commands_stage(&g->commands, queued.size, &queued.from, error));
+
+    memcpy(queued.from.bytes, t->new_chunks.items, descriptor_bytes);
+    uint32_t *starts = (uint32_t *)(queued.from.bytes + descriptor_bytes);
+    size_t next = header_bytes;
+    for (size_t k = 0; k < count; k++) {
         const terrain_upload *upload = &t->uploads.items[k];
         starts[k] = (uint32_t)(next / sizeof(uint32_t));
         memcpy(queued.from.bytes + next, upload->words, upload->count * sizeof(uint32_t));
         next += upload->count * sizeof(uint32_t);
         count_work(&queued, upload->words);
     }
-    return ARRAY_PUSH(r->host, &r->unrealized, queued) ? TRL_OK : FAIL_MEMORY(error);
+    return ARRAY_PUSH(g->device.host, &pool->queue, queued) ? TRL_OK : FAIL_MEMORY(error);
 }
 
-trl_status realize_record(trl_renderer *r, trl_error *error) {
-    if (!r->memory.filled[TOPOLOGY])
-        TRY(upload_topology(r, error));
-    for (size_t k = 0; k == 0 || k < r->unrealized.count; k++) {
-        new_chunks queued = k < r->unrealized.count ? r->unrealized.items[k] : (new_chunks){0};
-        resources_copy(&r->memory, REALIZE_INPUT, 0, &queued.from, queued.size);
-        record_mark(r, TRL_PASS_UPLOAD);
-        TRY(record_dispatch(r, PROGRAM_REALIZE, r->features, (gpu_push){.count = queued.count},
-                            queued.count, error));
-        record_mark(r, TRL_PASS_REALIZE);
-        trl_picture *p = &r->now->picture;
-        p->chunks_realized += queued.count, p->samples_realized += queued.samples,
-            p->octaves_realized += queued.octaves;
-    }
-    return TRL_OK;
+void chunk_pool_clear_queue(chunk_pool *pool, const trl_host *host) {
+    for (size_t k = 0; k < pool->queue.count; k++)
+        host_free(host, pool->queue.items[k].saved);
+    pool->queue.count = 0;
 }
 
-/* The chunks of a dropped submission go with the next, so that the cache stays true. False when out
- * of memory. */
-bool realize_save(trl_renderer *r) {
-    for (size_t k = 0; k < r->unrealized.count; k++) {
-        new_chunks *queued = &r->unrealized.items[k];
+bool chunk_pool_save_queue(chunk_pool *pool, const trl_host *host) {
+    for (size_t k = 0; k < pool->queue.count; k++) {
+        chunk_batch *queued = &pool->queue.items[k];
         if (queued->saved)
             continue;
-        if (!(queued->saved = NEW_RAW(r->host, uint8_t, queued->size)))
+        queued->saved = NEW_RAW(host, uint8_t, queued->size);
+        if (!queued->saved)
             return false;
         memcpy(queued->saved, queued->from.bytes, queued->size);
     }
     return true;
 }
 
-trl_status realize_restore(trl_renderer *r, trl_error *error) {
-    for (size_t k = 0; k < r->unrealized.count; k++) {
-        new_chunks *queued = &r->unrealized.items[k];
-        TRY(commands_stage(&r->ring, queued->size, &queued->from, error));
+trl_status chunk_pool_restore_queue(chunk_pool *pool, gpu *g, trl_error *error) {
+    for (size_t k = 0; k < pool->queue.count; k++) {
+        chunk_batch *queued = &pool->queue.items[k];
+        TRY(commands_stage(&g->commands, queued->size, &queued->from, error));
         memcpy(queued->from.bytes, queued->saved, queued->size);
-        host_free(r->host, queued->saved);
+        host_free(g->device.host, queued->saved);
         queued->saved = NULL;
     }
     return TRL_OK;
 }
 
-void realize_clear(trl_renderer *r) {
-    for (; r->unrealized.count; r->unrealized.count--)
-        host_free(r->host, r->unrealized.items[r->unrealized.count - 1].saved);
+trl_status chunk_pool_compile(const shot *s, gpu *g, trl_error *error) {
+    return gpu_compile(g, realize_shader(g), s->features, error);
+}
+
+trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
+    uint64_t largest_batch = 0;
+    for (size_t k = 0; k < pool->queue.count; k++)
+        largest_batch = MAX(largest_batch, pool->queue.items[k].size);
+    buffer_need(&pool->topology, TOPOLOGY_WORDS * sizeof(uint32_t));
+    buffer_need(&pool->input, largest_batch);
+    buffer_need(&pool->tiles, (uint64_t)pool->slots * CHUNK_TILE_TEXELS * TILE_TEXEL_BYTES);
+    image_shape shape = {.format = VK_FORMAT_R32G32B32A32_SFLOAT,
+                         .width = VERTEX_POOL_WIDTH,
+                         .height =
+                             divide_up((uint64_t)pool->slots * CHUNK_VERTICES, VERTEX_POOL_WIDTH),
+                         .usage = VK_IMAGE_USAGE_STORAGE_BIT};
+    return image_need(&g->memory, &pool->vertices, shape, error);
+}
+
+/* `words` starts zeroed. ground_types.h says what it holds. */
+static void describe_topology(uint32_t words[TOPOLOGY_WORDS]) {
+    for (uint32_t i = 0; i <= CHUNK_RES; i++)
+        for (uint32_t j = 0; i + j <= CHUNK_RES; j++)
+            words[grid_index(CHUNK_RES, i, j)] = i | j << 8;
+    for (uint32_t edge = 0; edge < 3; edge++)
+        for (uint32_t step = 0; step <= CHUNK_RES; step++) {
+            uint32_t skirt_vertex = CHUNK_GRID_VERTICES + edge * (CHUNK_RES + 1) + step;
+            words[skirt_vertex] = words[edge_index(CHUNK_RES, edge, step)] | (edge + 1) << 16;
+        }
+    uint32_t *indices = words + TOPOLOGY_INDICES;
+    trl_chunk_indices(CHUNK_RES, indices);
+    for (uint32_t triangle = 0; triangle < CHUNK_TRIANGLES; triangle++)
+        for (uint32_t corner = 0; corner < 3; corner++) {
+            uint32_t vertex = indices[3 * triangle + corner];
+            uint32_t i = words[vertex] & 0xff;
+            uint32_t j = (words[vertex] >> 8) & 0xff;
+            words[TOPOLOGY_CORNERS + triangle] |= vertex << (8 * corner);
+            words[TOPOLOGY_PLACES + triangle] |= (i | j << PLACE_BITS) << (2 * PLACE_BITS * corner);
+        }
+}
+
+static void record_input(const chunk_pool *pool, size_t number, recorder *to) {
+    const chunk_batch *queued = &pool->queue.items[number];
+    record_copy(to, &pool->input, 0, queued->from, queued->size);
+}
+
+trl_status chunk_pool_record_uploads(chunk_pool *pool, recorder *to, trl_error *error) {
+    if (!pool->topology.filled) {
+        uint32_t words[TOPOLOGY_WORDS] = {0};
+        describe_topology(words);
+        TRY(record_upload(to, &pool->topology, words, sizeof words, error));
+        pool->topology.filled = true;
+    }
+    if (pool->queue.count)
+        record_input(pool, 0, to);
+    return TRL_OK;
+}
+
+/* The batches take turns in the input buffer, and the first is there already. */
+trl_status chunk_pool_record(const chunk_pool *pool, recorder *to, trl_picture *figures,
+                             trl_error *error) {
+    for (size_t k = 0; k < pool->queue.count; k++) {
+        const chunk_batch *queued = &pool->queue.items[k];
+        if (k > 0) {
+            record_input(pool, k, to);
+            record_time(to, TRL_PASS_UPLOAD);
+        }
+        realize_push values = {.chunk_count = queued->count};
+        TRY(record_dispatch(to, realize_shader(to->gpu), PUSH(values), groups_of(queued->count),
+                            error));
+        record_time(to, TRL_PASS_REALIZE);
+        figures->chunks_realized += queued->count;
+        figures->samples_realized += queued->samples;
+        figures->octaves_realized += queued->octaves;
+    }
+    return TRL_OK;
 }

@@ -1,89 +1,212 @@
-// What covers the ground, at the scale of a tile's texels. Colours are linear albedos.
-#include "surface/climate.h"
+// What covers the ground, at the scale of a tile's texels: soil, then grass, rock, sand and snow
+// over it. Colours are linear albedos. A vec2 is the two edges of a ramp(), and the gains were
+// chosen by eye.
+#ifndef VULKAN_GROUND_GROUND_COLOUR_GLSL
+#define VULKAN_GROUND_GROUND_COLOUR_GLSL
 
-struct ground_facts {
-    vec3 site, up;
-    float height, slope; // slope is rise over run
-    float moisture, crest;
-    float texel;         // metres
-    vec4 masks;
-    bool cleared;
-};
-
-float site_noise(vec3 p, uint seed) {
-    vec3 cell = floor(p);
-    uvec3 index = uvec3(ivec3(cell));
-    return clump_noise(index.x, index.y, index.z, p.x - cell.x, p.y - cell.y, p.z - cell.z, seed);
-}
-
-float within(vec2 range, float spread, float value) {
-    return saturate((value - range.x) / (2.0 * spread) + 0.5) * saturate((range.y - value) / (2.0 * spread) + 0.5);
-}
-
-// Scatter tints the ground under it, which carries a forest on past its last tree.
-vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
-    vec3 turned = g.site * mat3(CLUMP_TURN_X, CLUMP_TURN_Y, CLUMP_TURN_Z);
-    float slope = degrees(atan(g.slope));
-    uint k = 0u;
-    do {
-        gpu_canopy c = frame.canopies[k];
-        float density = within(c.terrain.xy, 0.02 * g.texel + 0.01, g.height) * within(c.terrain.zw, 3.0, slope) *
-                        within(c.climate.xy, TEMPERATURE_SPREAD, temperature) * within(c.climate.zw, MOISTURE_SPREAD, saturate(g.moisture));
-        density *= c.mask < 4u ? g.masks[c.mask & 3u] : 1.0;
-        vec3 p = turned / c.clump_size;
-        vec3 shown = smoothstep(1.5, 0.5, g.texel / (c.clump_size * vec3(CLUMP_BROAD, 1.0, CLUMP_FINE)));
-        if (density > 0.0 && shown.x > 0.0 && c.clumping > 0.0) {
-            vec3 n = mix(vec3(0.5), vec3(site_noise(p / CLUMP_BROAD, c.seed), site_noise(p.yzx, c.seed + 1u), site_noise(p / CLUMP_FINE, c.seed + 2u)), shown);
-            density *= clump_factor(n.x, n.y, n.z, c.clumping);
-        }
-        // Close up the instances themselves hide the ground, and only their litter darkens it.
-        float far = smoothstep(0.5, 6.0, g.texel);
-        colour = mix(colour, c.colour.rgb, (1.0 - exp(-density * c.colour.w)) * mix(0.45, 1.0, far));
-    } while (++k < frame.canopy_count);
-    return colour;
-}
+#include "vulkan/ground/canopy_colour.glsl"
+#include "vulkan/ground/tile.glsl"
+#include "vulkan/shot/spheres.glsl"
 
 // A user's texture replaces a material's own colour with its mean.
-vec3 material(uint which, vec3 own) { return mix(own, frame.ground_textures[which].mean.rgb, frame.ground_textures[which].mean.w); }
+vec3 material(uint which, vec3 own) {
+    return mix(own, frame.ground.textures[which].mean, frame.ground.textures[which].weight);
+}
 
-vec3 climate_colour(ground_facts g, out vec2 kind) {
-    float temperature = climate_temperature(is_flat() ? FLAT_SINE_OF_LATITUDE : g.up.z, g.height), wet = g.moisture;
-    float peaks = max(g.crest, 0.0) * smoothstep(3e3, 2e4, g.texel);
+// ---- The climate, as it looks at this scale ----
+
+const vec2 SEEN_FROM_ORBIT = vec2(3e3, 2e4); // metres a texel
+const float UNSEEN_HILL_SIZE = 4.5e4;        // metres
+const float UNSEEN_RAIN_SIZE = 1.2e5;
+const uint UNSEEN_HILL_SEED = 5u;
+const uint UNSEEN_RAIN_SEED = 6u;
+const float PEAK_COOLING = 6.0;   // degrees Celsius
+const float UNSEEN_NEUTRAL = 1.2; // the sum of the two noises that leaves moisture as it is
+const float UNSEEN_MOISTURE = 0.13;
+
+const float MOTTLE_SIZE = 170.0; // metres
+const uint MOTTLE_SEED = 3u;
+const vec2 MOTTLE_SHOWS = vec2(200.0, 50.0); // metres a texel
+const float MOTTLE_MOISTURE = 0.07;
+const float LEVEL_MOISTURE = 0.02;
+const float DRYING_BY_SLOPE = 0.17;
+
+const vec2 TUNDRA_TEMPERATURES = vec2(1.5, -4.0); // degrees Celsius, at half moisture
+const float WARMTH_BY_MOISTURE = 2.0;
+
+const float STEEPER_PER_OCTAVE = 0.16;
+const float SHARPEST_TEXEL = 40.0; // metres
+const float STEEPER_ON_CRESTS = 0.03;
+const float MOISTURE_THAT_HOLDS_SOIL = 0.55;
+const float STEEPER_WHEN_DRY = 0.25;
+
+struct climate {
+    float temperature; // degrees Celsius
+    float wet;
+    float peaks; // how much of a coarse texel is high mountains
+    float cold;  // 1 in tundra
+    float steep; // the slope, as far as it bares the rock
+};
+
+climate climate_at(ground_facts g) {
+    climate c;
+    c.temperature = climate_temperature(is_flat() ? FLAT_SINE_OF_LATITUDE : g.up.z, g.height);
+    c.wet = g.moisture;
+
     // From orbit, noise stands in for the hills and valleys that a texel averages away.
-    float unseen = site_noise(g.site.yzx / 4.5e4, 5u);
-    temperature -= peaks * 6.0 * unseen;
-    wet += HAS(FEATURE_RELIEF) ? (unseen + site_noise(g.site / 1.2e5, 6u) - 1.2) * 0.13 * smoothstep(3e3, 2e4, g.texel) : 0.0;
-    // Measured ground has no moisture of its own to vary it, so steep places are taken as drier.
-    float mottle = HAS(FEATURE_RELIEF) ? 0.0 : site_noise(g.site / 170.0, 3u) - 0.5;
-    wet += HAS(FEATURE_RELIEF) ? 0.0 : mottle * 0.07 * smoothstep(200.0, 50.0, g.texel) + 0.02 - g.slope * 0.17;
-    vec3 soil = mix(vec3(0.3, 0.2, 0.115), vec3(0.42, 0.32, 0.19), saturate(0.5 - g.crest * 0.1 + (0.15 - wet) * 2.0));
-    soil = material(GROUND_SOIL, mix(soil, vec3(0.2, 0.16, 0.08), smoothstep(0.16, 0.34, wet)));
-    float grass = smoothstep(0.27, 0.5, wet), cold = smoothstep(1.5, -4.0, temperature + wet * 2.0 - 1.0);
-    vec3 green = mix(vec3(0.115, 0.13, 0.042), vec3(0.072, 0.112, 0.03), smoothstep(0.5, 0.85, wet));
-    vec3 colour = mix(soil, material(GROUND_GRASS, mix(green, vec3(0.115, 0.11, 0.055), cold)), max(grass, cold * 0.8));
+    float from_orbit = ramp(SEEN_FROM_ORBIT, g.texel);
+    float unseen = site_noise(g.site.yzx / UNSEEN_HILL_SIZE, UNSEEN_HILL_SEED);
+    c.peaks = max(g.crest, 0.0) * from_orbit;
+    c.temperature -= c.peaks * PEAK_COOLING * unseen;
+    if (HAS(FEATURE_RELIEF)) {
+        float rain = site_noise(g.site / UNSEEN_RAIN_SIZE, UNSEEN_RAIN_SEED);
+        c.wet += (unseen + rain - UNSEEN_NEUTRAL) * UNSEEN_MOISTURE * from_orbit;
+    } else {
+        // Measured ground has no moisture of its own to vary it, so steep places are taken as
+        // drier.
+        float mottle = site_noise(g.site / MOTTLE_SIZE, MOTTLE_SEED) - 0.5;
+        c.wet += mottle * MOTTLE_MOISTURE * ramp(MOTTLE_SHOWS, g.texel) + LEVEL_MOISTURE -
+                 g.slope * DRYING_BY_SLOPE;
+    }
+    c.cold = ramp(TUNDRA_TEMPERATURES,
+                  c.temperature + c.wet * WARMTH_BY_MOISTURE - 0.5 * WARMTH_BY_MOISTURE);
 
     // A coarse texel averages steep ground into a gentler slope.
-    float steep = g.slope * (1.0 + 0.16 * log2(1.0 + g.texel / 40.0)) + g.crest * 0.03 + (0.55 - wet) * 0.25;
-    float rock = max(smoothstep(0.7, 1.05, steep + cold * 0.25), max(smoothstep(-3.0, -7.0, temperature - g.crest * 0.5), min(peaks * 0.5, 0.7)));
-    float strata = site_noise(vec3(g.height / 23.0, g.site.xy / 900.0), 7u) * smoothstep(40.0, 8.0, g.texel);
-    vec3 stone = mix(vec3(0.21, 0.15, 0.1), vec3(0.135, 0.13, 0.115), smoothstep(0.25, 0.5, wet));
-    colour = mix(colour, material(GROUND_ROCK, stone) * (0.85 + 0.35 * strata + 0.1 * g.crest), rock);
-
-    float above = g.height - frame.body.w;
-    float sand = HAS(FEATURE_OCEAN) ? smoothstep(2.2, 1.2, above + (wet - 0.6) * 3.0) * (1.0 - rock) : 0.0;
-    colour = mix(colour, material(GROUND_SOIL, vec3(0.42, 0.36, 0.25)) * mix(0.6, 1.0, smoothstep(0.1, 0.45, abs(above + 0.2))), sand);
-
-    // Snow lingers in damp hollows, and slides off cliffs.
-    float snow = smoothstep(-5.2, -6.2, temperature + g.crest * 0.25 + g.slope * 3.5 - (wet - 0.6) * 9.0) * smoothstep(1.0, 0.8, steep);
-    snow *= HAS(FEATURE_OCEAN) ? step(0.0, above) : 1.0;
-    colour = mix(colour, material(GROUND_SNOW, vec3(0.72, 0.75, 0.8)), snow);
-    kind = vec2(rock, grass * (1.0 - rock) * (1.0 - sand)) * (1.0 - snow);
-    return HAS(FEATURE_CANOPY) && !g.cleared ? add_canopies(colour, g, temperature) : colour;
+    float steeper = 1.0 + STEEPER_PER_OCTAVE * log2(1.0 + g.texel / SHARPEST_TEXEL);
+    c.steep = g.slope * steeper + g.crest * STEEPER_ON_CRESTS +
+              (MOISTURE_THAT_HOLDS_SOIL - c.wet) * STEEPER_WHEN_DRY;
+    return c;
 }
+
+// ---- Soil and grass ----
+
+const vec3 RED_DESERT = vec3(0.3, 0.2, 0.115);
+const vec3 PALE_DESERT = vec3(0.42, 0.32, 0.19);
+const vec3 EARTH = vec3(0.2, 0.16, 0.08);
+const float DESERT_MOISTURE = 0.15; // at which it is half red and half pale
+const float PALER_WHEN_DRY = 2.0;
+const float REDDER_ON_CRESTS = 0.1;
+const vec2 EARTH_MOISTURES = vec2(0.16, 0.34);
+
+vec3 soil_colour(ground_facts g, climate c) {
+    float pale =
+        saturate(0.5 - g.crest * REDDER_ON_CRESTS + (DESERT_MOISTURE - c.wet) * PALER_WHEN_DRY);
+    vec3 desert = mix(RED_DESERT, PALE_DESERT, pale);
+    return material(GROUND_SOIL, mix(desert, EARTH, ramp(EARTH_MOISTURES, c.wet)));
+}
+
+const vec3 DRY_GRASS = vec3(0.115, 0.13, 0.042);
+const vec3 LUSH_GRASS = vec3(0.072, 0.112, 0.03);
+const vec3 TUNDRA = vec3(0.115, 0.11, 0.055);
+const vec2 GRASS_MOISTURES = vec2(0.27, 0.5);
+const vec2 LUSH_MOISTURES = vec2(0.5, 0.85);
+const float TUNDRA_COVER = 0.8;
+
+vec3 grass_colour(climate c) {
+    vec3 green = mix(DRY_GRASS, LUSH_GRASS, ramp(LUSH_MOISTURES, c.wet));
+    return material(GROUND_GRASS, mix(green, TUNDRA, c.cold));
+}
+
+// ---- Rock ----
+
+const vec2 CLIFF_SLOPES = vec2(0.7, 1.05);
+const float STEEPER_WHEN_COLD = 0.25;
+const vec2 BARREN_TEMPERATURES = vec2(-3.0, -7.0);
+const float CREST_COOLING = 0.5; // degrees Celsius
+const float ROCK_ON_PEAKS = 0.5;
+const float MOST_ROCK_ON_PEAKS = 0.7;
+
+float rock_share(ground_facts g, climate c) {
+    float cliff = ramp(CLIFF_SLOPES, c.steep + c.cold * STEEPER_WHEN_COLD);
+    float barren = ramp(BARREN_TEMPERATURES, c.temperature - g.crest * CREST_COOLING);
+    return max(cliff, max(barren, min(c.peaks * ROCK_ON_PEAKS, MOST_ROCK_ON_PEAKS)));
+}
+
+const vec3 DRY_ROCK = vec3(0.21, 0.15, 0.1);
+const vec3 WET_ROCK = vec3(0.135, 0.13, 0.115);
+const vec2 WET_ROCK_MOISTURES = vec2(0.25, 0.5);
+const float STRATUM_THICKNESS = 23.0; // metres
+const float STRATUM_WIDTH = 900.0;
+const uint STRATA_SEED = 7u;
+const vec2 STRATA_SHOW = vec2(40.0, 8.0); // metres a texel
+const float ROCK_TONE = 0.85;
+const float STRATA_TONE = 0.35;
+const float CREST_TONE = 0.1;
+
+vec3 rock_colour(ground_facts g, climate c) {
+    vec3 in_strata = vec3(g.height / STRATUM_THICKNESS, g.site.xy / STRATUM_WIDTH);
+    float strata = site_noise(in_strata, STRATA_SEED) * ramp(STRATA_SHOW, g.texel);
+    vec3 stone = mix(DRY_ROCK, WET_ROCK, ramp(WET_ROCK_MOISTURES, c.wet));
+    return material(GROUND_ROCK, stone) * (ROCK_TONE + STRATA_TONE * strata + CREST_TONE * g.crest);
+}
+
+// ---- Beaches and snow ----
+
+const float MIDDLING_MOISTURE = 0.6;
+
+const vec3 SAND = vec3(0.42, 0.36, 0.25);
+const vec2 BEACH_HEIGHTS = vec2(2.2, 1.2);   // metres above the sea
+const float BEACH_LOWER_WHEN_WET = 3.0;      // metres
+const float WET_SAND_DEPTH = 0.2;            // metres below the sea, where it is darkest
+const vec2 WET_SAND_DRIES = vec2(0.1, 0.45); // metres from there
+const float WET_SAND_TONE = 0.6;
+
+float beach_share(climate c, float above_sea) {
+    return ramp(BEACH_HEIGHTS, above_sea + (c.wet - MIDDLING_MOISTURE) * BEACH_LOWER_WHEN_WET);
+}
+
+vec3 sand_colour(float above_sea) {
+    float dry = ramp(WET_SAND_DRIES, abs(above_sea + WET_SAND_DEPTH));
+    return material(GROUND_SOIL, SAND) * mix(WET_SAND_TONE, 1.0, dry);
+}
+
+const vec3 SNOW = vec3(0.72, 0.75, 0.8);
+const vec2 SNOW_TEMPERATURES = vec2(-5.2, -6.2);
+const float MELT_ON_CRESTS = 0.25; // degrees Celsius, as are the next two
+const float MELT_BY_SLOPE = 3.5;
+const float SNOW_BY_MOISTURE = 9.0;
+const vec2 SNOW_HOLDS = vec2(1.0, 0.8); // slopes
+
+// Snow lingers in damp hollows, and slides off cliffs.
+float snow_share(ground_facts g, climate c) {
+    float felt = c.temperature + g.crest * MELT_ON_CRESTS + g.slope * MELT_BY_SLOPE -
+                 (c.wet - MIDDLING_MOISTURE) * SNOW_BY_MOISTURE;
+    return ramp(SNOW_TEMPERATURES, felt) * ramp(SNOW_HOLDS, c.steep);
+}
+
+// ---- The two kinds of cover ----
+
+vec3 climate_colour(ground_facts g, out ground_kind kind) {
+    climate c = climate_at(g);
+    float above_sea = g.height - frame.shot.sea_level;
+    float grass = ramp(GRASS_MOISTURES, c.wet);
+    float rock = rock_share(g, c);
+    float sand = HAS(FEATURE_OCEAN) ? beach_share(c, above_sea) * (1.0 - rock) : 0.0;
+    float snow = snow_share(g, c) * (HAS(FEATURE_OCEAN) ? step(0.0, above_sea) : 1.0);
+    kind.rock = rock * (1.0 - snow);
+    kind.grass = grass * (1.0 - rock) * (1.0 - sand) * (1.0 - snow);
+
+    vec3 colour = mix(soil_colour(g, c), grass_colour(c), max(grass, c.cold * TUNDRA_COVER));
+    colour = mix(colour, rock_colour(g, c), rock);
+    colour = mix(colour, sand_colour(above_sea), sand);
+    colour = mix(colour, material(GROUND_SNOW, SNOW), snow);
+    return HAS(FEATURE_CANOPY) && !g.cleared ? add_canopies(colour, g, c.temperature) : colour;
+}
+
+const vec2 DUST_ALBEDOS = vec2(0.075, 0.15); // of maria and of highlands
+const vec3 DUST_TINT = vec3(1.03, 1.0, 0.95);
+const float EJECTA_GAIN = 0.8;
+const float SCARP_GAIN = 0.4;
+const vec2 SCARP_SLOPES = vec2(0.25, 0.7);
+const vec2 BEDROCK_SLOPES = vec2(0.55, 0.8);
 
 // Here moisture is how pale the dust is, and crest is fresh ejecta.
-vec3 regolith_colour(ground_facts g, out vec2 kind) {
-    kind = vec2(smoothstep(0.55, 0.8, g.slope), 0.0);
-    float pale = mix(0.075, 0.15, saturate(g.moisture)) * (1.0 + 0.8 * saturate(g.crest) + 0.4 * smoothstep(0.25, 0.7, g.slope));
-    return mix(material(GROUND_SOIL, pale * vec3(1.03, 1.0, 0.95)), material(GROUND_ROCK, vec3(pale)), kind.x);
+vec3 regolith_colour(ground_facts g, out ground_kind kind) {
+    kind = ground_kind(ramp(BEDROCK_SLOPES, g.slope), 0.0);
+    float fresh = 1.0 + EJECTA_GAIN * saturate(g.crest) + SCARP_GAIN * ramp(SCARP_SLOPES, g.slope);
+    float albedo = between(DUST_ALBEDOS, saturate(g.moisture)) * fresh;
+    return mix(material(GROUND_SOIL, albedo * DUST_TINT), material(GROUND_ROCK, vec3(albedo)),
+               kind.rock);
 }
+
+#endif

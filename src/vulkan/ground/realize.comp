@@ -1,27 +1,39 @@
 #version 460
-// Turns one chunk descriptor into vertices and a tile. Heights are kept relative to the anchor, so
-// differences between neighbouring samples are exact enough to give the normals.
+// One workgroup turns one chunk descriptor into vertices and a tile. Heights are kept relative to
+// the anchor, so differences between neighbouring samples are exact enough to give the normals.
 #include "vulkan/shot/common.glsl"
-#include "vulkan/ground/tile.glsl"
-#include "vulkan/ground/relief.glsl"
-#include "vulkan/ground/ground_colour.glsl"
 
-layout(local_size_x_id = 2) in;
+#include "vulkan/ground/ground_colour.glsl"
+#include "vulkan/ground/relief.glsl"
+#include "vulkan/ground/tile.glsl"
+
+layout(local_size_x_id = CONSTANT_TUNING_1) in;
 #define THREADS gl_WorkGroupSize.x
 layout(binding = BINDING_VERTEX_POOL, rgba32f) uniform writeonly image2D vertex_pool;
+PUSH_CONSTANTS(realize_push);
 
+// As in chunk.h. frame_a.w is the sphere's radius, and 0 on flat ground.
 struct trl_chunk_gpu {
     vec4 frame_a, frame_b, frame_c;
     vec2 bary0, bary1, bary2;
     uint slot, level, res;
-    uint pad[3];
+    uint _pad[3];
 };
 
-// The upload holds the descriptors, then the word at which each one's chunk_job starts.
+// The input holds the descriptors, then the word at which each one's chunk_job starts.
 BUFFER(descriptor_list, trl_chunk_gpu, 16, readonly);
+
+const float NO_CUTOFF = 100.0; // log2 of metres
+// Under imagery, the detail drawn close up is rock on these slopes, and grass where the image is
+// green.
+const vec2 IMAGE_ROCK_SLOPES = vec2(0.7, 1.0);
+const float IMAGE_RED_SHARE = 0.9;
+const float IMAGE_GREEN_GAIN = 25.0;
 
 shared float heights[CHUNK_MAX_SAMPLES];
 shared uint traits[CHUNK_MAX_SAMPLES]; // moisture and crest, as halves
+
+// ---- Places on the chunk ----
 
 // Corner 0's normal, and the chunk's edges on its face. On a globe they are divided by corner 0's
 // distance from the centre.
@@ -29,7 +41,8 @@ vec3 n0, edge_1, edge_2;
 float radius;
 
 void read_descriptor(trl_chunk_gpu chunk) {
-    mat2x3 face = mat2x3(chunk.frame_b.xyz - chunk.frame_a.xyz, chunk.frame_c.xyz - chunk.frame_a.xyz);
+    mat2x3 face =
+        mat2x3(chunk.frame_b.xyz - chunk.frame_a.xyz, chunk.frame_c.xyz - chunk.frame_a.xyz);
     vec3 corner = chunk.frame_a.xyz + face * chunk.bary0;
     radius = chunk.frame_a.w;
     float scale = radius > 0.0 ? 1.0 / length(corner) : 1.0;
@@ -38,141 +51,275 @@ void read_descriptor(trl_chunk_gpu chunk) {
     edge_2 = face * (chunk.bary2 - chunk.bary0) * scale;
 }
 
-// The normal's change from corner 0, with nothing that cancels, and the offset between their sites.
+// The offset of a site from corner 0's, and the normal's change `dn`, with nothing that cancels.
 vec3 site_offset(vec2 weights, out vec3 dn) {
     vec3 e = edge_1 * weights.x + edge_2 * weights.y;
-    float q = 2.0 * dot(n0, e) + dot(e, e), s = sqrt(1.0 + q);
+    float q = 2.0 * dot(n0, e) + dot(e, e); // the squared length of n0 + e, less 1
+    float s = sqrt(1.0 + q);
     dn = radius > 0.0 ? (e - n0 * (q / (1.0 + s))) / s : vec3(0.0);
     return radius > 0.0 ? radius * dn : e;
 }
 
+// The same offset on an ellipsoid.
+vec3 ellipsoid_offset(vec3 dn) {
+    vec3 d = vec3(1.0, 1.0, frame.shot.squash);
+    float k2 = dot(n0, d * n0);
+    float q = (2.0 * dot(n0, d * dn) + dot(dn, d * dn)) / k2;
+    float s = sqrt(1.0 + q);
+    return radius * d * (dn - n0 * (q / (1.0 + s))) / (sqrt(k2) * s);
+}
+
+// From the anchor to a point that is `above` the anchor's height.
 vec3 position_offset(vec2 weights, float anchor_height, float above) {
-    vec3 dn, offset = site_offset(weights, dn);
-    if (frame.body.y != 1.0) {
-        vec3 d = vec3(1.0, 1.0, frame.body.y);
-        float k2 = dot(n0, d * n0), q = (2.0 * dot(n0, d * dn) + dot(dn, d * dn)) / k2, s = sqrt(1.0 + q);
-        offset = radius * d * (dn - n0 * (q / (1.0 + s))) / (sqrt(k2) * s);
-    }
+    vec3 dn;
+    vec3 offset = site_offset(weights, dn);
+    if (frame.shot.squash != 1.0)
+        offset = ellipsoid_offset(dn);
     return offset + (anchor_height + above) * dn + above * n0;
 }
 
+// The inverse of grid_index.
 uvec2 grid_place(uint res, uint index) {
     float b = float(2u * res + 3u);
     uint i = uint((b - sqrt(b * b - 8.0 * float(index) - 2.0)) * 0.5);
     return uvec2(i, index - grid_index(res, uvec2(i, 0u)));
 }
 
-uint job_start;
+uint grid_points(uint res) {
+    return (res + 1u) * (res + 2u) / 2u;
+}
+
+// ---- The chunk's job ----
+
+uint job_start; // its word in the input
 chunk_job job;
 
-uint sample_index(ivec2 ij) { return grid_index(job.samples + 3u, uvec2(ij + 1)); }
-uint plane_word(uint plane, uint index) { return plane != 0u ? upload_word(job_start + plane + index) : 0u; }
-float given_height(uint k) { return job.heights != 0u ? uintBitsToFloat(plane_word(job.heights, k)) : job.common_values.x; }
+// What the CPU gives for a sample; chunk_job.h says how it is used.
+struct given_sample {
+    float height;
+    float land_share, detail_share;
+    float cutoff;
+};
 
-// With no relief there is nothing to add to the heights that were given.
-float height_of(uint k) {
-    if (HAS(FEATURE_RELIEF)) return heights[k];
-    return given_height(k);
+vec3 corner_site;
+float anchor_height;
+given_sample everywhere; // where the job has no plane
+
+void read_job() {
+    job_start = input_word(DESCRIPTOR_WORDS * push.chunk_count + gl_WorkGroupID.x);
+    vec4 site = input_vector(job_start);
+    vec4 values = input_vector(job_start + 4u);
+    uvec4 first = input_quad(job_start + 8u);
+    uvec4 second = input_quad(job_start + 12u);
+    job = chunk_job(site, values, first.x, first.y, first.z, first.w, second.x, second.y, second.z,
+                    second.w);
+    corner_site = site.xyz;
+    anchor_height = site.w;
+    everywhere = given_sample(values.x, values.y, values.z, values.w);
 }
-float height_at(ivec2 ij) { return height_of(sample_index(ij)); }
 
-vec4 given_at(uint k) {
-    vec4 given = vec4(given_height(k), job.common_values.yzw);
-    if (job.weights != 0u)
-        given.yzw = uintBitsToFloat(uvec3(plane_word(job.weights, 3u * k), plane_word(job.weights, 3u * k + 1u), plane_word(job.weights, 3u * k + 2u)));
+// Samples have one more ring than the tile, for the normals.
+uint sample_res() {
+    return job.samples + 3u;
+}
+
+uint sample_index(ivec2 ij) {
+    return grid_index(sample_res(), uvec2(ij + 1));
+}
+
+uint plane_word(uint plane, uint index) {
+    return plane != 0u ? input_word(job_start + plane + index) : 0u;
+}
+
+float plane_float(uint plane, uint index) {
+    return uintBitsToFloat(plane_word(plane, index));
+}
+
+float given_height(uint k) {
+    return job.heights != 0u ? plane_float(job.heights, k) : everywhere.height;
+}
+
+given_sample given_at(uint k) {
+    given_sample given = everywhere;
+    given.height = given_height(k);
+    if (job.weights != 0u) {
+        given.land_share = plane_float(job.weights, 3u * k);
+        given.detail_share = plane_float(job.weights, 3u * k + 1u);
+        given.cutoff = plane_float(job.weights, 3u * k + 2u);
+    }
     return given;
 }
 
+// ---- Sampling the relief ----
+
+// Fills `heights` and `traits` for TOGETHER samples from `first`, of `count` in all.
 void take_samples(uint first, uint count) {
     relief_sample s[TOGETHER];
-    vec4 given[TOGETHER];
-    vec2 trait[TOGETHER];
-    EACH_SAMPLE(n) {
+    given_sample given[TOGETHER];
+    float moisture[TOGETHER], crest[TOGETHER];
+    [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
         uint k = min(first + n, count - 1u);
         given[n] = given_at(k);
-        trait[n] = vec2(PLAIN_MOISTURE, 0.0);
-        s[n].weights = (vec2(grid_place(job.samples + 3u, k)) - 1.0) / float(job.samples);
-        vec3 dn, offset = site_offset(s[n].weights, dn), up = n0 + dn;
-        s[n].offset = offset;
-        s[n].at = relief_place(up.x, up.y, up.z, job.site.x + offset.x, job.site.y + offset.y, 0.0, 100.0);
+        moisture[n] = PLAIN_MOISTURE;
+        crest[n] = 0.0;
+        s[n].weights = (vec2(grid_place(sample_res(), k)) - 1.0) / float(job.samples);
+        vec3 dn;
+        s[n].offset = site_offset(s[n].weights, dn);
+        vec3 up = n0 + dn;
+        vec2 site = corner_site.xy + s[n].offset.xy;
+        s[n].at = relief_place(up.x, up.y, up.z, site.x, site.y, 0.0, NO_CUTOFF);
     }
-    uint detail = job.land != 0u ? 0u : 1u, reliefs = job.detail != 0u ? 2u : 1u;
-    if (detail < reliefs) do {
-        EACH_SAMPLE(n) s[n].at.cutoff = detail != 0u ? given[n].w : 100.0;
-        run_relief(job_start + (detail != 0u ? job.detail : job.land), detail * uint(RELIEF_MAX_OCTAVES), s);
-        EACH_SAMPLE(n) {
-            float share = detail != 0u ? given[n].z : given[n].y;
-            given[n].x += share * s[n].state.height;
-            trait[n] += share * vec2(s[n].state.moisture - (detail != 0u ? 0.0 : PLAIN_MOISTURE), s[n].state.crest);
+
+    // Relief 0 is the land and relief 1 the detail. A loop keeps one copy of the code for both.
+    uint relief = job.land != 0u ? 0u : 1u;
+    uint end = job.detail != 0u ? 2u : 1u;
+    if (relief < end) {
+        do {
+            bool is_detail = relief != 0u;
+            [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
+                s[n].at.cutoff = is_detail ? given[n].cutoff : NO_CUTOFF;
+            }
+            run_relief(job_start + (is_detail ? job.detail : job.land),
+                       relief * uint(RELIEF_MAX_OCTAVES), s);
+            [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
+                float share = is_detail ? given[n].detail_share : given[n].land_share;
+                given[n].height += share * s[n].state.height;
+                moisture[n] += share * (s[n].state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE));
+                crest[n] += share * s[n].state.crest;
+            }
+            relief++;
+        } while (relief < end);
+    }
+
+    [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
+        if (first + n < count) {
+            heights[first + n] = given[n].height;
+            traits[first + n] = packHalf2x16(vec2(moisture[n], crest[n]));
         }
-    } while (++detail < reliefs);
-    EACH_SAMPLE(n) if (first + n < count) heights[first + n] = given[n].x, traits[first + n] = packHalf2x16(trait[n]);
+    }
+}
+
+// Above the anchor. With no relief there is nothing to add to the heights that were given.
+float sample_height(uint k) {
+    if (HAS(FEATURE_RELIEF))
+        return heights[k];
+    return given_height(k);
+}
+
+float lattice_height(ivec2 ij) {
+    return sample_height(sample_index(ij));
+}
+
+// ---- Vertices and texels ----
+
+float vertex_height(trl_chunk_gpu chunk, uvec2 ij) {
+    return lattice_height(ivec2(ij * (job.samples / chunk.res)));
 }
 
 void write_vertex(trl_chunk_gpu chunk, uint index) {
-    uint record = topology_word(index);
-    uvec2 ij = uvec2(byte_of(record, 0u), byte_of(record, 1u));
-    float above = height_at(ivec2(ij * (job.samples / chunk.res)));
+    grid_vertex vertex = grid_vertex_at(index);
+    float above = vertex_height(chunk, vertex.ij);
     // A skirt hangs one step down here, and is stretched to fit its neighbours when it is drawn.
-    float drop = byte_of(record, 2u) != 0u ? frame.body.z / float(chunk.res << chunk.level) : 0.0;
-    uint texel = chunk.slot * CHUNK_VERTICES + index;
-    imageStore(vertex_pool, ivec2(texel % VERTEX_POOL_WIDTH, texel / VERTEX_POOL_WIDTH),
-               vec4(position_offset(vec2(ij) / float(chunk.res), job.site.w, above - drop), above));
+    float drop = vertex.skirt != 0u ? lattice_step(chunk.res, chunk.level) : 0.0;
+    vec3 offset = position_offset(vec2(vertex.ij) / float(chunk.res), anchor_height, above - drop);
+    imageStore(vertex_pool, pool_texel(chunk.slot, index), vec4(offset, above));
 }
 
 // The gradient that best fits the six neighbours, in the level axes.
 vec2 gradient_at(ivec2 ij, vec2 weights, mat3 axes) {
-    float along_1 = height_at(ij + ivec2(1, 0)) - height_at(ij - ivec2(1, 0));
-    float along_2 = height_at(ij + ivec2(0, 1)) - height_at(ij - ivec2(0, 1));
-    float across = height_at(ij + ivec2(-1, 1)) - height_at(ij + ivec2(1, -1));
-    vec2 rise = vec2(2.0 * along_1 + along_2 - across, 2.0 * along_2 + along_1 + across) * (float(job.samples) / 6.0);
-    float scale = radius > 0.0 ? radius / length(n0 + edge_1 * weights.x + edge_2 * weights.y) : 1.0;
+    float along_1 = lattice_height(ij + ivec2(1, 0)) - lattice_height(ij - ivec2(1, 0));
+    float along_2 = lattice_height(ij + ivec2(0, 1)) - lattice_height(ij - ivec2(0, 1));
+    float across = lattice_height(ij + ivec2(-1, 1)) - lattice_height(ij + ivec2(1, -1));
+    vec2 rise = vec2(2.0 * along_1 + along_2 - across, 2.0 * along_2 + along_1 + across);
+    rise *= float(job.samples) / 6.0;
+    float scale =
+        radius > 0.0 ? radius / length(n0 + edge_1 * weights.x + edge_2 * weights.y) : 1.0;
     return rise * inverse(mat2((edge_1 * axes).xy * scale, (edge_2 * axes).xy * scale));
+}
+
+float mesh_height(trl_chunk_gpu chunk, vec2 weights) {
+    uvec2 a, b, c;
+    vec3 shares = lattice_triangle(chunk.res, weights, a, b, c);
+    return dot(shares,
+               vec3(vertex_height(chunk, a), vertex_height(chunk, b), vertex_height(chunk, c)));
+}
+
+// The image's alpha is how much of the ground it covers.
+void drape_imagery(inout ground_texel t, vec4 image, float slope) {
+    float rock = ramp(IMAGE_ROCK_SLOPES, slope);
+    float grass = saturate((image.g - max(image.r * IMAGE_RED_SHARE, image.b)) * IMAGE_GREEN_GAIN);
+    t.colour = mix(t.colour, image.rgb, image.a);
+    t.kind.rock = mix(t.kind.rock, rock, image.a);
+    t.kind.grass = mix(t.kind.grass, grass, image.a);
 }
 
 void bake_texel(trl_chunk_gpu chunk, uint index) {
     ivec2 ij = ivec2(grid_place(job.samples, index));
-    uint k = sample_index(ij), marks = plane_word(job.marks, k);
-    vec2 weights = vec2(ij) / float(job.samples), trait = vec2(PLAIN_MOISTURE, 0.0);
-    if (HAS(FEATURE_RELIEF)) trait = unpackHalf2x16(traits[k]);
-    vec3 dn, offset = site_offset(weights, dn);
-    vec2 gradient = gradient_at(ij, weights, ground_axes(chunk.frame_b.xyz - chunk.frame_a.xyz, n0 + dn));
+    uint k = sample_index(ij);
+    uint marks = plane_word(job.marks, k);
+    vec2 weights = vec2(ij) / float(job.samples);
+    vec2 moisture_and_crest = vec2(PLAIN_MOISTURE, 0.0);
+    if (HAS(FEATURE_RELIEF))
+        moisture_and_crest = unpackHalf2x16(traits[k]);
+    vec3 dn;
+    vec3 offset = site_offset(weights, dn);
+    mat3 axes = ground_axes(chunk.frame_b.xyz - chunk.frame_a.xyz, n0 + dn);
+    vec2 gradient = gradient_at(ij, weights, axes);
+
+    ground_facts facts;
+    facts.site = corner_site + offset;
+    facts.up = n0 + dn;
+    facts.height = anchor_height + sample_height(k);
+    facts.slope = length(gradient);
+    facts.moisture = moisture_and_crest.x;
+    facts.crest = moisture_and_crest.y;
+    facts.texel = lattice_step(job.samples, chunk.level);
+    facts.masks = unpackUnorm4x8(plane_word(job.masks, k));
+    facts.cleared = (marks & MARK_CLEARED) != 0u;
 
     ground_texel t;
     t.tilt = -gradient * inversesqrt(1.0 + dot(gradient, gradient));
-    uvec2 a, b, c;
-    vec3 mesh = lattice_triangle(chunk.res, weights, a, b, c);
-    uint step_size = job.samples / chunk.res;
-    t.lift = height_of(k) - dot(mesh, vec3(height_at(ivec2(a * step_size)), height_at(ivec2(b * step_size)), height_at(ivec2(c * step_size))));
-
-    ground_facts facts = ground_facts(job.site.xyz + offset, n0 + dn, job.site.w + height_of(k), length(gradient), trait.x, trait.y,
-                                      frame.body.z / float(job.samples << chunk.level), unpackUnorm4x8(plane_word(job.masks, k)), (marks & MARK_CLEARED) != 0u);
-    vec3 colour = HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind) : climate_colour(facts, t.kind);
-    vec4 image = unpackUnorm4x8(plane_word(job.colours, k));
-    t.colour = mix(srgb_from_linear(colour), image.rgb, image.a);
-    // Under imagery, the detail drawn close up follows the image's own green.
-    t.kind = mix(t.kind, vec2(smoothstep(0.7, 1.0, facts.slope), saturate((image.g - max(image.r * 0.9, image.b)) * 25.0)), image.a);
-    pairs_out(frame.tiles).at[chunk.slot * CHUNK_TILE_TEXELS + index] = pack_texel(t, chunk.level, (marks & MARK_HOLE) != 0u);
+    t.lift = sample_height(k) - mesh_height(chunk, weights);
+    vec3 colour =
+        HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind) : climate_colour(facts, t.kind);
+    t.colour = srgb_from_linear(colour);
+    drape_imagery(t, unpackUnorm4x8(plane_word(job.colours, k)), facts.slope);
+    uvec2 packed = pack_texel(t, chunk.level, (marks & MARK_HOLE) != 0u);
+    pairs_out(frame.ground.tiles).at[chunk.slot * CHUNK_TILE_TEXELS + index] = packed;
 }
 
 void main() {
     uint thread = gl_LocalInvocationIndex;
-    trl_chunk_gpu chunk = descriptor_list(frame.realize_input).at[gl_WorkGroupID.x];
+    trl_chunk_gpu chunk = descriptor_list(frame.ground.realize_input).at[gl_WorkGroupID.x];
     read_descriptor(chunk);
-    job_start = upload_word(24u * push.count + gl_WorkGroupID.x);
-    uvec4 first = upload_quad(job_start + 8u), second = upload_quad(job_start + 12u);
-    job = chunk_job(upload_vector(job_start), upload_vector(job_start + 4u), first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
+    read_job();
 
-    uint samples = (job.samples + 4u) * (job.samples + 5u) / 2u, texels = (job.samples + 1u) * (job.samples + 2u) / 2u, k = thread * TOGETHER;
     if (HAS(FEATURE_RELIEF)) {
-        if (k < samples) do take_samples(k, samples);
-        while ((k += THREADS * TOGETHER) < samples);
+        uint samples = grid_points(sample_res());
+        uint first = thread * TOGETHER;
+        if (first < samples) {
+            do {
+                take_samples(first, samples);
+                first += THREADS * TOGETHER;
+            } while (first < samples);
+        }
         barrier();
     }
-    k = thread;
-    if (k < CHUNK_VERTICES) do write_vertex(chunk, k);
-    while ((k += THREADS) < CHUNK_VERTICES);
-    k = thread;
-    if (k < texels) do bake_texel(chunk, k);
-    while ((k += THREADS) < texels);
+
+    uint vertex = thread;
+    if (vertex < CHUNK_VERTICES) {
+        do {
+            write_vertex(chunk, vertex);
+            vertex += THREADS;
+        } while (vertex < CHUNK_VERTICES);
+    }
+
+    uint texels = grid_points(job.samples);
+    uint texel = thread;
+    if (texel < texels) {
+        do {
+            bake_texel(chunk, texel);
+            texel += THREADS;
+        } while (texel < texels);
+    }
 }

@@ -1,101 +1,202 @@
-// The ground at a pixel: its chunk's tile, and finer detail from noise in three dimensions, which
-// neither repeats visibly nor stretches on cliffs.
-#include "vulkan/ground/terrain.glsl"
+// The ground at a pixel: its chunk's tile, the user's textures, and finer detail from noise.
+#ifndef VULKAN_GROUND_SHADE_GROUND_GLSL
+#define VULKAN_GROUND_SHADE_GROUND_GLSL
 
-// Value noise from -1 to 1 in x, and its gradient. The lattice repeats every `period` cells.
-vec4 detail_noise(vec3 p, uint period) {
-    vec3 cell = floor(p), f = p - cell, w = f * f * (3.0 - 2.0 * f), slope = 6.0 * f * (1.0 - f);
-    const uvec3 PRIMES = uvec3(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du);
-    uvec3 near = (uvec3(ivec3(cell)) % period) * PRIMES, far = (uvec3(ivec3(cell) + 1) % period) * PRIMES;
-    uvec4 plane = uvec4(near.x, far.x, near.x, far.x) ^ uvec4(near.yy, far.yy), low = plane ^ near.z, high = plane ^ far.z;
-    vec4 below = vec4(ivec4((low ^ low >> 15u) * 0x2c1b3c6du)) / 2147483648.0, above = vec4(ivec4((high ^ high >> 15u) * 0x2c1b3c6du)) / 2147483648.0;
-    vec4 level = mix(below, above, w.z), rise = above - below;
-    vec2 row = mix(level.xy, level.zw, w.y), rise_row = mix(rise.xy, rise.zw, w.y), across = level.zw - level.xy;
-    return vec4(mix(row.x, row.y, w.x), slope * vec3(row.y - row.x, mix(across.x, across.y, w.x), mix(rise_row.x, rise_row.y, w.x)));
+#include "vulkan/ground/detail_noise.glsl"
+#include "vulkan/ground/terrain.glsl"
+#include "vulkan/models/atlas.glsl"
+#include "vulkan/shot/spheres.glsl"
+#include "vulkan/shot/surface.glsl"
+
+// A tile does not say where snow is, but nothing else has so blue an albedo.
+const vec2 SNOW_BLUES = vec2(0.45, 0.7);
+
+// ---- Detail from noise. The gains were chosen by eye. ----
+
+const uint OCTAVES_AT_ONCE = 4u;
+const float FINEST_CELL_PIXELS = 1.2;
+const vec2 SMALL_CELLS = vec2(2.0, 20.0); // cells a metre
+const vec2 LARGE_CELLS = vec2(0.6, 0.02);
+const float LARGE_CELL_FADE = 0.75;
+
+const float CREASE_GAIN = 1.8;
+const float CREASE_MEAN = 0.6;
+const float CREASE_SHARPNESS = 8.0;
+const float CREASE_SLOPE = 1.3;
+
+// In stops. Small cells add their own.
+const float SOIL_TONE = 0.1;
+const float GRASS_TONE = 0.16;
+const float SMALL_GRASS_TONE = 0.14;
+const float SMALL_TONE = 0.12;
+const float ROCK_GRAIN_TONE = 0.26;
+const float ODD_OCTAVE_HUE = 0.16;
+const float EVEN_OCTAVE_HUE = -0.1;
+const float BLUE_SHARE_OF_HUE = 0.4;
+const float TONE_GAIN = 1.5;
+const float SNOW_TONE_LOSS = 1.4;
+const float DUST_TONE_GAIN = 0.5;
+
+// As slopes.
+const float SOIL_BUMP = 0.035;
+const vec2 SMALL_BUMPS = vec2(0.13, 0.25); // of soil and of grass
+const float ROCK_BUMP = 0.17;
+const float SNOW_BUMP_LOSS = 0.6;
+const float DUST_BUMP_GAIN = 0.35;
+
+// Rock breaks along creases, where the noise is folded at zero.
+noise_value creased(noise_value n, float rock) {
+    float value = abs(n.value) * CREASE_GAIN - CREASE_MEAN;
+    vec3 gradient = n.gradient * clamp(n.value * CREASE_SHARPNESS, -1.0, 1.0) * CREASE_SLOPE;
+    return noise_value(mix(n.value, value, rock), mix(n.gradient, gradient, rock));
 }
 
-const mat3 DETAIL_TURN = mat3(DETAIL_TURN_ROWS);
-
-// Four octaves, from a couple of pixels up; they slide along the ladder as the ground recedes.
-void add_detail(inout surface s, vec3 p, vec2 kind, float footprint, float strength) {
-    float rung = max(log2(footprint * 1.2 / DETAIL_FINEST) / log2(DETAIL_RATIO), 0.0), fade = fract(rung);
-    float rock = kind.x, grass = kind.y, snow = smoothstep(0.45, 0.7, s.albedo.b), tone = 0.0, hue = 0.0;
-    vec3 bump = vec3(0.0), turned = p * DETAIL_TURN;
-    [[unroll]] for (uint above = 0u; above < 4u; above++) {
+// A few octaves, from a couple of pixels up. They slide along the ladder as the ground recedes: the
+// finest fades out while the coarsest fades in. `strength` scales only the change of colour.
+void add_detail(inout surface s, vec3 p, ground_kind kind, float footprint, float strength) {
+    float rung =
+        max(log2(footprint * FINEST_CELL_PIXELS / DETAIL_FINEST) / log2(DETAIL_RATIO), 0.0);
+    float fade = fract(rung);
+    float snow = ramp(SNOW_BLUES, s.albedo.b);
+    vec3 turned = p * DETAIL_TURN;
+    float tone = 0.0;
+    float hue = 0.0;
+    vec3 bump = vec3(0.0);
+    [[unroll]] for (uint above = 0u; above < OCTAVES_AT_ONCE; above++) {
         uint k = uint(rung) + above;
-        float weight = k >= DETAIL_OCTAVES ? 0.0 : above == 0u ? 1.0 - fade : above == 3u ? fade : 1.0;
-        vec4 origin = frame.detail_origins[min(k, DETAIL_OCTAVES - 1u)], n = detail_noise(origin.xyz + turned * origin.w, DETAIL_PERIOD);
-        // Rock breaks along creases; soil and grass are grainy close up, and smooth from afar.
-        float small = smoothstep(2.0, 20.0, origin.w), large = smoothstep(0.6, 0.02, origin.w);
-        n = mix(n, vec4(abs(n.x) * 1.8 - 0.6, n.yzw * clamp(n.x * 8.0, -1.0, 1.0) * 1.3), rock);
-        weight *= 1.0 - 0.75 * large;
-        tone += n.x * weight * mix(mix(0.1, 0.16 + small * 0.14, grass) + small * 0.12, 0.26, rock);
-        hue += n.x * weight * ((k & 1u) != 0u ? 0.16 : -0.1) * grass;
-        bump += n.yzw * weight * mix(0.035 + small * mix(0.13, 0.25, grass), 0.17, rock);
+        float weight = above == 0u ? 1.0 - fade : 1.0;
+        weight = above == OCTAVES_AT_ONCE - 1u ? fade : weight;
+        weight = k < DETAIL_OCTAVES ? weight : 0.0;
+        gpu_lattice octave = frame.ground.detail[min(k, DETAIL_OCTAVES - 1u)];
+        noise_value n = creased(detail_noise(octave, turned), kind.rock);
+
+        // Soil and grass are grainy close up, and smooth from afar.
+        float small = ramp(SMALL_CELLS, octave.scale);
+        weight *= 1.0 - LARGE_CELL_FADE * ramp(LARGE_CELLS, octave.scale);
+        float soft_tone =
+            mix(SOIL_TONE, GRASS_TONE + small * SMALL_GRASS_TONE, kind.grass) + small * SMALL_TONE;
+        float soft_bump = SOIL_BUMP + small * between(SMALL_BUMPS, kind.grass);
+        tone += n.value * weight * mix(soft_tone, ROCK_GRAIN_TONE, kind.rock);
+        hue += n.value * weight * ((k & 1u) != 0u ? ODD_OCTAVE_HUE : EVEN_OCTAVE_HUE) * kind.grass;
+        bump += n.gradient * weight * mix(soft_bump, ROCK_BUMP, kind.rock);
     }
-    s.albedo *= exp2((tone + vec3(hue, 0.0, hue * 0.4)) * (1.5 - 1.4 * snow) * strength * (HAS(FEATURE_REGOLITH) ? 0.5 : 1.0));
-    bump = DETAIL_TURN * bump * (1.0 - 0.6 * snow) * (HAS(FEATURE_REGOLITH) ? 0.35 : 1.0);
+    vec3 stops =
+        (tone + vec3(hue, 0.0, hue * BLUE_SHARE_OF_HUE)) * (TONE_GAIN - SNOW_TONE_LOSS * snow);
+    s.albedo *= exp2(stops * strength * (HAS(FEATURE_REGOLITH) ? DUST_TONE_GAIN : 1.0));
+    bump = DETAIL_TURN * bump * (1.0 - SNOW_BUMP_LOSS * snow) *
+           (HAS(FEATURE_REGOLITH) ? DUST_BUMP_GAIN : 1.0);
     s.normal = normalize(s.normal - bump + s.normal * dot(bump, s.normal));
 }
 
-// A user's texture over its mean. It is projected along each world axis, and two copies with
-// shuffled offsets are blended by noise, so that no grid of repeats shows.
+// ---- The user's textures ----
+
+const float LEAST_FACING = 0.06; // an axis that the ground faces less is not sampled
+const float SHUFFLES = 4.0;      // each way from the noise's zero
+const vec2 SHUFFLE_BLEND = vec2(0.35, 0.65);
+const vec2 SHUFFLE_STEP = vec2(0.37, 0.59); // in repeats
+const float DARKEST_MEAN = 0.002;
+const vec2 SNOW_TEXTURE_BLUES = vec2(0.3, 0.7);
+
+// A texture over its mean. It is projected along each world axis (triplanar mapping), and two
+// copies with shuffled offsets are blended by noise, so that no grid of repeats shows.
 vec3 texture_grain(uint material, vec3 p, vec3 normal, float footprint) {
-    gpu_ground_texture t = frame.ground_textures[material];
-    vec3 q = t.origin.xyz + p * t.origin.w, facing = normal * normal, sum = vec3(0.0);
-    facing = max(facing * facing / dot(facing, facing) - 0.06, 0.0);
-    float lod = log2(footprint * t.origin.w * t.rectangle.z * frame.atlas_side);
-    float shuffle = detail_noise(q * 0.5, GROUND_TEXTURE_PERIOD / 2u).x * 4.0, blend = smoothstep(0.35, 0.65, fract(shuffle));
+    gpu_ground_texture t = frame.ground.textures[material];
+    vec3 q = t.repeats.eye + p * t.repeats.scale;
+    vec3 facing = normal * normal;
+    facing = max(facing * facing / dot(facing, facing) - LEAST_FACING, 0.0);
+    float lod = log2(footprint * t.repeats.scale * t.place.size * frame.models.atlas_side);
+    float shuffle = lattice_noise(q * 0.5, GROUND_TEXTURE_PERIOD / 2u).value * SHUFFLES;
+    float blend = ramp(SHUFFLE_BLEND, fract(shuffle));
+    vec3 sum = vec3(0.0);
     for (uint k = 0u; k < 6u; k++) {
-        float weight = facing[k / 2u] * (k % 2u == 0u ? 1.0 - blend : blend);
-        vec2 uv = (k < 2u ? q.yz : k < 4u ? q.xz : q.xy) + (floor(shuffle) + float(k % 2u)) * vec2(0.37, 0.59);
-        if (weight > 0.0) sum += weight * linear_from_srgb(sample_atlas(t.rectangle, vec2(uv.x, -uv.y), lod).rgb);
+        uint axis = k / 2u;
+        uint copy = k % 2u;
+        float weight = facing[axis] * (copy == 0u ? 1.0 - blend : blend);
+        vec2 uv = vec2(axis == 0u ? q.y : q.x, axis == 2u ? q.y : q.z);
+        uv += (floor(shuffle) + float(copy)) * SHUFFLE_STEP;
+        if (weight > 0.0)
+            sum += weight * linear_from_srgb(sample_atlas(t.place, vec2(uv.x, -uv.y), lod).rgb);
     }
-    return sum / (dot(facing, vec3(1.0)) * max(t.mean.rgb, 0.002));
+    return sum / (dot(facing, vec3(1.0)) * max(t.mean, DARKEST_MEAN));
 }
 
 // Returns the share of the ground that has no texture.
-float add_textures(inout surface s, vec3 p, vec2 kind, float footprint) {
-    float snow = smoothstep(0.3, 0.7, s.albedo.b) * saturate(1.0 - kind.x - kind.y), left = 1.0;
-    vec4 shares = vec4(saturate(1.0 - kind.x - kind.y - snow), kind.y, kind.x, snow);
+float add_textures(inout surface s, vec3 p, ground_kind kind, float footprint) {
+    float snow = ramp(SNOW_TEXTURE_BLUES, s.albedo.b) * saturate(1.0 - kind.rock - kind.grass);
+    vec4 shares;
+    shares[GROUND_SOIL] = saturate(1.0 - kind.rock - kind.grass - snow);
+    shares[GROUND_GRASS] = kind.grass;
+    shares[GROUND_ROCK] = kind.rock;
+    shares[GROUND_SNOW] = snow;
     vec3 grain = vec3(0.0);
+    float left = 1.0;
     for (uint k = 0u; k < GROUND_MATERIALS; k++) {
-        float share = min(left, shares[k] * frame.ground_textures[k].mean.w);
-        if (share > 0.0) grain += share * texture_grain(k, p, s.normal, footprint);
+        float share = min(left, shares[k] * frame.ground.textures[k].weight);
+        if (share > 0.0)
+            grain += share * texture_grain(k, p, s.normal, footprint);
         left -= share;
     }
     s.albedo *= grain + left;
     return left;
 }
 
-// `mark` is for the debugging views: the level, and the pixels to the nearest edge.
-// It also corrects `depth` for the snapping of vertices, which matters where the ground is edge on.
-surface ground_surface(uint id, vec3 ray, inout float depth, out vec2 mark) {
-    gpu_chunk chunk = drawn_chunk(id / CHUNK_ID_STRIDE);
-    mat3x4 corners = posed_triangle(id / CHUNK_ID_STRIDE, id % CHUNK_ID_STRIDE);
-    vec4 a = corners[0], b = corners[1], c = corners[2];
-    vec3 u1 = b.xyz - a.xyz, u2 = c.xyz - a.xyz, w = inside_triangle(weights_on(a.xyz, u1, u2, ray));
-    depth = project(0u, a.xyz + u1 * w.y + u2 * w.z).w;
+// ---- The surface ----
+
+const float GROUND_ROUGHNESS = 0.97;
+const float SNOW_ROUGHNESS = 0.75;
+const float MOST_GRAZING = 0.08; // the cosine past which a footprint is stretched no further
+
+// The chunk's tile at `place`, morphing from its parent's.
+ground_texel chunk_texel(gpu_chunk chunk, vec2 place) {
+    ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), ground_kind(0.0, 0.0));
+    uint level = byte_of(chunk.shape, SHAPE_BYTE_LEVEL);
+    add_tile(t, chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES), level, place, chunk.morph);
+    if (chunk.morph < 1.0)
+        add_tile(t, chunk.parent_slot, byte_of(chunk.shape, SHAPE_BYTE_PARENT_SAMPLES), level - 1u,
+                 weights_in_parent(chunk, place), 1.0 - chunk.morph);
+    return t;
+}
+
+// It also finds the depth again, free of the snapping of vertices, which matters where the ground
+// is edge on.
+surface ground_surface(uint id, vec3 ray, out float depth, out debug_marks marks) {
+    uint number = id / CHUNK_ID_STRIDE;
+    uint triangle = id % CHUNK_ID_STRIDE;
+    gpu_chunk chunk = drawn_chunk(number);
+    ground_triangle drawn = posed_triangle(number, triangle);
+    vec3 a = drawn.corners[0];
+    vec3 u = drawn.corners[1] - a;
+    vec3 v = drawn.corners[2] - a;
+    vec3 w = inside_triangle(weights_on(a, u, v, ray));
+    depth = project(CAMERA_VIEW, a + u * w.y + v * w.z).w;
     vec3 p = ray * depth;
-    float footprint = depth * frame.views[0].size.z;
-    vec2 place = triangle_weights(id % CHUNK_ID_STRIDE) * w;
 
-    ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), vec2(0.0));
-    uint level = byte_of(chunk.shape, 2u);
-    add_tile(t, chunk.slot, byte_of(chunk.shape, 0u), level, place, chunk.anchor.w);
-    if (chunk.anchor.w < 1.0) add_tile(t, chunk.parent_slot, byte_of(chunk.shape, 1u), level - 1u, weights_in_parent(chunk, place), 1.0 - chunk.anchor.w);
-
-    mat3 axes = ground_axes(frame.face_tangents[byte_of(chunk.shape, 3u)].xyz, up_at(p));
+    ground_texel t = chunk_texel(chunk, triangle_weights(triangle) * w);
+    mat3 axes =
+        ground_axes(frame.ground.faces[byte_of(chunk.shape, SHAPE_BYTE_FACE)].tangent, up_at(p));
+    bool is_skirt = triangle >= CHUNK_GRID_TRIANGLES;
     surface s;
     s.albedo = linear_from_srgb(t.colour);
     s.normal = normalize(axes * vec3(t.tilt, sqrt(max(1.0 - dot(t.tilt, t.tilt), 1e-6))));
-    s.facet = id % CHUNK_ID_STRIDE < CHUNK_GRID_TRIANGLES ? normalize(cross(normalize(u1), normalize(u2))) : axes[2];
+    s.facet = !is_skirt ? normalize(cross(normalize(u), normalize(v))) : axes[2];
     s.emissive = vec3(0.0);
-    s.roughness = HAS(FEATURE_REGOLITH) ? 1.0 : mix(0.97, 0.75, smoothstep(0.45, 0.7, s.albedo.b));
-    s.metallic = s.translucency = 0.0;
-    s.height = dot(w, vec3(a.w, b.w, c.w)) + t.lift;
-    footprint *= inversesqrt(max(abs(dot(s.facet, normalize(ray))), 0.08));
-    add_detail(s, p, t.kind, footprint, HAS(FEATURE_GROUND_TEXTURES) ? add_textures(s, p, t.kind, footprint) : 1.0);
-    mark = HAS(FEATURE_SHOW) ? vec2(level, edge_pixels(a.xyz, b.xyz, c.xyz, w)) : vec2(0.0);
+    s.roughness = HAS(FEATURE_REGOLITH)
+                      ? 1.0
+                      : mix(GROUND_ROUGHNESS, SNOW_ROUGHNESS, ramp(SNOW_BLUES, s.albedo.b));
+    s.metallic = 0.0;
+    s.translucency = 0.0;
+    s.height = dot(w, drawn.heights) + t.lift;
+
+    float footprint = footprint_at(depth);
+    footprint *= inversesqrt(max(abs(dot(s.facet, normalize(ray))), MOST_GRAZING));
+    float untextured = HAS(FEATURE_GROUND_TEXTURES) ? add_textures(s, p, t.kind, footprint) : 1.0;
+    add_detail(s, p, t.kind, footprint, untextured);
+
+    marks = debug_marks(0.0, NO_EDGE);
+    if (HAS(FEATURE_SHOW))
+        marks = debug_marks(float(byte_of(chunk.shape, SHAPE_BYTE_LEVEL)),
+                            edge_pixels(a, drawn.corners[1], drawn.corners[2], w));
     return s;
 }
+
+#endif

@@ -1,40 +1,70 @@
 // A drawn chunk, its triangles, and its vertices as pose.comp left them.
+#ifndef VULKAN_GROUND_TERRAIN_GLSL
+#define VULKAN_GROUND_TERRAIN_GLSL
+
 #include "vulkan/ground/tile.glsl"
 
-layout(binding = BINDING_LISTS) uniform usamplerBuffer lists;
+layout(binding = BINDING_CHUNKS) uniform usamplerBuffer listed_chunks;
 layout(binding = BINDING_POSED) uniform samplerBuffer posed;
 
-// Chunks come first in the lists.
+// A gpu_chunk is four texels.
 gpu_chunk drawn_chunk(uint index) {
     int at = 4 * int(index);
-    uvec4 last = texelFetch(lists, at + 3);
-    return gpu_chunk(uintBitsToFloat(texelFetch(lists, at)), uintBitsToFloat(texelFetch(lists, at + 1)),
-                     uintBitsToFloat(texelFetch(lists, at + 2)), last.x, last.y, last.z, last.w);
+    vec4 own = uintBitsToFloat(texelFetch(listed_chunks, at));
+    vec4 parent = uintBitsToFloat(texelFetch(listed_chunks, at + 1));
+    vec4 skirts = uintBitsToFloat(texelFetch(listed_chunks, at + 2));
+    uvec4 last = texelFetch(listed_chunks, at + 3);
+    return gpu_chunk(own.xyz, own.w, parent.xyz, parent.w, skirts.xyz, skirts.w, last.x, last.y,
+                     last.z, last.w);
 }
 
-// The position, and the height.
-vec4 posed_vertex(uint chunk, uint vertex) { return texelFetch(posed, int(chunk * CHUNK_VERTICES + vertex)); }
+bool chunk_has_holes(gpu_chunk chunk) {
+    return byte_of(chunk.flags, FLAGS_BYTE_HOLES) != 0u;
+}
 
-mat3x4 posed_triangle(uint chunk, uint triangle) {
+// Posed vertices, like those in the pool, are texels of a position and then a height.
+vec4 posed_vertex(uint chunk, uint vertex) {
+    return texelFetch(posed, int(chunk * CHUNK_VERTICES + vertex));
+}
+
+struct ground_triangle {
+    mat3 corners;
+    vec3 heights;
+};
+
+ground_triangle posed_triangle(uint chunk, uint triangle) {
     uint packed = topology_word(TOPOLOGY_CORNERS + triangle);
-    return mat3x4(posed_vertex(chunk, byte_of(packed, 0u)), posed_vertex(chunk, byte_of(packed, 1u)), posed_vertex(chunk, byte_of(packed, 2u)));
+    vec4 a = posed_vertex(chunk, byte_of(packed, 0u));
+    vec4 b = posed_vertex(chunk, byte_of(packed, 1u));
+    vec4 c = posed_vertex(chunk, byte_of(packed, 2u));
+    return ground_triangle(mat3(a.xyz, b.xyz, c.xyz), vec3(a.w, b.w, c.w));
 }
 
-// Where a triangle's corners lie in their chunk.
+uvec2 corner_place(uint packed, uint corner) {
+    const uint MASK = (1u << PLACE_BITS) - 1u;
+    uint shift = 2u * PLACE_BITS * corner;
+    return uvec2(packed >> shift, packed >> (shift + PLACE_BITS)) & MASK;
+}
+
+// Where a triangle's corners lie in their chunk, as the weights of its corners 1 and 2.
 mat3x2 triangle_weights(uint triangle) {
     uint packed = topology_word(TOPOLOGY_PLACES + triangle);
-    return mat3x2(uvec2(packed, packed >> 5u) & 31u, uvec2(packed >> 10u, packed >> 15u) & 31u, uvec2(packed >> 20u, packed >> 25u) & 31u) * (1.0 / float(CHUNK_RES));
+    mat3x2 places =
+        mat3x2(corner_place(packed, 0u), corner_place(packed, 1u), corner_place(packed, 2u));
+    return places * (1.0 / float(CHUNK_RES));
 }
 
+// Child 3 is the one in the middle, which is turned over.
 vec2 weights_in_parent(gpu_chunk chunk, vec2 w) {
-    uint child = byte_of(chunk.flags, 0u);
+    uint child = byte_of(chunk.flags, FLAGS_BYTE_CHILD);
     return 0.5 * (child == 3u ? vec2(1.0 - w.y, w.x + w.y) : w + vec2(child == 1u, child == 2u));
 }
 
-bool chunk_has_holes(gpu_chunk chunk) { return byte_of(chunk.flags, 2u) != 0u; }
-
+// A chunk with holes always has the finest tile.
 bool in_hole(uint slot, vec2 weights) {
     uvec2 ij = uvec2(clamp(weights, 0.0, 1.0) * float(CHUNK_TILE_RES) + 0.5);
     ij.y = min(ij.y, CHUNK_TILE_RES - ij.x);
     return (tile_texel(slot, CHUNK_TILE_RES, ij).x & TEXEL_HOLE) != 0u;
 }
+
+#endif

@@ -1,150 +1,215 @@
-/* Turning the batches that are drawn into the GPU's clusters. */
-#include "vulkan/renderer.h"
+#include "vulkan/props/cluster_lists.h"
+
+#include <float.h>
+
+/* Large triangles take long, so they are spread over more threads, in shorter runs. */
+static const struct {
+    double least_radius; /* of the instances that it draws, in pixels */
+    uint32_t run_length;
+} phases[PHASES] = {[PHASE_LARGE] = {75, 32},
+                    [PHASE_MIDDLING] = {17, 64},
+                    [PHASE_SMALL] = {0, 128},
+                    [PHASE_SHADOW] = {0, 64}};
+
+void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id) {
+    const sight *camera = s->drawn.sight;
+    /* Occlusion is tested only where the camera that draws is the one that culls. Without it, the
+     * first phase takes every size. */
+    bool occlusion = !lists->buckets && camera->cull == TRL_CULL_FULL && !s->draw->observer;
+    double size_per_pixel = camera->focal * camera_pixel_size(s->camera) / TRL_LOD_FOCAL_LENGTH;
+    float largest = FLT_MAX;
+    for (uint32_t phase = 0; phase < CAMERA_PHASES; phase++) {
+        block_list *list = &lists->of_pass[FIRST_CAMERA_LIST + phase];
+        list->view = CAMERA_VIEW;
+        list->phase = phase;
+        list->occlusion = phase != PHASE_LARGE;
+        list->smallest = occlusion ? (float)(phases[phase].least_radius * size_per_pixel) : 0;
+        list->largest = largest;
+        list->run_length = phases[occlusion ? phase : PHASE_SMALL].run_length;
+        largest = list->smallest;
+    }
+
+    /* Shadow maps that serve several samples, or a host, must cover more than the points that one
+     * sample sees. */
+    bool serve_one_sample = s->draw->samples == 1 && !s->embedded;
+    for (uint32_t k = 0; k < MAX_CASCADES; k++) {
+        block_list *list = &lists->of_pass[k];
+        list->view = FIRST_CASCADE_VIEW + k;
+        list->phase = PHASE_SHADOW;
+        list->occlusion = occlusion && serve_one_sample && s->drawn.batch_count;
+        list->smallest = 0;
+        list->largest = FLT_MAX;
+        list->run_length = phases[PHASE_SHADOW].run_length;
+    }
+
+    for (uint32_t k = 0; k < LIST_COUNT; k++) {
+        lists->of_pass[k].blocks.count = 0;
+        lists->of_pass[k].instances = 0;
+        lists->of_pass[k].most_runs = 0;
+    }
+    lists->clusters.count = 0;
+    lists->first_id = first_id;
+    lists->instances_kept = 0;
+    lists->instances_for_camera = 0;
+}
 
 typedef struct lister {
-    trl_renderer *r;
+    cluster_lists *lists;
+    instance_heap *heap;
+    const models *m;
+    const shot *s;
+    gpu *g;
+    trl_error *error;
+    uint64_t next_id;
+
+    /* What is being listed. */
     const plan_batch *source;
     listed_batch *listed;
     float lod_scale;
-    uint32_t part;
-    uint64_t next_id, transient_bytes;
-    trl_error *error;
+    uint32_t part; /* among all the models' */
 } lister;
+
+/* False when out of memory. */
+static bool add_blocks(block_list *list, const gpu_cluster *cluster, uint32_t number,
+                       const trl_host *host) {
+    uint32_t runs_each = ((cluster->stride - 1) >> __builtin_ctz(list->run_length)) + 1;
+    uint32_t count = divide_up(cluster->count, BLOCK_INSTANCES);
+    if (!ARRAY_RESERVE(host, &list->blocks, list->blocks.count + count))
+        return false;
+    for (uint32_t k = 0; k < count; k++)
+        list->blocks.items[list->blocks.count + k] =
+            (gpu_block){number, k * BLOCK_INSTANCES | list->view << VIEW_SHIFT};
+    list->blocks.count += count;
+    list->instances += cluster->count;
+    list->most_runs += (uint64_t)cluster->count * runs_each;
+    return true;
+}
 
 /* Its instances may take any LOD from `first_lod` to `last_lod`. */
 static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uint32_t last_lod,
-                              uint64_t offset, float cull_distance) {
-    trl_renderer *r = l->r;
+                              uint64_t offset) {
+    cluster_lists *lists = l->lists;
+    const trl_host *host = l->g->device.host;
     const listed_batch *b = l->listed;
-    const gpu_part *p = &r->models.parts.items[l->part];
-    uint32_t stride = p->lod_starts[last_lod + 1] - p->lod_starts[first_lod],
-             number = (uint32_t)r->clusters.count;
-    if (!stride)
+    const gpu_part *part = &l->m->parts.items[l->part];
+    gpu_cluster cluster = {.origin = vec3_of(subtract(b->origin, l->s->eye)),
+                           .lod_scale = l->lod_scale,
+                           .instances = offset,
+                           .count = count,
+                           .part = l->part,
+                           .first_id = (uint32_t)l->next_id,
+                           .stride = part->lod_starts[last_lod + 1] - part->lod_starts[first_lod],
+                           .first_triangle = part->lod_starts[first_lod],
+                           .first_lod = first_lod,
+                           .layer = b->layer,
+                           .id_low = (uint32_t)b->id_base,
+                           .id_high = (uint32_t)(b->id_base >> 32),
+                           .cull_distance = lists->buckets ? 0 : b->cull_distance};
+    if (!cluster.stride)
         return TRL_OK;
-    gpu_cluster cluster = {vec4_of(subtract(b->origin, r->eye), l->lod_scale),
-                           offset,
-                           count,
-                           l->part,
-                           (uint32_t)l->next_id,
-                           stride,
-                           p->lod_starts[first_lod],
-                           first_lod,
-                           b->layer,
-                           (uint32_t)b->id_base,
-                           (uint32_t)(b->id_base >> 32),
-                           cull_distance};
-    if (l->listed->lists >> LIST_NEAR)
-        l->next_id += (uint64_t)stride * count;
+    if (camera_draws(b))
+        l->next_id += (uint64_t)cluster.stride * count;
     if (l->next_id > UINT32_MAX)
         return FAIL(l->error, TRL_ERROR_LIMIT,
                     "the props in view could need more than 4,294,967,295 triangles; give layer "
                     "%u's model more LOD levels, or a cull_distance",
                     cluster.layer);
-    if (!ARRAY_PUSH(r->host, &r->clusters, cluster))
+
+    uint32_t number = (uint32_t)lists->clusters.count;
+    if (!ARRAY_PUSH(host, &lists->clusters, cluster))
         return FAIL_MEMORY(l->error);
     l->listed->cluster_count++;
-    r->models.facts.items[l->part].mirrored |= b->mirrors;
-    r->models.facts.items[l->part].lists |= l->listed->lists;
-    for (uint32_t lists = l->listed->lists; lists; lists &= lists - 1) {
-        uint32_t k = (uint32_t)__builtin_ctz(lists), view = k < MAX_CASCADES ? k + 1 : 0;
-        draw_list *list = &r->lists[k];
-        list->instances += count;
-        list->most_runs += (uint64_t)count * (((stride - 1) >> __builtin_ctz(list->push.mode)) + 1);
-        /* The hardware draws a bucket whole. */
-        uint32_t step = r->hardware && cull_distance < 0 ? count : BLOCK_INSTANCES;
-        if (!ARRAY_RESERVE(r->host, &list->blocks,
-                           list->blocks.count + count / BLOCK_INSTANCES + 1))
+    lists->uses.items[l->part].mirrored |= b->mirrors;
+    lists->uses.items[l->part].lists |= b->lists;
+    for (uint32_t left = b->lists; left; left &= left - 1)
+        if (!add_blocks(&lists->of_pass[__builtin_ctz(left)], &cluster, number, host))
             return FAIL_MEMORY(l->error);
-        block *next = list->blocks.items + list->blocks.count;
-        for (uint32_t first = 0; first < count; first += step)
-            *next++ = (block){number, first | view << 28};
-        list->blocks.count = (size_t)(next - list->blocks.items);
-    }
     return TRL_OK;
 }
 
 static trl_status add_resident(lister *l) {
-    const gpu_part *p = &l->r->models.parts.items[l->part];
-    uint32_t lod = 0;
-    while (lod < p->lod_count && l->listed->nearest >= p->switches[lod + 1] * l->lod_scale)
-        lod++;
-    return add_cluster(l, l->listed->count, lod, p->lod_count, 0, l->listed->cull_distance);
+    const gpu_part *part = &l->m->parts.items[l->part];
+    uint32_t finest = lod_at(part, 0, l->listed->nearest, l->lod_scale);
+    return add_cluster(l, l->listed->count, finest, part->lod_count, 0);
 }
 
-/* Here a bucket's index offset is its LOD. */
 static int add_bucket(void *user, size_t lod, size_t index_count, const trl_mat4 *instances,
                       size_t count) {
     lister *l = user;
-    trl_renderer *r = l->r;
-    const batch *b = l->source->batch;
     if (!index_count)
         return TRL_OK;
-    pending_copy copy = {.offset = l->transient_bytes, .size = align_16(count * INSTANCE_BYTES)};
-    TRY(commands_stage(&r->ring, copy.size, &copy.from, l->error));
-    pack_instances(instances, count, copy.from.bytes);
-    /* A bucket keeps its cluster's order, and instances at one place share a bucket. */
-    uint32_t *ids = (uint32_t *)(copy.from.bytes + count * (INSTANCE_BYTES - sizeof(uint32_t)));
-    for (size_t from = 0, to = 0; to < count; from++) {
-        const float *own = b->instances.items[from].m[3], *wanted = instances[to].m[3];
-        if (own[0] == wanted[0] && own[1] == wanted[1] && own[2] == wanted[2])
-            ids[to++] = b->ids.items[from];
-    }
-    l->transient_bytes += copy.size;
-    if (!ARRAY_PUSH(r->host, &r->copies, copy))
-        return FAIL_MEMORY(l->error);
-    return add_cluster(l, (uint32_t)count, (uint32_t)lod, (uint32_t)lod, copy.offset, -1);
+    uint64_t offset;
+    TRY(heap_stage_bucket(l->heap, l->source->batch, instances, count, l->g, &offset, l->error));
+    return add_cluster(l, (uint32_t)count, (uint32_t)lod, (uint32_t)lod, offset);
 }
 
-static trl_status add_buckets(lister *l, size_t part) {
-    const batch *b = l->source->batch;
-    const gpu_part *p = &l->r->models.parts.items[l->part];
-    const sight *s = &l->r->view->sight;
-    trl_instanced_cluster cluster = batch_cluster(l->source, part);
+/* The public function does the sorting. Each slice's index offset is set to its LOD's number, which
+ * is how add_bucket learns that. */
+static trl_status add_buckets(lister *l, size_t part_of_model) {
+    const gpu_part *part = &l->m->parts.items[l->part];
     trl_lod_slice lods[MAX_LODS];
+    for (uint32_t lod = 1; lod <= part->lod_count; lod++)
+        lods[lod - 1] = (trl_lod_slice){.index_offset = lod,
+                                        .index_count = lod_triangles(part, lod),
+                                        .switch_distance = part->switches[lod] * l->lod_scale};
+    bool has_impostor = isfinite(part->switches[part->lod_count]);
+    trl_instanced_cluster cluster = batch_cluster(l->source, part_of_model);
     cluster.index_offset = 0;
     cluster.lod_alternates = lods;
-    cluster.lod_alternate_count = p->lod_count - (isfinite(p->switches[p->lod_count]) ? 0 : 1);
-    for (uint32_t k = 1; k <= p->lod_count; k++)
-        lods[k - 1] = (trl_lod_slice){k, p->lod_starts[k + 1] - p->lod_starts[k],
-                                      p->switches[k] * l->lod_scale};
+    cluster.lod_alternate_count = has_impostor ? part->lod_count : part->lod_count - 1;
+
     float eye[3];
-    vector_store_floats(subtract(s->eye, b->origin), eye);
+    vector_store_floats(subtract(l->s->drawn.sight->eye, l->source->batch->origin), eye);
+    /* That function gives no message when it is the one that fails. */
     error_set(l->error, TRL_ERROR_MEMORY, "out of memory");
-    return (trl_status)trl_cluster_try_for_each_lod_bucket(&cluster, eye, &l->r->buckets,
+    return (trl_status)trl_cluster_try_for_each_lod_bucket(&cluster, eye, &l->lists->scratch,
                                                            add_bucket, l);
 }
 
 static trl_status add_batch(lister *l) {
-    trl_renderer *r = l->r;
-    bool resident = r->desc.instancing == TRL_INSTANCING_GPU;
-    l->lod_scale = lod_scale_of(l->listed->largest_scale, &r->view->sight);
-    r->now->picture.instances_tested +=
-        resident && l->listed->lists >> LIST_NEAR ? l->listed->count : 0;
-    for (uint32_t part = 0; part < l->listed->part_count; part++) {
-        l->part = r->models.first_parts.items[l->listed->model] + part;
-        TRY(resident ? add_resident(l) : add_buckets(l, part));
+    l->lod_scale = lod_scale_of(l->listed->largest_scale, l->s->drawn.sight);
+    for (uint32_t k = 0; k < l->listed->part_count; k++) {
+        l->part = l->m->first_parts.items[l->listed->model] + k;
+        TRY(l->lists->buckets ? add_buckets(l, k) : add_resident(l));
     }
     return TRL_OK;
 }
 
-trl_status list_clusters(trl_renderer *r, trl_error *error) {
-    trl_picture *picture = &r->now->picture;
-    r->clusters.count = r->copies.count = picture->instances_resident = picture->instances_tested =
-        0;
-    for (draw_list *list = r->lists; list < r->lists + LIST_COUNT; list++)
-        list->blocks.count = list->instances = list->most_runs = 0;
-    for (size_t k = 0; k < r->models.facts.count; k++)
-        r->models.facts.items[k] = (part_facts){0};
-    lister l = {.r = r, .next_id = r->constants.first_prop_id, .error = error};
-    for (size_t k = 0; k < r->batches.count; k++) {
-        l.listed = &r->batches.items[k], l.source = &r->view->batches.items[k];
-        l.listed->first_cluster = (uint32_t)r->clusters.count, l.listed->cluster_count = 0;
-        picture->instances_resident += l.listed->kept ? l.listed->count : 0;
-        if (l.listed->kept && l.listed->lists)
+trl_status list_clusters(cluster_lists *lists, batch_array *batches, instance_heap *heap,
+                         const models *m, const shot *s, gpu *g, trl_error *error) {
+    if (!ARRAY_RESERVE(g->device.host, &lists->uses, m->parts.count))
+        return FAIL_MEMORY(error);
+    lists->uses.count = m->parts.count;
+    for (size_t k = 0; k < lists->uses.count; k++)
+        lists->uses.items[k] = (part_use){0};
+
+    lister l = {lists, heap, m, s, g, error, .next_id = lists->first_id};
+    for (size_t k = 0; k < batches->count; k++) {
+        l.source = &s->drawn.batches[k];
+        l.listed = &batches->items[k];
+        l.listed->first_cluster = (uint32_t)lists->clusters.count;
+        l.listed->cluster_count = 0;
+        if (!l.listed->kept)
+            continue;
+        lists->instances_kept += l.listed->count;
+        if (camera_draws(l.listed))
+            lists->instances_for_camera += l.listed->count;
+        if (l.listed->lists)
             TRY(add_batch(&l));
     }
-    r->constants.cluster_count = (uint32_t)r->clusters.count;
-    if (r->desc.instancing == TRL_INSTANCING_CLUSTER)
-        resources_need(&r->memory, INSTANCES, l.transient_bytes);
+
+    lists->block_count = 0;
+    for (uint32_t k = 0; k < LIST_COUNT; k++) {
+        lists->of_pass[k].first = lists->block_count;
+        lists->block_count += (uint32_t)lists->of_pass[k].blocks.count;
+    }
     return TRL_OK;
+}
+
+void cluster_lists_free(cluster_lists *lists, const trl_host *host) {
+    for (uint32_t k = 0; k < LIST_COUNT; k++)
+        ARRAY_FREE(host, &lists->of_pass[k].blocks);
+    ARRAY_FREE(host, &lists->clusters);
+    ARRAY_FREE(host, &lists->uses);
+    trl_lod_buckets_free(&lists->scratch);
 }

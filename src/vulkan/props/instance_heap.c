@@ -1,154 +1,228 @@
-/* Getting instances to the GPU. Resident batches are sent only when they change. */
-#include "vulkan/renderer.h"
+#include "vulkan/props/instance_heap.h"
 
 #include <string.h>
 
-/* Eight sizes to each doubling, so that a freed block soon finds another use. */
+/* Blocks are whole units. The first 16 classes are of 1 to 16 units, and after them come eight to
+ * each doubling, so that a freed block soon finds another use. */
+#define UNIT_BYTES 64u
+#define EXACT_CLASSES 16u
+#define CLASSES_PER_DOUBLING 8u
+#define CLASS_BITS 4u /* that are kept of a size: the leading one and three more */
+
+#define MATRIX_BYTES (INSTANCE_MATRIX_WORDS * sizeof(float))
+
 static uint32_t size_class(size_t instances) {
-    uint64_t units = MAX(1, ((uint64_t)instances * INSTANCE_BYTES + 63) / 64);
-    uint32_t shift = units <= 16 ? 0 : (uint32_t)(60 - __builtin_clzll(units - 1));
-    return 8 * shift + (uint32_t)((units - 1) >> shift);
+    uint64_t units = MAX(1, ((uint64_t)instances * INSTANCE_BYTES + UNIT_BYTES - 1) / UNIT_BYTES);
+    uint32_t shift = 0;
+    if (units > EXACT_CLASSES)
+        shift = 64 - (uint32_t)__builtin_clzll(units - 1) - CLASS_BITS;
+    return CLASSES_PER_DOUBLING * shift + (uint32_t)((units - 1) >> shift);
 }
 
 static uint64_t class_bytes(uint32_t number) {
-    uint32_t shift = number < 16 ? 0 : MIN(number, SIZE_CLASSES - 1) / 8 - 1;
-    return (uint64_t)(number - 8 * shift + 1) * 64 << shift;
+    uint32_t shift = 0;
+    if (number >= EXACT_CLASSES)
+        shift = MIN(number, SIZE_CLASSES - 1) / CLASSES_PER_DOUBLING - 1;
+    uint64_t units = (uint64_t)(number - CLASSES_PER_DOUBLING * shift + 1) << shift;
+    return units * UNIT_BYTES;
 }
 
 uint64_t heap_block_bytes(size_t instances) {
     return class_bytes(size_class(instances));
 }
 
-void pack_instances(const trl_mat4 *matrices, size_t count, uint8_t *to) {
-    vec4 *rows = (vec4 *)to;
-    for (const trl_mat4 *m = matrices; m < matrices + count; m++)
-        for (int row = 0; row < 3; row++)
-            *rows++ = (vec4){m->m[0][row], m->m[1][row], m->m[2][row], m->m[3][row]};
+void heap_begin_frame(instance_heap *heap) {
+    heap->copies.count = 0;
+    heap->bucket_bytes = 0;
 }
 
-void heap_free(trl_renderer *r) {
-    instance_heap *heap = &r->heap;
-    for (size_t k = 0; k < heap->batches.capacity; k++)
-        host_free(r->host, heap->batches.entries[k].value);
+static void free_all_blocks(instance_heap *heap, const trl_host *host) {
+    for (size_t k = 0; k < heap->blocks.capacity; k++)
+        host_free(host, heap->blocks.entries[k].value);
+    map_free(host, &heap->blocks);
     for (size_t k = 0; k < SIZE_CLASSES; k++)
-        for (resident_batch *b = heap->free_blocks[k], *next; b; b = next) {
-            next = b->next;
-            host_free(r->host, b);
+        while (heap->free_blocks[k]) {
+            heap_block *first = heap->free_blocks[k];
+            heap->free_blocks[k] = first->next;
+            host_free(host, first);
         }
-    map_free(r->host, &heap->batches);
-    *heap = (instance_heap){0};
-    for (size_t k = 0; k < r->batches.count; k++)
-        r->batches.items[k].held = NULL;
+    heap->let_go = NULL;
+    heap->top = 0;
+}
+
+void heap_free(instance_heap *heap, const trl_host *host) {
+    free_all_blocks(heap, host);
+    ARRAY_FREE(host, &heap->copies);
 }
 
 void heap_let_go(instance_heap *heap, listed_batch *listed) {
     if (!listed->held)
         return;
-    listed->held->used = false, listed->held->next = heap->let_go;
+    listed->held->used = false;
+    listed->held->next = heap->let_go;
     heap->let_go = listed->held;
     listed->held = NULL;
 }
 
-/* Batches that only moved in the list take their blocks back, and the rest of the blocks are freed.
- * Says whether any batch is still to be sent. */
-static bool sweep(trl_renderer *r) {
-    instance_heap *heap = &r->heap;
+static void give_block(listed_batch *listed, heap_block *block) {
+    listed->held = block;
+    listed->offset = block->offset;
+    block->used = true;
+}
+
+/* Batches that only moved in the list take their blocks back, and the rest of the blocks that were
+ * let go are freed. Says whether any batch is still to be sent. */
+static bool sweep(instance_heap *heap, batch_array *batches) {
     bool lacking = false;
-    for (listed_batch *b = r->batches.items; b < r->batches.items + r->batches.count; b++) {
-        if (!b->kept)
-            heap_let_go(heap, b);
-        if (!b->kept || b->held)
+    for (size_t k = 0; k < batches->count; k++) {
+        listed_batch *listed = &batches->items[k];
+        if (!listed->kept)
+            heap_let_go(heap, listed);
+        if (!listed->kept || listed->held)
             continue;
-        resident_batch *held = map_get(&heap->batches, b->key);
-        if (held && held->revision == b->revision)
-            b->held = held, b->offset = held->offset, held->used = true;
-        lacking |= !b->held;
+        heap_block *block = map_get(&heap->blocks, listed->key);
+        if (block && block->revision == listed->revision)
+            give_block(listed, block);
+        else
+            lacking = true;
     }
-    for (resident_batch *held; (held = heap->let_go);) {
-        heap->let_go = held->next;
-        if (held->used)
+    while (heap->let_go) {
+        heap_block *block = heap->let_go;
+        heap->let_go = block->next;
+        if (block->used)
             continue;
-        map_remove(&heap->batches, held->key);
-        held->next = heap->free_blocks[held->size_class];
-        heap->free_blocks[held->size_class] = held;
+        map_remove(&heap->blocks, block->key);
+        block->next = heap->free_blocks[block->size_class];
+        heap->free_blocks[block->size_class] = block;
     }
     return lacking;
 }
 
-/* Takes a free block of the size, or fresh room, or failing that a larger block. Leaves b->held
- * NULL if there is none. */
-static trl_status place(trl_renderer *r, listed_batch *b, trl_error *error) {
-    instance_heap *heap = &r->heap;
-    uint32_t number = size_class(b->count);
-    bool fresh =
-        !heap->free_blocks[number] && heap->top + b->bytes <= r->memory.held[INSTANCES].size;
-    while (!fresh && !heap->free_blocks[number])
-        if (++number == SIZE_CLASSES)
-            return TRL_OK;
-    resident_batch *held = fresh ? NEW(r->host, resident_batch, 1) : heap->free_blocks[number];
-    if (!held || !map_put(r->host, &heap->batches, b->key, held)) {
-        if (fresh)
-            host_free(r->host, held);
+/* Makes a free block of fresh room. False when out of memory. */
+static bool add_free_block(instance_heap *heap, uint32_t number, const trl_host *host) {
+    heap_block *block = NEW(host, heap_block, 1);
+    if (!block)
+        return false;
+    block->offset = heap->top;
+    block->size_class = number;
+    heap->top += class_bytes(number);
+    heap->free_blocks[number] = block;
+    return true;
+}
+
+/* Takes a free block of the size, or fresh room, or failing that a larger block. Leaves
+ * listed->held NULL if there is none. */
+static trl_status place(instance_heap *heap, listed_batch *listed, const trl_host *host,
+                        trl_error *error) {
+    uint32_t number = size_class(listed->count);
+    bool has_room = heap->top + listed->bytes <= heap->buffer.held.size;
+    if (!heap->free_blocks[number] && has_room && !add_free_block(heap, number, host))
         return FAIL_MEMORY(error);
-    }
-    heap->free_blocks[number] = held->next;
-    b->held = held, b->offset = fresh ? heap->top : held->offset;
-    *held = (resident_batch){b->key, b->revision, b->offset, number, true, NULL};
-    heap->top += fresh ? b->bytes : 0;
+    while (number < SIZE_CLASSES && !heap->free_blocks[number])
+        number++;
+    if (number == SIZE_CLASSES)
+        return TRL_OK;
+    heap_block *block = heap->free_blocks[number];
+    if (!map_put(host, &heap->blocks, listed->key, block))
+        return FAIL_MEMORY(error);
+    heap->free_blocks[number] = block->next;
+    block->next = NULL;
+    block->key = listed->key;
+    block->revision = listed->revision;
+    give_block(listed, block);
     return TRL_OK;
 }
 
-static trl_status send(trl_renderer *r, const batch *b, uint64_t offset, trl_error *error) {
-    size_t count = b->instances.count;
-    pending_copy copy = {.offset = offset, .size = count * INSTANCE_BYTES};
-    TRY(commands_stage(&r->ring, copy.size, &copy.from, error));
-    pack_instances(b->instances.items, count, copy.from.bytes);
-    memcpy(copy.from.bytes + copy.size - count * sizeof(uint32_t), b->ids.items,
-           count * sizeof(uint32_t));
-    return ARRAY_PUSH(r->host, &r->copies, copy) ? TRL_OK : FAIL_MEMORY(error);
+/* Stages a copy with the matrices in it, and gives the room for their ids. */
+static trl_status stage(instance_heap *heap, pending_copy copy, const trl_mat4 *matrices,
+                        size_t count, gpu *g, uint32_t **ids, trl_error *error) {
+    TRY(commands_stage(&g->commands, copy.size, &copy.from, error));
+    vec4 *rows = (vec4 *)copy.from.bytes;
+    for (size_t k = 0; k < count; k++) {
+        const trl_mat4 *m = &matrices[k];
+        for (size_t row = 0; row < INSTANCE_ROWS; row++)
+            rows[INSTANCE_ROWS * k + row] =
+                (vec4){m->m[0][row], m->m[1][row], m->m[2][row], m->m[3][row]};
+    }
+    *ids = (uint32_t *)(copy.from.bytes + count * MATRIX_BYTES);
+    return ARRAY_PUSH(g->device.host, &heap->copies, copy) ? TRL_OK : FAIL_MEMORY(error);
 }
 
-/* Sets *fits to false if the buffer is too broken up to hold them. */
-static trl_status send_new(trl_renderer *r, bool *fits, trl_error *error) {
-    for (size_t k = 0; k < r->batches.count && *fits; k++) {
-        listed_batch *b = &r->batches.items[k];
-        if (!b->kept || b->held)
+/* Sets *all_fit to false, and stops, if the buffer is too broken up to hold them. */
+static trl_status stage_new(instance_heap *heap, batch_array *batches, const drawing *drawn, gpu *g,
+                            bool *all_fit, trl_error *error) {
+    for (size_t k = 0; k < batches->count; k++) {
+        listed_batch *listed = &batches->items[k];
+        if (!listed->kept || listed->held)
             continue;
-        TRY(place(r, b, error));
-        if ((*fits = b->held))
-            TRY(send(r, r->view->batches.items[k].batch, b->offset, error));
+        TRY(place(heap, listed, g->device.host, error));
+        if (!listed->held) {
+            *all_fit = false;
+            break;
+        }
+        const batch *source = drawn->batches[k].batch;
+        size_t count = source->instances.count;
+        pending_copy copy = {.offset = listed->offset, .size = count * INSTANCE_BYTES};
+        uint32_t *ids;
+        TRY(stage(heap, copy, source->instances.items, count, g, &ids, error));
+        memcpy(ids, source->ids.items, count * sizeof *ids);
     }
     return TRL_OK;
 }
 
-static trl_status upload_resident(trl_renderer *r, trl_error *error) {
-    for (bool fits = false; !fits; r->memory.filled[INSTANCES] = fits) {
-        if (!r->memory.filled[INSTANCES])
-            heap_free(r), r->copies.count = 0;
-        fits = true;
-        if (sweep(r))
-            TRY(send_new(r, &fits, error));
-    }
-    for (const listed_batch *b = r->batches.items; b < r->batches.items + r->batches.count; b++)
-        for (uint32_t k = 0; k < b->cluster_count; k++)
-            r->clusters.items[b->first_cluster + k].instances = b->offset;
+/* An empty heap always holds them, since the buffer is at least the sum of their blocks. */
+trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const drawing *drawn,
+                               gpu *g, trl_error *error) {
+    do {
+        if (!heap->buffer.filled) {
+            free_all_blocks(heap, g->device.host);
+            heap->copies.count = 0;
+            for (size_t k = 0; k < batches->count; k++)
+                batches->items[k].held = NULL;
+        }
+        bool all_fit = true;
+        if (sweep(heap, batches))
+            TRY(stage_new(heap, batches, drawn, g, &all_fit, error));
+        heap->buffer.filled = all_fit;
+    } while (!heap->buffer.filled);
     return TRL_OK;
 }
 
-trl_status instances_upload(trl_renderer *r, trl_error *error) {
-    if (r->desc.instancing == TRL_INSTANCING_GPU)
-        TRY(upload_resident(r, error));
-    for (size_t k = 0; k < r->clusters.count; k++)
-        r->clusters.items[k].instances += r->memory.held[INSTANCES].address;
-    for (size_t k = 0; k < r->copies.count;) {
-        pending_copy run = r->copies.items[k++];
-        for (const pending_copy *next;
-             k < r->copies.count && (next = &r->copies.items[k])->from.buffer == run.from.buffer &&
-             next->from.offset == run.from.offset + run.size &&
-             next->offset == run.offset + run.size;
-             k++)
-            run.size += next->size;
-        resources_copy(&r->memory, INSTANCES, run.offset, &run.from, run.size);
+static bool same_foot(const trl_mat4 *a, const trl_mat4 *b) {
+    return a->m[3][0] == b->m[3][0] && a->m[3][1] == b->m[3][1] && a->m[3][2] == b->m[3][2];
+}
+
+trl_status heap_stage_bucket(instance_heap *heap, const batch *source, const trl_mat4 *instances,
+                             size_t count, gpu *g, uint64_t *offset, trl_error *error) {
+    pending_copy copy = {.offset = heap->bucket_bytes, .size = align_16(count * INSTANCE_BYTES)};
+    uint32_t *ids;
+    TRY(stage(heap, copy, instances, count, g, &ids, error));
+    /* A bucket keeps its cluster's order, and instances at one place share a bucket. */
+    size_t found = 0;
+    for (size_t k = 0; found < count; k++) {
+        if (!same_foot(&source->instances.items[k], &instances[found]))
+            continue;
+        ids[found] = source->ids.items[k];
+        found++;
     }
+    *offset = copy.offset;
+    heap->bucket_bytes += copy.size;
     return TRL_OK;
+}
+
+static bool follows(const pending_copy *next, const pending_copy *before) {
+    return next->from.buffer == before->from.buffer &&
+           next->from.offset == before->from.offset + before->size &&
+           next->offset == before->offset + before->size;
+}
+
+/* Copies that follow each other at both ends become one. */
+void heap_record(const instance_heap *heap, recorder *to) {
+    size_t k = 0;
+    while (k < heap->copies.count) {
+        pending_copy joined = heap->copies.items[k];
+        for (k++; k < heap->copies.count && follows(&heap->copies.items[k], &joined); k++)
+            joined.size += heap->copies.items[k].size;
+        record_copy(to, &heap->buffer, joined.offset, joined.from, joined.size);
+    }
 }

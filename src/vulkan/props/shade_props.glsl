@@ -1,106 +1,176 @@
 // A prop at a pixel, found again from its identity.
-#include "vulkan/props/props.glsl"
+#ifndef VULKAN_PROPS_SHADE_PROPS_GLSL
+#define VULKAN_PROPS_SHADE_PROPS_GLSL
 
+#include "vulkan/props/impostor.glsl"
+#include "vulkan/shot/spheres.glsl"
+#include "vulkan/shot/surface.glsl"
+
+const float NEVER_ZERO = 1e-12; // added to a vector that is to be normalised
+const float MOST_SQUARED_ANISOTROPY = 8.0;
+const float LEAST_MAPPED_Z = 0.05;
+
+// No two plants are quite the same green. These are ranges of stops, in red, green and blue.
+const vec3 PLANT_TONES = vec3(0.6);
+const vec3 PLANT_HUES = vec3(0.45, 0.1, -0.1);
+
+// A binary search.
 uint cluster_of(uint id) {
     uint low = 0u;
-    for (uint count = frame.cluster_count; count > 1u;) {
+    uint count = frame.props.cluster_count;
+    while (count > 1u) {
         uint step_size = count / 2u;
-        if (CLUSTER(low + step_size).first_id <= id) low += step_size;
+        if (CLUSTER(low + step_size).first_id <= id)
+            low += step_size;
         count -= step_size;
     }
     return low;
 }
 
-// A texture's mipmap, from the uv steps to the next pixels, leaning to the sharper of the two.
-vec4 sample_map(vec4 rect, vec2 uv, vec2 step_x, vec2 step_y) {
-    float x = dot(step_x, step_x), y = dot(step_y, step_y), side = rect.z * frame.atlas_side;
-    return sample_atlas(rect, uv, 0.5 * log2(max(max(min(x, y), max(x, y) / 8.0), 1e-20) * side * side));
+// A point of a mesh's textures, with the steps to those of the next pixels.
+struct texture_point {
+    vec2 uv, step_x, step_y;
+};
+
+// The mipmap leans to the sharper of the two steps.
+vec4 sample_map(gpu_atlas_place map, texture_point at) {
+    float x = dot(at.step_x, at.step_x);
+    float y = dot(at.step_y, at.step_y);
+    float side = texture_side(map);
+    float squared_step = max(max(min(x, y), max(x, y) / MOST_SQUARED_ANISOTROPY), 1e-20);
+    return sample_atlas(map, at.uv, 0.5 * log2(squared_step * side * side));
 }
 
-// Normal maps need no tangents: the triangle's own uvs give them. Green is up in the image.
-vec3 apply_normal_map(vec3 normal, vec3 mapped, vec3 u1, vec3 u2, mat3x2 uvs) {
-    vec2 d1 = uvs[1] - uvs[0], d2 = uvs[2] - uvs[0];
+// Normal maps need no tangents: the triangle's edges `u` and `v` and its own uvs give them. Green
+// is up in the image.
+vec3 apply_normal_map(vec3 normal, vec3 mapped, vec3 u, vec3 v, mat3x2 uvs) {
+    vec2 d1 = uvs[1] - uvs[0];
+    vec2 d2 = uvs[2] - uvs[0];
     float turn = sign(d1.x * d2.y - d1.y * d2.x);
-    vec3 right = (u1 * d2.y - u2 * d1.y) * turn, down = (u2 * d1.x - u1 * d2.x) * turn;
+    vec3 right = (u * d2.y - v * d1.y) * turn;
+    vec3 down = (v * d1.x - u * d2.x) * turn;
     right -= normal * dot(right, normal);
-    if (dot(right, right) < 1e-30) return normal;
+    if (dot(right, right) < 1e-30)
+        return normal;
     right = normalize(right);
     vec3 up = cross(normal, right);
-    return normalize(right * mapped.x + up * (dot(up, down) > 0.0 ? -mapped.y : mapped.y) + normal * max(mapped.z, 0.05));
+    float upward = dot(up, down) > 0.0 ? -mapped.y : mapped.y;
+    return normalize(right * mapped.x + up * upward + normal * max(mapped.z, LEAST_MAPPED_Z));
 }
 
 // Normals go through the cofactors, and are turned back where the instance mirrors.
 vec3 place_normal(instance i, vec3 normal) {
     mat3 a = i.axes / largest_scale(i);
-    return normalize(mat3(cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1])) * normal) * sign(determinant(a));
+    mat3 cofactors = mat3(cross(a[1], a[2]), cross(a[2], a[0]), cross(a[0], a[1]));
+    return normalize(cofactors * normal) * sign(determinant(a));
 }
 
-float mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 ray) {
-    uvec3 v = mesh_corners(PART(part).first_index, triangle);
+void take_finish(inout surface s, uint part) {
+    s.emissive = PART(part).emissive;
+    s.roughness = PART(part).roughness;
+    s.metallic = PART(part).metallic;
+    s.translucency = PART(part).translucency;
+}
+
+void mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 ray,
+                  inout debug_marks marks) {
+    uvec3 corners = mesh_corners(PART(part).first_index, triangle);
     mat3 positions, normals, colours;
     mat3x2 uvs;
     [[unroll]] for (int k = 0; k < 3; k++) {
-        uvec4 first = quads(frame.vertices).at[2u * v[k]], second = quads(frame.vertices).at[2u * v[k] + 1u];
-        positions[k] = uintBitsToFloat(first.xyz);
-        colours[k] = linear_from_srgb(unpackUnorm4x8(first.w).rgb);
-        uvs[k] = uintBitsToFloat(second.xy);
-        normals[k] = vec3(unpackSnorm2x16(second.z), unpackSnorm2x16(second.w).x);
+        mesh_vertex vertex = load_vertex(corners[k]);
+        positions[k] = vertex.position;
+        colours[k] = vertex.colour;
+        uvs[k] = vertex.uv;
+        normals[k] = vertex.normal;
     }
-    vec3 a = place(i, positions[0]), u1 = i.axes * (positions[1] - positions[0]), u2 = i.axes * (positions[2] - positions[0]);
-    vec3 exact = weights_on(a, u1, u2, ray), w = inside_triangle(exact);
-    vec2 uv = uvs * w;
-    vec2 step_x = uvs * (weights_on(a, u1, u2, ray + frame.views[0].ray_x.xyz) - exact);
-    vec2 step_y = uvs * (weights_on(a, u1, u2, ray + frame.views[0].ray_y.xyz) - exact);
+    vec3 edge_1 = positions[1] - positions[0];
+    vec3 edge_2 = positions[2] - positions[0];
+    vec3 a = place(i, positions[0]);
+    vec3 u = i.axes * edge_1;
+    vec3 v = i.axes * edge_2;
+    vec3 exact = weights_on(a, u, v, ray);
+    vec3 w = inside_triangle(exact);
+    texture_point at;
+    at.uv = uvs * w;
+    at.step_x = uvs * (weights_on(a, u, v, ray + VIEW(CAMERA_VIEW).ray_x) - exact);
+    at.step_y = uvs * (weights_on(a, u, v, ray + VIEW(CAMERA_VIEW).ray_y) - exact);
 
-    s.albedo = linear_from_srgb(sample_map(PART(part).albedo, uv, step_x, step_y).rgb) * (colours * w) * PART(part).tint.rgb;
-    s.facet = place_normal(i, cross(normalize(positions[1] - positions[0]), normalize(positions[2] - positions[0])) + 1e-12);
-    s.normal = place_normal(i, normals * w + 1e-12);
-    if (loaded(PART(part).normal_map).z > 0.0) {
-        vec3 mapped = sample_map(PART(part).normal_map, uv, step_x, step_y).xyz * 2.0 - 1.0;
-        s.normal = apply_normal_map(s.normal, vec3(mapped.xy * loaded(PART(part).finish).z, mapped.z), u1, u2, uvs);
+    take_finish(s, part);
+    s.albedo =
+        linear_from_srgb(sample_map(PART(part).albedo, at).rgb) * (colours * w) * PART(part).tint;
+    s.facet = place_normal(i, cross(normalize(edge_1), normalize(edge_2)) + NEVER_ZERO);
+    s.normal = place_normal(i, normals * w + NEVER_ZERO);
+    if (PART(part).normal_map.size > 0.0) {
+        vec3 mapped = sample_map(PART(part).normal_map, at).xyz * 2.0 - 1.0;
+        mapped.xy *= PART(part).normal_scale;
+        s.normal = apply_normal_map(s.normal, mapped, u, v, uvs);
     }
-    if (loaded(PART(part).surface_map).z > 0.0) {
-        vec4 mapped = sample_map(PART(part).surface_map, uv, step_x, step_y);
-        s.roughness *= mapped.g, s.metallic *= mapped.b;
+    if (PART(part).surface_map.size > 0.0) {
+        vec4 mapped = sample_map(PART(part).surface_map, at); // its channels are glTF's
+        s.roughness *= mapped.g;
+        s.metallic *= mapped.b;
     }
-    if (dot(s.facet, ray) > 0.0) {
+
+    bool seen_from_behind = dot(s.facet, ray) > 0.0;
+    if (seen_from_behind) {
         s.facet = -s.facet;
-        if ((PART(part).flags & PART_KEEP_NORMALS) == 0u) s.normal = -s.normal;
+        if ((PART(part).flags & PART_KEEP_NORMALS) == 0u)
+            s.normal = -s.normal;
     }
-    if (s.translucency > 0.0 && dot(s.facet, frame.sun.xyz) < 0.0) s.facet = -s.facet;
-    return HAS(FEATURE_SHOW) ? edge_pixels(a, a + u1, a + u2, w) : 0.0;
+    if (s.translucency > 0.0 && dot(s.facet, frame.shot.sun) < 0.0)
+        s.facet = -s.facet;
+    if (HAS(FEATURE_SHOW))
+        marks.edge_pixels = edge_pixels(a, a + u, a + v, w);
 }
 
 void impostor_surface(inout surface s, uint part, instance i, vec2 pixel) {
-    ivec2 texel;
-    vec3 on_card, per_radius;
-    trace_impostor(load_impostor(part, i, 0u), 0u, pixel, texel, on_card, per_radius);
-    // The colour's alpha tells the finish of the part that the texel shows.
-    vec4 colour = impostor_texel(PART(part).impostor_colour, texel);
+    ivec2 texel = trace_impostor(load_impostor(part, i), CAMERA_VIEW, pixel).texel;
+    // The colour's alpha tells which of the model's parts the texel shows.
+    vec4 colour = atlas_texel(PART(part).impostor_colour, texel);
     uint shown = part + uint(colour.a * 255.0 + 0.5);
+    take_finish(s, shown);
+    // The map that would scale it is not baked, and most of what has one is not metal.
+    if (PART(shown).surface_map.size > 0.0)
+        s.metallic = 0.0;
     s.albedo = linear_from_srgb(colour.rgb);
-    s.normal = place_normal(i, impostor_texel(PART(part).impostor_shape, texel).xyz * 2.0 - 1.0);
-    s.facet = frame.sun.xyz;
-    s.emissive = PART(shown).emissive.rgb;
-    s.roughness = loaded(PART(shown).finish).x, s.metallic = loaded(PART(shown).surface_map).z > 0.0 ? 0.0 : loaded(PART(shown).finish).y, s.translucency = loaded(PART(shown).finish).w;
+    s.normal = place_normal(i, atlas_texel(PART(part).impostor_shape, texel).xyz * 2.0 - 1.0);
+    s.facet = frame.shot.sun;
 }
 
-surface prop_surface(uint id, vec2 pixel, vec3 ray, out uvec3 ids, out vec2 mark) {
+vec3 plant_tint(uint instance_id) {
+    uint hash = (instance_id ^ instance_id >> 15u) * 0x2c1b3c6du;
+    float tone = float(byte_of(hash, 3u)) / 255.0 - 0.5;
+    float hue = float(byte_of(hash, 2u)) / 255.0 - 0.5;
+    return exp2(tone * PLANT_TONES + hue * PLANT_HUES);
+}
+
+// `pixel` is that pixel's centre.
+surface prop_surface(uint id, vec2 pixel, vec3 ray, float depth, out uvec3 ids,
+                     out debug_marks marks) {
     uint number = cluster_of(id);
     gpu_cluster cluster = CLUSTER(number);
-    uint index = (id - cluster.first_id) / cluster.stride, triangle = id - cluster.first_id - index * cluster.stride + cluster.first_triangle;
-    uint part = cluster.part, carry, low = uaddCarry(cluster.id_low, words(cluster.instances).at[12u * cluster.count + index], carry);
-    ids = uvec3(16u + cluster.layer, low, cluster.id_high + carry);
+    uint part = cluster.part;
+    uint index = (id - cluster.first_id) / cluster.stride;
+    uint triangle = id - cluster.first_id - index * cluster.stride + cluster.first_triangle;
+    uint own_id = words(cluster.instances).at[INSTANCE_MATRIX_WORDS * cluster.count + index];
+    uint carry;
+    uint id_low = uaddCarry(cluster.id_low, own_id, carry);
+    ids = uvec3(ID_FIRST_LAYER + cluster.layer, id_low, cluster.id_high + carry);
+
     instance i = load_instance(number, index);
     surface s;
-    s.emissive = PART(part).emissive.rgb;
-    s.roughness = loaded(PART(part).finish).x, s.metallic = loaded(PART(part).finish).y, s.translucency = loaded(PART(part).finish).w;
-    mark = vec2(0.0, 9.0);
-    if (triangle >= PART(part).lod_starts[PART(part).lod_count]) impostor_surface(s, part, i, pixel);
-    else mark.y = mesh_surface(s, part, i, triangle, ray);
-    while (HAS(FEATURE_SHOW) && triangle >= PART(part).lod_starts[uint(mark.x) + 1u]) mark.x += 1.0;
-    // No two plants are quite the same green.
-    uint own = (low ^ low >> 15u) * 0x2c1b3c6du;
-    if (s.translucency > 0.0) s.albedo *= exp2((float(own >> 24u) / 255.0 - 0.5) * vec3(0.6) + (float(own >> 16u & 255u) / 255.0 - 0.5) * vec3(0.45, 0.1, -0.1));
+    marks = debug_marks(0.0, NO_EDGE);
+    if (triangle >= PART(part).lod_starts[PART(part).lod_count])
+        impostor_surface(s, part, i, pixel);
+    else
+        mesh_surface(s, part, i, triangle, ray, marks);
+    while (HAS(FEATURE_SHOW) && triangle >= PART(part).lod_starts[uint(marks.level) + 1u])
+        marks.level += 1.0;
+    if (s.translucency > 0.0)
+        s.albedo *= plant_tint(id_low);
+    s.height = height_at(ray * depth);
     return s;
 }
+
+#endif

@@ -1,78 +1,135 @@
-// Picking each instance's LOD, and culling it by distance, frustum and Hi-Z.
+// Picking each instance's LOD, and culling it by distance, frustum and Hi-Z. A workgroup takes one
+// block, and a thread one instance.
+//
+// The includer first declares `push`, with occlusion, first_block, smallest and largest.
+#ifndef VULKAN_RASTER_CULL_GLSL
+#define VULKAN_RASTER_CULL_GLSL
+
 #include "vulkan/props/props.glsl"
+#include "vulkan/raster/counters.glsl"
+#include "vulkan/raster/occlusion.glsl"
 
 layout(local_size_x = BLOCK_INSTANCES) in;
 
-const uint CULLED = 255u;
-const uint CULL_NONE = 2u; // as trl_cull
+const uint CULLED = 255u; // in place of a LOD
 
+// A box covers the pixels whose centres it holds. These are a half, with a margin for snapping.
+const float UNDER_HALF_PIXEL = 0.48;
+const float OVER_HALF_PIXEL = 0.52;
+// An impostor's depth may lie a radius off a card that is itself a radius wide.
+const float IMPOSTOR_BOX_RADII = 1.45;
+
+// For a box in the model's space.
 bool is_hidden(uint view, instance i, vec3 centre, vec3 half_size) {
     vec4 middle = project(view, place(i, centre));
-    mat4x3 rows = mat4x3(frame.views[view].x.xyz, frame.views[view].y.xyz, frame.views[view].z.xyz, frame.views[view].w.xyz);
-    mat3x4 edges = mat3x4(i.axes[0] * half_size.x * rows, i.axes[1] * half_size.y * rows, i.axes[2] * half_size.z * rows);
-    vec2 size = frame.views[view].size.xy, low = vec2(1e30), high = vec2(-1e30);
-    vec4 inside = vec4(-1.0);
-    float least_w = 1e30, most_z = -1.0;
+    mat4x3 rows = mat4x3(VIEW(view).x.xyz, VIEW(view).y.xyz, VIEW(view).z.xyz, VIEW(view).w.xyz);
+    mat3x4 edges = mat3x4(i.axes[0] * half_size.x * rows, i.axes[1] * half_size.y * rows,
+                          i.axes[2] * half_size.z * rows);
+    vec2 size = VIEW(view).size;
+    vec2 low = vec2(FAR_AWAY);
+    vec2 high = vec2(-FAR_AWAY);
+    vec4 inside = vec4(-1.0); // how far any corner is inside each side of the frustum
+    float least_w = FAR_AWAY;
+    float most_z = -1.0;
     [[unroll]] for (int k = 0; k < 8; k++) {
-        vec4 corner = middle + edges * (vec3(k & 1, k >> 1 & 1, k >> 2) * 2.0 - 1.0);
+        vec4 corner = middle + edges * (vec3(k & 1, (k >> 1) & 1, k >> 2) * 2.0 - 1.0);
         inside = max(inside, vec4(corner.xy, size * corner.w - corner.xy));
-        low = min(low, corner.xy / corner.w), high = max(high, corner.xy / corner.w);
-        least_w = min(least_w, corner.w), most_z = max(most_z, corner.z);
+        low = min(low, corner.xy / corner.w);
+        high = max(high, corner.xy / corner.w);
+        least_w = min(least_w, corner.w);
+        most_z = max(most_z, corner.z);
     }
-    if (any(lessThan(inside, vec4(0.0))) || most_z < 0.0) return true;
-    if (least_w < NEAR_PLANE || push.occlusion == 0u) return false;
-    // The margins cover snapping and rounding.
-    ivec2 first = ivec2(clamp(low + 0.48, vec2(0.0), size)), last = ivec2(clamp(high + 0.52, vec2(0.0), size)) - 1;
+    if (any(lessThan(inside, vec4(0.0))) || most_z < 0.0)
+        return true;
+    if (least_w < NEAR_PLANE || push.occlusion == 0u)
+        return false;
+    ivec2 first = ivec2(clamp(low + UNDER_HALF_PIXEL, vec2(0.0), size));
+    ivec2 last = ivec2(clamp(high + OVER_HALF_PIXEL, vec2(0.0), size)) - 1;
     return any(greaterThan(first, last)) || is_occluded(view, first, last, most_z / least_w);
 }
 
-// A phase takes the instances of its own sizes, in thousands of pixel errors of radius.
+// Gives CULLED for an instance that this pass does not draw. A phase takes those of its own sizes,
+// which are radii in thousands of pixel errors.
 uint choose_lod(uint cluster, uint part, uint index, uint view) {
-    uint lod = CLUSTER(cluster).first_lod, impostor_lod = PART(part).lod_count;
-    float limit = CLUSTER(cluster).cull_distance;
+    bool is_bucket = frame.props.buckets != 0u; // the CPU has culled it, and chosen its LOD
     instance i = load_instance(cluster, index);
-    vec3 eye = frame.views[CULL_VIEW].ray.xyz;
-    if (limit > 0.0 && length(place(i, PART(part).box_centre.xyz) - eye) > limit) return CULLED;
-    float range = limit < 0.0 ? -1.0 : length(i.foot - eye), scale = loaded(CLUSTER(cluster).origin).w;
-    vec4 sphere = PART(part).sphere;
-    float size = sphere.w * scale / max(range, 1e-6);
-    if (size < push.smallest || size >= push.largest) return CULLED;
-    if (view != 0u) range = max(range, frame.views[view].ray.w);
-    while (lod < impostor_lod && range >= PART(part).switches[lod + 1u] * scale) lod++;
-    if (PART(part).lod_starts[lod + 1u] == PART(part).lod_starts[lod]) return CULLED;
-    if (limit < 0.0 || (frame.cull == CULL_NONE && view == 0u)) return lod;
-    bool card = lod == impostor_lod;
-    // An impostor's depth may lie a radius off a card that is itself a radius wide.
-    vec3 half_size = card ? vec3(sphere.w * 1.45) : PART(part).box_half.xyz;
-    return is_hidden(view == 0u ? CULL_VIEW : view, i, card ? sphere.xyz : PART(part).box_centre.xyz, half_size) ? CULLED : lod;
+    vec3 eye = frame.shot.cull_eye;
+    float limit = CLUSTER(cluster).cull_distance;
+    if (limit > 0.0 && length(place(i, PART(part).box_centre) - eye) > limit)
+        return CULLED;
+
+    float range = is_bucket ? -1.0 : length(i.foot - eye);
+    float scale = CLUSTER(cluster).lod_scale;
+    float radius = PART(part).sphere_radius;
+    float size = radius * scale / max(range, 1e-6);
+    if (size < push.smallest || size >= push.largest)
+        return CULLED;
+
+    // A caster need be no finer than its cascade's texels.
+    if (view != CAMERA_VIEW)
+        range = max(range, VIEW(view).lod_distance);
+    uint lod = CLUSTER(cluster).first_lod;
+    uint impostor_lod = PART(part).lod_count;
+    while (lod < impostor_lod && range >= PART(part).switches[lod + 1u] * scale)
+        lod++;
+    if (PART(part).lod_starts[lod + 1u] == PART(part).lod_starts[lod])
+        return CULLED;
+    if (is_bucket || (frame.raster.cull == CULL_NONE && view == CAMERA_VIEW))
+        return lod;
+
+    bool is_impostor = lod == impostor_lod;
+    vec3 centre = is_impostor ? PART(part).sphere_centre : PART(part).box_centre;
+    vec3 half_size = is_impostor ? vec3(radius * IMPOSTOR_BOX_RADII) : PART(part).box_half;
+    return is_hidden(view == CAMERA_VIEW ? CULL_VIEW : view, i, centre, half_size) ? CULLED : lod;
 }
 
 // A thread's instance, and the triangles of the LOD that it takes.
 struct candidate {
     uint cluster, index, view, part, lod;
-    uint first, triangles;
+    uint first_triangle, triangles;
 };
 
 shared uint total_instances, total_triangles;
 
-// A block is a cluster, and the first of its instances with the view above it. Every thread of the
-// workgroup must call this, and pass a barrier before tally().
+// Every thread of the workgroup must call this, and pass a barrier before tally().
 candidate cull_block() {
-    if (gl_LocalInvocationIndex == 0u) total_instances = total_triangles = 0u;
+    if (gl_LocalInvocationIndex == 0u) {
+        total_instances = 0u;
+        total_triangles = 0u;
+    }
     barrier();
-    uvec2 block = pairs(frame.blocks).at[push.first + group_index()];
-    candidate c = candidate(block.x, (block.y & 0xfffffffu) + gl_LocalInvocationIndex,
-                            HAS(FEATURE_SHADOW_PASS) ? block.y >> 28u : 0u, CLUSTER(block.x).part, CULLED, 0u, 0u);
-    if (c.index < CLUSTER(c.cluster).count) c.lod = choose_lod(c.cluster, c.part, c.index, c.view);
-    if (c.lod == CULLED) return c;
-    c.first = PART(c.part).lod_starts[c.lod];
-    c.triangles = PART(c.part).lod_starts[c.lod + 1u] - c.first;
-    if (!HAS(FEATURE_SHADOW_PASS)) atomicAdd(total_instances, 1u), atomicAdd(total_triangles, c.triangles);
+    gpu_block block = BLOCK(push.first_block + group_index());
+    candidate c;
+    c.cluster = block.cluster;
+    c.index = index_in(block.first_and_view) + gl_LocalInvocationIndex;
+    c.view = view_in(block.first_and_view);
+    c.part = CLUSTER(block.cluster).part;
+    c.lod = CULLED;
+    c.first_triangle = 0u;
+    c.triangles = 0u;
+    if (c.index < CLUSTER(c.cluster).count)
+        c.lod = choose_lod(c.cluster, c.part, c.index, c.view);
+    if (c.lod == CULLED)
+        return c;
+
+    c.first_triangle = PART(c.part).lod_starts[c.lod];
+    c.triangles = PART(c.part).lod_starts[c.lod + 1u] - c.first_triangle;
+    if (!IS(VARIANT_SHADOW_PASS)) {
+        atomicAdd(total_instances, 1u);
+        atomicAdd(total_triangles, c.triangles);
+    }
     return c;
 }
 
+// Adds what the workgroup kept to the frame's statistics.
 void tally(candidate c) {
-    if (gl_LocalInvocationIndex != 0u || total_instances == 0u || frame.sample_index != 0u) return;
-    if ((PART(c.part).flags & PART_FIRST) != 0u) atomicAdd(COUNTERS.instances, total_instances);
-    if (atomicAdd(COUNTERS.triangles_low, total_triangles) > ~total_triangles) atomicAdd(COUNTERS.triangles_high, 1u);
+    if (gl_LocalInvocationIndex != 0u || total_instances == 0u || frame.shot.sample_index != 0u)
+        return;
+    if ((PART(c.part).flags & PART_FIRST) != 0u)
+        atomicAdd(COUNTERS.instances, total_instances);
+    bool carries = atomicAdd(COUNTERS.triangles_low, total_triangles) > ~total_triangles;
+    if (carries)
+        atomicAdd(COUNTERS.triangles_high, 1u);
 }
+
+#endif

@@ -1,9 +1,9 @@
 #version 460
 // Culls for the compute rasteriser, and queues what is left as runs. Most of a forest is impostors
-// of a few pixels, and those are drawn here, where the instance is already at hand. push.mode is the
-// length of a run.
+// of a few pixels, and those are drawn here, where the instance is already at hand.
 #include "vulkan/shot/common.glsl"
-#include "vulkan/raster/raster.glsl"
+
+PUSH_CONSTANTS(cull_runs_push);
 #include "vulkan/raster/cull.glsl"
 #include "vulkan/raster/raster_impostor.glsl"
 
@@ -11,30 +11,47 @@ const int SMALL_IMPOSTOR = 36; // pixels
 
 shared uint total_runs, first_run;
 
-bool survives(vec2 uv) { return true; }
+// It draws no triangle.
+bool survives(vec2 uv) {
+    return true;
+}
+
+// One thread takes room in the queue for the whole workgroup.
+void claim_runs() {
+    first_run = atomicAdd(COUNTERS.runs[push.phase].count, total_runs);
+    uint end = first_run + total_runs;
+    uint groups = (end + RUNS_PER_GROUP - 1u) / RUNS_PER_GROUP;
+    atomicMax(COUNTERS.runs[push.phase].groups_x, min(groups, MAX_GROUPS));
+    if (end > frame.raster.run_capacity)
+        atomicMax(COUNTERS.runs_needed, end);
+}
 
 void main() {
-    if (group_index() >= push.count) return;
-    if (gl_LocalInvocationIndex == 0u) total_runs = 0u;
+    if (group_index() >= push.block_count)
+        return;
+    if (gl_LocalInvocationIndex == 0u)
+        total_runs = 0u;
     candidate c = cull_block();
-    bool card = c.lod == PART(c.part).lod_count;
-    uint run_count = (c.triangles + push.mode - 1u) / push.mode;
-    if (card) {
-        uint id = triangle_id(c.cluster, c.index, c.first);
-        if (draw_impostor(c.part, load_instance(c.cluster, c.index), c.view, id, 0, 1, SMALL_IMPOSTOR)) run_count = 0u;
+    bool is_impostor = c.lod == PART(c.part).lod_count;
+    uint run_count = (c.triangles + push.run_length - 1u) / push.run_length;
+    if (is_impostor) {
+        uint id = triangle_id(c.cluster, c.index, c.first_triangle);
+        if (draw_impostor(c.part, load_instance(c.cluster, c.index), c.view, id, 0, 1,
+                          SMALL_IMPOSTOR))
+            run_count = 0u;
     }
     uint at = run_count != 0u ? atomicAdd(total_runs, run_count) : 0u;
     barrier();
     tally(c);
-    if (gl_LocalInvocationIndex == 0u && total_runs != 0u) {
-        first_run = atomicAdd(COUNTERS.runs[push.phase].count, total_runs);
-        uint end = first_run + total_runs;
-        atomicMax(COUNTERS.runs[push.phase].groups_x, min((end + RUNS_PER_GROUP - 1u) / RUNS_PER_GROUP, 65535u));
-        if (end > frame.run_capacity) atomicMax(COUNTERS.runs_needed, end);
-    }
+    if (gl_LocalInvocationIndex == 0u && total_runs != 0u)
+        claim_runs();
     barrier();
+
     at += first_run;
-    for (uint k = 0u; k < run_count && at + k < frame.run_capacity; k++)
-        quads_out(frame.runs).at[at + k] = uvec4(c.cluster, c.index | c.view << 28u, c.first + k * push.mode,
-                                                 card ? 0u : min(c.triangles - k * push.mode, push.mode));
+    for (uint k = 0u; k < run_count && at + k < frame.raster.run_capacity; k++) {
+        uint done = k * push.run_length;
+        uint triangles = is_impostor ? 0u : min(c.triangles - done, push.run_length);
+        store_run(at + k,
+                  run(c.cluster, with_view(c.index, c.view), c.first_triangle + done, triangles));
+    }
 }

@@ -1,20 +1,32 @@
 #version 460
-// One level of a pyramid: the farthest depth under each 4 by 4 of the level before. With mode 1 it
-// is that of every cascade.
+// One level of the camera's pyramid, or of every cascade's: the farthest depth under each texel. A
+// thread takes one texel.
 #include "vulkan/shot/common.glsl"
+
 #include "vulkan/raster/occlusion.glsl"
 #include "vulkan/raster/visibility.glsl"
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = IMAGE_GROUP_SIDE, local_size_y = IMAGE_GROUP_SIDE) in;
+PUSH_CONSTANTS(hiz_push);
+
+const int SIDE = 1 << HIZ_LEVEL_SHIFT; // of a texel, in those of the level before
 
 void main() {
-    uvec4 level = pyramid_level(push.mode != 0u, push.first), finer = pyramid_level(push.mode != 0u, max(push.first, 1u) - 1u);
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy), last = (push.first == 0u ? ivec2(frame.views[0].size.xy) : ivec2(finer.yz)) - 1;
-    floats_out pyramid = floats_out(frame.hiz);
+    bool of_cascades = push.of_cascades != 0u;
+    bool from_image = push.level == 0u;
+    gpu_pyramid_level level = pyramid_level(of_cascades, push.level);
+    gpu_pyramid_level finer = pyramid_level(of_cascades, max(push.level, 1u) - 1u);
+    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
+    uint cascade = gl_WorkGroupID.z;
+    ivec2 last = (from_image ? image_size() : ivec2(finer.width, finer.height)) - 1;
+    floats_out pyramids = floats_out(frame.raster.pyramids);
+
     float farthest = 1.0;
-    [[unroll]] for (int k = 0; k < 16; k++) {
-        ivec2 p = min(texel * 4 + ivec2(k % 4, k / 4), last);
-        farthest = min(farthest, push.first == 0u ? depth_at(p) : pyramid.at[pyramid_index(finer, gl_WorkGroupID.z, p)]);
+    [[unroll]] for (int k = 0; k < SIDE * SIDE; k++) {
+        ivec2 p = min(texel * SIDE + ivec2(k % SIDE, k / SIDE), last);
+        farthest =
+            min(farthest, from_image ? depth_at(p) : pyramids.at[pyramid_index(finer, cascade, p)]);
     }
-    if (all(lessThan(texel, ivec2(level.yz)))) pyramid.at[pyramid_index(level, gl_WorkGroupID.z, texel)] = farthest;
+    if (all(lessThan(texel, ivec2(level.width, level.height))))
+        pyramids.at[pyramid_index(level, cascade, texel)] = farthest;
 }

@@ -1,15 +1,23 @@
 #version 460
+// An impostor's depth at a pixel, from its baked shape.
 #include "vulkan/shot/common.glsl"
-#include "vulkan/props/props.glsl"
 
-layout(location = 0) flat in uvec4 facts;
-layout(location = 1) flat in vec3 centre;
-layout(location = 2) flat in mat3 to_card;
+PUSH_CONSTANTS(draw_props_push);
+#include "vulkan/props/impostor.glsl"
+#include "vulkan/raster/hardware.glsl"
+
+layout(location = 0) flat in uint identity;
+layout(location = 1) flat in uint part;
+layout(location = 2) flat in ivec2 card_corner;
+layout(location = 3) flat in vec3 card_centre;
+layout(location = 4) flat in mat3 to_card;
 layout(location = 0) out uint id;
 
 void main() {
-    float depth = impostor_depth(impostor(to_card, centre, ivec2(facts.zw)), PART(facts.y).impostor_shape, drawn_view(), gl_FragCoord.xy);
-    if (depth == 0.0) discard;
+    impostor card = impostor(to_card, card_centre, card_corner);
+    float depth = impostor_depth(card, PART(part).impostor_shape, drawn_view(), gl_FragCoord.xy);
+    if (depth == 0.0)
+        discard;
     gl_FragDepth = depth;
-    id = facts.x;
+    id = identity;
 }

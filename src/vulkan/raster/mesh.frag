@@ -1,18 +1,25 @@
 #version 460
-// With FEATURE_CUTOUTS it also culls back faces, since mirrored instances share a draw with others.
+// The identity of a mesh's triangle. With VARIANT_CUTOUTS it tests alpha, and also culls back
+// faces, since mirrored instances share a draw with others.
 #include "vulkan/shot/common.glsl"
-#include "vulkan/props/props.glsl"
+
+#include "vulkan/models/atlas.glsl"
+#include "vulkan/models/meshes.glsl"
 
 layout(location = 0) in vec2 uv;
-layout(location = 1) flat in uvec2 identity;
-layout(location = 2) flat in vec2 cutout;
+layout(location = 1, component = 0) flat in uint first_id;
+layout(location = 1, component = 1) flat in uint part;
+layout(location = 2, component = 0) flat in float mipmap;
+layout(location = 2, component = 1) flat in float faces;
 layout(location = 0) out uint id;
 
 void main() {
-    if (HAS(FEATURE_CUTOUTS)) {
-        float threshold = cutout_threshold(identity.y);
-        if (cutout.y == (gl_FrontFacing ? -1.0 : 1.0)) discard;
-        if (threshold > 0.0 && sample_atlas(PART(identity.y).albedo, uv, cutout.x).a < threshold) discard;
+    if (IS(VARIANT_CUTOUTS)) {
+        float threshold = cutout_threshold(part);
+        if (faces == (gl_FrontFacing ? -1.0 : 1.0))
+            discard;
+        if (threshold > 0.0 && sample_atlas(PART(part).albedo, uv, mipmap).a < threshold)
+            discard;
     }
-    id = identity.x + gl_PrimitiveID;
+    id = first_id + gl_PrimitiveID;
 }

@@ -1,48 +1,72 @@
-/* The pyramids of occlusion.glsl. They share one buffer. */
-#include "vulkan/renderer.h"
+#include "vulkan/raster/occlusion.h"
 
-#define BITS_OF_ONE 0x3f800000u
+#include "vulkan/raster/hiz.comp.h"
+#include "vulkan/raster/receivers.comp.h"
 
-static uint32_t lay_out(uvec4 *levels, uint32_t offset, uint32_t width, uint32_t height,
-                        uint32_t shift, uint32_t layers) {
-    for (uint32_t k = 0; k < HIZ_LEVELS; k++, shift += 2) {
-        levels[k] =
-            (uvec4){offset, divide_up(width, 1u << shift), divide_up(height, 1u << shift), 0};
-        offset += levels[k].y * levels[k].z * layers;
+#include <string.h>
+
+/* The bits of 1.0f. Where a cascade's pyramid holds this there is no receiver. */
+#define NEAREST_DEPTH_BITS 0x3f800000u
+
+static const program hiz_program = {.compute = SHADER_CODE(hiz_comp), .features = FEATURE_HARDWARE};
+static const program receivers_program = {.compute = SHADER_CODE(receivers_comp),
+                                          .features = FEATURE_HARDWARE | FEATURE_OCEAN};
+static const shader hiz = {&hiz_program, 0};
+static const shader receivers = {&receivers_program, 0};
+
+/* Returns the offset of what follows. */
+static uint32_t lay_out(gpu_pyramid_level levels[HIZ_LEVELS], uint32_t offset, VkExtent2D pixels,
+                        uint32_t first_shift, uint32_t layers) {
+    for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
+        uint32_t texel = 1u << (first_shift + k * HIZ_LEVEL_SHIFT);
+        levels[k] = (gpu_pyramid_level){.offset = offset,
+                                        .width = divide_up(pixels.width, texel),
+                                        .height = divide_up(pixels.height, texel)};
+        offset += levels[k].width * levels[k].height * layers;
     }
     return offset;
 }
 
-uint64_t lay_out_pyramids(trl_renderer *r) {
-    uvec4 *levels = r->constants.hiz_levels;
-    uint32_t end = lay_out(levels, 0, r->camera->width, r->camera->height, HIZ_SHIFT, 1);
-    return sizeof(float) * lay_out(levels + HIZ_LEVELS, end, r->shadow_side, r->shadow_side,
-                                   RECEIVER_SHIFT, MAX_CASCADES);
+trl_status pyramids_need(pyramids *p, const shot *s, gpu *g, trl_error *error) {
+    VkExtent2D image = {s->camera->width, s->camera->height};
+    VkExtent2D shadow_map = {s->cascades.side, s->cascades.side};
+    uint32_t end = lay_out(p->of_camera, 0, image, HIZ_SHIFT, 1);
+    end = lay_out(p->of_cascades, end, shadow_map, RECEIVER_SHIFT, MAX_CASCADES);
+    buffer_need(&p->buffer, end * sizeof(float));
+    /* Ground alone is not worth culling by occlusion. */
+    if (!(s->features & FEATURE_PROPS))
+        return TRL_OK;
+    TRY(gpu_compile(g, hiz, s->features, error));
+    return s->features & FEATURE_SHADOWS ? gpu_compile(g, receivers, s->features, error) : TRL_OK;
 }
 
-static trl_status reduce(trl_renderer *r, bool cascades, trl_error *error) {
-    for (uint32_t k = cascades; k < HIZ_LEVELS; k++) {
-        const uvec4 *level = &r->constants.hiz_levels[cascades * HIZ_LEVELS + k];
-        TRY(record_over_image(r, PROGRAM_HIZ, (gpu_push){.first = k, .mode = cascades}, level->y,
-                              level->z, cascades ? r->constants.cascade_count : 1, error));
-        commands_barrier(&r->ring);
+void pyramids_describe(const pyramids *p, gpu_raster *constants) {
+    constants->pyramids = p->buffer.held.address;
+    memcpy(constants->pyramid_levels, p->of_camera, sizeof p->of_camera);
+    memcpy(constants->pyramid_levels + HIZ_LEVELS, p->of_cascades, sizeof p->of_cascades);
+}
+
+trl_status pyramids_record_camera(const pyramids *p, recorder *to, trl_error *error) {
+    for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
+        hiz_push values = {.level = k};
+        groups count = groups_over_image(p->of_camera[k].width, p->of_camera[k].height, 1);
+        TRY(record_dispatch(to, hiz, PUSH(values), count, error));
     }
     return TRL_OK;
 }
 
-trl_status build_camera_pyramid(trl_renderer *r, trl_error *error) {
-    return reduce(r, false, error);
-}
-
-trl_status build_receiver_pyramids(trl_renderer *r, trl_error *error) {
-    const uvec4 *level = &r->constants.hiz_levels[HIZ_LEVELS];
-    r->d.vk.CmdFillBuffer(r->ring.commands, r->memory.held[HIZ].buffer, level[0].x * sizeof(float),
-                          (level[1].x - level[0].x) * sizeof(float), BITS_OF_ONE);
-    commands_barrier(&r->ring);
-    TRY(record_over_image(r, PROGRAM_RECEIVERS, (gpu_push){0}, r->camera->width, r->camera->height,
-                          1, error));
-    commands_barrier(&r->ring);
-    TRY(reduce(r, true, error));
-    record_time(r, TRL_PASS_SHADOWS);
+trl_status pyramids_record_receivers(const pyramids *p, const shot *s, recorder *to,
+                                     trl_error *error) {
+    const gpu_pyramid_level *levels = p->of_cascades;
+    record_fill(to, &p->buffer, levels[0].offset * sizeof(float),
+                (levels[1].offset - levels[0].offset) * sizeof(float), NEAREST_DEPTH_BITS);
+    groups pixels = groups_over_image(s->camera->width, s->camera->height, 1);
+    TRY(record_dispatch(to, receivers, NO_PUSH, pixels, error));
+    for (uint32_t k = 1; k < HIZ_LEVELS; k++) {
+        hiz_push values = {.level = k, .of_cascades = true};
+        groups count = groups_over_image(levels[k].width, levels[k].height, s->cascades.count);
+        TRY(record_dispatch(to, hiz, PUSH(values), count, error));
+    }
+    record_time(to, TRL_PASS_SHADOWS);
     return TRL_OK;
 }

@@ -1,22 +1,44 @@
-// Pyramids of the farthest depth that matters. The camera's holds what is drawn already. A
+// Hi-Z pyramids of the farthest depth that matters. The camera's holds what is drawn already. A
 // cascade's holds the points that the camera sees, and a caster behind them all shades nothing.
+#ifndef VULKAN_RASTER_OCCLUSION_GLSL
+#define VULKAN_RASTER_OCCLUSION_GLSL
 
-uvec4 pyramid_level(bool of_cascade, uint number) { return frame.hiz_levels[(of_cascade ? HIZ_LEVELS : 0u) + number]; }
+#include "vulkan/shot/common.glsl"
 
-uint pyramid_index(uvec4 level, uint cascade, ivec2 texel) { return level.x + (cascade * level.z + uint(texel.y)) * level.y + uint(texel.x); }
+const float DEPTH_MARGIN = 1.0002; // covers rounding
+
+gpu_pyramid_level pyramid_level(bool of_cascades, uint number) {
+    return frame.raster.pyramid_levels[(of_cascades ? HIZ_LEVELS : 0u) + number];
+}
+
+// `cascade` is 0 for the camera.
+uint pyramid_index(gpu_pyramid_level level, uint cascade, ivec2 texel) {
+    return level.offset + (cascade * level.height + uint(texel.y)) * level.width + uint(texel.x);
+}
 
 // Whether nothing as near as `nearest` can matter in the pixels from `low` to `high`.
 bool is_occluded(uint view, ivec2 low, ivec2 high, float nearest) {
-    bool shadow = HAS(FEATURE_SHADOW_PASS), occluded;
-    int extent = max(high.x - low.x, high.y - low.y), first_shift = int(shadow ? RECEIVER_SHIFT : HIZ_SHIFT);
-    int number = min(max(findMSB(extent) - first_shift, 0) >> 1, int(HIZ_LEVELS) - 1);
-    uvec4 level = pyramid_level(shadow, uint(number));
-    low >>= 2 * number + first_shift, high >>= 2 * number + first_shift;
-    ivec2 p = low;
-    // The margin covers rounding.
+    bool shadow = IS(VARIANT_SHADOW_PASS);
+    uint cascade = shadow ? view - FIRST_CASCADE_VIEW : 0u;
+
+    // The finest level at which the rectangle is only a few texels across.
+    int extent = max(high.x - low.x, high.y - low.y);
+    int first_shift = int(shadow ? RECEIVER_SHIFT : HIZ_SHIFT);
+    uint number =
+        min(uint(max(findMSB(extent) - first_shift, 0)) / HIZ_LEVEL_SHIFT, HIZ_LEVELS - 1u);
+    gpu_pyramid_level level = pyramid_level(shadow, number);
+    int shift = int(HIZ_LEVEL_SHIFT * number) + first_shift;
+    low >>= shift;
+    high >>= shift;
+
+    ivec2 texel = low;
+    bool occluded;
     do {
-        occluded = floats(frame.hiz).at[pyramid_index(level, shadow ? view - 1u : 0u, p)] > nearest * 1.0002;
-        p = p.x == high.x ? ivec2(low.x, p.y + 1) : ivec2(p.x + 1, p.y);
-    } while (occluded && p.y <= high.y);
+        float farthest = floats(frame.raster.pyramids).at[pyramid_index(level, cascade, texel)];
+        occluded = farthest > nearest * DEPTH_MARGIN;
+        texel = next_in_rectangle(texel, low, high);
+    } while (occluded && texel.y <= high.y);
     return occluded;
 }
+
+#endif

@@ -1,57 +1,210 @@
-/* Drawing with the compute rasteriser. */
-#include "vulkan/renderer.h"
+#include "vulkan/raster/raster_compute.h"
 
-static trl_status consume(trl_renderer *r, program which, uint32_t features, gpu_push push,
-                          size_t queue, trl_error *error) {
-    TRY(record_program(r, which, features, push, error));
-    r->d.vk.CmdDispatchIndirect(r->ring.commands, r->memory.held[COUNTERS].buffer, queue);
+#include "vulkan/raster/cull_runs.comp.h"
+#include "vulkan/raster/raster_large.comp.h"
+#include "vulkan/raster/raster_props.comp.h"
+#include "vulkan/raster/raster_terrain.comp.h"
+
+#define ENTRY_BYTES sizeof(uvec4)
+/* The first guess at the queue of large triangles' tiles. */
+#define SPARE_LARGE 65536u
+#define PIXELS_PER_LARGE 16u
+/* And at the queue of runs. Culling leaves few of a vast number, so past MANY_INSTANCES only one
+ * in INSTANCES_PER_RUN counts. */
+#define SPARE_RUNS 131072u
+#define MANY_INSTANCES 1000000u
+#define INSTANCES_PER_RUN 4u
+
+static const program terrain_program = {.compute = SHADER_CODE(raster_terrain_comp),
+                                        .features = FEATURE_PROPS};
+static const program cull_program = {.compute = SHADER_CODE(cull_runs_comp)};
+static const program props_program = {.compute = SHADER_CODE(raster_props_comp),
+                                      .features = FEATURE_PROPS};
+static const program large_program = {.compute = SHADER_CODE(raster_large_comp),
+                                      .features = FEATURE_PROPS};
+
+typedef struct phase_shaders {
+    shader terrain, cull, props;
+    shader large[LARGE_QUEUES];
+} phase_shaders;
+
+static phase_shaders shaders_for(const models *m, bool shadow, bool holes) {
+    uint32_t pass = shadow ? VARIANT_SHADOW_PASS : 0;
+    uint32_t for_terrain = pass | (holes ? VARIANT_CUTOUTS : 0);
+    uint32_t for_props = pass | (m->cutouts ? VARIANT_CUTOUTS : 0);
+    return (phase_shaders){.terrain = {&terrain_program, for_terrain},
+                           .cull = {&cull_program, pass},
+                           .props = {&props_program, for_props},
+                           .large = {{&large_program, for_terrain | for_props},
+                                     {&large_program, for_terrain | for_props | VARIANT_CLIPPING}}};
+}
+
+void compute_raster_register(compute_raster *c, gpu_memory *memory) {
+    c->visibility = (gpu_buffer){.texels = VK_FORMAT_R32G32_UINT,
+                                 .texel_bytes = sizeof(uint64_t),
+                                 .bindings = BOUND_AT(BINDING_VISIBILITY)};
+    c->shadow_maps = (gpu_buffer){.texels = VK_FORMAT_R32_SFLOAT,
+                                  .texel_bytes = sizeof(float),
+                                  .bindings = BOUND_AT(BINDING_SHADOW_MAPS)};
+    c->runs = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true};
+    c->large = (gpu_buffer){.sizing = SIZE_GROWS};
+    memory_add_buffer(memory, &c->visibility);
+    memory_add_buffer(memory, &c->shadow_maps);
+    memory_add_buffer(memory, &c->runs);
+    memory_add_buffer(memory, &c->large);
+}
+
+static uint64_t shadow_map_bytes(const shot *s, uint32_t count) {
+    return (uint64_t)count * s->cascades.side * s->cascades.side * sizeof(float);
+}
+
+static trl_status compile_phase(phase_shaders shaders, const shot *s, gpu *g, trl_error *error) {
+    TRY(gpu_compile(g, shaders.terrain, s->features, error));
+    for (uint32_t k = 0; k < LARGE_QUEUES; k++)
+        TRY(gpu_compile(g, shaders.large[k], s->features, error));
+    if (!(s->features & FEATURE_PROPS))
+        return TRL_OK;
+    TRY(gpu_compile(g, shaders.cull, s->features, error));
+    return gpu_compile(g, shaders.props, s->features, error);
+}
+
+trl_status compute_raster_need(compute_raster *c, const models *m, const shot *s, gpu *g,
+                               trl_error *error) {
+    bool has_shadows = s->features & FEATURE_SHADOWS;
+    uint64_t large = MAX(c->large_wanted, SPARE_LARGE + shot_pixels(s) / PIXELS_PER_LARGE);
+    buffer_need(&c->visibility, shot_pixels(s) * sizeof(uint64_t));
+    buffer_need(&c->shadow_maps, shadow_map_bytes(s, has_shadows ? MAX_CASCADES : 0));
+    buffer_need(&c->large, large * LARGE_QUEUES * ENTRY_BYTES);
+    /* All that this world can need, so that a camera that comes down to shadows, props or a hole
+     * does not wait for them. */
+    for (int shadow = 0; shadow <= has_shadows; shadow++)
+        for (int holes = 0; holes <= s->world.edited; holes++)
+            TRY(compile_phase(shaders_for(m, shadow, holes), s, g, error));
     return TRL_OK;
 }
 
-static void clear(trl_renderer *r, resource which, uint64_t bytes) {
-    r->d.vk.CmdFillBuffer(r->ring.commands, r->memory.held[which].buffer, 0, bytes, 0);
-    commands_barrier(&r->ring);
+/* The phases take turns in the queue of runs. Its size is a guess, unless a frame overflowed. */
+void compute_raster_need_lists(compute_raster *c, const geometry *drawn) {
+    uint64_t most_runs[PHASES] = {0};
+    uint64_t instances[PHASES] = {0};
+    for (uint32_t k = 0; k < LIST_COUNT; k++) {
+        const block_list *list = &drawn->props->of_pass[k];
+        most_runs[list->phase] += list->most_runs;
+        instances[list->phase] += list->instances;
+    }
+    uint64_t runs = 0;
+    for (uint32_t phase = 0; phase < PHASES; phase++) {
+        uint64_t survivors =
+            MIN(instances[phase], MANY_INSTANCES + instances[phase] / INSTANCES_PER_RUN);
+        uint64_t guess = MAX(c->runs_wanted, SPARE_RUNS + survivors);
+        runs = MAX(runs, MIN(most_runs[phase], guess));
+    }
+    buffer_need(&c->runs, runs * ENTRY_BYTES);
 }
 
-/* The cascades' chunks and blocks follow each other, so they are all drawn at once. */
-trl_status raster_in_compute(trl_renderer *r, uint32_t phase, trl_error *error) {
-    bool shadow = phase == PHASE_SHADOW;
-    const draw_list *first = shadow ? r->lists : &r->lists[LIST_NEAR + phase],
-                    *last = shadow ? &r->lists[MAX_CASCADES - 1] : first;
-    uint32_t features = r->features | (shadow ? FEATURE_SHADOW_PASS : 0);
-    uint32_t holes = r->terrain_holes ? FEATURE_CUTOUTS : 0,
-             leaves = r->models.cutouts ? FEATURE_CUTOUTS : 0;
-    uint32_t chunks = last->first_chunk + (uint32_t)last->chunks.count - first->first_chunk,
-             blocks = last->first_block + (uint32_t)last->blocks.count - first->first_block;
-    if (shadow)
-        clear(r, SHADOW_MAPS,
-              (uint64_t)r->constants.cascade_count * r->shadow_side * r->shadow_side *
-                  sizeof(float));
-    if (phase == PHASE_NEAR)
-        clear(r, VISIBILITY, VK_WHOLE_SIZE);
+void compute_raster_describe(const compute_raster *c, gpu_raster *constants) {
+    constants->visibility = c->visibility.held.address;
+    constants->shadow_maps = c->shadow_maps.held.address;
+    constants->runs = c->runs.held.address;
+    constants->large = c->large.held.address;
+    constants->run_capacity = (uint32_t)(c->runs.held.size / ENTRY_BYTES);
+    constants->large_capacity = (uint32_t)(c->large.held.size / ENTRY_BYTES / LARGE_QUEUES);
+}
 
-    gpu_push push = first->push;
-    push.first = first->first_chunk, push.count = chunks;
-    TRY(record_dispatch(
-        r, PROGRAM_RASTER_TERRAIN, features | holes, push,
-        divide_up((uint64_t)chunks * (shadow ? CHUNK_GRID_TRIANGLES : CHUNK_TRIANGLES),
-                  FLAT_THREADS),
-        error));
-    if (chunks)
-        record_mark(r, shadow ? TRL_PASS_SHADOWS : TRL_PASS_TERRAIN);
-    if (blocks) {
-        push.first = first->first_block, push.count = blocks;
-        TRY(record_dispatch(r, PROGRAM_CULL_RUNS, features, push, blocks, error));
-        record_mark(r, shadow ? TRL_PASS_SHADOWS : TRL_PASS_CULL);
-        TRY(consume(r, PROGRAM_RASTER_PROPS, features | leaves, push,
-                    offsetof(gpu_counters, runs) + phase * sizeof(gpu_queue), error));
-        record_mark(r, shadow ? TRL_PASS_SHADOWS : TRL_PASS_PROPS);
+/* What one phase draws. The cascades' lists follow each other, so they are all drawn at once. */
+typedef struct phase_work {
+    bool shadow;
+    const block_list *list; /* the first of them */
+    uint32_t block_count;
+    uint32_t first_chunk, chunk_count;
+    phase_shaders shaders;
+} phase_work;
+
+static phase_work work_of(const geometry *drawn, uint32_t phase) {
+    const chunk_lists *chunks = &drawn->ground->lists;
+    const block_list *lists = drawn->props->of_pass;
+    uint32_t camera_chunks = (uint32_t)chunks->of_view[CAMERA_VIEW].chunks.count;
+    phase_work w = {.shadow = phase == PHASE_SHADOW};
+    w.shaders = shaders_for(drawn->models, w.shadow, chunks->holes);
+    if (w.shadow) {
+        w.list = &lists[0];
+        w.block_count = lists[FIRST_CAMERA_LIST].first;
+        w.first_chunk = camera_chunks;
+        w.chunk_count = chunks->count - camera_chunks;
+    } else {
+        w.list = &lists[FIRST_CAMERA_LIST + phase];
+        w.block_count = (uint32_t)w.list->blocks.count;
+        w.chunk_count = phase == PHASE_LARGE ? camera_chunks : 0;
     }
-    for (uint32_t clipped = 0; clipped < 2; clipped++) {
-        TRY(consume(r, PROGRAM_RASTER_LARGE, features | holes | leaves | clipped * FEATURE_CLIPPING,
-                    push, offsetof(gpu_counters, large) + (2 * phase + clipped) * sizeof(gpu_queue),
-                    error));
-    }
-    record_mark(r, shadow ? TRL_PASS_SHADOWS : blocks ? TRL_PASS_PROPS : TRL_PASS_TERRAIN);
+    return w;
+}
+
+static trl_status draw_terrain(const phase_work *w, recorder *to, trl_error *error) {
+    raster_terrain_push values = {.phase = w->list->phase,
+                                  .occlusion = w->list->occlusion,
+                                  .first_chunk = w->first_chunk,
+                                  .chunk_count = w->chunk_count};
+    uint64_t triangles = (uint64_t)w->chunk_count * triangles_per_chunk(w->shadow);
+    TRY(record_dispatch(to, w->shaders.terrain, PUSH(values), groups_over_list(triangles), error));
+    record_time(to, timed_as(w->shadow, TRL_PASS_TERRAIN));
     return TRL_OK;
+}
+
+static trl_status draw_props(const phase_work *w, const gpu_buffer *counters, recorder *to,
+                             trl_error *error) {
+    const block_list *list = w->list;
+    cull_runs_push culling = {.phase = list->phase,
+                              .occlusion = list->occlusion,
+                              .first_block = list->first,
+                              .block_count = w->block_count,
+                              .smallest = list->smallest,
+                              .largest = list->largest,
+                              .run_length = list->run_length};
+    TRY(record_dispatch(to, w->shaders.cull, PUSH(culling), groups_of(w->block_count), error));
+    record_time(to, timed_as(w->shadow, TRL_PASS_CULL));
+
+    queue_push values = {.phase = list->phase, .occlusion = list->occlusion};
+    uint64_t queue = offsetof(gpu_counters, runs) + list->phase * sizeof(gpu_queue);
+    TRY(record_dispatch_indirect(to, w->shaders.props, PUSH(values), counters, queue, error));
+    record_time(to, timed_as(w->shadow, TRL_PASS_PROPS));
+    return TRL_OK;
+}
+
+static trl_status draw_large_triangles(const phase_work *w, const gpu_buffer *counters,
+                                       recorder *to, trl_error *error) {
+    queue_push values = {.phase = w->list->phase, .occlusion = w->list->occlusion};
+    record_alongside(to);
+    for (uint32_t k = 0; k < LARGE_QUEUES; k++) {
+        uint64_t queue =
+            offsetof(gpu_counters, large) + (LARGE_QUEUES * values.phase + k) * sizeof(gpu_queue);
+        TRY(record_dispatch_indirect(to, w->shaders.large[k], PUSH(values), counters, queue,
+                                     error));
+    }
+    record_in_turn(to);
+    record_time(to, timed_as(w->shadow, w->block_count ? TRL_PASS_PROPS : TRL_PASS_TERRAIN));
+    return TRL_OK;
+}
+
+trl_status compute_raster_record(const compute_raster *c, const gpu_buffer *counters,
+                                 const geometry *drawn, uint32_t phase, const shot *s, recorder *to,
+                                 trl_error *error) {
+    phase_work w = work_of(drawn, phase);
+    if (phase == PHASE_SHADOW)
+        record_fill(to, &c->shadow_maps, 0, shadow_map_bytes(s, s->cascades.count), 0);
+    if (phase == PHASE_LARGE)
+        record_fill(to, &c->visibility, 0, VK_WHOLE_SIZE, 0);
+    if (w.chunk_count)
+        TRY(draw_terrain(&w, to, error));
+    if (w.block_count)
+        TRY(draw_props(&w, counters, to, error));
+    return draw_large_triangles(&w, counters, to, error);
+}
+
+static uint64_t with_an_eighth_more(uint64_t count) {
+    return count + count / 8;
+}
+
+void compute_raster_grow(compute_raster *c, const gpu_counters *counted) {
+    c->runs_wanted = MAX(c->runs_wanted, with_an_eighth_more(counted->runs_needed));
+    c->large_wanted = MAX(c->large_wanted, with_an_eighth_more(counted->large_needed));
 }

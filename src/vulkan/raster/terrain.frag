@@ -1,12 +1,17 @@
 #version 460
+// The identity of a chunk's triangle. With VARIANT_CUTOUTS it leaves out the holes.
 #include "vulkan/shot/common.glsl"
+
 #include "vulkan/ground/terrain.glsl"
 
 layout(location = 0) in vec2 weights;
-layout(location = 1) flat in uvec2 chunk_facts;
+layout(location = 1, component = 0) flat in uint first_id;
+layout(location = 1, component = 1) flat in uint slot;
+layout(location = 1, component = 2) flat in uint has_holes;
 layout(location = 0) out uint id;
 
 void main() {
-    if (HAS(FEATURE_CUTOUTS) && chunk_facts.y != 0u && in_hole(chunk_facts.y - 1u, weights)) discard;
-    id = chunk_facts.x + gl_PrimitiveID;
+    if (IS(VARIANT_CUTOUTS) && has_holes != 0u && in_hole(slot, weights))
+        discard;
+    id = first_id + gl_PrimitiveID;
 }

@@ -1,18 +1,27 @@
 #version 460
+// A posed vertex. Each chunk is one instance of the draw.
 #include "vulkan/shot/common.glsl"
-#include "vulkan/raster/hardware.glsl"
+
+PUSH_CONSTANTS(draw_terrain_push);
 #include "vulkan/ground/terrain.glsl"
+#include "vulkan/raster/hardware.glsl"
 
 layout(location = 0) out vec2 weights;
-layout(location = 1) flat out uvec2 chunk_facts; // its first identity, and its slot plus 1 if it has holes
+layout(location = 1, component = 0) flat out uint first_id;
+layout(location = 1, component = 1) flat out uint slot;
+layout(location = 1, component = 2) flat out uint has_holes;
 
 void main() {
-    uint index = push.first + gl_InstanceIndex;
-    gl_Position = to_clip(project(drawn_view(), posed_vertex(index, gl_VertexIndex).xyz));
-    weights = vec2(0.0), chunk_facts = uvec2(index * CHUNK_ID_STRIDE, 0u);
-    if (!HAS(FEATURE_CUTOUTS)) return;
-    gpu_chunk chunk = drawn_chunk(index);
-    uint record = topology_word(gl_VertexIndex);
-    weights = vec2(byte_of(record, 0u), byte_of(record, 1u)) / float(CHUNK_RES);
-    chunk_facts.y = chunk_has_holes(chunk) ? chunk.slot + 1u : 0u;
+    uint number = push.first_chunk + gl_InstanceIndex;
+    gl_Position = to_clip(project(drawn_view(), posed_vertex(number, gl_VertexIndex).xyz));
+    first_id = number * CHUNK_ID_STRIDE;
+    weights = vec2(0.0);
+    slot = 0u;
+    has_holes = 0u;
+    if (IS(VARIANT_CUTOUTS)) {
+        gpu_chunk chunk = drawn_chunk(number);
+        weights = vec2(grid_vertex_at(gl_VertexIndex).ij) / float(CHUNK_RES);
+        slot = chunk.slot;
+        has_holes = uint(chunk_has_holes(chunk));
+    }
 }

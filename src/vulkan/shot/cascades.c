@@ -1,60 +1,95 @@
-/* Fitting shadow maps to the view. Their sizes come from a fixed ladder and their centres snap to
- * whole texels, so that shadows hold still as the camera moves and turns. */
-#include "vulkan/renderer.h"
+#include "vulkan/shot/cascades.h"
 
-_Static_assert(MAX_CASCADES == TRL_MAX_CASCADES, "the shaders' own name for it");
-
+/* The ladder: how far each cascade reaches along the view, in metres. */
 #define SHORTEST_REACH 10.0
-#define LADDER 4.0
-/* Past this, shadows would be smaller than a texel, and shading by slope serves better. */
+#define LONGEST_FIRST_REACH 1e9
+#define LADDER_RATIO 4.0
+/* The first cascade reaches at least this many times as far as the nearest receiver. */
+#define PAST_NEAREST 1.5
+/* Past this many metres, shadows would be smaller than a texel, and shading by slope serves. */
 #define WIDEST_TEXEL 2500.0
+/* Around each map's sphere, for snapping and filtering. */
+#define BORDER_TEXELS 6
+/* A map's depth is 0 this many radii behind its centre. */
+#define RADII_BEHIND 1.2
 
-static void describe(trl_renderer *r, uint32_t number, vector centre, double radius) {
-    double side = r->shadow_side, texel = 2 * radius / (side - 12);
-    vector in_light = into_basis(&r->light, add(r->eye, centre));
-    vector snap = {round(in_light.x / texel) * texel - in_light.x,
-                   round(in_light.y / texel) * texel - in_light.y, 0};
-    vector middle = add(centre, from_basis(&r->light, snap));
-    r->cascades[number] =
-        (cascade){into_basis(&r->light, subtract(middle, subtract(r->view->sight.eye, r->eye))),
-                  radius + 6 * texel, texel};
-    vector x = scaled(r->light.x, 1 / texel), y = scaled(r->light.y, 1 / texel),
-           z = scaled(r->light.z, 1 / SHADOW_RANGE);
-    vector corner =
-        add(middle, from_basis(&r->light, (vector){-side / 2 * texel, -side / 2 * texel, 0}));
-    r->constants.cascade_spheres[number] = vec4_of(centre, radius);
-    r->constants.views[number + 1] =
-        (gpu_view){vec4_of(x, -dot(x, corner)),
-                   vec4_of(y, -dot(y, corner)),
-                   vec4_of(z, 1.2 * radius / SHADOW_RANGE - dot(z, centre)),
-                   {0, 0, 0, 1},
-                   {(float)side, (float)side, (float)texel, 1},
-                   vec4_of(corner, texel * r->view->sight.focal),
-                   vec4_of(scaled(r->light.x, texel), 0),
-                   vec4_of(scaled(r->light.y, texel), 0)};
+#define TEXELS_PER_PIXEL 1.2
+#define WIDESCREEN (9.0 / 16.0)
+#define SIDE_STEP 64
+#define SMALLEST_SIDE 256
+#define LARGEST_SIDE 2048
+
+uint32_t cascade_side(const trl_camera *camera) {
+    double rows = greater(camera->height, camera->width * WIDESCREEN);
+    double side = round(rows * TEXELS_PER_PIXEL / SIDE_STEP) * SIDE_STEP;
+    return (uint32_t)clamp(side, SMALLEST_SIDE, LARGEST_SIDE);
 }
 
-/* Between the nearest and the farthest ground in view. */
-void cascades_fit(trl_renderer *r, double nearest, double farthest) {
-    const sight *s = &r->view->sight;
-    r->constants.cascade_count = 0;
-    if (!(r->features & FEATURE_SHADOWS))
-        return;
+/* `centre` is from `eye`. */
+static cascade cascade_around(const cascade_set *set, const sight *s, vector eye, vector centre,
+                              double radius) {
+    const basis *light = &set->light;
+    double side = set->side;
+    double texel = 2 * radius / (side - 2 * BORDER_TEXELS);
+    vector in_light = into_basis(light, add(eye, centre));
+    vector snap = {round(in_light.x / texel) * texel - in_light.x,
+                   round(in_light.y / texel) * texel - in_light.y, 0};
+    vector middle = add(centre, from_basis(light, snap));
+    vector to_corner = {-side / 2 * texel, -side / 2 * texel, 0};
+    vector corner = add(middle, from_basis(light, to_corner));
+
+    vector x = scaled(light->x, 1 / texel);
+    vector y = scaled(light->y, 1 / texel);
+    vector z = scaled(light->z, 1 / SHADOW_RANGE);
+    gpu_view view = {.x = vec4_of(x, -dot(x, corner)),
+                     .y = vec4_of(y, -dot(y, corner)),
+                     .z = vec4_of(z, RADII_BEHIND * radius / SHADOW_RANGE - dot(z, centre)),
+                     .w = {0, 0, 0, 1},
+                     .ray = vec3_of(corner),
+                     .ray_x = vec3_of(scaled(light->x, texel)),
+                     .ray_y = vec3_of(scaled(light->y, texel)),
+                     .pixel_size = (float)texel,
+                     .lod_distance = (float)(texel * s->focal),
+                     .size = {(float)side, (float)side}};
+    return (cascade){.view = view,
+                     .sphere = {vec3_of(centre), (float)radius},
+                     .centre = into_basis(light, subtract(middle, subtract(s->eye, eye))),
+                     .reach = radius + BORDER_TEXELS * texel,
+                     .texel = texel};
+}
+
+/* A sphere around the frustum out to a reach of 1, with the eye well inside it. */
+typedef struct frustum_sphere {
+    double ahead; /* of its centre, along the optical axis */
+    double radius;
+} frustum_sphere;
+
+static frustum_sphere sphere_around_frustum(const sight *s) {
+    const double share_of_tightest = 0.85; /* which has the eye on its rim */
+    const double share_of_corner_depth = 0.75;
+    const double room_behind_eye = 1.2;
+    const double margin = 1.06;
+    double cosine = s->least_cosine;
+    double ahead = lesser(share_of_tightest * 0.5 / cosine, cosine * share_of_corner_depth);
+    double to_corner = sqrt(1 + ahead * ahead - 2 * ahead * cosine);
+    return (frustum_sphere){ahead, margin * greater(ahead * room_behind_eye, to_corner)};
+}
+
+void cascades_fit(cascade_set *set, const sight *s, vector eye, distance_range receivers) {
     vector right = perpendicular(s->sun);
-    r->light = (basis){right, cross(right, s->sun), s->sun};
-    /* A sphere around the frustum out to a reach of 1, with the eye well inside it. */
-    double cosine = s->least_cosine, ahead = lesser(0.425 / cosine, cosine * 0.75);
-    double radius = 1.06 * greater(ahead * 1.2, sqrt(1 + ahead * ahead - 2 * ahead * cosine));
+    set->light = (basis){right, cross(right, s->sun), s->sun};
+    frustum_sphere unit = sphere_around_frustum(s);
     double reach = SHORTEST_REACH;
-    if (r->recording.nearest_object > 0)
-        nearest = lesser(nearest, r->recording.nearest_object);
-    while (reach < lesser(1.5 * nearest, 1e9))
-        reach *= LADDER;
-    uint32_t *count = &r->constants.cascade_count;
-    while (*count < MAX_CASCADES && 2 * radius * reach / r->shadow_side < WIDEST_TEXEL &&
-           (!*count || reach < farthest * LADDER)) {
-        describe(r, (*count)++, add_scaled(subtract(s->eye, r->eye), s->axes.z, ahead * reach),
-                 radius * reach);
-        reach *= LADDER;
+    while (reach < lesser(PAST_NEAREST * receivers.nearest, LONGEST_FIRST_REACH))
+        reach *= LADDER_RATIO;
+
+    for (set->count = 0; set->count < MAX_CASCADES; set->count++) {
+        bool too_coarse = 2 * unit.radius * reach / set->side >= WIDEST_TEXEL;
+        bool all_covered = set->count > 0 && reach >= receivers.farthest * LADDER_RATIO;
+        if (too_coarse || all_covered)
+            break;
+        vector centre = add_scaled(subtract(s->eye, eye), s->axes.z, unit.ahead * reach);
+        set->items[set->count] = cascade_around(set, s, eye, centre, unit.radius * reach);
+        reach *= LADDER_RATIO;
     }
 }

@@ -1,59 +1,94 @@
-// The bindings and buffers that every shader sees.
+// What every shader includes first: the frame's constants, buffers by address, and the views.
 //
 // Software drivers shape the hot paths. They run both sides of every branch, and a loop that tests
 // at its top runs once more than it needs, so such loops test at the bottom. They read a texel
 // buffer several times as fast as an address, and a uniform fastest outside any branch.
+#ifndef VULKAN_SHOT_COMMON_GLSL
+#define VULKAN_SHOT_COMMON_GLSL
+
 #extension GL_EXT_buffer_reference : require
 #extension GL_EXT_buffer_reference_uvec2 : require
 #extension GL_EXT_control_flow_attributes : require
 #define GLSL
-#include "vulkan/gpu_types.h"
+#include "vulkan/shot/bindings.h"
+#include "vulkan/shot/frame_types.h"
 
-layout(constant_id = 0) const uint FEATURES = 0u;
+// A shader may test only the features that its `program` lists.
+layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0u;
+layout(constant_id = CONSTANT_VARIANT) const uint VARIANT = 0u;
 #define HAS(feature) ((FEATURES & (feature)) != 0u)
+#define IS(variant) ((VARIANT & (variant)) != 0u)
 
-const float PI = 3.14159265;
+layout(binding = BINDING_FRAME, std140) uniform frame_block {
+    gpu_frame frame;
+};
+#define VIEW(number) frame.shot.views[number]
 
-layout(binding = BINDING_FRAME, std140) uniform frame_block { gpu_frame frame; };
-layout(push_constant) uniform push_block { gpu_push push; };
+// Declares `push`, of one of the structs in the part's _types.h.
+#define PUSH_CONSTANTS(type)                                                                       \
+    layout(push_constant) uniform push_block {                                                     \
+        type push;                                                                                 \
+    }
 
-#define BUFFER(name, type, alignment, access) \
-    layout(buffer_reference, std430, buffer_reference_align = alignment) access buffer name { type at[]; }
+// Declares a kind of array that is reached by address: floats(address).at[k].
+//
+// Mesa 22.3 reads the wrong place for one component of a vector behind an address, such as
+// vectors(address).at[k].w. Load the whole vector into a variable first, or give the struct a
+// scalar.
+#define BUFFER(name, type, alignment, access)                                                      \
+    layout(buffer_reference, std430, buffer_reference_align = alignment) access buffer name {      \
+        type at[];                                                                                 \
+    }
 
 BUFFER(words, uint, 4, readonly);
 BUFFER(floats, float, 4, readonly);
-BUFFER(pairs, uvec2, 8, readonly);
 BUFFER(quads, uvec4, 16, readonly);
 BUFFER(vectors, vec4, 16, readonly);
-BUFFER(cluster_list, gpu_cluster, 16, readonly);
-BUFFER(part_list, gpu_part, 16, readonly);
+
 #ifdef COMPUTE
 BUFFER(words_out, uint, 4, restrict);
 BUFFER(floats_out, float, 4, restrict);
 BUFFER(pairs_out, uvec2, 8, restrict);
 BUFFER(quads_out, uvec4, 16, restrict);
 BUFFER(vectors_out, vec4, 16, restrict);
-layout(buffer_reference, std430, buffer_reference_align = 16) buffer counter_block { gpu_counters at; };
-#define COUNTERS counter_block(frame.counters).at
 
-// Long lists are dispatched in rows, since one dimension may hold only 65535 groups.
-uint group_index() { return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x; }
-uint flat_index() { return group_index() * FLAT_THREADS + gl_LocalInvocationIndex; }
+// For a dispatch of groups_of(), which comes in rows.
+uint group_index() {
+    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+}
+
+// For a dispatch of groups_over_list().
+uint flat_index() {
+    return group_index() * FLAT_THREADS + gl_LocalInvocationIndex;
+}
 #endif
 
-// Mesa 22.3 reads the wrong place for one component of a vector behind a buffer address, so such a
-// vector is always loaded whole: loaded(PART(part).sphere).w.
-vec4 loaded(vec4 whole_vector) { return whole_vector; }
-uvec2 loaded(uvec2 whole_vector) { return whole_vector; }
+const float PI = 3.14159265;
+const float FAR_AWAY = 1e30; // stands for infinity, and survives arithmetic
 
-uint byte_of(uint packed, uint k) { return packed >> (8u * k) & 255u; }
-float square(float x) { return x * x; }
-float saturate(float x) { return clamp(x, 0.0, 1.0); }
-// Of a hardware draw.
-uint drawn_view() { return HAS(FEATURE_SHADOW_PASS) ? push.mode : 0u; }
+uint byte_of(uint packed, uint k) {
+    return (packed >> (8u * k)) & 255u;
+}
 
-bool is_flat() { return frame.body.x == 0.0; }
+float square(float x) {
+    return x * x;
+}
 
+float saturate(float x) {
+    return clamp(x, 0.0, 1.0);
+}
+
+// Goes smoothly from 0 where `x` is at edges.x to 1 where it is at edges.y.
+float ramp(vec2 edges, float x) {
+    return smoothstep(edges.x, edges.y, x);
+}
+
+// From values.x at 0 to values.y at 1.
+float between(vec2 values, float share) {
+    return mix(values.x, values.y, share);
+}
+
+// The two curves of IEC 61966-2-1.
 vec3 linear_from_srgb(vec3 c) {
     return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), greaterThan(c, vec3(0.04045)));
 }
@@ -64,26 +99,29 @@ vec3 srgb_from_linear(vec3 c) {
 
 // `precise` keeps a vertex's bits the same in every shader that projects it.
 vec4 project(uint view, vec3 p) {
-    precise vec4 clip = vec4(dot(frame.views[view].x.xyz, p) + frame.views[view].x.w,
-                             dot(frame.views[view].y.xyz, p) + frame.views[view].y.w,
-                             dot(frame.views[view].z.xyz, p) + frame.views[view].z.w,
-                             dot(frame.views[view].w.xyz, p) + frame.views[view].w.w);
+    precise vec4 clip =
+        vec4(dot(VIEW(view).x.xyz, p) + VIEW(view).x.w, dot(VIEW(view).y.xyz, p) + VIEW(view).y.w,
+             dot(VIEW(view).z.xyz, p) + VIEW(view).z.w, dot(VIEW(view).w.xyz, p) + VIEW(view).w.w);
     return clip;
 }
 
+// For a camera, it reaches 1 m along the optical axis. For a cascade it is where the ray starts.
 vec3 pixel_ray(uint view, vec2 pixel) {
-    return frame.views[view].ray.xyz + pixel.x * frame.views[view].ray_x.xyz +
-           pixel.y * frame.views[view].ray_y.xyz;
+    return VIEW(view).ray + pixel.x * VIEW(view).ray_x + pixel.y * VIEW(view).ray_y;
 }
 
-// Where the point at a pixel was last frame. z is not above 0 if it was behind the camera.
-vec3 place_before(vec2 pixel, float inverse_depth) {
-    vec4 point = vec4(pixel_ray(0u, pixel), inverse_depth);
-    float w = dot(frame.history_w, point);
-    return vec3(vec2(dot(frame.history_x, point), dot(frame.history_y, point)) / w, w);
+// The metres that a pixel of the camera covers, so far along the optical axis.
+float footprint_at(float depth) {
+    return depth * VIEW(CAMERA_VIEW).pixel_size;
 }
 
-vec3 up_at(vec3 p) {
-    vec3 stretch = vec3(1.0, 1.0, frame.eye.w);
-    return is_flat() ? vec3(0.0, 0.0, 1.0) : normalize((frame.eye.xyz + p * stretch) * stretch);
+ivec2 image_size() {
+    return ivec2(VIEW(CAMERA_VIEW).size);
 }
+
+// The point after `p` when a rectangle is walked row by row. Past the end, its y is above high.y.
+ivec2 next_in_rectangle(ivec2 p, ivec2 low, ivec2 high) {
+    return p.x == high.x ? ivec2(low.x, p.y + 1) : ivec2(p.x + 1, p.y);
+}
+
+#endif

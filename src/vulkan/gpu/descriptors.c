@@ -1,0 +1,104 @@
+#include "vulkan/gpu/descriptors.h"
+
+static const VkDescriptorType types[] = {
+    [AS_UNIFORMS] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER,
+    [AS_TEXEL_BUFFER] = VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER,
+    [AS_STORAGE_IMAGE] = VK_DESCRIPTOR_TYPE_STORAGE_IMAGE,
+    [AS_LINEAR_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER,
+    [AS_NEAREST_SAMPLER] = VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER};
+
+static trl_status make_samplers(descriptors *all, const device *d, trl_error *error) {
+    VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                .addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                .addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE,
+                                .maxLod = VK_LOD_CLAMP_NONE};
+    TRY_VULKAN(d, CreateSampler, d->handle, &info, NULL, &all->nearest);
+    info.magFilter = VK_FILTER_LINEAR;
+    info.minFilter = VK_FILTER_LINEAR;
+    info.mipmapMode = VK_SAMPLER_MIPMAP_MODE_LINEAR;
+    TRY_VULKAN(d, CreateSampler, d->handle, &info, NULL, &all->linear);
+    return TRL_OK;
+}
+
+trl_status descriptors_init(descriptors *all, const device *d, binding_list bindings,
+                            trl_error *error) {
+    all->bindings = bindings;
+    TRY(make_samplers(all, d, error));
+
+    VkDescriptorSetLayoutBinding entries[MAX_BINDINGS];
+    VkDescriptorPoolSize sizes[MAX_BINDINGS]; /* Vulkan adds up those of one type */
+    for (uint32_t k = 0; k < bindings.count; k++) {
+        VkDescriptorType type = types[bindings.kinds[k]];
+        entries[k] = (VkDescriptorSetLayoutBinding){
+            .binding = k, .descriptorType = type, .descriptorCount = 1, .stageFlags = ALL_STAGES};
+        sizes[k] = (VkDescriptorPoolSize){type, SUBMISSIONS};
+    }
+    VkDescriptorSetLayoutCreateInfo layout = {
+        .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+        .bindingCount = bindings.count,
+        .pBindings = entries};
+    TRY_VULKAN(d, CreateDescriptorSetLayout, d->handle, &layout, NULL, &all->layout);
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = SUBMISSIONS,
+                                       .poolSizeCount = bindings.count,
+                                       .pPoolSizes = sizes};
+    TRY_VULKAN(d, CreateDescriptorPool, d->handle, &pool, NULL, &all->pool);
+
+    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = all->pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &all->layout};
+    for (size_t k = 0; k < SUBMISSIONS; k++)
+        TRY_VULKAN(d, AllocateDescriptorSets, d->handle, &set, &all->sets[k]);
+    return TRL_OK;
+}
+
+void descriptors_free(descriptors *all, const device *d) {
+    d->vk.DestroyDescriptorPool(d->handle, all->pool, NULL);
+    d->vk.DestroyDescriptorSetLayout(d->handle, all->layout, NULL);
+    d->vk.DestroySampler(d->handle, all->linear, NULL);
+    d->vk.DestroySampler(d->handle, all->nearest, NULL);
+}
+
+/* Vulkan reads only the one of a write's three pointers that suits its type. */
+typedef struct write_batch {
+    const descriptors *all;
+    VkDescriptorSet set;
+    uint32_t count;
+    VkWriteDescriptorSet writes[MAX_BINDINGS];
+    VkDescriptorImageInfo images[MAX_BINDINGS];
+    VkDescriptorBufferInfo buffers[MAX_BINDINGS];
+} write_batch;
+
+static void add_writes(write_batch *batch, uint64_t bindings, const allocation *held) {
+    const descriptors *all = batch->all;
+    for (; bindings && batch->count < MAX_BINDINGS; bindings &= bindings - 1) {
+        uint32_t binding = (uint32_t)__builtin_ctzll(bindings);
+        binding_kind kind = all->bindings.kinds[binding];
+        VkSampler sampler = kind == AS_LINEAR_SAMPLER ? all->linear : all->nearest;
+        batch->images[binding] =
+            (VkDescriptorImageInfo){sampler, held->view, VK_IMAGE_LAYOUT_GENERAL};
+        batch->buffers[binding] = (VkDescriptorBufferInfo){held->buffer, 0, VK_WHOLE_SIZE};
+        batch->writes[batch->count] =
+            (VkWriteDescriptorSet){.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = batch->set,
+                                   .dstBinding = binding,
+                                   .descriptorCount = 1,
+                                   .descriptorType = types[kind],
+                                   .pImageInfo = &batch->images[binding],
+                                   .pBufferInfo = &batch->buffers[binding],
+                                   .pTexelBufferView = &held->texels};
+        batch->count++;
+    }
+}
+
+VkDescriptorSet descriptors_write(const descriptors *all, const gpu_memory *memory) {
+    const command_ring *commands = memory->commands;
+    write_batch batch = {.all = all, .set = all->sets[commands->open - commands->ring]};
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        add_writes(&batch, b->bindings, &b->held);
+    for (const gpu_image *i = memory->images; i; i = i->next)
+        add_writes(&batch, i->bindings, &i->held);
+    commands->d->vk.UpdateDescriptorSets(commands->d->handle, batch.count, batch.writes, 0, NULL);
+    return batch.set;
+}

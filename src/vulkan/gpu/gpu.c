@@ -1,0 +1,37 @@
+#include "vulkan/gpu/gpu.h"
+
+trl_status gpu_open(gpu *g, const gpu_desc *desc, trl_error *error) {
+    device *d = &g->device;
+    g->memory = (gpu_memory){.commands = &g->commands, .cap = desc->options->memory};
+    if (desc->lent)
+        TRY(device_borrow(d, desc->host, desc->lent, desc->options, error));
+    else
+        TRY(device_open(d, desc->host, desc->options, error));
+
+    VkPipelineCache cache = desc->lent ? desc->lent->pipeline_cache : VK_NULL_HANDLE;
+    if (!cache && desc->options->cache_folder) {
+        TRY(pipeline_cache_open(&g->cache, d, desc->options->cache_folder, error));
+        cache = g->cache.handle;
+    }
+    TRY(descriptors_init(&g->descriptors, d, desc->bindings, error));
+    TRY(pipelines_init(&g->pipelines, d, desc->jobs, cache, g->descriptors.layout, error));
+    return commands_init(&g->commands, d, error);
+}
+
+void gpu_wait_idle(gpu *g) {
+    const device *d = &g->device;
+    if (d->handle && !d->borrowed)
+        d->vk.DeviceWaitIdle(d->handle);
+}
+
+void gpu_close(gpu *g) {
+    device *d = &g->device;
+    if (d->handle) {
+        commands_free(&g->commands);
+        memory_free(&g->memory);
+        pipelines_free(&g->pipelines);
+        descriptors_free(&g->descriptors, d);
+        pipeline_cache_close(&g->cache, d);
+    }
+    device_close(d);
+}

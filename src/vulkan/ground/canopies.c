@@ -1,0 +1,70 @@
+#include "vulkan/ground/canopies.h"
+
+/* From afar the ground is seen at a slant, where each instance hides this much more of it... */
+#define SLANT_GAIN 2.5
+/* ...and where instances shade each other down to this. */
+#define SELF_SHADING 0.72
+/* What is sparser or smaller than this is left to the ground's own texture. */
+#define LEAST_COVER 0.03
+#define LEAST_REACH 1.5 /* metres */
+#define KM2_PER_M2 1e-6
+
+/* The shader fades a layer out around each limit. These lie far enough out to be none. */
+#define NO_LEAST_SLOPE (-90.0f)
+#define NO_LEAST_MOISTURE (-1.0f)
+#define NO_MOST_MOISTURE 2.0f
+#define LARGEST_LIMIT 1e9
+
+_Static_assert(CANOPY_NO_MASK == SURFACE_MASKS, "it is the first number that no mask has");
+
+static vec2 finite_range(const double range[2]) {
+    return (vec2){(float)clamp(range[0], -LARGEST_LIMIT, LARGEST_LIMIT),
+                  (float)clamp(range[1], -LARGEST_LIMIT, LARGEST_LIMIT)};
+}
+
+/* False if the layer leaves no trace on the ground. */
+static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
+    const trl_scatter_desc *rule = &l->scatter.rule;
+    bool mask_is_missing = l->scatter.mask && l->scatter.mask_slot < 0;
+    if (!l->scattered || l->removed || mask_is_missing)
+        return false;
+    vector colour = {0};
+    double area = 0;
+    for (size_t k = 0; k < l->model_count; k++) {
+        const model *variant = l->models[k];
+        colour = add_scaled(colour, vector_of_floats(variant->mean_colour), variant->mean_area);
+        area += variant->mean_area;
+    }
+    double mean_scale = mix(rule->scale[0], rule->scale[1], 0.5);
+    double cover = SLANT_GAIN * area / (double)l->model_count * square(mean_scale) * rule->per_km2 *
+                   KM2_PER_M2;
+    if (cover < LEAST_COVER || l->scatter.reach < LEAST_REACH)
+        return false;
+
+    *canopy =
+        (gpu_canopy){.colour = vec3_of(scaled(colour, SELF_SHADING / area)),
+                     .cover = (float)cover,
+                     .height = finite_range(rule->height),
+                     .slope = finite_range(rule->slope),
+                     .temperature = finite_range(rule->temperature),
+                     .moisture = finite_range(rule->moisture),
+                     .clumping = (float)rule->clumping,
+                     .clump_size = (float)rule->clump_size,
+                     .seed = (uint32_t)l->scatter.seed,
+                     .mask = l->scatter.mask ? (uint32_t)l->scatter.mask_slot : CANOPY_NO_MASK};
+    if (rule->slope[0] <= 0)
+        canopy->slope.x = NO_LEAST_SLOPE;
+    if (rule->moisture[0] <= 0)
+        canopy->moisture.x = NO_LEAST_MOISTURE;
+    if (rule->moisture[1] >= 1)
+        canopy->moisture.y = NO_MOST_MOISTURE;
+    return true;
+}
+
+uint32_t describe_canopies(const prop_set *props, gpu_canopy canopies[MAX_CANOPIES]) {
+    uint32_t count = 0;
+    for (size_t k = 0; k < props->layers.count && count < MAX_CANOPIES; k++)
+        if (describe_canopy(props->layers.items[k], &canopies[count]))
+            count++;
+    return count;
+}

@@ -1,0 +1,61 @@
+// Scatter tints the ground under it, by the rules that place it. That carries a forest on past its
+// last tree.
+#ifndef VULKAN_GROUND_CANOPY_COLOUR_GLSL
+#define VULKAN_GROUND_CANOPY_COLOUR_GLSL
+
+#include "vulkan/ground/ground_facts.glsl"
+
+// How far either way a layer's limits are blurred.
+const float HEIGHT_SPREAD_TEXELS = 0.02;
+const float LEAST_HEIGHT_SPREAD = 0.01; // metres
+const float SLOPE_SPREAD = 3.0;         // degrees
+// Clumps fade in as a texel shrinks between these, in their own sizes.
+const vec2 CLUMP_SHOWS = vec2(1.5, 0.5);
+// Close up the instances themselves hide the ground, and only their litter darkens it.
+const vec2 CANOPY_TAKES_OVER = vec2(0.5, 6.0); // metres a texel
+const float LITTER_STRENGTH = 0.45;
+
+float within(vec2 range, float spread, float value) {
+    return saturate((value - range.x) / (2.0 * spread) + 0.5) *
+           saturate((range.y - value) / (2.0 * spread) + 0.5);
+}
+
+// The share of its full density that a layer has here. `turned` is the site in the clumps' axes.
+float canopy_density(gpu_canopy c, ground_facts g, float degrees_of_slope, float temperature,
+                     vec3 turned) {
+    float density =
+        within(c.height, HEIGHT_SPREAD_TEXELS * g.texel + LEAST_HEIGHT_SPREAD, g.height) *
+        within(c.slope, SLOPE_SPREAD, degrees_of_slope) *
+        within(c.temperature, TEMPERATURE_SPREAD, temperature) *
+        within(c.moisture, MOISTURE_SPREAD, saturate(g.moisture));
+    density *= c.mask < CANOPY_NO_MASK ? g.masks[c.mask % CANOPY_NO_MASK] : 1.0;
+
+    // Each vector is for the broad, the middle and the fine clumps.
+    vec3 p = turned / c.clump_size;
+    vec3 sizes = c.clump_size * vec3(CLUMP_BROAD, 1.0, CLUMP_FINE);
+    vec3 shown = smoothstep(CLUMP_SHOWS.x, CLUMP_SHOWS.y, g.texel / sizes);
+    if (density > 0.0 && shown.x > 0.0 && c.clumping > 0.0) {
+        vec3 noise = vec3(site_noise(p / CLUMP_BROAD, c.seed), site_noise(p.yzx, c.seed + 1u),
+                          site_noise(p / CLUMP_FINE, c.seed + 2u));
+        noise = mix(vec3(0.5), noise, shown);
+        density *= clump_factor(noise.x, noise.y, noise.z, c.clumping);
+    }
+    return density;
+}
+
+// There is at least one.
+vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
+    vec3 turned = g.site * mat3(CLUMP_TURN_X, CLUMP_TURN_Y, CLUMP_TURN_Z);
+    float degrees_of_slope = degrees(atan(g.slope));
+    uint k = 0u;
+    do {
+        gpu_canopy c = frame.ground.canopies[k];
+        float density = canopy_density(c, g, degrees_of_slope, temperature, turned);
+        float strength = mix(LITTER_STRENGTH, 1.0, ramp(CANOPY_TAKES_OVER, g.texel));
+        colour = mix(colour, c.colour, (1.0 - exp(-density * c.cover)) * strength);
+        k++;
+    } while (k < frame.ground.canopy_count);
+    return colour;
+}
+
+#endif

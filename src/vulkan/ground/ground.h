@@ -1,0 +1,35 @@
+/* The ground: realizes new chunks into the pool, lists those that each view draws, and poses their
+ * vertices for this frame. */
+#ifndef VULKAN_GROUND_GROUND_H
+#define VULKAN_GROUND_GROUND_H
+
+#include "vulkan/gpu/list_buffer.h"
+#include "vulkan/ground/chunk_lists.h"
+#include "vulkan/ground/chunk_pool.h"
+#include "vulkan/models/models.h"
+
+typedef struct ground {
+    chunk_pool pool;
+    chunk_lists lists;
+    list_buffer listed; /* all the lists, as the GPU has them */
+    gpu_buffer posed;   /* the vertices of each of those chunks */
+} ground;
+
+void ground_register(ground *land, gpu_memory *memory);
+void ground_release(ground *land, const trl_host *host);
+uint32_t ground_features(const appearance *world);
+
+/* Starts its shaders. The pool's size is the budget's to choose. */
+trl_status ground_need(const shot *s, gpu *g, trl_error *error);
+
+/* Once the lists are made. */
+trl_status ground_need_lists(ground *land, const shot *s, gpu *g, trl_error *error);
+
+void ground_describe(const ground *land, const atlas *textures, const shot *s,
+                     gpu_ground *constants);
+
+/* The first only copies, so it may go alongside other uploads. */
+trl_status ground_record_uploads(ground *land, recorder *to, trl_error *error);
+trl_status ground_record(const ground *land, recorder *to, trl_picture *figures, trl_error *error);
+
+#endif

@@ -1,0 +1,126 @@
+/* Chunks and what colours them, as C and GLSL both read them. */
+#ifndef VULKAN_GROUND_GROUND_TYPES_H
+#define VULKAN_GROUND_GROUND_TYPES_H
+
+#include "surface/relief_octave.h"
+#include "terrain/chunk_job.h"
+#include "vulkan/models/models_types.h"
+
+#define GROUND_SOIL 0u
+#define GROUND_GRASS 1u
+#define GROUND_ROCK 2u
+#define GROUND_SNOW 3u
+#define GROUND_MATERIALS 4u
+#define MAX_FACES 20u
+SAME_AS(GROUND_SOIL, TRL_GROUND_SOIL);
+SAME_AS(GROUND_GRASS, TRL_GROUND_GRASS);
+SAME_AS(GROUND_ROCK, TRL_GROUND_ROCK);
+SAME_AS(GROUND_SNOW, TRL_GROUND_SNOW);
+SAME_AS(MAX_FACES, TRL_GLOBE_FACES);
+
+/* The words of the topology buffer, which describes the mesh that all chunks share:
+ *   for each vertex, a byte each of its i, its j, and its edge plus 1 if it is a skirt's;
+ *   for each triangle, its three vertices, a byte each;
+ *   for each triangle, the i and j of its three vertices, PLACE_BITS each;
+ *   the indices, for the graphics pipeline. */
+#define TOPOLOGY_CORNERS CHUNK_VERTICES
+#define TOPOLOGY_PLACES (TOPOLOGY_CORNERS + CHUNK_TRIANGLES)
+#define TOPOLOGY_INDICES (TOPOLOGY_PLACES + CHUNK_TRIANGLES)
+#define TOPOLOGY_WORDS (TOPOLOGY_INDICES + 3u * CHUNK_TRIANGLES)
+#define PLACE_BITS 5u
+
+#define VERTEX_POOL_WIDTH 4096u /* texels */
+#define DESCRIPTOR_WORDS 24u
+SAME_AS(DESCRIPTOR_WORDS, sizeof(trl_chunk_gpu) / sizeof(uint));
+
+/* A triangle of terrain has the identity: its chunk's place in the list times this, plus its own
+ * number. Props' identities follow. */
+#define CHUNK_ID_STRIDE 512u
+
+/* A chunk that is drawn. Its anchor is a point at its corner 0, near the ground. */
+STRUCT(gpu_chunk) {
+    vec3 anchor;
+    float morph; /* from its parent's surface at 0 to its own at 1 */
+    vec3 parent_anchor;
+    float parent_anchor_height;
+    vec3 skirt_depths; /* on each edge */
+    float anchor_height;
+    uint slot, parent_slot;
+    uint shape; /* a byte each of SHAPE_BYTE_* */
+    uint flags; /* a byte each of FLAGS_BYTE_* */
+};
+#define SHAPE_BYTE_SAMPLES 0u /* steps along a side of its tile */
+#define SHAPE_BYTE_PARENT_SAMPLES 1u
+#define SHAPE_BYTE_LEVEL 2u
+#define SHAPE_BYTE_FACE 3u
+#define FLAGS_BYTE_CHILD 0u /* which of its parent's four it is */
+#define FLAGS_BYTE_VIEW 1u
+#define FLAGS_BYTE_HOLES 2u
+
+#define MAX_CANOPIES 8u
+#define CANOPY_NO_MASK 4u
+
+/* A scatter layer as it colours the ground. Each vec2 is a range, as in trl_scatter_desc. */
+STRUCT(gpu_canopy) {
+    vec3 colour;
+    float cover; /* the area of its instances' outlines over that of the ground */
+    vec2 height, slope, temperature, moisture;
+    float clumping, clump_size;
+    uint seed;
+    uint mask; /* which byte of a sample's masks, or CANOPY_NO_MASK */
+};
+WHOLE_VECTORS(gpu_canopy);
+
+/* Noise or a texture that is fixed to the world, and repeats. Floats could not hold a world
+ * position, so the CPU finds the eye's place in it. */
+STRUCT(gpu_lattice) {
+    vec3 eye;    /* in cells */
+    float scale; /* cells a metre */
+};
+
+/* The octaves of detail finer than a tile's texels. */
+#define DETAIL_OCTAVES 12u
+#define DETAIL_FINEST 0.004 /* metres */
+#define DETAIL_RATIO 2.6
+#define DETAIL_PERIOD 256u /* cells */
+/* A rotation that keeps the lattices off the world's axes. */
+#define DETAIL_TURN_ROWS 0.6, 0.64, 0.48, -0.8, 0.48, 0.36, 0.0, -0.6, 0.8
+
+#define GROUND_TEXTURE_PERIOD 64u /* repeats, after which their shuffling repeats too */
+
+STRUCT(gpu_ground_texture) {
+    gpu_atlas_place place;
+    gpu_lattice repeats;
+    vec3 mean;    /* linear colour */
+    float weight; /* 1 if the material has a texture, else 0 */
+};
+
+STRUCT(gpu_face) {
+    vec3 tangent; /* a unit vector from its corner A toward B */
+    float padding;
+};
+
+STRUCT(gpu_ground) {
+    gpu_face faces[MAX_FACES];
+    gpu_lattice detail[DETAIL_OCTAVES];
+    relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
+    gpu_canopy canopies[MAX_CANOPIES];
+    gpu_ground_texture textures[GROUND_MATERIALS];
+    ADDRESS realize_input, tiles, posed;
+    float root_edge; /* metres along a chunk of level 0 */
+    uint canopy_count;
+};
+WHOLE_VECTORS(gpu_ground);
+
+/* realize.comp is shaped for a driver that runs on the CPU. */
+#define VARIANT_SOFTWARE 2u
+
+STRUCT(realize_push) {
+    uint chunk_count;
+};
+
+STRUCT(pose_push) {
+    uint vertex_count;
+};
+
+#endif

@@ -1,0 +1,53 @@
+// How much of the sun a point sees, by the shadow maps.
+#ifndef VULKAN_LIGHT_SHADOWS_GLSL
+#define VULKAN_LIGHT_SHADOWS_GLSL
+
+#include "vulkan/raster/shadow_maps.glsl"
+#include "vulkan/shot/cascades.glsl"
+
+const float MOST_GRAZING_SUN = 0.01; // a cosine
+
+// A quadratic filter over three by three texels. Each is compared with the receiver's own plane
+// there, so that even a grazing sun needs only a small offset.
+float lit_in(uint cascade, vec3 p, vec3 facet, float footprint) {
+    uint view = cascade_view(cascade);
+    float texel = VIEW(view).pixel_size;
+    vec4 clip = project(view, p + facet * shadow_offset(texel, footprint) + frame.shot.sun * texel);
+    vec2 slant = -vec2(dot(facet, VIEW(view).ray_x), dot(facet, VIEW(view).ray_y)) /
+                 (max(dot(facet, frame.shot.sun), MOST_GRAZING_SUN) * SHADOW_RANGE);
+    ivec2 middle = clamp(ivec2(clip.xy), 1, shadow_map_side() - 2);
+
+    vec2 f = fract(clip.xy);
+    vec2 before = 0.5 * (1.0 - f) * (1.0 - f);
+    vec2 after = 0.5 * f * f;
+    vec2 central = 1.0 - before - after;
+    vec3 across = vec3(before.x, central.x, after.x);
+    vec3 down = vec3(before.y, central.y, after.y);
+    float lit = 0.0;
+    [[unroll]] for (int k = 0; k < 9; k++) {
+        ivec2 tap = middle + ivec2(k % 3 - 1, k / 3 - 1);
+        float own = clip.z + max(dot(slant, vec2(tap) + 0.5 - clip.xy), 0.0);
+        lit += shadow_texel(cascade, tap) <= own ? across[k % 3] * down[k / 3] : 0.0;
+    }
+    return lit;
+}
+
+// From 0 in shadow to 1. Past the last cascade everything is lit.
+float sunlit(vec3 p, vec3 facet, float footprint) {
+    if (!HAS(FEATURE_SHADOWS))
+        return 1.0;
+    float lit = 0.0;
+    float left = 1.0;
+    uint cascade = first_cascade(p);
+    if (cascade < frame.shot.cascade_count) {
+        do {
+            float share = left * cascade_share(cascade, p);
+            lit += share * lit_in(cascade, p, facet, footprint);
+            left -= share;
+            cascade++;
+        } while (cascade < frame.shot.cascade_count && left > 0.0);
+    }
+    return lit + left;
+}
+
+#endif

@@ -1,0 +1,45 @@
+// From radiance to colour: exposure, tone mapping and dither.
+#ifndef VULKAN_PICTURE_DEVELOP_GLSL
+#define VULKAN_PICTURE_DEVELOP_GLSL
+
+#include "vulkan/picture/outputs.glsl"
+
+// The toe darkens what is near black by TOE_START / TOE_END. From high up everything is seen
+// through haze, and a longer toe, with some gain, restores its contrast.
+const float TOE_START = 0.03;
+const float TOE_END = 0.05;
+const vec2 HAZY_ALTITUDES = vec2(2e3, 4e4); // metres
+const float HAZY_TOE = 0.13;
+const float HAZY_GAIN = 0.2;
+
+// The shoulder is a hyperbola that leaves the straight line at SHOULDER, with its slope, and tends
+// to 1.
+const float SHOULDER = 0.45;
+const float SHOULDER_SCALE = (1.0 - SHOULDER) * (1.0 - SHOULDER);
+const float SHOULDER_SHIFT = 1.0 - 2.0 * SHOULDER;
+const float HUE_KEPT = 0.5;
+const float BLEACHING = 0.3;
+
+// Ordered noise of under a step hides banding in the sky, and leaves black black.
+const vec2 R2_SEQUENCE = vec2(0.7548777, 0.5698403);
+const float DITHER = 0.9 / 255.0;
+
+// Straight through the mid tones, with a slight toe, and a shoulder that bleaches toward white.
+vec3 tone_map(vec3 c) {
+    float hazy = HAS(FEATURE_ATMOSPHERE) ? ramp(HAZY_ALTITUDES, frame.shot.altitude) : 0.0;
+    c *= (c + TOE_START) / (c + TOE_END + HAZY_TOE * hazy) * (1.0 + HAZY_GAIN * hazy);
+    float peak = max(c.r, max(c.g, c.b));
+    vec3 by_channel =
+        mix(c, 1.0 - SHOULDER_SCALE / (c + SHOULDER_SHIFT), greaterThan(c, vec3(SHOULDER)));
+    float mapped_peak = max(by_channel.r, max(by_channel.g, by_channel.b));
+    vec3 same_hue = c * (mapped_peak / max(peak, 1e-9));
+    return mix(by_channel, same_hue, HUE_KEPT / (1.0 + BLEACHING * peak));
+}
+
+void develop(ivec2 pixel, vec3 light) {
+    float noise = fract(dot(vec2(pixel), R2_SEQUENCE)) - 0.5;
+    vec3 colour = srgb_from_linear(tone_map(light * frame.picture.exposure)) + noise * DITHER;
+    words_out(frame.picture.colour).at[output_index(pixel)] = packUnorm4x8(vec4(colour, 1.0));
+}
+
+#endif

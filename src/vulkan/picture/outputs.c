@@ -1,0 +1,163 @@
+#include "vulkan/picture/outputs.h"
+
+#include <string.h>
+
+typedef enum destination { TO_EITHER, TO_MEMORY, TO_HOST } destination;
+
+typedef struct output_kind {
+    uint32_t flag; /* the TRL_OUTPUT_* that asks for it */
+    destination goes;
+    uint32_t feature; /* with which shading writes it; 0 if that needs none */
+    uint32_t pixel_bytes;
+    size_t address_field; /* of gpu_picture */
+    size_t picture_field; /* of trl_picture, if it can go to memory */
+    VkFormat host_format; /* if a host gets it as an image */
+    size_t host_field;    /* of trl_recorded, for that image */
+} output_kind;
+
+static const output_kind kinds[OUTPUT_COUNT] = {
+    [COLOUR_OUTPUT] = {.flag = TRL_OUTPUT_COLOUR,
+                       .pixel_bytes = 4,
+                       .address_field = offsetof(gpu_picture, colour),
+                       .picture_field = offsetof(trl_picture, colour),
+                       .host_format = VK_FORMAT_R8G8B8A8_SRGB,
+                       .host_field = offsetof(trl_recorded, colour)},
+    [DEPTH_OUTPUT] = {.flag = TRL_OUTPUT_DEPTH,
+                      .pixel_bytes = sizeof(float),
+                      .address_field = offsetof(gpu_picture, depth),
+                      .picture_field = offsetof(trl_picture, depth),
+                      .host_format = VK_FORMAT_D32_SFLOAT,
+                      .host_field = offsetof(trl_recorded, depth)},
+    [IDS_OUTPUT] = {.flag = TRL_OUTPUT_IDS,
+                    .feature = FEATURE_IDS,
+                    .pixel_bytes = 3 * sizeof(uint32_t),
+                    .address_field = offsetof(gpu_picture, ids),
+                    .picture_field = offsetof(trl_picture, ids)},
+    [RADIANCE_OUTPUT] = {.flag = TRL_OUTPUT_RADIANCE,
+                         .goes = TO_MEMORY,
+                         .feature = FEATURE_RADIANCE,
+                         .pixel_bytes = 3 * sizeof(float),
+                         .address_field = offsetof(gpu_picture, radiance),
+                         .picture_field = offsetof(trl_picture, radiance)},
+    [HALF_RADIANCE_OUTPUT] = {.flag = TRL_OUTPUT_RADIANCE,
+                              .goes = TO_HOST,
+                              .feature = FEATURE_HALF_RADIANCE,
+                              .pixel_bytes = 4 * sizeof(uint16_t),
+                              .address_field = offsetof(gpu_picture, half_radiance),
+                              .host_format = VK_FORMAT_R16G16B16A16_SFLOAT,
+                              .host_field = offsetof(trl_recorded, radiance)},
+    [MOTION_OUTPUT] = {.flag = TRL_OUTPUT_MOTION,
+                       .feature = FEATURE_MOTION,
+                       .pixel_bytes = 2 * sizeof(float),
+                       .address_field = offsetof(gpu_picture, motion),
+                       .picture_field = offsetof(trl_picture, motion),
+                       .host_format = VK_FORMAT_R32G32_SFLOAT,
+                       .host_field = offsetof(trl_recorded, motion)}};
+
+static bool is_delivered(const output_kind *kind, const shot *s) {
+    destination here = s->embedded ? TO_HOST : TO_MEMORY;
+    return s->draw->outputs & kind->flag && (kind->goes == TO_EITHER || kind->goes == here);
+}
+
+/* Shading always writes colour. */
+static bool is_written(const output_kind *kind, const shot *s) {
+    return kind->flag == TRL_OUTPUT_COLOUR || is_delivered(kind, s) || s->features & kind->feature;
+}
+
+static uint64_t bytes_of(const output_kind *kind, const shot *s) {
+    return shot_pixels(s) * kind->pixel_bytes;
+}
+
+static void set_field(void *holder, size_t field, const void *value, size_t size) {
+    memcpy((char *)holder + field, value, size);
+}
+
+uint32_t outputs_known(void) {
+    uint32_t flags = 0;
+    for (size_t k = 0; k < OUTPUT_COUNT; k++)
+        flags |= kinds[k].flag;
+    return flags;
+}
+
+void outputs_register(outputs *o, gpu_memory *memory) {
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        o->targets[k].lent = true;
+        memory_add_buffer(memory, &o->buffers[k]);
+        memory_add_image(memory, &o->targets[k]);
+    }
+}
+
+uint32_t outputs_features(const shot *s) {
+    /* Several samples are averaged in the buffer of radiance. */
+    uint32_t features = s->draw->samples > 1 ? FEATURE_RADIANCE : 0;
+    for (size_t k = 0; k < OUTPUT_COUNT; k++)
+        if (is_delivered(&kinds[k], s))
+            features |= kinds[k].feature;
+    return features;
+}
+
+static image_shape target_shape(const output_kind *kind, const shot *s) {
+    if (!s->embedded || !kind->host_format || !is_delivered(kind, s))
+        return (image_shape){0};
+    VkImageUsageFlags drawn_into = kind->host_format == VK_FORMAT_D32_SFLOAT
+                                       ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                       : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    return (image_shape){.format = kind->host_format,
+                         .width = s->camera->width,
+                         .height = s->camera->height,
+                         .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                  VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
+                                  drawn_into};
+}
+
+trl_status outputs_need(outputs *o, const shot *s, gpu *g, trl_error *error) {
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        buffer_need(&o->buffers[k], is_written(&kinds[k], s) ? bytes_of(&kinds[k], s) : 0);
+        TRY(image_need(&g->memory, &o->targets[k], target_shape(&kinds[k], s), error));
+    }
+    return TRL_OK;
+}
+
+void outputs_describe(const outputs *o, gpu_picture *constants) {
+    for (size_t k = 0; k < OUTPUT_COUNT; k++)
+        set_field(constants, kinds[k].address_field, &o->buffers[k].held.address, sizeof(ADDRESS));
+}
+
+static trl_status read_back(const outputs *o, const shot *s, allocation *readback, recorder *to,
+                            trl_picture *delivered, trl_error *error) {
+    uint64_t size = 0;
+    for (size_t k = 0; k < OUTPUT_COUNT; k++)
+        if (is_delivered(&kinds[k], s))
+            size += bytes_of(&kinds[k], s);
+    TRY(commands_fit_readback(&to->gpu->commands, readback, size, error));
+    uint64_t offset = 0;
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        if (!is_delivered(&kinds[k], s))
+            continue;
+        const void *pixels = readback->mapped + offset;
+        set_field(delivered, kinds[k].picture_field, &pixels, sizeof pixels);
+        record_readback(to, readback, offset, &o->buffers[k], bytes_of(&kinds[k], s));
+        offset += bytes_of(&kinds[k], s);
+    }
+    return TRL_OK;
+}
+
+trl_status outputs_record_delivery(const outputs *o, const shot *s, allocation *readback,
+                                   recorder *to, trl_picture *delivered, trl_error *error) {
+    if (!s->embedded)
+        return read_back(o, s, readback, to, delivered, error);
+    for (size_t k = 0; k < OUTPUT_COUNT; k++)
+        if (o->targets[k].held.image)
+            record_image_copy(to, &o->targets[k], &o->buffers[k], 1);
+    return TRL_OK;
+}
+
+void outputs_describe_targets(const outputs *o, trl_recorded *recorded) {
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        const allocation *held = &o->targets[k].held;
+        trl_target target = {held->image, held->view, held->shape.format};
+        if (kinds[k].host_format)
+            set_field(recorded, kinds[k].host_field, &target, sizeof target);
+    }
+    recorded->ids = o->buffers[IDS_OUTPUT].held.buffer;
+}

@@ -1,0 +1,69 @@
+// Writing the outputs other than colour; outputs.c has their table.
+#ifndef VULKAN_PICTURE_OUTPUTS_GLSL
+#define VULKAN_PICTURE_OUTPUTS_GLSL
+
+#include "vulkan/shot/surface.glsl"
+
+const float LARGEST_HALF = 65000.0;
+
+uint output_index(ivec2 pixel) {
+    return uint(pixel.y) * uint(VIEW(CAMERA_VIEW).size.x) + uint(pixel.x);
+}
+
+// Where the previous camera saw a point.
+struct earlier_place {
+    vec2 pixel;
+    bool in_front; // of that camera; otherwise the pixel means nothing
+};
+
+// `inverse_depth` is 0 for the sky.
+earlier_place place_before(vec2 pixel, float inverse_depth) {
+    vec4 point = vec4(pixel_ray(CAMERA_VIEW, pixel), inverse_depth); // homogeneous
+    float w = dot(frame.picture.previous_w, point);
+    vec2 before = vec2(dot(frame.picture.previous_x, point), dot(frame.picture.previous_y, point));
+    return earlier_place(before / w, w > 0.0);
+}
+
+// Depth, motion and ids are those of the first sample.
+void write_geometry(ivec2 pixel, seen s) {
+    uint index = output_index(pixel);
+    bool is_first = frame.shot.sample_index == 0u;
+    float inverse_depth = s.ids.x != ID_SKY ? 1.0 / s.depth : 0.0;
+    float depth = s.depth;
+    if (frame.picture.depth_for_host != 0u)
+        depth = saturate(frame.picture.depth_offset + frame.picture.depth_scale * inverse_depth);
+    if (is_first && (frame.picture.outputs & OUTPUT_DEPTH) != 0u)
+        floats_out(frame.picture.depth).at[index] = depth;
+    if (HAS(FEATURE_MOTION) && is_first) {
+        vec2 centre = vec2(pixel) + 0.5;
+        earlier_place before = place_before(centre, inverse_depth);
+        vec2 motion = before.in_front ? before.pixel - centre : vec2(0.0);
+        pairs_out(frame.picture.motion).at[index] = floatBitsToUint(motion);
+    }
+    if (HAS(FEATURE_IDS) && is_first) {
+        [[unroll]] for (uint k = 0u; k < 3u; k++) {
+            words_out(frame.picture.ids).at[3u * index + k] = s.ids[k];
+        }
+    }
+}
+
+// Returns the mean of this sample and those before it.
+vec3 write_radiance(ivec2 pixel, vec3 light) {
+    uint index = output_index(pixel);
+    if (HAS(FEATURE_RADIANCE)) {
+        floats_out radiance = floats_out(frame.picture.radiance);
+        [[unroll]] for (uint k = 0u; k < 3u; k++) {
+            float mean = frame.shot.sample_index > 0u ? radiance.at[3u * index + k] : 0.0;
+            light[k] = mean + (light[k] - mean) / float(frame.shot.sample_index + 1u);
+            radiance.at[3u * index + k] = light[k];
+        }
+    }
+    if (HAS(FEATURE_HALF_RADIANCE)) {
+        vec4 rgba = vec4(min(light, LARGEST_HALF), 1.0);
+        pairs_out(frame.picture.half_radiance).at[index] =
+            uvec2(packHalf2x16(rgba.rg), packHalf2x16(rgba.ba));
+    }
+    return light;
+}
+
+#endif

@@ -1,0 +1,41 @@
+/* The buffers that shading writes, and their delivery: to host memory on the renderer's own device,
+ * and to images on a host's. Shaders write buffers, since every device can. */
+#ifndef VULKAN_PICTURE_OUTPUTS_H
+#define VULKAN_PICTURE_OUTPUTS_H
+
+#include "vulkan/gpu/recorder.h"
+#include "vulkan/shot/shot.h"
+
+/* The rows of the table in outputs.c. */
+typedef enum output_name {
+    COLOUR_OUTPUT,
+    DEPTH_OUTPUT,
+    IDS_OUTPUT,
+    RADIANCE_OUTPUT,
+    HALF_RADIANCE_OUTPUT,
+    MOTION_OUTPUT,
+    OUTPUT_COUNT
+} output_name;
+
+typedef struct outputs {
+    gpu_buffer buffers[OUTPUT_COUNT];
+    gpu_image targets[OUTPUT_COUNT]; /* for a host */
+} outputs;
+
+/* Every TRL_OUTPUT_* that there is. */
+uint32_t outputs_known(void);
+
+void outputs_register(outputs *o, gpu_memory *memory);
+uint32_t outputs_features(const shot *s);
+trl_status outputs_need(outputs *o, const shot *s, gpu *g, trl_error *error);
+void outputs_describe(const outputs *o, gpu_picture *constants);
+
+/* Copies those that were asked for: to a host's targets, or else to `readback`, which it sizes, and
+ * at which it points `delivered`. The copies may go alongside each other. */
+trl_status outputs_record_delivery(const outputs *o, const shot *s, allocation *readback,
+                                   recorder *to, trl_picture *delivered, trl_error *error);
+
+/* Fills in a host's targets and its buffer of ids. */
+void outputs_describe_targets(const outputs *o, trl_recorded *recorded);
+
+#endif

@@ -1,0 +1,37 @@
+/* The outputs, the exposure and the history, as C and GLSL both read them. */
+#ifndef VULKAN_PICTURE_PICTURE_TYPES_H
+#define VULKAN_PICTURE_PICTURE_TYPES_H
+
+#include "vulkan/gpu/shared.h"
+
+#define OUTPUT_DEPTH 2u
+#define SHOW_LODS 1u
+#define SHOW_WIREFRAME 2u
+SAME_AS(OUTPUT_DEPTH, TRL_OUTPUT_DEPTH);
+SAME_AS(SHOW_LODS, TRL_SHOW_LODS);
+SAME_AS(SHOW_WIREFRAME, TRL_SHOW_WIREFRAME);
+
+STRUCT(gpu_picture) {
+    vec4 previous_x, previous_y, previous_w; /* rows of the previous camera's view, from this eye */
+    ADDRESS colour, depth, ids, radiance, half_radiance, motion;
+    ADDRESS history, next_history;
+    /* For a host, depth is written as depth_offset + depth_scale / metres. */
+    float depth_offset, depth_scale;
+    uint depth_for_host;
+    float exposure;
+    uint outputs; /* TRL_OUTPUT_* */
+    uint show;    /* TRL_SHOW_* */
+    uint history_valid;
+    uint padding;
+};
+WHOLE_VECTORS(gpu_picture);
+
+#define TEMPORAL_STEP_BLEND 0u
+#define TEMPORAL_STEP_COPY_OUT 1u
+#define TEMPORAL_STEPS 2u
+
+STRUCT(temporal_push) {
+    uint step;
+};
+
+#endif

@@ -1,0 +1,64 @@
+// The first stage of shading: what the visibility buffer holds at a pixel.
+#ifndef VULKAN_PICTURE_SEEN_GLSL
+#define VULKAN_PICTURE_SEEN_GLSL
+
+#include "vulkan/air/shade_air.glsl"
+#include "vulkan/ground/shade_ground.glsl"
+#include "vulkan/props/shade_props.glsl"
+#include "vulkan/raster/visibility.glsl"
+
+const uint NAN_BITS = 0x7fc00000u;
+const float BELOW_EVERYTHING = -1e9; // metres
+
+// The debugging views. Levels step round the colour wheel.
+const float LEVEL_GREY = 0.22;
+const float LEVEL_CONTRAST = 0.2;
+const float LEVEL_TURN = 2.4; // radians
+const vec3 COLOUR_WHEEL = vec3(0.0, 2.1, 4.2);
+const float WIRE_TONE = 0.1;
+const vec2 WIRE_EDGE = vec2(0.2, 0.7); // pixels
+
+// What a pixel sees if nothing is in the way.
+seen sky_at(ivec2 pixel) {
+    seen s;
+    s.ray = pixel_ray(CAMERA_VIEW, vec2(pixel) + 0.5);
+    s.along = normalize(s.ray);
+    s.ids = uvec3(ID_SKY, 0u, 0u);
+    s.depth = uintBitsToFloat(NAN_BITS);
+    s.range = FAR_AWAY;
+    s.height = BELOW_EVERYTHING;
+    s.light = sun_disc(s.along);
+    return s;
+}
+
+bool is_covered(ivec2 pixel) {
+    return depth_at(pixel) > 0.0;
+}
+
+void show_marks(inout surface found, debug_marks marks) {
+    if ((frame.picture.show & SHOW_LODS) != 0u)
+        found.albedo = LEVEL_GREY + LEVEL_CONTRAST * cos(marks.level * LEVEL_TURN + COLOUR_WHEEL);
+    if ((frame.picture.show & SHOW_WIREFRAME) != 0u)
+        found.albedo *= mix(WIRE_TONE, 1.0, ramp(WIRE_EDGE, marks.edge_pixels));
+}
+
+// The ground or the prop at a pixel that is covered. It fills in all of `s` but the light.
+surface surface_at(ivec2 pixel, inout seen s) {
+    s.depth = NEAR_PLANE / depth_at(pixel);
+    uint id = id_at(pixel);
+    surface found;
+    debug_marks marks;
+    if (HAS(FEATURE_PROPS) && id >= frame.props.first_id) {
+        found = prop_surface(id, vec2(pixel) + 0.5, s.ray, s.depth, s.ids, marks);
+    } else {
+        found = ground_surface(id, s.ray, s.depth, marks);
+        s.ids.x = ID_GROUND;
+    }
+    if (HAS(FEATURE_SHOW))
+        show_marks(found, marks);
+    s.range = length(s.ray * s.depth);
+    s.height = found.height;
+    return found;
+}
+
+#endif

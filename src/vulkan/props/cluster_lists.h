@@ -1,0 +1,59 @@
+/* The clusters that a frame draws, and the blocks of them that each pass culls. */
+#ifndef VULKAN_PROPS_CLUSTER_LISTS_H
+#define VULKAN_PROPS_CLUSTER_LISTS_H
+
+#include "vulkan/models/models.h"
+#include "vulkan/props/instance_heap.h"
+
+/* There is a list for each cascade, by its number, and then one for each of the camera's phases. */
+#define FIRST_CAMERA_LIST MAX_CASCADES
+#define LIST_COUNT (FIRST_CAMERA_LIST + CAMERA_PHASES)
+
+typedef struct block_list {
+    /* How it is culled and drawn. */
+    uint32_t view, phase;
+    bool occlusion;          /* its view has a Hi-Z pyramid to be tested against */
+    float smallest, largest; /* the sizes on screen that it takes; see choose_lod in cull.glsl */
+    uint32_t run_length;     /* the triangles that one team of threads draws; a power of two */
+
+    ARRAY(gpu_block) blocks;
+    uint32_t first;     /* its place among all of them on the GPU */
+    uint64_t instances; /* before they are culled */
+    uint64_t most_runs; /* that those could make */
+} block_list;
+
+/* How this frame draws one of the models' parts. */
+typedef struct part_use {
+    bool mirrored;  /* by some instance */
+    uint16_t lists; /* a bit for each that draws it */
+} part_use;
+
+typedef struct cluster_lists {
+    /* The CPU culls whole clusters and sorts them into a bucket for each LOD. Otherwise instances
+     * are resident, and the GPU takes them one by one. */
+    bool buckets;
+    block_list of_pass[LIST_COUNT];
+    uint32_t block_count; /* in all of them */
+    ARRAY(gpu_cluster) clusters;
+    ARRAY(part_use) uses; /* one for each of the models' parts */
+    uint32_t first_id;
+    uint64_t instances_kept;       /* in all the batches on the GPU */
+    uint64_t instances_for_camera; /* in those of them that the camera draws */
+    trl_lod_buckets scratch;
+} cluster_lists;
+
+/* Empties the lists, and says how each is to be culled. Identities start at `first_id`. */
+void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id);
+
+/* Fills them from the batches, once those are culled. Buckets are staged in `heap`. A cluster's
+ * `instances` is for now an offset in that heap, and 0 if its batch is resident. */
+trl_status list_clusters(cluster_lists *lists, batch_array *batches, instance_heap *heap,
+                         const models *m, const shot *s, gpu *g, trl_error *error);
+
+void cluster_lists_free(cluster_lists *lists, const trl_host *host);
+
+static inline bool camera_draws(const listed_batch *b) {
+    return b->lists >> FIRST_CAMERA_LIST;
+}
+
+#endif

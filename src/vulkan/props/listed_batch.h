@@ -1,0 +1,28 @@
+/* The renderer's own list of the view's batches. */
+#ifndef VULKAN_PROPS_LISTED_BATCH_H
+#define VULKAN_PROPS_LISTED_BATCH_H
+
+#include "vulkan/shot/shot.h"
+
+/* What culling needs of a batch, copied so that a frame reads thousands of them in order. */
+typedef struct listed_batch {
+    vector centre, origin; /* in the world */
+    float half[3];         /* of its box */
+    float radius, longest_arm, largest_scale, model_radius, cull_distance;
+    uint64_t key, revision, id_base;
+    uint64_t offset, bytes; /* of its block in the instance heap */
+    uint32_t count, layer, model, part_count;
+    bool mirrors;
+    struct heap_block *held; /* NULL unless the GPU has it as it is, at `offset` */
+
+    /* In this frame. */
+    bool kept;      /* on the GPU */
+    uint16_t lists; /* a bit for each of the block lists that draws it */
+    float nearest;  /* no instance's foot is nearer to the camera */
+    uint32_t first_cluster, cluster_count;
+} listed_batch;
+
+/* Item k stands for drawing.batches[k]. */
+typedef ARRAY(listed_batch) batch_array;
+
+#endif

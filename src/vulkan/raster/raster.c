@@ -1,0 +1,167 @@
+#include "vulkan/raster/raster.h"
+
+#include <string.h>
+
+void raster_register(raster *r, gpu *g, trl_raster asked_for) {
+    r->in_hardware = asked_for == TRL_RASTER_HARDWARE || !g->device.info.compute_raster;
+    r->shadow_image.bindings = BOUND_AT(BINDING_SHADOW_IMAGE);
+    memory_add_image(&g->memory, &r->shadow_image);
+    memory_add_buffer(&g->memory, &r->counters);
+    memory_add_buffer(&g->memory, &r->pyramids.buffer);
+    /* Both, since shaders have bindings for both. The one that is not in use needs next to nothing.
+     */
+    compute_raster_register(&r->compute, &g->memory);
+    hardware_raster_register(&r->hardware, &g->memory);
+}
+
+uint32_t raster_features(const raster *r, const shot *s) {
+    uint32_t features = 0;
+    if (r->in_hardware)
+        features |= FEATURE_HARDWARE;
+    if (r->in_hardware || s->embedded)
+        features |= FEATURE_SHADOW_IMAGE;
+    if (s->world.environment->shadows)
+        features |= FEATURE_SHADOWS;
+    return features;
+}
+
+static trl_status need_shadow_image(raster *r, const shot *s, gpu *g, trl_error *error) {
+    bool is_used = s->features & FEATURE_SHADOW_IMAGE && s->features & FEATURE_SHADOWS;
+    uint32_t side = is_used ? s->cascades.side : 1;
+    image_shape shape = {.format = VK_FORMAT_D32_SFLOAT,
+                         .width = side,
+                         .height = side,
+                         .layers = MAX_CASCADES,
+                         .usage = VK_IMAGE_USAGE_SAMPLED_BIT |
+                                  VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT};
+    r->shadow_image.lent = s->embedded;
+    if (s->embedded)
+        shape.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    return image_need(&g->memory, &r->shadow_image, shape, error);
+}
+
+trl_status raster_need(raster *r, const geometry *drawn, const shot *s, gpu *g, trl_error *error) {
+    VkExtent2D hardware_size = {1, 1};
+    if (r->in_hardware)
+        hardware_size = (VkExtent2D){s->camera->width, s->camera->height};
+    buffer_need(&r->counters, sizeof(gpu_counters));
+    TRY(need_shadow_image(r, s, g, error));
+    TRY(pyramids_need(&r->pyramids, s, g, error));
+    TRY(hardware_raster_need_images(&r->hardware, hardware_size, g, error));
+    if (r->in_hardware)
+        return hardware_raster_need(&r->hardware, drawn, s, g, error);
+    return compute_raster_need(&r->compute, drawn->models, s, g, error);
+}
+
+void raster_need_lists(raster *r, const geometry *drawn) {
+    if (r->in_hardware)
+        hardware_raster_need_lists(&r->hardware, drawn);
+    else
+        compute_raster_need_lists(&r->compute, drawn);
+}
+
+void raster_describe(const raster *r, const shot *s, gpu_raster *constants) {
+    constants->counters = r->counters.held.address;
+    constants->cull = s->frame->cull;
+    pyramids_describe(&r->pyramids, constants);
+    compute_raster_describe(&r->compute, constants);
+    bins_describe(&r->hardware.bins, constants);
+}
+
+/* The queues start afresh for each sample, and the rest only for the first. */
+static void reset_counters(const raster *r, const shot *s, recorder *to) {
+    const gpu_queue empty = {.groups_y = 1, .groups_z = 1};
+    gpu_counters counters = {0};
+    for (size_t k = 0; k < COUNT_OF(counters.runs); k++)
+        counters.runs[k] = empty;
+    for (size_t k = 0; k < COUNT_OF(counters.large); k++)
+        counters.large[k] = empty;
+    size_t size = s->sample == 0 ? sizeof counters : offsetof(gpu_counters, runs_needed);
+    record_update(to, &r->counters, &counters, size);
+}
+
+trl_status raster_record_uploads(raster *r, const geometry *drawn, const shot *s, recorder *to,
+                                 trl_error *error) {
+    reset_counters(r, s, to);
+    return r->in_hardware ? hardware_raster_record_uploads(&r->hardware, drawn, to, error) : TRL_OK;
+}
+
+static trl_status record_phase(const raster *r, const geometry *drawn, uint32_t phase,
+                               const shot *s, recorder *to, trl_picture *figures,
+                               trl_error *error) {
+    if (!r->in_hardware)
+        return compute_raster_record(&r->compute, &r->counters, drawn, phase, s, to, error);
+    shared_targets shared = {&r->counters, &r->shadow_image};
+    return hardware_raster_record(&r->hardware, shared, drawn, phase, s, to, figures, error);
+}
+
+trl_status raster_record_camera(const raster *r, const geometry *drawn, const shot *s, recorder *to,
+                                trl_picture *figures, trl_error *error) {
+    figures->compute_raster = !r->in_hardware;
+    figures->draw_calls = 0;
+    TRY(record_phase(r, drawn, PHASE_LARGE, s, to, figures, error));
+    for (uint32_t phase = PHASE_LARGE + 1; phase < CAMERA_PHASES; phase++) {
+        if (!drawn->props->of_pass[FIRST_CAMERA_LIST + phase].blocks.count)
+            continue;
+        TRY(pyramids_record_camera(&r->pyramids, to, error));
+        TRY(record_phase(r, drawn, phase, s, to, figures, error));
+    }
+    return TRL_OK;
+}
+
+trl_status raster_record_shadows(const raster *r, const geometry *drawn, const shot *s,
+                                 recorder *to, trl_picture *figures, trl_error *error) {
+    if (!s->cascades.count)
+        return TRL_OK;
+    if (drawn->props->of_pass[0].occlusion)
+        TRY(pyramids_record_receivers(&r->pyramids, s, to, error));
+    TRY(record_phase(r, drawn, PHASE_SHADOW, s, to, figures, error));
+    if (s->embedded && !r->in_hardware) {
+        record_image_copy(to, &r->shadow_image, &r->compute.shadow_maps, s->cascades.count);
+        record_time(to, TRL_PASS_SHADOWS);
+    }
+    return TRL_OK;
+}
+
+/* A view's rows give pixels, and a host's columns give clip space, from -1 to 1. */
+static trl_cascade cascade_for_host(const cascade *c, VkImageView layer) {
+    const gpu_view *v = &c->view;
+    float to_clip = 2 / v->size.x;
+    return (trl_cascade){.view = layer,
+                         .matrix = {{{v->x.x * to_clip, v->y.x * to_clip, v->z.x, 0},
+                                     {v->x.y * to_clip, v->y.y * to_clip, v->z.y, 0},
+                                     {v->x.z * to_clip, v->y.z * to_clip, v->z.z, 0},
+                                     {v->x.w * to_clip - 1, v->y.w * to_clip - 1, v->z.w, 1}}},
+                         .centre = {c->sphere.centre.x, c->sphere.centre.y, c->sphere.centre.z},
+                         .radius = c->sphere.radius,
+                         .texel = v->pixel_size};
+}
+
+trl_shadow_maps raster_shadow_maps(const raster *r, const shot *s) {
+    const allocation *held = &r->shadow_image.held;
+    trl_shadow_maps maps = {.image = held->image,
+                            .view = held->view,
+                            .side = held->shape.width,
+                            .count = s->cascades.count,
+                            .metres_per_depth = SHADOW_RANGE};
+    vector_store(s->eye, maps.origin);
+    for (uint32_t k = 0; k < maps.count; k++)
+        maps.cascades[k] = cascade_for_host(&s->cascades.items[k], held->layers[k]);
+    return maps;
+}
+
+trl_status raster_record_counters(const raster *r, allocation *readback, recorder *to,
+                                  trl_error *error) {
+    TRY(commands_fit_readback(&to->gpu->commands, readback, sizeof(gpu_counters), error));
+    record_readback(to, readback, 0, &r->counters, sizeof(gpu_counters));
+    return TRL_OK;
+}
+
+bool raster_read_counters(raster *r, const allocation *readback, trl_picture *figures) {
+    gpu_counters counted;
+    memcpy(&counted, readback->mapped, sizeof counted);
+    figures->instances_drawn += counted.instances;
+    figures->triangles += (uint64_t)counted.triangles_high << 32 | counted.triangles_low;
+    compute_raster_grow(&r->compute, &counted);
+    return counted.runs_needed || counted.large_needed;
+}

@@ -1,0 +1,47 @@
+/* The two things that the parts add to together: a frame's features, and its constants. This is the
+ * only file that includes the folders that come after its own. */
+#ifndef VULKAN_SHOT_FRAME_TYPES_H
+#define VULKAN_SHOT_FRAME_TYPES_H
+
+#include "vulkan/air/air_types.h"
+#include "vulkan/ground/ground_types.h"
+#include "vulkan/models/models_types.h"
+#include "vulkan/picture/picture_types.h"
+#include "vulkan/props/props_types.h"
+#include "vulkan/raster/raster_types.h"
+#include "vulkan/shot/shot_types.h"
+#include "vulkan/water/water_types.h"
+
+/* Each part's NAME_features says which of its own a frame has. Shaders test them with HAS(), and
+ * are compiled without the code that a frame does not need. */
+#define FEATURE_RELIEF (1u << 0) /* ground */
+#define FEATURE_CRATERS (1u << 1)
+#define FEATURE_REGOLITH (1u << 2)
+#define FEATURE_CANOPY (1u << 3)
+#define FEATURE_GROUND_TEXTURES (1u << 4)
+#define FEATURE_PROPS (1u << 5)    /* props */
+#define FEATURE_HARDWARE (1u << 6) /* raster */
+#define FEATURE_SHADOWS (1u << 7)
+#define FEATURE_SHADOW_IMAGE (1u << 8) /* shadows are read from the depth image, not the buffer */
+#define FEATURE_ATMOSPHERE (1u << 9)   /* air */
+#define FEATURE_OCEAN (1u << 10)       /* water */
+#define FEATURE_SHOW (1u << 11)        /* picture */
+#define FEATURE_IDS (1u << 12)
+#define FEATURE_RADIANCE (1u << 13)
+#define FEATURE_HALF_RADIANCE (1u << 14)
+#define FEATURE_MOTION (1u << 15)
+
+/* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
+ * in its own member, and no other. */
+STRUCT(gpu_frame) {
+    gpu_shot shot;
+    gpu_models models;
+    gpu_ground ground;
+    gpu_props props;
+    gpu_raster raster;
+    gpu_air air;
+    gpu_water water;
+    gpu_picture picture;
+};
+
+#endif

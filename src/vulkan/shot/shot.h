@@ -1,0 +1,45 @@
+/* What every part is told of a frame: the request, the camera, the world and what was selected of
+ * it. frame.c makes it, and everywhere else it is const. */
+#ifndef VULKAN_SHOT_SHOT_H
+#define VULKAN_SHOT_SHOT_H
+
+#include "vulkan/shot/bindings.h"
+#include "vulkan/shot/cascades.h"
+#include "vulkan/shot/frame_types.h"
+
+typedef struct shot {
+    const trl_frame *frame;
+    const trl_draw *draw;
+    /* NULL on the renderer's own device. Otherwise a host gets the targets, and shares the shadow
+     * maps. */
+    const trl_recording *embedded;
+    const trl_camera *camera; /* that draws: the observer, if there is one */
+    trl_camera previous;      /* that motion is measured from */
+    vector eye;               /* the camera's world position, which the GPU's are relative to */
+    double altitude;
+    vector up; /* at the eye */
+    appearance world;
+    uint32_t features; /* FEATURE_* */
+    uint64_t number;   /* one more than the last frame's */
+
+    drawing drawn;        /* empty until the view is updated */
+    cascade_set cascades; /* only their side, until the chunks in view are listed */
+    uint32_t sample;      /* that is being recorded, from 0 */
+} shot;
+
+static inline uint64_t shot_pixels(const shot *s) {
+    return (uint64_t)s->camera->width * s->camera->height;
+}
+
+/* The size of the camera's pixels a metre away. */
+static inline float camera_pixel_size(const trl_camera *camera) {
+    return (float)(1 / greater(camera->fx, camera->fy));
+}
+
+/* How a camera sees positions that are relative to the shot's eye, shifted for the shot's sample.
+ */
+gpu_view shot_view(const shot *s, const trl_camera *camera);
+
+void shot_describe(const shot *s, gpu_shot *constants);
+
+#endif

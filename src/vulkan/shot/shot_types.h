@@ -1,0 +1,76 @@
+/* The views, the body and the sun, as C and GLSL both read them. Here and in every part, positions
+ * are metres from the eye, in world axes. */
+#ifndef VULKAN_SHOT_SHOT_TYPES_H
+#define VULKAN_SHOT_SHOT_TYPES_H
+
+#include "vulkan/gpu/shared.h"
+
+#define NEAR_PLANE 0.02
+#define MAX_CASCADES 8u
+#define ID_SKY 0u
+#define ID_GROUND 1u
+#define ID_WATER 2u
+#define ID_FIRST_LAYER 16u
+SAME_AS(NEAR_PLANE, TRL_NEAR_PLANE);
+SAME_AS(MAX_CASCADES, TRL_MAX_CASCADES);
+SAME_AS(ID_SKY, TRL_ID_SKY);
+SAME_AS(ID_GROUND, TRL_ID_GROUND);
+SAME_AS(ID_WATER, TRL_ID_WATER);
+SAME_AS(ID_FIRST_LAYER, TRL_ID_FIRST_LAYER);
+
+/* The views: the camera that draws, each shadow cascade, and the camera that culling is done for.
+ * The first and the last differ only if there is an observer. */
+#define CAMERA_VIEW 0u
+#define FIRST_CASCADE_VIEW 1u
+#define CULL_VIEW (FIRST_CASCADE_VIEW + MAX_CASCADES)
+#define VIEW_COUNT (CULL_VIEW + 1u)
+
+/* A shadow map holds metres toward the sun over this, from just behind its receivers. */
+#define SHADOW_RANGE 4e7
+
+/* The one bit of a variant that means the same in every shader: it draws into shadow maps. */
+#define VARIANT_SHADOW_PASS 1u
+
+STRUCT(gpu_view) {
+    /* The rows of its matrix. A point is at pixel (X / W, Y / W), with centres at halves, and its
+     * depth is Z / W: greater is nearer. */
+    vec4 x, y, z, w;
+    /* Pixel (x, y) looks along ray + x ray_x + y ray_y. In a cascade it starts there instead. */
+    vec3 ray;
+    float pixel_size; /* metres, where W is 1 */
+    vec3 ray_x;
+    float lod_distance; /* of a cascade: where the camera's pixels are as large as its texels */
+    vec3 ray_y;
+    float padding;
+    vec2 size; /* pixels */
+    vec2 more_padding;
+};
+WHOLE_VECTORS(gpu_view);
+
+STRUCT(gpu_sphere) {
+    vec3 centre;
+    float radius;
+};
+
+STRUCT(gpu_shot) {
+    gpu_view views[VIEW_COUNT];
+    gpu_sphere cascade_spheres[MAX_CASCADES];
+    vec3 eye;      /* from the body's centre, with z stretched so that the body is a sphere */
+    float stretch; /* equatorial over polar radius */
+    vec3 sun;      /* a unit vector toward it */
+    float altitude;
+    vec3 cull_eye;     /* where the camera that culls is */
+    float pixel_error; /* that the ground was selected for */
+    float radius;      /* of the body; 0 for flat ground */
+    float squash;      /* (polar over equatorial radius) squared */
+    float sea_level;
+    /* The power of the eye to the sea's sphere: the square of its distance from the centre, less
+     * that of the radius. It is negative under water. */
+    float sea_power;
+    uint cascade_count;
+    uint sample_index; /* from 0, of a frame with several */
+    vec2 padding;
+};
+WHOLE_VECTORS(gpu_shot);
+
+#endif

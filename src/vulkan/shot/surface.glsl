@@ -1,0 +1,64 @@
+// What the stages of shading hand to each other, and the helpers that ground and props both use to
+// make a surface.
+#ifndef VULKAN_SHOT_SURFACE_GLSL
+#define VULKAN_SHOT_SURFACE_GLSL
+
+#include "vulkan/shot/common.glsl"
+
+// What a pixel's ray meets. Light is in units where white ground that faces the sun gives 1.
+struct seen {
+    vec3 ray;     // reaches 1 m along the optical axis
+    vec3 along;   // the same, as a unit vector
+    uvec3 ids;    // as in trl_picture
+    float depth;  // metres along the optical axis; NaN for the sky
+    float range;  // metres along the ray; FAR_AWAY for the sky
+    float height; // of the ground or the prop, whether or not water covers it
+    vec3 light;   // that leaves it toward the eye
+};
+
+// The material at a point of the ground or of a prop.
+struct surface {
+    vec3 albedo, normal;
+    vec3 facet; // the triangle's own normal, on the sun's side for anything thin
+    vec3 emissive;
+    float roughness, metallic, translucency;
+    float height;
+};
+
+// For the debugging views.
+struct debug_marks {
+    float level;       // of a chunk, or the LOD of a prop
+    float edge_pixels; // to the triangle's nearest edge
+};
+const float NO_EDGE = 9.0;
+
+// How many pixels a point with weights `w` is from its triangle's nearest edge.
+float edge_pixels(vec3 a, vec3 b, vec3 c, vec3 w) {
+    vec4 clip_a = project(CAMERA_VIEW, a);
+    vec4 clip_b = project(CAMERA_VIEW, b);
+    vec4 clip_c = project(CAMERA_VIEW, c);
+    vec2 u = clip_b.xy / clip_b.w - clip_a.xy / clip_a.w;
+    vec2 v = clip_c.xy / clip_c.w - clip_a.xy / clip_a.w;
+    vec3 away = w * abs(u.x * v.y - u.y * v.x) / vec3(length(v - u), length(v), length(u));
+    return min(away.x, min(away.y, away.z));
+}
+
+// The barycentric weights where a ray from the eye meets the plane of the triangle with the corner
+// `a` and the edges `u` and `v`.
+vec3 weights_on(vec3 a, vec3 u, vec3 v, vec3 ray) {
+    const float LEAST_VOLUME = 1e-30;
+    // Measured from the ray's closest approach to the triangle, where floats are small.
+    vec3 from = ray * (dot(a, ray) / dot(ray, ray)) - a;
+    float volume = dot(ray, cross(u, v));
+    vec2 w = vec2(dot(ray, cross(from, v)), dot(ray, cross(u, from)));
+    w /= abs(volume) > LEAST_VOLUME ? volume : LEAST_VOLUME;
+    return vec3(1.0 - w.x - w.y, w);
+}
+
+// Snapping can put a pixel just outside its triangle, and far outside one seen edge on.
+vec3 inside_triangle(vec3 w) {
+    w = clamp(w, 0.0, 2.0);
+    return w / max(w.x + w.y + w.z, 1e-9);
+}
+
+#endif

@@ -1,0 +1,34 @@
+#include "vulkan/water/water.h"
+
+#define GRAVITY 9.81      /* metres a second squared */
+#define LONGEST_WAVE 70.0 /* metres */
+#define WAVE_RATIO 0.745  /* of each one's length to the last's */
+#define WAVE_SEED 5
+
+/* The waves' directions are random, and lean this much toward one of the world's. */
+#define PREVAILING_SHARE 0.6
+static const vector prevailing = {0.6, 0.64, 0.48};
+
+uint32_t water_features(const appearance *world) {
+    return world->environment->ocean ? FEATURE_OCEAN : 0;
+}
+
+void water_describe(const shot *s, gpu_water *constants) {
+    if (!(s->features & FEATURE_OCEAN))
+        return;
+    constants->wave_height = (float)s->world.environment->wave_height;
+    uint64_t random = WAVE_SEED;
+    double wavelength = LONGEST_WAVE;
+    for (uint32_t k = 0; k < WAVES; k++) {
+        vector direction =
+            normalised(add_scaled(random_direction(&random), prevailing, PREVAILING_SHARE));
+        /* The phase comes from the vector as it is rounded, so that waves hold still as the eye
+         * moves. */
+        vec3 number = vec3_of(scaled(direction, 2 * PI / wavelength));
+        double frequency = sqrt(GRAVITY * 2 * PI / wavelength); /* in deep water */
+        double phase =
+            dot((vector){number.x, number.y, number.z}, s->eye) - frequency * s->draw->time;
+        constants->waves[k] = (gpu_wave){number, (float)fmod(phase, 2 * PI)};
+        wavelength *= WAVE_RATIO;
+    }
+}

@@ -1,0 +1,70 @@
+/* What a renderer may know of a world and a view. It is the only header of this folder that
+ * src/vulkan includes. The functions are inline, since the core exports only trl_*; that is why the
+ * two libraries must be of one version. */
+#ifndef WORLD_DRAWING_H
+#define WORLD_DRAWING_H
+
+#include "world/world.h"
+
+/* What a view has selected. It lasts until the view's next update. */
+typedef struct drawing {
+    const sight *sight;
+    const terrain *terrain;    /* its leaves, roots and new chunks */
+    const plan_batch *batches; /* every one that is resident, in view or not */
+    size_t batch_count;
+    uint64_t batches_revision; /* the same while they are; 0 if they are of this frame alone */
+    double coarsening;         /* as in trl_plan */
+} drawing;
+
+/* What a world looks like. It lasts until the world's next change. */
+typedef struct appearance {
+    const trl_body *body;
+    const face_set *faces;
+    const relief *land, *detail;
+    const trl_environment *environment;
+    const ground_texture *ground_textures; /* by trl_ground_material */
+    const prop_set *props;
+    trl_cover cover;
+    bool edited; /* the ground may have holes */
+} appearance;
+
+static inline drawing view_drawing(const trl_view *view) {
+    return (drawing){.sight = &view->sight,
+                     .terrain = &view->terrain,
+                     .batches = view->batches.items,
+                     .batch_count = view->batches.count,
+                     .batches_revision = view->gathered,
+                     .coarsening = view->plan.coarsening};
+}
+
+static inline appearance world_appearance(const trl_world *world) {
+    return (appearance){.body = &world->ground.body,
+                        .faces = &world->faces,
+                        .land = &world->ground.land,
+                        .detail = &world->ground.detail,
+                        .environment = &world->environment,
+                        .ground_textures = world->ground_textures,
+                        .props = &world->props,
+                        .cover = world->cover,
+                        .edited = world->ground.edits.revision != 0};
+}
+
+static inline const trl_host *world_host(const trl_world *world) {
+    return &world->host;
+}
+
+static inline job_pool *world_workers(const trl_world *world) {
+    return world->jobs;
+}
+
+/* Its plans then leave out their lists of chunks and clusters, which view_drawing replaces. */
+static inline void view_skip_public_lists(trl_view *view) {
+    view->inside_renderer = true;
+}
+
+/* The next update empties the chunk cache, and gives it this many slots. */
+static inline void view_resize(trl_view *view, uint32_t slots) {
+    view->slots_wanted = slots;
+}
+
+#endif
