@@ -12,9 +12,14 @@ static void check_silence(void) {
     CHECK(!atomic_exchange(&complaints, 0), "the validation layer objected");
 }
 
+const trl_host *complaining_host(void) {
+    static const trl_host host = {.struct_size = sizeof host, .log = complain};
+    return &host;
+}
+
 trl_world *quiet_world(trl_body body, trl_relief relief, const trl_source *elevation) {
     trl_world_desc desc = {.struct_size = sizeof desc,
-                           .host = &(trl_host){.struct_size = sizeof(trl_host), .log = complain},
+                           .host = complaining_host(),
                            .body = body,
                            .relief = relief,
                            .seed = 1,

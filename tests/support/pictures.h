@@ -8,7 +8,10 @@
 
 #define ALL_OUTPUTS (TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH | TRL_OUTPUT_IDS | TRL_OUTPUT_RADIANCE)
 
-/* A world whose log fails the test at the next picture, with shadows off. Takes up to one layer. */
+/* A host whose log fails the test at the next picture, if it is told of an error. */
+const trl_host *complaining_host(void);
+
+/* A world with that host, and with shadows off. Takes up to one layer. */
 trl_world *quiet_world(trl_body body, trl_relief relief, const trl_source *elevation);
 trl_world *formula_world(trl_body body, formula *f);
 void set_effects(trl_world *world, bool shadows, bool ocean, bool atmosphere);
