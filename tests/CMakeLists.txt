@@ -9,7 +9,6 @@ terrella_options(test-support)
 target_link_libraries(test-support PUBLIC terrella-base terrella-core terrella-vulkan-objects
                       terrella-io-objects PkgConfig::TERRELLA_GDAL PkgConfig::CMOCKA)
 target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(test-support SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/shaders)
 set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real rasters and models; tests that need them are skipped where they are absent")
 target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
@@ -47,8 +46,9 @@ endforeach()
 
 terrella_test(cli-view xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)
 
-# Outsiders' programs cannot load instrumented libraries.
+# These gain nothing from a sanitizer, and outsiders' programs cannot load instrumented libraries.
 if(NOT TERRELLA_SANITIZE)
+  terrella_test(shader-layouts ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/layouts.sh)
   foreach(name api core deb git installed)
     terrella_test(package-${name} ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
   endforeach()

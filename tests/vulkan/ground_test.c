@@ -184,21 +184,32 @@ static double no_height(double x, double y) {
     return (void)x, (void)y, 0;
 }
 
-static trl_status red_and_blue(void *user, const trl_window *window, void *cells,
+/* From west to east. The last is there to tell the channels apart. */
+#define STRIPES 5
+#define STRIPE_CELLS 12
+static const uint8_t stripes[STRIPES][4] = {
+    {0, 0, 0, 255}, {90, 0, 0, 255}, {188, 0, 0, 255}, {255, 0, 0, 255}, {0, 0, 137, 255}};
+
+static trl_status read_stripes(void *user, const trl_window *window, void *cells,
                                trl_error *error) {
-    (void)user, (void)error;
+    (void)user;
+    (void)error;
     for (size_t k = 0; k < (size_t)window->width * window->height; k++)
-        memcpy((uint8_t *)cells + 4 * k,
-               window->x + k % window->width < 32 ? (uint8_t[]){188, 0, 0, 255}
-                                                  : (uint8_t[]){0, 0, 137, 255},
+        memcpy((uint8_t *)cells + 4 * k, stripes[(window->x + k % window->width) / STRIPE_CELLS],
                4);
     return TRL_OK;
 }
 
+/* IEC 61966-2-1, above its toe. */
+static double decoded(uint8_t srgb) {
+    return pow((srgb / 255.0 + 0.055) / 1.055, 2.4);
+}
+
+/* Whatever lights the ground, radiance is linear in albedo. So black and white give the scale. */
 TEST(imagery_is_draped_in_place_and_decoded_from_srgb) {
-    formula f = formula_around(no_height, 0, 0, 64, 1000);
+    formula f = formula_around(no_height, 0, 0, STRIPES * STRIPE_CELLS, 1000);
     trl_source imagery = formula_source(&f);
-    imagery.read = red_and_blue;
+    imagery.read = read_stripes;
     trl_world *world;
     OK(trl_world_create(&(trl_world_desc){.struct_size = sizeof(trl_world_desc),
                                           .imagery = &imagery,
@@ -206,14 +217,25 @@ TEST(imagery_is_draped_in_place_and_decoded_from_srgb) {
                         &world, &error));
     set_effects(world, false, false, false);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
-    trl_frame frame = shot_of(world, 64, 36, (double[]){0, 0}, 3e4, 0, -90);
+    /* A pixel to a cell, from so high that the stripes are all seen from straight above. */
+    const double height = 2e6;
+    trl_frame frame = shot_of(world, STRIPES * STRIPE_CELLS, 3, (double[]){0, 0}, height, 0, -90);
+    frame.camera.fx = height / 1000;
+    frame.camera.fy = height / 1000;
     frame.sun[2] = 1;
-    const float *west = draw(renderer, frame)->radiance + (size_t)3 * (18 * 64 + 16),
-                *east = west + (size_t)3 * 32;
-    /* 188 and 137 are a half and a quarter; the sky adds an eighth to red and a fifth to blue. */
-    NEAR(west[0], 0.5 * 1.135, 0.02);
-    NEAR(east[2], 0.25 * 1.21, 0.02);
-    assert_true(west[2] < 0.01 && east[0] < 0.01);
+    const trl_picture *p = draw(renderer, frame);
+    vector light[STRIPES];
+    for (size_t k = 0; k < STRIPES; k++)
+        light[k] =
+            vector_of_floats(p->radiance + 3 * (p->width + k * STRIPE_CELLS + STRIPE_CELLS / 2));
+
+    double black = light[0].x;
+    double white = light[3].x - black;
+    for (size_t k = 1; k <= 2; k++)
+        NEAR((light[k].x - black) / white, decoded(stripes[k][0]), 0.001);
+    /* The header promises 1 for white that faces the sun, and the sky can only add to that. */
+    assert_true(black < 0.01 && white >= 1);
+    assert_true(light[3].z < 0.01 && light[4].x < 0.01 && light[4].z >= decoded(stripes[4][2]));
     finish(renderer, world);
 }
 
