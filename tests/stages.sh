@@ -6,7 +6,7 @@
 #   release   GCC: the packages, the manual, and the quick tests
 #   address   Clang, with AddressSanitizer and UBSan: every test program, and the fuzzers
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
-#   lint      clang-format, clang-tidy and shellcheck
+#   lint      clang-format, clang-tidy, shellcheck, and the direction of includes
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cores=$(nproc)
@@ -46,11 +46,13 @@ thread() {
 
 lint() {
   local folders=(include src cli tests examples)
-  find "${folders[@]}" -name '*.[ch]' -exec clang-format --dry-run --Werror {} +
+  ./dev format --dry-run --Werror
+  tests/lint/layers.sh
+  tests/lint/layers_refuses.sh
   grep -rlZ '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
   # The analyser tries unvisited code first, and spends most of its default 225,000 steps a function
   # going over it again. It gets one file a run, as it misjudges va_list in any after the first.
-  find "${folders[@]}" -name '*.c' -print0 |
+  find "${folders[@]}" \( -name '*.c' -o -name '*.cpp' \) -print0 |
     xargs -0 -P "$cores" -n 1 clang-tidy -p build/address --quiet \
       --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=50000} 2> >(grep -Ev 'warnings? generated' >&2)
 }
