@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Runs the manual, and the examples in the command's help, against an installation.
 
-    check.py BUILD [PLACE]    PLACE, such as docs/data.md, picks some of it
+    check.py BUILD [PLACE]    PLACE, such as docs/tables.md, picks some of it
 """
 
 import json
