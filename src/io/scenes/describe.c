@@ -1,11 +1,10 @@
 /* Saying what was understood of a file. */
 #include "io/common/bodies.h"
 #include "io/common/text.h"
-#include "io/models/model.h"
 #include "io/rasters/raster.h"
+#include "io/scenes/report.h"
 #include "io/scenes/scene.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,26 +12,11 @@
 #define SURVEY_TASK "reading every cell"
 #define JSON_DIGITS 12
 
-typedef struct report {
-    void (*line)(void *user, const char *text);
-    void *user;
-    const trl_host *host;
-} report;
-
 /* Of a raster's values as they are stored. */
 typedef struct survey {
     float low, high;
     unsigned long long voids;
 } survey;
-
-static void PRINTF_LIKE(2) say(const report *to, const char *format, ...) {
-    char text[PATH_SIZE + 256];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    to->line(to->user, text);
-}
 
 static const char *name_of_globe(double radius) {
     if (is_same_body(radius, TRL_EARTH_RADIUS))
@@ -127,37 +111,6 @@ static trl_status describe_raster(const report *to, const trl_scene_desc *scene,
     say(to, "cell size: %.6g m", source->cell_size);
     trl_status status = is_imagery ? TRL_OK : say_heights(to, file, error);
     source->release(source->user);
-    return status;
-}
-
-static void say_part(const report *to, const model_part *part) {
-    say(to, "material \"%s\": %zu triangles%s%s%s%s%s", part->name, part->indices.count / 3,
-        part->albedo.pixels ? ", colour map" : "", part->normal_map.pixels ? ", normal map" : "",
-        part->surface_map.pixels ? ", roughness and metal map" : "",
-        part->material.alpha_cutoff > 0 ? ", cut out" : "",
-        part->material.flags & TRL_MATERIAL_TWO_SIDED ? ", two-sided" : "");
-}
-
-static void say_model(const report *to, const model_file *model) {
-    size_t triangles = 0;
-    for (size_t k = 0; k < model->parts.count; k++)
-        triangles += model->parts.items[k].indices.count / 3;
-    vector size = subtract(model->bounds.high, model->bounds.low);
-    say(to, "%s: model, %zu triangles", model->name, triangles);
-    say(to, "size: %.4g m wide, %.4g m deep, %.4g m high", size.x, size.y, size.z);
-    say(to, "up axis: %c; unit: %g m", model->up, model->unit);
-    for (size_t k = 0; k < model->parts.count; k++)
-        if (model->parts.items[k].indices.count)
-            say_part(to, &model->parts.items[k]);
-}
-
-static trl_status describe_model(const report *to, const char *name, trl_error *error) {
-    model_file model = {.host = to->host};
-    trl_model_file_desc desc = {.file = name};
-    trl_status status = model_file_read(&model, &desc, error);
-    if (status == TRL_OK)
-        say_model(to, &model);
-    model_file_free(&model);
     return status;
 }
 
