@@ -7,11 +7,11 @@ terrella_objects(terrella-io-objects src/io)
 target_link_libraries(terrella-io-objects PUBLIC PkgConfig::TERRELLA_FORMATS
                       PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY})
 
-# GDAL and Assimp bring over a hundred libraries with them, so each is opened at its first use.
-foreach(module gdal assimp)
-  string(TOUPPER ${module} name)
+# Compiles against the pkg-config `module`, whose `library` is opened at its first use. C gets its
+# path as NAME_LIBRARY.
+macro(terrella_loaded_library name module library)
   pkg_check_modules(TERRELLA_${name} REQUIRED IMPORTED_TARGET ${module})
-  find_library(TERRELLA_${name}_FILE ${module} HINTS ${TERRELLA_${name}_LIBRARY_DIRS} REQUIRED)
+  find_library(TERRELLA_${name}_FILE ${library} HINTS ${TERRELLA_${name}_LIBRARY_DIRS} REQUIRED)
   execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${TERRELLA_${name}_FILE} OUTPUT_VARIABLE headers)
   if(NOT headers MATCHES "SONAME +([^ \n]+)")
     message(FATAL_ERROR "${TERRELLA_${name}_FILE} is not a shared library with a soname")
@@ -20,6 +20,11 @@ foreach(module gdal assimp)
   target_compile_definitions(terrella-io-objects PRIVATE ${name}_LIBRARY="${folder}/${CMAKE_MATCH_1}")
   list(APPEND TERRELLA_LOADED_LIBRARIES ${folder}/${CMAKE_MATCH_1})
   target_include_directories(terrella-io-objects SYSTEM PUBLIC ${TERRELLA_${name}_INCLUDE_DIRS})
-endforeach()
+endmacro()
+
+# GDAL and Assimp bring over a hundred libraries with them, and most runs need none of these.
+terrella_loaded_library(GDAL gdal gdal)
+terrella_loaded_library(ASSIMP assimp assimp)
+terrella_loaded_library(OPENEXR OpenEXR OpenEXRCore)
 
 terrella_library(terrella-io terrella-io-objects "Rasters, models, scenes, tables and pictures")

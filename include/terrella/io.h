@@ -47,6 +47,17 @@ typedef struct trl_raster_desc {
     bool big_endian;
     uint32_t size[2]; /* columns and rows; {0, 0}: square */
     const char *type; /* "uint8", "uint16" (the default), "int16", "int32" or "float32" */
+
+    /* What the stored values mean. A height is stored * scale + offset, in `unit`; for imagery that
+     * is linear light. */
+    const double *scale, *offset; /* NULL: the file's */
+    const char *variable;         /* of a netCDF or HDF file; NULL: chosen by its names */
+    const char *encoding;         /* of heights in colours: "terrarium" or "terrain-rgb"; or NULL */
+
+    /* For imagery. */
+    uint32_t
+        bands[4]; /* from 1: red, green, blue and perhaps alpha, or one grey; zeros: the file's */
+    double white; /* the stored value that is white; 0: found from the file */
 } trl_raster_desc;
 
 /* Fills in `source`, which must start from TRL_INIT(trl_source). The file stays open until the
@@ -61,7 +72,7 @@ TRL_API trl_status trl_raster_open(const trl_raster_desc *desc, trl_source *sour
 typedef struct trl_model_file_desc {
     size_t struct_size;
     const trl_host *host;
-    const char *file;              /* glTF, GLB, OBJ or FBX */
+    const char *file;              /* glTF, GLB, OBJ, FBX, PLY, STL or COLLADA */
     double size;                   /* rescales it to this height; 0: as it is */
     const char *up;                /* "x", "y" or "z"; NULL: what the format or the file says */
     int32_t lod_levels;            /* as in trl_mesh_desc */
@@ -69,6 +80,7 @@ typedef struct trl_model_file_desc {
     const float *switch_distances; /* as in trl_mesh_desc */
     const char *const *lod_files;  /* authored LODs, with the same materials */
     size_t lod_file_count;
+    bool without_vertex_colours; /* for a file that keeps other data in them */
 } trl_model_file_desc;
 
 /* Reads the file and hands it to trl_world_add_model, so it changes the world as that does. */
@@ -121,7 +133,7 @@ typedef struct trl_table trl_table;
 typedef enum trl_table_kind {
     TRL_TABLE_POINTS,    /* at */
     TRL_TABLE_RAYS,      /* at, alt, heading, pitch */
-    TRL_TABLE_INSTANCES, /* at; perhaps alt, heading, scale */
+    TRL_TABLE_INSTANCES, /* at; perhaps alt or above, heading, pitch, roll, scale */
     TRL_TABLE_PATH /* at, alt or above, heading, pitch and perhaps roll; or position and rotation.
                       Perhaps time and sun */
 } trl_table_kind;
