@@ -1,4 +1,5 @@
 /* Saying what was understood of a file. */
+#include "base/maths.h"
 #include "io/common/bodies.h"
 #include "io/common/text.h"
 #include "io/rasters/raster.h"
