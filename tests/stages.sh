@@ -6,6 +6,8 @@
 #   release   GCC: the packages, the manual, and the quick tests
 #   address   Clang, with AddressSanitizer and UBSan: every test program, and the fuzzers
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
+#   newer     GCC, with unsigned char: every test program, on conda-forge's newest libraries and
+#             software driver. It runs only when it is named
 #   lint      clang-format, clang-tidy, shellcheck, and the direction of includes
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -44,6 +46,37 @@ thread() {
   run_tests build/thread --label-regex workers
 }
 
+# environment FOLDER PACKAGE... installs them there from conda-forge, unless that has been done.
+environment() {
+  [[ $(cat "$1/asked-for" 2>/dev/null) != "${*:2}" ]] || return 0
+  command -v micromamba >/dev/null || { echo "The stage newer needs micromamba on the PATH" >&2 && return 1; }
+  micromamba create --yes --quiet --prefix "$1" --override-channels -c conda-forge "${@:2}"
+  echo "${*:2}" >"$1/asked-for"
+}
+
+# The newest GDAL and the newest Mesa cannot be solved together, so each has an environment.
+configure_newer() {
+  local home=${TERRELLA_NEWER:-$PWD/build/conda}
+  local libraries=$home/libraries driver=$home/driver
+  environment "$libraries" 'libgdal-core>=3.13' libgdal-{netcdf,hdf4,hdf5,jp2openjpeg} 'assimp>=6' \
+    'meshoptimizer>=1' draco openexr zlib
+  environment "$driver" 'mesa-lavapipe>=26' 'vulkan-validation-layers>=1.4' libvulkan-loader
+  export GDAL_DATA=$libraries/share/gdal GDAL_DRIVER_PATH=$libraries/lib/gdalplugins
+  export PROJ_DATA=$libraries/share/proj
+  export VK_DRIVER_FILES=$driver/share/vulkan/icd.d VK_LAYER_PATH=$driver/share/vulkan/explicit_layer.d
+  # An old-style RPATH also serves what is loaded later, and leaves the tools that tests run alone.
+  local link="-L$libraries/lib -Wl,--disable-new-dtags,-rpath,$libraries/lib:$driver/lib"
+  configure build/newer -DCMAKE_PREFIX_PATH="$libraries" -DCMAKE_{C,CXX}_FLAGS=-funsigned-char \
+    -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="$link"
+}
+
+newer() {
+  configure_newer
+  make_targets build/newer
+  # The packages and the manual are Debian's.
+  run_tests build/newer --exclude-regex '^(package-|manual$|cli-view$)'
+}
+
 lint() {
   local folders=(include src cli tests examples)
   ./dev format --dry-run --Werror
@@ -66,7 +99,7 @@ fi
 (($#)) || set -- lint release address thread
 failed=()
 for stage in "$@"; do
-  [[ $stage =~ ^(lint|release|address|thread)$ ]] || { echo "There is no stage $stage" >&2 && exit 2; }
+  [[ $stage =~ ^(lint|release|address|thread|newer)$ ]] || { echo "There is no stage $stage" >&2 && exit 2; }
 done
 
 # The lint runs behind the rest, in whatever time they leave a core idle.
