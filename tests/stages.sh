@@ -46,35 +46,34 @@ thread() {
   run_tests build/thread --label-regex workers
 }
 
-# environment FOLDER PACKAGE... installs them there from conda-forge, unless that has been done.
-environment() {
-  [[ $(cat "$1/asked-for" 2>/dev/null) != "${*:2}" ]] || return 0
-  command -v micromamba >/dev/null || { echo "The stage newer needs micromamba on the PATH" >&2 && return 1; }
-  micromamba create --yes --quiet --prefix "$1" --override-channels -c conda-forge "${@:2}"
-  echo "${*:2}" >"$1/asked-for"
-}
-
-# The newest GDAL and the newest Mesa cannot be solved together, so each has an environment.
-configure_newer() {
-  local home=${TERRELLA_NEWER:-$PWD/build/conda}
-  local libraries=$home/libraries driver=$home/driver
-  environment "$libraries" 'libgdal-core>=3.13' libgdal-{netcdf,hdf4,hdf5,jp2openjpeg} 'assimp>=6' \
-    'meshoptimizer>=1' draco openexr zlib
-  environment "$driver" 'mesa-lavapipe>=26' 'vulkan-validation-layers>=1.4' libvulkan-loader
-  export GDAL_DATA=$libraries/share/gdal GDAL_DRIVER_PATH=$libraries/lib/gdalplugins
-  export PROJ_DATA=$libraries/share/proj
-  export VK_DRIVER_FILES=$driver/share/vulkan/icd.d VK_LAYER_PATH=$driver/share/vulkan/explicit_layer.d
+# configure_conda NAME PACKAGE... installs them from conda-forge, unless that has been done, and sets up
+# build/NAME and this shell to use them.
+configure_conda() {
+  local prefix=${TERRELLA_NEWER:-$PWD/build/conda}/$1
+  if [[ $(cat "$prefix/asked-for" 2>/dev/null) != "${*:2}" ]]; then
+    command -v micromamba >/dev/null || { echo "The stage newer needs micromamba on the PATH" >&2 && exit 1; }
+    micromamba create --yes --prefix "$prefix" --override-channels -c conda-forge "${@:2}" >/dev/null
+    echo "${*:2}" >"$prefix/asked-for"
+  fi
+  export GDAL_DATA=$prefix/share/gdal GDAL_DRIVER_PATH=$prefix/lib/gdalplugins PROJ_DATA=$prefix/share/proj
+  export VK_DRIVER_FILES=$prefix/share/vulkan/icd.d VK_LAYER_PATH=$prefix/share/vulkan/explicit_layer.d
   # An old-style RPATH also serves what is loaded later, and leaves the tools that tests run alone.
-  local link="-L$libraries/lib -Wl,--disable-new-dtags,-rpath,$libraries/lib:$driver/lib"
-  configure build/newer -DCMAKE_PREFIX_PATH="$libraries" -DCMAKE_{C,CXX}_FLAGS=-funsigned-char \
-    -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="$link"
+  configure "build/$1" -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_{C,CXX}_FLAGS=-funsigned-char \
+    -DCMAKE_{EXE,SHARED}_LINKER_FLAGS="-L$prefix/lib -Wl,--disable-new-dtags,-rpath,$prefix/lib"
 }
+newest=('assimp>=6' 'meshoptimizer>=1' draco openexr zlib 'mesa-lavapipe>=26' 'vulkan-validation-layers>=1.4' libvulkan-loader)
+configure_newer() { configure_conda newer 'libgdal-core>=3.12' libgdal-{netcdf,hdf4,hdf5,jp2openjpeg} "${newest[@]}"; }
+# GDAL's plugins can lag behind it, and some users lack them, so the newest is also tried alone.
+configure_bare_gdal() { configure_conda bare-gdal 'libgdal-core>=3.13' "${newest[@]}"; }
 
+# The packages, the manual and the window are Debian's, and are left out.
 newer() {
   configure_newer
   make_targets build/newer
-  # The packages and the manual are Debian's.
   run_tests build/newer --exclude-regex '^(package-|manual$|cli-view$)'
+  configure_bare_gdal
+  make_targets build/bare-gdal
+  run_tests build/bare-gdal --tests-regex '^(io-|cli-)' --exclude-regex '^cli-view$'
 }
 
 lint() {
