@@ -33,7 +33,9 @@ float canopy_density(gpu_canopy c, ground_facts g, float degrees_of_slope, float
     // Each vector is for the broad, the middle and the fine clumps.
     vec3 p = turned / c.clump_size;
     vec3 sizes = c.clump_size * vec3(CLUMP_BROAD, 1.0, CLUMP_FINE);
-    vec3 shown = smoothstep(CLUMP_SHOWS.x, CLUMP_SHOWS.y, g.texel / sizes);
+    vec3 texels = g.texel / sizes;
+    vec3 shown =
+        vec3(ramp(CLUMP_SHOWS, texels.x), ramp(CLUMP_SHOWS, texels.y), ramp(CLUMP_SHOWS, texels.z));
     if (density > 0.0 && shown.x > 0.0 && c.clumping > 0.0) {
         vec3 noise = vec3(site_noise(p / CLUMP_BROAD, c.seed), site_noise(p.yzx, c.seed + 1u),
                           site_noise(p / CLUMP_FINE, c.seed + 2u));

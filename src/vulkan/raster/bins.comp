@@ -12,7 +12,7 @@ layout(local_size_x = THREADS) in;
 PUSH_CONSTANTS(bins_push);
 
 BUFFER(bin_list, gpu_bin, 16, restrict);
-#define BIN bin_list(frame.raster.bins).at[gl_WorkGroupID.x]
+#define BIN bin_list(frame.raster.bins).at[group_index()]
 
 shared uint starts[THREADS];
 
@@ -36,6 +36,8 @@ void claim_range() {
 }
 
 void main() {
+    if (group_index() >= push.bin_count)
+        return;
     words_out counts = words_out(frame.raster.block_counts);
     uint thread = gl_LocalInvocationIndex;
     uint lod = BIN.lod;

@@ -94,7 +94,9 @@ trl_status bins_record(const hardware_bins *b, const gpu_buffer *counters, const
     TRY(record_dispatch(to, cull_shader(shadow), PUSH(culling), each_block, error));
     record_in_turn(to);
 
-    bins_push summing = {.first_block = culling.first_block, .block_count = culling.block_count};
+    bins_push summing = {.bin_count = b->count,
+                         .first_block = culling.first_block,
+                         .block_count = culling.block_count};
     TRY(record_dispatch(to, prefix_sum, PUSH(summing), groups_of(b->count), error));
 
     culling.step = CULL_STEP_LIST;

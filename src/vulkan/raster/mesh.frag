@@ -1,25 +1,10 @@
 #version 460
-// The identity of a mesh's triangle. With VARIANT_CUTOUTS it tests alpha, and also culls back
-// faces, since mirrored instances share a draw with others.
-#include "vulkan/shot/common.glsl"
+// The identity of a mesh's triangle, for the camera.
+#include "vulkan/raster/mesh_fragment.glsl"
 
-#include "vulkan/models/atlas.glsl"
-#include "vulkan/models/meshes.glsl"
-
-layout(location = 0) in vec2 uv;
-layout(location = 1, component = 0) flat in uint first_id;
-layout(location = 1, component = 1) flat in uint part;
-layout(location = 2, component = 0) flat in float mipmap;
-layout(location = 2, component = 1) flat in float faces;
 layout(location = 0) out uint id;
 
 void main() {
-    if (IS(VARIANT_CUTOUTS)) {
-        float threshold = cutout_threshold(part);
-        if (faces == (gl_FrontFacing ? -1.0 : 1.0))
-            discard;
-        if (threshold > 0.0 && sample_atlas(PART(part).albedo, uv, mipmap).a < threshold)
-            discard;
-    }
+    test_fragment();
     id = first_id + gl_PrimitiveID;
 }

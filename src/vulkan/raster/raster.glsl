@@ -166,8 +166,9 @@ void draw_small(raster_target target, ivec2 p, ivec2 q, ivec2 r, mat3x4 at_corne
     // An edge crosses the row at x = row * to_zero. These push those on the other side out of
     // reach.
     vec3 to_zero = -1.0 / mix(across, vec3(NEARLY_LEVEL), equal(e.step_x, ivec3(0)));
-    vec3 unless_right = mix(vec3(0.0), vec3(FAR_AWAY), lessThan(to_zero, vec3(0.0)));
-    vec3 unless_left = unless_right - FAR_AWAY;
+    bvec3 is_left = lessThan(to_zero, vec3(0.0));
+    vec3 unless_right = mix(vec3(0.0), vec3(FAR_AWAY), is_left);
+    vec3 unless_left = mix(vec3(-FAR_AWAY), vec3(0.0), is_left);
 
     // The varyings are base + slopes * the functions of the edges opposite q and r.
     float unit = float(SUBPIXELS) / float(area * turn);

@@ -2,10 +2,13 @@
 
 #include "vulkan/raster/impostor.frag.h"
 #include "vulkan/raster/impostor.vert.h"
+#include "vulkan/raster/impostor_shadow.frag.h"
 #include "vulkan/raster/mesh.frag.h"
 #include "vulkan/raster/mesh.vert.h"
+#include "vulkan/raster/mesh_shadow.frag.h"
 #include "vulkan/raster/terrain.frag.h"
 #include "vulkan/raster/terrain.vert.h"
+#include "vulkan/raster/terrain_shadow.frag.h"
 
 #define ID_FORMAT VK_FORMAT_R32_UINT
 
@@ -16,18 +19,19 @@ typedef struct drawn_kind {
     program for_camera, for_cut_shadow, for_solid_shadow;
 } drawn_kind;
 
-#define DRAWN_KIND(vertices, fragments)                                                            \
+#define DRAWN_KIND(vertices, fragments, shadow_fragments)                                          \
     {                                                                                              \
         .for_camera = {.vertex = SHADER_CODE(vertices),                                            \
                        .fragment = SHADER_CODE(fragments),                                         \
                        .colour_format = ID_FORMAT},                                                \
-        .for_cut_shadow = {.vertex = SHADER_CODE(vertices), .fragment = SHADER_CODE(fragments)},   \
+        .for_cut_shadow = {.vertex = SHADER_CODE(vertices),                                        \
+                           .fragment = SHADER_CODE(shadow_fragments)},                             \
         .for_solid_shadow = {.vertex = SHADER_CODE(vertices)},                                     \
     }
 
-static const drawn_kind chunks = DRAWN_KIND(terrain_vert, terrain_frag);
-static const drawn_kind meshes = DRAWN_KIND(mesh_vert, mesh_frag);
-static const drawn_kind impostors = DRAWN_KIND(impostor_vert, impostor_frag);
+static const drawn_kind chunks = DRAWN_KIND(terrain_vert, terrain_frag, terrain_shadow_frag);
+static const drawn_kind meshes = DRAWN_KIND(mesh_vert, mesh_frag, mesh_shadow_frag);
+static const drawn_kind impostors = DRAWN_KIND(impostor_vert, impostor_frag, impostor_shadow_frag);
 
 static shader shader_for(const drawn_kind *kind, const geometry *drawn, bool shadow, bool cut) {
     uint32_t variant = 0;

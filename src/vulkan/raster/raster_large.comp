@@ -64,15 +64,20 @@ raster_target load_triangle(triangle_source source) {
 const int CLIP_PLANES = 5; // the near plane, and the four of the guard band
 const int MOST_CORNERS = 3 + CLIP_PLANES;
 
+// A type of its own, since Debian 12's glslc gives a shared array the stride of any array of the
+// same type in a buffer, which is not valid.
+struct ring_corner {
+    vec4 clip;
+    vec2 uv;
+};
+
 // What is left of the triangle before and after a plane. The two swap at each.
-shared vec4 ring[2][MOST_CORNERS];
-shared vec2 ring_uvs[2][MOST_CORNERS];
+shared ring_corner ring[2][MOST_CORNERS];
 shared int ring_size;
 const int LAST_RING = CLIP_PLANES % 2;
 
 void add_corner(int to, inout int count, vec4 corner, vec2 uv) {
-    ring[to][count] = corner;
-    ring_uvs[to][count] = uv;
+    ring[to][count] = ring_corner(corner, uv);
     count++;
 }
 
@@ -82,10 +87,10 @@ int clip_against(vec4 plane, int from, int size) {
     int count = 0;
     for (int k = 0; k < size; k++) {
         int next = k + 1 < size ? k + 1 : 0;
-        vec4 a = ring[from][k];
-        vec4 b = ring[from][next];
-        vec2 a_uv = ring_uvs[from][k];
-        vec2 b_uv = ring_uvs[from][next];
+        vec4 a = ring[from][k].clip;
+        vec4 b = ring[from][next].clip;
+        vec2 a_uv = ring[from][k].uv;
+        vec2 b_uv = ring[from][next].uv;
         precise float here = dot(plane, a);
         precise float there = dot(plane, b);
         if (here >= 0.0 && count < MOST_CORNERS)
@@ -107,8 +112,7 @@ vec4 clip_plane(int k) {
 
 void clip() {
     [[unroll]] for (int k = 0; k < 3; k++) {
-        ring[0][k] = corners[k];
-        ring_uvs[0][k] = uvs[k];
+        ring[0][k] = ring_corner(corners[k], uvs[k]);
     }
     int size = 3;
     [[dont_unroll]] for (int k = 0; k < CLIP_PLANES; k++) {
@@ -183,8 +187,11 @@ void draw_entry(large_entry entry) {
     barrier();
     // What is left is drawn as a fan.
     for (int k = 2; k < ring_size; k++) {
-        corners = mat3x4(ring[LAST_RING][0], ring[LAST_RING][k - 1], ring[LAST_RING][k]);
-        uvs = mat3x2(ring_uvs[LAST_RING][0], ring_uvs[LAST_RING][k - 1], ring_uvs[LAST_RING][k]);
+        ring_corner a = ring[LAST_RING][0];
+        ring_corner b = ring[LAST_RING][k - 1];
+        ring_corner c = ring[LAST_RING][k];
+        corners = mat3x4(a.clip, b.clip, c.clip);
+        uvs = mat3x2(a.uv, b.uv, c.uv);
         draw_piece(target, tile);
     }
     barrier();

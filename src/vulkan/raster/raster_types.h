@@ -107,6 +107,7 @@ STRUCT(cull_bins_push) {
 };
 
 STRUCT(bins_push) {
+    uint bin_count;
     uint first_block, block_count;
 };
 

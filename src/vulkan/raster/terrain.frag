@@ -1,17 +1,10 @@
 #version 460
-// The identity of a chunk's triangle. With VARIANT_CUTOUTS it leaves out the holes.
-#include "vulkan/shot/common.glsl"
+// The identity of a chunk's triangle, for the camera.
+#include "vulkan/raster/terrain_fragment.glsl"
 
-#include "vulkan/ground/terrain.glsl"
-
-layout(location = 0) in vec2 weights;
-layout(location = 1, component = 0) flat in uint first_id;
-layout(location = 1, component = 1) flat in uint slot;
-layout(location = 1, component = 2) flat in uint has_holes;
 layout(location = 0) out uint id;
 
 void main() {
-    if (IS(VARIANT_CUTOUTS) && has_holes != 0u && in_hole(slot, weights))
-        discard;
+    test_fragment();
     id = first_id + gl_PrimitiveID;
 }

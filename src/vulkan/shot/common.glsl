@@ -78,9 +78,11 @@ float saturate(float x) {
     return clamp(x, 0.0, 1.0);
 }
 
-// Goes smoothly from 0 where `x` is at edges.x to 1 where it is at edges.y.
+// Goes smoothly from 0 where `x` is at edges.x to 1 where it is at edges.y. They may fall, for
+// which smoothstep alone is undefined.
 float ramp(vec2 edges, float x) {
-    return smoothstep(edges.x, edges.y, x);
+    float way = edges.x < edges.y ? 1.0 : -1.0;
+    return smoothstep(way * edges.x, way * edges.y, way * x);
 }
 
 // From values.x at 0 to values.y at 1.
