@@ -50,7 +50,7 @@ static trl_renderer *renderer_shaped_for(trl_world *world, bool software) {
 }
 
 static double terraces(double lon, double lat) {
-    return 300 + 40 * sin(lon * 700) + 25 * cos(lat * 900);
+    return 2600 + 40 * sin(lon * 700) + 25 * cos(lat * 900);
 }
 
 TEST(both_shapes_of_the_realize_shader_make_the_same_ground) {

@@ -133,7 +133,8 @@ static void add_checked_texture(trl_world *world) {
 
 static void add_builtin(trl_world *world, const char *name, double x, double y, double scale) {
     trl_model model;
-    trl_builtin_desc desc = {.struct_size = sizeof desc, .name = name};
+    /* With no LODs, whose triangles depend on the version of meshoptimizer. */
+    trl_builtin_desc desc = {.struct_size = sizeof desc, .name = name, .lod_levels = 1};
     OK(trl_world_add_builtin_model(world, &desc, &model, &error));
     double height = world_height(world, x, y);
     add_one(world, model,
