@@ -18,6 +18,9 @@
 /* With props, the pool starts with between these shares of the free memory. */
 #define LEAST_POOL_SHARE 0.5
 #define MOST_POOL_SHARE 0.75
+#define DEFAULT_CHUNKS_PER_UPDATE 512u
+/* Under a cap, one update's new chunks may take a thirtieth of it: one for each so many bytes. */
+#define CAP_BYTES_PER_NEW_CHUNK 2.4e6
 #define MOST_DRY_RUN_SLOTS (1u << 20)
 #define SPARE_DRY_RUN_SLOTS 64u
 
@@ -25,18 +28,28 @@ static uint32_t whole_siblings(uint64_t slots) {
     return (uint32_t)(slots / SIBLINGS * SIBLINGS);
 }
 
-/* Bytes of everything but the pool's slots. */
-static uint64_t other_needs(const trl_renderer *r) {
+/* Never too few for the roots. */
+static uint32_t chunks_per_update(const trl_renderer *r, uint64_t cap) {
+    uint32_t chunks = DEFAULT_CHUNKS_PER_UPDATE;
+    if (r->desc.chunks_per_update)
+        chunks = r->desc.chunks_per_update;
+    else if (cap)
+        chunks = (uint32_t)lesser((double)cap / CAP_BYTES_PER_NEW_CHUNK, chunks);
+    return MAX(chunks, TRL_GLOBE_FACES);
+}
+
+/* Bytes of everything but the pool's slots, under a cap of so many. */
+static uint64_t other_needs(const trl_renderer *r, uint64_t cap) {
     const chunk_pool *pool = &r->ground.pool;
     return memory_needed(&r->gpu.memory) - chunk_pool_needed(pool) +
-           chunk_pool_input_bytes(pool, r->desc.chunks_per_update) + MEBIBYTE;
+           chunk_pool_input_bytes(pool, chunks_per_update(r, cap)) + MEBIBYTE;
 }
 
 static uint32_t slots_that_fit(const trl_renderer *r) {
     uint64_t slots = chunk_pool_most_slots(&r->gpu.device);
     uint64_t cap = r->gpu.memory.cap;
     if (cap) {
-        uint64_t free_bytes = cap - MIN(cap, other_needs(r));
+        uint64_t free_bytes = cap - MIN(cap, other_needs(r, cap));
         slots = MIN(slots, free_bytes / PADDED_SLOT_BYTES);
     }
     return whole_siblings(slots);
@@ -71,7 +84,7 @@ trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
     }
     trl_view_desc desc = {.struct_size = sizeof desc,
                           .chunk_slots = pool->slots,
-                          .chunks_per_update = r->desc.chunks_per_update};
+                          .chunks_per_update = chunks_per_update(r, r->gpu.memory.cap)};
     TRY(trl_view_create(r->world, &desc, &r->view, error));
     view_skip_public_lists(r->view);
     return TRL_OK;
@@ -83,9 +96,12 @@ static trl_status over_budget(const trl_renderer *r, size_t slots, trl_error *er
         return FAIL(error, TRL_ERROR_LIMIT,
                     "the frame needs %zu chunks, more than %s can hold; raise the pixel error",
                     slots, r->gpu.device.info.name);
-    uint64_t needed = other_needs(r) + (MAX(slots, FEWEST_SLOTS) + SIBLINGS) * PADDED_SLOT_BYTES;
-    needed = MAX(needed, cap);
-    needed += needed / 32; /* for queues that turn out to need more */
+    /* A larger cap brings larger updates, which need a little more again. */
+    uint64_t pool_bytes = (MAX(slots, FEWEST_SLOTS) + SIBLINGS) * PADDED_SLOT_BYTES;
+    uint64_t needed = cap;
+    while (other_needs(r, needed) + pool_bytes > needed)
+        needed = other_needs(r, needed) + pool_bytes;
+    needed += needed / 16; /* for queues that turn out to need more, and those updates again */
     return FAIL(
         error, TRL_ERROR_BUDGET,
         "the frame needs %u MiB of GPU memory at this size and pixel error, but may take only %llu",
@@ -94,10 +110,10 @@ static trl_status over_budget(const trl_renderer *r, size_t slots, trl_error *er
 
 /* The view's cache is too small for a settled frame that needs so many slots. */
 static trl_status make_room(trl_renderer *r, size_t needed, bool *dry_run, trl_error *error) {
-    if (*dry_run || needed >= MOST_DRY_RUN_SLOTS)
+    if (needed >= MOST_DRY_RUN_SLOTS)
         return over_budget(r, needed, error);
     uint32_t fit = slots_that_fit(r);
-    *dry_run = needed > fit;
+    *dry_run |= needed > fit;
     r->chunks_lost = *dry_run;
     if (!*dry_run)
         return resize_pool(r, MIN(needed + needed / 4, fit), error);
@@ -189,8 +205,12 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
         TRY(commands_open(&r->gpu.commands, error));
         TRY(frame_need_lists(r, error));
 
-        uint32_t fit = slots_that_fit(r);
         size_t least = settle ? MAX(plan->chunks_needed, FEWEST_SLOTS) : FEWEST_SLOTS;
+        if (memory->cap && slots_that_fit(r) < least && !r->shot.short_of_memory) {
+            r->shot.short_of_memory = true;
+            TRY(frame_need_lists(r, error));
+        }
+        uint32_t fit = slots_that_fit(r);
         if (dry_run || fit < least)
             return over_budget(r, least, error);
         if (!memory->cap || memory_needed(memory) <= memory->cap)

@@ -177,6 +177,12 @@ trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
 static trl_status record_next_sample(trl_renderer *r, recorder *to, trl_error *error) {
     const geometry drawn = geometry_of(r);
     shot *s = &r->shot;
+    /* A submission of its own, since a driver's watchdog may reset a GPU that spends two seconds on
+     * one. */
+    if (gpu_may_submit(&r->gpu)) {
+        TRY(recorder_flush(to, error));
+        keep_submitted_work(r);
+    }
     record_alongside(to);
     TRY(raster_record_uploads(&r->raster, &drawn, s, to, error));
     record_constants(r, to);

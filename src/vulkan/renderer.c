@@ -3,10 +3,6 @@
 
 #include <string.h>
 
-#define DEFAULT_CHUNKS_PER_UPDATE 512u
-/* Under a cap, one update's new chunks may take a thirtieth of it: one for each so many bytes. */
-#define CAP_BYTES_PER_NEW_CHUNK 2.4e6
-
 #define KIND_OF_BINDING(name, number, kind) [number] = (kind),
 static const binding_kind binding_kinds[] = {BINDINGS(KIND_OF_BINDING)};
 _Static_assert(COUNT_OF(binding_kinds) <= MAX_BINDINGS, "there are too many bindings");
@@ -20,16 +16,6 @@ const char *trl_pass_name(trl_pass pass) {
     return (size_t)pass < COUNT_OF(names) ? names[pass] : NULL;
 }
 
-/* Never too few for the roots. */
-static uint32_t chunks_per_update(const trl_renderer_desc *desc) {
-    uint32_t chunks = DEFAULT_CHUNKS_PER_UPDATE;
-    if (desc->chunks_per_update)
-        chunks = desc->chunks_per_update;
-    else if (desc->memory)
-        chunks = (uint32_t)lesser((double)desc->memory / CAP_BYTES_PER_NEW_CHUNK, chunks);
-    return MAX(chunks, TRL_GLOBE_FACES);
-}
-
 static trl_status open_renderer(trl_renderer *r, const trl_vulkan_device *lent,
                                 const trl_renderer_desc *desc, trl_error *error) {
     TRY(DESC_READ(trl_renderer_desc, &r->desc, desc, error));
@@ -37,7 +23,6 @@ static trl_status open_renderer(trl_renderer *r, const trl_vulkan_device *lent,
         (unsigned)r->desc.instancing > TRL_INSTANCING_CLUSTER)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the kind of rasteriser or of instancing is unknown");
-    r->desc.chunks_per_update = chunks_per_update(&r->desc);
     gpu_desc wanted = {.host = world_host(r->world),
                        .jobs = world_workers(r->world),
                        .options = &r->desc,

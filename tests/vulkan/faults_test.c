@@ -1,6 +1,7 @@
 /* A driver that runs out of memory, or loses its device. The validation layer reports any object
  * that is left when a device is destroyed. */
 #include "support/stand_in.h"
+#include "vulkan/gpu/device_choice.h"
 #include "vulkan/renderer.h"
 
 static trl_frame small_shot(const trl_world *world, uint32_t width) {
@@ -90,6 +91,84 @@ TEST(a_lost_device_is_an_error_from_then_on_and_teardown_finishes) {
     }
 }
 
+TEST(each_sample_is_a_submission_and_a_failure_among_them_costs_no_ground) {
+    enum { SAMPLES = 6 };
+    const trl_draw many = {.struct_size = sizeof many, .outputs = ALL_OUTPUTS, .samples = SAMPLES};
+    trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = small_shot(world, 24);
+    const trl_picture *p;
+    OK(trl_renderer_render(renderer, &frame, &many, &p, &error));
+    trl_picture *wanted = keep(p);
+    uint64_t before = renderer->gpu.commands.serial;
+    OK(trl_renderer_render(renderer, &frame, &many, &p, &error));
+    assert_int_equal(renderer->gpu.commands.serial - before, SAMPLES);
+    finish(renderer, NULL);
+
+    /* By the fifth sample, the staging memory of the frame's chunks has been used again. */
+    renderer = renderer_of(world, COMPUTE);
+    watch_functions(&renderer->gpu.device.vk);
+    watch.failure = VK_ERROR_OUT_OF_HOST_MEMORY;
+    watch.queue_only = true;
+    watch.countdown = 7;
+    FAILS(trl_renderer_render(renderer, &frame, &many, &p, &error), TRL_ERROR_MEMORY, "memory");
+    OK(trl_renderer_render(renderer, &frame, &many, &p, &error));
+    assert_true(identical(p, wanted));
+    free(wanted);
+    finish(renderer, world);
+}
+
+/* A machine with an old GPU, and then the real device posing as a software driver. */
+static device real_device;
+static char old_gpu;
+static char warning[512];
+
+static VkResult list_both(VkInstance instance, uint32_t *count, VkPhysicalDevice *all) {
+    (void)instance;
+    *count = 2;
+    all[0] = (VkPhysicalDevice)&old_gpu;
+    all[1] = real_device.physical;
+    return VK_SUCCESS;
+}
+
+static void properties_of_either(VkPhysicalDevice physical,
+                                 VkPhysicalDeviceProperties *properties) {
+    real_device.vk.GetPhysicalDeviceProperties(real_device.physical, properties);
+    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_CPU;
+    if (physical == real_device.physical)
+        return;
+    properties->deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
+    properties->apiVersion = VK_API_VERSION_1_1;
+    snprintf(properties->deviceName, sizeof properties->deviceName, "The old GPU");
+}
+
+static void memory_of_either(VkPhysicalDevice physical, VkPhysicalDeviceMemoryProperties *memory) {
+    (void)physical;
+    *memory = real_device.memory;
+}
+
+static void keep_warning(void *user, trl_log_level level, const char *message) {
+    (void)user;
+    if (level == TRL_LOG_WARNING)
+        snprintf(warning, sizeof warning, "%s", message);
+}
+
+TEST(a_refused_gpu_is_named_when_a_software_driver_takes_over) {
+    const trl_host host = {.struct_size = sizeof host, .log = keep_warning};
+    OK(device_open(&real_device, &host, &(trl_renderer_desc){0}, &error));
+    device d = real_device;
+    d.vk.EnumeratePhysicalDevices = list_both;
+    d.vk.GetPhysicalDeviceProperties = properties_of_either;
+    d.vk.GetPhysicalDeviceMemoryProperties = memory_of_either;
+    warning[0] = 0;
+    OK(device_choose(&d, &(trl_renderer_desc){.choose_gpu = true, .gpu = 1}, &error));
+    assert_string_equal(warning, "");
+    OK(device_choose(&d, &(trl_renderer_desc){0}, &error));
+    CHECK(strstr(warning, "The old GPU lacks Vulkan 1.3"), "it said: %s", warning);
+    assert_ptr_equal(d.physical, real_device.physical);
+    device_close(&real_device);
+}
+
 static size_t cached_bytes(const device *d, const char *folder, char *file, size_t size) {
     pipeline_cache cache = {0};
     OK(pipeline_cache_open(&cache, d, folder, &error));
@@ -123,6 +202,8 @@ int main(void) {
         cmocka_unit_test(
             each_call_that_fails_while_a_renderer_is_made_or_first_records_leaves_nothing),
         cmocka_unit_test(a_lost_device_is_an_error_from_then_on_and_teardown_finishes),
+        cmocka_unit_test(each_sample_is_a_submission_and_a_failure_among_them_costs_no_ground),
+        cmocka_unit_test(a_refused_gpu_is_named_when_a_software_driver_takes_over),
         cmocka_unit_test(the_pipeline_cache_is_kept_and_a_damaged_one_is_not_given_to_the_driver)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,6 +133,40 @@ TEST(a_frame_that_does_not_fit_says_how_much_it_needs_or_streams_coarser) {
     finish(unlimited, NULL), finish(enough, NULL), finish(small, world);
 }
 
+/* The mebibytes that it asks for, or 0 if it fits. */
+static uint64_t asked_for(trl_world *world, uint64_t mebibytes, const trl_frame *frame) {
+    trl_renderer *renderer =
+        renderer_of(world, (trl_renderer_desc){.memory = mebibytes * MEBIBYTE});
+    const trl_picture *p;
+    trl_error error = {0};
+    trl_status status = trl_renderer_render(renderer, frame, NULL, &p, &error);
+    const char *said = strstr(error.message, "needs ");
+    CHECK(status == TRL_OK || (status == TRL_ERROR_BUDGET && said), "%s", error.message);
+    finish(renderer, NULL);
+    return status == TRL_OK ? 0 : strtoull(said + strlen("needs "), NULL, 10);
+}
+
+TEST(the_memory_that_a_forest_asks_for_is_enough_however_little_it_had) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_model cube = world_cube(world);
+    trl_scatter_desc scatter = {.struct_size = sizeof scatter,
+                                .models = &cube,
+                                .model_count = 1,
+                                .per_km2 = 150000,
+                                .cull_distance = 1000};
+    OK(trl_world_add_scatter(world, &scatter, NULL, &error));
+    trl_frame frame = shot_of(world, 64, 36, (double[]){0, 0}, 20, 0, -5);
+    /* Too little even for the smallest pool, and then too little only for the instances. */
+    const uint64_t caps[] = {1, 16};
+    for (size_t k = 0; k < COUNT_OF(caps); k++) {
+        uint64_t needed = asked_for(world, caps[k], &frame);
+        assert_true(needed > caps[k]);
+        assert_int_equal(asked_for(world, needed, &frame), 0);
+        assert_int_not_equal(asked_for(world, needed * 3 / 4, &frame), 0);
+    }
+    finish(NULL, world);
+}
+
 TEST(frames_in_flight_equal_frames_drawn_one_at_a_time) {
     formula f = formula_global(hills, 512);
     trl_world *world = formula_world(EARTH_BODY, &f);
@@ -183,6 +217,7 @@ int main(void) {
         cmocka_unit_test(memory_levels_off_over_thousands_of_poses_in_a_forest),
         cmocka_unit_test(a_frame_that_does_not_fit_says_how_much_it_needs_or_streams_coarser),
         cmocka_unit_test(motion_follows_the_last_frame_but_not_its_jitter_nor_into_a_settled_frame),
+        cmocka_unit_test(the_memory_that_a_forest_asks_for_is_enough_however_little_it_had),
         cmocka_unit_test(frames_in_flight_equal_frames_drawn_one_at_a_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -143,6 +143,19 @@ static uint32_t best_of(device *d, const VkPhysicalDevice *all, uint32_t count) 
     return best;
 }
 
+/* Otherwise a user would wonder why drawing is so slow. */
+static void warn_of_refused_gpus(device *d, const VkPhysicalDevice *all, uint32_t count,
+                                 uint32_t chosen) {
+    if (examine(d, all[chosen], NULL) != RANK_SOFTWARE)
+        return;
+    for (uint32_t k = 0; k < count; k++)
+        if (examine(d, all[k], NULL) == RANK_UNUSABLE && !d->info.software)
+            host_log(d->host, TRL_LOG_WARNING,
+                     "%s lacks %s, so a software driver draws instead, far more slowly; a newer "
+                     "driver for that GPU may have it",
+                     d->info.name, d->info.missing);
+}
+
 trl_status device_choose(device *d, const trl_renderer_desc *desc, trl_error *error) {
     VkPhysicalDevice all[MAX_GPUS];
     uint32_t count;
@@ -152,6 +165,8 @@ trl_status device_choose(device *d, const trl_renderer_desc *desc, trl_error *er
         return FAIL(error, TRL_ERROR_DEVICE,
                     "there is no GPU %u; they are numbered from 0, and this machine has %u", chosen,
                     count);
+    if (!desc->choose_gpu)
+        warn_of_refused_gpus(d, all, count, chosen);
     return accept(d, all[chosen], NULL, desc, error);
 }
 

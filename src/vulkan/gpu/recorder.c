@@ -66,6 +66,16 @@ void recorder_take_back(recorder *to, VkCommandBuffer commands) {
     bind_afresh(to);
 }
 
+trl_status recorder_flush(recorder *to, trl_error *error) {
+    gpu *g = to->gpu;
+    TRY(commands_submit(&g->commands, error));
+    TRY(commands_open(&g->commands, error));
+    to->unfenced = false;
+    to->set = descriptors_write(&g->descriptors, &g->memory);
+    bind_afresh(to);
+    return TRL_OK;
+}
+
 trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error) {
     if (to->timer)
         timer_stop(to->timer, &to->gpu->commands, ended);

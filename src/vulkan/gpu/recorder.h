@@ -64,6 +64,9 @@ void recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer);
 void recorder_hand_over(recorder *to);
 void recorder_take_back(recorder *to, VkCommandBuffer commands);
 
+/* Submits what is recorded so far, and goes on in a new submission. Not on a host's device. */
+trl_status recorder_flush(recorder *to, trl_error *error);
+
 /* Stops the timer, giving its last stretch to `ended`, and submits. */
 trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error);
 

@@ -139,5 +139,6 @@ uint64_t cull_batches(batch_array *batches, const cluster_lists *lists, const sh
         bytes += b->bytes;
     }
     double allowed = greater((double)cap * INSTANCE_SHARE, (double)cap - ROOM_FOR_THE_REST);
-    return cap && (double)bytes > allowed ? keep_fewer(batches, s, allowed, figures) : bytes;
+    bool too_many = s->short_of_memory || (cap && (double)bytes > allowed);
+    return too_many ? keep_fewer(batches, s, allowed, figures) : bytes;
 }

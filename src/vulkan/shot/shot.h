@@ -24,6 +24,7 @@ typedef struct shot {
 
     drawing drawn;        /* empty until the view is updated */
     cascade_set cascades; /* only their side, until the chunks in view are listed */
+    bool short_of_memory; /* the frame did not fit, so parts keep only what it draws */
     uint32_t sample;      /* that is being recorded, from 0 */
 } shot;
 
