@@ -49,6 +49,7 @@ terrella_test(cli-view xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TAR
 # These gain nothing from a sanitizer, and outsiders' programs cannot load instrumented libraries.
 if(NOT TERRELLA_SANITIZE)
   terrella_test(shader-layouts ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/layouts.sh)
+  terrella_test(example-pass ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/example_pass.sh ${PROJECT_BINARY_DIR})
   foreach(name api core deb dev git installed)
     terrella_test(package-${name} ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
   endforeach()
