@@ -2,6 +2,7 @@
 
 #include "io/common/text.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,6 +33,40 @@ bool is_remote(const char *name) {
 
 bool path_exists(const char *name) {
     return access(name, F_OK) == 0;
+}
+
+/* `name` is the last part of `path`. Of several matches the least is taken, so that the order of
+ * the folder's entries does not matter. */
+static bool match_last_part(const char *path, char *name) {
+    char folder_name[PATH_SIZE];
+    snprintf(folder_name, sizeof folder_name, "%.*s.", (int)(name - path), path);
+    DIR *folder = opendir(folder_name);
+    if (!folder)
+        return false;
+    bool found = false;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strcasecmp(entry->d_name, name) != 0 || (found && strcmp(entry->d_name, name) > 0))
+            continue;
+        memcpy(name, entry->d_name, strlen(name) + 1);
+        found = true;
+    }
+    closedir(folder);
+    return found;
+}
+
+bool path_match_case(char *path) {
+    char *part = path + strspn(path, "/");
+    while (*part) {
+        char *end = part + strcspn(part, "/");
+        char separator = *end;
+        *end = 0;
+        bool found = path_exists(path) || match_last_part(path, part);
+        *end = separator;
+        if (!found)
+            return false;
+        part = end + strspn(end, "/");
+    }
+    return true;
 }
 
 trl_status path_copy(const char *name, char path[PATH_SIZE], trl_error *error) {

@@ -4,7 +4,7 @@
 
 #include "base/system.h"
 
-#define MODEL_ENDINGS ".gltf .glb .obj .fbx"
+#define MODEL_ENDINGS ".gltf .glb .obj .fbx .dae .ply .stl"
 #define JPEG_ENDINGS ".jpg .jpeg"
 
 /* `endings` is a list such as ".jpg .jpeg"; case does not matter. */
@@ -15,6 +15,10 @@ bool is_remote(const char *name);
 
 /* Whether there is a file or a folder of this name. If not, errno says why. */
 bool path_exists(const char *name);
+
+/* Changes the case of the ASCII letters in `path` to that of a file which is there, as Windows
+ * would find it. False if there is none, and then the case of some may have changed. */
+bool path_match_case(char *path);
 
 /* Both fail if the result is too long. The second gives `name` as it is if it is absolute or
  * `beside` is NULL, and otherwise takes it from the folder that `beside` is in. */
