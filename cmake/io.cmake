@@ -5,7 +5,19 @@ pkg_check_modules(TERRELLA_JANSSON REQUIRED IMPORTED_TARGET jansson)
 find_library(CSV_LIBRARY csv REQUIRED)
 terrella_objects(terrella-io-objects src/io)
 target_link_libraries(terrella-io-objects PUBLIC PkgConfig::TERRELLA_FORMATS
-                      PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY})
+                      PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
+target_include_directories(terrella-io-objects SYSTEM PUBLIC ${MESHOPTIMIZER_INCLUDE_DIR})
+
+# Draco has no C interface, so it cannot be opened at its first use as the libraries below are. Its
+# archive gives the decoder alone, which costs a run nothing until it is called.
+find_library(DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)
+find_path(DRACO_INCLUDE_DIR draco/compression/decode.h REQUIRED)
+add_library(terrella-draco STATIC src/io/models/draco_shim.cpp)
+terrella_options(terrella-draco)
+target_include_directories(terrella-draco PRIVATE include src)
+target_include_directories(terrella-draco SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
+target_link_libraries(terrella-draco PRIVATE ${DRACO_LIBRARY})
+target_link_libraries(terrella-io-objects PUBLIC terrella-draco)
 
 # Compiles against the pkg-config `module`, whose `library` is opened at its first use. C gets its
 # path as NAME_LIBRARY.

@@ -1,64 +1,5 @@
 /* Models are read correctly, or refused with the cause named. */
-#include "support/scratch.h"
-
-#include "io/models/model.h"
-
-#include <sys/stat.h>
-#include <unistd.h>
-
-static model_file model;
-
-static trl_status try_model(trl_model_file_desc desc, trl_error *error) {
-    model_file_free(&model);
-    model = (model_file){.host = scratch_host()};
-    return model_file_read(&model, &desc, error);
-}
-
-/* The nth part that has triangles, or NULL. */
-static const model_part *find_part(size_t n) {
-    for (size_t k = 0; k < model.parts.count; k++)
-        if (model.parts.items[k].indices.count && n-- == 0)
-            return &model.parts.items[k];
-    return NULL;
-}
-
-static const model_part *part(size_t n) {
-    CHECK(find_part(n), "there is no part %zu", n);
-    return find_part(n);
-}
-
-static const model_part *load(const char *file) {
-    OK(try_model((trl_model_file_desc){.file = file}, &error));
-    return part(0);
-}
-
-#define REFUSED(name, status, words)                                                               \
-    FAILS(try_model((trl_model_file_desc){.file = (name)}, &error), status, words)
-#define SAME(value, ...) NEAR(distance(value, (vector){__VA_ARGS__}), 0, 1e-4)
-
-static vector corner(const model_part *p, size_t k) {
-    return vector_of_floats(p->positions.items + (size_t)3 * p->indices.items[k]);
-}
-
-static vector extent(void) {
-    return subtract(model.bounds.high, model.bounds.low);
-}
-
-static void check_counts(size_t parts, size_t triangles) {
-    for (size_t k = 0; k < parts; k++)
-        triangles -= part(k)->indices.count / 3;
-    assert_null(find_part(parts));
-    assert_int_equal(triangles, 0);
-}
-
-static void check_normals_follow_faces(const model_part *p) {
-    for (size_t k = 0; k < p->indices.count; k++) {
-        vector a = corner(p, k / 3 * 3), b = corner(p, k / 3 * 3 + 1), c = corner(p, k / 3 * 3 + 2),
-               face = normalised(cross(subtract(b, a), subtract(c, a)));
-        SAME(vector_of_floats(p->normals.items + (size_t)3 * p->indices.items[k]), face.x, face.y,
-             face.z);
-    }
-}
+#include "io/model_files.h"
 
 /* The figures were read from the files' own accessors and vertex lists. */
 TEST(real_models_have_their_size_and_materials) {
@@ -106,62 +47,6 @@ TEST(real_models_go_into_a_world) {
         OK(trl_world_load_model(trl_scene_world(scene), &desc, &(trl_model){0}, &error));
         trl_scene_close(scene);
     }
-}
-
-/* A triangle facing +Z, and with a fourth vertex, a fold. */
-static const struct {
-    float positions[4][3], normals[4][3], colours[4][3];
-    uint16_t uvs[4][2], indices[6];
-    float shifts[2][3];
-} buffer = {{{0, 0, 0}, {1, 0, 0}, {0, 2, 0}, {0, 0, -3}},
-            {{0, 0, 1}, {0, 0, 1}, {0, 0, 1}, {0, 0, 1}},
-            {{1, 0.5f, 0.25f}, {1, 0.5f, 0.25f}, {1, 0.5f, 0.25f}, {1, 0.5f, 0.25f}},
-            {{0, 0}, {65535, 13107}, {0, 65535}, {0, 0}},
-            {0, 1, 2, 0, 2, 3},
-            {{10, 0, 0}, {0, 20, 0}}};
-
-#define TRIANGLE "'attributes': {'POSITION': 0, 'NORMAL': 1, 'TEXCOORD_0': 3}, 'indices': 4"
-#define ONE_NODE "{'mesh': 0}"
-#define TEXTURED "'textures': [{'source': 0}], 'images': [{'uri': 'a%20map.png'}], "
-
-/* Sixteen cells, of which the first column is clear. */
-static double stripes(double column, double row) {
-    return (void)row, column < 0.5 ? 0 : 200 * 4;
-}
-static double grey(double column, double row) {
-    return (void)column, (void)row, 120;
-}
-
-static void write_map(const char *name, int bands) {
-    scratch_raster(name, (fixture){4, 4, bands == 4 ? stripes : grey, .driver = "PNG",
-                                   .type = GDT_Byte, .bands = bands});
-}
-
-/* Buffer view 1 is whatever follows `buffer`. */
-static void write_json(const char *name, const char *source, size_t more, const char *primitive,
-                       const char *nodes, const char *rest) {
-    scratch_json(
-        name,
-        "{%s'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}], 'nodes': [%s],"
-        "'meshes': [{'primitives': [{%s}]}], 'buffers': [{%s'byteLength': %zu}],"
-        "'bufferViews': [{'buffer': 0, 'byteLength': 196},"
-        "  {'buffer': 0, 'byteOffset': %d, 'byteLength': %zu}], 'accessors': ["
-        "{'bufferView': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
-        "{'bufferView': 0, 'byteOffset': 48, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
-        "{'bufferView': 0, 'byteOffset': 96, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},"
-        "{'bufferView': 0, 'byteOffset': 144, 'componentType': 5123, 'normalized': true,"
-        "  'count': 4, 'type': 'VEC2'},"
-        "{'bufferView': 0, 'byteOffset': 160, 'componentType': 5123, 'count': 3, 'type': 'SCALAR'},"
-        "{'bufferView': 0, 'byteOffset': 160, 'componentType': 5123, 'count': 6, 'type': 'SCALAR'},"
-        "{'bufferView': 0, 'byteOffset': 172, 'componentType': 5126, 'count': 2, 'type': 'VEC3'},"
-        "{'bufferView': 0, 'byteOffset': 48, 'componentType': 5126, 'count': 4, 'type': 'VEC4'}]}",
-        rest, nodes, primitive, source, sizeof buffer + more, more ? 196 : 0, more ? more : 4);
-}
-
-static const char *gltf(const char *primitive, const char *nodes, const char *rest) {
-    scratch_bytes("shape.bin", &buffer, sizeof buffer);
-    write_json("shape.gltf", "'uri': 'shape.bin', ", 0, primitive, nodes, rest);
-    return "shape.gltf";
 }
 
 TEST(gltf_x_goes_east_and_minus_z_north) {
@@ -248,14 +133,6 @@ TEST(gpu_instances_are_expanded) {
     SAME(corner(p, 3), 0, 0, 40);
 }
 
-static const model_part *with_material(const char *keys) {
-    char rest[1024];
-    snprintf(rest, sizeof rest, "%s'materials': [{%s}], ", TEXTURED, keys);
-    return load(gltf(TRIANGLE ", 'material': 0", ONE_NODE, rest));
-}
-
-#define COLOUR_MAP "'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}"
-
 TEST(materials_keep_their_maps_and_factors) {
     write_map("a map.png", 3);
     const model_part *p =
@@ -324,8 +201,8 @@ TEST(a_glb_holds_its_own_texture) {
 }
 
 TEST(broken_models_name_the_cause) {
-    REFUSED(gltf(TRIANGLE, ONE_NODE, "'extensionsRequired': ['KHR_draco_mesh_compression'], "),
-            TRL_ERROR_FORMAT, "KHR_draco_mesh_compression");
+    REFUSED(gltf(TRIANGLE, ONE_NODE, "'extensionsRequired': ['KHR_texture_basisu'], "),
+            TRL_ERROR_FORMAT, "KHR_texture_basisu which is not supported; export it with PNG");
     unlink("a map.png");
     gltf(TRIANGLE ", 'material': 0", ONE_NODE, TEXTURED "'materials': [{" COLOUR_MAP "}], ");
     REFUSED("shape.gltf", TRL_ERROR_FILE, "a map.png");
@@ -374,9 +251,9 @@ TEST(fbx_has_its_own_units_and_up_axis) {
     SAME(corner(load(fbx(1, 1)), 2), 0, -3, 2);
     SAME(corner(load(fbx(2, 2.54)), 2), 0, 5.08, 7.62);
     check_normals_follow_faces(part(0));
+    OK(try_model((trl_model_file_desc){.file = "shape.fbx", .up = "y"}, &error));
+    SAME(corner(part(0), 2), 0, -7.62, 5.08);
 }
-
-#define QUAD "v 0 0 0\nv 1 0 0\nv 1 2 0\nv 0 2 0\nvt 0 0.25\n"
 
 TEST(obj_has_textures_and_opacity) {
     assert_int_equal(mkdir("maps", 0700), 0);
@@ -434,11 +311,6 @@ TEST(authored_lods_follow_their_materials) {
           "other.obj: its material \"moss\" is not in near.obj");
     lods[1] = "lines.obj";
     FAILS(try_model(desc, &error), TRL_ERROR_FORMAT, "lines.obj: it is empty");
-}
-
-static int leave(void **state) {
-    model_file_free(&model);
-    return scratch_leave(state);
 }
 
 int main(void) {

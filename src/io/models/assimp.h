@@ -12,7 +12,8 @@
 /* clang-format off */
 #define ASSIMP_FUNCTIONS(F) \
     F(aiGetErrorString) F(aiGetMaterialColor) F(aiGetMaterialFloatArray) F(aiGetMaterialString) \
-    F(aiGetMaterialTexture) F(aiImportFileEx) F(aiReleaseImport)
+    F(aiGetMaterialTexture) F(aiImportFileExWithProperties) F(aiReleaseImport) \
+    F(aiCreatePropertyStore) F(aiReleasePropertyStore) F(aiSetImportPropertyInteger)
 /* clang-format on */
 
 /* Filled in by assimp_load, and constant from then on. */
@@ -20,5 +21,8 @@ extern struct assimp_functions { ASSIMP_FUNCTIONS(LIBRARY_POINTER) } assimp;
 
 /* Thread-safe. */
 trl_status assimp_load(trl_error *error);
+
+/* `metadata` may be NULL. */
+double metadata_number(const struct aiMetadata *metadata, const char *key, double fallback);
 
 #endif

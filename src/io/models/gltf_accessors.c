@@ -1,65 +1,23 @@
-/* Reading the numbers that glTF's accessors point to, from whichever buffer holds them. */
+/* Reading the numbers that glTF's accessors point to. */
 #include "base/maths.h"
 #include "io/common/text.h"
-#include "io/gdal/functions.h"
 #include "io/models/gltf.h"
 #include "io/models/gltf_format.h"
 
 #include <string.h>
 
-#define PAST_THE_END "an accessor runs past the end of its buffer, which may be truncated"
+#define BAD_TYPE "an accessor has a type that glTF does not allow there"
 
-static trl_status decode_data_uri(const trl_host *host, const char *uri, file_bytes *decoded,
-                                  trl_error *error) {
-    TRY(gdal_load(error));
-    const char *comma = strchr(uri, ',');
-    decoded->bytes = (uint8_t *)host_string(host, comma ? comma + 1 : "");
-    if (!decoded->bytes)
-        return FAIL_MEMORY(error);
-    decoded->size = (size_t)gdal.CPLBase64DecodeInPlace(decoded->bytes);
-    return TRL_OK;
-}
+/* Elements as the file stores them. */
+typedef struct stored_elements {
+    size_t type; /* of each component */
+    size_t components;
+    size_t count;
+    const uint8_t *first;
+    size_t stride; /* bytes */
+} stored_elements;
 
-static trl_status load_buffer(const gltf_copy *copy, const json_t *buffer, file_bytes *loaded,
-                              trl_error *error) {
-    const char *uri = json_string_value(json_object_get(buffer, "uri"));
-    if (!uri)
-        return FAIL(error, TRL_ERROR_FORMAT, "a buffer has no data");
-    if (starts_with(uri, "data:"))
-        return decode_data_uri(copy->host, uri, loaded, error);
-    char path[PATH_SIZE];
-    TRY(model_neighbour(copy->name, uri, path, error));
-    TRY(file_read(copy->host, path, MAX_MODEL_FILE, loaded, error));
-    size_t stated_size = gltf_size(buffer, "byteLength");
-    if (loaded->size < stated_size)
-        return FAIL(error, TRL_ERROR_FORMAT, "%s is truncated: it has %zu of its %zu bytes", path,
-                    loaded->size, stated_size);
-    return TRL_OK;
-}
-
-/* All of the buffer that a view is of. It is loaded at its first use, and the copy owns it. */
-static trl_status buffer_of(gltf_copy *copy, const json_t *view, file_bytes *bytes,
-                            trl_error *error) {
-    const json_t *buffer = gltf_follow(copy, view, "buffer", "buffers");
-    size_t index = gltf_size(view, "buffer");
-    if (!buffer || index >= copy->buffers.count)
-        return FAIL(error, TRL_ERROR_FORMAT, "an accessor names no buffer");
-    if (index == 0 && copy->binary.bytes) {
-        *bytes = copy->binary;
-        return TRL_OK;
-    }
-    file_bytes *loaded = &copy->buffers.items[index];
-    if (!loaded->bytes)
-        TRY(load_buffer(copy, buffer, loaded, error));
-    *bytes = *loaded;
-    return TRL_OK;
-}
-
-static size_t first_byte(const json_t *accessor, const json_t *view) {
-    return gltf_size(view, "byteOffset") + gltf_size(accessor, "byteOffset");
-}
-
-/* 0 for a type that no attribute may have. */
+/* 0 for a type that glTF does not have. */
 static size_t bytes_of_component(size_t type) {
     switch (type) {
     case GLTF_BYTE:
@@ -68,6 +26,7 @@ static size_t bytes_of_component(size_t type) {
     case GLTF_SHORT:
     case GLTF_UNSIGNED_SHORT:
         return 2;
+    case GLTF_UNSIGNED_INT:
     case GLTF_FLOAT:
         return 4;
     default:
@@ -75,105 +34,151 @@ static size_t bytes_of_component(size_t type) {
     }
 }
 
-static size_t bytes_of_index(size_t type) {
-    if (type == GLTF_UNSIGNED_INT)
-        return 4;
-    return type == GLTF_UNSIGNED_SHORT ? 2 : 1;
-}
-
-/* 0 unless the accessor's type is VEC2, VEC3 or VEC4. */
-static size_t components_of(const json_t *accessor) {
-    const char *shape = json_string_value(json_object_get(accessor, "type"));
-    if (!shape || !starts_with(shape, "VEC") || shape[3] < '2' || shape[3] > '4')
+size_t gltf_components(const json_t *accessor) {
+    const char *shape = gltf_text(accessor, "type");
+    if (strcmp(shape, "SCALAR") == 0)
+        return 1;
+    if (!starts_with(shape, "VEC") || shape[3] < '2' || shape[3] > '4')
         return 0;
     return (size_t)(shape[3] - '0');
 }
 
-/* A normalised integer is a fraction of its type's greatest value. */
-static float from_integer(int value, int greatest, bool is_normalised) {
-    return is_normalised ? MAX((float)value / (float)greatest, -1) : (float)value;
+/* Fills in `first` and `stride`. `source` has a "bufferView" and a "byteOffset". */
+static trl_status locate(gltf_copy *copy, const json_t *source, stored_elements *stored,
+                         trl_error *error) {
+    size_t element_bytes = bytes_of_component(stored->type) * stored->components;
+    if (!element_bytes || (stored->components == 1 && stored->type == GLTF_FLOAT))
+        return FAIL(error, TRL_ERROR_FORMAT, BAD_TYPE);
+    file_bytes bytes;
+    TRY(gltf_view_bytes(copy, source, &bytes, error));
+    const json_t *view = gltf_follow(copy, source, "bufferView", "bufferViews");
+    stored->stride = MAX(gltf_size(view, "byteStride"), element_bytes);
+    size_t start = gltf_size(source, "byteOffset");
+    if (!stored->count || start + (stored->count - 1) * stored->stride + element_bytes > bytes.size)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "an accessor is empty, or runs past the end of its buffer view");
+    stored->first = bytes.bytes + start;
+    return TRL_OK;
 }
 
-static float read_component(const uint8_t *bytes, size_t type, bool is_normalised) {
-    union {
-        int8_t int8;
-        uint8_t uint8;
-        int16_t int16;
-        uint16_t uint16;
-        float real;
-    } value = {.real = 0};
-    memcpy(&value, bytes, bytes_of_component(type));
-    switch (type) {
-    case GLTF_BYTE:
-        return from_integer(value.int8, INT8_MAX, is_normalised);
-    case GLTF_UNSIGNED_BYTE:
-        return from_integer(value.uint8, UINT8_MAX, is_normalised);
-    case GLTF_SHORT:
-        return from_integer(value.int16, INT16_MAX, is_normalised);
-    case GLTF_UNSIGNED_SHORT:
-        return from_integer(value.uint16, UINT16_MAX, is_normalised);
-    default:
-        return value.real;
+static uint32_t read_unsigned(const uint8_t *bytes, size_t size) {
+    if (size == 1)
+        return bytes[0];
+    if (size == 2) {
+        uint16_t half;
+        memcpy(&half, bytes, sizeof half);
+        return half;
+    }
+    uint32_t whole;
+    memcpy(&whole, bytes, sizeof whole);
+    return whole;
+}
+
+static void read_element(const stored_elements *stored, size_t index, gltf_word *to) {
+    size_t size = bytes_of_component(stored->type);
+    const uint8_t *bytes = stored->first + index * stored->stride;
+    for (size_t c = 0; c < stored->components; c++) {
+        uint32_t bits = read_unsigned(bytes + c * size, size);
+        if (stored->components == 1 || stored->type == GLTF_FLOAT)
+            to[c].index = bits;
+        else if (stored->type == GLTF_BYTE)
+            to[c].real = (int8_t)bits;
+        else if (stored->type == GLTF_SHORT)
+            to[c].real = (int16_t)bits;
+        else
+            to[c].real = (float)bits;
     }
 }
 
-trl_status gltf_read_vectors(gltf_copy *copy, const json_t *accessor, size_t *components,
-                             trl_error *error) {
-    size_t type = gltf_size(accessor, "componentType");
-    size_t component_bytes = bytes_of_component(type);
-    *components = components_of(accessor);
-    if (!*components || !component_bytes)
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "an attribute's accessor has a type that glTF does not allow");
-    if (json_object_get(accessor, "sparse"))
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "sparse accessors of integers or of instances are not supported");
-    const json_t *view = gltf_follow(copy, accessor, "bufferView", "bufferViews");
-    file_bytes buffer;
-    TRY(buffer_of(copy, view, &buffer, error));
-
-    size_t count = gltf_size(accessor, "count");
-    size_t vector_bytes = component_bytes * *components;
-    size_t stride = MAX(gltf_size(view, "byteStride"), vector_bytes);
-    size_t start = first_byte(accessor, view);
-    if (!count || start + (count - 1) * stride + vector_bytes > buffer.size)
-        return FAIL(error, TRL_ERROR_FORMAT, PAST_THE_END);
-    if (!ARRAY_RESERVE(copy->host, &copy->floats, copy->floats.count + count * *components))
+trl_status gltf_new_run(gltf_copy *copy, size_t count, size_t components, gltf_run *run,
+                        trl_error *error) {
+    size_t total = copy->words.count + count * components;
+    if (total > MAX_MODEL_FILE / sizeof(gltf_word))
+        return FAIL(error, TRL_ERROR_LIMIT, "it unpacks to more than the limit of %zu MiB",
+                    MAX_MODEL_FILE / MEBIBYTE);
+    if (!ARRAY_RESERVE(copy->host, &copy->words, total))
         return FAIL_MEMORY(error);
+    *run = (gltf_run){copy->words.count, count, components};
+    copy->words.count = total;
+    return TRL_OK;
+}
 
-    bool is_normalised = json_is_true(json_object_get(accessor, "normalized"));
+/* 0 for a type that cannot be normalised. */
+static float greatest_value(size_t type) {
+    switch (type) {
+    case GLTF_BYTE:
+        return INT8_MAX;
+    case GLTF_UNSIGNED_BYTE:
+        return UINT8_MAX;
+    case GLTF_SHORT:
+        return INT16_MAX;
+    case GLTF_UNSIGNED_SHORT:
+        return UINT16_MAX;
+    default:
+        return 0;
+    }
+}
+
+void gltf_normalise(gltf_copy *copy, const json_t *accessor, gltf_run run) {
+    float greatest = greatest_value(gltf_size(accessor, "componentType"));
+    if (greatest == 0 || !json_is_true(json_object_get(accessor, "normalized")))
+        return;
+    gltf_word *words = copy->words.items + run.first_word;
+    for (size_t k = 0; k < run.count * run.components; k++)
+        words[k].real = MAX(words[k].real / greatest, -1);
+}
+
+/* A sparse accessor lists the elements that differ from its buffer view's, or from zero. */
+static trl_status apply_sparse(gltf_copy *copy, const json_t *sparse, size_t type, gltf_run run,
+                               trl_error *error) {
+    const json_t *index_source = json_object_get(sparse, "indices");
+    size_t count = gltf_size(sparse, "count");
+    stored_elements indices = {
+        .type = gltf_size(index_source, "componentType"), .components = 1, .count = count};
+    stored_elements values = {.type = type, .components = run.components, .count = count};
+    TRY(locate(copy, index_source, &indices, error));
+    TRY(locate(copy, json_object_get(sparse, "values"), &values, error));
     for (size_t k = 0; k < count; k++) {
-        const uint8_t *element = buffer.bytes + start + k * stride;
-        for (size_t c = 0; c < *components; c++)
-            copy->floats.items[copy->floats.count++] =
-                read_component(element + c * component_bytes, type, is_normalised);
+        gltf_word place;
+        read_element(&indices, k, &place);
+        if (place.index >= run.count)
+            return FAIL(error, TRL_ERROR_FORMAT,
+                        "a sparse accessor of %zu elements has the index %u", run.count,
+                        place.index);
+        read_element(&values, k, copy->words.items + run.first_word + place.index * run.components);
     }
     return TRL_OK;
 }
 
-/* Assimp drops the triangles that name a vertex which is not there, and says nothing. */
-trl_status gltf_check_indices(gltf_copy *copy, const json_t *primitive, trl_error *error) {
-    const json_t *attributes = json_object_get(primitive, "attributes");
-    const json_t *positions = gltf_follow(copy, attributes, "POSITION", "accessors");
-    const json_t *indices = gltf_follow(copy, primitive, "indices", "accessors");
-    const json_t *view = gltf_follow(copy, indices, "bufferView", "bufferViews");
-    if (!positions || !view)
-        return TRL_OK;
-    file_bytes buffer;
-    TRY(buffer_of(copy, view, &buffer, error));
-
-    size_t index_bytes = bytes_of_index(gltf_size(indices, "componentType"));
-    size_t start = first_byte(indices, view);
-    size_t end = start + gltf_size(indices, "count") * index_bytes;
-    if (end > buffer.size)
-        return FAIL(error, TRL_ERROR_FORMAT, PAST_THE_END);
-    size_t vertex_count = gltf_size(positions, "count");
-    for (size_t at = start; at < end; at += index_bytes) {
-        uint32_t index = 0;
-        memcpy(&index, buffer.bytes + at, index_bytes);
-        if (index >= vertex_count)
-            return FAIL(error, TRL_ERROR_FORMAT, "a mesh of %zu vertices has the index %u",
-                        vertex_count, index);
+static void read_all(const stored_elements *stored, gltf_word *to) {
+    size_t element_bytes = stored->components * sizeof(gltf_word);
+    if (!stored->first) {
+        memset(to, 0, stored->count * element_bytes);
+    } else if (stored->type == GLTF_FLOAT && stored->stride == element_bytes) {
+        memcpy(to, stored->first, stored->count * element_bytes);
+    } else {
+        for (size_t k = 0; k < stored->count; k++)
+            read_element(stored, k, to + k * stored->components);
     }
+}
+
+trl_status gltf_read_accessor(gltf_copy *copy, const json_t *accessor, gltf_run *run,
+                              trl_error *error) {
+    if (!accessor)
+        return FAIL(error, TRL_ERROR_FORMAT, "it names an accessor that is not there");
+    stored_elements stored = {.type = gltf_size(accessor, "componentType"),
+                              .components = gltf_components(accessor),
+                              .count = gltf_size(accessor, "count")};
+    const json_t *sparse = json_object_get(accessor, "sparse");
+    if (!stored.components)
+        return FAIL(error, TRL_ERROR_FORMAT, BAD_TYPE);
+    if (!sparse || !stored.count || json_object_get(accessor, "bufferView"))
+        TRY(locate(copy, accessor, &stored, error));
+    TRY(gltf_new_run(copy, stored.count, stored.components, run, error));
+    read_all(&stored, copy->words.items + run->first_word);
+    if (sparse)
+        TRY(apply_sparse(copy, sparse, stored.type, *run, error));
+    if (stored.components > 1)
+        gltf_normalise(copy, accessor, *run);
     return TRL_OK;
 }

@@ -14,6 +14,12 @@ enum {
     GLTF_FLOAT = 5126
 };
 
+/* A primitive's "mode". Those before these are points and lines. */
+enum { GLTF_TRIANGLES = 4, GLTF_TRIANGLE_STRIP = 5, GLTF_TRIANGLE_FAN = 6 };
+
+/* A sampler's "wrapS" and "wrapT". */
+enum { GLTF_REPEAT = 10497 };
+
 /* A buffer view's "target". */
 enum { GLTF_VERTEX_BUFFER = 34962, GLTF_INDEX_BUFFER = 34963 };
 

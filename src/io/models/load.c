@@ -1,4 +1,5 @@
 /* Handing a model file to a world. */
+#include "io/common/context.h"
 #include "io/models/model.h"
 
 /* What a trl_part_desc points to. */
@@ -7,25 +8,31 @@ typedef struct part_geometry {
     trl_authored_lod lods[TRL_MAX_LOD_LEVELS];
 } part_geometry;
 
-static trl_part_desc describe_part(const model_part *part, const trl_model_file_desc *file,
+/* `distances` is NULL if each part's are to be measured. */
+static trl_part_desc describe_part(const model_part *part, size_t later_lods,
+                                   const float *distances, const trl_model_file_desc *file,
                                    part_geometry *geometry) {
-    for (size_t k = 0; k < file->lod_file_count; k++)
-        geometry->lods[k] = (trl_authored_lod){
-            .indices = part->indices.items + part->lod_ends[k],
-            .index_count = part->lod_ends[k + 1] - part->lod_ends[k],
-            .switch_distance = file->switch_distances ? file->switch_distances[k] : 0};
-    geometry->mesh = (trl_mesh_desc){.struct_size = sizeof(trl_mesh_desc),
-                                     .positions = (const float(*)[3])part->positions.items,
-                                     .normals = (const float(*)[3])part->normals.items,
-                                     .uvs = (const float(*)[2])part->uvs.items,
-                                     .colours = (const float(*)[4])part->colours.items,
-                                     .vertex_count = part->positions.count / 3,
-                                     .indices = part->indices.items,
-                                     .index_count = part->lod_ends[0],
-                                     .lod_levels = file->lod_levels,
-                                     .switch_distances = file->switch_distances,
-                                     .lods = geometry->lods,
-                                     .lod_count = file->lod_file_count};
+    /* A mesh may not be empty, so a triangle with no area stands for nothing. */
+    static const uint32_t nothing[3] = {0, 0, 0};
+    bool comes_later = part_comes_later(part);
+    for (size_t k = 0; k < later_lods; k++)
+        geometry->lods[k] =
+            (trl_authored_lod){.indices = part->indices.items + part->lod_ends[k],
+                               .index_count = part->lod_ends[k + 1] - part->lod_ends[k],
+                               .switch_distance = distances ? distances[k] : 0};
+    geometry->mesh =
+        (trl_mesh_desc){.struct_size = sizeof(trl_mesh_desc),
+                        .positions = (const float(*)[3])part->positions.items,
+                        .normals = (const float(*)[3])part->normals.items,
+                        .uvs = (const float(*)[2])part->uvs.items,
+                        .colours = (const float(*)[4])part->colours.items,
+                        .vertex_count = part->positions.count / 3,
+                        .indices = comes_later ? nothing : part->indices.items,
+                        .index_count = comes_later ? COUNT_OF(nothing) : part->lod_ends[0],
+                        .lod_levels = file->lod_levels,
+                        .switch_distances = file->switch_distances,
+                        .lods = geometry->lods,
+                        .lod_count = later_lods};
     return (trl_part_desc){.struct_size = sizeof(trl_part_desc),
                            .mesh = &geometry->mesh,
                            .material = part->material,
@@ -36,13 +43,15 @@ static trl_part_desc describe_part(const model_part *part, const trl_model_file_
 
 /* Leaves out the parts that have no triangles, and gives how many are left. */
 static size_t describe_parts(const model_file *model, const trl_model_file_desc *file,
-                             trl_part_desc *parts, part_geometry *geometries) {
+                             const float *distances, trl_part_desc *parts,
+                             part_geometry *geometries) {
     size_t count = 0;
     for (size_t k = 0; k < model->parts.count; k++) {
         const model_part *part = &model->parts.items[k];
-        if (!part->lod_ends[0])
+        if (!part->indices.count)
             continue;
-        parts[count] = describe_part(part, file, &geometries[count]);
+        parts[count] =
+            describe_part(part, model->lod_count - 1, distances, file, &geometries[count]);
         count++;
     }
     return count;
@@ -51,6 +60,12 @@ static size_t describe_parts(const model_file *model, const trl_model_file_desc 
 static trl_status add_to_world(trl_world *world, const model_file *model,
                                const trl_model_file_desc *file, trl_model *added,
                                trl_error *error) {
+    const float *distances = file->switch_distances;
+    float measured[TRL_MAX_LOD_LEVELS];
+    if (!distances && model->lod_count > 1 && !file->lod_file_count) {
+        TRY(under_name(model_measure_lods(model, measured, error), file->file, error));
+        distances = measured;
+    }
     trl_part_desc *parts = NEW(model->host, trl_part_desc, model->parts.count);
     part_geometry *geometries = NEW(model->host, part_geometry, model->parts.count);
     trl_status status;
@@ -58,7 +73,8 @@ static trl_status add_to_world(trl_world *world, const model_file *model,
         trl_model_desc desc = {.struct_size = sizeof desc,
                                .name = file->file,
                                .parts = parts,
-                               .part_count = describe_parts(model, file, parts, geometries),
+                               .part_count =
+                                   describe_parts(model, file, distances, parts, geometries),
                                .impostor_distance = file->impostor_distance};
         status = trl_world_add_model(world, &desc, added, error);
     } else {

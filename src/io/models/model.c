@@ -2,6 +2,7 @@
 #include "io/models/model.h"
 
 #include "io/common/context.h"
+#include "io/models/nodes.h"
 
 #include <string.h>
 
@@ -27,8 +28,9 @@ static trl_status make_parts(model_file *model, trl_error *error) {
     return TRL_OK;
 }
 
-/* Notes where this LOD ends in each part. */
-static trl_status end_lod(model_file *model, size_t lod, trl_error *error) {
+/* Notes where the LOD that has just been added ends in each part. */
+static trl_status end_lod(model_file *model, trl_error *error) {
+    size_t lod = model->lod_count++;
     bool has_triangles = false;
     for (size_t k = 0; k < model->parts.count; k++) {
         model_part *part = &model->parts.items[k];
@@ -41,21 +43,51 @@ static trl_status end_lod(model_file *model, size_t lod, trl_error *error) {
     return TRL_OK;
 }
 
-static trl_status import_lod(model_file *model, model_file *level, const char *up, size_t lod,
-                             trl_error *error) {
-    TRY(model_import(level, error));
-    if (lod == 0)
-        TRY(make_parts(model, error));
-    if (level->scene->mRootNode)
-        TRY(model_flatten(model, level, up, error));
-    return end_lod(model, lod, error);
+/* How many of the LODs inside a file are wanted. Files of LODs take their place. */
+static size_t most_own_lods(const trl_model_file_desc *desc) {
+    if (desc->lod_file_count)
+        return 1;
+    return (size_t)clamp(desc->lod_levels, 1, TRL_MAX_LOD_LEVELS);
 }
 
-/* For LOD 0, `level` is the model itself. */
-static trl_status add_lod(model_file *model, model_file *level, const char *up, size_t lod,
-                          trl_error *error) {
+static trl_status import_lods(model_file *model, model_file *level, const trl_model_file_desc *desc,
+                              placement_list *placed, trl_error *error) {
+    TRY(model_import(level, error));
+    if (level == model)
+        TRY(make_parts(model, error));
+    affine root = model_root_transform(level, desc->up);
+    TRY(model_place_meshes(level, &root, placed, error));
+    size_t lod_count;
+    TRY(assign_lods(model->host, placed, &lod_count, error));
+    for (size_t lod = 0; lod < MIN(lod_count, most_own_lods(desc)); lod++) {
+        TRY(model_flatten(model, level, placed, lod, error));
+        TRY(end_lod(model, error));
+    }
+    return TRL_OK;
+}
+
+/* `level` is the model itself, or the file of one of its authored LODs. */
+static trl_status add_file(model_file *model, model_file *level, const trl_model_file_desc *desc,
+                           trl_error *error) {
     TRY(file_check(level->name, error));
-    return under_name(import_lod(model, level, up, lod, error), level->name, error);
+    placement_list placed = {0};
+    trl_status status = import_lods(model, level, desc, &placed, error);
+    ARRAY_FREE(model->host, &placed);
+    return under_name(status, level->name, error);
+}
+
+static void note_assumed_axes(const model_file *model, const trl_model_file_desc *desc) {
+    if (model->format != MODEL_PLY && model->format != MODEL_STL)
+        return;
+    if (!desc->up)
+        host_log(model->host, TRL_LOG_NOTE,
+                 "%s: its format has no up axis, so %c is assumed; \"up\" changes that",
+                 model->name, model->up);
+    if (desc->size == 0)
+        host_log(model->host, TRL_LOG_NOTE,
+                 "%s: its format has no unit, so metres are assumed, and it is %.4g m high; "
+                 "\"size\" changes that",
+                 model->name, model->bounds.high.z - model->bounds.low.z);
 }
 
 static trl_status scale_to_height(model_file *model, double wanted, trl_error *error) {
@@ -75,13 +107,15 @@ static trl_status scale_to_height(model_file *model, double wanted, trl_error *e
 
 trl_status model_file_read(model_file *model, const trl_model_file_desc *desc, trl_error *error) {
     model->name = desc->file;
+    model->without_vertex_colours = desc->without_vertex_colours;
     model->bounds = box_empty();
     TRY(check_desc(desc, error));
-    TRY(add_lod(model, model, desc->up, 0, error));
+    TRY(add_file(model, model, desc, error));
+    note_assumed_axes(model, desc);
     model_warn_of_unused(model);
     for (size_t k = 0; k < desc->lod_file_count; k++) {
         model_file level = {.host = model->host, .name = desc->lod_files[k]};
-        trl_status status = add_lod(model, &level, desc->up, k + 1, error);
+        trl_status status = add_file(model, &level, desc, error);
         model_file_free(&level);
         TRY(status);
     }
@@ -106,4 +140,5 @@ void model_file_free(model_file *model) {
     if (model->scene)
         assimp.aiReleaseImport(model->scene);
     gltf_free(&model->gltf);
+    mended_file_free(model->host, &model->mended);
 }

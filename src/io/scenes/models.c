@@ -111,7 +111,8 @@ static trl_status read_request(const trl_scene *scene, const model_keys *keys,
                                           .host = &scene->host,
                                           .file = request->path,
                                           .size = keys->size,
-                                          .up = keys->up};
+                                          .up = keys->up,
+                                          .without_vertex_colours = !keys->vertex_colours};
     TRY(count_lod_levels(keys, &request->desc.lod_levels, error));
     TRY(read_switch_distances(keys->switch_distances, request, error));
     TRY(read_lod_files(scene, keys->lods, request, error));
@@ -128,6 +129,8 @@ static trl_status make_model(const trl_scene *scene, const model_keys *keys, con
     }
     if (keys->lods || keys->up)
         return FAIL(error, TRL_ERROR_FORMAT, "a built-in model takes neither \"lods\" nor \"up\"");
+    if (!keys->vertex_colours)
+        return FAIL(error, TRL_ERROR_FORMAT, "a built-in model needs its \"vertex_colours\"");
     trl_builtin_desc builtin = {.struct_size = sizeof builtin,
                                 .name = name->text + strlen(BUILTIN),
                                 .variant = name->variant,
@@ -141,9 +144,9 @@ static trl_status make_model(const trl_scene *scene, const model_keys *keys, con
 /* All that makes the model what it is, as text for the caller to free. NULL if out of memory. */
 static char *identity_of(const model_keys *keys, const model_name *name) {
     double lod_levels = isnan(keys->lod_levels) ? ABSENT_LOD_LEVELS : keys->lod_levels;
-    json_t *all =
-        json_pack("[s i f s? f O? O? O?]", name->text, (int)name->variant, keys->size, keys->up,
-                  lod_levels, keys->switch_distances, keys->lods, keys->impostor);
+    json_t *all = json_pack("[s i f s? f O? O? O? b]", name->text, (int)name->variant, keys->size,
+                            keys->up, lod_levels, keys->switch_distances, keys->lods,
+                            keys->impostor, keys->vertex_colours);
     char *identity = all ? json_dumps(all, JSON_COMPACT) : NULL;
     json_decref(all);
     return identity;

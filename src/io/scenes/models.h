@@ -12,15 +12,17 @@ typedef struct model_keys {
     double size;
     const char *up;
     double lod_levels; /* NaN if absent */
+    bool vertex_colours;
 } model_keys;
 
-#define MODEL_KEYS_ABSENT ((model_keys){.lod_levels = NAN})
+#define MODEL_KEYS_ABSENT ((model_keys){.lod_levels = NAN, .vertex_colours = true})
 
 /* clang-format off */
 #define MODEL_FIELDS(keys) \
     REQUIRED("model", ANY, &(keys)->model), \
     OPTIONAL("size", NUMBER, &(keys)->size), \
     OPTIONAL("up", TEXT, &(keys)->up), \
+    OPTIONAL("vertex_colours", FLAG, &(keys)->vertex_colours), \
     OPTIONAL("lod_levels", NUMBER, &(keys)->lod_levels), \
     OPTIONAL("switch_distances", LIST, &(keys)->switch_distances), \
     OPTIONAL("lods", LIST, &(keys)->lods), \
