@@ -1,40 +1,36 @@
 #include "io/common/json_fields.h"
 
 #include "base/maths.h"
+#include "io/common/spelling.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
-/* Only this many characters of a key are compared, when one is suggested. */
-#define MAX_KEY_SIZE 40
+/* A key is close to another if it has at most one slip for this many letters, or one in all. */
+#define LETTERS_PER_SLIP 3
+#define MAX_SLIPS 3
 
-/* Levenshtein's distance, ignoring case. It keeps one row of the usual table. */
-static size_t edit_distance(const char *typed, const char *known) {
-    size_t known_size = MIN(strlen(known), MAX_KEY_SIZE);
-    size_t row[MAX_KEY_SIZE + 1];
-    for (size_t k = 0; k <= known_size; k++)
-        row[k] = k;
-    for (size_t i = 0; typed[i] && i < MAX_KEY_SIZE; i++) {
-        size_t diagonal = row[0];
-        row[0]++;
-        for (size_t k = 1; k <= known_size; k++) {
-            bool same = tolower((unsigned char)typed[i]) == known[k - 1];
-            size_t by_replacing = same ? diagonal : diagonal + 1;
-            size_t by_adding_or_dropping = MIN(row[k], row[k - 1]) + 1;
-            diagonal = row[k];
-            row[k] = MIN(by_replacing, by_adding_or_dropping);
+/* NULL if none is close. */
+static const char *nearest_key(const char *key, const field *fields, size_t count) {
+    const char *nearest = NULL;
+    size_t fewest_slips = SIZE_MAX;
+    for (size_t k = 0; k < count; k++) {
+        size_t slips = edit_distance(key, fields[k].key);
+        size_t letters = MAX(strlen(key), strlen(fields[k].key));
+        if (slips < fewest_slips && slips <= MAX(1, MIN(letters / LETTERS_PER_SLIP, MAX_SLIPS))) {
+            nearest = fields[k].key;
+            fewest_slips = slips;
         }
     }
-    return row[known_size];
+    return nearest;
 }
 
-static const char *nearest_key(const char *key, const field *fields, size_t count) {
-    const char *nearest = fields[0].key;
-    for (size_t k = 1; k < count; k++)
-        if (edit_distance(key, fields[k].key) < edit_distance(key, nearest))
-            nearest = fields[k].key;
-    return nearest;
+static trl_status refuse_key(const char *key, const field *fields, size_t count, trl_error *error) {
+    const char *nearest = nearest_key(key, fields, count);
+    if (!nearest)
+        return FAIL(error, TRL_ERROR_FORMAT, "unknown key \"%.80s\"", key);
+    return FAIL(error, TRL_ERROR_FORMAT, "unknown key \"%.80s\"; did you mean \"%s\"?", key,
+                nearest);
 }
 
 static bool is_known_key(const char *key, const field *fields, size_t count) {
@@ -128,8 +124,7 @@ trl_status read_fields(json_t *object, const field *fields, size_t count, trl_er
     for (void *item = json_object_iter(object); item; item = json_object_iter_next(object, item)) {
         const char *key = json_object_iter_key(item);
         if (!is_known_key(key, fields, count))
-            return FAIL(error, TRL_ERROR_FORMAT, "unknown key \"%.80s\"; did you mean \"%s\"?", key,
-                        nearest_key(key, fields, count));
+            return refuse_key(key, fields, count, error);
     }
     for (size_t k = 0; k < count; k++)
         TRY(read_field(json_object_get(object, fields[k].key), fields[k], error));
