@@ -23,7 +23,8 @@ enum {
     FLAGS_NEAR = 1 << 9,
     FLAGS_EXPORT = 1 << 10,
     FLAGS_FLY = 1 << 11,
-    FLAGS_BENCH = 1 << 12
+    FLAGS_BENCH = 1 << 12,
+    FLAGS_INSTANCES = 1 << 13
 };
 
 typedef struct command_desc {

@@ -70,6 +70,8 @@ static const flag_desc flags[] = {
      FLAGS_NEAR, NUMBERS, AT(near), .count = {2, 2}, .range = ANY_NUMBER},
     {"--within", "M", "how far around it",
      FLAGS_NEAR, NUMBERS, AT(within), .count = {1, 1}, .range = {0, 1e8}},
+    {"--tilt", "", "print pitch and roll for scatter too",
+     FLAGS_INSTANCES, SWITCH, AT(tilt)},
     {"--spacing", "M", "between vertices",
      FLAGS_EXPORT, NUMBERS, AT(spacing), .count = {1, 1}, .range = {1e-4, 1e7}},
     {"--json", "F.json", "also write the results as JSON",

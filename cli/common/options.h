@@ -52,7 +52,7 @@ typedef struct command_options {
     bool resume;
 
     /* raycast, instances and export */
-    bool props;
+    bool props, tilt;
     double near[2];         /* a place */
     double within, spacing; /* metres */
 

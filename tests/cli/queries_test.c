@@ -84,6 +84,54 @@ TEST(instances_come_back_as_they_were_listed) {
         "layer,id,x,y,height,heading,scale\n0,0,300.0000,300.0000,30.0000,45.000,-1.5\n");
 }
 
+static bool keep_transform(void *user, const trl_instance *instance) {
+    trl_transform *by_id = user;
+    by_id[instance->id] = instance->transform;
+    return true;
+}
+
+/* `by_id` must have room for all that the table lists. */
+static void place_walls(const char *table, trl_transform *by_id) {
+    scratch_json("walls.json",
+                 "{'version': 1, 'elevation': ['slope.tif'],"
+                 "'props': [{'model': 'wall.obj', 'instances': '%s'}]}",
+                 table);
+    trl_scene *scene = scratch_open("walls.json");
+    assert_null(strstr(scratch_heard.log, "warning"));
+    OK(trl_world_instances(trl_scene_world(scene), (double[]){500, 500}, 900, keep_transform, by_id,
+                           &error));
+    trl_scene_close(scene);
+}
+
+static void check_axis(const trl_transform *transform, int axis, vector wanted) {
+    NEAR(distance(vector_of_floats(transform->axes[axis]), wanted), 0, 1e-4);
+}
+
+TEST(instances_are_raised_and_tilted_and_their_listing_reads_back) {
+    scratch_text("tilted.csv", "x,y,agl,heading,pitch,roll,scale\n300,300,5,90,30,0,2\n"
+                               "301,300,,0,0,90,1\n302,300,-1,200,-50,140,-1.5\n"
+                               "303,300,0,40,90,25,1\n");
+    trl_transform first[4] = {0};
+    place_walls("tilted.csv", first);
+    NEAR(first[0].position[2], 35, 1e-3);
+    check_axis(&first[0], 1, (vector){sqrt(3), 0, 1});
+    check_axis(&first[0], 0, (vector){0, -2, 0});
+    check_axis(&first[1], 0, (vector){0, 0, -1});
+    check_axis(&first[1], 2, (vector){1, 0, 0});
+
+    printed(scratch_run("terrella instances walls.json --near 300,300 --within 9 | sort -n -t, -k2 "
+                        "-s > listing.csv"));
+    trl_transform again[4] = {0};
+    place_walls("listing.csv", again);
+    for (size_t k = 0; k < COUNT_OF(first); k++) {
+        NEAR(distance(vector_of(again[k].position), vector_of(first[k].position)), 0, 1e-3);
+        for (int axis = 0; axis < 3; axis++)
+            check_axis(&again[k], axis, vector_of_floats(first[k].axes[axis]));
+    }
+    SAYS(printed(scratch_run("terrella instances site.json --near 310,300 --within 20 --tilt")),
+         "scale,pitch,roll\n0,0,300.0000,300.0000,30.0000,45.000,-1.5,0.000,0.000\n");
+}
+
 TEST(exported_meshes_lie_on_the_ground) {
     static const char *const files[] = {"ground.glb", "ground.obj"};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
@@ -240,6 +288,7 @@ int main(void) {
         cmocka_unit_test(height_prints_the_ground),
         cmocka_unit_test(rays_hit_ground_and_props),
         cmocka_unit_test(instances_come_back_as_they_were_listed),
+        cmocka_unit_test(instances_are_raised_and_tilted_and_their_listing_reads_back),
         cmocka_unit_test(exported_meshes_lie_on_the_ground),
         cmocka_unit_test(exported_heights_read_back),
         cmocka_unit_test(info_describes_each_kind_of_file),

@@ -14,18 +14,18 @@
 
 typedef struct substitute {
     const char *typed;
-    char plain; /* 0: it is dropped */
+    char plain; /* 0: it is dropped, and must be last */
 } substitute;
 
 static const substitute substitutes[] = {
-    {"\xe2\x88\x92", '-'}, /* minus sign */
-    {"\xe2\x80\x93", '-'}, /* en dash */
-    {"\xc2\xa0", ' '},     /* no-break space */
-    {"\xe2\x80\xaf", ' '}, /* narrow no-break space */
-    {"\xc2\xb0", 0},       /* degree sign */
-    {"\xb0", 0},           /* degree sign in Latin-1 */
-    {"\xa0", ' '},         /* no-break space in Latin-1 */
-    {"'", ' '},            /* the Swiss separator of thousands */
+    {MINUS_SIGN, '-'},
+    {EN_DASH, '-'},
+    {NO_BREAK_SPACE, ' '},
+    {NARROW_NO_BREAK_SPACE, ' '},
+    {LATIN_1_NO_BREAK_SPACE, ' '},
+    {"'", ' '},      /* the Swiss separator of thousands */
+    {"\xc2\xb0", 0}, /* degree sign */
+    {"\xb0", 0},     /* degree sign in Latin-1 */
 };
 
 /* The part of a number between its sign and any exponent. */
@@ -54,6 +54,8 @@ static bool simplify(const char *text, char plain[MAX_NUMBER_SIZE + 1]) {
         if (found)
             character = found->plain;
         text += found ? strlen(found->typed) : 1;
+        if (!character && *text)
+            return false;
         bool leading_space = character == ' ' && size == 0;
         if (character && !leading_space)
             plain[size++] = character;
@@ -64,16 +66,9 @@ static bool simplify(const char *text, char plain[MAX_NUMBER_SIZE + 1]) {
     return size && !*text;
 }
 
-/* Cuts N, S, E or W from the end of an unsigned number, and gives it; or gives 0. */
-static char take_hemisphere(char *plain) {
-    size_t last = strlen(plain) - 1;
-    char letter = plain[last];
-    if (!strchr("NSEW", letter) || !isdigit((unsigned char)plain[0]))
-        return 0;
-    while (plain[last - 1] == ' ')
-        last--;
-    plain[last] = 0;
-    return letter;
+/* 120' is feet or minutes, but '120' is only quoted. */
+static bool ends_in_prime(const char *text) {
+    return *text && *text != '\'' && text[strlen(text) - 1] == '\'';
 }
 
 /* The last point or comma is the decimal mark, unless it occurs twice. */
@@ -127,9 +122,9 @@ static bool parse_c_style(const char *text, double *value) {
 
 bool number_parse(const char *text, number *parsed) {
     char plain[MAX_NUMBER_SIZE + 1] = "";
-    if (!simplify(text, plain))
+    if (ends_in_prime(text) || !simplify(text, plain))
         return false;
-    *parsed = (number){.hemisphere = take_hemisphere(plain)};
+    *parsed = (number){0};
 
     mantissa part = find_mantissa(plain);
     char c_style[MAX_NUMBER_SIZE + 1];
@@ -139,7 +134,5 @@ bool number_parse(const char *text, number *parsed) {
         parsed->mark = *part.mark;
         parsed->ambiguous = mark_could_group_thousands(&part);
     }
-    if (parsed->hemisphere == 'S' || parsed->hemisphere == 'W')
-        parsed->value = -parsed->value;
     return true;
 }

@@ -6,13 +6,12 @@
 
 typedef struct number {
     double value;
-    char mark;       /* its decimal mark, or 0 */
-    bool ambiguous;  /* 1,234 or 1.234: the mark could also be grouping thousands */
-    char hemisphere; /* N, S, E or W, already applied to the value; or 0 */
+    char mark;      /* its decimal mark, or 0 */
+    bool ambiguous; /* 1,234 or 1.234: the mark could also be grouping thousands */
 } number;
 
-/* Takes either decimal mark, grouped thousands where they are certain, a Unicode minus, a degree
- * sign and a hemisphere. False for anything else, NaN and infinity included. */
+/* Takes either decimal mark, grouped thousands where they are certain, a Unicode minus, and a
+ * degree sign at the end. False for anything else, NaN and infinity included. */
 bool number_parse(const char *text, number *parsed);
 
 #endif

@@ -8,6 +8,13 @@
 #define DIGITS "0123456789"
 #define WHITE_SPACE " \t\r\n"
 
+/* What word processors and web pages put in numbers, in UTF-8. */
+#define MINUS_SIGN "\xe2\x88\x92"
+#define EN_DASH "\xe2\x80\x93"
+#define NO_BREAK_SPACE "\xc2\xa0"
+#define NARROW_NO_BREAK_SPACE "\xe2\x80\xaf"
+#define LATIN_1_NO_BREAK_SPACE "\xa0"
+
 /* Windows programs begin UTF-8 files with this. */
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BYTE_ORDER_MARK_SIZE 3

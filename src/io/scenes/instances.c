@@ -1,6 +1,6 @@
 #include "io/scenes/instances.h"
 
-#include <math.h>
+#include "io/common/places.h"
 
 #define ROWS_PER_BATCH 8192
 #define PROP_SUBJECT_REACH 40 /* metres that a default camera shows around a prop */
@@ -14,8 +14,10 @@
 typedef struct row_batch {
     size_t count;
     double at[ROWS_PER_BATCH][2];
-    double alt[ROWS_PER_BATCH]; /* NaN: on the ground */
-    double heading[ROWS_PER_BATCH], scale[ROWS_PER_BATCH];
+    double alt[ROWS_PER_BATCH]; /* NaN: `above` the ground */
+    double above[ROWS_PER_BATCH];
+    double heading[ROWS_PER_BATCH], pitch[ROWS_PER_BATCH], roll[ROWS_PER_BATCH];
+    double scale[ROWS_PER_BATCH];
 
     double ground[ROWS_PER_BATCH];
     trl_transform transforms[ROWS_PER_BATCH];
@@ -28,6 +30,27 @@ static bool any_on_ground(const row_batch *batch) {
     return false;
 }
 
+/* Turns an instance as a camera is turned: its front, Y, up by the pitch, and then its right side
+ * down by the roll. */
+static void tilt(const trl_body *body, const row_batch *batch, size_t k, trl_transform *transform) {
+    const double *at = batch->at[k];
+    double heading = batch->heading[k];
+    double pitch = batch->pitch[k];
+    vector ahead = direction_at(body, at, heading, pitch);
+    vector level_right = direction_at(body, at, heading + 90, 0);
+    /* Unlike libm's, this sine and cosine have the same bits on every machine. */
+    vector roll = direction_at(&(trl_body){0}, at, batch->roll[k], 0);
+    vector right = add_scaled(scaled(level_right, roll.y), cross(ahead, level_right), roll.x);
+    double scale = batch->scale[k];
+    vector_store_floats(scaled(right, scale), transform->axes[0]);
+    vector_store_floats(scaled(ahead, fabs(scale)), transform->axes[1]);
+    vector_store_floats(scaled(cross(right, ahead), fabs(scale)), transform->axes[2]);
+}
+
+static double given_or(double value, double fallback) {
+    return isnan(value) ? fallback : value;
+}
+
 /* Adds the batch to the layer, and empties it. */
 static trl_status flush(trl_scene *scene, trl_layer layer, row_batch *batch, trl_error *error) {
     size_t count = batch->count;
@@ -36,9 +59,11 @@ static trl_status flush(trl_scene *scene, trl_layer layer, row_batch *batch, trl
                               error));
     const trl_body *body = trl_world_body(scene->world);
     for (size_t k = 0; k < count; k++) {
-        double alt = isnan(batch->alt[k]) ? batch->ground[k] : batch->alt[k];
+        double alt = isnan(batch->alt[k]) ? batch->ground[k] + batch->above[k] : batch->alt[k];
         batch->transforms[k] =
             trl_transform_from_place(body, batch->at[k], alt, batch->heading[k], batch->scale[k]);
+        if (batch->pitch[k] != 0 || batch->roll[k] != 0)
+            tilt(body, batch, k, &batch->transforms[k]);
     }
     if (count && !scene->subject.known)
         scene->subject = (scene_subject){
@@ -51,17 +76,21 @@ static trl_status flush(trl_scene *scene, trl_layer layer, row_batch *batch, trl
 
 static trl_status add_to_batch(row_batch *batch, const trl_row *row, const char *path,
                                trl_error *error) {
-    double scale = isnan(row->scale) ? 1 : row->scale;
-    if (fabs(scale) <= MIN_SCALE || fabs(scale) >= MAX_SCALE || fabs(row->alt) > MAX_ALT)
+    double scale = given_or(row->scale, 1);
+    double height = given_or(row->alt, row->above);
+    if (fabs(scale) <= MIN_SCALE || fabs(scale) >= MAX_SCALE || fabs(height) > MAX_ALT)
         return FAIL(error, TRL_ERROR_FORMAT,
                     "%s: line %zu: a scale of %g at an alt of %g makes the instance's matrix "
                     "singular or far too large",
-                    path, row->line, scale, row->alt);
+                    path, row->line, scale, height);
     size_t k = batch->count;
     batch->at[k][0] = row->at[0];
     batch->at[k][1] = row->at[1];
     batch->alt[k] = row->alt;
-    batch->heading[k] = isnan(row->heading) ? 0 : row->heading;
+    batch->above[k] = given_or(row->above, 0);
+    batch->heading[k] = given_or(row->heading, 0);
+    batch->pitch[k] = given_or(row->pitch, 0);
+    batch->roll[k] = given_or(row->roll, 0);
     batch->scale[k] = scale;
     batch->count++;
     return TRL_OK;

@@ -4,9 +4,8 @@
 
 #include "io/scenes/scene.h"
 
-/* A row with no alt stands on the ground. The first row becomes the scene's subject, if it has
- * none.
- */
+/* A row with no alt stands on the solid ground, or `above` it. The first row becomes the scene's
+ * subject, if it has none. */
 trl_status scene_add_instances(trl_scene *scene, trl_layer layer, const char *path,
                                trl_error *error);
 

@@ -4,89 +4,110 @@
 
 #include <ctype.h>
 
-#define MAX_NAME_SIZE 40
 #define OWN_UNITS "m metres meters deg degrees dd s sec seconds wgs84"
 #define FOREIGN_UNITS "ft feet km rad radians ms"
 
+/* These are second choices, as the spellings below are. */
+#define UNITS_OF_PLACES                                                                            \
+    "d dms ddm decimal decimaldegrees n degn degreesn degreesnorth north e dege degreese "         \
+    "degreeseast east degs degreess degreessouth south w degw degreesw degreeswest west"
+#define UNITS_OF_TIME "utc gmt iso iso8601"
+#define RARE_OWN_UNITS UNITS_OF_PLACES " " UNITS_OF_TIME
+#define RARE_FOREIGN_UNITS "foot usft ftus cm mm us ns"
+
 /* A shorter name with a unit after it, such as "t" and "s", is more likely some other word. */
 #define MIN_NAME_BEFORE_UNIT 3
+#define UNITS_OF_AXES "m ft km"
 
 static const struct {
     const char *name;
     const char *spellings; /* in lower case, with no punctuation */
+    const char *second_choices;
 } columns[COLUMN_COUNT] = {
-    [COLUMN_LAT] = {"lat", "lat latitude"},
-    [COLUMN_LON] = {"lon", "lon longitude lng long"},
-    [COLUMN_ALT] = {"alt", "alt altitude"},
-    [COLUMN_ABOVE] = {"above", "above agl"},
-    [COLUMN_HEADING] = {"heading", "heading yaw azimuth"},
-    [COLUMN_PITCH] = {"pitch", "pitch"},
-    [COLUMN_ROLL] = {"roll", "roll"},
-    [COLUMN_SCALE] = {"scale", "scale"},
-    [COLUMN_TIME] = {"time", "time t"},
-    [COLUMN_X] = {"x", "x easting"},
-    [COLUMN_Y] = {"y", "y northing"},
-    [COLUMN_Z] = {"z", "z"},
-    [COLUMN_QW] = {"qw", "qw"},
-    [COLUMN_QX] = {"qx", "qx"},
-    [COLUMN_QY] = {"qy", "qy"},
-    [COLUMN_QZ] = {"qz", "qz"},
-    [COLUMN_SUN_X] = {"sun_x", "sunx"},
-    [COLUMN_SUN_Y] = {"sun_y", "suny"},
-    [COLUMN_SUN_Z] = {"sun_z", "sunz"},
+    [COLUMN_LAT] = {"lat", "lat latitude", "gpslatitude decimallatitude"},
+    [COLUMN_LON] = {"lon", "lon longitude lng long", "gpslongitude decimallongitude"},
+    [COLUMN_ALT] = {"alt", "alt altitude", ""},
+    [COLUMN_ABOVE] = {"above", "above agl", "altagl altitudeagl heightagl"},
+    [COLUMN_HEADING] = {"heading", "heading yaw azimuth", ""},
+    [COLUMN_PITCH] = {"pitch", "pitch", ""},
+    [COLUMN_ROLL] = {"roll", "roll", ""},
+    [COLUMN_SCALE] = {"scale", "scale", ""},
+    [COLUMN_TIME] = {"time", "time t", "timestamp datetime utc"},
+    [COLUMN_X] = {"x", "x easting", "tx"},
+    [COLUMN_Y] = {"y", "y northing", "ty"},
+    [COLUMN_Z] = {"z", "z", "tz"},
+    [COLUMN_QW] = {"qw", "qw", ""},
+    [COLUMN_QX] = {"qx", "qx", ""},
+    [COLUMN_QY] = {"qy", "qy", ""},
+    [COLUMN_QZ] = {"qz", "qz", ""},
+    [COLUMN_SUN_X] = {"sun_x", "sunx", ""},
+    [COLUMN_SUN_Y] = {"sun_y", "suny", ""},
+    [COLUMN_SUN_Z] = {"sun_z", "sunz", ""},
 };
 
 const char *column_name(column named) {
     return columns[named].name;
 }
 
-/* Its letters and digits, in lower case and with no NUL. Gives how many. */
-static size_t letters_of(const char *field, char letters[MAX_NAME_SIZE]) {
-    size_t size = 0;
-    for (; *field && size < MAX_NAME_SIZE; field++)
+const char *column_spellings(column named) {
+    return columns[named].spellings;
+}
+
+plain_name plain_name_of(const char *field) {
+    plain_name name = {0};
+    for (; *field && name.size < MAX_NAME_SIZE; field++)
         if (isalnum((unsigned char)*field))
-            letters[size++] = (char)tolower((unsigned char)*field);
-    return size;
+            name.letters[name.size++] = (char)tolower((unsigned char)*field);
+    return name;
+}
+
+bool name_is_one_of(const char *field, const char *list) {
+    plain_name name = plain_name_of(field);
+    return is_word_of(list, name.letters, name.size);
 }
 
 static unit_kind unit_spelt(const char *letters, size_t size) {
     if (size == 0)
         return UNIT_ABSENT;
-    if (is_word_of(FOREIGN_UNITS, letters, size))
+    if (is_word_of(FOREIGN_UNITS " " RARE_FOREIGN_UNITS, letters, size))
         return UNIT_FOREIGN;
-    return is_word_of(OWN_UNITS, letters, size) ? UNIT_OWN : UNIT_UNKNOWN;
+    return is_word_of(OWN_UNITS " " RARE_OWN_UNITS, letters, size) ? UNIT_OWN : UNIT_UNKNOWN;
 }
 
-static column column_spelt(const char *letters, size_t size) {
-    for (column c = 0; c < COLUMN_COUNT; c++)
-        if (is_word_of(columns[c].spellings, letters, size))
-            return c;
-    return NO_COLUMN;
+static column_match column_spelt(const char *letters, size_t size) {
+    for (column c = 0; c < COLUMN_COUNT; c++) {
+        bool is_second_choice = is_word_of(columns[c].second_choices, letters, size);
+        if (is_second_choice || is_word_of(columns[c].spellings, letters, size))
+            return (column_match){.named = c, .is_second_choice = is_second_choice};
+    }
+    return (column_match){.named = NO_COLUMN};
 }
 
-column column_named(const char *field, bool *has_foreign_unit) {
-    char letters[MAX_NAME_SIZE];
-    size_t size = letters_of(field, letters);
-    bool is_axis_in_metres = size == 2 && letters[1] == 'm'; /* such as "x (m)" */
-    *has_foreign_unit = false;
-
+column_match column_named(const char *field) {
+    plain_name name = plain_name_of(field);
     /* Tries each way to cut it into a name and a unit, with the longest name first. */
-    for (size_t name_size = size; name_size > 0; name_size--) {
-        unit_kind unit = unit_spelt(letters + name_size, size - name_size);
-        bool may_have_unit = name_size >= MIN_NAME_BEFORE_UNIT || is_axis_in_metres;
+    for (size_t name_size = name.size; name_size > 0; name_size--) {
+        const char *after = name.letters + name_size;
+        size_t after_size = name.size - name_size;
+        unit_kind unit = unit_spelt(after, after_size);
+        bool is_axis = name_size == 1 && is_word_of(UNITS_OF_AXES, after, after_size);
+        bool may_have_unit = name_size >= MIN_NAME_BEFORE_UNIT || is_axis;
         if (unit == UNIT_UNKNOWN || (unit != UNIT_ABSENT && !may_have_unit))
             continue;
-        column found = column_spelt(letters, name_size);
-        if (found != NO_COLUMN) {
-            *has_foreign_unit = unit == UNIT_FOREIGN;
-            return found;
-        }
+        column_match match = column_spelt(name.letters, name_size);
+        if (match.named == NO_COLUMN ||
+            (match.named > COLUMN_LON && is_word_of(UNITS_OF_PLACES, after, after_size)))
+            continue;
+        match.has_foreign_unit = unit == UNIT_FOREIGN;
+        match.is_second_choice |=
+            is_word_of(RARE_OWN_UNITS " " RARE_FOREIGN_UNITS, after, after_size) ||
+            (is_axis && match.has_foreign_unit);
+        return match;
     }
-    return NO_COLUMN;
+    return (column_match){.named = NO_COLUMN};
 }
 
 unit_kind unit_named(const char *field) {
-    char letters[MAX_NAME_SIZE];
-    size_t size = letters_of(field, letters);
-    return unit_spelt(letters, size);
+    plain_name name = plain_name_of(field);
+    return unit_spelt(name.letters, name.size);
 }

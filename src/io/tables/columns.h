@@ -3,6 +3,7 @@
 #define IO_TABLES_COLUMNS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* In the order of the numbers of a trl_row. */
@@ -35,6 +36,7 @@ typedef uint32_t column_set;
 #define SET_OF(name) ((column_set)1 << COLUMN_##name)
 
 #define PLACE_COLUMNS (SET_OF(LAT) | SET_OF(LON))
+#define HEIGHT_COLUMNS (SET_OF(ALT) | SET_OF(ABOVE))
 #define AIM_COLUMNS (SET_OF(HEADING) | SET_OF(PITCH))
 #define SUN_COLUMNS (SET_OF(SUN_X) | SET_OF(SUN_Y) | SET_OF(SUN_Z))
 #define POSE_COLUMNS                                                                               \
@@ -60,9 +62,30 @@ static inline column set_first(column_set set) {
 /* What messages call it. */
 const char *column_name(column named);
 
-/* The column that a header's field names, or NO_COLUMN. It ignores case, punctuation and a unit
- * after the name, and says whether that unit is a foreign one. */
-column column_named(const char *field, bool *has_foreign_unit);
+/* Its usual names, with spaces between. */
+const char *column_spellings(column named);
+
+/* A name's letters and digits, in lower case. */
+#define MAX_NAME_SIZE 40
+typedef struct plain_name {
+    char letters[MAX_NAME_SIZE + 1];
+    size_t size;
+} plain_name;
+
+plain_name plain_name_of(const char *field);
+
+/* Whether the field's plain name is a word of the list, which spaces separate. */
+bool name_is_one_of(const char *field, const char *list);
+
+typedef struct column_match {
+    column named; /* or NO_COLUMN */
+    bool has_foreign_unit;
+    bool is_second_choice; /* it yields to another field with a more usual name */
+} column_match;
+
+/* The column that a header's field names. It ignores case, punctuation and a unit after the name.
+ */
+column_match column_named(const char *field);
 
 typedef enum unit_kind {
     UNIT_ABSENT,  /* there is no letter or digit */

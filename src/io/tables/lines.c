@@ -31,7 +31,7 @@ void lines_close(line_reader *reader) {
 
 bool lines_ready(const line_reader *reader) {
     for (size_t k = reader->next; k < reader->end; k++)
-        if (reader->buffer[k] > ' ')
+        if ((unsigned char)reader->buffer[k] > ' ')
             return true;
     struct pollfd input = {.fd = reader->file, .events = POLLIN};
     return poll(&input, 1, 0) != 0;
@@ -155,4 +155,14 @@ trl_status lines_split(line_reader *reader, char delimiter, trl_error *error) {
     while (reader->fields.count && !*lines_field(reader, reader->fields.count - 1))
         reader->fields.count--;
     return TRL_OK;
+}
+
+/* The fields lie one after another, so it is enough to replace the NULs between them. */
+void lines_join(line_reader *reader, size_t first, size_t count) {
+    size_t *starts = reader->fields.items;
+    size_t end = first + count;
+    for (size_t k = first + 1; k < end; k++)
+        reader->text.items[starts[k] - 1] = ' ';
+    memmove(starts + first + 1, starts + end, (reader->fields.count - end) * sizeof *starts);
+    reader->fields.count -= count - 1;
 }

@@ -46,6 +46,9 @@ bool lines_ready(const line_reader *reader);
  * run of blanks. */
 trl_status lines_split(line_reader *reader, char delimiter, trl_error *error);
 
+/* Makes one field of `count` from `first`, with spaces between. They must all be there. */
+void lines_join(line_reader *reader, size_t first, size_t count);
+
 /* A field past the last is empty. It lasts until the next split. */
 static inline const char *lines_field(const line_reader *reader, size_t index) {
     return index < reader->fields.count ? reader->text.items + reader->fields.items[index] : "";

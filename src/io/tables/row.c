@@ -1,7 +1,7 @@
 /* Reading the numbers of a table's row. */
 #include "io/tables/table.h"
 
-#include "io/common/number.h"
+#include "base/maths.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -26,14 +26,6 @@ static bool is_longitude(const trl_table *table, column c) {
 static bool is_angle(const trl_table *table, column c) {
     return is_latitude(table, c) || is_longitude(table, c) ||
            set_has(AIM_COLUMNS | SET_OF(ROLL), c);
-}
-
-static bool hemisphere_suits(const trl_table *table, column c, char hemisphere) {
-    if (hemisphere == 'N' || hemisphere == 'S')
-        return is_latitude(table, c);
-    if (hemisphere == 'E' || hemisphere == 'W')
-        return is_longitude(table, c);
-    return true;
 }
 
 /* 1,234 could be one and a bit, or over a thousand. Its mark is taken for a decimal one, unless the
@@ -86,23 +78,99 @@ static trl_status check_range(const trl_table *table, column c, double value, tr
     return TRL_OK;
 }
 
+static bool parse_field(trl_table *table, column c, number *parsed) {
+    if (is_latitude(table, c) || is_longitude(table, c))
+        return place_read(table, c, parsed);
+    if (c == COLUMN_TIME)
+        return times_read(table, parsed);
+    if (!is_angle(table, c))
+        return number_parse(table_field(table, c), parsed);
+    angle turn;
+    if (!angle_parse(table_field(table, c), &turn) || turn.hemisphere)
+        return false;
+    *parsed = turn.degrees;
+    return true;
+}
+
+static trl_status refuse_field(const trl_table *table, column c, trl_error *error) {
+    const char *reason = "which is not a plain number";
+    if (is_latitude(table, c))
+        reason = "which is not a latitude; write it as -45.5, 45.5 S or 45 30 15 S";
+    else if (is_longitude(table, c))
+        reason = "which is not a longitude; write it as -96.3, 96.3 W or 96 18 30 W";
+    else if (c == COLUMN_TIME)
+        reason = "which cannot be read as a time of this table; " TIME_ADVICE;
+    return FAIL(error, TRL_ERROR_FORMAT, "line %zu: %s is \"%.60s\", %s", table->lines.line,
+                table_column_name(table, c), table_field(table, c), reason);
+}
+
 /* Leaves `value` as it is if the field is empty and may be. */
 static trl_status read_number(trl_table *table, column c, double *value, trl_error *error) {
     const char *field = table_field(table, c);
-    if (!*field && set_has(table->required, c))
-        return FAIL(error, TRL_ERROR_FORMAT, "line %zu: %s is empty", table->lines.line,
-                    table_column_name(table, c));
-    if (!*field)
+    bool is_required = set_has(table->required, c);
+    if (!*field && !is_required)
         return TRL_OK;
     number parsed;
-    if (!number_parse(field, &parsed) || !hemisphere_suits(table, c, parsed.hemisphere))
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "line %zu: %s is \"%.60s\", which is not a plain number", table->lines.line,
-                    table_column_name(table, c), field);
+    if (!*field || !parse_field(table, c, &parsed)) {
+        if (set_has(table->tentative & ~table->seen, c)) {
+            unused_drop_column(table, c);
+            return TRL_OK;
+        }
+        if (*field)
+            return refuse_field(table, c, error);
+        return FAIL(error, TRL_ERROR_FORMAT, "line %zu: %s is empty", table->lines.line,
+                    table_column_name(table, c));
+    }
     TRY(check_decimal_mark(table, c, &parsed, error));
     TRY(check_range(table, c, parsed.value, error));
+    table->seen = set_with(table->seen, c);
     *value = parsed.value;
     return TRL_OK;
+}
+
+/* Where nothing else tells fields apart, a place or a time may be spread over several. */
+static void join_spread_fields(trl_table *table) {
+    line_reader *lines = &table->lines;
+    if (!table->header_line) {
+        if (!table->flat)
+            place_join_fields(lines, 0);
+        return;
+    }
+    if (table->delimiter != ' ')
+        return;
+    bool has_place = !table->flat && table->present & PLACE_COLUMNS;
+    size_t place_index = MIN(table->field_index[COLUMN_LAT], table->field_index[COLUMN_LON]);
+    for (size_t k = 0; k < table->width && lines->fields.count > table->width; k++) {
+        if (has_place && k == place_index)
+            place_join_fields(lines, k);
+        if (set_has(table->present, COLUMN_TIME) && k == table->field_index[COLUMN_TIME])
+            times_join_fields(lines, k);
+    }
+}
+
+static void check_instance(trl_table *table) {
+    trl_row *row = &table->row;
+    if (!isnan(row->alt) && !isnan(row->above)) {
+        if (!table->warned_of_heights)
+            host_log(&table->host, TRL_LOG_WARNING,
+                     "%s: line %zu has both alt and above, so above is not used", table->name,
+                     row->line);
+        table->warned_of_heights = true;
+        row->above = NAN;
+    }
+    number layer;
+    if (table->layer_index == NO_FIELD ||
+        !number_parse(lines_field(&table->lines, table->layer_index), &layer))
+        return;
+    if (isnan(table->first_layer))
+        table->first_layer = layer.value;
+    if (layer.value == table->first_layer)
+        return;
+    host_log(&table->host, TRL_LOG_WARNING,
+             "%s: line %zu is of another layer, but every row gets the same model; give each "
+             "layer a table of its own",
+             table->name, row->line);
+    table->layer_index = NO_FIELD;
 }
 
 /* A place may really have such a name, so the row is kept. */
@@ -121,11 +189,16 @@ static void warn_of_total(const trl_table *table) {
 
 trl_status table_read_row(trl_table *table, trl_error *error) {
     const line_reader *lines = &table->lines;
+    join_spread_fields(table);
     if (lines->fields.count > table->width && table->delimiter == ',')
         return FAIL(error, TRL_ERROR_FORMAT,
                     "line %zu has %zu fields where %zu are expected; if its commas are decimal "
                     "marks, use semicolons between fields",
                     lines->line, lines->fields.count, table->width);
+    bool is_first = table->row.line == 0;
+    if (is_first && table->header_line && !table->flat && table->present & PLACE_COLUMNS)
+        place_find_unnamed_hemispheres(table);
+
     double values[COLUMN_COUNT];
     for (column c = 0; c < COLUMN_COUNT; c++) {
         values[c] = NAN;
@@ -133,7 +206,10 @@ trl_status table_read_row(trl_table *table, trl_error *error) {
             TRY(read_number(table, c, &values[c], error));
     }
     warn_of_total(table);
+    unused_check_row(table);
     table->row.line = lines->line;
     memcpy((char *)&table->row + offsetof(trl_row, at), values, sizeof values);
+    if (table->kind == TRL_TABLE_INSTANCES)
+        check_instance(table);
     return TRL_OK;
 }

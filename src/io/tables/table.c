@@ -3,6 +3,7 @@
 
 #include "io/common/context.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Whether the record is blank, a comment, a fence, or the header again. */
@@ -67,6 +68,7 @@ trl_status trl_table_open(const trl_table_desc *given, trl_table **opened, trl_e
         return FAIL_MEMORY(error);
     table->host = host;
     table->kind = desc.kind;
+    table->first_layer = NAN;
     table->flat = desc.body && desc.body->radius == 0;
     snprintf(table->name, sizeof table->name, "%s", desc.file ? desc.file : "standard input");
 
@@ -83,5 +85,6 @@ void trl_table_close(trl_table *table) {
         return;
     trl_host host = table->host;
     lines_close(&table->lines);
+    ARRAY_FREE(&host, &table->loose_header);
     host_free(&host, table);
 }

@@ -1,15 +1,36 @@
 /* A table of points, rays, instances or camera poses. Whatever is ambiguous in one is an error.
  *
  * header.c finds where its data starts and which column is where, row.c reads the numbers of a row,
- * and table.c takes the records in turn. */
+ * with place.c and times.c, unused.c warns of the rest, and table.c takes the records in turn. */
 #ifndef IO_TABLES_TABLE_H
 #define IO_TABLES_TABLE_H
 
+#include "io/common/angle.h"
+#include "io/common/iso_time.h"
 #include "io/tables/columns.h"
 #include "io/tables/lines.h"
 
 /* A table that was pasted from a chat or a web page has this line above and below it. */
 #define MARKDOWN_FENCE "```"
+
+#define TIME_ADVICE "write every time in seconds, or every one as 2026-06-21T12:00:05Z"
+
+#define NO_FIELD SIZE_MAX
+
+/* The other columns that make up a latitude or a longitude. */
+typedef struct place_parts {
+    size_t count;      /* of those right after its degrees: minutes, and then seconds */
+    size_t hemisphere; /* the index of that field, or NO_FIELD */
+    bool negated;      /* its header says that it counts south or west */
+    bool warned;       /* of a hemisphere that is none */
+} place_parts;
+
+/* How the first row gave its time, which the others must follow. */
+typedef struct table_times {
+    enum { TIME_UNKNOWN, TIME_IN_SECONDS, TIME_SINCE_1970, TIME_BY_CLOCK } form;
+    double first_count, counts_in_second; /* since 1970 */
+    iso_time first;                       /* by the clock */
+} table_times;
 
 struct trl_table {
     trl_host host;
@@ -23,13 +44,26 @@ struct trl_table {
     char delimiter;
     size_t header_line; /* 0 if there is no header */
     size_t width;       /* how many fields a row is expected to have */
+    size_t named_width; /* fields from here on belong to no column */
     column_set present, required;
+    /* Those whose names other programs use for other things. If one's first value makes no sense,
+     * it is dropped with a warning. */
+    column_set tentative;
     size_t field_index[COLUMN_COUNT]; /* where each column that is present is in a record */
+    place_parts place_parts[2];       /* of COLUMN_LAT and COLUMN_LON */
+    size_t either_hemisphere;         /* a column that is only called that, or NO_FIELD */
+    size_t layer_index;               /* in the output of `terrella instances`, or NO_FIELD */
+    ARRAY(char) loose_header;         /* words that may be a header or a title, with a NUL */
+    size_t loose_header_line;
 
     /* Learnt from the rows. Each mark is a point, a comma, or 0 so far. */
     char decimal_mark;
     char guessed_mark;   /* in the first number such as 1,234 to come before that was known */
     size_t guessed_line; /* where that was */
+    table_times times;
+    column_set seen; /* the columns that have had a value */
+    double first_layer;
+    bool warned_of_fields, warned_of_heights;
 
     trl_row row;
 };
@@ -60,11 +94,51 @@ bool table_kind_is_known(trl_table_kind kind);
  * a file that is empty. */
 trl_status table_find_start(trl_table *table, trl_error *error);
 
+/* Whether a field of the header's is read, as a column or as a part of one. */
+bool table_uses_field(const trl_table *table, size_t index);
+
 /* Whether the record is the header again, as where tables were joined end to end. */
 bool table_repeats_header(const trl_table *table);
 
 /* Whether the record is a row of units right under the header. Fails if one is foreign. */
-trl_status table_check_units(const trl_table *table, bool *is_units, trl_error *error);
+trl_status table_check_units(trl_table *table, bool *is_units, trl_error *error);
+
+/* place.c, for tables on a globe */
+
+/* Whether that field of the header names the minutes or seconds of the degrees before it. */
+bool place_names_part(const trl_table *table, size_t index);
+
+/* Both fill in `place_parts`: the first from the header, and the second from the first row. */
+void place_find_columns(trl_table *table);
+void place_find_unnamed_hemispheres(trl_table *table);
+
+/* If the fields from `first` spell out two angles, makes one field of each. */
+void place_join_fields(line_reader *lines, size_t first);
+
+/* Whether the hemispheres of the first two fields say so. */
+bool place_has_longitude_first(const line_reader *lines);
+
+/* Reads COLUMN_LAT or COLUMN_LON, with all its parts. False if it is not one. */
+bool place_read(trl_table *table, column c, number *degrees);
+
+/* times.c */
+
+/* If a date at `first` has its time in the next field, makes one field of them. */
+void times_join_fields(line_reader *lines, size_t first);
+
+/* Plain seconds are given as they are, and other times count from the first row's. False if it is
+ * not a time, or is of another form than that one. */
+bool times_read(trl_table *table, number *seconds);
+
+/* unused.c */
+
+/* The first needs the header to be the record that was last split. `optional` is the columns that
+ * this kind of table may have. */
+void unused_check_header(const trl_table *table, column_set optional);
+void unused_check_row(trl_table *table);
+
+/* Gives up a tentative column, because of what the record holds in it. */
+void unused_drop_column(trl_table *table, column c);
 
 /* row.c */
 

@@ -1,0 +1,272 @@
+/* A latitude or a longitude that is spread over several fields: in columns of minutes, seconds and
+ * hemispheres, or where the spaces in it also separate the fields. */
+#include "io/tables/table.h"
+
+#include "base/maths.h"
+#include "io/common/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+/* As in: 45 deg 30 min 15 sec N. */
+#define MAX_FIELDS_IN_ANGLE 7
+#define MAX_ANGLE_SIZE 128
+
+#define HEMISPHERE_WORDS "hem hemi hemisphere dir direction ref h ns ew"
+
+/* ---- Columns of their own ---- */
+
+static bool is_free(const trl_table *table, size_t index) {
+    return index < table->lines.fields.count && !table_uses_field(table, index);
+}
+
+/* Whether the header's field is a name of that column, and then one of the words. */
+static bool names_part_of(const char *field, column whole, const char *words) {
+    plain_name name = plain_name_of(field);
+    for (size_t size = 1; size < name.size; size++) {
+        plain_name start = name;
+        start.letters[size] = 0;
+        if (is_word_of(words, name.letters + size, name.size - size) &&
+            column_named(start.letters).named == whole)
+            return true;
+    }
+    return false;
+}
+
+static bool names_unit_of(const char *field, column whole, const char *words) {
+    return name_is_one_of(field, words) || names_part_of(field, whole, words);
+}
+
+bool place_names_part(const trl_table *table, size_t index) {
+    const line_reader *lines = &table->lines;
+    for (column c = COLUMN_LAT; c <= COLUMN_LON; c++) {
+        for (size_t after = 1; after <= 2 && after <= index; after++) {
+            size_t degrees = index - after;
+            const char *third = lines_field(lines, degrees + 2);
+            /* Before lat_max, lat_min is a bound. */
+            if (column_named(lines_field(lines, degrees)).named == c &&
+                names_unit_of(lines_field(lines, degrees + 1), c, "m mm min mins minutes") &&
+                !names_unit_of(third, c, "max") &&
+                (after == 1 || names_unit_of(third, c, "s ss sec secs seconds")))
+                return true;
+        }
+    }
+    return false;
+}
+
+static size_t find_hemisphere_column(const trl_table *table, column c) {
+    const char *own_names = c == COLUMN_LAT ? "ns nors northsouth nsindicator nshemisphere"
+                                            : "ew we eorw eastwest ewindicator ewhemisphere";
+    for (size_t k = 0; k < table->lines.fields.count; k++) {
+        const char *field = lines_field(&table->lines, k);
+        if (is_free(table, k) &&
+            (name_is_one_of(field, own_names) || names_part_of(field, c, HEMISPHERE_WORDS)))
+            return k;
+    }
+    return NO_FIELD;
+}
+
+/* As "Longitude (deg W)" does, but not "lats". */
+static bool ends_in_south_or_west(const char *field, column c) {
+    const char *end = field + strlen(field);
+    while (end > field && !isalpha((unsigned char)end[-1]))
+        end--;
+    const char *word = end;
+    while (word > field && isalpha((unsigned char)word[-1]))
+        word--;
+    if (name_is_one_of(word, c == COLUMN_LAT ? "s" : "w"))
+        return true;
+    return names_part_of(field, c,
+                         c == COLUMN_LAT ? "south degs degreess degreessouth"
+                                         : "w west degw degreesw degreeswest");
+}
+
+void place_find_columns(trl_table *table) {
+    place_parts *parts = table->place_parts;
+    for (column c = COLUMN_LAT; c <= COLUMN_LON; c++) {
+        size_t degrees = table->field_index[c];
+        while (parts[c].count < 2 && place_names_part(table, degrees + parts[c].count + 1))
+            parts[c].count++;
+    }
+    /* One column called "min" is some other number. */
+    if (!parts[COLUMN_LAT].count || !parts[COLUMN_LON].count) {
+        parts[COLUMN_LAT].count = 0;
+        parts[COLUMN_LON].count = 0;
+    }
+    for (column c = COLUMN_LAT; c <= COLUMN_LON; c++) {
+        parts[c].hemisphere = find_hemisphere_column(table, c);
+        parts[c].negated = ends_in_south_or_west(table_field(table, c), c);
+    }
+    for (size_t k = 0; k < table->lines.fields.count; k++)
+        if (name_is_one_of(lines_field(&table->lines, k), "hem hemi hemisphere"))
+            table->either_hemisphere = k;
+}
+
+static bool hemisphere_suits(column c, char hemisphere) {
+    return c == COLUMN_LAT ? is_north_or_south(hemisphere) : is_east_or_west(hemisphere);
+}
+
+static bool holds_hemisphere(const trl_table *table, size_t index, column c) {
+    return is_free(table, index) &&
+           hemisphere_suits(c, hemisphere_named(lines_field(&table->lines, index)));
+}
+
+/* Letters in one column could be anything, such as the aspect of a slope. So it takes both. */
+void place_find_unnamed_hemispheres(trl_table *table) {
+    place_parts *lat = &table->place_parts[COLUMN_LAT];
+    place_parts *lon = &table->place_parts[COLUMN_LON];
+    size_t lat_start = table->field_index[COLUMN_LAT];
+    size_t lon_start = table->field_index[COLUMN_LON];
+    size_t lat_end = lat_start + lat->count + 1;
+    size_t lon_end = lon_start + lon->count + 1;
+    const size_t layouts[][2] = {{lat_end, lon_end}, {lat_start - 1, lon_start - 1}};
+    for (size_t k = 0; k < COUNT_OF(layouts); k++) {
+        if (holds_hemisphere(table, layouts[k][0], COLUMN_LAT) &&
+            holds_hemisphere(table, layouts[k][1], COLUMN_LON)) {
+            lat->hemisphere = layouts[k][0];
+            lon->hemisphere = layouts[k][1];
+            return;
+        }
+    }
+    for (column c = COLUMN_LAT; c <= COLUMN_LON; c++)
+        if (table->place_parts[c].hemisphere == NO_FIELD &&
+            holds_hemisphere(table, table->either_hemisphere, c))
+            table->place_parts[c].hemisphere = table->either_hemisphere;
+}
+
+/* From its own column, or 0. */
+static char hemisphere_beside(trl_table *table, column c) {
+    place_parts *parts = &table->place_parts[c];
+    const char *field = lines_field(&table->lines, parts->hemisphere);
+    if (!*field)
+        return 0;
+    char hemisphere = hemisphere_named(field);
+    if (hemisphere_suits(c, hemisphere))
+        return hemisphere;
+    if (!parts->warned)
+        host_log(&table->host, TRL_LOG_WARNING,
+                 "%s: line %zu: the hemisphere of %s is \"%.60s\", which is not used; write %s",
+                 table->name, table->lines.line, column_name(c), field,
+                 c == COLUMN_LAT ? "N or S" : "E or W");
+    parts->warned = true;
+    return 0;
+}
+
+/* With spaces between them. False if they are too long. */
+static bool join_fields(const line_reader *lines, size_t first, size_t count,
+                        char text[MAX_ANGLE_SIZE]) {
+    size_t size = 0;
+    for (size_t k = first; k < first + count; k++) {
+        const char *field = lines_field(lines, k);
+        size_t field_size = strlen(field);
+        if (size + field_size >= MAX_ANGLE_SIZE)
+            return false;
+        memcpy(text + size, field, field_size + 1);
+        size += field_size + 1;
+        if (k + 1 < first + count)
+            text[size - 1] = ' ';
+    }
+    return true;
+}
+
+static bool parse_fields(const line_reader *lines, size_t first, size_t count, angle *parsed) {
+    if (count == 1)
+        return angle_parse(lines_field(lines, first), parsed);
+    char text[MAX_ANGLE_SIZE] = "";
+    return join_fields(lines, first, count, text) && angle_parse(text, parsed);
+}
+
+/* An angle that has no hemisphere takes it as if it were written after it. */
+static bool apply_hemisphere(const trl_table *table, column c, char hemisphere, angle *parsed) {
+    if (parsed->hemisphere)
+        return parsed->hemisphere == hemisphere;
+    char text[MAX_ANGLE_SIZE];
+    int size = snprintf(text, sizeof text, "%s %c", table_field(table, c), hemisphere);
+    angle whole;
+    if (!table->place_parts[c].count && size < MAX_ANGLE_SIZE && angle_parse(text, &whole))
+        *parsed = whole;
+    else if (hemisphere == 'S' || hemisphere == 'W')
+        parsed->degrees.value = -fabs(parsed->degrees.value);
+    return true;
+}
+
+bool place_read(trl_table *table, column c, number *degrees) {
+    const place_parts *parts = &table->place_parts[c];
+    angle parsed;
+    if (!parse_fields(&table->lines, table->field_index[c], 1 + parts->count, &parsed))
+        return false;
+    if (parsed.hemisphere && !hemisphere_suits(c, parsed.hemisphere))
+        return false;
+    char hemisphere = parts->hemisphere == NO_FIELD ? 0 : hemisphere_beside(table, c);
+    if (hemisphere && !apply_hemisphere(table, c, hemisphere, &parsed))
+        return false;
+    *degrees = parsed.degrees;
+    if (parts->negated && !hemisphere && !parsed.hemisphere)
+        degrees->value = -degrees->value;
+    return true;
+}
+
+/* ---- Fields that no header tells apart ---- */
+
+/* A quick test, which most rows pass. */
+static bool is_plain_number(const char *field) {
+    return !field[strspn(field, DIGITS "+-.,")];
+}
+
+static bool may_be_spread(const line_reader *lines, size_t first) {
+    const char *field = lines_field(lines, first);
+    if (is_plain_number(field) && strpbrk(field, ".,"))
+        return !is_plain_number(lines_field(lines, first + 1));
+    for (size_t k = first; k < first + MAX_FIELDS_IN_ANGLE; k++)
+        if (!is_plain_number(lines_field(lines, k)))
+            return true;
+    return false;
+}
+
+/* Their hemispheres, or else their marks, must show where each starts. */
+static bool are_a_pair(const angle *first, const angle *second) {
+    if (first->hemisphere && second->hemisphere)
+        return is_north_or_south(first->hemisphere) != is_north_or_south(second->hemisphere);
+    return first->first_marked && second->first_marked;
+}
+
+/* How many fields from `start` the second angle takes, or 0. */
+static size_t second_span(const line_reader *lines, size_t start, const angle *first,
+                          size_t first_span) {
+    for (size_t span = MIN(MAX_FIELDS_IN_ANGLE, lines->fields.count - start); span > 0; span--) {
+        angle second;
+        if (!parse_fields(lines, start, span, &second) || !are_a_pair(first, &second))
+            continue;
+        /* A bare number after it is the next column, unless the first angle has as many. */
+        bool ends_bare = is_plain_number(lines_field(lines, start + span - 1));
+        if (!ends_bare || span <= first_span)
+            return span;
+    }
+    return 0;
+}
+
+void place_join_fields(line_reader *lines, size_t first) {
+    if (!may_be_spread(lines, first))
+        return;
+    /* The longest is tried first, so that a hemisphere between two angles goes to the first. */
+    for (size_t span = MAX_FIELDS_IN_ANGLE; span > 0; span--) {
+        angle parsed;
+        if (first + span >= lines->fields.count || !parse_fields(lines, first, span, &parsed))
+            continue;
+        size_t next_span = second_span(lines, first + span, &parsed, span);
+        if (next_span) {
+            lines_join(lines, first + span, next_span);
+            lines_join(lines, first, span);
+            return;
+        }
+    }
+}
+
+bool place_has_longitude_first(const line_reader *lines) {
+    angle first;
+    angle second;
+    return !is_plain_number(lines_field(lines, 0)) && angle_parse(lines_field(lines, 0), &first) &&
+           is_east_or_west(first.hemisphere) && angle_parse(lines_field(lines, 1), &second) &&
+           is_north_or_south(second.hemisphere);
+}
