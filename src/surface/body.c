@@ -20,8 +20,8 @@ static void sine_cosine(double degrees, double *sine, double *cosine) {
     *cosine = (double[]){c, -s, -c, s}[quadrant];
 }
 
-/* atan2 in degrees, for the same reason. Three halvings leave a series that is soon exact. */
-static double angle_of(double y, double x) {
+/* Three halvings leave a series that is soon exact. */
+double angle_of(double y, double x) {
     double small = lesser(fabs(x), fabs(y)), large = greater(fabs(x), fabs(y));
     double t = large > 0 ? small / large : 0, sum = 0;
     for (int k = 0; k < 3; k++)

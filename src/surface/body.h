@@ -53,6 +53,9 @@ typedef struct ground_scale {
 } ground_scale;
 ground_scale site_scale(const trl_body *body, vector site);
 
+/* atan2 in degrees. Unlike libm's, it is the same on every machine. */
+double angle_of(double y, double x);
+
 /* Degrees between two unit vectors. */
 double slope_of(vector up, vector normal);
 

@@ -4,6 +4,9 @@
 #define MAX_REACH 200e3
 #define NARROWEST_BLEND 0.01
 
+/* Within this share of a globe's radius, a plane is true to 3%. Past a quarter turn it folds. */
+#define MAX_REACH_IN_PLANE 0.25
+
 static trl_status check_desc(const trl_body *body, const trl_edit_desc *d, trl_error *error) {
     static const char *const needs[] = {"a circle needs exactly one point",
                                         "a polygon needs three or more points",
@@ -37,7 +40,21 @@ static trl_status check_desc(const trl_body *body, const trl_edit_desc *d, trl_e
     return TRL_OK;
 }
 
-static vector in_plane(const edit *e, vector site) {
+static bool fits_plane(const trl_body *body, const trl_edit_desc *d) {
+    vector first = site_of_place(body, d->points[0]);
+    for (size_t k = 0; k < d->point_count && !body_is_flat(body); k++) {
+        double reach = distance(site_of_place(body, d->points[k]), first) + d->radius + d->blend;
+        if (reach > MAX_REACH_IN_PLANE * body->radius)
+            return false;
+    }
+    return true;
+}
+
+/* A site, in the space that the edit's points are in. */
+static vector in_edit(const edit *e, vector site) {
+    /* The centre of a disc can be the globe's own, from which every site is as far. */
+    if (e->globe)
+        return length(site) > 0 ? site : e->origin;
     vector p = into_basis(&e->axes, subtract(site, e->origin));
     return (vector){p.x, p.y, 0};
 }
@@ -54,6 +71,7 @@ trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edi
     e->closed = d.shape == TRL_EDIT_POLYGON;
     e->radius = d.radius;
     e->blend = greater(d.action == TRL_EDIT_HOLE ? 0 : d.blend, NARROWEST_BLEND);
+    e->globe = fits_plane(body, &d) ? NULL : body;
     e->origin = site_of_place(body, d.points[0]);
     e->axes = place_axes(body, d.points[0]);
     ground_scale ground = site_scale(body, e->origin);
@@ -63,17 +81,25 @@ trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edi
     e->segment_count = d.point_count - (d.shape == TRL_EDIT_PATH);
     box around = box_empty();
     for (size_t k = 0; k < d.point_count; k++) {
-        vector site = site_of_place(body, d.points[k]), p = in_plane(e, site);
-        e->points[k] = (edit_point){p.x, p.y, d.heights ? d.heights[k] : d.height};
+        vector site = site_of_place(body, d.points[k]), p = in_edit(e, site);
+        e->points[k] = (edit_point){p.x, p.y, p.z, d.heights ? d.heights[k] : d.height};
         box_include(&around, site);
     }
     e->extent = (disc){box_centre(&around), (box_radius(&around) + e->radius + e->blend) *
                                                 (body->polar_radius > 0 ? 1.4 : 1.01)};
+    if (e->globe)
+        e->extent = (disc){e->origin, 2.01 * body->radius};
     return TRL_OK;
 }
 
 static double segment_distance(const edit *e, size_t k, vector p, double *height) {
     const edit_point *a = &e->points[k], *b = &e->points[k + 1 < e->point_count ? k + 1 : 0];
+    if (e->globe) {
+        double share;
+        double metres = globe_segment_distance(e, k, p, &share);
+        *height = mix(a->height, b->height, share);
+        return metres;
+    }
     vector along = {b->x - a->x, b->y - a->y, 0}, from = {p.x - a->x, p.y - a->y, 0};
     double t = dot(along, along) > 0 ? clamp(dot(from, along) / dot(along, along), 0, 1) : 0;
     *height = mix(a->height, b->height, t);
@@ -81,6 +107,8 @@ static double segment_distance(const edit *e, size_t k, vector p, double *height
 }
 
 static bool encloses(const edit *e, vector p) {
+    if (e->globe)
+        return e->closed && globe_encloses(e, p);
     bool inside = false;
     for (size_t k = 0, before = e->point_count - 1; e->closed && k < e->point_count; before = k++) {
         const edit_point *a = &e->points[before], *b = &e->points[k];
@@ -90,15 +118,17 @@ static bool encloses(const edit *e, vector p) {
     return inside;
 }
 
-/* A disc's radius in an edit's plane. */
+/* A disc's radius in the space of an edit's points. */
 static double radius_in(const edit *e, disc area) {
+    if (e->globe)
+        return globe_disc_radius(e, area);
     return area.radius * greater(length(e->axes.x), length(e->axes.y));
 }
 
 bool edit_narrow(const trl_host *host, near_edits *near, near_edit *item, disc area,
                  bool *touches) {
     const edit *e = item->edit;
-    vector p = in_plane(e, area.centre);
+    vector p = in_edit(e, area.centre);
     double reach = e->radius + e->blend + radius_in(e, area), height;
     item->first = near->segments.count;
     for (uint32_t k = 0; k < e->segment_count; k++)
@@ -133,7 +163,7 @@ edit_effect edits_apply(const near_edits *near, vector site) {
         if (!discs_touch(e->extent, (disc){site, 0}))
             continue;
         double height,
-            beyond = outside(near, &near->edits.items[k], in_plane(e, site), &height) - e->radius;
+            beyond = outside(near, &near->edits.items[k], in_edit(e, site), &height) - e->radius;
         double share = 1 - smoothstep(0, e->blend, beyond);
         effect.cleared |= share >= 0.5;
         if (e->action == TRL_EDIT_HOLE) {
@@ -155,7 +185,7 @@ void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds 
         if (e->action == TRL_EDIT_HOLE)
             continue;
         double radius = radius_in(e, area), low, high;
-        bool inside = outside(near, item, in_plane(e, area.centre), &low) + radius <= e->radius;
+        bool inside = outside(near, item, in_edit(e, area.centre), &low) + radius <= e->radius;
         high = low = item->count ? e->points[near->segments.items[item->first]].height : low;
         for (size_t s = 0; s < 2 * item->count; s++) {
             double height =

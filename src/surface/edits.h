@@ -14,10 +14,11 @@
 #define EDIT_LOG_SIZE 4096
 
 typedef struct edit_point {
-    double x, y, height;
+    double x, y, z, height;
 } edit_point;
 
-/* Its points lie in the plane that touches the body at the first of them. */
+/* Its points lie in the plane that touches the body at the first of them; or, if it is large beside
+ * a globe, they are sites. */
 typedef struct edit {
     list link;
     struct edit_node *node;
@@ -26,6 +27,7 @@ typedef struct edit {
     bool closed;
     double radius, blend;
     disc extent;
+    const trl_body *globe; /* NULL if its points lie in the plane */
     vector origin;
     basis axes;
     size_t point_count, segment_count;
@@ -90,9 +92,19 @@ typedef struct edit_bounds {
 
 void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds *bounds);
 
-/* For edits.c: makes an edit, and lists its segments that matter within a disc. */
+/* For edits.c: makes an edit, and lists its segments that matter within a disc. `body` must
+ * outlive the edit. */
 trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edit_desc *desc,
                        edit **made, trl_error *error);
 bool edit_narrow(const trl_host *host, near_edits *near, near_edit *item, disc area, bool *touches);
+
+/* For edit_shape.c, of an edit that has a `globe`. */
+
+/* Metres from a site to segment `k`. `share` gets how far along that the nearest point is. */
+double globe_segment_distance(const edit *e, size_t k, vector site, double *share);
+bool globe_encloses(const edit *e, vector site);
+
+/* No such distance differs by more than this between a disc's centre and the rest of it. */
+double globe_disc_radius(const edit *e, disc area);
 
 #endif

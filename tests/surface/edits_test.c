@@ -85,6 +85,59 @@ TEST(a_radius_is_true_metres_on_an_ellipsoid_and_at_a_pole) {
     trl_world_destroy(world);
 }
 
+static void raise_by_five(trl_world *world, trl_edit_shape shape, const double (*points)[2],
+                          size_t count, double radius) {
+    trl_edit_desc desc = {.struct_size = sizeof desc,
+                          .action = TRL_EDIT_RAISE,
+                          .shape = shape,
+                          .points = points,
+                          .point_count = count,
+                          .radius = radius,
+                          .height = 5};
+    OK(trl_world_add_edit(world, &desc, NULL, &error));
+}
+
+TEST(a_path_half_way_round_a_small_body_is_unbroken_and_of_one_width) {
+    trl_world *world = world_of((trl_body){1000, 0}, TRL_RELIEF_NONE, NULL, 0);
+    raise_by_five(world, TRL_EDIT_PATH, (const double[][2]){{0, 0}, {0, 60}, {0, 120}, {0, 180}}, 4,
+                  20);
+    double half_width = 20.0 / 1000 / DEGREE;
+    for (int lon = 0; lon <= 180; lon += 5) {
+        NEAR(world_height(world, 0, lon), 5, 0);
+        NEAR(world_height(world, 0.99 * half_width, lon), 5, 0);
+        NEAR(world_height(world, -1.01 * half_width, lon), 0, 0);
+        NEAR(world_height(world, 0, 182 + lon * 0.97), 0, 0);
+        /* Rays go by the bounds of the ground, so those must have it too. */
+        trl_ray ray = {0};
+        trl_position_from_place(trl_world_body(world), (double[]){0.5, lon}, 300, ray.origin);
+        vector_store(scaled(vector_of(ray.origin), -1), ray.direction);
+        trl_hit hit;
+        OK(trl_world_raycast(world, 1, &ray, 0, &hit, &error));
+        NEAR(hit.distance, 295, 0.01);
+    }
+    trl_world_destroy(world);
+}
+
+TEST(large_circles_and_polygons_follow_a_small_body) {
+    trl_world *world = world_of((trl_body){1000, 0}, TRL_RELIEF_NONE, NULL, 0);
+    raise_by_five(world, TRL_EDIT_CIRCLE, (const double[][2]){{90, 0}}, 1, 120 * DEGREE * 1000);
+    for (int lat = -89; lat < 90; lat += 2)
+        NEAR(world_height(world, lat, lat), lat > -30 ? 5 : 0, 0);
+    trl_world_destroy(world);
+
+    /* A quarter of the body, with its corners in either order. */
+    const double corners[][4][2] = {{{0, 0}, {0, 85}, {0, 170}, {90, 0}},
+                                    {{0, 170}, {0, 85}, {0, 0}, {90, 0}}};
+    for (size_t k = 0; k < COUNT_OF(corners); k++) {
+        world = world_of((trl_body){1000, 900}, TRL_RELIEF_NONE, NULL, 0);
+        raise_by_five(world, TRL_EDIT_POLYGON, corners[k], 4, 0);
+        for (int lat = -85; lat < 90; lat += 10)
+            for (int lon = -175; lon < 180; lon += 10)
+                NEAR(world_height(world, lat, lon), lat > 0 && lon > 0 && lon < 170 ? 5 : 0, 0);
+        trl_world_destroy(world);
+    }
+}
+
 TEST(ten_thousand_edits_leave_far_ground_alone) {
     enum { EDITS = 10000 };
     static trl_edit edits[EDITS];
@@ -130,6 +183,8 @@ int main(void) {
         cmocka_unit_test(a_concave_polygon_covers_its_inside_only),
         cmocka_unit_test(a_path_climbs_evenly_and_has_no_step_in_a_bend),
         cmocka_unit_test(a_radius_is_true_metres_on_an_ellipsoid_and_at_a_pole),
+        cmocka_unit_test(a_path_half_way_round_a_small_body_is_unbroken_and_of_one_width),
+        cmocka_unit_test(large_circles_and_polygons_follow_a_small_body),
         cmocka_unit_test(ten_thousand_edits_leave_far_ground_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
