@@ -1,5 +1,6 @@
 #include "common/setup.h"
 
+#include "base/cache_folder.h"
 #include "base/system.h"
 #include "common/camera.h"
 #include "common/command.h"
@@ -91,6 +92,8 @@ trl_status open_renderer(trl_world *world, trl_renderer_desc desc, trl_renderer 
                          trl_error *error) {
     char folder[PATH_SIZE];
     desc.cache_folder = user_cache_folder(folder) ? folder : NULL;
+    if (desc.cache_folder)
+        cache_folder_prune(console_host(), folder);
     return trl_renderer_create(world, &desc, renderer, error);
 }
 

@@ -153,6 +153,12 @@ static inline uint64_t hash_pair(uint64_t a, uint64_t b) {
     return hash64(hash64(a + 0x9e3779b97f4a7c15u) ^ b);
 }
 
+static inline uint64_t hash_text(uint64_t hash, const char *text) {
+    for (; *text; text++)
+        hash = hash_pair(hash, (uint8_t)*text);
+    return hash;
+}
+
 /* The next number in [0, 1) of the stream that `state` seeds. */
 static inline double random_unit(uint64_t *state) {
     *state += 0x9e3779b97f4a7c15u;

@@ -147,6 +147,35 @@ bool user_cache_folder(char path[PATH_SIZE]);
 
 bool path_is_writable(const char *path);
 
+/* What tells one file from another, and from itself before a change. */
+typedef struct file_facts {
+    uint64_t device, number;
+    uint64_t size; /* bytes */
+    /* Nanoseconds since 1970. Programs can set the first, but any change moves the second. */
+    uint64_t modified, changed;
+    double idle_seconds; /* since it was last used or modified */
+    bool is_regular, is_folder;
+    bool is_link; /* the rest is then of what it leads to */
+} file_facts;
+
+/* False if there is no such file. */
+bool file_facts_of(const char *name, file_facts *facts);
+
+/* Calls `visit` with the name of each thing in the folder, in no order, until it returns false.
+ * False if it did, or if the folder cannot be read. */
+bool folder_visit(const char *folder, bool (*visit)(void *user, const char *name), void *user);
+
+/* Marks a file as used now, and as held until the stream is closed. */
+void file_hold(FILE *stream);
+
+/* False if it is still there. A stream that has it open can go on reading it. */
+bool file_remove_unless_held(const char *name);
+
+/* A label is a short text that is kept with a file, outside its bytes. Not every file system has
+ * them, and not every copy keeps them. The second is false if there is none that fits. */
+void file_set_label(const char *name, const char *text);
+bool file_get_label(const char *name, char *text, size_t room);
+
 /* Opens a file for reading, and gives its size in bytes. Close it with fclose. NULL if it cannot be
  * read, or is a folder, a pipe or a device. */
 FILE *regular_file_open(const char *name, uint64_t *size);
@@ -174,12 +203,11 @@ typedef struct whole_file {
     FILE *stream;     /* write to this; failed writes are found when it is finished */
     const char *name; /* as given, and not copied */
     int cause;        /* after a failure, for strerror */
-    char
-        temporary[PATH_SIZE]; /* a path to a cache file until it is named, for a library to write */
 
     /* The rest is private. */
     enum { WRITTEN_IN_PLACE, WRITTEN_UNNAMED, WRITTEN_HIDDEN } where;
-    char target[PATH_SIZE]; /* `name`, with any links followed */
+    char temporary[PATH_SIZE]; /* a path to it until it is named */
+    char target[PATH_SIZE];    /* `name`, with any links followed */
 } whole_file;
 
 /* If this succeeds, one of the next two must follow. All three fail with TRL_ERROR_FILE and
@@ -191,8 +219,8 @@ trl_status whole_file_open(whole_file *file, const char *name, whole_file_kind k
  * discards it. Returns the outcome. It does not wait for the disk. */
 trl_status whole_file_close(whole_file *file, trl_status status, trl_error *error);
 
-/* Waits until the file is on the disk, so that not even a power cut leaves a part, and names it.
- * The stream stays open, and can be read even if this fails. Close it with fclose. */
+/* Names the file, without waiting for the disk. The stream stays open, and can be read even if this
+ * fails. Close it with fclose. */
 trl_status whole_file_commit(whole_file *file, trl_error *error);
 
 #endif

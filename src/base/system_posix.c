@@ -1,6 +1,7 @@
-/* system.h on POSIX, with Linux's calls for affinity, priority and unnamed files. */
+/* system.h on POSIX, with Linux's calls for affinity, priority, labels and unnamed files. */
 #include "base/system.h"
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,9 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -267,6 +270,79 @@ bool path_is_writable(const char *path) {
     return access(path, W_OK) == 0;
 }
 
+static uint64_t nanoseconds_of(struct timespec time) {
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+static double seconds_between(struct timespec before, struct timespec after) {
+    return difftime(after.tv_sec, before.tv_sec) + (double)(after.tv_nsec - before.tv_nsec) * 1e-9;
+}
+
+bool file_facts_of(const char *name, file_facts *facts) {
+    struct stat info;
+    if (lstat(name, &info) != 0)
+        return false;
+    bool is_link = S_ISLNK(info.st_mode);
+    if (is_link && stat(name, &info) != 0)
+        return false;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    double unread = seconds_between(info.st_atim, now);
+    double unwritten = seconds_between(info.st_mtim, now);
+    *facts = (file_facts){.device = info.st_dev,
+                          .number = info.st_ino,
+                          .size = (uint64_t)info.st_size,
+                          .modified = nanoseconds_of(info.st_mtim),
+                          .changed = nanoseconds_of(info.st_ctim),
+                          .idle_seconds = unread < unwritten ? unread : unwritten,
+                          .is_regular = S_ISREG(info.st_mode),
+                          .is_folder = S_ISDIR(info.st_mode),
+                          .is_link = is_link};
+    return true;
+}
+
+bool folder_visit(const char *folder, bool (*visit)(void *user, const char *name), void *user) {
+    DIR *list = opendir(folder);
+    if (!list)
+        return false;
+    bool going = true;
+    for (struct dirent *entry = readdir(list); entry && going; entry = readdir(list))
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            going = visit(user, entry->d_name);
+    closedir(list);
+    return going;
+}
+
+/* Most systems are mounted so that reading seldom moves the time of access. */
+void file_hold(FILE *stream) {
+    const struct timespec accessed_now[] = {{.tv_nsec = UTIME_NOW}, {.tv_nsec = UTIME_OMIT}};
+    futimens(fileno(stream), accessed_now);
+    flock(fileno(stream), LOCK_SH | LOCK_NB);
+}
+
+bool file_remove_unless_held(const char *name) {
+    /* NFS locks only a file that is open for writing. */
+    int descriptor = open(name, O_RDWR | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0)
+        return errno == ENOENT;
+    bool held = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    bool gone = !held && (unlink(name) == 0 || errno == ENOENT);
+    close(descriptor);
+    return gone;
+}
+
+#define LABEL_ATTRIBUTE "user.terrella"
+
+void file_set_label(const char *name, const char *text) {
+    setxattr(name, LABEL_ATTRIBUTE, text, strlen(text), 0);
+}
+
+bool file_get_label(const char *name, char *text, size_t room) {
+    ssize_t size = getxattr(name, LABEL_ATTRIBUTE, text, room - 1);
+    text[size > 0 ? size : 0] = 0;
+    return size > 0;
+}
+
 FILE *regular_file_open(const char *name, uint64_t *size) {
     /* Opening a pipe would otherwise wait for a writer. */
     int descriptor = open(name, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -458,8 +534,7 @@ trl_status whole_file_close(whole_file *file, trl_status status, trl_error *erro
 }
 
 trl_status whole_file_commit(whole_file *file, trl_error *error) {
-    bool on_disk = flush(file) && fsync(fileno(file->stream)) == 0;
-    if (on_disk && link_if_unnamed(file) && rename_if_hidden(file))
+    if (flush(file) && link_if_unnamed(file) && rename_if_hidden(file))
         return TRL_OK;
     trl_status status = cannot_write(file, error);
     remove_if_hidden(file);

@@ -36,6 +36,11 @@ static void lay_out(pyramid *p, uint32_t level, uint64_t limit) {
     }
 }
 
+static void open_kept_file(pyramid *p) {
+    if (stored_bytes(p) > MEMORY_LIMIT && !p->kept.stream)
+        cache_file_open(&p->kept, p->host, p->source->pyramid_file, stored_bytes(p));
+}
+
 void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_source *source,
                   const srgb_tables *colour) {
     *p = (pyramid){.host = host, .jobs = jobs, .source = source, .colour = colour};
@@ -44,12 +49,14 @@ void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_so
     lay_out(p, source->levels + 1, MEMORY_LIMIT);
     if (p->first_stored > source->levels + 3 && source->pyramid_file)
         lay_out(p, source->levels + 3, FILE_LIMIT);
+    /* From now on, pruning spares it. */
+    open_kept_file(p);
 }
 
 void pyramid_free(pyramid *p) {
     host_free(p->host, p->memory);
-    if (p->file)
-        fclose(p->file);
+    cache_file_close(&p->kept);
+    cache_file_close(&p->made);
     mutex_destroy(&p->lock);
 }
 
@@ -80,31 +87,31 @@ static void widen(const pyramid *p, size_t count, pyramid_cell *cells) {
     }
 }
 
-static trl_status file_failure(const pyramid *p, const char *verb, int cause, trl_error *error) {
-    return FAIL(error, TRL_ERROR_FILE, "%s: cannot %s its pyramid %s: %s", p->source->name, verb,
-                p->source->pyramid_file, strerror(cause));
-}
-
 /* Where a row of the window starts among the stored cells. */
 static uint64_t row_start(const pyramid *p, trl_window window, uint32_t row) {
     return p->offsets[window.level] + (uint64_t)(window.y + row) * width_of(p, window.level) +
            window.x;
 }
 
+/* False if the file is damaged. */
+static bool read_file(const pyramid *p, const cache_file *file, trl_window window,
+                      pyramid_cell *cells) {
+    for (uint32_t row = 0; row < window.height; row++)
+        if (!cache_file_read(file, row_start(p, window, row) * sizeof *cells,
+                             cells + (size_t)row * window.width, window.width * sizeof *cells))
+            return false;
+    return true;
+}
+
+/* From what this run has built. */
 static trl_status read_stored(const pyramid *p, trl_window window, pyramid_cell *cells,
                               trl_error *error) {
-    size_t row_bytes = window.width * sizeof *cells;
-    for (uint32_t row = 0; row < window.height; row++) {
-        pyramid_cell *to = cells + (size_t)row * window.width;
-        uint64_t start = row_start(p, window, row);
-        if (p->memory) {
-            memcpy(to, p->memory + start, row_bytes);
-            continue;
-        }
-        int cause = file_read_at(p->file, start * sizeof *cells, to, row_bytes);
-        if (cause)
-            return file_failure(p, "read", cause, error);
-    }
+    if (!p->memory && !read_file(p, &p->made, window, cells))
+        return FAIL(error, TRL_ERROR_FILE, "%s: its pyramid %s was damaged while it was in use",
+                    p->source->name, p->source->pyramid_file);
+    for (uint32_t row = 0; row < window.height && p->memory; row++)
+        memcpy(cells + (size_t)row * window.width, p->memory + row_start(p, window, row),
+               window.width * sizeof *cells);
     return TRL_OK;
 }
 
@@ -118,9 +125,10 @@ static trl_status write_stored(const pyramid *p, trl_window window, const pyrami
             memcpy(p->memory + start, from, row_bytes);
             continue;
         }
-        int cause = file_write_at(p->file, start * sizeof *cells, from, row_bytes);
+        int cause = file_write_at(p->made.stream, start * sizeof *cells, from, row_bytes);
         if (cause)
-            return file_failure(p, "write", cause, error);
+            return FAIL(error, TRL_ERROR_FILE, "%s: cannot write its pyramid %s: %s",
+                        p->source->name, p->source->pyramid_file, strerror(cause));
     }
     return TRL_OK;
 }
@@ -254,7 +262,9 @@ static trl_status build_band(void *user, size_t first, size_t count, trl_error *
     return status;
 }
 
-static trl_status build_levels(const pyramid *p, trl_error *error) {
+/* `user` is the pyramid. */
+static trl_status build_levels(void *user, trl_error *error) {
+    const pyramid *p = user;
     char task[512];
     snprintf(task, sizeof task, "building the pyramid of %s", p->source->name);
     host_progress(p->host, task, 0);
@@ -273,44 +283,35 @@ static trl_status build_levels(const pyramid *p, trl_error *error) {
     return status;
 }
 
-/* The file gets its name only when it is whole, so one of the right size can be trusted. */
-static FILE *open_earlier_file(const pyramid *p) {
-    uint64_t size;
-    FILE *file = regular_file_open(p->source->pyramid_file, &size);
-    if (file && size != stored_bytes(p)) {
-        fclose(file);
-        return NULL;
-    }
-    return file;
-}
-
-static trl_status build_in_file(pyramid *p, trl_error *error) {
-    p->file = open_earlier_file(p);
-    if (p->file)
-        return TRL_OK;
-    whole_file made;
-    if (whole_file_open(&made, p->source->pyramid_file, WHOLE_FILE_CACHE, NULL) != TRL_OK)
-        return file_failure(p, "write", made.cause, error);
-    p->file = made.stream;
-    trl_status status = build_levels(p, error);
-    if (status != TRL_OK) {
-        p->file = NULL;
-        whole_file_close(&made, status, NULL);
-        return status;
-    }
-    /* Without a name it still serves this run. */
-    if (whole_file_commit(&made, NULL) != TRL_OK)
-        host_log(p->host, TRL_LOG_WARNING, "%s: cannot keep its pyramid as %s: %s", p->source->name,
-                 made.name, strerror(made.cause));
-    return TRL_OK;
-}
-
 static trl_status build(pyramid *p, trl_error *error) {
     if (stored_bytes(p) > MEMORY_LIMIT)
-        return build_in_file(p, error);
+        return cache_file_make(&p->made, p->host, p->source->pyramid_file, stored_bytes(p),
+                               build_levels, p, error);
     if (!p->memory)
         p->memory = host_resize(p->host, NULL, 1, stored_bytes(p));
     return p->memory ? build_levels(p, error) : FAIL_MEMORY(error);
+}
+
+/* False if there is no file from an earlier run, or if it is damaged. */
+static bool read_kept(pyramid *p, trl_window window, pyramid_cell *cells) {
+    mutex_lock(&p->lock);
+    /* Another process may have made it since this one began. */
+    if (!p->built)
+        open_kept_file(p);
+    bool usable = p->kept.stream && !p->kept_is_damaged;
+    mutex_unlock(&p->lock);
+    if (!usable)
+        return false;
+    if (read_file(p, &p->kept, window, cells))
+        return true;
+
+    mutex_lock(&p->lock);
+    if (!p->kept_is_damaged)
+        host_log(p->host, TRL_LOG_NOTE, "%s: its pyramid %s is damaged, so it is built again",
+                 p->source->name, p->source->pyramid_file);
+    p->kept_is_damaged = true;
+    mutex_unlock(&p->lock);
+    return false;
 }
 
 trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error) {
@@ -321,6 +322,8 @@ trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_
     }
     if (window.level < p->first_stored)
         return reduce(p, p->source->levels, window, cells, error);
+    if (read_kept(p, window, cells))
+        return TRL_OK;
     mutex_lock(&p->lock);
     trl_status status = p->built ? TRL_OK : build(p, error);
     p->built = status == TRL_OK;

@@ -2,6 +2,7 @@
 #ifndef SURFACE_PYRAMID_H
 #define SURFACE_PYRAMID_H
 
+#include "base/cache_file.h"
 #include "base/colour.h"
 #include "base/jobs.h"
 #include "base/system.h"
@@ -25,9 +26,13 @@ typedef struct pyramid {
     uint32_t first_stored;
     uint64_t offsets[PYRAMID_MAX_LEVELS + 2]; /* in cells, of each stored level and of the end */
     system_mutex lock;                        /* held while the stored levels are built */
-    bool built;
-    pyramid_cell *memory; /* the stored levels are either here */
-    FILE *file;           /* or here */
+    /* They are in one of these three. A kept file that proves damaged gives way to a made one, but
+     * stays open for the threads that are reading it. */
+    pyramid_cell *memory;
+    cache_file kept; /* by an earlier run */
+    cache_file made;
+    bool built; /* in memory, or as `made` */
+    bool kept_is_damaged;
 } pyramid;
 
 static inline uint32_t level_extent(uint32_t cells, uint32_t level) {
