@@ -16,6 +16,7 @@
 typedef struct frame_in_flight {
     size_t index; /* along the path */
     trl_camera camera;
+    frame_label label;
 } frame_in_flight;
 
 typedef struct fly_state {
@@ -27,6 +28,8 @@ typedef struct fly_state {
     frame_writers *writers;
     trl_frame frame;
     trl_draw draw;
+    frame_label label; /* what all its frames share */
+    label_check kept_frames;
 
     /* This shard's frames are `first`, and every `stride`th after it: `total` in all. */
     size_t first, stride, total;
@@ -47,7 +50,8 @@ static trl_status receive_frame(fly_state *fly, trl_error *error) {
     }
     size_t to_draw = fly->total - fly->skipped;
     host_progress(console_host(), PROGRESS_TASK, (double)fly->received / (double)to_draw);
-    return frame_writers_submit(fly->writers, oldest->index, picture, &oldest->camera, error);
+    return frame_writers_submit(fly->writers, oldest->index, picture, &oldest->camera,
+                                &oldest->label, error);
 }
 
 static trl_status submit_frame(fly_state *fly, size_t index, trl_error *error) {
@@ -65,8 +69,20 @@ static trl_status submit_frame(fly_state *fly, size_t index, trl_error *error) {
         frame.preload = &next.camera;
 
     TRY(trl_renderer_submit(fly->renderer, &frame, &fly->draw, error));
-    fly->in_flight[fly->submitted % FRAMES_IN_FLIGHT] = (frame_in_flight){index, frame.camera};
+    fly->in_flight[fly->submitted % FRAMES_IN_FLIGHT] =
+        (frame_in_flight){index, frame.camera, label_of_frame(&fly->label, &frame, fly->draw.time)};
     fly->submitted++;
+    return TRL_OK;
+}
+
+static trl_status skip_frame(fly_state *fly, size_t index, const frame_files *files,
+                             trl_error *error) {
+    fly->skipped++;
+    trl_frame frame = fly->frame;
+    double time;
+    TRY(trl_path_frame(fly->path, index, &frame, &time, error));
+    frame_label label = label_of_frame(&fly->label, &frame, time);
+    check_labels(&fly->kept_frames, &files->names, &label);
     return TRL_OK;
 }
 
@@ -75,7 +91,7 @@ static trl_status draw_frames(fly_state *fly, trl_error *error) {
         frame_files files;
         TRY(frame_files_name(&fly->patterns, index, &files, error));
         if (fly->options->resume && frame_files_exist(&files)) {
-            fly->skipped++;
+            TRY(skip_frame(fly, index, &files, error));
             continue;
         }
         TRY(submit_frame(fly, index, error));
@@ -121,6 +137,7 @@ static trl_status fly_path(fly_state *fly, trl_error *error) {
     fly->draw.outputs = outputs_wanted(&fly->patterns);
     if (image_is_piped(options))
         fly->draw.outputs |= TRL_OUTPUT_COLOUR;
+    fly->label = flight_label(options, fly->scene, &fly->frame, &fly->draw);
 
     uint32_t threads = (uint32_t)given_or(options->threads, processor_count());
     TRY(frame_writers_start(&fly->patterns, threads, &fly->writers, error));

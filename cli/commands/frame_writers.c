@@ -12,6 +12,7 @@
 typedef struct frame_copy {
     size_t frame;
     trl_camera camera;
+    frame_label label;
     trl_picture picture; /* points into the two fields below */
     char device[DEVICE_NAME_SIZE];
     uint32_t words[]; /* the pixels of each output in turn */
@@ -67,7 +68,10 @@ static trl_status write_frame(const output_names *patterns, const frame_copy *co
     frame_files files;
     TRY(frame_files_name(patterns, copy->frame, &files, error));
     frame_files_make_folders(&files);
-    return write_outputs(&files.names, &copy->picture, &copy->camera, error);
+    trl_status status = write_outputs(&files.names, &copy->picture, &copy->camera, error);
+    if (status == TRL_OK)
+        label_files(&files.names, &copy->label);
+    return status;
 }
 
 /* Waits for a frame. NULL once the writers are stopping and none is left. */
@@ -125,10 +129,12 @@ trl_status frame_writers_start(const output_names *patterns, uint32_t threads,
 }
 
 trl_status frame_writers_submit(frame_writers *writers, size_t frame, const trl_picture *picture,
-                                const trl_camera *camera, trl_error *error) {
+                                const trl_camera *camera, const frame_label *label,
+                                trl_error *error) {
     frame_copy *copy = copy_frame(frame, picture, camera);
     if (!copy)
         return FAIL_MEMORY(error);
+    copy->label = *label;
     mutex_lock(&writers->lock);
     while (writers->queued)
         condition_wait(&writers->changed, &writers->lock);

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_FRAME_WRITERS_H
 #define CLI_COMMANDS_FRAME_WRITERS_H
 
-#include "common/outputs.h"
+#include "commands/frame_labels.h"
 
 typedef struct frame_writers frame_writers;
 
@@ -13,7 +13,8 @@ trl_status frame_writers_start(const output_names *patterns, uint32_t threads,
 
 /* Copies the picture, and waits only if every thread is busy. Fails if an earlier frame did. */
 trl_status frame_writers_submit(frame_writers *writers, size_t frame, const trl_picture *picture,
-                                const trl_camera *camera, trl_error *error);
+                                const trl_camera *camera, const frame_label *label,
+                                trl_error *error);
 
 /* Finishes what was submitted, and frees the writers. Returns `status` if that is a failure, and
  * else their own first failure, if any. */

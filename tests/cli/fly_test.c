@@ -36,6 +36,28 @@ TEST(resuming_draws_only_what_is_missing) {
     succeeds(scratch_run("grep -q kept part/00003.png && diff -r -x 00003.png whole part"));
 }
 
+/* Every frame is there, so none is drawn. */
+static const char *said_on_resuming(const char *arguments) {
+    outcome result = scratch_run("terrella %s --resume -o 'whole/%%05d.png'", arguments);
+    succeeds(result);
+    return result.err;
+}
+
+TEST(resuming_with_other_settings_names_them) {
+    assert_string_equal(said_on_resuming(FLY "--threads 1 --shard 1/2"), "");
+    const char *warning = said_on_resuming(FLY "--size 96x54");
+    SAYS(warning,
+         "warning: --resume keeps frames of another run, such as whole/00000.png; its size "
+         "was 48x27, and is now 96x54; leave out");
+    assert_string_equal(strchr(warning, '\n'), "\n");
+    SAYS(said_on_resuming(FLY "--fov 30"), "its lens was a fov of 45,");
+    SAYS(said_on_resuming(FLY "--fps 1"), "00001.png; its pose on the path was");
+    scratch_text("globe.csv", "lat,lon,alt,heading,pitch\n0,0,900,0,0\n");
+    warning = said_on_resuming("fly moonlike --path globe.csv --size 48x27");
+    SAYS(warning,
+         "and is now moonlike; its body was of radii 0 and 0 m, and is now of radii 1737400");
+}
+
 TEST(a_stream_holds_the_same_pixels_and_stats_hold_each_camera) {
     succeeds(scratch_run("terrella " FLY "--shard 0/6 -o - --stats '100%%%%-%%d.json' > raw"));
     SAYS(scratch_read("100%-6.json"), "2500.0");
@@ -77,6 +99,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flight_split_across_gnu_parallel_equals_the_whole_one),
         cmocka_unit_test(resuming_draws_only_what_is_missing),
+        cmocka_unit_test(resuming_with_other_settings_names_them),
         cmocka_unit_test(a_stream_holds_the_same_pixels_and_stats_hold_each_camera),
         cmocka_unit_test(a_closed_stream_stops_the_flight_and_leaves_only_whole_files),
         cmocka_unit_test(wrong_usage_is_refused)};
