@@ -138,8 +138,10 @@ static bool take_slots(terrain *t, terrain_quad *quad, bool past_capacity) {
     if (!t->free_slots.count && !room && !evict(t) && !past_capacity)
         return false;
     if (!t->free_slots.count) {
-        if (!ARRAY_RESERVE(t->host, &t->free_slots, MAX(t->capacity, t->next_slot / 4 + 1)))
-            return !(t->out_of_memory = true);
+        if (!ARRAY_RESERVE(t->host, &t->free_slots, MAX(t->capacity, t->next_slot / 4 + 1))) {
+            t->out_of_memory = true;
+            return false;
+        }
         t->free_slots.items[t->free_slots.count++] = t->next_slot;
         t->next_slot += 4;
     }

@@ -23,6 +23,8 @@
 #define CAP_BYTES_PER_NEW_CHUNK 2.4e6
 #define MOST_DRY_RUN_SLOTS (1u << 20)
 #define SPARE_DRY_RUN_SLOTS 64u
+/* A refusal asks for one part in this many more, for queues that turn out to need it. */
+#define MARGIN_FOR_QUEUES 32
 
 static uint32_t whole_siblings(uint64_t slots) {
     return (uint32_t)(slots / SIBLINGS * SIBLINGS);
@@ -101,7 +103,7 @@ static trl_status over_budget(const trl_renderer *r, size_t slots, trl_error *er
     uint64_t needed = cap;
     while (other_needs(r, needed) + pool_bytes > needed)
         needed = other_needs(r, needed) + pool_bytes;
-    needed += needed / 16; /* for queues that turn out to need more, and those updates again */
+    needed += needed / MARGIN_FOR_QUEUES;
     return FAIL(
         error, TRL_ERROR_BUDGET,
         "the frame needs %u MiB of GPU memory at this size and pixel error, but may take only %llu",
@@ -109,14 +111,18 @@ static trl_status over_budget(const trl_renderer *r, size_t slots, trl_error *er
 }
 
 /* The view's cache is too small for a settled frame that needs so many slots. */
-static trl_status make_room(trl_renderer *r, size_t needed, bool *dry_run, trl_error *error) {
-    if (needed >= MOST_DRY_RUN_SLOTS)
+static trl_status make_room(trl_renderer *r, size_t needed, size_t *last_needed, bool *dry_run,
+                            trl_error *error) {
+    bool is_stuck = *dry_run && needed <= *last_needed;
+    *last_needed = needed;
+    if (is_stuck || needed >= MOST_DRY_RUN_SLOTS)
         return over_budget(r, needed, error);
+    size_t with_a_quarter_more = needed + needed / 4;
     uint32_t fit = slots_that_fit(r);
     *dry_run |= needed > fit;
     r->chunks_lost = *dry_run;
     if (!*dry_run)
-        return resize_pool(r, MIN(needed + needed / 4, fit), error);
+        return resize_pool(r, MIN(with_a_quarter_more, fit), error);
     empty_view(r, (uint32_t)needed + SPARE_DRY_RUN_SLOTS);
     return TRL_OK;
 }
@@ -144,16 +150,18 @@ static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
 static trl_status update_view(trl_renderer *r, bool *dry_run, const trl_plan **plan,
                               trl_error *error) {
     const trl_frame *frame = r->shot.frame;
+    size_t last_needed = 0;
     for (;;) {
         double start = clock_ms();
         trl_status status = trl_view_update(r->view, frame, plan, error);
         r->flights.now->figures.plan_ms += clock_ms() - start;
-        if (status == TRL_ERROR_BUDGET) {
-            TRY(make_room(r, (*plan)->chunks_needed, dry_run, error));
+        /* With no count, that status came from one of the host's sources. */
+        if (status == TRL_ERROR_BUDGET && (*plan)->chunks_needed) {
+            TRY(make_room(r, (*plan)->chunks_needed, &last_needed, dry_run, error));
             continue;
         }
         TRY(status);
-        r->shot.drawn = view_drawing(r->view);
+        frame_follow_view(r);
         TRY(queue_new_chunks(r, *dry_run, error));
         if (!frame->settle || (*plan)->settled)
             return TRL_OK;
@@ -169,8 +177,7 @@ static uint64_t typical_slots(const trl_frame *frame) {
     return MIN(slots, MOST_TYPICAL_SLOTS);
 }
 
-/* A larger image gets a larger pool, but a slightly larger one does not, since resizing empties it.
- */
+/* A slightly larger image gets no larger pool, since resizing empties it. */
 static trl_status choose_pool(trl_renderer *r, bool *dry_run, trl_error *error) {
     const shot *s = &r->shot;
     uint32_t fit = slots_that_fit(r);
@@ -182,7 +189,8 @@ static trl_status choose_pool(trl_renderer *r, bool *dry_run, trl_error *error) 
     uint32_t wanted = (uint32_t)lesser((double)typical_slots(s->frame), room);
     *dry_run = fit < FEWEST_SLOTS;
     bool too_large = r->ground.pool.slots > fit && !*dry_run;
-    bool too_small = r->ground.pool.slots < wanted / 3 * 2;
+    uint32_t two_thirds = wanted / 3 * 2;
+    bool too_small = r->ground.pool.slots < two_thirds;
     return !r->view || too_large || too_small ? resize_pool(r, wanted, error) : TRL_OK;
 }
 
@@ -206,10 +214,8 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
         TRY(frame_need_lists(r, error));
 
         size_t least = settle ? MAX(plan->chunks_needed, FEWEST_SLOTS) : FEWEST_SLOTS;
-        if (memory->cap && slots_that_fit(r) < least && !r->shot.short_of_memory) {
-            r->shot.short_of_memory = true;
-            TRY(frame_need_lists(r, error));
-        }
+        if (memory->cap && slots_that_fit(r) < least && !r->shot.short_of_memory)
+            TRY(frame_need_less(r, error));
         uint32_t fit = slots_that_fit(r);
         if (dry_run || fit < least)
             return over_budget(r, least, error);

@@ -36,7 +36,7 @@ static trl_status check_draw(const trl_draw *draw, trl_error *error) {
 
 trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error) {
-    if (r->lost)
+    if (r->device_lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
     TRY(DESC_READ(trl_frame, &f->frame, frame, error));
     TRY(DESC_READ(trl_draw, &f->draw, draw, error));
@@ -94,7 +94,7 @@ static trl_status take_step(trl_renderer *r, trl_status (*step)(trl_renderer *, 
     trl_status status = step(r, error);
     figures->record_ms += recording_clock_ms(r) - start;
     figures->uploaded_bytes += r->gpu.commands.staged_bytes - staged_before;
-    r->lost |= status == TRL_ERROR_DEVICE_LOST;
+    r->device_lost |= status == TRL_ERROR_DEVICE_LOST;
     if (status != TRL_OK)
         flight_drop(r);
     return status;
@@ -117,7 +117,7 @@ trl_status flight_end(trl_renderer *r, trl_error *error) {
 
 trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, trl_error *error) {
     trl_status status = commands_wait(&r->gpu.commands, f->serial, error);
-    r->lost |= status == TRL_ERROR_DEVICE_LOST;
+    r->device_lost |= status == TRL_ERROR_DEVICE_LOST;
     TRY(status);
     *overflowed = raster_read_counters(&r->raster, &f->counters, &f->figures);
     f->figures.overflowed |= *overflowed;

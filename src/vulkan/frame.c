@@ -9,7 +9,12 @@
 /* Every device allows a uniform block of this size. */
 _Static_assert(sizeof(gpu_frame) <= 16384, "the frame's constants are too large");
 
-/* The parts that no other file calls. */
+/* A driver's watchdog may reset a GPU that spends two seconds on one submission, so each has only
+ * so many samples, and fewer if they are large. */
+#define SAMPLES_PER_SUBMISSION 4u
+#define PIXELS_PER_SUBMISSION 10000000u
+
+/* The parts that no other file calls. They are here so that renderer.h need not list them. */
 typedef struct effects {
     air air;
 } effects;
@@ -100,6 +105,10 @@ trl_status frame_need(trl_renderer *r, trl_error *error) {
     return picture_need(&r->picture, s, g, error);
 }
 
+void frame_follow_view(trl_renderer *r) {
+    r->shot.drawn = view_drawing(r->view);
+}
+
 static void fit_cascades(shot *s, distance_range receivers) {
     if (!(s->features & FEATURE_SHADOWS))
         return;
@@ -123,6 +132,11 @@ trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
                          error));
     raster_need_lists(&r->raster, &drawn);
     return TRL_OK;
+}
+
+trl_status frame_need_less(trl_renderer *r, trl_error *error) {
+    r->shot.short_of_memory = true;
+    return frame_need_lists(r, error);
 }
 
 /* The memory must have been fitted, since the constants hold its addresses. */
@@ -173,13 +187,16 @@ trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
     return raster_record_shadows(&r->raster, &drawn, s, to, figures, error);
 }
 
+static bool starts_submission(const shot *s) {
+    uint64_t samples = MIN(PIXELS_PER_SUBMISSION / shot_pixels(s), SAMPLES_PER_SUBMISSION);
+    return s->sample % MAX(samples, 1) == 0;
+}
+
 /* The camera draws again, shifted within the pixel. The shadow maps serve every sample. */
 static trl_status record_next_sample(trl_renderer *r, recorder *to, trl_error *error) {
     const geometry drawn = geometry_of(r);
     shot *s = &r->shot;
-    /* A submission of its own, since a driver's watchdog may reset a GPU that spends two seconds on
-     * one. */
-    if (gpu_may_submit(&r->gpu)) {
+    if (gpu_may_submit(&r->gpu) && starts_submission(s)) {
         TRY(recorder_flush(to, error));
         keep_submitted_work(r);
     }

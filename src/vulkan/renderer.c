@@ -25,7 +25,12 @@ static trl_status open_renderer(trl_renderer *r, const trl_vulkan_device *lent,
                     "the kind of rasteriser or of instancing is unknown");
     gpu_desc wanted = {.host = world_host(r->world),
                        .jobs = world_workers(r->world),
-                       .options = &r->desc,
+                       .device = {.choose_gpu = r->desc.choose_gpu,
+                                  .gpu = r->desc.gpu,
+                                  .raster = r->desc.raster,
+                                  .validate = r->desc.validate},
+                       .memory_cap = r->desc.memory,
+                       .cache_folder = r->desc.cache_folder,
                        .lent = lent,
                        .bindings = {binding_kinds, COUNT_OF(binding_kinds)}};
     TRY(gpu_open(&r->gpu, &wanted, error));

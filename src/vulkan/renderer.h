@@ -39,7 +39,7 @@ struct trl_renderer {
     trl_view *view;
     trl_renderer_desc desc;
     gpu gpu;
-    bool lost;        /* the device is */
+    bool device_lost;
     bool chunks_lost; /* the view's cache has some that are neither queued nor in the pool */
     flights flights;
     embedding embedding;
@@ -49,14 +49,13 @@ struct trl_renderer {
     recorder recorder;
     gpu_buffer constants; /* gpu_frame */
 
-    /* The parts. Those that only frame.c calls are its own, so that a new one is not listed here.
-     */
+    /* The parts. */
     models models;
     ground ground;
     props props;
     raster raster;
     picture picture;
-    struct effects *effects;
+    struct effects *effects; /* the rest, which only frame.c knows */
 };
 
 /* ---- flight.c: a frame is read, begun as far as its shadow maps, ended, and then finished ---- */
@@ -65,8 +64,7 @@ struct trl_renderer {
 trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error);
 
-/* `embedded` is NULL on the renderer's own device. After a failure of either, the frame is dropped.
- */
+/* `embedded` is NULL on the renderer's own device. If either fails, the frame is dropped. */
 trl_status flight_begin(trl_renderer *r, frame_in_flight *f, const trl_recording *embedded,
                         trl_error *error);
 trl_status flight_end(trl_renderer *r, trl_error *error);
@@ -85,8 +83,7 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error);
 /* Makes the view if there is none, which waits for the coarsest chunks; and else empties it. */
 trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error);
 
-/* The queued chunks and the images' layouts are either known to have run, or are to be done again.
- */
+/* The queued chunks and the images' layouts are known to have run, or are to be done again. */
 void keep_submitted_work(trl_renderer *r);
 void redo_submitted_work(trl_renderer *r);
 
@@ -95,10 +92,15 @@ void redo_submitted_work(trl_renderer *r);
 trl_status frame_register_parts(trl_renderer *r, trl_error *error);
 void frame_make_shot(trl_renderer *r, const trl_recording *embedded);
 
-/* What the frame needs whatever is in view; and, once the view is updated, what it needs for that.
- */
+/* What the frame needs whatever is in view. */
 trl_status frame_need(trl_renderer *r, trl_error *error);
+
+/* After each update of the view. */
+void frame_follow_view(trl_renderer *r);
+
+/* What it needs for what is in view. If that does not fit, the second asks again for the least. */
 trl_status frame_need_lists(trl_renderer *r, trl_error *error);
+trl_status frame_need_less(trl_renderer *r, trl_error *error);
 
 /* Realizes the queued chunks in a submission of their own, ahead of the rest. */
 trl_status frame_submit_new_chunks(trl_renderer *r, trl_error *error);

@@ -38,7 +38,7 @@ trl_status trl_renderer_receive(trl_renderer *r, const trl_picture **received, t
         return FAIL(error, TRL_ERROR_ARGUMENT, "no frame is in flight");
     frame_in_flight *f = &all->slots[all->received % TRL_FRAMES_IN_FLIGHT];
     all->received++;
-    if (r->lost)
+    if (r->device_lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
     bool overflowed;
     TRY(flight_finish(r, f, &overflowed, error));

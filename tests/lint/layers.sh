@@ -53,7 +53,7 @@ cut -d' ' -f2,3 <<<"$edges" | tsort >/dev/null || status=1
   refuse "name the header's folder, from src or cli" || status=1
 { grep -rnP '#include "world/(?!drawing\.h")' src/vulkan || true; } |
   refuse "the renderer sees the world through drawing.h" || status=1
-{ grep -rnw trl_renderer src/vulkan/*/ || true; } |
+{ grep -rn trl_renderer src/vulkan/*/ || true; } |
   refuse "a part is told what it needs through its arguments" || status=1
 { grep -rnwE 'commands_barrier|CmdPipelineBarrier' src/vulkan --exclude-dir=gpu || true; } |
   refuse "the recorder places the barriers" || status=1

@@ -77,8 +77,7 @@ static PFN_vkVoidFunction find_on_instance(VkInstance instance, const char *want
 void stand_in_open(stand_in *host, const trl_world *world, trl_raster raster) {
     device *d = &host->d;
     *host = (stand_in){0};
-    OK(device_open(d, &world->host, &(trl_renderer_desc){.raster = raster, .validate = true},
-                   &error));
+    OK(device_open(d, &world->host, &(device_desc){.raster = raster, .validate = true}, &error));
     real = d->vk;
     real_find = d->find_function;
     features_link(&host->features);

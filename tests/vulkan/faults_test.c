@@ -91,8 +91,8 @@ TEST(a_lost_device_is_an_error_from_then_on_and_teardown_finishes) {
     }
 }
 
-TEST(each_sample_is_a_submission_and_a_failure_among_them_costs_no_ground) {
-    enum { SAMPLES = 6 };
+TEST(samples_are_submitted_four_at_a_time_and_a_failure_among_them_costs_no_ground) {
+    enum { SAMPLES = 24 };
     const trl_draw many = {.struct_size = sizeof many, .outputs = ALL_OUTPUTS, .samples = SAMPLES};
     trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
@@ -102,10 +102,10 @@ TEST(each_sample_is_a_submission_and_a_failure_among_them_costs_no_ground) {
     trl_picture *wanted = keep(p);
     uint64_t before = renderer->gpu.commands.serial;
     OK(trl_renderer_render(renderer, &frame, &many, &p, &error));
-    assert_int_equal(renderer->gpu.commands.serial - before, SAMPLES);
+    assert_int_equal(renderer->gpu.commands.serial - before, SAMPLES / 4);
     finish(renderer, NULL);
 
-    /* By the fifth sample, the staging memory of the frame's chunks has been used again. */
+    /* By the fifth submission, the staging memory of the frame's chunks has been used again. */
     renderer = renderer_of(world, COMPUTE);
     watch_functions(&renderer->gpu.device.vk);
     watch.failure = VK_ERROR_OUT_OF_HOST_MEMORY;
@@ -155,18 +155,45 @@ static void keep_warning(void *user, trl_log_level level, const char *message) {
 
 TEST(a_refused_gpu_is_named_when_a_software_driver_takes_over) {
     const trl_host host = {.struct_size = sizeof host, .log = keep_warning};
-    OK(device_open(&real_device, &host, &(trl_renderer_desc){0}, &error));
+    OK(device_open(&real_device, &host, &(device_desc){0}, &error));
     device d = real_device;
     d.vk.EnumeratePhysicalDevices = list_both;
     d.vk.GetPhysicalDeviceProperties = properties_of_either;
     d.vk.GetPhysicalDeviceMemoryProperties = memory_of_either;
     warning[0] = 0;
-    OK(device_choose(&d, &(trl_renderer_desc){.choose_gpu = true, .gpu = 1}, &error));
+    OK(device_choose(&d, &(device_desc){.choose_gpu = true, .gpu = 1}, &error));
     assert_string_equal(warning, "");
-    OK(device_choose(&d, &(trl_renderer_desc){0}, &error));
+    OK(device_choose(&d, &(device_desc){0}, &error));
     CHECK(strstr(warning, "The old GPU lacks Vulkan 1.3"), "it said: %s", warning);
     assert_ptr_equal(d.physical, real_device.physical);
     device_close(&real_device);
+}
+
+static trl_status out_of_budget(void *user, const trl_window *window, void *cells,
+                                trl_error *error) {
+    (void)user;
+    (void)cells;
+    if (window->level > 0) {
+        memset(cells, 0, sizeof(float) * window->width * window->height);
+        return TRL_OK;
+    }
+    snprintf(error->message, sizeof error->message, "the tile quota is spent");
+    return TRL_ERROR_BUDGET;
+}
+
+TEST(a_source_that_is_over_its_own_budget_is_not_taken_for_a_small_pool) {
+    formula f = formula_around(NULL, 0, 0, 1 << 15, 1);
+    f.levels = 8;
+    trl_source source = formula_source(&f);
+    source.read = out_of_budget;
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, &source);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = {.struct_size = sizeof frame, .settle = true};
+    trl_camera_lens(&frame.camera, 64, 36, 45);
+    trl_camera_place(&frame.camera, &FLAT_BODY, (double[]){0, 0}, 2, 0, -30, 0);
+    const trl_picture *p;
+    FAILS(trl_renderer_render(renderer, &frame, NULL, &p, &error), TRL_ERROR_BUDGET, "quota");
+    finish(renderer, world);
 }
 
 static size_t cached_bytes(const device *d, const char *folder, char *file, size_t size) {
@@ -202,8 +229,10 @@ int main(void) {
         cmocka_unit_test(
             each_call_that_fails_while_a_renderer_is_made_or_first_records_leaves_nothing),
         cmocka_unit_test(a_lost_device_is_an_error_from_then_on_and_teardown_finishes),
-        cmocka_unit_test(each_sample_is_a_submission_and_a_failure_among_them_costs_no_ground),
+        cmocka_unit_test(
+            samples_are_submitted_four_at_a_time_and_a_failure_among_them_costs_no_ground),
         cmocka_unit_test(a_refused_gpu_is_named_when_a_software_driver_takes_over),
+        cmocka_unit_test(a_source_that_is_over_its_own_budget_is_not_taken_for_a_small_pool),
         cmocka_unit_test(the_pipeline_cache_is_kept_and_a_damaged_one_is_not_given_to_the_driver)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,8 @@ static trl_status make_command_buffers(command_ring *c, trl_error *error) {
     return TRL_OK;
 }
 
-/* Blocks grow, since devices limit how many allocations there may be. */
+/* Every second block is twice as large, since devices limit how many allocations there may be. One
+ * for a larger upload has a quarter to spare. */
 static trl_status add_staging(const device *d, submission *s, uint64_t size, trl_error *error) {
     if (!ARRAY_RESERVE(d->host, &s->staging, s->staging.count + 1))
         return FAIL_MEMORY(error);
@@ -82,12 +83,14 @@ void commands_free(command_ring *c) {
 /* One large upload is not paid for ever. Its blocks go back as soon as it has finished, since that
  * takes the driver long enough to spoil a later frame. */
 static void retire_submission(const command_ring *c, submission *s) {
+    s->serial = 0;
+    if (s->continues)
+        return;
     while (s->staging.count > s->block_before + 1 + SPARE_STAGING_BLOCKS) {
         s->staging.count--;
         allocation_free(c->d, &s->staging.items[s->staging.count]);
     }
     s->block_before = s->block;
-    s->serial = 0;
 }
 
 trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error) {
@@ -106,6 +109,7 @@ trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error) {
 static void start(command_ring *c, submission *s, VkCommandBuffer commands) {
     s->block = 0;
     s->used = 0;
+    s->continues = false;
     c->open = s;
     c->commands = commands;
     commands_barrier(c);
@@ -152,6 +156,13 @@ trl_status commands_submit(command_ring *c, trl_error *error) {
     c->serial++;
     s->serial = c->serial;
     c->open = NULL;
+    return TRL_OK;
+}
+
+trl_status commands_continue(command_ring *c, trl_error *error) {
+    TRY(commands_submit(c, error));
+    TRY(commands_open(c, error));
+    c->open->continues = true;
     return TRL_OK;
 }
 

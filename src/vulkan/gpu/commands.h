@@ -1,6 +1,6 @@
-/* A ring of command buffers, each with its staging memory, and the allocations
- * that must wait for them before they can be freed. On a borrowed device the command buffers are
- * the host's, and it says when they have finished. */
+/* A ring of command buffers, each with its staging memory, and the allocations that must wait for
+ * them before they can be freed. On a borrowed device the command buffers are the host's, and it
+ * says when they have finished. */
 #ifndef VULKAN_GPU_COMMANDS_H
 #define VULKAN_GPU_COMMANDS_H
 
@@ -13,6 +13,7 @@ typedef struct submission {
     VkFence fence;
     uint64_t serial; /* 0 unless it may still be running */
     bool in_doubt;   /* the host may not have submitted it */
+    bool continues;  /* the one before, so it says nothing of how much staging frames need */
     ARRAY(allocation) staging;
     size_t block;        /* of staging: the last that this use has reached */
     size_t block_before; /* the last that the use before it reached */
@@ -56,6 +57,9 @@ void commands_adopt(command_ring *c, uint32_t slot, VkCommandBuffer commands);
 
 /* The host's are only closed. */
 trl_status commands_submit(command_ring *c, trl_error *error);
+
+/* Submits, and opens another for the rest of the same work, which stages next to nothing. */
+trl_status commands_continue(command_ring *c, trl_error *error);
 
 /* Gives up the open submission, if there is one. A host may submit it all the same. */
 void commands_abandon(command_ring *c);

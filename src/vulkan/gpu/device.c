@@ -114,8 +114,7 @@ trl_status trl_list_gpus(trl_gpu_info *gpus, size_t capacity, size_t *count, trl
     return status;
 }
 
-trl_status device_open(device *d, const trl_host *host, const trl_renderer_desc *desc,
-                       trl_error *error) {
+trl_status device_open(device *d, const trl_host *host, const device_desc *desc, trl_error *error) {
     d->host = host;
     TRY(open_instance(d, desc->validate, error));
     TRY(device_choose(d, desc, error));
@@ -142,7 +141,7 @@ trl_status device_open(device *d, const trl_host *host, const trl_renderer_desc 
 }
 
 trl_status device_borrow(device *d, const trl_host *host, const trl_vulkan_device *lent,
-                         const trl_renderer_desc *desc, trl_error *error) {
+                         const device_desc *desc, trl_error *error) {
     d->host = host;
     d->borrowed = true;
     if (!lent->get_instance_proc_addr || !lent->instance || !lent->physical_device ||

@@ -5,6 +5,14 @@
 #include "base/host.h"
 #include "vulkan/gpu/features.h"
 
+/* The fields mean what those of the public desc do. */
+typedef struct device_desc {
+    bool choose_gpu;
+    uint32_t gpu;
+    trl_raster raster;
+    bool validate;
+} device_desc;
+
 typedef struct device {
     const trl_host *host;
     PFN_vkGetInstanceProcAddr find_function;
@@ -28,10 +36,9 @@ typedef struct device {
 } device;
 
 /* `d` starts zeroed, and needs device_close even if these fail. */
-trl_status device_open(device *d, const trl_host *host, const trl_renderer_desc *desc,
-                       trl_error *error);
+trl_status device_open(device *d, const trl_host *host, const device_desc *desc, trl_error *error);
 trl_status device_borrow(device *d, const trl_host *host, const trl_vulkan_device *lent,
-                         const trl_renderer_desc *desc, trl_error *error);
+                         const device_desc *desc, trl_error *error);
 void device_close(device *d);
 
 /* Fills in `error` for a call that gave `result`, and returns its status. */

@@ -103,7 +103,7 @@ static uint64_t largest_buffer(const device *d) {
 }
 
 static trl_status accept(device *d, VkPhysicalDevice physical, const trl_vulkan_device *lent,
-                         const trl_renderer_desc *desc, trl_error *error) {
+                         const device_desc *desc, trl_error *error) {
     const char *verb = lent ? "was made without" : "lacks";
     if (examine(d, physical, lent) == RANK_UNUSABLE)
         return FAIL(error, TRL_ERROR_DEVICE, "no usable Vulkan device: %s %s %s", d->info.name,
@@ -156,7 +156,7 @@ static void warn_of_refused_gpus(device *d, const VkPhysicalDevice *all, uint32_
                      d->info.name, d->info.missing);
 }
 
-trl_status device_choose(device *d, const trl_renderer_desc *desc, trl_error *error) {
+trl_status device_choose(device *d, const device_desc *desc, trl_error *error) {
     VkPhysicalDevice all[MAX_GPUS];
     uint32_t count;
     TRY(enumerate(d, all, &count, error));
@@ -170,8 +170,8 @@ trl_status device_choose(device *d, const trl_renderer_desc *desc, trl_error *er
     return accept(d, all[chosen], NULL, desc, error);
 }
 
-trl_status device_accept_lent(device *d, const trl_vulkan_device *lent,
-                              const trl_renderer_desc *desc, trl_error *error) {
+trl_status device_accept_lent(device *d, const trl_vulkan_device *lent, const device_desc *desc,
+                              trl_error *error) {
     return accept(d, lent->physical_device, lent, desc, error);
 }
 

@@ -2,15 +2,15 @@
 
 trl_status gpu_open(gpu *g, const gpu_desc *desc, trl_error *error) {
     device *d = &g->device;
-    g->memory = (gpu_memory){.commands = &g->commands, .cap = desc->options->memory};
+    g->memory = (gpu_memory){.commands = &g->commands, .cap = desc->memory_cap};
     if (desc->lent)
-        TRY(device_borrow(d, desc->host, desc->lent, desc->options, error));
+        TRY(device_borrow(d, desc->host, desc->lent, &desc->device, error));
     else
-        TRY(device_open(d, desc->host, desc->options, error));
+        TRY(device_open(d, desc->host, &desc->device, error));
 
     VkPipelineCache cache = desc->lent ? desc->lent->pipeline_cache : VK_NULL_HANDLE;
-    if (!cache && desc->options->cache_folder) {
-        TRY(pipeline_cache_open(&g->cache, d, desc->options->cache_folder, error));
+    if (!cache && desc->cache_folder) {
+        TRY(pipeline_cache_open(&g->cache, d, desc->cache_folder, error));
         cache = g->cache.handle;
     }
     TRY(descriptors_init(&g->descriptors, d, desc->bindings, error));

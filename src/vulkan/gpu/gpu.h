@@ -18,7 +18,9 @@ typedef struct gpu {
 typedef struct gpu_desc {
     const trl_host *host;
     job_pool *jobs; /* that compile the shaders */
-    const trl_renderer_desc *options;
+    device_desc device;
+    uint64_t memory_cap;           /* bytes, or 0 for none */
+    const char *cache_folder;      /* for compiled shaders, or NULL */
     const trl_vulkan_device *lent; /* or NULL, to open a device of its own */
     binding_list bindings;
 } gpu_desc;

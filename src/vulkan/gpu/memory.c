@@ -100,7 +100,8 @@ static void choose_sizes(gpu_memory *memory) {
         if (b->sizing != SIZE_GROWS || b->held.size >= b->needed)
             continue;
         uint64_t wanted = MIN(b->needed / 8 * 5, MOST_SLACK) + LEAST_SLACK;
-        give_slack(b, whole_pages(MIN(wanted, spare / 4 * 3)), &spare);
+        uint64_t most = spare / 4 * 3; /* which leaves some for the next */
+        give_slack(b, whole_pages(MIN(wanted, most)), &spare);
     }
 }
 

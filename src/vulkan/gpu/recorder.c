@@ -68,8 +68,7 @@ void recorder_take_back(recorder *to, VkCommandBuffer commands) {
 
 trl_status recorder_flush(recorder *to, trl_error *error) {
     gpu *g = to->gpu;
-    TRY(commands_submit(&g->commands, error));
-    TRY(commands_open(&g->commands, error));
+    TRY(commands_continue(&g->commands, error));
     to->unfenced = false;
     to->set = descriptors_write(&g->descriptors, &g->memory);
     bind_afresh(to);

@@ -188,7 +188,8 @@ static bool add_all_casters(const lister *l) {
     for (uint32_t k = 0; k < cascades->count; k++)
         w.cascade_centres[k] = four_vectors_of(cascades->items[k].centre);
     uint32_t all_cascades = (1u << cascades->count) - 1;
-    for (uint32_t k = 0; 4 * k < t->faces->count; k++)
+    uint32_t root_quads = divide_up(t->faces->count, COUNT_OF(t->roots->nodes));
+    for (uint32_t k = 0; k < root_quads; k++)
         if (!add_casters(&w, all_cascades, &t->roots[k]))
             return false;
     return true;

@@ -13,7 +13,8 @@ PUSH_CONSTANTS(pose_push);
 const float SKIRT_LEAN = 0.03;
 const uvec2 MIDDLE_OF_CHUNK = uvec2(CHUNK_RES / 3u);
 
-// The offset from the chunk's anchor, and then the height above it.
+// A ground_vertex from the chunk's anchor. It stays one vector here, since its position and its
+// height are morphed alike.
 vec4 pool_vertex(uint slot, uint index) {
     return imageLoad(vertex_pool, pool_texel(slot, index));
 }

@@ -22,9 +22,15 @@ bool chunk_has_holes(gpu_chunk chunk) {
     return byte_of(chunk.flags, FLAGS_BYTE_HOLES) != 0u;
 }
 
-// Posed vertices, like those in the pool, are texels of a position and then a height.
-vec4 posed_vertex(uint chunk, uint vertex) {
-    return texelFetch(posed, int(chunk * CHUNK_VERTICES + vertex));
+struct ground_vertex {
+    vec3 position;
+    float height;
+};
+
+// Each is one texel.
+ground_vertex posed_vertex(uint chunk, uint vertex) {
+    vec4 texel = texelFetch(posed, int(chunk * CHUNK_VERTICES + vertex));
+    return ground_vertex(texel.xyz, texel.w);
 }
 
 struct ground_triangle {
@@ -34,10 +40,11 @@ struct ground_triangle {
 
 ground_triangle posed_triangle(uint chunk, uint triangle) {
     uint packed = topology_word(TOPOLOGY_CORNERS + triangle);
-    vec4 a = posed_vertex(chunk, byte_of(packed, 0u));
-    vec4 b = posed_vertex(chunk, byte_of(packed, 1u));
-    vec4 c = posed_vertex(chunk, byte_of(packed, 2u));
-    return ground_triangle(mat3(a.xyz, b.xyz, c.xyz), vec3(a.w, b.w, c.w));
+    ground_vertex a = posed_vertex(chunk, byte_of(packed, 0u));
+    ground_vertex b = posed_vertex(chunk, byte_of(packed, 1u));
+    ground_vertex c = posed_vertex(chunk, byte_of(packed, 2u));
+    return ground_triangle(mat3(a.position, b.position, c.position),
+                           vec3(a.height, b.height, c.height));
 }
 
 uvec2 corner_place(uint packed, uint corner) {

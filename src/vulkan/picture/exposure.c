@@ -1,7 +1,6 @@
 #include "vulkan/picture/exposure.h"
 
-/* From orbit the whole day side is in view, so the sun's elevation stops mattering between these.
- */
+/* From orbit the whole day side is in view, so between these the sun's elevation fades out. */
 #define NEAR_GROUND 3e4 /* metres */
 #define IN_ORBIT 3e5
 

@@ -81,7 +81,7 @@ void main() {
         return;
     if (push.step == TEMPORAL_STEP_BLEND) {
         blend(pixel);
-    } else {
+    } else if (push.step == TEMPORAL_STEP_COPY_OUT) {
         vec3 blended = history_at(frame.picture.next_history, pixel);
         words_out(frame.picture.colour).at[index_of(pixel)] = packUnorm4x8(vec4(blended, 1.0));
     }

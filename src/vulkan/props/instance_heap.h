@@ -42,13 +42,11 @@ void heap_begin_frame(instance_heap *heap);
  * batch elsewhere in the list. */
 void heap_let_go(instance_heap *heap, listed_batch *listed);
 
-/* Gives each kept batch a block, and stages those that are new. The buffer must have been fitted.
- */
+/* Gives each kept batch a block, and stages the new ones. The buffer must have been fitted. */
 trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const drawing *drawn,
                                gpu *g, trl_error *error);
 
-/* Stages some of the instances of `source`, which are in its order, and says where they will lie.
- */
+/* Stages some of the instances of `source`, in its order, and says where they will lie. */
 trl_status heap_stage_bucket(instance_heap *heap, const batch *source, const trl_mat4 *instances,
                              size_t count, gpu *g, uint64_t *offset, trl_error *error);
 

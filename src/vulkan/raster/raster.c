@@ -8,8 +8,7 @@ void raster_register(raster *r, gpu *g, trl_raster asked_for) {
     memory_add_image(&g->memory, &r->shadow_image);
     memory_add_buffer(&g->memory, &r->counters);
     memory_add_buffer(&g->memory, &r->pyramids.buffer);
-    /* Both, since shaders have bindings for both. The one that is not in use needs next to nothing.
-     */
+    /* Shaders have bindings for both. The one that is not in use needs next to nothing. */
     compute_raster_register(&r->compute, &g->memory);
     hardware_raster_register(&r->hardware, &g->memory);
 }

@@ -13,7 +13,7 @@ layout(location = 1, component = 2) flat out uint has_holes;
 
 void main() {
     uint number = push.first_chunk + gl_InstanceIndex;
-    gl_Position = to_clip(project(drawn_view(), posed_vertex(number, gl_VertexIndex).xyz));
+    gl_Position = to_clip(project(drawn_view(), posed_vertex(number, gl_VertexIndex).position));
     first_id = number * CHUNK_ID_STRIDE;
     weights = vec2(0.0);
     slot = 0u;

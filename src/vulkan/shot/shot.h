@@ -37,8 +37,7 @@ static inline float camera_pixel_size(const trl_camera *camera) {
     return (float)(1 / greater(camera->fx, camera->fy));
 }
 
-/* How a camera sees positions that are relative to the shot's eye, shifted for the shot's sample.
- */
+/* How a camera sees positions relative to the shot's eye, shifted for the shot's sample. */
 gpu_view shot_view(const shot *s, const trl_camera *camera);
 
 void shot_describe(const shot *s, gpu_shot *constants);
