@@ -67,6 +67,8 @@ static bool take(angle_reader *reader, const char *text) {
 }
 
 static void skip_spaces(angle_reader *reader) {
+    if (isalnum((unsigned char)*reader->next) || !*reader->next)
+        return;
     while (take(reader, " ") || take(reader, NO_BREAK_SPACE) ||
            take(reader, NARROW_NO_BREAK_SPACE) || take(reader, LATIN_1_NO_BREAK_SPACE)) {
         /* There may be more. */
@@ -76,10 +78,13 @@ static void skip_spaces(angle_reader *reader) {
 static char hemisphere_spelt(const char *text, size_t size) {
     static const char *const words[] = {"North",    "South",    "East",    "West",
                                         "Northern", "Southern", "Eastern", "Western"};
-    for (size_t k = 0; k < COUNT_OF(words); k++)
-        if ((size == 1 || size == strlen(words[k])) && strncasecmp(text, words[k], size) == 0)
-            return words[k][0];
-    return 0;
+    char letter = (char)toupper((unsigned char)*text);
+    if (!is_north_or_south(letter) && !is_east_or_west(letter))
+        return 0;
+    bool is_whole = size == 1;
+    for (size_t k = 0; k < COUNT_OF(words) && !is_whole; k++)
+        is_whole = size == strlen(words[k]) && strncasecmp(text, words[k], size) == 0;
+    return is_whole ? letter : '\0';
 }
 
 char hemisphere_named(const char *text) {
@@ -107,6 +112,9 @@ static void take_sign(angle_reader *reader) {
 
 /* False if a mark is there that belongs to another unit. */
 static bool take_mark(angle_reader *reader, angle_unit unit) {
+    /* No mark is a capital, so a hemisphere skips the search. */
+    if (isupper((unsigned char)*reader->next))
+        return true;
     for (size_t k = 0; k < COUNT_OF(marks); k++) {
         if (take(reader, marks[k].text)) {
             reader->marked[unit] = true;
@@ -196,11 +204,13 @@ static bool parse_parts(const char *text, angle *parsed) {
     if (*reader.next || !reader.part_count || (reader.has_dashes && !reader.hemisphere))
         return false;
 
-    *parsed = (angle){.hemisphere = reader.hemisphere,
-                      .first_marked = reader.marked[DEGREES],
-                      .last_marked = reader.marked[reader.part_count - 1]};
+    size_t parts_as_written = reader.part_count;
     if (reader.hemisphere && reader.part_count == 1 && !reader.marked[DEGREES])
         unpack_parts(&reader);
+    *parsed = (angle){.hemisphere = reader.hemisphere,
+                      .first_marked = reader.marked[DEGREES],
+                      .is_packed = reader.part_count > parts_as_written,
+                      .part_count = reader.part_count};
     if (!add_up(&reader, &parsed->degrees))
         return false;
     if (reader.sign == '-' || reader.hemisphere == 'S' || reader.hemisphere == 'W')
@@ -213,7 +223,7 @@ bool angle_parse(const char *text, angle *parsed) {
     bool is_plain = !text[strspn(text, DIGITS "+-.,")];
     if (!is_plain && parse_parts(text, parsed))
         return true;
-    *parsed = (angle){0};
+    *parsed = (angle){.part_count = 1};
     /* A space in an angle never groups thousands. */
     return (is_plain || !strchr(text, ' ')) && number_parse(text, &parsed->degrees);
 }

@@ -4,11 +4,14 @@
 
 #include "io/common/number.h"
 
+#include <stddef.h>
+
 typedef struct angle {
     number degrees;    /* south and west are negative */
     char hemisphere;   /* N, S, E or W; or 0 */
     bool first_marked; /* the degrees have a mark after them */
-    bool last_marked;  /* so has the last number, whichever that is */
+    bool is_packed;
+    size_t part_count; /* 1 for degrees alone, and up to 3 with seconds */
 } angle;
 
 /* Takes a number of degrees; or degrees, minutes and perhaps seconds, with their marks, colons or

@@ -12,6 +12,7 @@
 /* As in: 45 deg 30 min 15 sec N. */
 #define MAX_FIELDS_IN_ANGLE 7
 #define MAX_ANGLE_SIZE 128
+#define DEGREES_IN_TURN 360
 
 #define HEMISPHERE_WORDS "hem hemi hemisphere dir direction ref h ns ew"
 
@@ -112,27 +113,47 @@ static bool holds_hemisphere(const trl_table *table, size_t index, column c) {
            hemisphere_suits(c, hemisphere_named(lines_field(&table->lines, index)));
 }
 
-/* Letters in one column could be anything, such as the aspect of a slope. So it takes both. */
+static void warn_of_hemispheres(const trl_table *table, size_t index) {
+    host_log(&table->host, TRL_LOG_WARNING,
+             "%s: line %zu: its field %zu, \"%.60s\", is not used; give each hemisphere a column "
+             "of its own, named ns or ew",
+             table->name, table->lines.line, index + 1, lines_field(&table->lines, index));
+}
+
+/* Letters after a place could be anything, such as the aspect of a slope. Those inside it are not.
+ */
 void place_find_unnamed_hemispheres(trl_table *table) {
-    place_parts *lat = &table->place_parts[COLUMN_LAT];
-    place_parts *lon = &table->place_parts[COLUMN_LON];
-    size_t lat_start = table->field_index[COLUMN_LAT];
-    size_t lon_start = table->field_index[COLUMN_LON];
-    size_t lat_end = lat_start + lat->count + 1;
-    size_t lon_end = lon_start + lon->count + 1;
-    const size_t layouts[][2] = {{lat_end, lon_end}, {lat_start - 1, lon_start - 1}};
-    for (size_t k = 0; k < COUNT_OF(layouts); k++) {
-        if (holds_hemisphere(table, layouts[k][0], COLUMN_LAT) &&
-            holds_hemisphere(table, layouts[k][1], COLUMN_LON)) {
-            lat->hemisphere = layouts[k][0];
-            lon->hemisphere = layouts[k][1];
-            return;
-        }
+    place_parts *parts = table->place_parts;
+    const size_t *starts = table->field_index;
+    const size_t ends[] = {starts[COLUMN_LAT] + parts[COLUMN_LAT].count + 1,
+                           starts[COLUMN_LON] + parts[COLUMN_LON].count + 1};
+    column first = starts[COLUMN_LAT] < starts[COLUMN_LON] ? COLUMN_LAT : COLUMN_LON;
+    column second = first == COLUMN_LAT ? COLUMN_LON : COLUMN_LAT;
+    size_t either = table->either_hemisphere;
+    size_t telling = either == NO_FIELD ? ends[first] : either;
+    table->hemispheres_settled = *lines_field(&table->lines, telling) != 0;
+
+    size_t found[] = {NO_FIELD, NO_FIELD};
+    if (holds_hemisphere(table, starts[first] - 1, first) &&
+        holds_hemisphere(table, starts[second] - 1, second)) {
+        found[first] = starts[first] - 1;
+        found[second] = starts[second] - 1;
+    } else if (holds_hemisphere(table, ends[first], first)) {
+        found[first] = ends[first];
+        if (holds_hemisphere(table, ends[second], second))
+            found[second] = ends[second];
     }
-    for (column c = COLUMN_LAT; c <= COLUMN_LON; c++)
-        if (table->place_parts[c].hemisphere == NO_FIELD &&
-            holds_hemisphere(table, table->either_hemisphere, c))
-            table->place_parts[c].hemisphere = table->either_hemisphere;
+    for (column c = COLUMN_LAT; c <= COLUMN_LON; c++) {
+        if (found[c] == NO_FIELD && holds_hemisphere(table, either, c))
+            found[c] = either;
+        if (parts[c].hemisphere == NO_FIELD)
+            parts[c].hemisphere = found[c];
+    }
+    if (is_free(table, either) && table->hemispheres_settled)
+        warn_of_hemispheres(table, either);
+    else if (holds_hemisphere(table, ends[second], first) &&
+             holds_hemisphere(table, ends[second] + 1, second))
+        warn_of_hemispheres(table, ends[second]);
 }
 
 /* From its own column, or 0. */
@@ -192,7 +213,7 @@ static bool apply_hemisphere(const trl_table *table, column c, char hemisphere, 
 }
 
 bool place_read(trl_table *table, column c, number *degrees) {
-    const place_parts *parts = &table->place_parts[c];
+    place_parts *parts = &table->place_parts[c];
     angle parsed;
     if (!parse_fields(&table->lines, table->field_index[c], 1 + parts->count, &parsed))
         return false;
@@ -200,6 +221,12 @@ bool place_read(trl_table *table, column c, number *degrees) {
         return false;
     char hemisphere = parts->hemisphere == NO_FIELD ? 0 : hemisphere_beside(table, c);
     if (hemisphere && !apply_hemisphere(table, c, hemisphere, &parsed))
+        return false;
+    /* A spreadsheet drops the zeros of 00615.0 E, which then looks like degrees. */
+    parts->is_packed = parsed.is_packed;
+    bool lost_zeros = parsed.hemisphere && fabs(parsed.degrees.value) > DEGREES_IN_TURN;
+    if (c == COLUMN_LON &&
+        (lost_zeros || parsed.is_packed != table->place_parts[COLUMN_LAT].is_packed))
         return false;
     *degrees = parsed.degrees;
     if (parts->negated && !hemisphere && !parsed.hemisphere)
@@ -214,21 +241,34 @@ static bool is_plain_number(const char *field) {
     return !field[strspn(field, DIGITS "+-.,")];
 }
 
+/* Nothing can follow the hemisphere of 45.5N. */
+static bool is_finished_angle(const char *field) {
+    return isdigit((unsigned char)*field) && strchr("NSEW", field[strlen(field) - 1]);
+}
+
 static bool may_be_spread(const line_reader *lines, size_t first) {
     const char *field = lines_field(lines, first);
+    const char *next = lines_field(lines, first + 1);
+    if (lines->fields.count <= first + 2 || (is_finished_angle(field) && is_finished_angle(next)))
+        return false;
     if (is_plain_number(field) && strpbrk(field, ".,"))
-        return !is_plain_number(lines_field(lines, first + 1));
-    for (size_t k = first; k < first + MAX_FIELDS_IN_ANGLE; k++)
-        if (!is_plain_number(lines_field(lines, k)))
+        return !is_plain_number(next);
+    for (size_t k = first; k < MIN(first + MAX_FIELDS_IN_ANGLE, lines->fields.count); k++) {
+        field = lines_field(lines, k);
+        if (!is_plain_number(field) && (strpbrk(field, DIGITS) || hemisphere_named(field)))
             return true;
+    }
     return false;
 }
 
-/* Their hemispheres, or else their marks, must show where each starts. */
+/* Their marks, or else their hemispheres, must show where each starts. With no marks they must be
+ * alike, since "1 45.5N 8.3E" starts with a row's number. */
 static bool are_a_pair(const angle *first, const angle *second) {
-    if (first->hemisphere && second->hemisphere)
-        return is_north_or_south(first->hemisphere) != is_north_or_south(second->hemisphere);
-    return first->first_marked && second->first_marked;
+    bool both_marked = first->first_marked && second->first_marked;
+    if (!first->hemisphere || !second->hemisphere)
+        return both_marked;
+    return is_north_or_south(first->hemisphere) != is_north_or_south(second->hemisphere) &&
+           (both_marked || first->part_count == second->part_count);
 }
 
 /* How many fields from `start` the second angle takes, or 0. */

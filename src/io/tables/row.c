@@ -195,8 +195,8 @@ trl_status table_read_row(trl_table *table, trl_error *error) {
                     "line %zu has %zu fields where %zu are expected; if its commas are decimal "
                     "marks, use semicolons between fields",
                     lines->line, lines->fields.count, table->width);
-    bool is_first = table->row.line == 0;
-    if (is_first && table->header_line && !table->flat && table->present & PLACE_COLUMNS)
+    if (!table->hemispheres_settled && table->header_line && !table->flat &&
+        table->present & PLACE_COLUMNS)
         place_find_unnamed_hemispheres(table);
 
     double values[COLUMN_COUNT];

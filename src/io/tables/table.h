@@ -22,6 +22,7 @@ typedef struct place_parts {
     size_t count;      /* of those right after its degrees: minutes, and then seconds */
     size_t hemisphere; /* the index of that field, or NO_FIELD */
     bool negated;      /* its header says that it counts south or west */
+    bool is_packed;    /* in the latest row, as DDMM.m */
     bool warned;       /* of a hemisphere that is none */
 } place_parts;
 
@@ -63,6 +64,8 @@ struct trl_table {
     table_times times;
     column_set seen; /* the columns that have had a value */
     double first_layer;
+    bool hemispheres_settled;
+    size_t checked_width; /* the most fields in any row that was searched for unused ones */
     bool warned_of_fields, warned_of_heights;
 
     trl_row row;
@@ -108,7 +111,8 @@ trl_status table_check_units(trl_table *table, bool *is_units, trl_error *error)
 /* Whether that field of the header names the minutes or seconds of the degrees before it. */
 bool place_names_part(const trl_table *table, size_t index);
 
-/* Both fill in `place_parts`: the first from the header, and the second from the first row. */
+/* Both fill in `place_parts`: the first from the header, and the second from the first row
+ * that can tell. */
 void place_find_columns(trl_table *table);
 void place_find_unnamed_hemispheres(trl_table *table);
 

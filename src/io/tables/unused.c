@@ -110,6 +110,9 @@ void unused_check_header(const trl_table *table, column_set optional) {
 
 void unused_check_row(trl_table *table) {
     const line_reader *lines = &table->lines;
+    if (lines->fields.count <= table->checked_width)
+        return;
+    table->checked_width = lines->fields.count;
     for (size_t k = table->named_width; k < lines->fields.count && !table->warned_of_fields; k++) {
         const char *field = lines_field(lines, k);
         angle parsed;
