@@ -81,6 +81,15 @@ TEST(a_change_to_any_file_of_a_raster_changes_its_key) {
     check_notices("store.zarr", "head -c 65536 /dev/zero > store.zarr/store/0.0");
 }
 
+TEST(the_sidecar_of_the_last_of_many_members_is_noticed) {
+    sparse_raster("tile.tif", "GTiff", 1);
+    mosaic_of("one.vrt", "many/NUMBER.tif");
+    shell("mkdir many && sed 's/<SimpleSource>.*//' one.vrt > many.vrt && for k in $(seq 70); do "
+          "cp tile.tif many/$k.tif && grep -o '<SimpleSource>.*</SimpleSource>' one.vrt | "
+          "sed s/NUMBER/$k/; done >> many.vrt && echo '</VRTRasterBand></VRTDataset>' >> many.vrt");
+    check_notices("many.vrt", "echo '<PAMDataset/>' > many/70.tif.aux.xml");
+}
+
 TEST(a_member_may_be_part_of_a_file) {
     shell("mkdir parts");
     sparse_raster("parts/cells.tif", "GTiff", 1);
@@ -239,6 +248,7 @@ TEST(a_new_file_prunes_our_folder_and_no_other) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_change_to_any_file_of_a_raster_changes_its_key),
+        cmocka_unit_test(the_sidecar_of_the_last_of_many_members_is_noticed),
         cmocka_unit_test(a_member_may_be_part_of_a_file),
         cmocka_unit_test(every_key_that_changes_the_cells_changes_the_name),
         cmocka_unit_test(damaged_cells_are_unpacked_again),

@@ -38,7 +38,7 @@ typedef struct unpacking {
     const gdal_scope *scope;
 } unpacking;
 
-static trl_status read_strip(const raster *r, GDALDatasetH dataset, const gdal_scope *scope,
+static trl_status read_strip(raster *r, GDALDatasetH dataset, const gdal_scope *scope,
                              trl_window strip, uint8_t *cells, trl_error *error) {
     if (!raster_read_window(r, dataset, &strip, cells) || scope->failed)
         return FAIL(error, TRL_ERROR_FILE,
@@ -50,7 +50,7 @@ static trl_status read_strip(const raster *r, GDALDatasetH dataset, const gdal_s
 /* `cells` and `row` each have room for one row of tiles. */
 static trl_status write_tile_rows(const unpacking *job, uint8_t *cells, cell_tile *row,
                                   trl_error *error) {
-    const raster *r = job->tiles->r;
+    raster *r = job->tiles->r;
     uint32_t width = r->source.width;
     uint32_t height = r->source.height;
     size_t row_bytes = job->tiles->columns * sizeof *row;
