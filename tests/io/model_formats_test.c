@@ -18,6 +18,8 @@ TEST(obj_maps_are_scaled_and_offset) {
     assert_string_equal(scratch_heard.log, "");
     with_mtl("map_Kd -s 2 2 map.png\nnorm map.png");
     SAYS(scratch_heard.log, "more than one texture transform");
+    scratch_text("leaf.mtl", "map_Kd map.png\nnewmtl a leaf\n");
+    assert_null(load("leaf.obj")->albedo.pixels);
 }
 
 TEST(obj_vertices_may_have_more_numbers) {

@@ -107,7 +107,7 @@ trl_status gltf_meshopt_decode(const trl_host *host, const json_t *compression, 
         return FAIL_MEMORY(error);
     if (how->decode(decoded->bytes, count, stride, encoded.bytes, encoded.size) != 0)
         return FAIL(error, TRL_ERROR_FORMAT, "its meshopt data is damaged");
-    if (after)
+    if (after && after->apply)
         after->apply(decoded->bytes, count, stride);
     return TRL_OK;
 }

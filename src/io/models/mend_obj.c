@@ -138,10 +138,17 @@ static bool keep_transform(const trl_host *host, mended_file *obj, const char *n
     return false;
 }
 
-/* Exporters disagree on whether "Tr 1" is clear or opaque, so "d" alone is believed. */
+/* Exporters disagree on whether "Tr 1" is clear or opaque, so "d" alone is believed. Assimp crashes
+ * on a map that comes before any material. */
 bool mend_mtl(const trl_host *host, file_bytes text, mended_file *obj) {
+    /* Assimp converts UTF-16 for itself. */
+    if (starts_with((char *)text.bytes, "\xff\xfe") || starts_with((char *)text.bytes, "\xfe\xff"))
+        return true;
+    for (size_t k = 0; k < text.size; k++)
+        if (!text.bytes[k])
+            text.bytes[k] = ' ';
     plain_locale locale = locale_enter();
-    const char *material = "";
+    const char *material = NULL;
     bool has_room = true;
     char *line = (char *)text.bytes;
     if (starts_with(line, BYTE_ORDER_MARK))
@@ -150,8 +157,8 @@ bool mend_mtl(const trl_host *host, file_bytes text, mended_file *obj) {
         mtl_transform found = {.map = map_of(line)};
         if (word_is(line, "newmtl"))
             material = next_word(line);
-        else if (word_is(line, "Tr"))
-            line[0] = '#';
+        else if (word_is(line, "Tr") || !material)
+            blank_rest(line);
         else if (found.map != aiTextureType_NONE && take_transform(line, &found.transform))
             has_room = keep_transform(host, obj, material, found);
     }

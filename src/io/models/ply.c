@@ -3,6 +3,7 @@
 #include "io/common/text.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -138,10 +139,11 @@ static double number_of_bits(uint64_t bits, const ply_type *type) {
     } wide = {bits};
     if (type->kind == PLY_REAL)
         return type->size == sizeof(float) ? narrow.real : wide.real;
-    uint64_t sign = (uint64_t)1 << (CHAR_BIT * type->size - 1);
-    if (type->kind == PLY_SIGNED && bits & sign)
-        return -(double)(sign - (bits - sign));
-    return (double)bits;
+    double range = ldexp(1, CHAR_BIT * (int)type->size);
+    bool is_negative = type->kind == PLY_SIGNED && (double)bits >= range / 2;
+    if (!is_negative)
+        return (double)bits;
+    return type->size == sizeof(int64_t) ? (double)(int64_t)bits : (double)bits - range;
 }
 
 trl_status ply_read_number(ply_file *ply, const ply_type *type, double *number, trl_error *error) {
