@@ -5,8 +5,6 @@
 #include "support/scratch.h"
 #include "support/web_server.h"
 
-#include "io/gdal/thread.h"
-
 #include <errno.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -63,6 +61,8 @@ static int enter(void **state) {
                                               {"PROJ_USER_WRITABLE_DIRECTORY", "."}};
     for (size_t k = 0; k < COUNT_OF(settings); k++)
         setenv(settings[k][0], addressed(settings[k][1]), 1);
+    /* Otherwise a newer GDAL refuses some files before the guard is tried. */
+    setenv("GDAL_VRT_RAWRASTERBAND_ALLOWED_SOURCE", "ALL", 1);
     scratch_raster("small.tif", (fixture){8, 8, hills, .transform = {0, 1, 0, 8, 0, -1}});
     scratch_raster("large.tif", (fixture){2999, 2501, hills, .transform = {0, 10, 0, 25010, 0, -10},
                                           .driver = "COG", .option = "COMPRESS=NONE"});
@@ -91,9 +91,6 @@ static void check_guarded(const char *entry, const char *what, const char *refus
     scratch_json("scene.json", "{'version': 1, 'elevation': [%s]}", addressed(entry));
     double height;
     trl_error error = {0};
-    /* GDAL remembers a mosaic's member that failed to open, by the id of the thread and an address.
-     * Keeping the first try's thread gives the second try's another id. */
-    gdal_threads_hold();
     web_server_traffic();
     height_in("scene.json", false, &height, &error);
     outcome command = scratch_run("echo 4.5,4.5 | terrella height scene.json");
@@ -105,7 +102,6 @@ static void check_guarded(const char *entry, const char *what, const char *refus
     /* /vsicurl_streaming/ remembers that it failed. */
     VSICurlClearCache();
     height_in("scene.json", true, &height, &error);
-    gdal_threads_let_go();
     CHECK(web_server_traffic().connections > 0, "%s does not try the server: %s", what,
           error.message);
 }
@@ -138,12 +134,17 @@ TEST(nor_can_a_vrt_however_it_spells_one) {
         "<GDALWarpOptions><SourceDataset>/vsicurl/@/small.tif</SourceDataset></GDALWarpOptions>"
         "</VRTDataset>"};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
+        if (strstr(files[k], "NETCDF:") && !GDALGetDriverByName("netCDF"))
+            continue;
         scratch_text("mosaic.vrt", addressed(files[k]));
         check_guarded("'mosaic.vrt'", files[k], "--allow-network");
     }
     scratch_text("inner.vrt", addressed(VRT_OF("/vsicurl/@/small.tif")));
     scratch_text("outer.vrt", VRT_OF("inner.vrt"));
     check_guarded("'outer.vrt'", "a nested VRT", "--allow-network");
+    GDALDriverH database = GDALGetDriverByName("PostGISRaster");
+    if (!database || GDALGetMetadataItem(database, "MISSING_PLUGIN_FILENAME", NULL))
+        return;
     scratch_text("table.vrt", addressed(VRT_OF("PG:host=127.0.0.1 port=~ dbname=a table=b")));
     check_guarded("'table.vrt'", "a database", "table.vrt");
 }
@@ -324,6 +325,19 @@ static double ramp(double x, double y) {
     return (void)y, x / 50;
 }
 
+/* An overview averages each colour apart. */
+TEST(heights_in_colours_take_no_overviews) {
+    scratch_raster("encoded.tif", (fixture){1201, 900, ramp, .transform = {0, 10, 0, 9000, 0, -10},
+                                            .driver = "COG", .type = GDT_Byte, .bands = 3});
+    trl_source s = TRL_INIT(trl_source);
+    OK(trl_raster_open(&(trl_raster_desc){sizeof(trl_raster_desc),
+                                          .file = addressed("@/encoded.tif"), .allow_network = true,
+                                          .encoding = "terrarium"},
+                       &s, &error));
+    assert_int_equal(s.levels, 0);
+    s.release(s.user);
+}
+
 TEST(so_do_those_of_imagery) {
     scratch_raster("colours.tif", (fixture){1201, 900, ramp, .transform = {0, 10, 0, 9000, 0, -10},
                                             .driver = "COG", .type = GDT_Byte, .bands = 3});
@@ -379,6 +393,7 @@ int main(void) {
         cmocka_unit_test(without_seccomp_there_is_a_warning_and_gdal_still_refuses),
         cmocka_unit_test(a_query_of_a_cloud_optimised_file_fetches_one_tile),
         cmocka_unit_test(its_coarse_levels_come_from_its_overviews_also_in_a_mosaic),
+        cmocka_unit_test(heights_in_colours_take_no_overviews),
         cmocka_unit_test(so_do_those_of_imagery),
         cmocka_unit_test(a_picture_of_all_of_it_fetches_a_small_part),
         cmocka_unit_test(a_url_that_is_not_there_is_named)};

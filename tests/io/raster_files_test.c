@@ -41,6 +41,8 @@ TEST(truncated_files_are_errors) {
                                              {"cut.img", "HFA"},
                                              {"cut.nc", "netCDF", "WRITE_BOTTOMUP=NO"}};
     for (size_t k = 0; k < COUNT_OF(formats); k++) {
+        if (!GDALGetDriverByName(formats[k][1]))
+            continue;
         fixture f = patch(formats[k][1], GDT_Byte);
         f.option = formats[k][2];
         scratch_raster(formats[k][0], f);
@@ -65,6 +67,101 @@ TEST(other_files_are_not_rasters) {
     check_refused("empty.tif", "empty.tif");
     check_refused("page.tif", "page.tif");
     check_refused("absent.tif", "absent.tif");
+}
+
+TEST(a_refusal_says_what_the_file_is) {
+    static const char *const files[][3] = {
+        {"map.mbtiles", "SQLite format 3", "an MBTiles archive of map tiles; convert"},
+        {"map", "PMTiles\3", "a PMTiles archive"},
+        {"walk.xml", "<?xml version='1.0'?><gpx version='1.1'></gpx>", "a GPX track"},
+        {"town.pbf", "\1\r\n\tOSMHeader", "OpenStreetMap PBF data"},
+        {"lakes.geojson", "{'type': 'FeatureCollection', 'features': []}", "it is GeoJSON"},
+        {"lakes.json", "{'type': 'FeatureCollection', 'features': []}", "it is GeoJSON"},
+        {"lakes.shp", "\x27\n", "a shapefile"},
+        {"survey", "LASF", "point cloud, not a grid; make a raster of it with PDAL"},
+        {"dem.zip", "PK\3\4", "a ZIP archive; unpack it"},
+        {"tree.gltf", "{'asset': {'version': '2.0'}}", "it is a model, not ground; place it"},
+        {"rock.ply", "ply\nformat ascii 1.0\n", "it is a model, not ground"},
+        {"rock.stl", "solid rock\n", "it is a model, not ground"},
+        {"rock.blend", "BLENDER", "export it as glTF"},
+        {"lfs.tif", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
+        {"none.tif", "", "it is empty"}};
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        scratch_json(files[k][0], "%s", files[k][1]);
+        trl_scene *scene;
+        FAILS(scratch_try(files[k][0], &scene, &error), TRL_ERROR_FORMAT, files[k][2]);
+    }
+}
+
+/* The command has only the drivers that the library registers. */
+TEST(a_driver_that_is_a_plugin_is_loaded_or_named) {
+    static const char *const formats[][2] = {{"plugin.nc", "netCDF"},
+                                             {"plugin.jp2", "JP2OpenJPEG"}};
+    for (size_t k = 0; k < COUNT_OF(formats); k++) {
+        bool is_there = GDALGetDriverByName(formats[k][1]) != NULL;
+        if (is_there)
+            scratch_raster(formats[k][0], patch(formats[k][1], GDT_Int16));
+        else
+            scratch_text(formats[k][0], "CDF\1");
+        outcome o = scratch_run("terrella info %s", formats[k][0]);
+        assert_int_equal(o.status, !is_there);
+        SAYS(is_there ? o.out : o.err, formats[k][1]);
+    }
+    scratch_text("short.h5", "\x89HDF\r\n\x1a\n and no more");
+    outcome o = scratch_run("terrella info short.h5");
+    SAYS(o.err, "short.h5: it is");
+    DOES_NOT_SAY(o.err, "HDF5-DIAG");
+}
+
+TEST(more_rasters_than_open_files_draw_one_note) {
+    enum { TILES = 150 };
+    char list[TILES * 16] = "";
+    char places[TILES * 16] = "";
+    for (int k = 0; k < TILES; k++) {
+        char name[16];
+        snprintf(name, sizeof name, "t%d.tif", k);
+        scratch_raster(
+            name,
+            (fixture){4, 4, speckled, {k * 40, 10, 0, 40, 0, -10}, .scale = 1e-9, .offset = k});
+        sprintf(list + strlen(list), "%s'%s'", k ? "," : "", name);
+        sprintf(places + strlen(places), "%d,20\n", k * 40 + 20);
+    }
+    scratch_json("many.json", "{'version': 1, 'elevation': [%s]}", list);
+    scratch_text("places.csv", places);
+    outcome o = scratch_run("ulimit -n 64; terrella height many.json <places.csv");
+    CHECK(o.status == 0, "%s", o.err);
+    SAYS(o.out, "\n60.0000,20.0000,1.0000,");
+    SAYS(o.out, "\n5980.0000,20.0000,149.0000,");
+    SAYS(o.err, "t0.tif, t1.tif and 148 more: it names no unit");
+    DOES_NOT_SAY(strstr(o.err, "names no unit") + 1, "names no unit");
+}
+
+TEST(a_warning_of_gdal_is_passed_on_once) {
+    scratch_raster("sound.tif", patch("GTiff", GDT_Int16));
+    scratch_describe("sound.tif");
+    DOES_NOT_SAY(scratch_heard.log, "warning");
+    scratch_text("sound.tif.aux.xml", "<PAMDataset><GeoTransform>1,2</GeoTransform></PAMDataset>");
+    scratch_describe("sound.tif");
+    SAYS(scratch_heard.log, "warning: sound.tif: GDAL says: GeoTransform node does not have");
+    DOES_NOT_SAY(strstr(scratch_heard.log, "GDAL says") + 1, "GDAL says");
+}
+
+/* GDAL remembers the failure for as long as any mosaic is open. */
+TEST(a_member_that_was_missing_is_read_once_it_is_there) {
+    fixture f = patch("GTiff", GDT_Int16);
+    scratch_raster("other.tif", f);
+    scratch_raster("late.tif", f);
+    GDALClose(GDALBuildVRT("other.vrt", 1, NULL, (const char *[]){"other.tif"}, NULL, NULL));
+    GDALClose(GDALBuildVRT("late.vrt", 1, NULL, (const char *[]){"late.tif"}, NULL, NULL));
+    trl_scene *other = scratch_open("other.vrt");
+    double wanted = scratch_height(other, 300.5, 20.5);
+    assert_int_equal(rename("late.tif", "away"), 0);
+    for (int attempt = 0; attempt < 10; attempt++)
+        check_refused("late.vrt", "late.tif");
+    assert_int_equal(rename("away", "late.tif"), 0);
+    for (int attempt = 0; attempt < 10; attempt++)
+        NEAR(scratch_entry_height("'late.vrt'", 300.5, 20.5), wanted, 0);
+    trl_scene_close(other);
 }
 
 TEST(a_mosaic_names_its_missing_member) {
@@ -176,12 +273,18 @@ TEST(a_large_png_is_unpacked_with_its_voids) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(truncated_files_are_errors),
-                                       cmocka_unit_test(other_files_are_not_rasters),
-                                       cmocka_unit_test(a_mosaic_names_its_missing_member),
-                                       cmocka_unit_test(damage_met_by_a_worker_fails_the_update),
-                                       cmocka_unit_test(nothing_is_written_beside_a_raster),
-                                       cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache),
-                                       cmocka_unit_test(a_large_png_is_unpacked_with_its_voids)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(truncated_files_are_errors),
+        cmocka_unit_test(other_files_are_not_rasters),
+        cmocka_unit_test(a_refusal_says_what_the_file_is),
+        cmocka_unit_test(a_driver_that_is_a_plugin_is_loaded_or_named),
+        cmocka_unit_test(more_rasters_than_open_files_draw_one_note),
+        cmocka_unit_test(a_warning_of_gdal_is_passed_on_once),
+        cmocka_unit_test(a_member_that_was_missing_is_read_once_it_is_there),
+        cmocka_unit_test(a_mosaic_names_its_missing_member),
+        cmocka_unit_test(damage_met_by_a_worker_fails_the_update),
+        cmocka_unit_test(nothing_is_written_beside_a_raster),
+        cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache),
+        cmocka_unit_test(a_large_png_is_unpacked_with_its_voids)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -293,43 +293,6 @@ TEST(a_mosaic_has_no_seam) {
     trl_scene_close(scene);
 }
 
-TEST(netcdf_axes_stand_in_for_a_system) {
-    GDALDatasetH file =
-        GDALCreateMultiDimensional(GDALGetDriverByName("netCDF"), "axes.nc", NULL, NULL);
-    GDALGroupH root = GDALDatasetGetRootGroup(file);
-    GDALExtendedDataTypeH number = GDALExtendedDataTypeCreate(GDT_Float64);
-    GDALDimensionH axes[2];
-    double along[2][40], cells[40][40];
-    for (int k = 0; k < 40; k++) {
-        along[0][k] = 10.25 + k * 0.5;
-        along[1][k] = 200.25 + k * 0.5;
-    }
-    for (int k = 0; k < 40 * 40; k++)
-        cells[k / 40][k % 40] = tilted(along[1][k % 40], along[0][k / 40]);
-    static const char *const names[] = {"lat", "lon", "elevation"}, *const units[] = {
-                                                                        "degrees_north",
-                                                                        "degrees_east", "m"};
-    for (int k = 0; k < 3; k++) {
-        if (k < 2)
-            axes[k] = GDALGroupCreateDimension(root, names[k], NULL, NULL, 40, NULL);
-        GDALMDArrayH array =
-            GDALGroupCreateMDArray(root, names[k], k < 2 ? 1 : 2, &axes[k % 2], number, NULL);
-        GDALMDArraySetUnit(array, units[k]);
-        assert_true(GDALMDArrayWrite(array, (GUInt64[]){0, 0}, (size_t[]){40, 40}, NULL, NULL,
-                                     number, k < 2 ? along[k] : cells[0], NULL, 0));
-        GDALMDArrayRelease(array);
-    }
-    GDALDimensionRelease(axes[0]);
-    GDALDimensionRelease(axes[1]);
-    GDALExtendedDataTypeRelease(number);
-    GDALGroupRelease(root);
-    GDALClose(file);
-    trl_scene *scene = scratch_open("axes.nc");
-    SAYS(scratch_heard.log, "latitude and longitude are assumed; set \"crs\"");
-    NEAR(scratch_height(scene, 17.25, -151.75), tilted(-151.75, 17.25), 0.001);
-    trl_scene_close(scene);
-}
-
 static double brightness;
 static double evenly_bright(double x, double y) {
     return (void)x, (void)y, brightness;
@@ -397,7 +360,6 @@ int main(void) {
         cmocka_unit_test(an_equirectangular_map_of_mars_wraps),
         cmocka_unit_test(feet_and_other_datums_are_converted),
         cmocka_unit_test(a_mosaic_has_no_seam),
-        cmocka_unit_test(netcdf_axes_stand_in_for_a_system),
         cmocka_unit_test(imagery_comes_out_as_srgb)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -140,6 +140,11 @@ void scratch_raster(const char *name, fixture f) {
     GDALClose(cells);
 }
 
+void scratch_need_driver(const char *name) {
+    if (!GDALGetDriverByName(name))
+        skip();
+}
+
 static pthread_mutex_t hearing = PTHREAD_MUTEX_INITIALIZER;
 
 static void append_line(char *to, size_t size, const char *start, const char *text) {
@@ -194,6 +199,21 @@ double scratch_height(const trl_scene *scene, double first, double second) {
     OK(trl_world_heights(trl_scene_world(scene), 1, (const double[][2]){{first, second}}, &height,
                          &error));
     return height;
+}
+
+double scratch_entry_height(const char *entry, double first, double second) {
+    trl_scene *scene = scratch_scene("'elevation': [%s]", entry);
+    double height = scratch_height(scene, first, second);
+    trl_scene_close(scene);
+    return height;
+}
+
+void scratch_refused(const char *keys, const char *words) {
+    scratch_json("scene.json", "{'version': 1, %s}", keys);
+    trl_scene *scene;
+    trl_error error = {0};
+    CHECK(scratch_try("scene.json", &scene, &error) != TRL_OK, "%s was opened", keys);
+    SAYS(error.message, words);
 }
 
 static char description[16384];

@@ -37,6 +37,9 @@ typedef struct fixture {
 
 void scratch_raster(const char *name, fixture f);
 
+/* Skips the test if this build of GDAL lacks the driver, as it may one that is a plugin. */
+void scratch_need_driver(const char *name);
+
 /* Keeps the log, a line a message, and the last progress. */
 typedef struct heard {
     char log[8192];
@@ -54,6 +57,12 @@ trl_scene *scratch_open(const char *name);
 /* Opens a scene file of version 1 with these keys, quoted as for scratch_json. */
 trl_scene *scratch_scene(const char *format, ...) PRINTF_LIKE(1);
 double scratch_height(const trl_scene *scene, double first, double second);
+
+/* The height at a place in a scene of one elevation entry, which is given as for scratch_json. */
+double scratch_entry_height(const char *entry, double first, double second);
+
+/* Checks that a scene with these keys is refused, with these words. */
+void scratch_refused(const char *keys, const char *words);
 
 /* What trl_describe says, valid until the next call. */
 const char *scratch_describe(const char *name);
@@ -74,6 +83,11 @@ void scratch_refuse_call(long call, size_t argument, uint32_t value, int cause);
     do {                                                                                           \
         const char *said = (text);                                                                 \
         CHECK(strstr(said, words), "\"%s\" is not in: %.900s", words, said);                       \
+    } while (0)
+#define DOES_NOT_SAY(text, words)                                                                  \
+    do {                                                                                           \
+        const char *said = (text);                                                                 \
+        CHECK(!strstr(said, words), "\"%s\" is in: %.900s", words, said);                          \
     } while (0)
 
 #endif

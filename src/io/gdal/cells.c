@@ -2,9 +2,6 @@
 
 #include "base/maths.h"
 
-/* This marks a void in so many files that do not declare it, and is no real height. */
-#define UNDECLARED_VOID (-32768)
-
 /* Part of a window's side. */
 typedef struct stretch {
     int first, count; /* in the window's cells */
@@ -56,7 +53,7 @@ bool read_band(GDALRasterBandH band, const trl_window *window, GDALDataType type
 static bool apply_mask(const trl_host *host, GDALRasterBandH band, const trl_window *window,
                        float *values) {
     size_t count = window_cells(window);
-    uint8_t *mask = NEW_RAW(host, uint8_t, count);
+    uint8_t *mask = gdal_buffer(host, count, sizeof *mask);
     bool read = mask && read_band(gdal.GDALGetMaskBand(band), window, GDT_Byte, mask, 1);
     for (size_t k = 0; k < count && read; k++)
         values[k] = mask[k] ? values[k] : NAN;

@@ -2,8 +2,7 @@
 #ifndef IO_GDAL_CELLS_H
 #define IO_GDAL_CELLS_H
 
-#include "base/host.h"
-#include "io/gdal/functions.h"
+#include "io/gdal/scope.h"
 
 #include <terrella/terrella.h>
 
@@ -12,6 +11,9 @@
 
 /* A value as large as this is no height: it marks a void. */
 #define HUGE_CELL_VALUE 1e30
+
+/* This marks a void in so many files that do not declare it, and is no real height. */
+#define UNDECLARED_VOID (-32768)
 
 /* A whole file is read in strips this high, which keeps the working memory small. */
 #define STRIP_ROWS 64
@@ -23,6 +25,12 @@ static inline size_t window_cells(const trl_window *window) {
 /* The short name of the driver that opened it, such as "GTiff". */
 static inline const char *dataset_format(GDALDatasetH dataset) {
     return gdal.GDALGetDriverShortName(gdal.GDALGetDatasetDriver(dataset));
+}
+
+/* An item of a band's metadata, or "". */
+static inline const char *band_item(GDALRasterBandH band, const char *key) {
+    const char *value = gdal.GDALGetMetadataItem(band, key, NULL);
+    return value ? value : "";
 }
 
 /* `stride` is the bytes from one cell to the next in `cells`. False on failure. */

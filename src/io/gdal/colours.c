@@ -5,49 +5,8 @@
 
 #include <string.h>
 
-#define ALPHA 3 /* its place in a pixel */
-
-/* Satellite products store reflectance times this. Clouds and snow can be somewhat brighter, so a
- * file is taken for one if its brightest value needs 13 or 14 bits. */
-#define REFLECTANCE_WHITE 10000
-#define MAX_12_BITS 4095
-#define MAX_14_BITS 16383
-
-/* Floats that all lie below this are taken to run from 0 to 1. */
-#define UNIT_RANGE_LIMIT 2
-
 static GDALRasterBandH band_of(GDALDatasetH dataset, const colour_bands *how, int channel) {
     return gdal.GDALGetRasterBand(dataset, how->bands[channel]);
-}
-
-static double brightest_value(GDALDatasetH dataset, const colour_bands *how) {
-    double brightest = 0;
-    for (int channel = 0; channel < 3; channel++) {
-        double range[2] = {0, 0};
-        gdal.GDALComputeRasterMinMax(band_of(dataset, how, channel), TRUE, range);
-        brightest = greater(brightest, range[1]);
-    }
-    return brightest;
-}
-
-static double white_of(GDALDatasetH dataset, const colour_bands *how) {
-    GDALRasterBandH red = band_of(dataset, how, 0);
-    GDALDataType type = gdal.GDALGetRasterDataType(red);
-    if (type == GDT_Byte) {
-        const char *bits = gdal.GDALGetMetadataItem(red, "NBITS", "IMAGE_STRUCTURE");
-        return bits ? exp2(gdal.CPLAtof(bits)) - 1 : UINT8_MAX;
-    }
-    if (type == GDT_UInt16 && strcmp(dataset_format(dataset), "PNG") == 0)
-        return UINT16_MAX;
-
-    double brightest = brightest_value(dataset, how);
-    if (gdal.GDALDataTypeIsFloating(type) && brightest < UNIT_RANGE_LIMIT)
-        return 1;
-    if (brightest > MAX_12_BITS && brightest <= MAX_14_BITS)
-        return REFLECTANCE_WHITE;
-    /* Other sensors fill a whole number of bits. */
-    double bits = ceil(log2(greater(brightest, UINT8_MAX) + 1));
-    return exp2(bits) - 1;
 }
 
 /* With fewer than three bands it is grey. Otherwise they are in order, unless they say not. */
@@ -65,6 +24,17 @@ static void choose_bands(GDALDatasetH dataset, int bands[3]) {
     }
 }
 
+double band_full_scale(GDALRasterBandH band) {
+    GDALDataType type = gdal.GDALGetRasterDataType(band);
+    if (gdal.GDALDataTypeIsFloating(type))
+        return 1;
+    const char *stated_bits = gdal.GDALGetMetadataItem(band, "NBITS", "IMAGE_STRUCTURE");
+    if (stated_bits)
+        return exp2(gdal.CPLAtof(stated_bits)) - 1;
+    int sign_bits = gdal.GDALDataTypeIsSigned(type) ? 1 : 0;
+    return exp2(gdal.GDALGetDataTypeSizeBits(type) - sign_bits) - 1;
+}
+
 static void copy_palette(GDALColorTableH table, uint8_t palette[PALETTE_SIZE][4]) {
     int count = gdal.GDALGetColorEntryCount(table);
     for (int k = 0; k < MIN(count, PALETTE_SIZE); k++) {
@@ -76,18 +46,19 @@ static void copy_palette(GDALColorTableH table, uint8_t palette[PALETTE_SIZE][4]
     }
 }
 
-void colour_bands_choose(GDALDatasetH dataset, bool linear, colour_bands *how) {
-    *how = (colour_bands){0};
+void colour_bands_of_picture(GDALDatasetH dataset, colour_bands *how) {
+    /* Its padding is zeroed too, since a cache is named by its bytes. */
+    memset(how, 0, sizeof *how);
+    how->nodata = NAN;
     choose_bands(dataset, how->bands);
     GDALRasterBandH first = gdal.GDALGetRasterBand(dataset, 1);
     GDALColorTableH table = gdal.GDALGetRasterColorTable(first);
     how->has_palette = table != NULL;
     if (table)
         copy_palette(table, how->palette);
-    how->white = table ? UINT8_MAX : white_of(dataset, how);
-    bool unit_floats =
-        how->white == 1 && gdal.GDALDataTypeIsFloating(gdal.GDALGetRasterDataType(first));
-    how->linear = linear || unit_floats || how->white == REFLECTANCE_WHITE;
+    how->linear = gdal.GDALDataTypeIsFloating(gdal.GDALGetRasterDataType(first));
+    for (int channel = 0; channel < 3; channel++)
+        how->white[channel] = table ? UINT8_MAX : band_full_scale(first);
 }
 
 /* For values that are 8-bit sRGB already. */
@@ -109,48 +80,89 @@ static bool read_unscaled(GDALDatasetH dataset, const colour_bands *how, const t
     return true;
 }
 
+/* Leaves an alpha of 0 where a band is not a number, or all three hold the no-data value. */
 static bool read_scaled(const trl_host *host, GDALDatasetH dataset, const colour_bands *how,
                         const trl_window *window, uint8_t *pixels) {
     size_t count = window_cells(window);
-    float *values = NEW_RAW(host, float, count);
+    float(*values)[3] = gdal_buffer(host, count, sizeof *values);
     bool read = values != NULL;
-    for (int channel = 0; channel < 3 && read; channel++) {
-        read =
-            read_band(band_of(dataset, how, channel), window, GDT_Float32, values, sizeof *values);
-        uint8_t *to = pixels + channel;
-        for (size_t k = 0; k < count && read; k++) {
-            double brightness = values[k] / how->white;
-            to[CELL_BYTES * k] =
+    for (int channel = 0; channel < 3 && read; channel++)
+        read = read_band(band_of(dataset, how, channel), window, GDT_Float32, &values[0][channel],
+                         sizeof *values);
+    float nodata = fabs(how->nodata) < HUGE_CELL_VALUE ? (float)how->nodata : NAN;
+    for (size_t k = 0; k < count && read; k++) {
+        uint8_t *pixel = pixels + CELL_BYTES * k;
+        bool all_numbers = true;
+        bool all_nodata = true;
+        for (int channel = 0; channel < 3; channel++) {
+            float value = values[k][channel];
+            double black = how->black[channel];
+            double brightness = (value - black) / (how->white[channel] - black);
+            pixel[channel] =
                 how->linear ? srgb_from_linear(brightness) : byte_from_unit((float)brightness);
+            all_numbers &= fabsf(value) < (float)HUGE_CELL_VALUE;
+            all_nodata &= value == nodata;
         }
+        pixel[ALPHA] = all_numbers && !all_nodata ? UINT8_MAX : 0;
+    }
+    host_free(host, values);
+    return read;
+}
+
+static bool read_bytes(GDALDatasetH dataset, const colour_bands *how, const trl_window *window,
+                       uint8_t *pixels) {
+    if (!read_unscaled(dataset, how, window, pixels))
+        return false;
+    size_t count = window_cells(window);
+    for (size_t k = 0; k < count; k++)
+        pixels[CELL_BYTES * k + ALPHA] = UINT8_MAX;
+    if (isnan(how->nodata))
+        return true;
+    for (uint8_t *pixel = pixels; pixel < pixels + CELL_BYTES * count; pixel += CELL_BYTES)
+        if (pixel[0] == how->nodata && pixel[1] == how->nodata && pixel[2] == how->nodata)
+            pixel[ALPHA] = 0;
+    return true;
+}
+
+static bool apply_alpha_band(const trl_host *host, GDALRasterBandH band, const trl_window *window,
+                             uint8_t *pixels) {
+    size_t count = window_cells(window);
+    float *values = gdal_buffer(host, count, sizeof *values);
+    bool read = values && read_band(band, window, GDT_Float32, values, sizeof *values);
+    float opaque = (float)band_full_scale(band);
+    for (size_t k = 0; k < count && read; k++) {
+        uint8_t *alpha = &pixels[CELL_BYTES * k + ALPHA];
+        *alpha = MIN(*alpha, byte_from_unit(values[k] / opaque));
     }
     host_free(host, values);
     return read;
 }
 
 /* A no-data value makes a void only where every band has it. */
-static bool read_alpha(const trl_host *host, GDALDatasetH dataset, const colour_bands *how,
-                       const trl_window *window, uint8_t *pixels) {
-    size_t count = window_cells(window);
+static bool apply_masks(const trl_host *host, GDALDatasetH dataset, const colour_bands *how,
+                        const trl_window *window, uint8_t *pixels) {
     int flags = gdal.GDALGetMaskFlags(band_of(dataset, how, 0));
-    bool all_opaque = flags & GMF_ALL_VALID;
-    for (size_t k = 0; k < count; k++)
-        pixels[CELL_BYTES * k + ALPHA] = all_opaque ? UINT8_MAX : 0;
-    if (all_opaque)
+    bool is_overruled = (flags & GMF_ALPHA && how->ignores_own_alpha) ||
+                        (flags & GMF_NODATA && !isnan(how->nodata));
+    if (flags & GMF_ALL_VALID || is_overruled)
         return true;
 
-    int mask_count = flags & GMF_PER_DATASET ? 1 : 3;
-    uint8_t *mask = NEW_RAW(host, uint8_t, count);
-    bool read = mask != NULL;
-    for (int channel = 0; channel < mask_count && read; channel++) {
-        GDALRasterBandH mask_band = gdal.GDALGetMaskBand(band_of(dataset, how, channel));
-        read = read_band(mask_band, window, GDT_Byte, mask, 1);
-        for (size_t k = 0; k < count && read; k++) {
-            uint8_t *alpha = &pixels[CELL_BYTES * k + ALPHA];
-            *alpha = MAX(*alpha, mask[k]);
-        }
+    size_t count = window_cells(window);
+    size_t mask_count = flags & GMF_PER_DATASET ? 1 : 3;
+    uint8_t *masks = gdal_buffer(host, count, mask_count);
+    bool read = masks != NULL;
+    for (size_t m = 0; m < mask_count && read; m++) {
+        GDALRasterBandH mask_band = gdal.GDALGetMaskBand(band_of(dataset, how, (int)m));
+        read = read_band(mask_band, window, GDT_Byte, masks + m * count, 1);
     }
-    host_free(host, mask);
+    for (size_t k = 0; k < count && read; k++) {
+        uint8_t most = masks[k];
+        for (size_t m = 1; m < mask_count; m++)
+            most = MAX(most, masks[m * count + k]);
+        uint8_t *alpha = &pixels[CELL_BYTES * k + ALPHA];
+        *alpha = MIN(*alpha, most);
+    }
+    host_free(host, masks);
     return read;
 }
 
@@ -164,14 +176,24 @@ static void apply_palette(const colour_bands *how, size_t count, uint8_t *pixels
     }
 }
 
+static bool needs_scaling(GDALDatasetH dataset, const colour_bands *how) {
+    if (how->has_palette)
+        return false;
+    for (int channel = 0; channel < 3; channel++)
+        if (how->black[channel] != 0 || how->white[channel] != UINT8_MAX ||
+            gdal.GDALGetRasterDataType(band_of(dataset, how, channel)) != GDT_Byte)
+            return true;
+    return how->linear;
+}
+
 bool read_colours(const trl_host *host, GDALDatasetH dataset, const colour_bands *how,
                   const trl_window *window, uint8_t *pixels) {
-    bool needs_scaling = how->white != UINT8_MAX || how->linear;
-    bool read = needs_scaling ? read_scaled(host, dataset, how, window, pixels)
-                              : read_unscaled(dataset, how, window, pixels);
-    if (!read || !read_alpha(host, dataset, how, window, pixels))
+    bool read = needs_scaling(dataset, how) ? read_scaled(host, dataset, how, window, pixels)
+                                            : read_bytes(dataset, how, window, pixels);
+    if (!read || !apply_masks(host, dataset, how, window, pixels))
         return false;
     if (how->has_palette)
         apply_palette(how, window_cells(window), pixels);
-    return true;
+    return !how->alpha_band ||
+           apply_alpha_band(host, gdal.GDALGetRasterBand(dataset, how->alpha_band), window, pixels);
 }

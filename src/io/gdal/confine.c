@@ -1,6 +1,7 @@
 #include "io/gdal/confine.h"
 
 #include "base/host.h"
+#include "io/gdal/addresses.h"
 #include "io/gdal/functions.h"
 
 #include <errno.h>
@@ -56,6 +57,7 @@ static void set_unless_chosen(const char *option, const char *value) {
 
 bool gdal_confine_begin(bool allow_network) {
     gdal.CPLSetThreadLocalConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
+    gdal_refuse_addresses();
     if (allow_network) {
         /* Otherwise a server that has fallen silent is waited for without end. */
         set_unless_chosen("GDAL_HTTP_CONNECTTIMEOUT", NETWORK_TIMEOUT_SECONDS);

@@ -1,14 +1,17 @@
 /* Loading GDAL, and the drivers that it is given. GDAL has one list of them for the process, which
  * also holds for whatever a VRT names. Drivers that the host has put there stay. */
-#include "io/gdal/functions.h"
+#include "io/gdal/addresses.h"
+#include "io/gdal/scope.h"
 
 #include <stdio.h>
 #include <string.h>
 
 /* Each is the end of a function's name. GDAL tries them in this order, so those that only guess
- * from a sidecar come last. None writes files or uses the network as it reads. */
+ * from a sidecar come last. None writes files or uses the network as it reads. MEM is there because
+ * GDAL makes rasters in memory as it warps. */
 static const char file_drivers[] =
-    "VRT GTiff NITF RPFTOC ECRGTOC HFA ELAS ESRIC AIGrid AAIGrid GRASSASCIIGrid ISG SDTS DTED PNG "
+    "MEM VRT GTiff NITF RPFTOC ECRGTOC HFA ELAS ESRIC AIGrid AAIGrid GRASSASCIIGrid ISG SDTS DTED "
+    "PNG "
     "JPEG JDEM GIF BIGGIF FITS BSB BMP DIMAP PCIDSK PCRaster ILWIS SGI SRTMHGT Leveller Terragen "
     "netCDF HDF4 HDF4Image ISIS3 ISIS2 PDS PDS4 VICAR TIL ERS JP2OpenJPEG GRIB RMF IDRISI GSAG "
     "GSBG GS7BG MAP WEBP SENTINEL2 PNM DOQ1 DOQ2 PAux MFF HKV GSC FAST BT LAN NDF EIR LCP GTX ACE2 "
@@ -24,30 +27,74 @@ static shared_library library = {.file = GDAL_LIBRARY,
                                  .function_names = function_names,
                                  .functions = &gdal};
 
+typedef int hdf5_printer_setter(int64_t error_stack, void *printer, void *user);
+static hdf5_printer_setter *set_hdf5_printer; /* or NULL */
+
+/* GDAL can load one plugin by its name from version 3.8. */
+static void register_plugin(const char *name) {
+    typedef CPLErr plugin_loader(const char *name);
+    plugin_loader *load = (plugin_loader *)library_find(&library, "GDALRegisterPlugin");
+    if (load && !gdal.GDALGetDriverByName(name))
+        load(name);
+}
+
 /* One that this build of GDAL lacks is passed over, and one that is already there does nothing. */
+static void register_driver(const char *name) {
+    bool is_vector_driver = strcmp(name, "GeoPackage") == 0;
+    char function_name[64];
+    snprintf(function_name, sizeof function_name, "%s%s",
+             is_vector_driver ? "RegisterOGR" : "GDALRegister_", name);
+    library_function register_built_in = library_find(&library, function_name);
+    if (register_built_in)
+        register_built_in();
+    else
+        register_plugin(name);
+}
+
 static void register_drivers(const char *list) {
+    /* GDAL would print an error for each plugin that is absent. */
+    gdal_scope scope;
+    gdal_enter(&scope);
     while (*list) {
         size_t size = strcspn(list, " ");
-        bool is_vector_driver = strncmp(list, "GeoPackage", size) == 0;
-        char name[64];
-        snprintf(name, sizeof name, "%s%.*s", is_vector_driver ? "RegisterOGR" : "GDALRegister_",
-                 (int)size, list);
-        library_function register_driver = library_find(&library, name);
-        if (register_driver)
-            register_driver();
+        char name[32];
+        snprintf(name, sizeof name, "%.*s", (int)size, list);
+        register_driver(name);
         list += size;
         list += strspn(list, " ");
     }
+    gdal_leave();
+}
+
+/* Where drivers are plugins, HDF5 comes with one of those, and not with GDAL. */
+static hdf5_printer_setter *find_hdf5_printer_setter(void) {
+    const char *const name = "H5Eset_auto2";
+    hdf5_printer_setter *found = (hdf5_printer_setter *)library_find(&library, name);
+    if (found || !gdal.GDALGetDriverByName("HDF5"))
+        return found;
+    char beside_library[PATH_SIZE];
+    snprintf(beside_library, sizeof beside_library, "%s/gdalplugins",
+             gdal.CPLGetPath(GDAL_LIBRARY));
+    const char *folders = gdal.CPLGetConfigOption("GDAL_DRIVER_PATH", beside_library);
+    gdal_scope scope;
+    gdal_enter(&scope);
+    while (*folders && !found) {
+        size_t size = strcspn(folders, ":");
+        char path[PATH_SIZE];
+        snprintf(path, sizeof path, "%.*s/gdal_HDF5.so", (int)size, folders);
+        void *symbol = gdal.CPLGetSymbol(path, name);
+        memcpy(&found, &symbol, sizeof found);
+        folders += size;
+        folders += strspn(folders, ":");
+    }
+    gdal_leave();
+    return found;
 }
 
 static void register_file_drivers(void) {
     register_drivers(file_drivers);
-    /* GDAL makes rasters in memory as it warps. But this driver also opens a name that holds an
-     * address, and a VRT could give it any. Only drivers of rasters are asked to open one. */
-    if (gdal.GDALGetDriverByName("MEM"))
-        return;
-    register_drivers("MEM");
-    gdal.GDALSetMetadataItem(gdal.GDALGetDriverByName("MEM"), GDAL_DCAP_RASTER, NULL, NULL);
+    gdal_watch_addresses();
+    set_hdf5_printer = find_hdf5_printer_setter();
 }
 
 static void register_service_drivers(void) {
@@ -68,9 +115,7 @@ void gdal_add_services(void) {
 
 /* netCDF turns this off, but only on the first thread that uses it. */
 void gdal_silence_hdf5(void) {
-    typedef int printer_setter(int64_t error_stack, void *printer, void *user);
     const int64_t default_stack = 0;
-    printer_setter *set_printer = (printer_setter *)library_find(&library, "H5Eset_auto2");
-    if (set_printer)
-        set_printer(default_stack, NULL, NULL);
+    if (set_hdf5_printer)
+        set_hdf5_printer(default_stack, NULL, NULL);
 }

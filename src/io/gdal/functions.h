@@ -15,31 +15,41 @@
 /* clang-format off */
 #define GDAL_FUNCTIONS(F) \
     F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLCalloc) F(CPLError) F(CPLEscapeString) \
-    F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLHTTPPopFetchCallback) \
-    F(CPLHTTPPushFetchCallback) F(CPLPopErrorHandler) F(CPLPushErrorHandlerEx) \
-    F(CPLSetThreadLocalConfigOption) F(CSLAddString) F(CSLDestroy) F(CSLFetchNameValue) \
+    F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLGetPath) F(CPLGetSymbol) \
+    F(CPLHTTPPopFetchCallback) F(CPLHTTPPushFetchCallback) F(CPLPopErrorHandler) \
+    F(CPLPushErrorHandlerEx) F(CPLSetThreadLocalConfigOption) F(CPLStrtod) F(CSLAddString) \
+    F(CSLDestroy) F(CSLFetchNameValue) F(GDALAttributeReadAsString) F(GDALAttributeRelease) \
     F(GDALClose) F(GDALComputeRasterMinMax) F(GDALCreate) F(GDALCreateCopy) \
     F(GDALDataTypeIsComplex) F(GDALDataTypeIsFloating) F(GDALDataTypeIsSigned) \
-    F(GDALDatasetRasterIO) F(GDALDatasetRasterIOEx) F(GDALGetColorEntry) \
-    F(GDALGetColorEntryCount) F(GDALGetDataTypeName) F(GDALGetDataTypeSizeBits) \
-    F(GDALGetDataTypeSizeBytes) F(GDALGetDatasetDriver) F(GDALGetDriverByName) \
-    F(GDALGetDriverShortName) F(GDALGetFileList) F(GDALGetGCPCount) F(GDALGetGeoTransform) \
-    F(GDALGetMaskBand) F(GDALGetMaskFlags) F(GDALGetMetadata) F(GDALGetMetadataItem) \
-    F(GDALGetOverview) F(GDALGetOverviewCount) F(GDALGetRasterBand) F(GDALGetRasterBandXSize) \
-    F(GDALGetRasterBandYSize) F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) \
-    F(GDALGetRasterCount) F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) \
-    F(GDALGetRasterOffset) F(GDALGetRasterScale) F(GDALGetRasterUnitType) F(GDALGetRasterXSize) \
-    F(GDALGetRasterYSize) F(GDALGetSpatialRef) F(GDALIdentifyDriver) F(GDALInvGeoTransform) \
-    F(GDALOpenEx) F(GDALRasterIOEx) F(GDALSetGeoTransform) F(GDALSetMetadata) \
-    F(GDALSetMetadataItem) F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) \
+    F(GDALDatasetGetRootGroup) F(GDALDatasetRasterIO) F(GDALDatasetRasterIOEx) \
+    F(GDALDimensionGetIndexingVariable) F(GDALDimensionGetName) F(GDALExtendedDataTypeCreate) \
+    F(GDALExtendedDataTypeRelease) F(GDALFlushCache) F(GDALFlushRasterCache) F(GDALGetBlockSize) \
+    F(GDALGetColorEntry) F(GDALGetColorEntryCount) F(GDALGetDataTypeName) \
+    F(GDALGetDataTypeSizeBits) F(GDALGetDataTypeSizeBytes) F(GDALGetDatasetDriver) \
+    F(GDALGetDescription) F(GDALGetDriverByName) F(GDALGetDriverShortName) F(GDALGetFileList) \
+    F(GDALGetGCPCount) F(GDALGetGeoTransform) F(GDALGetMaskBand) F(GDALGetMaskFlags) \
+    F(GDALGetMetadata) F(GDALGetMetadataItem) F(GDALGetOverview) F(GDALGetOverviewCount) \
+    F(GDALGetRasterBand) F(GDALGetRasterBandXSize) F(GDALGetRasterBandYSize) \
+    F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) F(GDALGetRasterCount) \
+    F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) F(GDALGetRasterOffset) \
+    F(GDALGetRasterSampleOverview) F(GDALGetRasterScale) F(GDALGetRasterUnitType) \
+    F(GDALGetRasterXSize) F(GDALGetRasterYSize) F(GDALGetSpatialRef) \
+    F(GDALGroupOpenMDArrayFromFullname) F(GDALGroupRelease) F(GDALIdentifyDriver) \
+    F(GDALInvGeoTransform) F(GDALMDArrayGetAttribute) F(GDALMDArrayGetDimensionCount) \
+    F(GDALMDArrayGetDimensions) F(GDALMDArrayGetOffset) F(GDALMDArrayGetScale) \
+    F(GDALMDArrayGetTotalElementsCount) F(GDALMDArrayGetUnit) F(GDALMDArrayRead) \
+    F(GDALMDArrayRelease) F(GDALOpenEx) F(GDALRasterIOEx) F(GDALReleaseDimensions) \
+    F(GDALSetGeoTransform) F(GDALSetMetadata) F(GDALSetRasterNoDataValue) F(GDALSetRasterUnitType) \
     F(GDALSetSpatialRef) F(OCTClone) F(OCTDestroyCoordinateTransformation) F(OCTGetInverse) \
     F(OCTNewCoordinateTransformation) F(OCTTransform) F(OCTTransformEx) F(OSRClone) \
-    F(OSRCloneGeogCS) F(OSRExportToWkt) F(OSRGetLinearUnits) F(OSRGetName) \
-    F(OSRGetPROJEnableNetwork) F(OSRGetSemiMajor) F(OSRIsCompound) F(OSRIsGeographic) \
-    F(OSRIsProjected) F(OSRIsSame) F(OSRNewSpatialReference) F(OSRRelease) \
-    F(OSRSetAxisMappingStrategy) F(OSRSetFromUserInput) F(OSRSetGeogCS) F(OSRSetStereographic) \
-    F(OSRSetWellKnownGeogCS) F(OSRStripVertical) F(VSIFCloseL) F(VSIFileFromMemBuffer) F(VSIFree) \
-    F(VSIGetMemFileBuffer) F(VSIUnlink)
+    F(OSRCloneGeogCS) F(OSRExportToWkt) F(OSRGetAxis) F(OSRGetLinearUnits) F(OSRGetName) \
+    F(OSRGetNormProjParm) F(OSRGetPROJEnableNetwork) F(OSRGetSemiMajor) F(OSRGetTargetLinearUnits) \
+    F(OSRIsCompound) F(OSRIsGeographic) F(OSRIsProjected) F(OSRIsSame) F(OSRNewSpatialReference) \
+    F(OSRRelease) F(OSRSetAxisMappingStrategy) F(OSRSetFromUserInput) F(OSRSetGeogCS) \
+    F(OSRSetStereographic) F(OSRSetWellKnownGeogCS) F(OSRStripVertical) \
+    F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIFCloseL) F(VSIFileFromMemBuffer) F(VSIFree) \
+    F(VSIFreeFilesystemPluginCallbacksStruct) F(VSIGetMemFileBuffer) F(VSIInstallPluginHandler) \
+    F(VSIUnlink)
 /* clang-format on */
 
 /* Filled in by gdal_load, and constant from then on. */

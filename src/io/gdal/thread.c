@@ -56,6 +56,8 @@ static void serve_jobs(void *argument) {
     gdal_silence_hdf5();
     /* Otherwise the rest of a truncated JPEG is grey. */
     gdal.CPLSetThreadLocalConfigOption("GDAL_ERROR_ON_LIBJPEG_WARNING", "TRUE");
+    /* Otherwise the vertical system of a GeoTIFF 1.0 file is dropped. */
+    gdal.CPLSetThreadLocalConfigOption("GTIFF_REPORT_COMPD_CS", "YES");
     thread->confined = gdal_confine_begin(thread->allow_network);
 
     semaphore_wait(&thread->own_turn);

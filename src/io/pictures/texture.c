@@ -15,7 +15,7 @@ typedef struct decoding {
 static bool read_strips(const trl_host *host, GDALDatasetH dataset, const gdal_scope *scope,
                         uint32_t width, uint32_t height, uint8_t *pixels) {
     colour_bands how;
-    colour_bands_choose(dataset, false, &how);
+    colour_bands_of_picture(dataset, &how);
     for (uint32_t y = 0; y < height; y += STRIP_ROWS) {
         trl_window strip = {.y = y, .width = width, .height = MIN(STRIP_ROWS, height - y)};
         uint8_t *rows = pixels + (size_t)CELL_BYTES * y * width;

@@ -25,6 +25,8 @@ typedef struct probe {
 /* False if the point is outside the projection, as the corners of some world maps are. */
 static bool probe_at(const placing *p, double column, double row, probe *found) {
     const raster *r = p->r;
+    column = even_from_cell(&r->axes.columns, column);
+    row = even_from_cell(&r->axes.rows, row);
     double x = geotransform_x(p->from_cell, column, row);
     double y = geotransform_y(p->from_cell, column, row);
     if (p->to_world && !gdal.OCTTransform(p->to_world, 1, &x, &y, NULL))
@@ -111,7 +113,7 @@ static bool find_axis_aligned_grid(const placing *p) {
     raster *r = p->r;
     const double *geo = p->from_cell;
     bool is_turned = geo[GEO_X_PER_ROW] != 0 || geo[GEO_Y_PER_COLUMN] != 0;
-    if (is_turned)
+    if (is_turned || r->axes.columns.centres || r->axes.rows.centres)
         return false;
     if (p->to_world)
         return r->body.radius != 0 && fit_grid_of_degrees(p);

@@ -9,42 +9,7 @@
 
 #define GZIP_MAGIC "\x1f\x8b"
 #define CLASSIC_NETCDF_MAGIC "CDF"
-
-/* What a local file turned out to be. */
-typedef enum file_kind { ORDINARY_FILE, HEADERLESS_FILE, FOLDER } file_kind;
-
-/* 0 for the name that is most likely to be of heights, and the most for one that is not listed. */
-static size_t rank_of_variable(const char *subdataset) {
-    static const char *const likely[] = {":elevation", ":z",       ":height", ":topo", ":dem",
-                                         ":altitude",  ":surface", ":bed",    ":band1"};
-    const char *variable = strrchr(subdataset, ':');
-    for (size_t rank = 0; variable && rank < COUNT_OF(likely); rank++)
-        if (strcasecmp(variable, likely[rank]) == 0)
-            return rank;
-    return COUNT_OF(likely);
-}
-
-/* A netCDF or HDF file with several variables: takes the one named like heights, else the first.
- * GDAL lists each as SUBDATASET_1_NAME=NETCDF:"file":variable. */
-static void choose_variable(raster *r, GDALDatasetH container) {
-    const char *best = NULL;
-    for (char **item = gdal.GDALGetMetadata(container, "SUBDATASETS"); item && *item; item++) {
-        const char *key_end = strstr(*item, "_NAME=");
-        /* A variable that ends in _bnds holds the edges of an axis's cells. */
-        if (!key_end || strstr(key_end, "_bnds"))
-            continue;
-        const char *name = key_end + strlen("_NAME=");
-        if (!best || rank_of_variable(name) < rank_of_variable(best))
-            best = name;
-    }
-    if (!best)
-        return;
-    snprintf(r->open_name, sizeof r->open_name, "%s", best);
-    host_log(&r->host, TRL_LOG_NOTE,
-             "%s: it holds several rasters, and %s is assumed; name another in a VRT to change "
-             "that",
-             r->name, r->open_name);
-}
+#define HEADERLESS_FORMAT "raw"
 
 static uint64_t bytes_of_cells(GDALDatasetH dataset) {
     GDALDataType type = gdal.GDALGetRasterDataType(gdal.GDALGetRasterBand(dataset, 1));
@@ -79,12 +44,19 @@ static bool member_is_truncated(const char *name) {
     return truncated;
 }
 
+/* GDAL also lists the mosaic itself, and its sidecars. */
+static bool is_member(const raster *r, const char *file) {
+    return !starts_with(file, r->name) && !is_remote(file) && path_exists(file);
+}
+
 static trl_status check_members(raster *r, GDALDatasetH mosaic, trl_error *error) {
     char **files = gdal.GDALGetFileList(mosaic);
     trl_status status = TRL_OK;
     for (char **file = files; file && *file && status == TRL_OK; file++) {
         if (r->allow_network && is_remote(*file))
             r->remote = true;
+        if (!*r->first_member && is_member(r, *file))
+            snprintf(r->first_member, sizeof r->first_member, "%s", *file);
         if (member_is_truncated(*file))
             status = FAIL(error, TRL_ERROR_FORMAT, "its member %s is truncated", *file);
     }
@@ -92,7 +64,22 @@ static trl_status check_members(raster *r, GDALDatasetH mosaic, trl_error *error
     return status;
 }
 
+static GDALDatasetH open_with_setting(const raster *r, unsigned flags, const char *key,
+                                      const char *value) {
+    gdal.CPLSetThreadLocalConfigOption(key, value);
+    GDALDatasetH dataset = gdal.GDALOpenEx(r->open_name, GDAL_OF_RASTER | flags, NULL, NULL, NULL);
+    gdal.CPLSetThreadLocalConfigOption(key, NULL);
+    return dataset;
+}
+
 GDALDatasetH raster_open_dataset(const raster *r, unsigned flags) {
+    if (*r->decoded_name)
+        return gdal.GDALOpenEx(r->decoded_name, GDAL_OF_RASTER | flags, NULL, NULL, NULL);
+    /* From version 3.12, a VRT may take bare cells only from a file beside it. This one is ours. */
+    if (strcmp(r->format, HEADERLESS_FORMAT) == 0)
+        return open_with_setting(r, flags, "GDAL_VRT_RAWRASTERBAND_ALLOWED_SOURCE", "ALL");
+    if (r->axes.replace_geotransform)
+        return open_with_setting(r, flags, "GDAL_NETCDF_BOTTOMUP", "NO");
     /* Each sidecar that GDAL looks for would be a request, and a TIFF needs none. So GDAL is told
      * that a remote one is alone in its folder. */
     const char *slash = strrchr(r->open_name, '/');
@@ -102,15 +89,14 @@ GDALDatasetH raster_open_dataset(const raster *r, unsigned flags) {
                            alone ? folder_list : NULL);
 }
 
-static trl_status find_local(raster *r, const trl_raster_desc *desc, file_kind *kind,
+static trl_status find_local(raster *r, const trl_raster_desc *desc, bool *is_folder,
                              trl_error *error) {
     struct stat info;
     if (stat(desc->file, &info) != 0 || access(desc->file, R_OK) != 0)
         return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
     /* Some formats, such as Arc/Info grids and Zarr, are folders. */
-    if (S_ISDIR(info.st_mode))
-        *kind = FOLDER;
-    else if (!S_ISREG(info.st_mode))
+    *is_folder = S_ISDIR(info.st_mode);
+    if (!*is_folder && !S_ISREG(info.st_mode))
         return FAIL(error, TRL_ERROR_FILE, "a raster must be a file, not a pipe or a device");
     r->remote = describes_service(desc->file);
     if (r->remote && !r->allow_network)
@@ -119,50 +105,41 @@ static trl_status find_local(raster *r, const trl_raster_desc *desc, file_kind *
 
     snprintf(r->open_name, sizeof r->open_name, "%s", desc->file);
     if (!raster_is_headerless(desc))
-        return TRL_OK;
-    if (*kind != FOLDER)
-        *kind = HEADERLESS_FILE;
+        return is_exr(r->name) ? raster_decode_exr(r, desc, error) : TRL_OK;
+    snprintf(r->format, sizeof r->format, HEADERLESS_FORMAT);
     return raster_describe_headerless(r, desc, (uint64_t)info.st_size, error);
 }
 
-/* `dataset` is NULL, or has no bands. */
-static trl_status explain_failure(const raster *r, GDALDatasetH dataset, file_kind kind,
-                                  const gdal_scope *scope, trl_error *error) {
-    if (!dataset && r->remote)
+static trl_status explain_failure(const raster *r, bool is_folder, const gdal_scope *scope,
+                                  trl_error *error) {
+    if (r->remote)
         return FAIL(error, TRL_ERROR_FILE, "it cannot be fetched as a raster: %s",
                     gdal_reason(scope, "GDAL gives no reason"));
-    if (!dataset && kind == FOLDER)
+    if (is_folder)
         return FAIL(error, TRL_ERROR_FILE,
                     "it is a folder; to use the rasters in it, join them with gdalbuildvrt");
-    if (!dataset && has_ending(r->name, MODEL_ENDINGS))
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "it is a model, not ground; place it with \"props\" or \"scatter\" in a scene "
-                    "file");
-    return FAIL(error, TRL_ERROR_FORMAT,
-                "it is not a raster that GDAL can read, or it is truncated%s%s",
-                scope->failed ? ": " : "", gdal_reason(scope, ""));
+    return raster_refuse(r->name, scope, error);
 }
 
-trl_status raster_find(raster *r, const trl_raster_desc *desc, const gdal_scope *scope,
+trl_status raster_find(raster *r, const trl_raster_desc *desc, gdal_scope *scope,
                        GDALDatasetH *dataset, trl_error *error) {
-    file_kind kind = ORDINARY_FILE;
+    bool is_folder = false;
     if (is_remote(desc->file))
         TRY(raster_find_remote(r, error));
     else
-        TRY(find_local(r, desc, &kind, error));
+        TRY(find_local(r, desc, &is_folder, error));
 
     *dataset = raster_open_dataset(r, r->remote ? GDAL_OF_VERBOSE_ERROR : 0);
-    bool is_container = *dataset && !gdal.GDALGetRasterCount(*dataset);
-    if (is_container) {
-        choose_variable(r, *dataset);
-        gdal.GDALClose(*dataset);
-        *dataset = raster_open_dataset(r, 0);
-    }
+    /* So far, only a file that GDAL does not read by itself has a format. */
+    if (!*r->format && !r->remote && !is_folder)
+        TRY(raster_mend_xyz(r, scope, dataset, error));
+    if (*dataset && strcmp(r->format, "EXR") != 0)
+        TRY(raster_choose_variable(r, desc->variable, dataset, error));
     if (!*dataset || !gdal.GDALGetRasterCount(*dataset))
-        return explain_failure(r, *dataset, kind, scope, error);
+        return explain_failure(r, is_folder, scope, error);
 
-    snprintf(r->format, sizeof r->format, "%s",
-             kind == HEADERLESS_FILE ? "raw" : dataset_format(*dataset));
+    if (!*r->format)
+        snprintf(r->format, sizeof r->format, "%s", dataset_format(*dataset));
     if (strcmp(r->format, "VRT") == 0)
         TRY(check_members(r, *dataset, error));
     if (is_truncated(r->name, *dataset))

@@ -26,28 +26,53 @@ trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_erro
     return TRL_OK;
 }
 
+trl_status stated_system(const trl_raster_desc *desc, GDALDatasetH dataset,
+                         OGRSpatialReferenceH *system, trl_error *error) {
+    if (desc->crs)
+        return parse_system(desc->crs, system, error);
+    OGRSpatialReferenceH named = gdal.GDALGetSpatialRef(dataset);
+    *system = named ? gdal.OSRClone(named) : NULL;
+    return TRL_OK;
+}
+
 /* A game's heightmap gives no scale. Cells are a metre, unless that would make spikes of it. */
-static double assume_cell_size(const placing *p, GDALDatasetH dataset) {
+static trl_status assume_cell_size(const placing *p, GDALDatasetH dataset, double *size,
+                                   trl_error *error) {
     const raster *r = p->r;
     double range[2] = {0, 0};
-    if (r->use == TRL_USE_ELEVATION && p->desc->height_range[0] == p->desc->height_range[1])
+    bool has_range = p->desc->height_range[0] != p->desc->height_range[1];
+    /* These hold true heights, and are not stretched over the range of a type. */
+    bool is_true_to_scale = r->encoding || strcmp(r->format, "EXR") == 0;
+    if (r->use == TRL_USE_ELEVATION && !has_range && !is_true_to_scale)
         gdal.GDALComputeRasterMinMax(gdal.GDALGetRasterBand(dataset, r->band), TRUE, range);
-    double relief = (range[1] - range[0]) * fabs(r->source.scale);
+    value_range values = {range[0], range[1]};
+    if (raster_may_mark_voids_with(r, values.low))
+        TRY(raster_sample_range(r, dataset, SAMPLE_ALL_OVER, &values, error));
+    double relief = (values.high - values.low) * fabs(r->source.scale);
     double side = MAX(r->source.width, r->source.height);
     double cell_size = 1;
     if (relief > MAX_RELIEF_PER_WIDTH * side && relief < MAX_REAL_RELIEF)
         cell_size = round(ASSUMED_WIDTH_PER_RELIEF * relief / side);
-    host_log(&r->host, TRL_LOG_NOTE,
-             "%s: it has no georeferencing, so it lies flat, and its cells are assumed to be %g m; "
-             "set \"cell_size\" in a scene file to change that",
-             r->name, cell_size);
-    return cell_size;
+    raster_note(r, TRL_LOG_NOTE,
+                "it has no georeferencing, so it lies flat, and its cells are assumed to be %g m; "
+                "set \"cell_size\" in a scene file to change that",
+                cell_size);
+    if (gdal.GDALGetMetadata(dataset, "GEOLOCATION"))
+        raster_note(r, TRL_LOG_WARNING,
+                    "its cells have latitudes and longitudes that form no grid, and those are not "
+                    "used; run it through gdalwarp -geoloc to place it");
+    *size = cell_size;
+    return TRL_OK;
 }
 
 static trl_status find_geotransform(placing *p, GDALDatasetH dataset, trl_error *error) {
     raster *r = p->r;
     const trl_raster_desc *desc = p->desc;
     bool has_own = gdal.GDALGetGeoTransform(dataset, p->from_cell) == CE_None;
+    if (r->axes.replace_geotransform) {
+        memcpy(p->from_cell, r->axes.geotransform, sizeof p->from_cell);
+        has_own = true;
+    }
     if (!(desc->cell_size >= 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "cell_size must be above 0");
     bool has_cell_size = desc->cell_size > 0;
@@ -59,7 +84,9 @@ static trl_status find_geotransform(placing *p, GDALDatasetH dataset, trl_error 
 
     r->georeferenced = has_own && !has_cell_size;
     if (!r->georeferenced) {
-        double size = has_cell_size ? desc->cell_size : assume_cell_size(p, dataset);
+        double size = desc->cell_size;
+        if (!has_cell_size)
+            TRY(assume_cell_size(p, dataset, &size, error));
         double north = desc->origin[1] + size * r->source.height;
         geotransform_north_up(desc->origin[0], north, size, size, p->from_cell);
     }
@@ -76,15 +103,18 @@ static bool extent_suggests_degrees(const placing *p) {
     double south = north + step_y * source->height;
     bool fits_globe = greater(fabs(west), fabs(east)) <= 360 + fabs(step_x) &&
                       greater(fabs(north), fabs(south)) <= 90 + fabs(step_y);
-    if (!fits_globe)
+    if (!fits_globe || (p->r->axes.in_lengths && !p->desc->body))
         return false;
     if (p->desc->body)
         return p->desc->body->radius > 0;
-    return fabs(step_x) < FINEST_LIKELY_METRES || fabs(east - west) > NEARLY_GLOBAL_DEGREES;
+    return p->r->axes.named_as_degrees || fabs(step_x) < FINEST_LIKELY_METRES ||
+           fabs(east - west) > NEARLY_GLOBAL_DEGREES;
 }
 
 /* GDAL lists a netCDF file's axes as, for one, "lon#units=degrees_east". */
 static bool axes_suggest_degrees(const raster *r, GDALDatasetH dataset) {
+    if (r->axes.in_degrees)
+        return true;
     char **metadata = gdal.GDALGetMetadata(dataset, NULL);
     for (char **item = metadata; item && *item; item++)
         if (strcasestr(*item, "#units=degree") && strcasestr(*item, "east"))
@@ -104,16 +134,16 @@ trl_status raster_georeference(placing *p, GDALDatasetH dataset, trl_error *erro
     if (named) {
         p->own_system = gdal.OSRClone(named);
     } else if (axes_suggest_degrees(r, dataset) || extent_suggests_degrees(p)) {
-        host_log(&r->host, TRL_LOG_NOTE,
-                 "%s: it names no coordinate system, so latitude and longitude are assumed; set "
-                 "\"crs\" in a scene file to change that",
-                 r->name);
+        raster_note(r, TRL_LOG_NOTE,
+                    "it names no coordinate system, so latitude and longitude are assumed; set "
+                    "\"crs\" in a scene file to change that");
         p->own_system = gdal.OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
+        p->system_is_assumed = true;
     } else {
-        host_log(&r->host, TRL_LOG_NOTE,
-                 "%s: it names no coordinate system, so it is assumed to lie flat, in metres; set "
-                 "\"crs\" in a scene file to change that",
-                 r->name);
+        raster_note(r, TRL_LOG_NOTE,
+                    "it names no coordinate system, so it is assumed to lie flat%s; set "
+                    "\"crs\" in a scene file to change that",
+                    r->axes.in_lengths ? "" : ", in metres");
     }
     return TRL_OK;
 }

@@ -76,10 +76,10 @@ trl_status raster_describe_headerless(raster *r, const trl_raster_desc *desc, ui
                     "file",
                     bytes, type_name);
     if (!has_size(desc) || !desc->type)
-        host_log(&r->host, TRL_LOG_NOTE,
-                 "%s: it has no header, and is assumed to be %llux%llu, %s, %s-endian; set "
-                 "\"size\", \"type\" and \"byte_order\" in a scene file to change that",
-                 r->name, width, height, type_name, desc->big_endian ? "big" : "little");
+        raster_note(r, TRL_LOG_NOTE,
+                    "it has no header, and is assumed to be %llux%llu, %s, %s-endian; set "
+                    "\"size\", \"type\" and \"byte_order\" in a scene file to change that",
+                    width, height, type_name, desc->big_endian ? "big" : "little");
 
     char *escaped_name = gdal.CPLEscapeString(desc->file, -1, CPLES_XML);
     snprintf(r->open_name, sizeof r->open_name,

@@ -23,9 +23,9 @@ static trl_status place_on_globe(placing *p, double own_radius, trl_error *error
                     "ground");
     bool stretched = fabs(own_radius / r->body.radius - 1) > MAX_SILENT_STRETCH;
     if (r->georeferenced && stretched && gdal.OSRIsProjected(p->own_system))
-        host_log(&r->host, TRL_LOG_WARNING,
-                 "%s: it is of a body with a radius of %.0f m, and is stretched over one of %.0f m",
-                 r->name, own_radius, r->body.radius);
+        raster_note(r, TRL_LOG_WARNING,
+                    "it is of a body with a radius of %.0f m, and is stretched over one of %.0f m",
+                    own_radius, r->body.radius);
     if (is_same_body(own_radius, TRL_EARTH_RADIUS))
         p->world_system = gdal.OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
     else
@@ -54,6 +54,7 @@ static trl_status choose_body(placing *p, trl_error *error) {
     if (p->own_system && gdal.OSRIsCompound(p->own_system))
         gdal.OSRStripVertical(p->own_system);
     double own_radius = is_on_a_body(p->own_system) ? gdal.OSRGetSemiMajor(p->own_system, NULL) : 0;
+    r->own_radius = p->system_is_assumed ? 0 : own_radius;
     if (p->desc->body)
         r->body = *p->desc->body;
     else if (is_same_body(own_radius, TRL_EARTH_RADIUS))

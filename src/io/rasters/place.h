@@ -7,8 +7,9 @@
 typedef struct placing {
     raster *r;
     const trl_raster_desc *desc;
-    double from_cell[GEO_SIZE];            /* into the file's own system */
-    OGRSpatialReferenceH own_system;       /* NULL if it has none */
+    double from_cell[GEO_SIZE];      /* into the file's own system */
+    OGRSpatialReferenceH own_system; /* NULL if it has none */
+    bool system_is_assumed;
     OGRSpatialReferenceH world_system;     /* the one that places are in; NULL if that is its own */
     OGRCoordinateTransformationH to_world; /* NULL if the two are the same */
 } placing;
@@ -18,6 +19,10 @@ trl_status raster_georeference(placing *p, GDALDatasetH dataset, trl_error *erro
 
 /* Reads an EPSG code, a PROJ string or WKT. `system` must be released either way. */
 trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_error *error);
+
+/* The desc's system, or else a copy of the file's, or else NULL. It must be released either way. */
+trl_status stated_system(const trl_raster_desc *desc, GDALDatasetH dataset,
+                         OGRSpatialReferenceH *system, trl_error *error);
 
 /* extent.c: tells the raster's source its centre, reach and cell size, whether it wraps round the
  * globe, and its origin and steps if it needs no projection. */

@@ -6,15 +6,41 @@
 #include "io/gdal/colours.h"
 #include "io/gdal/geotransform.h"
 #include "io/gdal/thread.h"
+#include "io/rasters/notes.h"
+#include "io/rasters/uneven.h"
+
+#define GEOJSON_ENDINGS ".geojson .topojson .geojsonl"
 
 /* Neither a dataset nor a transformation may be used by two threads at once, so each thread borrows
  * one of its own. */
 #define MAX_HANDLES 8
-typedef struct handle_pool {
-    void *idle[MAX_HANDLES];
-    uint32_t idle_count;
-    uint32_t total_count; /* with those that are borrowed */
-} handle_pool;
+
+#define MAX_MENTIONS 16
+#define UNIT_NAME_SIZE 48
+
+/* The hashes of what has been said of a raster, and is not said twice. */
+typedef struct mention_list {
+    system_mutex lock;
+    uint64_t hashes[MAX_MENTIONS];
+    size_t count;
+} mention_list;
+
+typedef enum height_encoding {
+    ENCODING_NONE,
+    ENCODING_TERRARIUM,
+    ENCODING_TERRAIN_RGB
+} height_encoding;
+
+/* What the axes of a netCDF file, or the header of an XYZ file, say beyond what GDAL reports. */
+typedef struct raster_axes {
+    bool understood;             /* it is known which is X and which is Y */
+    bool in_degrees, in_lengths; /* by their units */
+    bool named_as_degrees;       /* by a header alone */
+    bool replace_geotransform;   /* with the one below, which has the rows in the file's order */
+    double geotransform[GEO_SIZE];
+    bool transposed; /* the dataset's columns are the source's rows */
+    uneven_axis columns, rows;
+} raster_axes;
 
 typedef struct raster {
     trl_source source; /* what a world is given */
@@ -23,10 +49,13 @@ typedef struct raster {
     trl_raster_use use;
     bool detect_imagery; /* a colour picture is imagery, whatever use was asked for */
     bool allow_network;
+    raster_notes *notes; /* gathers its notes while it is opened; or NULL */
 
     /* The file. */
     char name[PATH_SIZE];
     char open_name[3 * PATH_SIZE]; /* what GDAL is given, which may be the text of a VRT */
+    char decoded_name[64];         /* a TIFF in memory that GDAL is given instead; or empty */
+    char first_member[PATH_SIZE];  /* of a mosaic, if that is a local file; or empty */
     char format[64];
     bool remote;                  /* it, or a member of its mosaic, is not a local file */
     char pyramid_file[PATH_SIZE]; /* where the world may keep its coarser levels */
@@ -37,14 +66,20 @@ typedef struct raster {
     GDALDataType type;
     bool has_nodata;
     double nodata;
-    char unit[32];        /* of elevation */
-    colour_bands colours; /* of imagery */
+    bool finds_voids;          /* that it does not declare */
+    bool named_as_depths;      /* by the header of an XYZ file */
+    char unit[UNIT_NAME_SIZE]; /* of elevation */
+    bool unit_is_known;
+    height_encoding encoding;
+    colour_bands colours; /* of imagery, and of encoded heights */
     double *classes;      /* of a mask: the values that count as 1 */
     size_t class_count;
 
     /* Its place. */
     trl_body body;
+    double own_radius; /* of the body that its system names; 0 if that was assumed */
     bool georeferenced;
+    raster_axes axes;
     char system_name[128];
     char *system_wkt;                       /* or NULL */
     double metres_per_unit;                 /* of flat ground's system; 1 on a globe */
@@ -55,11 +90,16 @@ typedef struct raster {
     /* Once it is open, only these change. */
     system_mutex lock;
     system_condition handle_returned;
-    handle_pool datasets, transforms;
+    uint32_t reader_count; /* of datasets that are borrowed */
+    uint32_t transform_count, idle_transform_count;
+    OGRCoordinateTransformationH idle_transforms[MAX_HANDLES];
+    mention_list *mentions;
 } raster;
 
-/* On success the raster is owned by its source, whose release function frees it. */
-trl_status raster_open(const trl_raster_desc *desc, raster **opened, trl_error *error);
+/* On success the raster is owned by its source, whose release function frees it. What is
+ * assumed as it opens goes into `notes`, or with NULL to the log. */
+trl_status raster_open(const trl_raster_desc *desc, raster_notes *notes, raster **opened,
+                       trl_error *error);
 
 /* The same, but a colour picture is opened as imagery, whatever the desc's use is. */
 trl_status raster_open_as_found(const trl_raster_desc *desc, raster **opened, trl_error *error);

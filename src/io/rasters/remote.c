@@ -65,10 +65,9 @@ uint32_t raster_remote_levels(const raster *r, GDALDatasetH dataset) {
         shorter /= 2;
     }
     if (longer > COSTLY_SIDE)
-        host_log(&r->host, TRL_LOG_WARNING,
-                 "%s: it has too few overviews, so a picture will fetch much of it; convert it "
-                 "with gdal_translate -of COG",
-                 r->name);
+        raster_note(r, TRL_LOG_WARNING,
+                    "it has too few overviews, so a picture will fetch much of it; convert it "
+                    "with gdal_translate -of COG");
     return levels;
 }
 

@@ -7,6 +7,9 @@
 
 #define PLACES_PER_BATCH 128
 
+/* As many as GDAL's pool of members has entries. */
+#define MAX_STALE_DATASETS 100
+
 typedef struct reading {
     raster *r;
     const trl_window *window;
@@ -20,84 +23,64 @@ typedef struct locating {
     double (*cells)[2];
 } locating;
 
-static void *new_dataset(const raster *r) {
-    return raster_open_dataset(r, GDAL_OF_VERBOSE_ERROR);
-}
-
-static void *new_transform(const raster *r) {
-    return gdal.OCTClone(r->transform);
-}
-
-/* Waits if all are in use and no more may be made. NULL if one cannot be made. */
-static void *borrow(raster *r, handle_pool *pool, void *(*make)(const raster *r)) {
+/* Waits while too many threads are reading it. */
+static void begin_reading(raster *r) {
     mutex_lock(&r->lock);
-    while (!pool->idle_count && pool->total_count == MAX_HANDLES)
+    while (r->reader_count == MAX_HANDLES)
         condition_wait(&r->handle_returned, &r->lock);
-    void *handle;
-    if (pool->idle_count) {
-        pool->idle_count--;
-        handle = pool->idle[pool->idle_count];
-    } else {
-        handle = make(r);
-        if (handle)
-            pool->total_count++;
-    }
+    r->reader_count++;
     mutex_unlock(&r->lock);
-    return handle;
 }
 
-/* NULL stands for a handle that the borrower has closed. */
-static void give_back(raster *r, handle_pool *pool, void *handle) {
+static void end_reading(raster *r) {
     mutex_lock(&r->lock);
-    if (handle)
-        pool->idle[pool->idle_count++] = handle;
-    else
-        pool->total_count--;
+    r->reader_count--;
     condition_wake_all(&r->handle_returned);
     mutex_unlock(&r->lock);
 }
 
-/* A value that is one of the classes becomes 1, and any other 0. */
-static void select_classes(const raster *r, size_t count, float *values) {
-    for (size_t k = 0; k < count; k++) {
-        bool listed = false;
-        for (size_t c = 0; c < r->class_count; c++)
-            listed |= values[k] == (float)r->classes[c];
-        values[k] = listed ? 1.0f : 0.0f;
+/* GDAL remembers a mosaic's member that once failed to open, by the thread's id and the address of
+ * the mosaic's dataset. A later dataset at that address then fails too, and gives no reason. So
+ * such a one is kept open while the next is tried, which must then have another address. */
+static bool read_from_any_dataset(const reading *job, const gdal_scope *scope) {
+    raster *r = job->r;
+    GDALDatasetH failed[MAX_STALE_DATASETS];
+    size_t failed_count = 0;
+    bool read = false;
+    while (!read && !scope->failed && failed_count < MAX_STALE_DATASETS) {
+        GDALDatasetH dataset = raster_take_idle(r);
+        if (!dataset)
+            dataset = raster_open_dataset(r, GDAL_OF_VERBOSE_ERROR);
+        if (!dataset)
+            break;
+        read = raster_read_window(r, dataset, job->window, job->cells) && !scope->failed;
+        if (read)
+            raster_keep_idle(r, dataset);
+        else
+            failed[failed_count++] = dataset;
     }
-}
-
-bool raster_read_window(const raster *r, GDALDatasetH dataset, const trl_window *window,
-                        void *cells) {
-    if (r->use == TRL_USE_IMAGERY)
-        return read_colours(&r->host, dataset, &r->colours, window, cells);
-    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->band);
-    if (!read_values(&r->host, band, r->has_nodata ? &r->nodata : NULL, window, cells))
-        return false;
-    if (r->class_count)
-        select_classes(r, window_cells(window), cells);
-    return true;
+    /* A dataset that failed may keep a block of zeros, and report nothing the next time. */
+    for (size_t k = 0; k < failed_count; k++)
+        gdal.GDALClose(failed[k]);
+    return read;
 }
 
 static trl_status read_job(void *user, gdal_scope *scope, trl_error *error) {
     const reading *job = user;
-    raster *r = job->r;
     const trl_window *window = job->window;
-    GDALDatasetH dataset = borrow(r, &r->datasets, new_dataset);
-    if (dataset && raster_read_window(r, dataset, window, job->cells) && !scope->failed) {
-        give_back(r, &r->datasets, dataset);
+    begin_reading(job->r);
+    bool read = read_from_any_dataset(job, scope);
+    end_reading(job->r);
+    if (read) {
+        raster_pass_on_warnings(job->r, scope);
         return TRL_OK;
     }
-    /* A dataset that failed may keep a block of zeros, and report nothing the next time. */
-    if (dataset) {
-        gdal.GDALClose(dataset);
-        give_back(r, &r->datasets, NULL);
-    }
-    if (!scope->failed)
+    if (scope->out_of_memory)
         return FAIL_MEMORY(error);
     return FAIL(error, TRL_ERROR_FILE,
                 "cannot read the cells at column %u, row %u; it may be truncated or damaged: %s",
-                window->x << window->level, window->y << window->level, scope->message);
+                window->x << window->level, window->y << window->level,
+                gdal_reason(scope, "GDAL gives no reason"));
 }
 
 static void copy_unpacked(const raster *r, const trl_window *window, uint8_t *cells) {
@@ -137,21 +120,48 @@ static void find_cells(const locating *job, OGRCoordinateTransformationH transfo
         for (size_t k = 0; k < count; k++) {
             if (!isnan(r->middle_longitude))
                 x[k] = r->middle_longitude + remainder(x[k] - r->middle_longitude, 360);
-            job->cells[start + k][0] = found[k] ? geotransform_x(r->to_cell, x[k], y[k]) : NAN;
-            job->cells[start + k][1] = geotransform_y(r->to_cell, x[k], y[k]);
+            double column = found[k] ? geotransform_x(r->to_cell, x[k], y[k]) : NAN;
+            double row = geotransform_y(r->to_cell, x[k], y[k]);
+            job->cells[start + k][0] = cell_from_even(&r->axes.columns, column);
+            job->cells[start + k][1] = cell_from_even(&r->axes.rows, row);
         }
     }
+}
+
+/* Waits if all are in use and no more may be made. NULL if one cannot be made. */
+static OGRCoordinateTransformationH borrow_transform(raster *r) {
+    mutex_lock(&r->lock);
+    while (!r->idle_transform_count && r->transform_count == MAX_HANDLES)
+        condition_wait(&r->handle_returned, &r->lock);
+    OGRCoordinateTransformationH transform;
+    if (r->idle_transform_count) {
+        r->idle_transform_count--;
+        transform = r->idle_transforms[r->idle_transform_count];
+    } else {
+        transform = gdal.OCTClone(r->transform);
+        if (transform)
+            r->transform_count++;
+    }
+    mutex_unlock(&r->lock);
+    return transform;
+}
+
+static void return_transform(raster *r, OGRCoordinateTransformationH transform) {
+    mutex_lock(&r->lock);
+    r->idle_transforms[r->idle_transform_count++] = transform;
+    condition_wake_all(&r->handle_returned);
+    mutex_unlock(&r->lock);
 }
 
 static trl_status locate_job(void *user, gdal_scope *scope, trl_error *error) {
     const locating *job = user;
     raster *r = job->r;
-    OGRCoordinateTransformationH transform = borrow(r, &r->transforms, new_transform);
+    OGRCoordinateTransformationH transform = borrow_transform(r);
     if (!transform)
         return FAIL(error, TRL_ERROR_FORMAT, "%s",
                     gdal_reason(scope, "its projection cannot be copied"));
     find_cells(job, transform);
-    give_back(r, &r->transforms, transform);
+    return_transform(r, transform);
     return TRL_OK;
 }
 

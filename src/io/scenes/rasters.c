@@ -10,9 +10,9 @@
 typedef struct raster_keys {
     trl_raster_desc desc;
     const char *file, *byte_order;
-    double nodata; /* NaN if absent */
+    double nodata, scale, offset, white; /* NaN if absent */
     double size[2];
-    json_t *class_list;
+    json_t *class_list, *band_list;
 
     /* What the desc points to. */
     char path[PATH_SIZE];
@@ -20,14 +20,17 @@ typedef struct raster_keys {
 } raster_keys;
 
 /* clang-format off */
-#define PLACE_FIELDS(keys) \
+#define COMMON_FIELDS(keys) \
     REQUIRED("file", TEXT, &(keys)->file), \
     OPTIONAL("crs", TEXT, &(keys)->desc.crs), \
     OPTIONAL("cell_size", NUMBER, &(keys)->desc.cell_size), \
-    OPTIONAL("origin", PAIR, (keys)->desc.origin)
+    OPTIONAL("origin", PAIR, (keys)->desc.origin), \
+    OPTIONAL("variable", TEXT, &(keys)->desc.variable), \
+    OPTIONAL("nodata", NUMBER, &(keys)->nodata), \
+    OPTIONAL("scale", NUMBER, &(keys)->scale), \
+    OPTIONAL("offset", NUMBER, &(keys)->offset)
 #define VALUE_FIELDS(keys) \
     OPTIONAL("band", WHOLE, &(keys)->desc.band), \
-    OPTIONAL("nodata", NUMBER, &(keys)->nodata), \
     OPTIONAL("size", PAIR, (keys)->size), \
     OPTIONAL("type", TEXT, &(keys)->desc.type), \
     OPTIONAL("byte_order", TEXT, &(keys)->byte_order)
@@ -40,23 +43,47 @@ static trl_status read_entry(json_t *entry, raster_keys *keys, trl_error *error)
         return TRL_OK;
     if (keys->desc.use == TRL_USE_ELEVATION) {
         const field fields[] = {
-            PLACE_FIELDS(keys),
+            COMMON_FIELDS(keys),
             VALUE_FIELDS(keys),
             OPTIONAL("unit", TEXT, &keys->desc.unit),
             OPTIONAL("height_range", PAIR, keys->desc.height_range),
+            OPTIONAL("encoding", TEXT, &keys->desc.encoding),
         };
         return read_fields(entry, fields, COUNT_OF(fields), error);
     }
     if (keys->desc.use == TRL_USE_IMAGERY) {
-        const field fields[] = {PLACE_FIELDS(keys), OPTIONAL("linear", FLAG, &keys->desc.linear)};
+        const field fields[] = {
+            COMMON_FIELDS(keys),
+            OPTIONAL("linear", FLAG, &keys->desc.linear),
+            OPTIONAL("bands", LIST, &keys->band_list),
+            OPTIONAL("white", NUMBER, &keys->white),
+        };
         return read_fields(entry, fields, COUNT_OF(fields), error);
     }
     const field fields[] = {
-        PLACE_FIELDS(keys),
+        COMMON_FIELDS(keys),
         VALUE_FIELDS(keys),
         OPTIONAL("classes", LIST, &keys->class_list),
     };
     return read_fields(entry, fields, COUNT_OF(fields), error);
+}
+
+static trl_status read_bands(json_t *list, uint32_t bands[4], trl_error *error) {
+    size_t count = json_array_size(list);
+    bool is_sound = count == 1 || count == 3 || count == 4;
+    for (size_t k = 0; k < count && is_sound; k++) {
+        TRY(read_field(json_array_get(list, k), REQUIRED("bands", WHOLE, &bands[k]), error));
+        is_sound = bands[k] > 0;
+    }
+    if (!is_sound)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "\"bands\" must be one for grey, or red, green, blue and perhaps alpha, "
+                    "counted from 1");
+    return TRL_OK;
+}
+
+static const double *if_given(const double *value) {
+    return isnan(*value) ? NULL : value;
 }
 
 static trl_status complete_desc(const trl_scene *scene, raster_keys *keys, trl_error *error) {
@@ -78,7 +105,14 @@ static trl_status complete_desc(const trl_scene *scene, raster_keys *keys, trl_e
             return FAIL(error, TRL_ERROR_FORMAT,
                         "\"size\" must be two whole numbers: columns and rows");
     }
-    desc->nodata = isnan(keys->nodata) ? NULL : &keys->nodata;
+    if (keys->band_list)
+        TRY(read_bands(keys->band_list, desc->bands, error));
+    if (keys->white <= 0)
+        return FAIL(error, TRL_ERROR_FORMAT, "\"white\" must be above 0");
+    desc->white = isnan(keys->white) ? 0 : keys->white;
+    desc->nodata = if_given(&keys->nodata);
+    desc->scale = if_given(&keys->scale);
+    desc->offset = if_given(&keys->offset);
     desc->file = keys->path;
     return scene_path(scene, keys->file, keys->path, error);
 }
@@ -101,11 +135,14 @@ trl_status scene_open_raster(trl_scene *scene, json_t *entry, trl_raster_use use
                                  .body = body->known ? &body->body : NULL,
                                  .flat_crs = scene->flat_crs},
                         .byte_order = "little",
-                        .nodata = NAN};
+                        .nodata = NAN,
+                        .scale = NAN,
+                        .offset = NAN,
+                        .white = NAN};
     TRY(read_entry(entry, &keys, error));
     TRY(complete_desc(scene, &keys, error));
     raster *r;
-    TRY(raster_open(&keys.desc, &r, error));
+    TRY(raster_open(&keys.desc, scene->notes, &r, error));
     trl_status status = adopt_projection(scene, r, error);
     if (status != TRL_OK) {
         r->source.release(r->source.user);

@@ -119,12 +119,16 @@ static trl_status open_rasters(trl_scene *scene, json_t *entries, trl_raster_use
 /* On failure, those that were opened are released. */
 static trl_status open_sources(trl_scene *scene, const scene_keys *keys, scene_body *body,
                                source_list *sources, trl_error *error) {
+    raster_notes notes = {0};
+    scene->notes = &notes;
     trl_status status =
         open_rasters(scene, keys->elevation, TRL_USE_ELEVATION, body, sources, error);
     /* Imagery never decides the body. */
     body->known = true;
     if (status == TRL_OK)
         status = open_rasters(scene, keys->imagery, TRL_USE_IMAGERY, body, sources, error);
+    scene->notes = NULL;
+    raster_notes_flush(&scene->host, &notes);
     while (status != TRL_OK && sources->count) {
         sources->count--;
         const trl_source *source = &sources->items[sources->count];

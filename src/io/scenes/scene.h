@@ -5,6 +5,7 @@
 #include "io/common/context.h"
 #include "io/common/files.h"
 #include "io/common/json_fields.h"
+#include "io/rasters/notes.h"
 
 #define SCENE_VERSION 1
 #define DEFAULT_SCENE "earthlike"
@@ -26,7 +27,8 @@ struct trl_scene {
     char name[PATH_SIZE];
     scene_origin origin;
     bool allow_network;
-    char *flat_crs; /* what X and Y of flat ground are, as WKT; or NULL */
+    char *flat_crs;      /* what X and Y of flat ground are, as WKT; or NULL */
+    raster_notes *notes; /* while its elevation and imagery are opened; or NULL */
     double exposure;
     trl_relief relief;
     scene_subject subject;

@@ -1,6 +1,7 @@
 /* From a scene's name to its JSON: a preset, a scene file, or a raster alone. */
 #include "io/common/text.h"
 #include "io/common/json_text.h"
+#include "io/rasters/raster.h"
 #include "io/scenes/scene.h"
 
 #include <errno.h>
@@ -30,6 +31,9 @@ static bool begins_like_json_object(const char *name) {
 bool is_scene_file(const char *name) {
     if (has_ending(name, ".json .jsonc"))
         return true;
+    /* These are JSON too. As rasters, they are refused by name. */
+    if (has_ending(name, GEOJSON_ENDINGS " .gltf"))
+        return false;
     struct stat info;
     if (stat(name, &info) != 0 || S_ISDIR(info.st_mode))
         return false;
@@ -61,6 +65,10 @@ trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_S
 
 static trl_status check_version(const json_t *root, trl_error *error) {
     json_t *stated = json_object_get(root, "version");
+    if (!stated && (json_object_get(root, "features") || json_object_get(root, "geometry")))
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "it is GeoJSON, which holds points, lines or polygons, and not a scene; make a "
+                    "raster of it with gdal_rasterize or gdal_grid");
     if (!stated)
         return FAIL(error, TRL_ERROR_FORMAT,
                     "\"version\" is missing; begin the scene with \"version\": %d", SCENE_VERSION);

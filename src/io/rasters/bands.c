@@ -1,0 +1,170 @@
+/* Which of imagery's bands are red, green, blue and alpha, and which cells are voids. */
+#include "base/maths.h"
+#include "io/common/text.h"
+#include "io/rasters/steps.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#define MAX_DESCRIPTION_SIZE 128
+
+/* A band tagged as alpha is something else if less than this share of what it shows is opaque. */
+#define MIN_OPAQUE_SHARE 0.05
+
+/* Whether a band's description has one of these words, in any case: "SR_B4 (Red)" has three. */
+static bool is_described(GDALDatasetH dataset, int band, const char *words) {
+    char text[MAX_DESCRIPTION_SIZE];
+    snprintf(text, sizeof text, "%s",
+             gdal.GDALGetDescription(gdal.GDALGetRasterBand(dataset, band)));
+    for (char *c = text; *c; c++)
+        *c = isalnum((unsigned char)*c) ? (char)tolower((unsigned char)*c) : ' ';
+    char *rest = NULL;
+    for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest))
+        if (is_word_of(words, word, strlen(word)))
+            return true;
+    return false;
+}
+
+/* The first band with one of these words, or 0. */
+static int band_described(GDALDatasetH dataset, const char *words) {
+    for (int band = 1; band <= gdal.GDALGetRasterCount(dataset); band++)
+        if (is_described(dataset, band, words) &&
+            !is_described(dataset, band, "edge infra near coastal deep ultra"))
+            return band;
+    return 0;
+}
+
+static bool choose_described(GDALDatasetH dataset, const char *const words[3], int bands[3]) {
+    int found[3];
+    for (int channel = 0; channel < 3; channel++)
+        found[channel] = band_described(dataset, words[channel]);
+    bool are_three = found[0] != found[1] && found[1] != found[2] && found[0] != found[2];
+    if (!found[0] || !found[1] || !found[2] || !are_three)
+        return false;
+    memcpy(bands, found, sizeof found);
+    return true;
+}
+
+/* Sentinel-2 and Landsat 8 share the numbers of their visible bands. Other sensors begin theirs at
+ * B1, so a file that has one must also have a band that they lack. */
+static bool has_sentinel_numbers(GDALDatasetH dataset) {
+    int sixth = band_described(dataset, "b6");
+    return !band_described(dataset, "b1 b01") || band_described(dataset, "b8a") ||
+           (sixth && is_described(dataset, sixth, "sr"));
+}
+
+static void choose_colours(raster *r, GDALDatasetH dataset) {
+    static const char *const names[] = {"red r", "green g", "blue b"};
+    static const char *const numbers[] = {"b4 b04", "b3 b03", "b2 b02"};
+    int *bands = r->colours.bands;
+    int count = gdal.GDALGetRasterCount(dataset);
+    if (count < 3 || choose_described(dataset, names, bands))
+        return;
+    bool by_numbers = has_sentinel_numbers(dataset) && choose_described(dataset, numbers, bands);
+    bool is_tagged = gdal.GDALGetRasterColorInterpretation(
+                         gdal.GDALGetRasterBand(dataset, bands[0])) == GCI_RedBand;
+    if (by_numbers ? bands[0] != 1 : count > 3 && !is_tagged)
+        raster_note(r, TRL_LOG_NOTE,
+                    "red, green and blue are assumed to be bands %d, %d and %d of its %d; set "
+                    "\"bands\" in a scene file to change that",
+                    bands[0], bands[1], bands[2], count);
+}
+
+static trl_status take_given_bands(raster *r, const uint32_t given[4], GDALDatasetH dataset,
+                                   trl_error *error) {
+    bool is_grey = given[0] && !given[1] && !given[2] && !given[ALPHA];
+    if (!is_grey && !(given[0] && given[1] && given[2]))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "bands must be one for grey, or red, green, blue and perhaps alpha");
+    int count = gdal.GDALGetRasterCount(dataset);
+    for (int k = 0; k <= ALPHA; k++)
+        if (given[k] > (uint32_t)count)
+            return FAIL(error, TRL_ERROR_FORMAT, "it has no band %u; it has %d", given[k], count);
+    for (int channel = 0; channel < 3; channel++)
+        r->colours.bands[channel] = (int)given[is_grey ? 0 : channel];
+    r->colours.has_palette &= is_grey && given[0] == 1;
+    r->colours.alpha_band = (int)given[ALPHA];
+    r->colours.ignores_own_alpha = true;
+    return TRL_OK;
+}
+
+/* A real alpha band is opaque over most of what it shows, or has one level throughout. */
+static trl_status looks_like_light(const raster *r, GDALRasterBandH band, sample_effort effort,
+                                   bool *found, trl_error *error) {
+    band_sample sample;
+    TRY(sample_band(&r->host, band, 0, effort, &sample, error));
+    double full_scale = band_full_scale(band);
+    size_t opaque = 0;
+    bool varies = false;
+    for (size_t k = 0; k < sample.count; k++) {
+        opaque += sample.values[k] == full_scale || sample.values[k] == UINT8_MAX;
+        varies |= sample.values[k] != sample.values[0];
+    }
+    host_free(&r->host, sample.values);
+    bool seldom_opaque = (double)opaque < MIN_OPAQUE_SHARE * (double)sample.count;
+    *found = seldom_opaque && (varies || effort == SAMPLE_ONE_BLOCK);
+    return TRL_OK;
+}
+
+/* A fourth band of bytes is tagged as alpha unless its writer says otherwise. */
+static trl_status check_alpha(raster *r, GDALDatasetH dataset, trl_error *error) {
+    const int fourth = 4;
+    if (gdal.GDALGetRasterCount(dataset) != fourth)
+        return TRL_OK;
+    if (strcmp(r->format, "EXR") == 0)
+        r->colours.alpha_band = fourth;
+    bool is_mask = gdal.GDALGetMaskFlags(gdal.GDALGetRasterBand(dataset, 1)) & GMF_ALPHA;
+    if (!is_mask || is_word_of("PNG WEBP TGA BMP GPKG", r->format, strlen(r->format)) ||
+        is_described(dataset, fourth, "alpha"))
+        return TRL_OK;
+    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, fourth);
+    if (is_described(dataset, fourth, "nir ir infrared infra b8 b08 red green blue")) {
+        r->colours.ignores_own_alpha = true;
+        return TRL_OK;
+    }
+    bool is_light = false;
+    TRY(looks_like_light(r, band, SAMPLE_ONE_BLOCK, &is_light, error));
+    if (is_light)
+        TRY(looks_like_light(r, band, SAMPLE_ALL_OVER, &is_light, error));
+    r->colours.ignores_own_alpha = is_light;
+    if (is_light)
+        raster_note(r, TRL_LOG_WARNING,
+                    "band 4 is tagged as alpha but is hardly ever opaque, so it is assumed to be "
+                    "infrared and is left out; set \"bands\" in a scene file to [1, 2, 3] to "
+                    "agree, or to [1, 2, 3, 4] to use it");
+    return TRL_OK;
+}
+
+static bool corner_is_black(const raster *r, GDALDatasetH dataset) {
+    for (int channel = 0; channel < 3; channel++) {
+        GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->colours.bands[channel]);
+        float value = NAN;
+        if (!read_band(band, &(trl_window){0, 0, 0, 1, 1}, GDT_Float32, &value, sizeof value))
+            gdal.GDALFlushCache(dataset);
+        if (value != 0)
+            return false;
+    }
+    return true;
+}
+
+void raster_note_collar(const raster *r, GDALDatasetH dataset) {
+    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->colours.bands[0]);
+    bool has_voids = gdal.GDALGetMaskFlags(band) != GMF_ALL_VALID || !isnan(r->colours.nodata);
+    if (has_voids || r->remote || r->colours.has_palette || r->source.wraps || !r->georeferenced)
+        return;
+    if (corner_is_black(r, dataset))
+        raster_note(r, TRL_LOG_NOTE,
+                    "its corner is black and it declares no voids; if that is a collar, set "
+                    "\"nodata\": 0 in a scene file");
+}
+
+trl_status raster_choose_bands(raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,
+                               trl_error *error) {
+    colour_bands_of_picture(dataset, &r->colours);
+    if (desc->nodata)
+        r->colours.nodata = *desc->nodata;
+    if (desc->bands[0] || desc->bands[1] || desc->bands[2] || desc->bands[ALPHA])
+        return take_given_bands(r, desc->bands, dataset, error);
+    choose_colours(r, dataset);
+    return check_alpha(r, dataset, error);
+}
