@@ -5,13 +5,15 @@
 
 #include "vulkan/gpu/shared.h"
 
-#define NEAR_PLANE 0.02
+/* A static assertion cannot compare floats, but C objects if a macro is defined again differently.
+ */
+#define TRL_NEAR_PLANE 0.02
+#define NEAR_PLANE TRL_NEAR_PLANE
 #define MAX_CASCADES 8u
 #define ID_SKY 0u
 #define ID_GROUND 1u
 #define ID_WATER 2u
 #define ID_FIRST_LAYER 16u
-SAME_AS(NEAR_PLANE, TRL_NEAR_PLANE);
 SAME_AS(MAX_CASCADES, TRL_MAX_CASCADES);
 SAME_AS(ID_SKY, TRL_ID_SKY);
 SAME_AS(ID_GROUND, TRL_ID_GROUND);
