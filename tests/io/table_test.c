@@ -188,6 +188,8 @@ TEST(degrees_minutes_and_seconds_are_read_as_typed) {
               "%s%g, %g\n%s%s", texts[k], rows[0].at[0], rows[0].at[1], error.message,
               scratch_heard.log);
     }
+    OK(read_rows("\u221212.5,45.5°\n", TRL_TABLE_POINTS, &globe, &error));
+    assert_true(rows[0].at[0] == -12.5 && rows[0].at[1] == 45.5);
     OK(read_rows("0°30N,6°15E\n-0°30,0\n", TRL_TABLE_POINTS, &globe, &error));
     assert_true(rows[0].at[0] == 0.5 && rows[0].at[1] == 6.25 && rows[1].at[0] == -0.5);
     OK(read_rows("45.5 N 96.3 W 100 90°30' -5\nN 45 W 96 100 90 -5\n45 30 100 90 -5\n",

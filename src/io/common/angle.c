@@ -84,7 +84,9 @@ static char hemisphere_spelt(const char *text, size_t size) {
     bool is_whole = size == 1;
     for (size_t k = 0; k < COUNT_OF(words) && !is_whole; k++)
         is_whole = size == strlen(words[k]) && strncasecmp(text, words[k], size) == 0;
-    return is_whole ? letter : '\0';
+    if (!is_whole)
+        return 0;
+    return letter;
 }
 
 char hemisphere_named(const char *text) {

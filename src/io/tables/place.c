@@ -219,7 +219,7 @@ bool place_read(trl_table *table, column c, number *degrees) {
         return false;
     if (parsed.hemisphere && !hemisphere_suits(c, parsed.hemisphere))
         return false;
-    char hemisphere = parts->hemisphere == NO_FIELD ? 0 : hemisphere_beside(table, c);
+    char hemisphere = hemisphere_beside(table, c);
     if (hemisphere && !apply_hemisphere(table, c, hemisphere, &parsed))
         return false;
     /* A spreadsheet drops the zeros of 00615.0 E, which then looks like degrees. */
@@ -243,7 +243,8 @@ static bool is_plain_number(const char *field) {
 
 /* Nothing can follow the hemisphere of 45.5N. */
 static bool is_finished_angle(const char *field) {
-    return isdigit((unsigned char)*field) && strchr("NSEW", field[strlen(field) - 1]);
+    const char *hemisphere = strpbrk(field, "NSEW");
+    return isdigit((unsigned char)*field) && hemisphere && !hemisphere[1];
 }
 
 static bool may_be_spread(const line_reader *lines, size_t first) {
