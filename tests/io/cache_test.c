@@ -96,7 +96,7 @@ TEST(a_member_may_be_part_of_a_file) {
     sparse_raster("parts/cells.nc", "netCDF", 1);
     mosaic_of("parts/variable.vrt", "NETCDF:&quot;cells.nc&quot;:Band1");
     check_notices("parts/variable.vrt", "touch parts/cells.nc");
-    mosaic_of("parts/page.vrt", "GTIFF_DIR:1:parts/cells.tif");
+    mosaic_of("parts/page.vrt", "GTIFF_DIR:1:cells.tif");
     check_notices("parts/page.vrt", "touch parts/cells.tif");
     shell("gzip parts/cells.tif");
     mosaic_of("parts/packed.vrt", "/vsigzip/parts/cells.tif.gz");
