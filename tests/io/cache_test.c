@@ -105,7 +105,11 @@ TEST(a_member_may_be_part_of_a_file) {
 
 TEST(every_key_that_changes_the_cells_changes_the_name) {
     sparse_raster("bands.tif", "GTiff", 4);
+    sparse_raster("two.nc", "netCDF", 2);
+    scratch_text("bare.raw", "");
+    assert_int_equal(truncate("bare.raw", (off_t)2 * SIDE * SIDE), 0);
     const double seven = 7;
+    const double small = 0.01;
     const trl_raster_desc descs[] = {
         {.use = TRL_USE_ELEVATION},
         {.band = 2},
@@ -115,11 +119,27 @@ TEST(every_key_that_changes_the_cells_changes_the_name) {
         {.use = TRL_USE_MASK, .classes = (double[]){1.0001}, .class_count = 1},
         {.use = TRL_USE_IMAGERY},
         {.use = TRL_USE_IMAGERY, .linear = true},
+        {.use = TRL_USE_IMAGERY, .white = 100},
+        {.use = TRL_USE_IMAGERY, .nodata = &seven},
+        {.use = TRL_USE_IMAGERY, .scale = &small},
+        {.use = TRL_USE_IMAGERY, .scale = &small, .offset = &small},
+        {.use = TRL_USE_IMAGERY, .bands = {3, 2, 1}},
+        {.use = TRL_USE_IMAGERY, .bands = {3, 2, 1, 4}},
+        {.scale = &seven},
+        {.offset = &seven},
+        {.encoding = "terrarium"},
+        {.encoding = "terrain-rgb"},
+        {.file = "two.nc", .variable = "Band1"},
+        {.file = "two.nc", .variable = "Band2"},
+        {.file = "bare.raw", .type = "uint16"},
+        {.file = "bare.raw", .type = "int16"},
+        {.file = "bare.raw", .type = "int16", .big_endian = true},
     };
     uint64_t keys[COUNT_OF(descs)];
     for (size_t k = 0; k < COUNT_OF(descs); k++) {
         trl_raster_desc desc = descs[k];
-        desc.file = "bands.tif";
+        if (!desc.file)
+            desc.file = "bands.tif";
         keys[k] = key_of(desc);
         CHECK(key_of(desc) == keys[k], "the key of desc %zu does not hold", k);
         for (size_t other = 0; other < k; other++)

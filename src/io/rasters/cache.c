@@ -21,22 +21,35 @@ static uint64_t hash_numbers(uint64_t hash, const double *values, size_t count) 
     return hash_pair(hash, count);
 }
 
-/* All that the raster holds of its values, from `band` up to `classes`, so that a new field there
- * is covered too. The raster began as zeros, so its padding is the same on every run. */
-static uint64_t hash_value_fields(uint64_t hash, const raster *r) {
-    const uint8_t *bytes = (const uint8_t *)r;
-    for (size_t k = offsetof(raster, band); k < offsetof(raster, classes); k++)
-        hash = hash_pair(hash, bytes[k]);
-    return hash;
+static uint64_t hash_colours(uint64_t hash, const colour_bands *colours) {
+    const double choices[] = {colours->bands[0],   colours->bands[1],          colours->bands[2],
+                              colours->alpha_band, colours->ignores_own_alpha, colours->nodata,
+                              colours->linear,     colours->has_palette};
+    hash = hash_numbers(hash, choices, COUNT_OF(choices));
+    hash = hash_numbers(hash, colours->black, COUNT_OF(colours->black));
+    return hash_numbers(hash, colours->white, COUNT_OF(colours->white));
 }
 
-/* What the desc and the file together came to, so it covers every key that changes the cells. */
+/* What the desc and the file together came to. It must have all that raster_read_window goes by. A
+ * variable, or the layout of bare cells, is in `open_name`. */
 static uint64_t hash_settings(const raster *r) {
-    const double settings[] = {FORMAT_VERSION,   GDAL_VERSION_NUM, r->use,          r->source.width,
-                               r->source.height, r->source.scale,  r->source.offset};
+    const double settings[] = {FORMAT_VERSION,
+                               GDAL_VERSION_NUM,
+                               r->use,
+                               r->band,
+                               r->has_nodata,
+                               r->nodata,
+                               r->finds_voids,
+                               r->encoding,
+                               r->axes.transposed,
+                               r->axes.replace_geotransform,
+                               r->source.width,
+                               r->source.height,
+                               r->source.scale,
+                               r->source.offset};
     uint64_t hash = hash_numbers(hash_text(0, TERRELLA_VERSION), settings, COUNT_OF(settings));
     hash = hash_numbers(hash, r->classes, r->class_count);
-    hash = hash_value_fields(hash, r);
+    hash = hash_colours(hash, &r->colours);
     /* One file can have many paths, so its name counts only if it holds more than a path. */
     if (strcmp(r->open_name, r->name) != 0)
         hash = hash_text(hash, r->open_name);
