@@ -54,6 +54,8 @@ TEST(radii_become_heights) {
         DOES_NOT_SAY(LOG, "no unit");
     }
     NEAR(at_origin("{'file': 'radii.tif', 'offset': 0}"), 1738.055, 0.001);
+    write_plain("unnamed.tif", 1738055, (fixture){.transform = {-0.04, 0.01, 0, 0.04, 0, -0.01}});
+    NEAR(at_origin("'unnamed.tif'"), 655, 0);
     /* A small site may well be that many metres high. */
     write_plain("site.tif", 1738, (fixture){.crs = MOON});
     NEAR(at_origin("'site.tif'"), 1738, 0);

@@ -14,9 +14,10 @@
 #define MIN_RADIUS 0.15
 #define MAX_RADIUS 2
 
-/* With no unit, radii in km could be heights in metres. They are taken for radii only if they stay
- * within this fraction of the body's, over a reach that no plain of that height has. */
-#define KM_RADII_TOLERANCE 0.015
+/* The radii of the Moon and Mars stay within this fraction of their mean. */
+#define RADII_TOLERANCE 0.015
+
+/* With no unit, radii in km could be heights in metres. But no plain of that height is so wide. */
 #define MIN_KM_RADII_REACH 100e3
 #define KM_OFFSET_TOLERANCE 1e-3
 
@@ -158,19 +159,30 @@ static bool are_radii(const value_range *values, double radius) {
 static bool are_radii_in_km(const raster *r, const value_range *values, double radius) {
     double km = radius / METRES_PER_KM;
     return !r->unit_is_known && r->source.reach > MIN_KM_RADII_REACH &&
-           fabs(values->low / km - 1) < KM_RADII_TOLERANCE &&
-           fabs(values->high / km - 1) < KM_RADII_TOLERANCE;
+           fabs(values->low / km - 1) < RADII_TOLERANCE &&
+           fabs(values->high / km - 1) < RADII_TOLERANCE;
 }
 
-/* The radius that heights are above, or 0 if there is none. */
-static double datum_radius(const raster *r) {
-    double radius = r->own_radius > 0 ? r->own_radius : r->body.radius;
-    if (is_same_body(radius, TRL_EARTH_RADIUS))
-        radius = TRL_EARTH_RADIUS;
-    /* An offset can give away a body that the file does not name. */
-    bool is_of_other_body = is_same_body(r->source.offset, TRL_MOON_RADIUS) ||
-                            is_same_body(r->source.offset, TRL_MARS_RADIUS);
-    return is_of_other_body && !is_same_body(radius, r->source.offset) ? r->source.offset : radius;
+/* `radius` gets the one that heights are above, or 0 if there is none. */
+static trl_status find_datum(const raster *r, GDALDatasetH dataset, double *radius,
+                             trl_error *error) {
+    *radius = r->own_radius > 0 ? r->own_radius : r->body.radius;
+    if (is_same_body(*radius, TRL_EARTH_RADIUS))
+        *radius = TRL_EARTH_RADIUS;
+    /* Its offset or its values can give away a body that the file does not name. */
+    value_range values = {0, 0};
+    if (r->own_radius == 0 && *radius == TRL_EARTH_RADIUS)
+        TRY(sample_heights(r, dataset, SAMPLE_ONE_BLOCK, &values, error));
+    static const double others[] = {TRL_MOON_RADIUS, TRL_MARS_RADIUS};
+    for (size_t k = 0; k < COUNT_OF(others); k++) {
+        if (is_same_body(*radius, others[k]))
+            continue;
+        if (is_same_body(r->source.offset, others[k]))
+            *radius = r->source.offset;
+        else if (fabs(values.low / others[k] - 1) < RADII_TOLERANCE)
+            *radius = others[k];
+    }
+    return TRL_OK;
 }
 
 /* `metres` gets those in the unit of its radii, or 0 if it holds heights. */
@@ -203,7 +215,8 @@ static trl_status detect_radii(const raster *r, GDALDatasetH dataset, double rad
 }
 
 static trl_status subtract_radius(raster *r, GDALDatasetH dataset, trl_error *error) {
-    double radius = datum_radius(r);
+    double radius;
+    TRY(find_datum(r, dataset, &radius, error));
     double metres = 0;
     if (radius > 0)
         TRY(detect_radii(r, dataset, radius, &metres, error));

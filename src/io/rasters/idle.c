@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define MAX_IDLE_DATASETS 1024
+#define MAX_IDLE_DATASETS 8192
 
 /* A dataset can hold several files, and the host needs some too. */
 #define ALLOWED_FILES_PER_DATASET 4
