@@ -47,9 +47,7 @@ static void copy_palette(GDALColorTableH table, uint8_t palette[PALETTE_SIZE][4]
 }
 
 void colour_bands_of_picture(GDALDatasetH dataset, colour_bands *how) {
-    /* Its padding is zeroed too, since a cache is named by its bytes. */
-    memset(how, 0, sizeof *how);
-    how->nodata = NAN;
+    *how = (colour_bands){.nodata = NAN};
     choose_bands(dataset, how->bands);
     GDALRasterBandH first = gdal.GDALGetRasterBand(dataset, 1);
     GDALColorTableH table = gdal.GDALGetRasterColorTable(first);
