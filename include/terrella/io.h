@@ -75,7 +75,7 @@ typedef struct trl_model_file_desc {
     const char *file;              /* glTF, GLB, OBJ, FBX, PLY, STL or COLLADA */
     double size;                   /* rescales it to this height; 0: as it is */
     const char *up;                /* "x", "y" or "z"; NULL: what the format or the file says */
-    int32_t lod_levels;            /* as in trl_mesh_desc */
+    int32_t lod_levels;            /* as in trl_mesh_desc; it also limits the file's own LODs */
     float impostor_distance;       /* as in trl_model_desc */
     const float *switch_distances; /* as in trl_mesh_desc */
     const char *const *lod_files;  /* authored LODs, with the same materials */
