@@ -13,6 +13,7 @@ typedef struct trl_ground {
     double normal[3]; /* in world axes */
     double slope;     /* degrees from level */
     bool hole;        /* an edit has cut the ground away here */
+    bool missing;     /* the world has elevation sources, but neither they nor relief reach here */
     uint32_t _spare[5];
 } trl_ground;
 

@@ -155,6 +155,7 @@ static void sample_batch(sampler *s, size_t count, const vector *sites, ground_p
     sample_sources(s, count, sites, found);
     add_relief(&s->ground->land, false, count, sites, found, points);
     add_relief(&s->ground->detail, true, count, sites, found, points);
+    bool needs_source = s->ground->elevation.count > 0 && s->ground->land.count == 0;
     bool edited = atomic_load(&s->ground->edits.count) > 0;
     for (size_t k = 0; k < count; k++) {
         if (edited)
@@ -164,6 +165,7 @@ static void sample_batch(sampler *s, size_t count, const vector *sites, ground_p
         points[k].height = points[k].unedited * effect.keep + effect.add;
         points[k].hole = effect.hole;
         points[k].cleared = effect.cleared;
+        points[k].missing = needs_source && found[k].cover == 0 && effect.keep > 0;
     }
     edits_done(&s->near);
 }

@@ -58,6 +58,7 @@ typedef struct ground_point {
     double unedited, relief; /* the height before edits, and relief's part of that */
     double moisture;
     bool hole, cleared;
+    bool missing; /* there are sources, but neither they nor relief give a height here */
 } ground_point;
 
 void surface_sample(sampler *s, size_t count, const vector *sites, ground_point *points);

@@ -42,7 +42,8 @@ static trl_status answer_points(void *user, size_t first, size_t count, trl_erro
             q->results[start + k] =
                 (trl_ground){.height = points[k].height,
                              .slope = slope_of(site_up(body, sites[k]), normals[k]),
-                             .hole = points[k].hole};
+                             .hole = points[k].hole,
+                             .missing = points[k].missing};
             vector_store(normals[k], q->results[start + k].normal);
         }
     }

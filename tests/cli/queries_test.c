@@ -57,6 +57,25 @@ TEST(height_prints_the_ground) {
         field_at(printed(scratch_run("terrella height --seed 2 --points points.csv")), 1, 2));
 }
 
+TEST(a_place_outside_every_raster_draws_one_warning) {
+    scratch_raster(
+        "alps.tif",
+        (fixture){10, 10, eastward, {7, 0.1, 0, 47, 0, -0.1}, .crs = "EPSG:4326", .unit = "m"});
+    outcome o = scratch_run("printf '46.5,7.5\\n7.5,46.5\\n0,0\\n' | terrella height alps.tif");
+    NEAR(field_at(printed(o), 2, 2), 0, 0);
+    SAYS(o.err, "warning: line 2: 7.5,46.5 is outside every elevation raster");
+    assert_string_equal(strrchr(o.err, ';'),
+                        "; it would lie inside with latitude and longitude swapped\n");
+    o = scratch_run("echo 46.5,170 | terrella height alps.tif");
+    SAYS(o.err, "is outside");
+    assert_null(strstr(o.err, "swapped"));
+
+    scratch_json("relief.json",
+                 "{'version': 1, 'elevation': ['alps.tif'], 'relief': {'kind': 'earthlike'}}");
+    assert_string_equal(scratch_run("echo 7.5,46.5 | terrella height relief.json").err, "");
+    assert_string_equal(scratch_run("echo 7.5,46.5 | terrella height ball.json").err, "");
+}
+
 TEST(rays_hit_ground_and_props) {
     scratch_text("rays.csv",
                  "x,y,alt,heading,pitch\n200,500,50,90,0\n200,500,500,0,10\n800,800,99,0,-90\n"
@@ -286,6 +305,7 @@ TEST(a_failed_write_keeps_the_earlier_file) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(height_prints_the_ground),
+        cmocka_unit_test(a_place_outside_every_raster_draws_one_warning),
         cmocka_unit_test(rays_hit_ground_and_props),
         cmocka_unit_test(instances_come_back_as_they_were_listed),
         cmocka_unit_test(instances_are_raised_and_tilted_and_their_listing_reads_back),
