@@ -23,6 +23,8 @@ typedef enum trl_edit_shape {
     TRL_EDIT_PATH     /* within `radius` of a line through two or more points */
 } trl_edit_shape;
 
+/* An edit that reaches past a quarter of a globe's radius follows great circles. A polygon's inside
+ * is then its smaller side. */
 typedef struct trl_edit_desc {
     size_t struct_size;
     trl_edit_action action;

@@ -7,8 +7,8 @@
  *   until then. Pipes, devices and /dev/stdout are written directly.
  * - No file makes these calls run code, and none makes them reach a network unless a desc's
  *   `allow_network` is set.
- * - GDAL and Assimp are loaded by the first call that needs them, which fails with TRL_ERROR_FILE
- *   if they are absent. */
+ * - GDAL, OpenEXR and Assimp are loaded by the first call that needs them, which fails with
+ *   TRL_ERROR_FILE if they are absent. */
 #ifndef TERRELLA_IO_H
 #define TERRELLA_IO_H
 
@@ -51,13 +51,12 @@ typedef struct trl_raster_desc {
     /* What the stored values mean. A height is stored * scale + offset, in `unit`; for imagery that
      * is linear light. */
     const double *scale, *offset; /* NULL: the file's */
-    const char *variable;         /* of a netCDF or HDF file; NULL: chosen by its names */
+    const char *variable;         /* of netCDF or HDF, or an EXR channel; NULL: chosen by name */
     const char *encoding;         /* of heights in colours: "terrarium" or "terrain-rgb"; or NULL */
 
-    /* For imagery. */
-    uint32_t
-        bands[4]; /* from 1: red, green, blue and perhaps alpha, or one grey; zeros: the file's */
-    double white; /* the stored value that is white; 0: found from the file */
+    /* For imagery. Bands count from 1: red, green, blue and perhaps alpha, or one grey. */
+    uint32_t bands[4]; /* zeros: the file's */
+    double white;      /* the stored value that is white; 0: found from the file */
 } trl_raster_desc;
 
 /* Fills in `source`, which must start from TRL_INIT(trl_source). The file stays open until the
@@ -147,7 +146,8 @@ typedef struct trl_table_desc {
                              lon */
 } trl_table_desc;
 
-/* Whatever the table does not give is NaN. */
+/* Whatever the table does not give is NaN. An instance's `above` is over the solid ground, under
+ * the sea too. Dates, and counts since 1970, become seconds from the first row. */
 typedef struct trl_row {
     size_t line;                     /* in the file, from 1 */
     double at[2];                    /* a place */

@@ -13,8 +13,8 @@ typedef struct trl_ground {
     double normal[3]; /* in world axes */
     double slope;     /* degrees from level */
     bool hole;        /* an edit has cut the ground away here */
-    bool missing;     /* the world has elevation sources, but neither they nor relief reach here */
-    uint32_t _spare[5];
+    uint32_t missing; /* 1 if the world has elevation sources, but no source or relief is here */
+    uint32_t _spare[4];
 } trl_ground;
 
 typedef struct trl_ray {

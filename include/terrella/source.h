@@ -51,7 +51,8 @@ typedef struct trl_source {
     double max_slope;
 
     /* Where a pyramid too large for memory is kept between runs; copied. The name must change when
-     * the cells do. With NULL, fewer levels are kept and the rest are read again as needed. */
+     * the cells do. A file that is damaged or renamed is built again. With NULL, fewer levels are
+     * kept and the rest are read again as needed. */
     const char *pyramid_file;
 } trl_source;
 

@@ -89,10 +89,34 @@ TEST(poses_and_the_sun_are_blended_and_bad_rows_are_named) {
     trl_world_destroy(world);
 }
 
+TEST(timestamps_that_cannot_be_keys_leave_a_frame_a_row) {
+    static const char *const third_times[] = {"1782043201", "1782043100", "", "noon", "1892043201"};
+    trl_world *world = world_of(EARTH_BODY, TRL_RELIEF_NONE, NULL, 0);
+    for (size_t k = 0; k < COUNT_OF(third_times); k++) {
+        char text[256];
+        snprintf(text, sizeof text,
+                 "timestamp,lat,lon,alt,heading,pitch\n1782043200,0,0,10,0,0\n"
+                 "1782043201,0,0,20,0,0\n%s,0,0,30,0,0\n1782043203,0,0,40,0,0\n",
+                 third_times[k]);
+        scratch_text("path.csv", text);
+        trl_path *path;
+        trl_path_desc desc = {sizeof desc, scratch_host(), "path.csv", 30};
+        OK(trl_path_open(world, &desc, &path, &error));
+        SAYS(scratch_heard.log, "path.csv: line 4");
+        assert_int_equal(trl_path_frames(path), 4);
+        double at[2];
+        trl_frame third = frame_at(path, 2);
+        NEAR(trl_place_from_position(trl_world_body(world), third.camera.position, at), 30, 1e-6);
+        trl_path_close(path);
+    }
+    trl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pole_and_the_180_degree_line_are_crossed_smoothly),
         cmocka_unit_test(a_descent_from_orbit_slows_as_it_nears_and_never_dips),
-        cmocka_unit_test(poses_and_the_sun_are_blended_and_bad_rows_are_named)};
+        cmocka_unit_test(poses_and_the_sun_are_blended_and_bad_rows_are_named),
+        cmocka_unit_test(timestamps_that_cannot_be_keys_leave_a_frame_a_row)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

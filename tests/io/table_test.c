@@ -249,7 +249,7 @@ TEST(times_count_from_the_first_row) {
     static const char *const refused[] = {"2026-02-30T00:00Z", "2026-06-21T12:61Z", "5",
                                           "2026-06-21T12:00",  "01/02/2026 10:00",  "12:00:00Z"};
     for (size_t k = 0; k < COUNT_OF(refused); k++)
-        FAILS(read_times("timestamp", "2026-01-01T00:00Z", refused[k], &error), TRL_ERROR_FORMAT,
+        FAILS(read_times("time", "2026-01-01T00:00Z", refused[k], &error), TRL_ERROR_FORMAT,
               "line 3: time is");
     OK(read_rows("time lat lon alt yaw pitch\n2026-06-21 12:00:00 1 N 2 W 3 4 5\n", TRL_TABLE_PATH,
                  &globe, &error));
@@ -276,6 +276,8 @@ TEST(a_column_that_looks_like_ours_draws_one_warning) {
         {TRL_TABLE_INSTANCES, "lat,lon,scael\n1,2,3\n", "if it is the scale"},
         {TRL_TABLE_INSTANCES, "lat,lon,agl_ft\n1,2,3\n", "\"agl_ft\" is not used"},
         {TRL_TABLE_INSTANCES, "lat,lon,pitch\n1,2,steep\n1,2,flat\n", "pitch is \"steep\", so"},
+        {TRL_TABLE_INSTANCES, "lat,lon,agl\n1,2,3\n1,2,n/a\n1,2,1e30\n",
+         "line 3: above is \"n/a\""},
         {TRL_TABLE_INSTANCES, "lat,lon,alt,agl\n1,2,3,4\n1,2,3,4\n", "both alt and above"},
         {TRL_TABLE_INSTANCES,
          "layer,id,lat,lon,height,heading,scale\n0,0,1,2,3,4,5\n1,0,1,2,3,4,5\n2,0,1,2,3,4,5\n",

@@ -2,6 +2,7 @@
 #include "base/host.h"
 #include "io/common/places.h"
 #include "io/tables/keyframes.h"
+#include "io/tables/table.h"
 
 #include <string.h>
 
@@ -53,48 +54,82 @@ trl_status trl_path_frame(const trl_path *path, size_t index, trl_frame *frame, 
     return TRL_OK;
 }
 
-/* What is wrong with the row that is to come next, or NULL. A column that the table lacks is NaN,
- * for which every comparison here is false. */
-static const char *fault_of(const trl_path *path, const trl_row *row) {
-    const trl_row *before = path->rows.count ? &path->rows.items[path->rows.count - 1] : NULL;
-    if (before && row->time > before->time &&
-        keyframes_are_antipodal(trl_world_body(path->world), before, row))
-        return "it is on the far side of the globe from the row before; add a key on the way";
+/* These two say what is wrong with the row that is to come next, or NULL. A column that the table
+ * lacks is NaN, for which every comparison here is false. */
+static const char *fault_of_pose(const trl_row *row) {
     double quaternion_squared =
         square(row->rotation[0]) + square(length(vector_of(row->rotation + 1)));
     if (quaternion_squared < MIN_QUATERNION_SQUARED)
         return "its quaternion is zero";
     if (length(vector_of(row->sun)) == 0)
         return "its sun has no direction";
-    if (before && row->time <= before->time)
-        return "its time is not after that of the row before";
     return NULL;
 }
 
+static const char *fault_as_key(const trl_path *path, const trl_row *row) {
+    if (!path->rows.count)
+        return NULL;
+    const trl_row *before = &path->rows.items[path->rows.count - 1];
+    if (row->time <= before->time)
+        return "its time is not after that of the row before";
+    if (row->time > before->time &&
+        keyframes_are_antipodal(trl_world_body(path->world), before, row))
+        return "it is on the far side of the globe from the row before; add a key on the way";
+    return NULL;
+}
+
+static double frames_up_to(const trl_path *path, const trl_row *last) {
+    double duration = last->time - path->rows.items[0].time;
+    return floor(duration * path->fps + FRAME_TOLERANCE) + 1;
+}
+
+/* A `timestamp` may only be a label of each frame, such as a logger's whole seconds. */
+static bool tentative_time_fits(const trl_path *path, const trl_row *row, const char *name) {
+    if (isnan(row->time))
+        return false; /* the table has warned of it */
+    const char *fault = fault_as_key(path, row);
+    if (!fault && path->rows.count && frames_up_to(path, row) > MAX_FRAMES)
+        fault = "its time is too long after the first";
+    if (fault)
+        host_log(&path->host, TRL_LOG_WARNING,
+                 "%s: line %zu: %s, so times are not used, and each row is one frame", name,
+                 row->line, fault);
+    return !fault;
+}
+
 static trl_status read_rows(trl_path *path, trl_table *table, const char *name, trl_error *error) {
+    bool is_tentative = set_has(table->tentative, COLUMN_TIME);
+    bool uses_times = true;
     for (;;) {
         const trl_row *next;
         TRY(trl_table_next(table, &next, error));
         if (!next)
-            return TRL_OK;
-        const char *fault = fault_of(path, next);
+            break;
+        const char *fault = fault_of_pose(next);
+        if (!fault && !is_tentative)
+            fault = fault_as_key(path, next);
         if (fault)
             return FAIL(error, TRL_ERROR_FORMAT, "%s: line %zu: %s", name, next->line, fault);
+        if (is_tentative && uses_times)
+            uses_times = tentative_time_fits(path, next, name);
+
         trl_row row = *next;
         if (isnan(row.roll))
             row.roll = 0;
         if (!ARRAY_PUSH(&path->host, &path->rows, row))
             return FAIL_MEMORY(error);
     }
+    for (size_t k = 0; k < path->rows.count && !uses_times; k++)
+        path->rows.items[k].time = NAN;
+    return TRL_OK;
 }
 
 static trl_status count_frames(trl_path *path, const char *name, trl_error *error) {
     size_t rows = path->rows.count;
     if (!rows)
         return FAIL(error, TRL_ERROR_FORMAT, "%s: the path has no rows", name);
-    double duration = path->rows.items[rows - 1].time - path->rows.items[0].time;
-    double frames =
-        isnan(duration) ? (double)rows : floor(duration * path->fps + FRAME_TOLERANCE) + 1;
+    const trl_row *last = &path->rows.items[rows - 1];
+    double frames = isnan(last->time) ? (double)rows : frames_up_to(path, last);
     if (frames > MAX_FRAMES)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "%s: it makes %.0f frames at this fps; the limit is %.0f", name, frames,

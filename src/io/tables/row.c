@@ -107,25 +107,29 @@ static trl_status refuse_field(const trl_table *table, column c, trl_error *erro
 /* Leaves `value` as it is if the field is empty and may be. */
 static trl_status read_number(trl_table *table, column c, double *value, trl_error *error) {
     const char *field = table_field(table, c);
-    bool is_required = set_has(table->required, c);
-    if (!*field && !is_required)
+    if (!*field && !set_has(table->required, c))
         return TRL_OK;
-    number parsed;
-    if (!*field || !parse_field(table, c, &parsed)) {
-        if (set_has(table->tentative & ~table->seen, c)) {
-            unused_drop_column(table, c);
-            return TRL_OK;
-        }
-        if (*field)
-            return refuse_field(table, c, error);
+    if (!*field)
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: %s is empty", table->lines.line,
                     table_column_name(table, c));
-    }
+    number parsed;
+    if (!parse_field(table, c, &parsed))
+        return refuse_field(table, c, error);
     TRY(check_decimal_mark(table, c, &parsed, error));
     TRY(check_range(table, c, parsed.value, error));
     table->seen = set_with(table->seen, c);
     *value = parsed.value;
     return TRL_OK;
+}
+
+/* The column may be meant for another program, so nothing in it is an error. */
+static void read_tentative(trl_table *table, column c, double *value) {
+    if (read_number(table, c, value, NULL) == TRL_OK)
+        return;
+    if (c == COLUMN_TIME || !set_has(table->seen, c))
+        unused_drop_column(table, c);
+    else
+        unused_skip_value(table, c);
 }
 
 /* Where nothing else tells fields apart, a place or a time may be spread over several. */
@@ -202,7 +206,11 @@ trl_status table_read_row(trl_table *table, trl_error *error) {
     double values[COLUMN_COUNT];
     for (column c = 0; c < COLUMN_COUNT; c++) {
         values[c] = NAN;
-        if (set_has(table->present, c))
+        if (!set_has(table->present, c))
+            continue;
+        if (set_has(table->tentative, c))
+            read_tentative(table, c, &values[c]);
+        else
             TRY(read_number(table, c, &values[c], error));
     }
     warn_of_total(table);

@@ -47,8 +47,8 @@ struct trl_table {
     size_t width;       /* how many fields a row is expected to have */
     size_t named_width; /* fields from here on belong to no column */
     column_set present, required;
-    /* Those whose names other programs use for other things. If one's first value makes no sense,
-     * it is dropped with a warning. */
+    /* Those whose names other programs use for other things. A value that makes no sense in one
+     * draws a warning, not an error. */
     column_set tentative;
     size_t field_index[COLUMN_COUNT]; /* where each column that is present is in a record */
     place_parts place_parts[2];       /* of COLUMN_LAT and COLUMN_LON */
@@ -66,6 +66,7 @@ struct trl_table {
     double first_layer;
     bool hemispheres_settled;
     size_t checked_width; /* the most fields in any row that was searched for unused ones */
+    column_set warned_of_values;
     bool warned_of_fields, warned_of_heights;
 
     trl_row row;
@@ -143,6 +144,9 @@ void unused_check_row(trl_table *table);
 
 /* Gives up a tentative column, because of what the record holds in it. */
 void unused_drop_column(trl_table *table, column c);
+
+/* Passes over one value of a tentative column whose others made sense. */
+void unused_skip_value(trl_table *table, column c);
 
 /* row.c */
 

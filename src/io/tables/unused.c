@@ -136,3 +136,12 @@ void unused_drop_column(trl_table *table, column c) {
     table->present &= ~set_with(0, c);
     table->required &= ~set_with(0, c);
 }
+
+void unused_skip_value(trl_table *table, column c) {
+    if (!set_has(table->warned_of_values, c))
+        host_log(&table->host, TRL_LOG_WARNING,
+                 "%s: line %zu: %s is \"%.60s\", which is not used, nor are later ones like it; "
+                 "tables are in metres and degrees",
+                 table->name, table->lines.line, column_name(c), table_field(table, c));
+    table->warned_of_values = set_with(table->warned_of_values, c);
+}
