@@ -110,7 +110,6 @@ TEST(doubt_names_the_line_and_the_reason) {
         {"lat,lon\n10-12-24,2\n", "line 2: lat is"},
         {"lat,ns,lon,ew\n45 N,S,2,E\n", "line 2: lat is"},
         {"lat,lon,alt\n1,2,120'\n", "line 2: alt is"},
-        {"lat,lon,pitch\n1,2,3\n1,2,steep\n", "line 3: pitch is"},
         {"lat,lon\n1,\"2\n3,4\n", "line 2: a quote is never closed"}};
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         trl_error error = {0};
@@ -278,6 +277,7 @@ TEST(a_column_that_looks_like_ours_draws_one_warning) {
         {TRL_TABLE_INSTANCES, "lat,lon,pitch\n1,2,steep\n1,2,flat\n", "pitch is \"steep\", so"},
         {TRL_TABLE_INSTANCES, "lat,lon,agl\n1,2,3\n1,2,n/a\n1,2,1e30\n",
          "line 3: above is \"n/a\""},
+        {TRL_TABLE_INSTANCES, "lat,lon,pitch\n1,2,3\n1,2,steep\n", "line 3: pitch is \"steep\""},
         {TRL_TABLE_INSTANCES, "lat,lon,alt,agl\n1,2,3,4\n1,2,3,4\n", "both alt and above"},
         {TRL_TABLE_INSTANCES,
          "layer,id,lat,lon,height,heading,scale\n0,0,1,2,3,4,5\n1,0,1,2,3,4,5\n2,0,1,2,3,4,5\n",
