@@ -109,6 +109,15 @@ TEST(timestamps_that_cannot_be_keys_leave_a_frame_a_row) {
         NEAR(trl_place_from_position(trl_world_body(world), third.camera.position, at), 30, 1e-6);
         trl_path_close(path);
     }
+    /* Microseconds since a logger started, and a spreadsheet's days. */
+    static const char *const others[] = {
+        "timestamp,lat,lon,alt,heading,pitch\n7000000,0,0,10,0,0\n9000000,0,0,20,0,0\n",
+        "timestamp,lat,lon,alt,heading,pitch\n46194.5,0,0,10,0,0\n46194.50002,0,0,20,0,0\n"};
+    for (size_t k = 0; k < COUNT_OF(others); k++) {
+        trl_path *path = path_of(world, others[k], 30);
+        assert_int_equal(trl_path_frames(path), 2);
+        trl_path_close(path);
+    }
     trl_world_destroy(world);
 }
 

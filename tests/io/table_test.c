@@ -177,6 +177,8 @@ TEST(degrees_minutes_and_seconds_are_read_as_typed) {
         "LatD,LatM,LatS,NS,LonD,LonM,LonS,EW\n45,30,15,S,6,18,30,W\n",
         "lat,min,lon,min\n-45,30.25,-6,18.5\n",
         "Latitude (°S),Longitude (°W)\n45:30:15,6:18:30\n",
+        "Lat,Lon\n°S,degrees_west\n45:30:15,6:18:30\n",
+        "LATITUDE N/S,LONGITUDE E/W\n45.50416666667S,6.30833333333W\n",
         "# lon lat name\n-6:18:30 -45:30:15 hut\n",
         "name lon lat\nhut -6:18:30 -45:30:15\n"};
     for (size_t k = 0; k < COUNT_OF(texts); k++) {
@@ -236,6 +238,7 @@ TEST(times_count_from_the_first_row) {
                  {"t", "2026-06-21", "2026-06-22", 86400},
                  {"t", "20260621T120000Z", "20260621T120102Z", 62},
                  {"time", "9:59:58", "10:00:01", 3},
+                 {"time", "23:59:58", "00:00:01", 3},
                  {"timestamp", "0", "2.5", 2.5},
                  {"timestamp", "1782043200.1", "1782043200.3", 0.2},
                  {"timestamp", "1782043200100", "1782043200350", 0.25}};
@@ -274,7 +277,14 @@ TEST(a_column_that_looks_like_ours_draws_one_warning) {
         {TRL_TABLE_INSTANCES, "lat,lon,rotation\n1,2,3\n", "if it is the heading"},
         {TRL_TABLE_INSTANCES, "lat,lon,scael\n1,2,3\n", "if it is the scale"},
         {TRL_TABLE_INSTANCES, "lat,lon,agl_ft\n1,2,3\n", "\"agl_ft\" is not used"},
-        {TRL_TABLE_INSTANCES, "lat,lon,pitch\n1,2,steep\n1,2,flat\n", "pitch is \"steep\", so"},
+        {TRL_TABLE_INSTANCES, "lat,lon,pitch\n1,2,steep\n1,2,flat\n", "pitch is \"steep\", which"},
+        {TRL_TABLE_INSTANCES, "lat,lon,Altitude (m AGL)\n1,2,3\n", "if it is the above"},
+        {TRL_TABLE_INSTANCES, "lat,lon,GPSAltitude\n1,2,3\n", "if it is the alt"},
+        {TRL_TABLE_INSTANCES, "lat,lon,scale (%)\n1,2,150\n", "not as a percentage"},
+        {TRL_TABLE_INSTANCES, "lat,lon,alt,altitudeMode\n1,2,3,x\n", "a column named above"},
+        {TRL_TABLE_POINTS, "lat,quality,lon\n45,S,8\n46,G,8\n", "field 2, \"S\", is not used"},
+        {TRL_TABLE_PATH, "lat,lon,alt,yaw,pitch,utc\n1,2,3,4,5,120059.00\n", "time is"},
+        {TRL_TABLE_PATH, "lat,lon,alt,yaw,pitch,timestamp\n1,2,3,4,5,20260621120059\n", "time is"},
         {TRL_TABLE_INSTANCES, "lat,lon,agl\n1,2,3\n1,2,n/a\n1,2,1e30\n",
          "line 3: above is \"n/a\""},
         {TRL_TABLE_INSTANCES, "lat,lon,pitch\n1,2,3\n1,2,steep\n", "line 3: pitch is \"steep\""},
@@ -294,6 +304,11 @@ TEST(a_column_that_looks_like_ours_draws_one_warning) {
         CHECK(cases[k].words ? strstr(log, cases[k].words) && end && !end[1] : !*log, "%s%s",
               cases[k].text, log);
     }
+}
+
+TEST(a_missing_value_costs_only_its_own_row) {
+    OK(read_rows("lat,lon,agl\n1,2,NA\n1,2,30\n", TRL_TABLE_INSTANCES, &globe, &error));
+    assert_true(isnan(rows[0].above) && rows[1].above == 30);
 }
 
 TEST(flat_ground_in_feet_is_refused) {
@@ -336,6 +351,7 @@ int main(void) {
         cmocka_unit_test(other_columns_are_not_taken_for_parts_of_a_place),
         cmocka_unit_test(times_count_from_the_first_row),
         cmocka_unit_test(a_column_that_looks_like_ours_draws_one_warning),
+        cmocka_unit_test(a_missing_value_costs_only_its_own_row),
         cmocka_unit_test(flat_ground_in_feet_is_refused),
         cmocka_unit_test(only_a_close_key_is_suggested)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);

@@ -8,6 +8,8 @@
 
 #define MAX_FRAMES 1e8
 #define DEFAULT_FPS 30
+#define MIN_LIKELY_STEP 5e-4 /* seconds between keys */
+#define MAX_LIKELY_STEP 3600
 #define MIN_QUATERNION_SQUARED 1e-12
 
 /* In frames. It keeps a last key that rounding has put just short of a frame. */
@@ -83,16 +85,27 @@ static double frames_up_to(const trl_path *path, const trl_row *last) {
     return floor(duration * path->fps + FRAME_TOLERANCE) + 1;
 }
 
+/* Microseconds since a logger started, or a spreadsheet's days, are too far apart or too close. */
+static bool step_may_be_seconds(const trl_path *path, const trl_table *table, const trl_row *row) {
+    double step = row->time - path->rows.items[path->rows.count - 1].time;
+    return table->times.form != TIME_IN_SECONDS ||
+           (step >= MIN_LIKELY_STEP && step <= MAX_LIKELY_STEP);
+}
+
 /* A `timestamp` may only be a label of each frame, such as a logger's whole seconds. */
-static bool tentative_time_fits(const trl_path *path, const trl_row *row, const char *name) {
+static bool tentative_time_fits(const trl_path *path, const trl_table *table, const trl_row *row) {
     if (isnan(row->time))
         return false; /* the table has warned of it */
+    if (!path->rows.count)
+        return true;
     const char *fault = fault_as_key(path, row);
-    if (!fault && path->rows.count && frames_up_to(path, row) > MAX_FRAMES)
+    if (!fault && !step_may_be_seconds(path, table, row))
+        fault = "its time does not seem to be in seconds";
+    if (!fault && frames_up_to(path, row) > MAX_FRAMES)
         fault = "its time is too long after the first";
     if (fault)
         host_log(&path->host, TRL_LOG_WARNING,
-                 "%s: line %zu: %s, so times are not used, and each row is one frame", name,
+                 "%s: line %zu: %s, so times are not used, and each row is one frame", table->name,
                  row->line, fault);
     return !fault;
 }
@@ -111,7 +124,7 @@ static trl_status read_rows(trl_path *path, trl_table *table, const char *name, 
         if (fault)
             return FAIL(error, TRL_ERROR_FORMAT, "%s: line %zu: %s", name, next->line, fault);
         if (is_tentative && uses_times)
-            uses_times = tentative_time_fits(path, next, name);
+            uses_times = tentative_time_fits(path, table, next);
 
         trl_row row = *next;
         if (isnan(row.roll))

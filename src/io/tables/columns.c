@@ -24,8 +24,10 @@ static const struct {
     const char *spellings; /* in lower case, with no punctuation */
     const char *second_choices;
 } columns[COLUMN_COUNT] = {
-    [COLUMN_LAT] = {"lat", "lat latitude", "gpslatitude decimallatitude"},
-    [COLUMN_LON] = {"lon", "lon longitude lng long", "gpslongitude decimallongitude"},
+    [COLUMN_LAT] = {"lat", "lat latitude",
+                    "gpslatitude exifgpslatitude decimallatitude latitudens"},
+    [COLUMN_LON] = {"lon", "lon longitude lng long",
+                    "gpslongitude exifgpslongitude decimallongitude longitudeew"},
     [COLUMN_ALT] = {"alt", "alt altitude", ""},
     [COLUMN_ABOVE] = {"above", "above agl", "altagl altitudeagl heightagl"},
     [COLUMN_HEADING] = {"heading", "heading yaw azimuth", ""},

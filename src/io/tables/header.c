@@ -178,6 +178,8 @@ static trl_status read_header(trl_table *table, trl_error *error) {
     table->tentative = tentative & table->present;
     if (!table->flat && table->present & PLACE_COLUMNS)
         place_find_columns(table);
+    if (set_has(table->tentative, COLUMN_TIME))
+        times_read_name(table);
     find_listing(table);
 
     if (repeated & table->present)
@@ -392,9 +394,11 @@ trl_status table_find_start(trl_table *table, trl_error *error) {
     bool is_empty = lines->finished && !any_text;
     if (table->header_line || table->row_waiting || is_empty)
         return TRL_OK;
+    bool lacks_degrees = !table->flat && suspect.missing & PLACE_COLUMNS;
     if (suspect.missing)
-        return FAIL(error, TRL_ERROR_FORMAT, "line %zu: the header has no column %s", suspect.line,
-                    table_column_name(table, set_first(suspect.missing)));
+        return FAIL(error, TRL_ERROR_FORMAT, "line %zu: the header has no column %s%s",
+                    suspect.line, table_column_name(table, set_first(suspect.missing)),
+                    lacks_degrees ? "; on a globe, name the columns of a place lat and lon" : "");
     return FAIL(error, TRL_ERROR_FORMAT,
                 "line %zu is neither a header with %s nor a whole row of numbers",
                 MAX(suspect.line, 1), table->flat ? "x and y" : "lat and lon");
@@ -438,6 +442,8 @@ trl_status table_check_units(trl_table *table, bool *is_units, trl_error *error)
         any_text |= *field != 0;
     }
     *is_units = any_text;
+    if (any_text && !table->flat && table->present & PLACE_COLUMNS)
+        place_read_units(table);
     for (column c = 0; c < COLUMN_COUNT; c++)
         if (set_has(doubtful, c))
             unused_drop_column(table, c);

@@ -15,6 +15,8 @@
 #define DEGREES_IN_TURN 360
 
 #define HEMISPHERE_WORDS "hem hemi hemisphere dir direction ref h ns ew"
+#define SOUTH_UNITS "south degs degreess degreessouth"
+#define WEST_UNITS "west degw degreesw degreeswest"
 
 /* ---- Columns of their own ---- */
 
@@ -68,6 +70,14 @@ static size_t find_hemisphere_column(const trl_table *table, column c) {
     return NO_FIELD;
 }
 
+/* As in lat,dir,lon. After a place, such a name may be of a heading. */
+static size_t find_hemisphere_between(const trl_table *table, column c) {
+    size_t next = table->field_index[c] + table->place_parts[c].count + 1;
+    size_t other = table->field_index[c == COLUMN_LAT ? COLUMN_LON : COLUMN_LAT];
+    bool is_named = name_is_one_of(lines_field(&table->lines, next), "dir direction ref");
+    return is_named && next + 1 == other ? next : NO_FIELD;
+}
+
 /* As "Longitude (deg W)" does, but not "lats". */
 static bool ends_in_south_or_west(const char *field, column c) {
     const char *end = field + strlen(field);
@@ -78,9 +88,13 @@ static bool ends_in_south_or_west(const char *field, column c) {
         word--;
     if (name_is_one_of(word, c == COLUMN_LAT ? "s" : "w"))
         return true;
-    return names_part_of(field, c,
-                         c == COLUMN_LAT ? "south degs degreess degreessouth"
-                                         : "w west degw degreesw degreeswest");
+    return names_part_of(field, c, c == COLUMN_LAT ? SOUTH_UNITS : "w " WEST_UNITS);
+}
+
+void place_read_units(trl_table *table) {
+    place_parts *parts = table->place_parts;
+    parts[COLUMN_LAT].negated |= name_is_one_of(table_field(table, COLUMN_LAT), "s " SOUTH_UNITS);
+    parts[COLUMN_LON].negated |= name_is_one_of(table_field(table, COLUMN_LON), "w " WEST_UNITS);
 }
 
 void place_find_columns(trl_table *table) {
@@ -97,6 +111,8 @@ void place_find_columns(trl_table *table) {
     }
     for (column c = COLUMN_LAT; c <= COLUMN_LON; c++) {
         parts[c].hemisphere = find_hemisphere_column(table, c);
+        if (parts[c].hemisphere == NO_FIELD)
+            parts[c].hemisphere = find_hemisphere_between(table, c);
         parts[c].negated = ends_in_south_or_west(table_field(table, c), c);
     }
     for (size_t k = 0; k < table->lines.fields.count; k++)
@@ -120,7 +136,7 @@ static void warn_of_hemispheres(const trl_table *table, size_t index) {
              table->name, table->lines.line, index + 1, lines_field(&table->lines, index));
 }
 
-/* Letters after a place could be anything, such as the aspect of a slope. Those inside it are not.
+/* Letters after a place could be anything, such as the aspect of a slope, and so could one alone.
  */
 void place_find_unnamed_hemispheres(trl_table *table) {
     place_parts *parts = table->place_parts;
@@ -138,10 +154,11 @@ void place_find_unnamed_hemispheres(trl_table *table) {
         holds_hemisphere(table, starts[second] - 1, second)) {
         found[first] = starts[first] - 1;
         found[second] = starts[second] - 1;
-    } else if (holds_hemisphere(table, ends[first], first)) {
+    } else if (holds_hemisphere(table, ends[second], second) &&
+               (holds_hemisphere(table, ends[first], first) ||
+                ends[first] == parts[first].hemisphere)) {
         found[first] = ends[first];
-        if (holds_hemisphere(table, ends[second], second))
-            found[second] = ends[second];
+        found[second] = ends[second];
     }
     for (column c = COLUMN_LAT; c <= COLUMN_LON; c++) {
         if (found[c] == NO_FIELD && holds_hemisphere(table, either, c))
@@ -151,6 +168,8 @@ void place_find_unnamed_hemispheres(trl_table *table) {
     }
     if (is_free(table, either) && table->hemispheres_settled)
         warn_of_hemispheres(table, either);
+    else if (parts[first].hemisphere == NO_FIELD && holds_hemisphere(table, ends[first], first))
+        warn_of_hemispheres(table, ends[first]);
     else if (holds_hemisphere(table, ends[second], first) &&
              holds_hemisphere(table, ends[second] + 1, second))
         warn_of_hemispheres(table, ends[second]);

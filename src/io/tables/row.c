@@ -117,7 +117,6 @@ static trl_status read_number(trl_table *table, column c, double *value, trl_err
         return refuse_field(table, c, error);
     TRY(check_decimal_mark(table, c, &parsed, error));
     TRY(check_range(table, c, parsed.value, error));
-    table->seen = set_with(table->seen, c);
     *value = parsed.value;
     return TRL_OK;
 }
@@ -126,7 +125,7 @@ static trl_status read_number(trl_table *table, column c, double *value, trl_err
 static void read_tentative(trl_table *table, column c, double *value) {
     if (read_number(table, c, value, NULL) == TRL_OK)
         return;
-    if (c == COLUMN_TIME || !set_has(table->seen, c))
+    if (c == COLUMN_TIME)
         unused_drop_column(table, c);
     else
         unused_skip_value(table, c);

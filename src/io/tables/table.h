@@ -29,8 +29,10 @@ typedef struct place_parts {
 /* How the first row gave its time, which the others must follow. */
 typedef struct table_times {
     enum { TIME_UNKNOWN, TIME_IN_SECONDS, TIME_SINCE_1970, TIME_BY_CLOCK } form;
+    bool named_as_date;                   /* so a small number in it is not seconds */
     double first_count, counts_in_second; /* since 1970 */
     iso_time first;                       /* by the clock */
+    double latest;                        /* seconds from that to the row before */
 } table_times;
 
 struct trl_table {
@@ -62,7 +64,6 @@ struct trl_table {
     char guessed_mark;   /* in the first number such as 1,234 to come before that was known */
     size_t guessed_line; /* where that was */
     table_times times;
-    column_set seen; /* the columns that have had a value */
     double first_layer;
     bool hemispheres_settled;
     size_t checked_width; /* the most fields in any row that was searched for unused ones */
@@ -117,6 +118,9 @@ bool place_names_part(const trl_table *table, size_t index);
 void place_find_columns(trl_table *table);
 void place_find_unnamed_hemispheres(trl_table *table);
 
+/* Takes a direction, such as degrees_west, from a row of units. */
+void place_read_units(trl_table *table);
+
 /* If the fields from `first` spell out two angles, makes one field of each. */
 void place_join_fields(line_reader *lines, size_t first);
 
@@ -127,6 +131,9 @@ bool place_has_longitude_first(const line_reader *lines);
 bool place_read(trl_table *table, column c, number *degrees);
 
 /* times.c */
+
+/* For a tentative column, when the record is the header. */
+void times_read_name(trl_table *table);
 
 /* If a date at `first` has its time in the next field, makes one field of them. */
 void times_join_fields(line_reader *lines, size_t first);
@@ -145,7 +152,7 @@ void unused_check_row(trl_table *table);
 /* Gives up a tentative column, because of what the record holds in it. */
 void unused_drop_column(trl_table *table, column c);
 
-/* Passes over one value of a tentative column whose others made sense. */
+/* Passes over one value of a tentative column. */
 void unused_skip_value(trl_table *table, column c);
 
 /* row.c */

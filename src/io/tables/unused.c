@@ -12,7 +12,8 @@
 
 /* Other words for the columns that a table may leave out. Each could also mean something else. */
 static const char *const synonyms[COLUMN_COUNT] = {
-    [COLUMN_ALT] = "z elevation elev ele amsl msl asl above agl",
+    [COLUMN_ALT] = "z elevation elev ele amsl msl asl gpsaltitude",
+    [COLUMN_ABOVE] = "hag relalt relativealt relativealtitude relativeheight",
     [COLUMN_HEADING] = "rotation rot rotz angle bearing direction orientation course hdg qw",
     [COLUMN_PITCH] = "tilt lean rotx",
     [COLUMN_ROLL] = "bank roty",
@@ -60,6 +61,8 @@ static const char *reason_to_pass_over(const trl_table *table, const char *field
     if (table->kind == TRL_TABLE_INSTANCES && name_is_one_of(field, "height heightm heightft"))
         return ", since it may be the prop's own height; to place props by it, name it alt or "
                "above";
+    if (set_has(table->present, COLUMN_ALT) && name_is_one_of(field, "altitudemode"))
+        return "; alt is over the body, and heights over the ground go in a column named above";
     if (table->kind == TRL_TABLE_RAYS && named == COLUMN_ABOVE)
         return "; a ray starts at alt, over the body";
     if (table->kind != TRL_TABLE_PATH)
@@ -71,25 +74,45 @@ static const char *reason_to_pass_over(const trl_table *table, const char *field
     return NULL;
 }
 
+static const char *unit_of(column c) {
+    if (set_has(HEIGHT_COLUMNS, c))
+        return "in metres";
+    if (c == COLUMN_TIME)
+        return "in seconds";
+    return c == COLUMN_SCALE ? "as a factor" : "in degrees";
+}
+
 static void check_column(const trl_table *table, const char *field, column_set absent) {
     const char *reason = reason_to_pass_over(table, field);
     if (reason) {
         warn(table, field, reason);
         return;
     }
+    /* "Altitude (m AGL)" resembles both. */
+    if (resembles(field, COLUMN_ABOVE) && !has_word_of(field, "sea msl"))
+        absent &= ~SET_OF(ALT);
     for (column c = 0; c < COLUMN_COUNT; c++) {
         if (!set_has(absent, c) || !resembles(field, c))
             continue;
         char advice[128];
         snprintf(advice, sizeof advice,
-                 "; if it is the %s, in metres, degrees or seconds, give it that name alone",
-                 column_name(c));
+                 "; if it is the %s, %s, give that name to it and to no other", column_name(c),
+                 unit_of(c));
         warn(table, field, advice);
         return;
     }
 }
 
+static void check_percentages(const trl_table *table) {
+    for (column c = COLUMN_HEADING; c <= COLUMN_SCALE; c++)
+        if (set_has(table->present, c) && strchr(table_field(table, c) + 1, '%'))
+            host_log(&table->host, TRL_LOG_WARNING,
+                     "%s: its column \"%.60s\" is read %s, and not as a percentage", table->name,
+                     table_field(table, c), unit_of(c));
+}
+
 void unused_check_header(const trl_table *table, column_set optional) {
+    check_percentages(table);
     column_set absent = optional & ~table->present;
     if (table->present & HEIGHT_COLUMNS)
         absent &= ~HEIGHT_COLUMNS;
@@ -141,7 +164,7 @@ void unused_skip_value(trl_table *table, column c) {
     if (!set_has(table->warned_of_values, c))
         host_log(&table->host, TRL_LOG_WARNING,
                  "%s: line %zu: %s is \"%.60s\", which is not used, nor are later ones like it; "
-                 "tables are in metres and degrees",
-                 table->name, table->lines.line, column_name(c), table_field(table, c));
+                 "write a plain number, %s",
+                 table->name, table->lines.line, column_name(c), table_field(table, c), unit_of(c));
     table->warned_of_values = set_with(table->warned_of_values, c);
 }
