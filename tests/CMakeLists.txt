@@ -44,7 +44,9 @@ foreach(source ${tests})
   terrella_test(${name} ${name})
 endforeach()
 
-terrella_test(cli-view xvfb-run -a ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)
+# Without -noreset, the server refuses the viewer while it starts again after each of xdotool's calls.
+terrella_test(cli-view xvfb-run -a -s "-screen 0 1280x1024x24 -noreset"
+  ${CMAKE_CURRENT_SOURCE_DIR}/cli/view.sh $<TARGET_FILE:terrella-cli>)
 
 # These gain nothing from a sanitizer, and outsiders' programs cannot load instrumented libraries.
 if(NOT TERRELLA_SANITIZE)

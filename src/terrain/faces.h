@@ -31,11 +31,15 @@ static inline void chunk_describe(trl_chunk_gpu *to, const trl_face_frame *frame
     memcpy(to->frame_a, frame->a, sizeof frame->a);
     memcpy(to->frame_b, frame->b, sizeof frame->b);
     memcpy(to->frame_c, frame->c, sizeof frame->c);
-    to->frame_a[3] = frame->radius, to->frame_b[3] = to->frame_c[3] = 0;
+    to->frame_a[3] = frame->radius;
+    to->frame_b[3] = 0;
+    to->frame_c[3] = 0;
     memcpy(to->bary0, chunk->bary[0], sizeof to->bary0);
     memcpy(to->bary1, chunk->bary[1], sizeof to->bary1);
     memcpy(to->bary2, chunk->bary[2], sizeof to->bary2);
-    to->slot = slot, to->level = chunk->level, to->res = res;
+    to->slot = slot;
+    to->level = chunk->level;
+    to->res = res;
     memset(to->_pad, 0, sizeof to->_pad);
 }
 

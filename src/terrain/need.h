@@ -26,13 +26,20 @@ typedef struct sibling_measures {
 
 static inline void siblings_set(sibling_measures *s, int k, const chunk_measures *m) {
     vector centre = subtract(m->centre, s->origin);
-    s->centre.x[k] = (float)centre.x, s->centre.y[k] = (float)centre.y,
+    s->centre.x[k] = (float)centre.x;
+    s->centre.y[k] = (float)centre.y;
     s->centre.z[k] = (float)centre.z;
-    s->up.x[k] = m->up[0], s->up.y[k] = m->up[1], s->up.z[k] = m->up[2];
-    s->radius[k] = m->radius, s->high[k] = m->high;
-    s->half_height[k] = m->half_height, s->likely_half_height[k] = m->likely_half_height;
-    s->error[k] = m->error, s->vertical_error[k] = m->vertical_error;
-    s->texel[k] = m->texel, s->edge[k] = m->edge;
+    s->up.x[k] = m->up[0];
+    s->up.y[k] = m->up[1];
+    s->up.z[k] = m->up[2];
+    s->radius[k] = m->radius;
+    s->high[k] = m->high;
+    s->half_height[k] = m->half_height;
+    s->likely_half_height[k] = m->likely_half_height;
+    s->error[k] = m->error;
+    s->vertical_error[k] = m->vertical_error;
+    s->texel[k] = m->texel;
+    s->edge[k] = m->edge;
 }
 
 /* A sight, spread over the lanes. */
@@ -66,7 +73,9 @@ static inline verdict judge_siblings(const judge *j, const sibling_measures *m,
                                      float parent_error) {
     const four zero = four_of(0), one = four_of(1);
     four_vectors centre = four_vectors_of(subtract(m->origin, j->eye));
-    centre.x += m->centre.x, centre.y += m->centre.y, centre.z += m->centre.z;
+    centre.x += m->centre.x;
+    centre.y += m->centre.y;
+    centre.z += m->centre.z;
     four range2 = four_dot(&centre, &centre), range = four_root(range2);
     four axial = four_abs(four_dot(&centre, &m->up)), margin = (range + m->radius) * ROUNDING;
     four lateral = four_max(four_root(four_max(range2 - axial * axial, zero)) - m->radius, zero);

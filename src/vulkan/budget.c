@@ -183,7 +183,8 @@ static trl_status choose_pool(trl_renderer *r, bool *dry_run, trl_error *error) 
     uint32_t fit = slots_that_fit(r);
     double room = fit;
     if (s->features & FEATURE_PROPS) {
-        double for_instances = props_bytes_to_come(&r->props, &s->world) / PADDED_SLOT_BYTES;
+        size_t slot_bytes = PADDED_SLOT_BYTES;
+        double for_instances = props_bytes_to_come(&r->props, &s->world) / (double)slot_bytes;
         room = greater(fit * LEAST_POOL_SHARE, fit * MOST_POOL_SHARE - for_instances);
     }
     uint32_t wanted = (uint32_t)lesser((double)typical_slots(s->frame), room);

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Drives terrella view in a real window, with real key and mouse events.
 #
-#   xvfb-run -a tests/cli/view.sh TERRELLA
+#   xvfb-run -a -s "-screen 0 1280x1024x24 -noreset" tests/cli/view.sh TERRELLA
 set -euo pipefail
 terrella=$1
 work=$(mktemp -d)

@@ -153,7 +153,7 @@ def wrong_names(helps):
     known = {r"(?<![\w-])(--[a-z][a-z-]*)": flags | FOREIGN_FLAGS,
              r"^terrella ([a-z]+)": set(helps),
              r"\b((?:trl|TRL)_\w+)(?![\w*])": words_of("include/terrella/*.h"),
-             r"(?:^|-D)(TERRELLA_\w+)": words_of("CMakeLists.txt") | words_of("tests/CMakeLists.txt") | words_of("dev") | words_of("tests/stages.sh") | {"TERRELLA_URL"}}
+             r"(?:^|-D)(TERRELLA_\w+)": words_of("CMakeLists.txt") | words_of("tests/CMakeLists.txt") | words_of("dev") | words_of("tests/stages.sh") | words_of("src/base/cache_folder.c") | {"TERRELLA_URL"}}
     for span in pages.spans():
         if re.match(r"(cmake|ctest|gdal\w+|git|perf|bench/\S+) ", span.text):
             continue

@@ -250,7 +250,7 @@ TEST(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground) {
     trl_recorded recorded = {0};
     assert_int_equal(record_one(&host, renderer, shot_at(world, 0), &recorded), TRL_OK);
     run_all(&host);
-    assert_int_equal(record_one(&host, renderer, frame, &recorded), TRL_OK);
+    CHECK(record_one(&host, renderer, frame, &recorded) == TRL_OK, "the frame was refused");
     uint32_t carried = recorded.picture->chunks_realized;
     commands_abandon(&host.ring);
     trl_renderer_drop_frame(renderer);

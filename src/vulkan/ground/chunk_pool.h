@@ -6,7 +6,7 @@
 #include "vulkan/gpu/recorder.h"
 #include "vulkan/shot/shot.h"
 
-#define TILE_TEXEL_BYTES 8u
+#define TILE_TEXEL_BYTES sizeof(uint64_t)
 #define SLOT_BYTES (CHUNK_TILE_TEXELS * TILE_TEXEL_BYTES + CHUNK_VERTICES * sizeof(vec4))
 /* What a slot is to be reckoned at, since drivers pad the texture of vertices. */
 #define PADDED_SLOT_BYTES (SLOT_BYTES + CHUNK_VERTICES * sizeof(vec4) / 4)

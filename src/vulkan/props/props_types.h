@@ -8,7 +8,7 @@
  * each. */
 #define INSTANCE_ROWS 3u
 #define INSTANCE_MATRIX_WORDS (4u * INSTANCE_ROWS)
-#define INSTANCE_BYTES (4u * (INSTANCE_MATRIX_WORDS + 1u))
+#define INSTANCE_BYTES (sizeof(uint32_t) * (INSTANCE_MATRIX_WORDS + 1u))
 
 /* One part of a model, at many transforms.
  *
