@@ -9,7 +9,7 @@
 #define CLASSES_PER_DOUBLING 8u
 #define CLASS_BITS 4u /* that are kept of a size: the leading one and three more */
 
-#define MATRIX_BYTES (INSTANCE_MATRIX_WORDS * sizeof(float))
+#define MATRIX_BYTES (INSTANCE_ROWS * sizeof(vec4))
 
 static uint32_t size_class(size_t instances) {
     uint64_t units = MAX(1, ((uint64_t)instances * INSTANCE_BYTES + UNIT_BYTES - 1) / UNIT_BYTES);
