@@ -24,15 +24,19 @@ static void check_drawn(const char *expected) {
     assert_string_equal(drawn, expected);
 }
 
-/* `names` are those of sibling nodes at x = 1, 2 and so on, separated by commas. */
+/* `names` are those of sibling nodes at x = 1, 2 and so on, separated by commas. Each is 20 m wide,
+ * so they nearly coincide, but for one whose name follows a "^", which is 100 m above. */
 static void check_names(const char *names, const char *expected) {
     char children[64] = "";
     char nodes[1024] = "";
     for (int x = 1; *names; x++) {
+        bool is_apart = *names == '^';
+        names += is_apart;
         int size = (int)strcspn(names, ",");
         sprintf(children + strlen(children), "%s%d", x > 1 ? "," : "", x);
-        sprintf(nodes + strlen(nodes), ",{'mesh': 0, 'translation': [%d, 0, 0], 'name': '%.*s'}", x,
-                size, names);
+        sprintf(nodes + strlen(nodes),
+                ",{'mesh': 0, 'translation': [%d, %d, 0], 'scale': [20, 20, 20], 'name': '%.*s'}",
+                x, is_apart ? 100 : 0, size, names);
         names += size + (names[size] == ',');
     }
     char all[1200];
@@ -59,10 +63,28 @@ TEST(names_that_only_look_like_lods_are_all_drawn) {
     check_names("Tree_LOD2", "1");
 }
 
+TEST(other_objects_with_lod_numbers_are_in_every_lod) {
+    check_names("House_12_LOD0,House_13_LOD2,House_14_LOD1", "123");
+    check_names("Terrain_LOD0,^Church_LOD2", "12");
+    SAYS(scratch_heard.log, "\"Church_LOD2\" is taken as an object of its own");
+    check_names("Tree_LOD0,Tree_LOD1,^Church_LOD2", "13/23");
+    check_names("Terrain_LOD0,^House_LOD1,^House_LOD2", "12/13");
+    check_names("Tree_LOD0,Tree_LOD1,Card_LOD2,Fruit_LOD0,^Church_LOD0", "145/245/35");
+    load(gltf(
+        TRIANGLE,
+        "{'children': [1, 2, 3]}, " AT(1, "'name': 'Terrain_LOD0', 'scale': [9, 9, 9]") ", " AT(
+            2, "'name': 'Terrain_LOD1', 'scale': [9, 9, 9]") ", "
+                                                             "{'mesh': 0, 'name': 'Church_LOD2', "
+                                                             "'translation': [5, 8, 0]}",
+        ""));
+    check_drawn("15/25");
+}
+
 TEST(the_scene_can_limit_or_replace_a_files_lods) {
     check_names("A_LOD0,A_LOD1,A_LOD2", "1/2/3");
     SAYS(scratch_describe("shape.gltf"), "model, 1 triangles");
-    SAYS(scratch_describe("shape.gltf"), "LOD 2: 1 triangles");
+    SAYS(scratch_describe("shape.gltf"),
+         "LOD 2: 1 triangles, by the names of nodes such as \"A_LOD2\"");
     trl_model_file_desc desc = {.file = "shape.gltf", .lod_levels = 2};
     OK(try_model(desc, &error));
     check_drawn("1/2");
@@ -334,6 +356,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbered_names_become_lods),
         cmocka_unit_test(names_that_only_look_like_lods_are_all_drawn),
+        cmocka_unit_test(other_objects_with_lod_numbers_are_in_every_lod),
         cmocka_unit_test(the_scene_can_limit_or_replace_a_files_lods),
         cmocka_unit_test(msft_lod_gives_lods),
         cmocka_unit_test(colliders_are_not_drawn),

@@ -50,6 +50,15 @@ static size_t most_own_lods(const trl_model_file_desc *desc) {
     return (size_t)clamp(desc->lod_levels, 1, TRL_MAX_LOD_LEVELS);
 }
 
+static const char *node_named_for(const placement_list *placed, size_t lod) {
+    for (size_t k = 0; k < placed->count; k++) {
+        const placement *place = &placed->items[k];
+        if (place->first_lod == lod && place->has_lod_number && !place->family.group)
+            return place->name;
+    }
+    return NULL;
+}
+
 static trl_status import_lods(model_file *model, model_file *level, const trl_model_file_desc *desc,
                               placement_list *placed, trl_error *error) {
     TRY(model_import(level, error));
@@ -58,8 +67,9 @@ static trl_status import_lods(model_file *model, model_file *level, const trl_mo
     affine root = model_root_transform(level, desc->up);
     TRY(model_place_meshes(level, &root, placed, error));
     size_t lod_count;
-    TRY(assign_lods(model->host, placed, &lod_count, error));
+    TRY(assign_lods(level, placed, &lod_count, error));
     for (size_t lod = 0; lod < MIN(lod_count, most_own_lods(desc)); lod++) {
+        level->lod_nodes[lod] = node_named_for(placed, lod);
         TRY(model_flatten(model, level, placed, lod, error));
         TRY(end_lod(model, error));
     }

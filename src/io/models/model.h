@@ -60,6 +60,8 @@ typedef struct model_file {
     char up;                 /* the file's up axis: 'x', 'y' or 'z' */
     double unit;             /* metres in one of the file's units */
     size_t lod_count;        /* in the parts, LOD 0 included */
+    /* For each LOD, a node that is in it because of its name, or NULL. */
+    const char *lod_nodes[TRL_MAX_LOD_LEVELS];
 } model_file;
 
 /* `model` starts zeroed but for its host, and needs model_file_free either way. */

@@ -53,6 +53,7 @@ static void read_name(const struct aiNode *node, node_context *context) {
     bool has_number = name_has_lod(name, &number, &stem_size);
     if (!place->family.group && (has_number || !place->has_lod_number)) {
         place->family = family_of(node, name, stem_size);
+        place->name = name;
         place->has_lod_number = has_number;
         place->lod_number = number;
     }
@@ -69,6 +70,16 @@ static bool is_omitted(const node_walk *walk, const struct aiNode *node,
            (walk->omits >= OMIT_CLEAR && material_is_clear(walk->model, mesh->mMaterialIndex));
 }
 
+static box placed_bounds(const struct aiMesh *mesh, const affine *transform) {
+    box bounds = box_empty();
+    for (unsigned k = 0; k < mesh->mNumVertices; k++) {
+        struct aiVector3D vertex = mesh->mVertices[k];
+        vector turned = from_basis(&transform->axes, (vector){vertex.x, vertex.y, vertex.z});
+        box_include(&bounds, add(transform->shift, turned));
+    }
+    return bounds;
+}
+
 static trl_status place_own_meshes(node_walk *walk, const struct aiNode *node,
                                    const node_context *context, trl_error *error) {
     for (unsigned k = 0; k < node->mNumMeshes; k++) {
@@ -76,6 +87,7 @@ static trl_status place_own_meshes(node_walk *walk, const struct aiNode *node,
         place.mesh = walk->model->scene->mMeshes[node->mMeshes[k]];
         if (!(place.mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE))
             continue;
+        place.bounds = placed_bounds(place.mesh, &place.transform);
         if (is_omitted(walk, node, context, place.mesh)) {
             if (!walk->omitted_count)
                 walk->first_omitted = name_without_marks(node->mName.data);
@@ -154,7 +166,7 @@ static trl_status check_limits(const model_file *model, trl_error *error) {
 trl_status model_place_meshes(const model_file *model, const affine *root, placement_list *placed,
                               trl_error *error) {
     TRY(check_limits(model, error));
-    const node_context context = {.place = {.transform = *root}};
+    const node_context context = {.place = {.transform = *root, .name = ""}};
     node_walk walk = {0};
     /* A file with nothing else in it must have been given for the sake of what would be left out.
      */

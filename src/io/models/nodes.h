@@ -14,8 +14,10 @@ typedef struct lod_family {
 typedef struct placement {
     const struct aiMesh *mesh;
     affine transform;
+    box bounds; /* as it is placed */
 
     lod_family family;
+    const char *name;    /* of the node that gave it its family */
     bool has_lod_number; /* if not, the stem is the whole name of its node */
     unsigned lod_number; /* as the file gives it */
 
@@ -30,7 +32,7 @@ trl_status model_place_meshes(const model_file *model, const affine *root, place
                               trl_error *error);
 
 /* lod_levels.c: sets each one's first and last LOD, and gives how many LODs there are. */
-trl_status assign_lods(const trl_host *host, placement_list *placed, size_t *lod_count,
+trl_status assign_lods(const model_file *model, placement_list *placed, size_t *lod_count,
                        trl_error *error);
 
 /* flatten.c: adds the triangles of one of the LODs of `level` to the model's parts. `level` is the

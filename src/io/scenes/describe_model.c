@@ -27,8 +27,14 @@ static void say_model(const report *to, const model_file *model) {
     for (size_t k = 0; k < model->parts.count; k++)
         if (model->parts.items[k].lod_ends[0])
             say_part(to, &model->parts.items[k]);
-    for (size_t lod = 1; lod < model->lod_count; lod++)
-        say(to, "LOD %zu: %zu triangles", lod, triangles_of_lod(model, lod));
+    for (size_t lod = 1; lod < model->lod_count; lod++) {
+        size_t triangles = triangles_of_lod(model, lod);
+        if (model->lod_nodes[lod])
+            say(to, "LOD %zu: %zu triangles, by the names of nodes such as \"%.100s\"", lod,
+                triangles, model->lod_nodes[lod]);
+        else
+            say(to, "LOD %zu: %zu triangles", lod, triangles);
+    }
 }
 
 trl_status describe_model(const report *to, const char *name, trl_error *error) {
