@@ -104,13 +104,40 @@ TEST(msft_lod_gives_lods) {
 }
 
 TEST(colliders_are_not_drawn) {
-    check_names("UCX_Tree_00,UBX_a,USP_a,UCP_a,Tree", "5");
-    SAYS(scratch_heard.log, "not drawn: 4, the first in node \"UCX_Tree_00\"");
+    check_names("UCX_Tree_00,UBX_a,USP_Tree_01,UCP_Tree,Tree", "5");
+    SAYS(scratch_heard.log, "not drawn: 4, the first in node \"UCX_Tree_00\"; rename a node");
     SAME(model.bounds.low, 5, 0, 0);
     check_names("a-colonly,b-convcolonly.001,c_noimp,Tree_Collider,wall-col,Supercollider", "56");
     check_names("UCX_Alone", "1");
     load(gltf(TRIANGLE, AT(0, "'name': 'UCX_a', 'children': [1]") ", " NAMED(1, "child"), ""));
     check_drawn("1");
+    load(gltf(TRIANGLE,
+              AT(1, "'children': [1]") ", {'name': 'UCX_Tree', 'children': [2]}, {'mesh': 0}", ""));
+    SAYS(scratch_heard.log, "not drawn: 1, the first in node \"UCX_Tree\"");
+}
+
+/* "Slide" is one triangle, and the other object is some copies of it, scaled. */
+static size_t triangles_drawn(const char *name, int copies, double scale) {
+    char text[4096];
+    int size = sprintf(text, QUAD "v %g 0 0\nv %g %g 0\no Slide\nf 1 2 3\no %s\n", scale, scale,
+                       2 * scale, name);
+    for (int k = 0; k < copies; k++)
+        size += sprintf(text + size, "f 1 5 6\n");
+    scratch_text("named.obj", text);
+    return load("named.obj")->indices.count / 3;
+}
+
+TEST(meshes_that_are_only_named_like_colliders_are_drawn) {
+    check_names("Tunnel,^UCX_Tunnel", "12");
+    check_names("Tunnel,^Large Hadron Collider", "12");
+    SAYS(scratch_heard.log, "\"Large Hadron Collider\" is named like a collider");
+    check_names("USP_Frame,UCX_USP_Frame", "1");
+    assert_int_equal(triangles_drawn("USP_Frame", 300, 1), 301);
+    assert_int_equal(triangles_drawn("car_after_collision", 1, 0.5), 2);
+    assert_int_equal(triangles_drawn("Large Hadron Collider", 1, 9), 2);
+    assert_int_equal(triangles_drawn("Box_Collider", 12, 1.2), 1);
+    assert_int_equal(triangles_drawn("slide_collision.001", 300, 0.5), 1);
+    assert_int_equal(triangles_drawn("Collider", 300, 0.5), 1);
 }
 
 #define HIDDEN "'extensions': {'KHR_node_visibility': {'visible': false}}"
@@ -360,6 +387,7 @@ int main(void) {
         cmocka_unit_test(the_scene_can_limit_or_replace_a_files_lods),
         cmocka_unit_test(msft_lod_gives_lods),
         cmocka_unit_test(colliders_are_not_drawn),
+        cmocka_unit_test(meshes_that_are_only_named_like_colliders_are_drawn),
         cmocka_unit_test(hidden_nodes_hide_their_children),
         cmocka_unit_test(clear_materials_are_not_drawn),
         cmocka_unit_test(a_lod_may_have_a_material_of_its_own),

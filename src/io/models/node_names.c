@@ -3,6 +3,7 @@
 #include "base/host.h"
 #include "io/common/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -24,28 +25,65 @@ static bool starts_word(const char *name, const char *at) {
 }
 
 /* Copies are numbered, as in "Tree-colonly.001", and that does not count. */
-static bool ends_with_word(const char *name, const char *word) {
-    size_t size = strlen(name);
+static size_t size_without_number(const char *name, size_t size) {
     while (size && strchr(DIGITS SEPARATORS, name[size - 1]))
         size--;
-    if (size < strlen(word))
-        return false;
-    const char *last = name + size - strlen(word);
-    return starts_word(name, last) && strncasecmp(last, word, strlen(word)) == 0;
+    return size;
 }
 
-bool name_is_collider(const char *name) {
+/* Where `word` is, if it is the last of the name; else NULL. */
+static const char *find_last_word(const char *name, const char *word) {
+    size_t size = size_without_number(name, strlen(name));
+    if (size < strlen(word))
+        return NULL;
+    const char *last = name + size - strlen(word);
+    return starts_word(name, last) && strncasecmp(last, word, strlen(word)) == 0 ? last : NULL;
+}
+
+bool name_is_made_up(const char *name) {
+    return starts_with(name, "nodes[");
+}
+
+bool name_is_excluded(const char *name) {
+    return find_last_word(name, "noimp") != NULL;
+}
+
+collider_name name_as_collider(const char *name) {
     /* Unreal's; then Godot's, and those that are usual with Unity. */
-    static const char *const prefixes[] = {"UCX_", "UBX_", "USP_", "UCP_", "MCDCX_"};
-    static const char *const suffixes[] = {"colonly", "convcolonly", "occonly",  "navmesh",
-                                           "noimp",   "collider",    "collision"};
-    for (size_t k = 0; k < COUNT_OF(prefixes); k++)
-        if (strncasecmp(name, prefixes[k], strlen(prefixes[k])) == 0)
-            return true;
-    for (size_t k = 0; k < COUNT_OF(suffixes); k++)
-        if (ends_with_word(name, suffixes[k]))
-            return true;
-    return false;
+    static const struct {
+        const char *text;
+        bool is_prefix;
+        collider_sign sign;
+    } marks[] = {
+        {"UCX_", true, COLLIDER_SIGN_STRONG},         {"UBX_", true, COLLIDER_SIGN_STRONG},
+        {"MCDCX_", true, COLLIDER_SIGN_STRONG},       {"USP_", true, COLLIDER_SIGN_WEAK},
+        {"UCP_", true, COLLIDER_SIGN_WEAK},           {"colonly", false, COLLIDER_SIGN_STRONG},
+        {"convcolonly", false, COLLIDER_SIGN_STRONG}, {"occonly", false, COLLIDER_SIGN_STRONG},
+        {"navmesh", false, COLLIDER_SIGN_STRONG},     {"collider", false, COLLIDER_SIGN_WEAK},
+        {"collision", false, COLLIDER_SIGN_WEAK}};
+    for (size_t k = 0; k < COUNT_OF(marks); k++) {
+        const char *mark = marks[k].text;
+        const char *owner = name;
+        const char *end = NULL;
+        if (!marks[k].is_prefix) {
+            end = find_last_word(name, mark);
+        } else if (strncasecmp(name, mark, strlen(mark)) == 0) {
+            owner += strlen(mark);
+            end = owner + strlen(owner);
+        }
+        if (end)
+            return (collider_name){.sign = marks[k].sign,
+                                   .name = name,
+                                   .owner = owner,
+                                   .owner_size = size_without_number(owner, (size_t)(end - owner))};
+    }
+    return (collider_name){0};
+}
+
+bool collider_is_named_for(const collider_name *collider, const char *name) {
+    size_t size = collider->owner_size;
+    return !size ||
+           (strncasecmp(name, collider->owner, size) == 0 && !islower((unsigned char)name[size]));
 }
 
 /* In capitals the word needs no separator, as in "TreeLOD1". */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Each leaves out what those before it do, and more. */
-typedef enum omission { OMIT_NOTHING, OMIT_COLLIDERS, OMIT_HIDDEN, OMIT_CLEAR } omission;
+typedef enum omission { OMIT_NOTHING, OMIT_HIDDEN, OMIT_CLEAR } omission;
 
 typedef struct node_walk {
     const model_file *model;
@@ -21,12 +21,11 @@ typedef struct node_walk {
 typedef struct node_context {
     placement place; /* but for its mesh */
     bool is_hidden;
-    bool is_collider;
     bool starts_lod; /* the next node that is not a pivot is a child of a LOD group */
 } node_context;
 
 static bool is_hidden(const struct aiNode *node, const node_context *outer, bool is_lod) {
-    if (starts_with(node->mName.data, HIDDEN_MARK))
+    if (starts_with(node->mName.data, HIDDEN_MARK) || name_is_excluded(node->mName.data))
         return true;
     /* Modellers hide all LODs but the one that they look at, and FBX keeps that. */
     if (!is_lod && metadata_number(node->mMetaData, "Visibility", 1) == 0)
@@ -51,22 +50,25 @@ static void read_name(const struct aiNode *node, node_context *context) {
     unsigned number = 0;
     size_t stem_size = strlen(name);
     bool has_number = name_has_lod(name, &number, &stem_size);
-    if (!place->family.group && (has_number || !place->has_lod_number)) {
+    /* gltfpack moves a node's mesh to an only child that has no name. */
+    bool inherits = name_is_made_up(name) && node->mParent && node->mParent->mNumChildren == 1;
+    if (!inherits && !place->family.group && (has_number || !place->has_lod_number)) {
         place->family = family_of(node, name, stem_size);
         place->name = name;
         place->has_lod_number = has_number;
         place->lod_number = number;
     }
     context->is_hidden = is_hidden(node, context, has_number || context->starts_lod);
-    context->is_collider |= name_is_collider(name);
+    collider_name collider = name_as_collider(name);
+    if (collider.sign > place->collider.sign)
+        place->collider = collider;
     context->starts_lod = false;
 }
 
 static bool is_omitted(const node_walk *walk, const struct aiNode *node,
                        const node_context *context, const struct aiMesh *mesh) {
     bool is_shown = !context->is_hidden && metadata_number(node->mMetaData, "Show", 1) != 0;
-    return (walk->omits >= OMIT_COLLIDERS && context->is_collider) ||
-           (walk->omits >= OMIT_HIDDEN && !is_shown) ||
+    return (walk->omits >= OMIT_HIDDEN && !is_shown) ||
            (walk->omits >= OMIT_CLEAR && material_is_clear(walk->model, mesh->mMaterialIndex));
 }
 
@@ -110,7 +112,7 @@ static trl_status walk_node(node_walk *walk, const struct aiNode *node, const no
     /* What is drawn may be the child of its collider. A name on an empty node is for its children.
      */
     if (node->mNumMeshes)
-        context.is_collider = outer->is_collider;
+        context.place.collider = outer->place.collider;
 
     bool is_group = starts_with(node->mName.data, LOD_GROUP_MARK) && node->mNumChildren > 1;
     context.starts_lod |= is_group;
@@ -170,13 +172,17 @@ trl_status model_place_meshes(const model_file *model, const affine *root, place
     node_walk walk = {0};
     /* A file with nothing else in it must have been given for the sake of what would be left out.
      */
-    for (int omits = OMIT_CLEAR; omits >= OMIT_NOTHING && !placed->count; omits--) {
+    for (int omits = OMIT_CLEAR; omits >= OMIT_NOTHING; omits--) {
+        placed->count = 0;
         walk = (node_walk){.model = model, .placed = placed, .omits = (omission)omits};
         TRY(walk_node(&walk, model->scene->mRootNode, &context, error));
+        if (placed->count > count_named_colliders(placed))
+            break;
     }
+    remove_colliders(model, placed);
     if (walk.omitted_count)
         host_log(model->host, TRL_LOG_NOTE,
-                 "%s: meshes that are colliders, hidden or clear are not drawn: %zu, the first in "
+                 "%s: meshes that are hidden or clear are not drawn: %zu, the first in "
                  "node \"%.100s\"",
                  model->name, walk.omitted_count, walk.first_omitted);
     return TRL_OK;

@@ -3,6 +3,7 @@
 #define IO_MODELS_NODES_H
 
 #include "io/models/model.h"
+#include "io/models/node_names.h"
 
 /* What a mesh is one form of: a group of LODs, or the stem of names such as "Tree_LOD1". */
 typedef struct lod_family {
@@ -21,6 +22,9 @@ typedef struct placement {
     bool has_lod_number; /* if not, the stem is the whole name of its node */
     unsigned lod_number; /* as the file gives it */
 
+    collider_name collider; /* of its node, or of an empty one above it */
+    bool is_collider;       /* by its place and shape too */
+
     size_t first_lod, last_lod; /* it is drawn in these, and in those between */
 } placement;
 
@@ -30,6 +34,14 @@ typedef ARRAY(placement) placement_list;
  * leaves their first and last LODs unset. */
 trl_status model_place_meshes(const model_file *model, const affine *root, placement_list *placed,
                               trl_error *error);
+
+/* colliders.c */
+
+/* How many have a name like a collider's. */
+size_t count_named_colliders(const placement_list *placed);
+
+/* Removes those of them that fit another mesh, with a note. */
+void remove_colliders(const model_file *model, placement_list *placed);
 
 /* lod_levels.c: sets each one's first and last LOD, and gives how many LODs there are. */
 trl_status assign_lods(const model_file *model, placement_list *placed, size_t *lod_count,
