@@ -258,6 +258,24 @@ TEST(collada_instances_are_drawn_within_the_limits) {
     REFUSED(collada("", doubling), TRL_ERROR_LIMIT, "limit of 1000000 nodes");
 }
 
+TEST(stl_colours_are_read_as_their_programs_write_them) {
+    static const struct {
+        const char *comment;
+        uint16_t red;
+    } cases[] = {{"COLOR=\x7f\x7f\x7f MATERIAL=\x7f\x7f\x7f", 0x801f}, /* MeshLab */
+                 {"COLOR=\x7f\x7f\x7f\xff MATERIAL=", 0x001f},         /* Magics */
+                 {"COLOR=\xff\1\1\xff MATERIAL=", 0xffff},             /* its default colour */
+                 {"VisCAM", 0xfc00}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        uint8_t binary[134] = {[80] = 1};
+        memcpy(binary, cases[k].comment, strlen(cases[k].comment));
+        memcpy(binary + 96, (float[]){0, 0, 0, 1, 0, 0, 0, 0, 2}, sizeof(float[9]));
+        memcpy(binary + 132, &cases[k].red, sizeof cases[k].red);
+        scratch_bytes("red.stl", binary, sizeof binary);
+        SAME(corner_colour(load("red.stl"), 0), 1, 0, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_maps_are_scaled_and_offset),
@@ -270,6 +288,7 @@ int main(void) {
         cmocka_unit_test(stl_has_z_up_and_normals_from_its_winding),
         cmocka_unit_test(collada_has_its_own_units_and_up_axis),
         cmocka_unit_test(collada_nodes_go_by_their_names),
-        cmocka_unit_test(collada_instances_are_drawn_within_the_limits)};
+        cmocka_unit_test(collada_instances_are_drawn_within_the_limits),
+        cmocka_unit_test(stl_colours_are_read_as_their_programs_write_them)};
     return cmocka_run_group_tests(tests, scratch_enter, leave);
 }

@@ -15,6 +15,9 @@
 
 #define DEFAULT_COLOUR_KEY "COLOR="
 
+/* MeshLab writes Materialise's comment and order of channels, but sets the flag for a colour. */
+#define MESHLAB_COMMENT "COLOR=\x7f\x7f\x7f MATERIAL="
+
 /* Materialise gives a default colour in the comment, has red in the low bits, and sets the flag for
  * the default. Assimp reads only the other custom rightly: blue low, and the flag for a colour. */
 static void mend_colours(uint8_t *bytes, size_t triangles) {
@@ -23,12 +26,13 @@ static void mend_colours(uint8_t *bytes, size_t triangles) {
     if (!key)
         return;
     const uint8_t *fallback = key + key_size;
+    bool is_meshlab = starts_with((const char *)bytes, MESHLAB_COMMENT);
     for (size_t k = 1; k <= triangles; k++) {
         uint16_t colour;
         uint8_t *stored = bytes + HEADER_SIZE + k * TRIANGLE_SIZE - sizeof colour;
         memcpy(&colour, stored, sizeof colour);
         /* Programs that write no colours leave zeros. */
-        bool is_own = colour && !(colour & COLOUR_FLAG);
+        bool is_own = colour && (is_meshlab || !(colour & COLOUR_FLAG));
         int mended = 0;
         for (int c = 0; c < 3; c++) {
             int own = colour >> (CHANNEL_BITS * c) & CHANNEL_MASK;
