@@ -276,6 +276,26 @@ TEST(stl_colours_are_read_as_their_programs_write_them) {
     }
 }
 
+TEST(a_model_far_from_its_origin_draws_a_warning) {
+    static const struct {
+        int away, size; /* metres */
+        bool warns;
+    } cases[] = {{5200000, 1, true},
+                 {5200000, 5000, true},
+                 {50000, 1, true},
+                 {1000, 1, false},
+                 {0, 2000000, false}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        int away = cases[k].away;
+        int size = cases[k].size;
+        scratch_json("far.obj", "v %d 0 0\nv %d 0 0\nv %d %d 0\nf 1 2 3\n", away, away + size, away,
+                     size);
+        load("far.obj");
+        assert_int_equal(strstr(scratch_heard.log, "move it to the origin") != NULL,
+                         cases[k].warns);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_maps_are_scaled_and_offset),
@@ -289,6 +309,7 @@ int main(void) {
         cmocka_unit_test(collada_has_its_own_units_and_up_axis),
         cmocka_unit_test(collada_nodes_go_by_their_names),
         cmocka_unit_test(collada_instances_are_drawn_within_the_limits),
-        cmocka_unit_test(stl_colours_are_read_as_their_programs_write_them)};
+        cmocka_unit_test(stl_colours_are_read_as_their_programs_write_them),
+        cmocka_unit_test(a_model_far_from_its_origin_draws_a_warning)};
     return cmocka_run_group_tests(tests, scratch_enter, leave);
 }

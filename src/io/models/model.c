@@ -4,12 +4,17 @@
 #include "io/common/context.h"
 #include "io/models/nodes.h"
 
+#include <float.h>
 #include <string.h>
 
 #define MAX_SIZE 1e7 /* metres */
 
 /* A model is flat if its height is under this fraction of its radius. */
 #define FLAT_TOLERANCE 1e-6
+
+/* Rounding to floats shows once it is this fraction of a model's radius, or this many metres. */
+#define MAX_ROUNDING_FRACTION 1e-3
+#define MAX_ROUNDING 0.05
 
 static trl_status check_desc(const trl_model_file_desc *desc, trl_error *error) {
     if (desc->up && (strlen(desc->up) != 1 || !strchr("xyzXYZ", desc->up[0])))
@@ -100,6 +105,18 @@ static void note_assumed_axes(const model_file *model, const trl_model_file_desc
                  model->name, model->bounds.high.z - model->bounds.low.z);
 }
 
+static void warn_if_far_from_origin(const model_file *model) {
+    double away = length(box_centre(&model->bounds));
+    double radius = box_radius(&model->bounds);
+    double rounding = away * FLT_EPSILON;
+    bool would_gain = away > 2 * radius;
+    if (would_gain && rounding > lesser(MAX_ROUNDING_FRACTION * radius, MAX_ROUNDING))
+        host_log(model->host, TRL_LOG_WARNING,
+                 "%s: it lies %.0f m from its own origin, where its vertices are rounded to about "
+                 "%.1g m; move it to the origin, and place it by its instances",
+                 model->name, away, rounding);
+}
+
 static trl_status scale_to_height(model_file *model, double wanted, trl_error *error) {
     double height = model->bounds.high.z - model->bounds.low.z;
     if (!(height > FLAT_TOLERANCE * box_radius(&model->bounds)))
@@ -122,6 +139,7 @@ trl_status model_file_read(model_file *model, const trl_model_file_desc *desc, t
     TRY(check_desc(desc, error));
     TRY(add_file(model, model, desc, error));
     note_assumed_axes(model, desc);
+    warn_if_far_from_origin(model);
     model_warn_of_unused(model);
     for (size_t k = 0; k < desc->lod_file_count; k++) {
         model_file level = {.host = model->host, .name = desc->lod_files[k]};
