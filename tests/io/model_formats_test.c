@@ -199,12 +199,13 @@ static const char *collada(const char *asset, const char *nodes) {
         "<?xml version='1.0'?>\n<COLLADA version='1.4.1'><asset>%s</asset>"
         "<library_lights><light id='sun'><technique_common><point><color>1 1 "
         "1</color></point></technique_common></light></library_lights>"
-        "<library_images><image id='i'><init_from>a%%20map.png</init_from></image></library_images>"
+        "<library_images><image id='i'><init_from> "
+        "a%%20map.png\n</init_from></image></library_images>"
         "<library_effects><effect id='e'><profile_COMMON>"
         "<newparam sid='surface'><surface type='2D'><init_from>i</init_from></surface></newparam>"
         "<newparam sid='sampler'><sampler2D><source>surface</source></sampler2D></newparam>"
-        "<technique sid='t'><lambert><diffuse>" DAE_MAP
-        "</diffuse><transparent opaque='A_ONE'>" DAE_MAP
+        "<technique sid='t'><lambert><emission><color sid='c'> 0 0 0 1 </color></emission>"
+        "<diffuse>" DAE_MAP "</diffuse><transparent opaque='A_ONE'>" DAE_MAP
         "</transparent></lambert></technique></profile_COMMON></effect></library_effects>"
         "<library_materials><material id='m'><instance_effect "
         "url='#e'/></material></library_materials>"
@@ -296,6 +297,13 @@ TEST(a_model_far_from_its_origin_draws_a_warning) {
     }
 }
 
+TEST(collada_may_have_white_space_but_not_utf_16) {
+    write_map("a map.png", 3);
+    SAME(corner(load(collada("<up_axis>\n Z_UP\r\n</up_axis>", "")), 2), 0, 200, 300);
+    scratch_bytes("wide.dae", "\xff\xfe<\0?\0x\0", 8);
+    REFUSED("wide.dae", TRL_ERROR_FORMAT, "UTF-16; save it as UTF-8");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_maps_are_scaled_and_offset),
@@ -310,6 +318,7 @@ int main(void) {
         cmocka_unit_test(collada_nodes_go_by_their_names),
         cmocka_unit_test(collada_instances_are_drawn_within_the_limits),
         cmocka_unit_test(stl_colours_are_read_as_their_programs_write_them),
-        cmocka_unit_test(a_model_far_from_its_origin_draws_a_warning)};
+        cmocka_unit_test(a_model_far_from_its_origin_draws_a_warning),
+        cmocka_unit_test(collada_may_have_white_space_but_not_utf_16)};
     return cmocka_run_group_tests(tests, scratch_enter, leave);
 }

@@ -37,7 +37,7 @@ void mtl_find_transform(const mended_file *obj, const char *material, enum aiTex
 /* mend_fbx.c: has LOD groups marked in their names, and visibility in the nodes' metadata. */
 void mend_fbx(file_bytes contents);
 
-/* mend_collada.c: refuses nodes that are past the limits. */
+/* mend_collada.c: refuses UTF-16, and nodes that are past the limits. */
 trl_status mend_collada(const trl_host *host, file_bytes text, trl_error *error);
 
 /* mend_ply.c and mend_stl.c. Both refuse a file that is truncated or past the limits. */

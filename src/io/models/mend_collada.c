@@ -75,6 +75,26 @@ static void hide_if_unused(char *tag) {
             tag[0] = '_';
 }
 
+/* Assimp misreads or refuses these with white space round their text, so it moves into the tag. */
+static void trim_text(char *tag) {
+    static const char trimmed[] = "up_axis color float init_from source";
+    if (!is_word_of(trimmed, tag, strcspn(tag, WHITE_SPACE "<>")))
+        return;
+    char *tag_end = tag + strcspn(tag, "<>");
+    if (*tag_end != '>')
+        return;
+    char *text = tag_end + 1 + strspn(tag_end + 1, WHITE_SPACE);
+    size_t size = strcspn(text, "<");
+    char *end = text + size;
+    while (size && strchr(WHITE_SPACE, text[size - 1]))
+        size--;
+    if (!size || !starts_with(end, "</"))
+        return;
+    char *moved = memmove(end - size, text, size);
+    memset(tag_end, ' ', (size_t)(moved - tag_end));
+    moved[-1] = '>';
+}
+
 /* What follows the next "<" that is not in a comment, or NULL. */
 static char *next_tag(char *text) {
     text = strchr(text, '<');
@@ -92,6 +112,7 @@ static trl_status read_tags(node_tree *tree, char *text, trl_error *error) {
         bool closes = tag[0] == '/';
         char *name = closes ? tag + 1 : tag;
         hide_if_unused(name);
+        trim_text(tag);
         if (tag_is(tag, "instance_node"))
             TRY(add_node(tree, tag, true, error));
         if (!tag_is(name, "node") && !tag_is(name, "visual_scene"))
@@ -146,6 +167,9 @@ static trl_status measure(node_tree *tree, size_t index, int depth, trl_error *e
 }
 
 trl_status mend_collada(const trl_host *host, file_bytes text, trl_error *error) {
+    const char *start = (const char *)text.bytes;
+    if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
+        return FAIL(error, TRL_ERROR_FORMAT, "its text is UTF-16; save it as UTF-8");
     node_tree tree = {.host = host, .ids = json_object(), .names = json_object()};
     trl_status status =
         tree.ids && tree.names ? read_tags(&tree, (char *)text.bytes, error) : FAIL_MEMORY(error);
