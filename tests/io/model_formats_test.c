@@ -304,6 +304,17 @@ TEST(collada_may_have_white_space_but_not_utf_16) {
     REFUSED("wide.dae", TRL_ERROR_FORMAT, "UTF-16; save it as UTF-8");
 }
 
+TEST(stl_may_have_empty_solids) {
+    const char *empty = "solid none\nendsolid none\n";
+    const char *full = "solid one\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\n"
+                       "vertex 0 1 0\nendloop\nendfacet\nendsolid one\n";
+    scratch_json("solids.stl", "%s%s%s%s%s", empty, full, empty, full, empty);
+    load("solids.stl");
+    check_counts(1, 2);
+    scratch_text("solids.stl", empty);
+    REFUSED("solids.stl", TRL_ERROR_FORMAT, "it has no triangles");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(obj_maps_are_scaled_and_offset),
@@ -319,6 +330,7 @@ int main(void) {
         cmocka_unit_test(collada_instances_are_drawn_within_the_limits),
         cmocka_unit_test(stl_colours_are_read_as_their_programs_write_them),
         cmocka_unit_test(a_model_far_from_its_origin_draws_a_warning),
-        cmocka_unit_test(collada_may_have_white_space_but_not_utf_16)};
+        cmocka_unit_test(collada_may_have_white_space_but_not_utf_16),
+        cmocka_unit_test(stl_may_have_empty_solids)};
     return cmocka_run_group_tests(tests, scratch_enter, leave);
 }

@@ -45,6 +45,17 @@ static void mend_colours(uint8_t *bytes, size_t triangles) {
     memset(bytes, ' ', COMMENT_SIZE);
 }
 
+/* Assimp refuses a whole file for one solid that has no facets. */
+static void blank_empty_solids(char *text) {
+    for (char *end = strstr(text, "endsolid"); end; end = strstr(text, "endsolid")) {
+        size_t size = (size_t)(end - text) + strcspn(end, "\r\n");
+        size += strspn(text + size, WHITE_SPACE);
+        if (!memmem(text, size, "vertex", strlen("vertex")))
+            memset(text, ' ', size);
+        text += size;
+    }
+}
+
 /* Assimp knows the keywords only in small letters, and reads a truncated text as far as it goes. */
 static trl_status mend_text(file_bytes contents, trl_error *error) {
     char *text = (char *)contents.bytes;
@@ -60,6 +71,9 @@ static trl_status mend_text(file_bytes contents, trl_error *error) {
         last_solid = end;
     if (last_solid == text || strstr(last_solid, "endloop"))
         return FAIL(error, TRL_ERROR_FORMAT, "it is truncated: it has no last \"endsolid\"");
+    if (!strstr(text, "vertex"))
+        return FAIL(error, TRL_ERROR_FORMAT, "it is empty: it has no triangles");
+    blank_empty_solids(text);
     return TRL_OK;
 }
 
