@@ -214,8 +214,8 @@ static const char *collada(const char *asset, const char *nodes) {
         "<accessor source='#a' count='3' stride='3'><param name='X' type='float'/>"
         "<param name='Y' type='float'/><param name='Z' type='float'/></accessor></technique_common>"
         "</source><vertices id='v'><input semantic='POSITION' source='#p'/></vertices>"
-        "<triangles count='1' material='m'><input semantic='VERTEX' source='#v' offset='0'/>"
-        "<p>0 1 2</p></triangles></mesh></geometry></library_geometries>"
+        "<polylist count='1' material='m'><input semantic='VERTEX' source='#v' offset='0'/>"
+        "<vcount> 3 </vcount><p> 0 1 2 </p></polylist></mesh></geometry></library_geometries>"
         "<library_visual_scenes><visual_scene id='s'><node id='n' name='Tree'>" DAE_SHAPE
         "</node>%s</visual_scene></library_visual_scenes>"
         "<scene><instance_visual_scene url='#s'/></scene></COLLADA>",

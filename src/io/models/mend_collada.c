@@ -4,6 +4,7 @@
 #include "io/common/text.h"
 #include "io/models/mend.h"
 
+#include <ctype.h>
 #include <jansson.h>
 #include <string.h>
 
@@ -75,16 +76,14 @@ static void hide_if_unused(char *tag) {
             tag[0] = '_';
 }
 
-/* Assimp misreads or refuses these with white space round their text, so it moves into the tag. */
+/* With white space round an element's text, Assimp takes Z_UP for Y, refuses a colour, and overruns
+ * its arrays on a skin's weights. So the space moves into the tag. */
 static void trim_text(char *tag) {
-    static const char trimmed[] = "up_axis color float init_from source";
-    if (!is_word_of(trimmed, tag, strcspn(tag, WHITE_SPACE "<>")))
-        return;
     char *tag_end = tag + strcspn(tag, "<>");
-    if (*tag_end != '>')
+    if (!isalpha((unsigned char)tag[0]) || *tag_end != '>' || tag_end[-1] == '/')
         return;
     char *text = tag_end + 1 + strspn(tag_end + 1, WHITE_SPACE);
-    size_t size = strcspn(text, "<");
+    size_t size = strcspn(text, "<>");
     char *end = text + size;
     while (size && strchr(WHITE_SPACE, text[size - 1]))
         size--;
