@@ -40,7 +40,7 @@ TEST(radii_become_heights) {
         const char *unit;
     } files[] = {{1310, 0.5, 1737400, 100, NULL}, {0.655, 1, 1737.4, 100, "km"},
                  {0.655, 1, 1737.4, 100, NULL},   {1738055, 0, 0, 100, NULL},
-                 {1738.055, 0, 0, 100, "km"},     {1738.055, 0, 0, 1e5, NULL}};
+                 {1738.055, 0, 0, 100, "km"},     {1738.055, 0, 0, 4e5, NULL}};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         double cell = files[k].cell;
         write_plain("radii.tif", files[k].stored,
@@ -93,7 +93,7 @@ TEST(a_vertical_system_gives_the_unit_and_the_direction) {
     NEAR(at_origin("{'file': 'depth.tif', 'scale': 1}"), 65.5, 0);
     write_plain("negative.tif", -65.5, f);
     NEAR(at_origin("'negative.tif'"), -65.5, 0);
-    SAYS(LOG, "warning: negative.tif: it says that it holds depths, but they are negative");
+    SAYS(LOG, "warning: negative.tif: it says that it holds depths, but most are negative");
 
     f.crs = "EPSG:4269+6360";
     write_plain("feet.tif", 655,
@@ -226,6 +226,32 @@ TEST(exr_files_are_heightmaps) {
     scratch_refused("'elevation': ['a.exr']", "an EXR file that is truncated");
 }
 
+TEST(a_wide_plain_is_not_radii_in_km) {
+    write_plain("mare.tif", 1730,
+                (fixture){.transform = {-1e5, 25e3, 0, 1e5, 0, -25e3}, .crs = MOON});
+    NEAR(at_origin("'mare.tif'"), 1730, 0);
+    SAYS(LOG, "warning: mare.tif: its values are taken for heights, but could be radii in km");
+    NEAR(at_origin("{'file': 'mare.tif', 'unit': 'km'}"), -7400, 0);
+}
+
+static double with_shore(double x, double y) {
+    (void)y;
+    return x > 0.5 ? middle : level;
+}
+
+TEST(most_cells_decide_which_way_depths_point) {
+    static const double floors[] = {-20, 20};
+    for (size_t k = 0; k < COUNT_OF(floors); k++) {
+        level = floors[k];
+        middle = -10 * level;
+        scratch_raster("shore.tif",
+                       (fixture){20, 20, with_shore, .transform = {-1, 0.1, 0, 1, 0, -0.1},
+                                 .crs = "EPSG:4326+5715"});
+        NEAR(at_origin("'shore.tif'"), -20, 0);
+        SAYS(LOG, level < 0 ? "most are negative" : "turned into heights");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(radii_become_heights),
@@ -237,6 +263,8 @@ int main(void) {
         cmocka_unit_test(a_mark_that_stands_apart_is_a_void),
         cmocka_unit_test(a_deep_sea_floor_is_no_void_in_any_window),
         cmocka_unit_test(colours_are_decoded_before_they_are_blended),
-        cmocka_unit_test(exr_files_are_heightmaps)};
+        cmocka_unit_test(exr_files_are_heightmaps),
+        cmocka_unit_test(a_wide_plain_is_not_radii_in_km),
+        cmocka_unit_test(most_cells_decide_which_way_depths_point)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

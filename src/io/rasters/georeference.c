@@ -45,7 +45,7 @@ static trl_status assume_cell_size(const placing *p, GDALDatasetH dataset, doubl
     bool is_true_to_scale = r->encoding || strcmp(r->format, "EXR") == 0;
     if (r->use == TRL_USE_ELEVATION && !has_range && !is_true_to_scale)
         gdal.GDALComputeRasterMinMax(gdal.GDALGetRasterBand(dataset, r->band), TRUE, range);
-    value_range values = {range[0], range[1]};
+    value_range values = {.low = range[0], .high = range[1]};
     if (raster_may_mark_voids_with(r, values.low))
         TRY(raster_sample_range(r, dataset, SAMPLE_ALL_OVER, &values, error));
     double relief = (values.high - values.low) * fabs(r->source.scale);

@@ -17,8 +17,10 @@
 /* The radii of the Moon and Mars stay within this fraction of their mean. */
 #define RADII_TOLERANCE 0.015
 
-/* With no unit, radii in km could be heights in metres. But no plain of that height is so wide. */
+/* With no unit, radii in km could be a plain's heights in metres. Past the first reach, in metres,
+ * that is in doubt. No plain has the second, which is a fraction of the body's radius. */
 #define MIN_KM_RADII_REACH 100e3
+#define MAX_PLAIN_REACH 0.5
 #define KM_OFFSET_TOLERANCE 1e-3
 
 static bool has_height_range(const trl_raster_desc *desc) {
@@ -81,7 +83,8 @@ static trl_status sample_heights(const raster *r, GDALDatasetH dataset, sample_e
     if (heights->low <= heights->high) {
         double first = heights->low * r->source.scale + r->source.offset;
         double second = heights->high * r->source.scale + r->source.offset;
-        *heights = (value_range){lesser(first, second), greater(first, second)};
+        heights->low = lesser(first, second);
+        heights->high = greater(first, second);
     }
     return TRL_OK;
 }
@@ -92,11 +95,9 @@ static trl_status apply_direction(raster *r, GDALDatasetH dataset, const vertica
         return TRL_OK;
     value_range values;
     TRY(sample_heights(r, dataset, SAMPLE_ALL_OVER, &values, error));
-    bool all_negative = values.low < 0 && values.high <= 0;
-    bool mostly_positive = values.high > -values.low;
-    if (stated->direction == POINTS_DOWN && all_negative) {
+    if (stated->direction == POINTS_DOWN && values.mostly_negative) {
         raster_note(r, TRL_LOG_WARNING,
-                    "it says that it holds depths, but they are negative, so they are assumed to "
+                    "it says that it holds depths, but most are negative, so they are assumed to "
                     "be heights; set \"scale\": %.10g in a scene file to turn them over",
                     -gdal.GDALGetRasterScale(gdal.GDALGetRasterBand(dataset, r->band), NULL));
     } else if (stated->direction == POINTS_DOWN) {
@@ -104,7 +105,7 @@ static trl_status apply_direction(raster *r, GDALDatasetH dataset, const vertica
         raster_note(r, TRL_LOG_NOTE,
                     "it holds depths, which are turned into heights; set \"scale\" in a scene file "
                     "to change that");
-    } else if (mostly_positive) {
+    } else if (values.high > 0 && !values.mostly_negative) {
         raster_note(r, TRL_LOG_WARNING,
                     "its values are named as depths, but it does not say that they point down, so "
                     "they are assumed to be heights; set \"scale\": %.10g in a scene file to turn "
@@ -156,7 +157,7 @@ static bool are_radii(const value_range *values, double radius) {
            values->high > MAX_HEIGHT * radius;
 }
 
-static bool are_radii_in_km(const raster *r, const value_range *values, double radius) {
+static bool may_be_radii_in_km(const raster *r, const value_range *values, double radius) {
     double km = radius / METRES_PER_KM;
     return !r->unit_is_known && r->source.reach > MIN_KM_RADII_REACH &&
            fabs(values->low / km - 1) < RADII_TOLERANCE &&
@@ -170,7 +171,7 @@ static trl_status find_datum(const raster *r, GDALDatasetH dataset, double *radi
     if (is_same_body(*radius, TRL_EARTH_RADIUS))
         *radius = TRL_EARTH_RADIUS;
     /* Its offset or its values can give away a body that the file does not name. */
-    value_range values = {0, 0};
+    value_range values = {0};
     if (r->own_radius == 0 && *radius == TRL_EARTH_RADIUS)
         TRY(sample_heights(r, dataset, SAMPLE_ONE_BLOCK, &values, error));
     static const double others[] = {TRL_MOON_RADIUS, TRL_MARS_RADIUS};
@@ -204,13 +205,18 @@ static trl_status detect_radii(const raster *r, GDALDatasetH dataset, double rad
     value_range values;
     TRY(sample_heights(r, dataset, SAMPLE_ONE_BLOCK, &values, error));
     if (values.low > values.high)
-        values = (value_range){offset, offset};
-    else if (are_radii(&values, radius) || are_radii_in_km(r, &values, radius))
+        values = (value_range){.low = offset, .high = offset};
+    else if (are_radii(&values, radius) || may_be_radii_in_km(r, &values, radius))
         TRY(sample_heights(r, dataset, SAMPLE_ALL_OVER, &values, error));
+    bool in_km = may_be_radii_in_km(r, &values, radius);
     if (are_radii(&values, radius))
         *metres = 1;
-    else if (are_radii_in_km(r, &values, radius))
+    else if (in_km && r->source.reach > MAX_PLAIN_REACH * radius)
         *metres = METRES_PER_KM;
+    else if (in_km)
+        raster_note(r, TRL_LOG_WARNING,
+                    "its values are taken for heights, but could be radii in km; set \"unit\" in a "
+                    "scene file to m or km to settle that");
     return TRL_OK;
 }
 

@@ -122,7 +122,8 @@ bool raster_clear_undeclared_voids(const raster *r, GDALRasterBandH band, const 
 bool raster_may_mark_voids_with(const raster *r, double value);
 
 typedef struct value_range {
-    double low, high; /* `low` is above `high` if there are no values */
+    double low, high;     /* `low` is above `high` if there are no values */
+    bool mostly_negative; /* once the source's scale and offset are applied */
 } value_range;
 
 /* Of a sample of the stored values, without those that may mark voids. */

@@ -109,14 +109,20 @@ trl_status raster_sample_range(const raster *r, GDALDatasetH dataset, sample_eff
     band_sample sample;
     TRY(sample_band(&r->host, gdal.GDALGetRasterBand(dataset, r->band),
                     r->has_nodata ? r->nodata : NAN, effort, &sample, error));
-    *range = (value_range){INFINITY, -INFINITY};
+    *range = (value_range){.low = INFINITY, .high = -INFINITY};
+    size_t negative = 0;
+    size_t positive = 0;
     for (size_t k = 0; k < sample.count; k++) {
         float value = sample.values[k];
         if (!is_void_mark(value) && value != UNDECLARED_VOID) {
             range->low = lesser(range->low, value);
             range->high = greater(range->high, value);
+            double scaled = value * r->source.scale + r->source.offset;
+            negative += scaled < 0;
+            positive += scaled > 0;
         }
     }
+    range->mostly_negative = negative > positive;
     host_free(&r->host, sample.values);
     return TRL_OK;
 }
