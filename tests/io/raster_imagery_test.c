@@ -16,6 +16,7 @@ typedef struct picture {
     double corner;    /* of every band there, unless it is 0 and `has_collar` is false */
     bool has_collar;
     double last_slope; /* of the last band, for each row */
+    double cloud;      /* of every band in the southern half, unless it is 0 */
     double scale, offset;
     const char *descriptions[5];
 } picture;
@@ -31,6 +32,8 @@ static void write_picture(picture p) {
                 bool in_corner = x < CORNER && y < CORNER && (p.corner != 0 || p.has_collar);
                 double rise = b == p.bands - 1 ? y * p.last_slope : 0;
                 cells[y][x] = in_corner ? p.corner : p.values[b] + rise;
+                if (p.cloud != 0 && y >= SIDE / 2)
+                    cells[y][x] = p.cloud;
             }
         GDALRasterBandH band = GDALGetRasterBand(file, b + 1);
         assert_int_equal(
@@ -171,6 +174,36 @@ TEST(nan_and_collars_are_voids) {
     }
 }
 
+TEST(clouds_do_not_move_white) {
+    static const double clouds[] = {4050, 8100, 16300, 17000, 22000};
+    for (size_t k = 0; k < COUNT_OF(clouds); k++) {
+        picture p = wood_stored_as(GDT_UInt16, 0.0001, 0);
+        p.cloud = clouds[k];
+        write_picture(p);
+        check_wood();
+        p.scale = 0.0001;
+        write_picture(p);
+        check_wood();
+        p = wood_stored_as(GDT_Float32, 1, 0);
+        p.cloud = clouds[k] * 0.0001;
+        write_picture(p);
+        check_wood();
+    }
+}
+
+TEST(a_dark_picture_that_spreads_to_its_top_is_srgb) {
+    static const double whites[] = {2047, 4095, 65535};
+    for (size_t k = 0; k < COUNT_OF(whites); k++) {
+        double step = whites[k] / 255;
+        write_picture((picture){GDT_UInt16,
+                                3,
+                                {30 * step, 20 * step, 10 * step},
+                                .corner = 253 * step,
+                                .cloud = 128 * step});
+        check_pixel((trl_raster_desc){0}, (uint8_t[]){30, 20, 10, 255});
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scale_and_offset_give_reflectance),
@@ -178,6 +211,8 @@ int main(void) {
         cmocka_unit_test(a_picture_that_fills_its_bits_is_srgb),
         cmocka_unit_test(bands_are_found_by_their_descriptions_or_by_the_key),
         cmocka_unit_test(infrared_is_not_alpha),
-        cmocka_unit_test(nan_and_collars_are_voids)};
+        cmocka_unit_test(nan_and_collars_are_voids),
+        cmocka_unit_test(clouds_do_not_move_white),
+        cmocka_unit_test(a_dark_picture_that_spreads_to_its_top_is_srgb)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -11,19 +11,30 @@
 /* Values that lie below this are taken to run from 0 to 1. */
 #define UNIT_RANGE_LIMIT 2
 
-/* This share of the cells may be glints, which say nothing of the rest. */
+/* These shares of the cells may be glints, or clouds and snow, which say nothing of the rest. */
 #define GLINT_SHARE 0.02
+#define CLOUD_SHARE 0.67
 
-/* A picture fills some number of bits if its brightest value is this near their greatest, and more
- * than its glints are this bright. */
+/* Over ground as dark as the first, values up to the second are still reflectance. */
+#define MAX_CLOUDED_GROUND 5000
+#define MAX_CLOUD 32767
+
+/* As fractions of the greatest value of some number of bits. A picture fills them if its brightest
+ * value is above the first, and its ground is not dark or it has mid-tones. */
 #define FILLED_PEAK 0.98
-#define FILLED_BULK 0.25
+#define DARKEST_MID_TONE 0.25
+#define BRIGHTEST_MID_TONE 0.75
 #define MIN_BITS 10
 #define MAX_BITS 16
 
+/* Clouds can be as bright as the top of more bits than this by chance. */
+#define MAX_BITS_BELOW_CLOUDS 12
+
 typedef struct brightness {
     double peak;
-    double bulk; /* the brightest that is not a glint */
+    double bulk;        /* the brightest that is not a glint */
+    double ground;      /* the brightest that cannot be a cloud */
+    bool has_mid_tones; /* more of them than there may be glints */
 } brightness;
 
 static int brighter_first(const void *a, const void *b) {
@@ -34,46 +45,77 @@ static GDALRasterBandH band_of(const raster *r, GDALDatasetH dataset, int channe
     return gdal.GDALGetRasterBand(dataset, r->colours.bands[channel]);
 }
 
+/* The greatest value of the fewest bits that hold this one. */
+static double top_of_bits(double value) {
+    return exp2(ceil(log2(greater(value, 1) + 1))) - 1;
+}
+
+static bool has_mid_tones(const band_sample *sample, double white) {
+    size_t count = 0;
+    for (size_t k = 0; k < sample->count; k++)
+        count += sample->values[k] >= DARKEST_MID_TONE * white &&
+                 sample->values[k] <= BRIGHTEST_MID_TONE * white;
+    return (double)count > GLINT_SHARE * (double)sample->count;
+}
+
 /* Of the values in the brightest band, as they are stored. */
 static trl_status measure(const raster *r, GDALDatasetH dataset, brightness *found,
                           trl_error *error) {
     *found = (brightness){0};
     int channels = r->colours.bands[0] == r->colours.bands[1] ? 1 : 3;
     double nodata = r->has_nodata ? r->nodata : 0;
-    for (int channel = 0; channel < channels; channel++) {
-        band_sample sample;
-        TRY(sample_band(&r->host, band_of(r, dataset, channel), nodata, SAMPLE_ALL_OVER, &sample,
-                        error));
-        sort(sample.values, sample.count, sizeof *sample.values, brighter_first);
-        if (sample.count) {
-            size_t glints = (size_t)(GLINT_SHARE * (double)sample.count);
-            found->peak = greater(found->peak, sample.values[0]);
-            found->bulk = greater(found->bulk, sample.values[glints]);
-        }
-        host_free(&r->host, sample.values);
+    band_sample samples[3] = {0};
+    trl_status status = TRL_OK;
+    for (int channel = 0; channel < channels && status == TRL_OK; channel++) {
+        band_sample *sample = &samples[channel];
+        status = sample_band(&r->host, band_of(r, dataset, channel), nodata, SAMPLE_ALL_OVER,
+                             sample, error);
+        if (!sample->count)
+            continue;
+        sort(sample->values, sample->count, sizeof *sample->values, brighter_first);
+        size_t glints = (size_t)(GLINT_SHARE * (double)sample->count);
+        size_t clouds = (size_t)(CLOUD_SHARE * (double)sample->count);
+        found->peak = greater(found->peak, sample->values[0]);
+        found->bulk = greater(found->bulk, sample->values[glints]);
+        found->ground = greater(found->ground, sample->values[clouds]);
     }
-    return TRL_OK;
+    for (int channel = 0; channel < channels; channel++) {
+        found->has_mid_tones |= has_mid_tones(&samples[channel], top_of_bits(found->peak));
+        host_free(&r->host, samples[channel].values);
+    }
+    return status;
+}
+
+static bool is_in_unit_range(const brightness *seen, double black, double white) {
+    double span = white - black;
+    return (seen->bulk - black) / span < UNIT_RANGE_LIMIT || (seen->ground - black) / span < 1;
+}
+
+static bool fills_its_bits(const brightness *seen) {
+    double top = top_of_bits(seen->peak);
+    double bits = log2(top + 1);
+    bool must_clip = bits > MAX_BITS_BELOW_CLOUDS && top <= MAX_CLOUD;
+    bool reaches_top = seen->peak >= (must_clip ? top : FILLED_PEAK * top);
+    return bits >= MIN_BITS && bits <= MAX_BITS && reaches_top &&
+           (seen->has_mid_tones || seen->ground >= DARKEST_MID_TONE * top);
 }
 
 /* For values with no scale. It sets `linear` too. */
 static double judge_white(raster *r, const brightness *seen) {
-    if (gdal.GDALDataTypeIsFloating(r->type) && seen->bulk < UNIT_RANGE_LIMIT) {
+    if (gdal.GDALDataTypeIsFloating(r->type) && is_in_unit_range(seen, 0, 1)) {
         r->colours.linear = true;
         return 1;
     }
     if (seen->bulk <= UINT8_MAX)
         return UINT8_MAX;
-    for (int bits = MIN_BITS; bits <= MAX_BITS; bits++) {
-        double greatest = exp2(bits) - 1;
-        if (seen->peak <= greatest && seen->peak >= FILLED_PEAK * greatest &&
-            seen->bulk >= FILLED_BULK * greatest)
-            return greatest;
-    }
-    if (seen->bulk <= MAX_REFLECTANCE) {
+    if (fills_its_bits(seen))
+        return top_of_bits(seen->peak);
+    bool is_clouded = seen->ground <= MAX_CLOUDED_GROUND && seen->bulk <= MAX_CLOUD;
+    if (seen->bulk <= MAX_REFLECTANCE || is_clouded) {
         r->colours.linear = true;
         return REFLECTANCE_WHITE;
     }
-    return exp2(ceil(log2(seen->bulk + 1))) - 1;
+    return top_of_bits(seen->bulk);
 }
 
 /* Whether the file's type, or its stated bits, say what white is. */
@@ -109,9 +151,9 @@ static trl_status check_scaled_white(raster *r, GDALDatasetH dataset, trl_error 
     colour_bands *colours = &r->colours;
     brightness seen;
     TRY(measure(r, dataset, &seen, error));
-    double light = (seen.bulk - colours->black[0]) / (colours->white[0] - colours->black[0]);
-    if (light < UNIT_RANGE_LIMIT)
+    if (is_in_unit_range(&seen, colours->black[0], colours->white[0]))
         return TRL_OK;
+    double light = (seen.bulk - colours->black[0]) / (colours->white[0] - colours->black[0]);
     for (int channel = 0; channel < 3; channel++)
         colours->white[channel] = mix(colours->black[channel], colours->white[channel], light);
     raster_note(r, TRL_LOG_NOTE,
