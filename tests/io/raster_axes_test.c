@@ -215,6 +215,21 @@ TEST(xyz_points_that_are_no_grid_are_refused) {
     scratch_refused("'elevation': ['a.xyz']", "it has two heights at 0, 0");
 }
 
+TEST(the_likeliest_variable_is_the_ground) {
+    const variable files[][4] = {
+        {{"topg", 1, {"standard_name", "bedrock_altitude"}},
+         {"usurf", 2, {"standard_name", "surface_altitude"}}},
+        {{"usurf", 2, {"standard_name", "surface_altitude"}},
+         {"bed", 1, {"standard_name", "bedrock_altitude"}}},
+        {{"z", 80, {"standard_name", "geopotential"}}, {"orog", 1, {NULL}}},
+        {{"lon_rho", 2, {NULL}}, {"angle", 0, {NULL}}, {"h", 1, {NULL}}},
+        {{"nav_lat", 2, {NULL}}, {"zs", 1, {NULL}}, {"h", 0, {NULL}}}};
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        write_netcdf(lat, lon, false, files[k], NULL);
+        NEAR(at_middle("'a.nc'"), 655, 0.001);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_may_be_in_either_order_run_either_way_and_be_uneven),
@@ -224,6 +239,7 @@ int main(void) {
         cmocka_unit_test(a_variable_is_chosen_by_its_standard_name_or_by_the_key),
         cmocka_unit_test(depths_point_down),
         cmocka_unit_test(xyz_points_may_come_in_any_order_and_their_columns_too),
-        cmocka_unit_test(xyz_points_that_are_no_grid_are_refused)};
+        cmocka_unit_test(xyz_points_that_are_no_grid_are_refused),
+        cmocka_unit_test(the_likeliest_variable_is_the_ground)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

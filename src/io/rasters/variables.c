@@ -49,19 +49,57 @@ static const struct {
               {.standard_name = "depth"}};
 #define UNLIKELY COUNT_OF(likely)
 
-static size_t rank_of(const variable *v) {
+/* The first of these names that a file has, or else its first variable, is its plain choice. That
+ * stands if its standard name is one of the ground's, so a stored scene keeps its variable. */
+static const char *const plain_names[] = {"elevation", "z",       "height", "topo", "dem",
+                                          "altitude",  "surface", "bed",    "band1"};
+static const char *const ground_names[] = {"surface_altitude", "ground_level_altitude",
+                                           "height_above_",    "bedrock_altitude",
+                                           "sea_floor_depth",  "altitude"};
+
+static bool has_standard_name(const variable *v, const char *beginning) {
     /* Such as "surface_altitude standard_error". */
     bool has_modifier = strchr(v->label, ' ') != NULL;
+    /* With no standard name, the label is the name. */
+    return !has_modifier && strcmp(v->label, v->name) != 0 && starts_with(v->label, beginning);
+}
+
+static bool is_ground(const variable *v) {
+    for (size_t k = 0; k < COUNT_OF(ground_names); k++)
+        if (has_standard_name(v, ground_names[k]))
+            return true;
+    return false;
+}
+
+static size_t plain_rank_of(const variable *v) {
+    size_t rank = 0;
+    while (rank < COUNT_OF(plain_names) && strcasecmp(v->name, plain_names[rank]) != 0)
+        rank++;
+    return rank;
+}
+
+/* Such as lon_rho, nav_lat or XLONG_M. */
+static bool is_coordinate(const variable *v) {
+    char words[2 * MAX_NAME_SIZE];
+    snprintf(words, sizeof words, "%.200s_%s", v->name, v->label);
+    char *rest = NULL;
+    for (char *word = strtok_r(words, "_", &rest); word; word = strtok_r(NULL, "_", &rest))
+        if (is_word_of("lat lon lats lons latitude longitude Latitude Longitude LAT LON XLAT XLONG",
+                       word, strlen(word)))
+            return true;
+    return false;
+}
+
+static size_t rank_of(const variable *v) {
+    /* Whatever it is called, it may be that of a pressure level. */
+    bool may_be_aloft = has_standard_name(v, "geopotential");
     for (size_t rank = 0; rank < UNLIKELY; rank++) {
-        if (likely[rank].name && strcasecmp(v->name, likely[rank].name) == 0)
+        if (likely[rank].name && !may_be_aloft && strcasecmp(v->name, likely[rank].name) == 0)
             return rank;
-        const char *standard_name = likely[rank].standard_name;
-        /* With no standard name, the label is the name. */
-        if (standard_name && !has_modifier && strcmp(v->label, v->name) != 0 &&
-            starts_with(v->label, standard_name))
+        if (likely[rank].standard_name && has_standard_name(v, likely[rank].standard_name))
             return rank;
     }
-    return UNLIKELY;
+    return is_coordinate(v) ? UNLIKELY + 1 : UNLIKELY;
 }
 
 /* `item` is one of the list's. False unless it begins a variable. */
@@ -116,6 +154,16 @@ static trl_status check_only_variable(GDALDatasetH dataset, const char *wanted, 
     return TRL_OK;
 }
 
+/* The ocean model ROMS calls its sea floor h, which in other files is a thickness. */
+static bool is_roms_floor(const variable *v, char **items) {
+    if (strcmp(v->name, "h") != 0)
+        return false;
+    for (char **item = items; *item; item++)
+        if (strstr(*item, ":lon_rho") || strstr(*item, ":x_rho"))
+            return true;
+    return false;
+}
+
 trl_status raster_choose_variable(raster *r, const char *wanted, GDALDatasetH *dataset,
                                   trl_error *error) {
     bool has_bands = gdal.GDALGetRasterCount(*dataset) > 0;
@@ -127,6 +175,8 @@ trl_status raster_choose_variable(raster *r, const char *wanted, GDALDatasetH *d
 
     variable best = {0};
     size_t best_rank = SIZE_MAX;
+    variable plain = {0};
+    size_t plain_rank = SIZE_MAX;
     char list[MAX_LIST_SIZE] = "";
     for (char **item = items; *item; item++) {
         variable v;
@@ -134,6 +184,12 @@ trl_status raster_choose_variable(raster *r, const char *wanted, GDALDatasetH *d
             continue;
         add_to_list(list, v.path);
         size_t rank = wanted ? rank_by_key(&v, wanted) : rank_of(&v);
+        if (!wanted && is_roms_floor(&v, items))
+            rank = UNLIKELY - 1;
+        if (plain_rank_of(&v) < plain_rank) {
+            plain = v;
+            plain_rank = plain_rank_of(&v);
+        }
         if (rank < best_rank) {
             best = v;
             best_rank = rank;
@@ -144,7 +200,9 @@ trl_status raster_choose_variable(raster *r, const char *wanted, GDALDatasetH *d
                     list);
     if (!best.open_name)
         return TRL_OK;
-    bool is_blind_guess = best_rank == UNLIKELY && r->use == TRL_USE_ELEVATION;
+    if (!wanted && plain.open_name && is_ground(&plain))
+        best = plain;
+    bool is_blind_guess = best_rank >= UNLIKELY && r->use == TRL_USE_ELEVATION;
     if (!wanted)
         raster_note(r, is_blind_guess ? TRL_LOG_WARNING : TRL_LOG_NOTE,
                     "it holds several rasters (%s), and %s is assumed; set \"variable\" in a scene "
