@@ -1,6 +1,8 @@
 /* The axes and variables of netCDF files, and XYZ files in any order. */
 #include "support/scratch.h"
 
+#include <gdal_utils.h>
+
 #define MAX_CELLS 40
 #define LOG (scratch_heard.log)
 
@@ -230,6 +232,15 @@ TEST(the_likeliest_variable_is_the_ground) {
     }
 }
 
+TEST(a_mosaic_of_a_variable_of_depths_points_down) {
+    write_netcdf(lat, lon, false,
+                 (variable[]){{"mask", 0, {NULL}}, {"d", 1, {"positive", "down"}}, {0}}, NULL);
+    scratch_run("mkdir sea && cp a.nc sea/b.nc");
+    GDALClose(
+        GDALBuildVRT("sea/a.vrt", 1, NULL, (const char *[]){"NETCDF:\"sea/b.nc\":d"}, NULL, NULL));
+    NEAR(at_middle("{'file': 'sea/a.vrt', 'crs': 'EPSG:4326'}"), -655, 0.001);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_may_be_in_either_order_run_either_way_and_be_uneven),
@@ -240,6 +251,7 @@ int main(void) {
         cmocka_unit_test(depths_point_down),
         cmocka_unit_test(xyz_points_may_come_in_any_order_and_their_columns_too),
         cmocka_unit_test(xyz_points_that_are_no_grid_are_refused),
-        cmocka_unit_test(the_likeliest_variable_is_the_ground)};
+        cmocka_unit_test(the_likeliest_variable_is_the_ground),
+        cmocka_unit_test(a_mosaic_of_a_variable_of_depths_points_down)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

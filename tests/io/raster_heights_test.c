@@ -252,6 +252,21 @@ TEST(most_cells_decide_which_way_depths_point) {
     }
 }
 
+TEST(a_mosaic_of_mosaics_has_that_unit_and_mixed_units_draw_a_warning) {
+    scratch_run("mkdir tiles");
+    write_plain("tiles/feet.tif", 1000, (fixture){.unit = "ft"});
+    GDALClose(
+        GDALBuildVRT("tiles/inner.vrt", 1, NULL, (const char *[]){"tiles/feet.tif"}, NULL, NULL));
+    GDALClose(GDALBuildVRT("outer.vrt", 1, NULL, (const char *[]){"tiles/inner.vrt"}, NULL, NULL));
+    NEAR(at_origin("'outer.vrt'"), 304.8, 1e-6);
+    DOES_NOT_SAY(LOG, "warning");
+    write_plain("metres.tif", 1000, (fixture){.unit = "m"});
+    GDALClose(GDALBuildVRT("mixed.vrt", 2, NULL, (const char *[]){"metres.tif", "tiles/feet.tif"},
+                           NULL, NULL));
+    at_origin("'mixed.vrt'");
+    SAYS(LOG, "warning: mixed.vrt: its members differ in their unit: all are read in m");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(radii_become_heights),
@@ -265,6 +280,7 @@ int main(void) {
         cmocka_unit_test(colours_are_decoded_before_they_are_blended),
         cmocka_unit_test(exr_files_are_heightmaps),
         cmocka_unit_test(a_wide_plain_is_not_radii_in_km),
-        cmocka_unit_test(most_cells_decide_which_way_depths_point)};
+        cmocka_unit_test(most_cells_decide_which_way_depths_point),
+        cmocka_unit_test(a_mosaic_of_mosaics_has_that_unit_and_mixed_units_draw_a_warning)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -1,6 +1,8 @@
 /* However imagery is stored, the same scene comes out in the same colours. */
 #include "support/scratch.h"
 
+#include <gdal_utils.h>
+
 #define SIDE 32
 #define CORNER 3 /* cells a side */
 #define LOG (scratch_heard.log)
@@ -60,7 +62,7 @@ static picture wood_stored_as(GDALDataType type, double scale, double offset) {
 static uint8_t check_pixel(trl_raster_desc desc, const uint8_t wanted[4]) {
     desc.struct_size = sizeof desc;
     desc.host = scratch_host();
-    desc.file = "a.tif";
+    desc.file = desc.file ? desc.file : "a.tif";
     desc.use = TRL_USE_IMAGERY;
     trl_source source = TRL_INIT(trl_source);
     OK(trl_raster_open(&desc, &source, &error));
@@ -204,6 +206,21 @@ TEST(a_dark_picture_that_spreads_to_its_top_is_srgb) {
     }
 }
 
+TEST(a_mosaic_has_the_bands_of_its_members) {
+    write_picture((picture){GDT_Byte, 3, {44, 69, 48}, .descriptions = {"blue", "green", "red"}});
+    char *orders[][7] = {{NULL}, {"-b", "3", "-b", "2", "-b", "1"}};
+    for (size_t k = 0; k < COUNT_OF(orders); k++) {
+        GDALBuildVRTOptions *options = GDALBuildVRTOptionsNew(orders[k], NULL);
+        GDALDatasetH mosaic =
+            GDALBuildVRT("a.vrt", 1, NULL, (const char *[]){"a.tif"}, options, NULL);
+        for (int band = 1; band <= 3; band++)
+            GDALSetRasterColorInterpretation(GDALGetRasterBand(mosaic, band), GCI_Undefined);
+        GDALClose(mosaic);
+        GDALBuildVRTOptionsFree(options);
+        check_pixel((trl_raster_desc){.file = "a.vrt"}, wood_pixel);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scale_and_offset_give_reflectance),
@@ -213,6 +230,7 @@ int main(void) {
         cmocka_unit_test(infrared_is_not_alpha),
         cmocka_unit_test(nan_and_collars_are_voids),
         cmocka_unit_test(clouds_do_not_move_white),
-        cmocka_unit_test(a_dark_picture_that_spreads_to_its_top_is_srgb)};
+        cmocka_unit_test(a_dark_picture_that_spreads_to_its_top_is_srgb),
+        cmocka_unit_test(a_mosaic_has_the_bands_of_its_members)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -7,6 +7,7 @@
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
+#include <cpl_minixml.h>
 #include <cpl_string.h>
 #include <cpl_vsi.h>
 #include <gdal.h>
@@ -15,6 +16,7 @@
 /* clang-format off */
 #define GDAL_FUNCTIONS(F) \
     F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLCalloc) F(CPLError) F(CPLEscapeString) \
+    F(CPLDestroyXMLNode) F(CPLGetXMLValue) F(CPLParseXMLString) F(CPLsnprintf) \
     F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLGetPath) F(CPLGetSymbol) \
     F(CPLHTTPPopFetchCallback) F(CPLHTTPPushFetchCallback) F(CPLPopErrorHandler) \
     F(CPLPushErrorHandlerEx) F(CPLSetThreadLocalConfigOption) F(CPLStrtod) F(CSLAddString) \

@@ -53,14 +53,16 @@ static bool has_sentinel_numbers(GDALDatasetH dataset) {
            (sixth && is_described(dataset, sixth, "sr"));
 }
 
-static void choose_colours(raster *r, GDALDatasetH dataset) {
+/* `described` has the descriptions of the dataset's bands. */
+static void choose_colours(raster *r, GDALDatasetH dataset, GDALDatasetH described) {
     static const char *const names[] = {"red r", "green g", "blue b"};
     static const char *const numbers[] = {"b4 b04", "b3 b03", "b2 b02"};
     int *bands = r->colours.bands;
     int count = gdal.GDALGetRasterCount(dataset);
-    if (count < 3 || choose_described(dataset, names, bands))
+    if (count < 3 || choose_described(described, names, bands))
         return;
-    bool by_numbers = has_sentinel_numbers(dataset) && choose_described(dataset, numbers, bands);
+    bool by_numbers =
+        has_sentinel_numbers(described) && choose_described(described, numbers, bands);
     bool is_tagged = gdal.GDALGetRasterColorInterpretation(
                          gdal.GDALGetRasterBand(dataset, bands[0])) == GCI_RedBand;
     if (by_numbers ? bands[0] != 1 : count > 3 && !is_tagged)
@@ -107,7 +109,8 @@ static trl_status looks_like_light(const raster *r, GDALRasterBandH band, sample
 }
 
 /* A fourth band of bytes is tagged as alpha unless its writer says otherwise. */
-static trl_status check_alpha(raster *r, GDALDatasetH dataset, trl_error *error) {
+static trl_status check_alpha(raster *r, GDALDatasetH dataset, GDALDatasetH described,
+                              trl_error *error) {
     const int fourth = 4;
     if (gdal.GDALGetRasterCount(dataset) != fourth)
         return TRL_OK;
@@ -115,10 +118,10 @@ static trl_status check_alpha(raster *r, GDALDatasetH dataset, trl_error *error)
         r->colours.alpha_band = fourth;
     bool is_mask = gdal.GDALGetMaskFlags(gdal.GDALGetRasterBand(dataset, 1)) & GMF_ALPHA;
     if (!is_mask || is_word_of("PNG WEBP TGA BMP GPKG", r->format, strlen(r->format)) ||
-        is_described(dataset, fourth, "alpha"))
+        is_described(described, fourth, "alpha"))
         return TRL_OK;
     GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, fourth);
-    if (is_described(dataset, fourth, "nir ir infrared infra b8 b08 red green blue")) {
+    if (is_described(described, fourth, "nir ir infrared infra b8 b08 red green blue")) {
         r->colours.ignores_own_alpha = true;
         return TRL_OK;
     }
@@ -165,6 +168,13 @@ trl_status raster_choose_bands(raster *r, const trl_raster_desc *desc, GDALDatas
         r->colours.nodata = *desc->nodata;
     if (desc->bands[0] || desc->bands[1] || desc->bands[2] || desc->bands[ALPHA])
         return take_given_bands(r, desc->bands, dataset, error);
-    choose_colours(r, dataset);
-    return check_alpha(r, dataset, error);
+    bool asks_member = gdal.GDALGetRasterCount(dataset) >= 3 &&
+                       !*gdal.GDALGetDescription(gdal.GDALGetRasterBand(dataset, 1));
+    GDALDatasetH member = asks_member ? raster_open_member(r, dataset, 0) : NULL;
+    GDALDatasetH described = member ? member : dataset;
+    choose_colours(r, dataset, described);
+    trl_status status = check_alpha(r, dataset, described, error);
+    if (member)
+        gdal.GDALClose(member);
+    return status;
 }

@@ -1,4 +1,5 @@
 /* From a raster's name to one of GDAL's datasets, or to the reason why there is none. */
+#include "base/maths.h"
 #include "io/common/text.h"
 #include "io/rasters/steps.h"
 
@@ -49,17 +50,31 @@ static bool is_member(const raster *r, const char *file) {
     return !starts_with(file, r->name) && !is_remote(file) && path_exists(file);
 }
 
+static void keep_asked_members(raster *r, char **files) {
+    while (*files && !is_member(r, *files))
+        files++;
+    size_t count = 0;
+    while (files[count])
+        count++;
+    size_t asked = MIN(count, ASKED_MEMBERS);
+    for (size_t k = 0; k < asked; k++) {
+        const char *file = files[k ? k * (count - 1) / (asked - 1) : 0];
+        if (is_member(r, file))
+            snprintf(r->members[k], sizeof r->members[k], "%s", file);
+    }
+}
+
 static trl_status check_members(raster *r, GDALDatasetH mosaic, trl_error *error) {
     char **files = gdal.GDALGetFileList(mosaic);
     trl_status status = TRL_OK;
     for (char **file = files; file && *file && status == TRL_OK; file++) {
         if (r->allow_network && is_remote(*file))
             r->remote = true;
-        if (!*r->first_member && is_member(r, *file))
-            snprintf(r->first_member, sizeof r->first_member, "%s", *file);
         if (member_is_truncated(*file))
             status = FAIL(error, TRL_ERROR_FORMAT, "its member %s is truncated", *file);
     }
+    if (files)
+        keep_asked_members(r, files);
     gdal.CSLDestroy(files);
     return status;
 }

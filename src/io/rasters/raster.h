@@ -15,6 +15,9 @@
  * one of its own. */
 #define MAX_HANDLES 8
 
+/* A mosaic's first, middle and last. */
+#define ASKED_MEMBERS 3
+
 #define MAX_MENTIONS 16
 #define UNIT_NAME_SIZE 48
 
@@ -55,7 +58,7 @@ typedef struct raster {
     char name[PATH_SIZE];
     char open_name[3 * PATH_SIZE]; /* what GDAL is given, which may be the text of a VRT */
     char decoded_name[64];         /* a TIFF in memory that GDAL is given instead; or empty */
-    char first_member[PATH_SIZE];  /* of a mosaic, if that is a local file; or empty */
+    char members[ASKED_MEMBERS][PATH_SIZE]; /* of a mosaic; empty unless it is a local file */
     char format[64];
     bool remote;                  /* it, or a member of its mosaic, is not a local file */
     char pyramid_file[PATH_SIZE]; /* where the world may keep its coarser levels */

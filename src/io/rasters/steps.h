@@ -35,6 +35,12 @@ trl_status raster_find(raster *r, const trl_raster_desc *desc, gdal_scope *scope
 /* Opens `open_name` once more, with these of GDAL's flags, or gives NULL. */
 GDALDatasetH raster_open_dataset(const raster *r, unsigned flags);
 
+/* members.c */
+
+/* Opens one of `members`, from 0, or the first member of that if it is a mosaic too. NULL unless
+ * there is one whose bands, and their values, are the mosaic's. */
+GDALDatasetH raster_open_member(const raster *r, GDALDatasetH mosaic, int which);
+
 /* identify.c */
 
 /* Fails, saying what a local file is that GDAL did not open. */

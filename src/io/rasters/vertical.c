@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-/* How much of a PDS label or a VRT is searched. */
+/* How much of a label is searched. */
 #define SEARCHED_BYTES 32768
 
 /* Wide enough for the two kinds of foot. */
@@ -38,6 +38,11 @@ static void read_pds_unit(const char *name, vertical *found) {
         else if (in_image && strcmp(key, "UNIT") == 0 && metres_in_height(value) > 0)
             take_named_unit(found, value);
     }
+}
+
+static void read_label(GDALDatasetH dataset, vertical *found) {
+    if (strcmp(dataset_format(dataset), "PDS") == 0)
+        read_pds_unit(gdal.GDALGetDescription(dataset), found);
 }
 
 static bool mentions_depth(const char *name) {
@@ -83,34 +88,52 @@ static void read_system(const raster *r, OGRSpatialReferenceH system, vertical *
         found->direction = POINTS_DOWN;
 }
 
-/* Whether a VRT gives its members' values as they are. */
-static bool is_plain_mosaic(const char *name) {
-    static const char *const changes[] = {"subClass", "ScaleRatio", "<LUT", "<Exponent"};
-    char text[SEARCHED_BYTES];
-    file_start(name, text, sizeof text);
-    for (size_t k = 0; k < COUNT_OF(changes); k++)
-        if (strstr(text, changes[k]))
-            return false;
-    return true;
+/* A BAG names a system of depths, but its band of this name points up. */
+static bool is_named_elevation(GDALRasterBandH band) {
+    return strcasecmp(gdal.GDALGetDescription(band), "elevation") == 0;
 }
 
-/* gdalbuildvrt drops the unit and the metadata of bands, so the first member is asked. */
-static void read_first_member(const raster *r, GDALDatasetH mosaic, vertical *found) {
-    if (!*r->first_member || !is_plain_mosaic(r->name))
-        return;
-    GDALDatasetH member = gdal.GDALOpenEx(r->first_member, GDAL_OF_RASTER, NULL, NULL, NULL);
+/* False if it cannot be asked. */
+static bool read_member(const raster *r, GDALDatasetH mosaic, int which, vertical *found) {
+    GDALDatasetH member = raster_open_member(r, mosaic, which);
     if (!member)
-        return;
-    if (gdal.GDALGetRasterCount(member) == gdal.GDALGetRasterCount(mosaic)) {
-        GDALRasterBandH band = gdal.GDALGetRasterBand(member, r->band);
-        double scale = gdal.GDALGetRasterScale(gdal.GDALGetRasterBand(mosaic, r->band), NULL);
-        if (fabs(gdal.GDALGetRasterScale(band, NULL) / scale - 1) < SAME_UNIT_TOLERANCE) {
-            read_band_metadata(band, found);
-            if (strcmp(dataset_format(member), "PDS") == 0)
-                read_pds_unit(r->first_member, found);
-        }
+        return false;
+    GDALRasterBandH band = gdal.GDALGetRasterBand(member, r->band);
+    double scale = gdal.GDALGetRasterScale(gdal.GDALGetRasterBand(mosaic, r->band), NULL);
+    bool has_same_scale =
+        fabs(gdal.GDALGetRasterScale(band, NULL) / scale - 1) < SAME_UNIT_TOLERANCE;
+    if (has_same_scale) {
+        read_band_metadata(band, found);
+        read_label(member, found);
+        if (is_named_elevation(band))
+            found->direction = POINTS_UP;
     }
     gdal.GDALClose(member);
+    return has_same_scale;
+}
+
+static double metres_or_assumed(const vertical *stated) {
+    return stated->metres > 0 ? stated->metres : 1;
+}
+
+static void read_members(const raster *r, GDALDatasetH mosaic, vertical *found) {
+    bool has_own_unit = *found->unit;
+    if (has_own_unit && found->direction != POINTS_DOWN)
+        return;
+    if (!read_member(r, mosaic, 0, found) || has_own_unit)
+        return;
+    for (int which = 1; which < ASKED_MEMBERS; which++) {
+        vertical other = {0};
+        if (read_member(r, mosaic, which, &other) &&
+            fabs(metres_or_assumed(&other) / metres_or_assumed(found) - 1) > SAME_UNIT_TOLERANCE) {
+            raster_note(r, TRL_LOG_WARNING,
+                        "its members differ in their unit: all are read in %s, but %s is in %s; "
+                        "list them apart in a scene file",
+                        *found->unit ? found->unit : "m", r->members[which],
+                        *other.unit ? other.unit : "no named unit");
+            return;
+        }
+    }
 }
 
 trl_status raster_read_vertical(const raster *r, const trl_raster_desc *desc, GDALDatasetH dataset,
@@ -118,8 +141,7 @@ trl_status raster_read_vertical(const raster *r, const trl_raster_desc *desc, GD
     *found = (vertical){.direction = r->named_as_depths ? NAMED_AS_DEPTH : POINTS_UP};
     GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->band);
     read_band_metadata(band, found);
-    if (strcmp(r->format, "PDS") == 0)
-        read_pds_unit(r->name, found);
+    read_label(dataset, found);
     /* A key settles the unit, so nothing can be at odds with it. */
     if (desc->unit)
         found->metres = 0;
@@ -133,10 +155,8 @@ trl_status raster_read_vertical(const raster *r, const trl_raster_desc *desc, GD
     }
     if (system)
         gdal.OSRRelease(system);
-    if (!*found->unit)
-        read_first_member(r, dataset, found);
-    /* A BAG names a system of depths, but its band of this name points up. */
-    if (strcasecmp(gdal.GDALGetDescription(band), "elevation") == 0)
+    read_members(r, dataset, found);
+    if (is_named_elevation(band))
         found->direction = POINTS_UP;
     return status;
 }
