@@ -14,13 +14,14 @@ static const uint8_t wood_pixel[4] = {48, 69, 44, 255};
 typedef struct picture {
     GDALDataType type;
     int bands;
-    double values[5]; /* of each band */
+    double values[6]; /* of each band */
     double corner;    /* of every band there, unless it is 0 and `has_collar` is false */
     bool has_collar;
     double last_slope; /* of the last band, for each row */
     double cloud;      /* of every band in the southern half, unless it is 0 */
     double scale, offset;
-    const char *descriptions[5];
+    const char *descriptions[6];
+    bool last_is_alpha;
 } picture;
 
 static void write_picture(picture p) {
@@ -45,6 +46,8 @@ static void write_picture(picture p) {
             GDALSetRasterScale(band, p.scale);
             GDALSetRasterOffset(band, p.offset);
         }
+        if (p.last_is_alpha && b == p.bands - 1)
+            GDALSetRasterColorInterpretation(band, GCI_AlphaBand);
         if (p.descriptions[b])
             GDALSetDescription(band, p.descriptions[b]);
     }
@@ -127,6 +130,11 @@ TEST(bands_are_found_by_their_descriptions_or_by_the_key) {
          5,
          {9, 9, 44, 69, 48},
          .descriptions = {"Red edge", "near infra-red", "Blue", "Green", "Band 5 (Red)"}},
+        {GDT_Byte,
+         6,
+         {44, 69, 48, 9, 9, 9},
+         .descriptions = {"SR_B1", "SR_B2", "SR_B3", "SR_B4", "SR_B5", "SR_B7"}},
+        {GDT_Byte, 4, {44, 9, 69, 48}, .descriptions = {"blue", "green_i", "green", "red"}},
         {GDT_Byte, 4, {44, 69, 48, 9}, .descriptions = {"B02", "B03", "B04", "B08"}},
         {GDT_Byte, 5, {48, 69, 44, 9, 9}, .descriptions = {"b1", "b2", "b3", "b4", "b5"}}};
     for (size_t k = 0; k < COUNT_OF(pictures); k++) {
@@ -149,6 +157,10 @@ TEST(infrared_is_not_alpha) {
     check_pixel((trl_raster_desc){.bands = {1, 2, 3}}, wood_pixel);
     DOES_NOT_SAY(LOG, "warning");
     check_pixel((trl_raster_desc){.bands = {1, 2, 3, 4}}, (uint8_t[]){48, 69, 44, 15});
+
+    /* It saturates in the last seven rows. */
+    write_picture((picture){GDT_Byte, 4, {48, 69, 44, 5}, .last_slope = 10});
+    check_wood();
 
     write_picture((picture){GDT_Byte, 4, {48, 69, 44, 255}, .has_collar = true});
     assert_int_equal(check_wood(), 0);
@@ -221,6 +233,18 @@ TEST(a_mosaic_has_the_bands_of_its_members) {
     }
 }
 
+TEST(a_fifth_band_may_be_alpha) {
+    static const double opaque[] = {255, 65535};
+    for (size_t k = 0; k < COUNT_OF(opaque); k++) {
+        write_picture((picture){GDT_UInt16,
+                                5,
+                                {300, 600, 250, 3000, opaque[k]},
+                                .has_collar = true,
+                                .last_is_alpha = true});
+        assert_int_equal(check_wood(), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scale_and_offset_give_reflectance),
@@ -231,6 +255,7 @@ int main(void) {
         cmocka_unit_test(nan_and_collars_are_voids),
         cmocka_unit_test(clouds_do_not_move_white),
         cmocka_unit_test(a_dark_picture_that_spreads_to_its_top_is_srgb),
-        cmocka_unit_test(a_mosaic_has_the_bands_of_its_members)};
+        cmocka_unit_test(a_mosaic_has_the_bands_of_its_members),
+        cmocka_unit_test(a_fifth_band_may_be_alpha)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

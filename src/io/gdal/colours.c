@@ -122,12 +122,13 @@ static bool read_bytes(GDALDatasetH dataset, const colour_bands *how, const trl_
     return true;
 }
 
-static bool apply_alpha_band(const trl_host *host, GDALRasterBandH band, const trl_window *window,
-                             uint8_t *pixels) {
+static bool apply_alpha_band(const trl_host *host, GDALDatasetH dataset, const colour_bands *how,
+                             const trl_window *window, uint8_t *pixels) {
+    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, how->alpha_band);
     size_t count = window_cells(window);
     float *values = gdal_buffer(host, count, sizeof *values);
     bool read = values && read_band(band, window, GDT_Float32, values, sizeof *values);
-    float opaque = (float)band_full_scale(band);
+    float opaque = (float)(how->opaque > 0 ? how->opaque : band_full_scale(band));
     for (size_t k = 0; k < count && read; k++) {
         uint8_t *alpha = &pixels[CELL_BYTES * k + ALPHA];
         *alpha = MIN(*alpha, byte_from_unit(values[k] / opaque));
@@ -192,6 +193,5 @@ bool read_colours(const trl_host *host, GDALDatasetH dataset, const colour_bands
         return false;
     if (how->has_palette)
         apply_palette(how, window_cells(window), pixels);
-    return !how->alpha_band ||
-           apply_alpha_band(host, gdal.GDALGetRasterBand(dataset, how->alpha_band), window, pixels);
+    return !how->alpha_band || apply_alpha_band(host, dataset, how, window, pixels);
 }

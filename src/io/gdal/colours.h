@@ -12,6 +12,7 @@ typedef struct colour_bands {
     int bands[3];              /* those of red, green and blue, counted from 1 */
     double black[3], white[3]; /* the stored values of no light, and of full brightness */
     int alpha_band;            /* or 0 */
+    double opaque;             /* in that band; 0 for the greatest value of its type */
     bool ignores_own_alpha;    /* the band that the file tags as alpha is not its mask */
     double nodata;             /* takes the place of the file's, unless it is NaN */
     bool linear;               /* the values are linear light, not sRGB */

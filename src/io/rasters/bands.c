@@ -8,8 +8,12 @@
 
 #define MAX_DESCRIPTION_SIZE 128
 
-/* A band tagged as alpha is something else if less than this share of what it shows is opaque. */
+/* A band tagged as alpha is something else if less than the first share of what it shows is opaque;
+ * or less than the second, and it hides nothing. One block with the third settles that it is alpha.
+ */
 #define MIN_OPAQUE_SHARE 0.05
+#define MIN_OPAQUE_SHARE_IF_NEVER_CLEAR 0.5
+#define SURE_OPAQUE_SHARE 0.9
 
 /* Whether a band's description has one of these words, in any case: "SR_B4 (Red)" has three. */
 static bool is_described(GDALDatasetH dataset, int band, const char *words) {
@@ -25,13 +29,19 @@ static bool is_described(GDALDatasetH dataset, int band, const char *words) {
     return false;
 }
 
-/* The first band with one of these words, or 0. */
+/* The band with one of these words and the least else, as "green" beats "green_i"; or 0. */
 static int band_described(GDALDatasetH dataset, const char *words) {
-    for (int band = 1; band <= gdal.GDALGetRasterCount(dataset); band++)
-        if (is_described(dataset, band, words) &&
-            !is_described(dataset, band, "edge infra near coastal deep ultra"))
-            return band;
-    return 0;
+    int best = 0;
+    size_t best_size = SIZE_MAX;
+    for (int band = 1; band <= gdal.GDALGetRasterCount(dataset); band++) {
+        size_t size = strlen(gdal.GDALGetDescription(gdal.GDALGetRasterBand(dataset, band)));
+        if (size < best_size && is_described(dataset, band, words) &&
+            !is_described(dataset, band, "edge infra near coastal deep ultra")) {
+            best = band;
+            best_size = size;
+        }
+    }
+    return best;
 }
 
 static bool choose_described(GDALDatasetH dataset, const char *const words[3], int bands[3]) {
@@ -53,16 +63,26 @@ static bool has_sentinel_numbers(GDALDatasetH dataset) {
            (sixth && is_described(dataset, sixth, "sr"));
 }
 
+/* Landsat 4, 5 and 7 begin at blue, and their sixth band is thermal, and often left out. */
+static bool has_early_landsat_numbers(GDALDatasetH dataset) {
+    int sixth = band_described(dataset, "b6");
+    return band_described(dataset, "b5") && band_described(dataset, "b7") &&
+           (!sixth || is_described(dataset, sixth, "st vcid"));
+}
+
 /* `described` has the descriptions of the dataset's bands. */
 static void choose_colours(raster *r, GDALDatasetH dataset, GDALDatasetH described) {
     static const char *const names[] = {"red r", "green g", "blue b"};
     static const char *const numbers[] = {"b4 b04", "b3 b03", "b2 b02"};
+    static const char *const early_numbers[] = {"b3", "b2", "b1"};
     int *bands = r->colours.bands;
     int count = gdal.GDALGetRasterCount(dataset);
     if (count < 3 || choose_described(described, names, bands))
         return;
     bool by_numbers =
         has_sentinel_numbers(described) && choose_described(described, numbers, bands);
+    if (!by_numbers && has_early_landsat_numbers(described))
+        by_numbers = choose_described(described, early_numbers, bands);
     bool is_tagged = gdal.GDALGetRasterColorInterpretation(
                          gdal.GDALGetRasterBand(dataset, bands[0])) == GCI_RedBand;
     if (by_numbers ? bands[0] != 1 : count > 3 && !is_tagged)
@@ -94,25 +114,47 @@ static trl_status take_given_bands(raster *r, const uint32_t given[4], GDALDatas
 static trl_status looks_like_light(const raster *r, GDALRasterBandH band, sample_effort effort,
                                    bool *found, trl_error *error) {
     band_sample sample;
-    TRY(sample_band(&r->host, band, 0, effort, &sample, error));
+    bool is_first_look = effort == SAMPLE_ONE_BLOCK;
+    TRY(sample_band(&r->host, band, is_first_look ? 0 : NAN, effort, &sample, error));
     double full_scale = band_full_scale(band);
+    size_t shown = 0;
     size_t opaque = 0;
+    float previous = 0;
     bool varies = false;
     for (size_t k = 0; k < sample.count; k++) {
-        opaque += sample.values[k] == full_scale || sample.values[k] == UINT8_MAX;
-        varies |= sample.values[k] != sample.values[0];
+        float value = sample.values[k];
+        if (value == 0)
+            continue;
+        opaque += value == full_scale || value == UINT8_MAX;
+        varies |= shown && value != previous;
+        previous = value;
+        shown++;
     }
     host_free(&r->host, sample.values);
-    bool seldom_opaque = (double)opaque < MIN_OPAQUE_SHARE * (double)sample.count;
-    *found = seldom_opaque && (varies || effort == SAMPLE_ONE_BLOCK);
+    double limit = shown == sample.count ? MIN_OPAQUE_SHARE_IF_NEVER_CLEAR : MIN_OPAQUE_SHARE;
+    if (is_first_look)
+        limit = SURE_OPAQUE_SHARE;
+    *found = (double)opaque < limit * (double)shown && (varies || is_first_look);
     return TRL_OK;
+}
+
+/* GDAL applies only a fourth band. Writers give a later one 255 for opaque, whatever its type. */
+static void take_later_alpha(raster *r, GDALDatasetH dataset, int last) {
+    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, last);
+    if (gdal.GDALGetRasterColorInterpretation(band) != GCI_AlphaBand)
+        return;
+    r->colours.alpha_band = last;
+    r->colours.opaque = lesser(band_full_scale(band), UINT8_MAX);
 }
 
 /* A fourth band of bytes is tagged as alpha unless its writer says otherwise. */
 static trl_status check_alpha(raster *r, GDALDatasetH dataset, GDALDatasetH described,
                               trl_error *error) {
     const int fourth = 4;
-    if (gdal.GDALGetRasterCount(dataset) != fourth)
+    int count = gdal.GDALGetRasterCount(dataset);
+    if (count > fourth)
+        take_later_alpha(r, dataset, count);
+    if (count != fourth)
         return TRL_OK;
     if (strcmp(r->format, "EXR") == 0)
         r->colours.alpha_band = fourth;
@@ -132,7 +174,7 @@ static trl_status check_alpha(raster *r, GDALDatasetH dataset, GDALDatasetH desc
     r->colours.ignores_own_alpha = is_light;
     if (is_light)
         raster_note(r, TRL_LOG_WARNING,
-                    "band 4 is tagged as alpha but is hardly ever opaque, so it is assumed to be "
+                    "band 4 is tagged as alpha but is seldom opaque, so it is assumed to be "
                     "infrared and is left out; set \"bands\" in a scene file to [1, 2, 3] to "
                     "agree, or to [1, 2, 3, 4] to use it");
     return TRL_OK;

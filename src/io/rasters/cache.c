@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Raise it when cells come to be read or kept in another way, so that what was kept is not used. */
-#define FORMAT_VERSION 2
+#define FORMAT_VERSION 3
 
 static uint64_t hash_number(uint64_t hash, double value) {
     uint64_t bits;
@@ -24,7 +24,7 @@ static uint64_t hash_numbers(uint64_t hash, const double *values, size_t count) 
 static uint64_t hash_colours(uint64_t hash, const colour_bands *colours) {
     const double choices[] = {colours->bands[0],   colours->bands[1],          colours->bands[2],
                               colours->alpha_band, colours->ignores_own_alpha, colours->nodata,
-                              colours->linear,     colours->has_palette};
+                              colours->linear,     colours->has_palette,       colours->opaque};
     hash = hash_numbers(hash, choices, COUNT_OF(choices));
     hash = hash_numbers(hash, colours->black, COUNT_OF(colours->black));
     return hash_numbers(hash, colours->white, COUNT_OF(colours->white));
