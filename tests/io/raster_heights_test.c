@@ -151,7 +151,7 @@ static void write_with_middle(double around, double in_middle) {
 }
 
 TEST(a_mark_that_stands_apart_is_a_void) {
-    static const double marks[] = {-9999, -32767};
+    static const double marks[] = {-9999, -32767, -99999, -999999};
     for (size_t k = 0; k < COUNT_OF(marks); k++) {
         write_with_middle(-4000, marks[k]);
         NEAR(scratch_entry_height("'marked.tif'", 255.5, 20.5), -4000, 10);
@@ -267,6 +267,16 @@ TEST(a_mosaic_of_mosaics_has_that_unit_and_mixed_units_draw_a_warning) {
     SAYS(LOG, "warning: mixed.vrt: its members differ in their unit: all are read in m");
 }
 
+TEST(a_missing_value_is_a_void_beside_the_fill_value) {
+    write_with_middle(655, -999);
+    GDALDatasetH file = GDALOpen("marked.tif", GA_Update);
+    GDALSetRasterNoDataValue(GDALGetRasterBand(file, 1), NAN);
+    GDALSetMetadataItem(GDALGetRasterBand(file, 1), "missing_value", "-999", NULL);
+    GDALClose(file);
+    NEAR(scratch_entry_height("'marked.tif'", 255.5, 20.5), 655, 10);
+    NEAR(scratch_entry_height("{'file': 'marked.tif', 'nodata': 1}", 255.5, 20.5), -999, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(radii_become_heights),
@@ -281,6 +291,7 @@ int main(void) {
         cmocka_unit_test(exr_files_are_heightmaps),
         cmocka_unit_test(a_wide_plain_is_not_radii_in_km),
         cmocka_unit_test(most_cells_decide_which_way_depths_point),
-        cmocka_unit_test(a_mosaic_of_mosaics_has_that_unit_and_mixed_units_draw_a_warning)};
+        cmocka_unit_test(a_mosaic_of_mosaics_has_that_unit_and_mixed_units_draw_a_warning),
+        cmocka_unit_test(a_missing_value_is_a_void_beside_the_fill_value)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

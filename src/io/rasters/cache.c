@@ -39,6 +39,7 @@ static uint64_t hash_settings(const raster *r) {
                                r->band,
                                r->has_nodata,
                                r->nodata,
+                               r->missing_value,
                                r->finds_voids,
                                r->encoding,
                                r->axes.transposed,

@@ -69,9 +69,11 @@ typedef struct raster {
     GDALDataType type;
     bool has_nodata;
     double nodata;
-    bool finds_voids;          /* that it does not declare */
-    bool named_as_depths;      /* by the header of an XYZ file */
-    char unit[UNIT_NAME_SIZE]; /* of elevation */
+    float missing_value;              /* which CF lets a file declare beside that; or NaN */
+    bool finds_voids;                 /* that it does not declare */
+    bool named_as_depths;             /* by the header of an XYZ file */
+    char header_unit[UNIT_NAME_SIZE]; /* by the same; or empty */
+    char unit[UNIT_NAME_SIZE];        /* of elevation */
     bool unit_is_known;
     height_encoding encoding;
     colour_bands colours; /* of imagery, and of encoded heights */

@@ -20,6 +20,14 @@ static trl_status read_scale(raster *r, const trl_raster_desc *desc, GDALRasterB
     return TRL_OK;
 }
 
+static float read_missing_value(const raster *r, GDALRasterBandH band) {
+    const char *text = band_item(band, "missing_value");
+    char *end;
+    double value = gdal.CPLStrtod(text, &end);
+    bool is_known = r->has_nodata && value == r->nodata;
+    return end != text && !is_known && fabs(value) < HUGE_CELL_VALUE ? (float)value : NAN;
+}
+
 static trl_status interpret_mask(raster *r, const trl_raster_desc *desc, GDALRasterBandH band,
                                  trl_error *error) {
     if (desc->class_count) {
@@ -56,6 +64,7 @@ trl_status raster_interpret_values(raster *r, const trl_raster_desc *desc, GDALD
     r->nodata =
         desc->nodata ? *desc->nodata : gdal.GDALGetRasterNoDataValue(band, &file_has_nodata);
     r->has_nodata = desc->nodata || file_has_nodata;
+    r->missing_value = desc->nodata ? NAN : read_missing_value(r, band);
     TRY(read_scale(r, desc, band, error));
 
     if (r->use == TRL_USE_ELEVATION)

@@ -1,4 +1,4 @@
-/* Voids that a file does not declare. Many tools write -9999 or -32767 for one, but the sea floor
+/* Voids that a file does not declare. Many tools write -9999 or the like for one, but the sea floor
  * can be that deep, and scaled values can be anything. So such a cell is a void only if it stands
  * apart: no cell nearby is below it, or within reach above it. That needs no pass over the file,
  * and is the same whichever window the cell is read in. */
@@ -8,7 +8,8 @@
 #define NEARBY_CELLS 4
 #define REACH 2000 /* in stored units */
 
-static const float marks[] = {-9999, -32767};
+/* In falling order. */
+static const float marks[] = {-9999, -32767, -99999, -999999};
 
 /* A window, and the cells around it. */
 typedef struct surroundings {
@@ -17,7 +18,17 @@ typedef struct surroundings {
 } surroundings;
 
 static bool is_void_mark(float value) {
-    return value == marks[0] || value == marks[1];
+    for (size_t k = 0; k < COUNT_OF(marks) && value <= marks[k]; k++)
+        if (value == marks[k])
+            return true;
+    return false;
+}
+
+static bool may_hold_marks(const float *values, size_t count) {
+    size_t found = 0;
+    for (size_t k = 0; k < count; k++)
+        found += values[k] <= marks[0];
+    return found > 0;
 }
 
 static bool holds(const float *values, size_t count, float mark) {
@@ -97,6 +108,8 @@ static bool clear_voids(const raster *r, GDALRasterBandH band, const trl_window 
 
 bool raster_clear_undeclared_voids(const raster *r, GDALRasterBandH band, const trl_window *window,
                                    float *values) {
+    if (!may_hold_marks(values, window_cells(window)))
+        return true;
     for (size_t k = 0; k < COUNT_OF(marks); k++)
         if (holds(values, window_cells(window), marks[k]) &&
             !clear_voids(r, band, window, marks[k], values))
@@ -114,7 +127,7 @@ trl_status raster_sample_range(const raster *r, GDALDatasetH dataset, sample_eff
     size_t positive = 0;
     for (size_t k = 0; k < sample.count; k++) {
         float value = sample.values[k];
-        if (!is_void_mark(value) && value != UNDECLARED_VOID) {
+        if (!is_void_mark(value) && value != UNDECLARED_VOID && value != r->missing_value) {
             range->low = lesser(range->low, value);
             range->high = greater(range->high, value);
             double scaled = value * r->source.scale + r->source.offset;

@@ -13,6 +13,11 @@ static void select_classes(const raster *r, size_t count, float *values) {
     }
 }
 
+static void clear_missing(const raster *r, size_t count, float *values) {
+    for (size_t k = 0; k < count; k++)
+        values[k] = values[k] == r->missing_value ? NAN : values[k];
+}
+
 /* Black is what a gap between tiles reads as, and is 10 km or more below the sea. */
 static float height_in_colour(height_encoding encoding, const uint8_t pixel[CELL_BYTES]) {
     double number = 65536.0 * pixel[0] + 256.0 * pixel[1] + pixel[2];
@@ -44,6 +49,8 @@ static bool read_as_stored(const raster *r, GDALDatasetH dataset, const trl_wind
     GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->band);
     if (!read_values(&r->host, band, r->has_nodata ? &r->nodata : NULL, window, cells))
         return false;
+    if (!isnan(r->missing_value))
+        clear_missing(r, window_cells(window), cells);
     if (r->class_count)
         select_classes(r, window_cells(window), cells);
     return !r->finds_voids || raster_clear_undeclared_voids(r, band, window, cells);
