@@ -124,8 +124,13 @@ TEST(units_are_known_by_many_spellings) {
     static const struct {
         const char *name;
         double metres;
-    } units[] = {{"m**2 s**-2", 1 / 9.80665}, {"m^2/s^2", 1 / 9.80665},      {"gpm", 1},
-                 {"US_survey_foot", US_FOOT}, {"meters above sea level", 1}, {"fathoms", 1.8288}};
+    } units[] = {{"m**2 s**-2", 1 / 9.80665},
+                 {"m^2/s^2", 1 / 9.80665},
+                 {"gpm", 1},
+                 {"US_survey_foot", US_FOOT},
+                 {"meters above sea level", 1},
+                 {"fathoms", 1.8288},
+                 {"meters MSL", 1}};
     for (size_t k = 0; k < COUNT_OF(units); k++) {
         write_plain("unit.tif", 1000, (fixture){.unit = units[k].name});
         NEAR(at_origin("'unit.tif'"), 1000 * units[k].metres, 1e-6);
@@ -277,6 +282,41 @@ TEST(a_missing_value_is_a_void_beside_the_fill_value) {
     NEAR(scratch_entry_height("{'file': 'marked.tif', 'nodata': 1}", 255.5, 20.5), -999, 0);
 }
 
+TEST(a_pds_label_may_count_its_offsets_from_0_or_1) {
+    float cells[18][36];
+    for (int row = 0; row < 18; row++)
+        for (int column = 0; column < 36; column++)
+            cells[row][column] = (float)(500 + 3 * column + 7 * row);
+    scratch_bytes("mola.img", cells, sizeof cells);
+    static const char *const offsets[][2] = {{"8.5", "17.5"}, {"9", "18"}, {"9.5", "18.5"}};
+    for (size_t k = 0; k < COUNT_OF(offsets); k++) {
+        scratch_json(
+            "mola.lbl",
+            "PDS_VERSION_ID = PDS3\nRECORD_BYTES = 144\nTARGET_NAME = MARS\n^IMAGE = 'mola.img'\n"
+            "OBJECT = IMAGE\n LINES = 18\n LINE_SAMPLES = 36\n SAMPLE_TYPE = PC_REAL\n"
+            " SAMPLE_BITS = 32\nEND_OBJECT = IMAGE\nOBJECT = IMAGE_MAP_PROJECTION\n"
+            " MAP_PROJECTION_TYPE = 'SIMPLE CYLINDRICAL'\n A_AXIS_RADIUS = 3396 <KM>\n"
+            " C_AXIS_RADIUS = 3396 <KM>\n CENTER_LATITUDE = 0\n CENTER_LONGITUDE = 180\n"
+            " MAP_RESOLUTION = 0.1\n MAP_SCALE = 592.7138 <KM/PIXEL>\n MAXIMUM_LATITUDE = 90\n"
+            " MINIMUM_LATITUDE = -90\n WESTERNMOST_LONGITUDE = 0\n EASTERNMOST_LONGITUDE = 360\n"
+            " LINE_PROJECTION_OFFSET = %s\n SAMPLE_PROJECTION_OFFSET = %s\n"
+            "END_OBJECT = IMAGE_MAP_PROJECTION\nEND\n",
+            offsets[k][0], offsets[k][1]);
+        NEAR(scratch_entry_height("'mola.lbl'", 15, 55), 500 + 3 * 5 + 7 * 7, 0.001);
+        assert_int_equal(strstr(LOG, "the edges are believed") != NULL, k > 0);
+    }
+}
+
+TEST(an_old_prj_gives_the_unit) {
+    write_plain("old.asc", 655,
+                (fixture){.transform = {-0.4, 0.1, 0, 0.4, 0, -0.1}, .driver = "AAIGrid"});
+    scratch_text("old.prj", "Projection GEOGRAPHIC\nDatum WGS84\nZunits FEET\nUnits DD\n");
+    NEAR(at_origin("'old.asc'"), 655 * US_FOOT, 1e-6);
+    scratch_text("old.prj", "Projection GEOGRAPHIC\nDatum WGS84\nZunits NO\nUnits DD\n");
+    NEAR(at_origin("'old.asc'"), 655, 0);
+    SAYS(LOG, "names no unit");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(radii_become_heights),
@@ -292,6 +332,8 @@ int main(void) {
         cmocka_unit_test(a_wide_plain_is_not_radii_in_km),
         cmocka_unit_test(most_cells_decide_which_way_depths_point),
         cmocka_unit_test(a_mosaic_of_mosaics_has_that_unit_and_mixed_units_draw_a_warning),
-        cmocka_unit_test(a_missing_value_is_a_void_beside_the_fill_value)};
+        cmocka_unit_test(a_missing_value_is_a_void_beside_the_fill_value),
+        cmocka_unit_test(a_pds_label_may_count_its_offsets_from_0_or_1),
+        cmocka_unit_test(an_old_prj_gives_the_unit)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -69,6 +69,8 @@ static trl_status find_geotransform(placing *p, GDALDatasetH dataset, trl_error 
     raster *r = p->r;
     const trl_raster_desc *desc = p->desc;
     bool has_own = gdal.GDALGetGeoTransform(dataset, p->from_cell) == CE_None;
+    if (has_own)
+        raster_mend_pds_place(r, dataset, p->from_cell);
     if (r->axes.replace_geotransform) {
         memcpy(p->from_cell, r->axes.geotransform, sizeof p->from_cell);
         has_own = true;

@@ -35,6 +35,15 @@ trl_status raster_find(raster *r, const trl_raster_desc *desc, gdal_scope *scope
 /* Opens `open_name` once more, with these of GDAL's flags, or gives NULL. */
 GDALDatasetH raster_open_dataset(const raster *r, unsigned flags);
 
+/* labels.c */
+
+/* The unit of heights in a PDS3 label or an Arc/Info .prj; or "". */
+void read_label_unit(GDALDatasetH dataset, char unit[UNIT_NAME_SIZE]);
+
+/* Some PDS3 labels, such as MOLA's, count their projection offsets from 1, and GDAL from 0. This
+ * moves the geotransform of such a one to the edges that it states. */
+void raster_mend_pds_place(const raster *r, GDALDatasetH dataset, double geo[GEO_SIZE]);
+
 /* members.c */
 
 /* Opens one of `members`, from 0, or the first member of that if it is a mosaic too. NULL unless

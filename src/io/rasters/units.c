@@ -13,7 +13,8 @@
 /* In lower case and without punctuation, so "US survey foot" is "ussurveyfoot". A datum after the
  * unit, as in "metres above sea level" or "ft (NAVD88)", is dropped. */
 static void simplify(const char *unit, char word[MAX_UNIT_SIZE]) {
-    static const char *const datum_starts[] = {" above", " relative", " (nav", " (msl", " (egm"};
+    static const char *const datum_starts[] = {" above", " relative", " (nav", " (msl",
+                                               " (egm",  " msl",      " amsl", " asl"};
     const char *end = unit + strlen(unit);
     for (size_t k = 0; k < COUNT_OF(datum_starts); k++) {
         const char *found = strcasestr(unit, datum_starts[k]);

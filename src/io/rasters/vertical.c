@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* How much of a label is searched. */
-#define SEARCHED_BYTES 32768
-
 /* Wide enough for the two kinds of foot. */
 #define SAME_UNIT_TOLERANCE 1e-3
 
@@ -23,26 +20,11 @@ static void take_named_unit(vertical *found, const char *unit) {
     take_unit(found, unit, metres_in_height(unit));
 }
 
-/* GDAL does not report the UNIT of a PDS3 label's IMAGE object. */
-static void read_pds_unit(const char *name, vertical *found) {
-    char label[SEARCHED_BYTES];
-    file_start(name, label, sizeof label);
-    bool in_image = false;
-    char *rest = NULL;
-    for (char *line = strtok_r(label, "\r\n", &rest); line; line = strtok_r(NULL, "\r\n", &rest)) {
-        char key[32], value[UNIT_NAME_SIZE];
-        if (sscanf(line, " %31[A-Z_] = %47s", key, value) != 2)
-            continue;
-        if (strcmp(key, "OBJECT") == 0)
-            in_image = strcmp(value, "IMAGE") == 0;
-        else if (in_image && strcmp(key, "UNIT") == 0 && metres_in_height(value) > 0)
-            take_named_unit(found, value);
-    }
-}
-
 static void read_label(GDALDatasetH dataset, vertical *found) {
-    if (strcmp(dataset_format(dataset), "PDS") == 0)
-        read_pds_unit(gdal.GDALGetDescription(dataset), found);
+    char unit[UNIT_NAME_SIZE];
+    read_label_unit(dataset, unit);
+    if (metres_in_height(unit) > 0)
+        take_named_unit(found, unit);
 }
 
 static bool mentions_depth(const char *name) {
