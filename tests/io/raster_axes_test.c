@@ -241,6 +241,29 @@ TEST(a_mosaic_of_a_variable_of_depths_points_down) {
     NEAR(at_middle("{'file': 'sea/a.vrt', 'crs': 'EPSG:4326'}"), -655, 0.001);
 }
 
+TEST(xyz_text_is_read_as_its_writers_leave_it) {
+    static const struct {
+        const char *name, *start, *end;
+        double metres;
+    } files[] = {{"a.csv", "\xef\xbb\xbfX;Y;Z\n", "", 1},
+                 {"a.xyz", "", "\x1a", 1},
+                 {"a.xyz", "x;y;elevation_ft\n", "", 0.3048},
+                 {"a.xyz", "X;Y;Z (ft)\n", "", 0.3048},
+                 {"a.csv", "x;y;altitude\nm;m;ft\n", "", 0.3048}};
+    for (size_t k = 0; k < COUNT_OF(files); k++) {
+        scratch_json(files[k].name, "%s0;0;100\n1;0;100\n0;1;100\n1;1;100\n%s", files[k].start,
+                     files[k].end);
+        trl_scene *scene = scratch_open(files[k].name);
+        NEAR(scratch_height(scene, 0.5, 0.5), 100 * files[k].metres, 1e-6);
+        trl_scene_close(scene);
+    }
+    scratch_bytes("wide.xyz", "\xff\xfex\0 \0y\0", 8);
+    scratch_refused("'elevation': ['wide.xyz']", "text in UTF-16; save it as UTF-8");
+    scratch_text("packed.xyz", "0 0 1\n9.13 4.7 1\n2.9 8.01 1\n3 0.02 1\n");
+    scratch_run("gzip packed.xyz");
+    scratch_refused("'elevation': ['packed.xyz.gz']", "a gzip archive; unpack it");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_may_be_in_either_order_run_either_way_and_be_uneven),
@@ -252,6 +275,7 @@ int main(void) {
         cmocka_unit_test(xyz_points_may_come_in_any_order_and_their_columns_too),
         cmocka_unit_test(xyz_points_that_are_no_grid_are_refused),
         cmocka_unit_test(the_likeliest_variable_is_the_ground),
-        cmocka_unit_test(a_mosaic_of_a_variable_of_depths_points_down)};
+        cmocka_unit_test(a_mosaic_of_a_variable_of_depths_points_down),
+        cmocka_unit_test(xyz_text_is_read_as_its_writers_leave_it)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

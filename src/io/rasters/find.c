@@ -8,7 +8,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define GZIP_MAGIC "\x1f\x8b"
 #define CLASSIC_NETCDF_MAGIC "CDF"
 #define HEADERLESS_FORMAT "raw"
 

@@ -13,6 +13,7 @@
     "or gdal_grid"
 #define CLOUD_ADVICE "not a grid; make a raster of it with PDAL (writers.gdal)"
 #define ARCHIVE_ADVICE "unpack it, and name the raster inside"
+#define UTF16_WORDS "text in UTF-16; save it as UTF-8"
 #define TILES_ADVICE "convert it to a GeoTIFF with gdal_translate"
 
 /* A file is of a kind if it has the mark near its start, or else one of the endings. */
@@ -47,8 +48,10 @@ static const file_kind kinds[] = {
      "a model in a format that is not read; export it as glTF, and place that with \"props\" or "
      "\"scatter\" in a scene file"},
     {"PK\3\4", NULL, ".zip", "a ZIP archive; " ARCHIVE_ADVICE},
-    {"\x1f\x8b", NULL, ".gz .tgz", "a gzip archive; " ARCHIVE_ADVICE},
+    {GZIP_MAGIC, NULL, ".gz .tgz", "a gzip archive; " ARCHIVE_ADVICE},
     {NULL, NULL, ".tar .7z .rar .bz2 .xz .zst", "an archive; " ARCHIVE_ADVICE},
+    {UTF16_LITTLE_MARK, NULL, NULL, UTF16_WORDS},
+    {UTF16_BIG_MARK, NULL, NULL, UTF16_WORDS},
     {"%PDF", NULL, NULL, "a PDF; " TILES_ADVICE},
     {NULL, NULL, ".prj .tfw .pgw .jgw .wld .hdr .aux.xml",
      "a sidecar, which only describes a raster; name the raster beside it"}};

@@ -124,6 +124,7 @@ trl_status raster_read_vertical(const raster *r, const trl_raster_desc *desc, GD
     GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, r->band);
     read_band_metadata(band, found);
     read_label(dataset, found);
+    take_named_unit(found, r->header_unit);
     /* A key settles the unit, so nothing can be at odds with it. */
     if (desc->unit)
         found->metres = 0;

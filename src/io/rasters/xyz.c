@@ -3,6 +3,7 @@
 #include "base/maths.h"
 #include "io/common/text.h"
 #include "io/rasters/steps.h"
+#include "io/rasters/units.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,6 +13,7 @@
 #define MAX_FIELDS 32
 #define MAX_POINTS (1u << 26)
 #define SEPARATORS ",;\"" WHITE_SPACE
+#define DOS_END_OF_FILE "\x1a"
 
 /* Points are no grid if they are further than this many cells from one, or fill less of it. */
 #define GRID_TOLERANCE 0.2
@@ -31,6 +33,8 @@ typedef ARRAY(point) point_array;
 typedef struct xyz_layout {
     bool has_header, is_named; /* the second: the header says which are X and Y */
     bool in_degrees, holds_depths;
+    bool has_row_of_units;     /* after the header, as ERDDAP writes */
+    char unit[UNIT_NAME_SIZE]; /* of heights; or empty */
     int columns[3];
 } xyz_layout;
 
@@ -67,6 +71,33 @@ static bool is_named(const char *field, const char *names) {
     return *word && is_word_of(names, word, strlen(word));
 }
 
+static void take_unit(xyz_layout *layout, const char *text) {
+    if (metres_in_length(text) > 0)
+        snprintf(layout->unit, sizeof layout->unit, "%s", text);
+}
+
+/* As in "elevation_ft", "Z(ft)" and "Z [ft]". `next` is the field after it, or NULL. */
+static void read_unit_of_name(xyz_layout *layout, const char *field, const char *next) {
+    const char *mark = strpbrk(field, "_([");
+    if (mark)
+        take_unit(layout, mark + (*mark == '_'));
+    else if (next && strchr("([", *next))
+        take_unit(layout, next);
+}
+
+static void read_row_of_units(xyz_layout *layout, char *line) {
+    line[strcspn(line, "\r\n")] = 0;
+    char *fields[MAX_FIELDS];
+    int count = split(line, fields);
+    double number;
+    for (int k = 0; k < count; k++)
+        if (parse(fields[k], &number))
+            return;
+    layout->has_row_of_units = count > 0;
+    if (layout->columns[Z] < count)
+        take_unit(layout, fields[layout->columns[Z]]);
+}
+
 static xyz_layout read_layout(const char *name) {
     static const char *const names[] = {[X] = "x lon long lng longitude e east easting",
                                         [Y] = "y lat latitude n north northing",
@@ -74,7 +105,9 @@ static xyz_layout read_layout(const char *name) {
     char start[MAX_LINE_SIZE];
     file_start(name, start, sizeof start);
     char *line = start + strspn(start, BYTE_ORDER_MARK "#/ ");
-    line[strcspn(line, "\r\n")] = 0;
+    char *end = line + strcspn(line, "\r\n");
+    char *second_line = end + strspn(end, "\r\n");
+    *end = 0;
     char *fields[MAX_FIELDS];
     int count = split(line, fields);
     double number;
@@ -91,6 +124,8 @@ static xyz_layout read_layout(const char *name) {
                 found[role] = column;
                 layout.in_degrees |= is_named(fields[k], "lat latitude");
                 layout.holds_depths |= is_named(fields[k], "depth");
+                if (role == Z)
+                    read_unit_of_name(&layout, fields[k], k + 1 < count ? fields[k + 1] : NULL);
             }
         column++;
     }
@@ -101,6 +136,7 @@ static xyz_layout read_layout(const char *name) {
             found[Z] = column;
     layout.is_named = true;
     memcpy(layout.columns, found, sizeof found);
+    read_row_of_units(&layout, second_line);
     return layout;
 }
 
@@ -124,8 +160,11 @@ static trl_status read_points(const raster *r, FILE *stream, const xyz_layout *l
         if (strlen(text) == sizeof text - 1)
             return FAIL(error, TRL_ERROR_LIMIT, "line %zu is longer than the limit of %d bytes",
                         number, MAX_LINE_SIZE - 2);
+        text[strcspn(text, DOS_END_OF_FILE)] = 0;
         char *line = text + strspn(text, BYTE_ORDER_MARK SEPARATORS);
-        if (!*line || *line == '#' || *line == '/' || (number == 1 && layout->has_header))
+        bool is_heading =
+            (number == 1 && layout->has_header) || (number == 2 && layout->has_row_of_units);
+        if (!*line || *line == '#' || *line == '/' || is_heading)
             continue;
         point p;
         if (!parse_point(line, layout, &p))
@@ -238,8 +277,16 @@ static trl_status decode(raster *r, const xyz_layout *layout, trl_error *error) 
 static bool is_xyz(const raster *r, GDALDatasetH dataset) {
     if (dataset)
         return strcmp(dataset_format(dataset), "XYZ") == 0;
+    char start[sizeof GZIP_MAGIC];
+    file_start(r->name, start, sizeof start);
+    if (starts_with(start, GZIP_MAGIC) || starts_with(start, UTF16_LITTLE_MARK) ||
+        starts_with(start, UTF16_BIG_MARK))
+        return false;
     GDALDriverH driver = gdal.GDALIdentifyDriver(r->name, NULL);
-    return driver ? driver == gdal.GDALGetDriverByName("XYZ") : has_ending(r->name, ".xyz");
+    if (driver)
+        return driver == gdal.GDALGetDriverByName("XYZ");
+    return has_ending(r->name, ".xyz") ||
+           (has_ending(r->name, ".csv .txt") && read_layout(r->name).is_named);
 }
 
 static bool has_said(const gdal_scope *scope, const char *words) {
@@ -256,9 +303,11 @@ trl_status raster_mend_xyz(raster *r, gdal_scope *scope, GDALDatasetH *dataset, 
     r->axes.understood = layout.is_named;
     r->axes.named_as_degrees = layout.in_degrees;
     r->named_as_depths = layout.holds_depths;
+    memcpy(r->header_unit, layout.unit, sizeof r->header_unit);
     bool in_usual_order =
         layout.columns[X] == X && layout.columns[Y] == Y && layout.columns[Z] == Z;
-    if (*dataset && (in_usual_order || !has_said(scope, "X, Y or Z column names")))
+    if (*dataset && !layout.has_row_of_units &&
+        (in_usual_order || !has_said(scope, "X, Y or Z column names")))
         return TRL_OK;
 
     if (*dataset)
