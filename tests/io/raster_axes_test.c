@@ -66,8 +66,10 @@ static void write_netcdf(axis north, axis east, bool east_first, const variable 
             GDALGroupCreateDimension(root, axes[d]->name, NULL, NULL, axes[d]->count, NULL);
         for (size_t k = 0; k < axes[d]->count; k++)
             values[k] = value_on(axes[d], k);
+        bool is_rotated = strcmp(axes[d]->unit, "degrees") == 0;
         write_array(root, axes[d]->name, 1, &dimensions[d], values,
-                    (const char *[]){"units", axes[d]->unit, NULL});
+                    (const char *[]){"units", axes[d]->unit, is_rotated ? "axis" : NULL,
+                                     axes[d] == &east ? "X" : "Y", NULL});
     }
     if (mapping)
         write_array(root, "crs", 0, NULL, values, mapping);
@@ -102,7 +104,7 @@ TEST(axes_may_be_in_either_order_run_either_way_and_be_uneven) {
                      kind & WESTWARD ? reversed(east) : east, kind & EAST_FIRST, elevation, NULL);
         trl_scene *scene = scratch_open("a.nc");
         DOES_NOT_SAY(LOG, "warning");
-        SAYS(LOG, "latitude and longitude are assumed; set \"crs\"");
+        DOES_NOT_SAY(LOG, "no coordinate system");
         for (int k = 0; k < 20; k++)
             NEAR(scratch_height(scene, 60.25 - k * 0.011, 4.03 + k * 0.013),
                  height_at(60.25 - k * 0.011, 4.03 + k * 0.013), 0.001);
@@ -154,6 +156,7 @@ TEST(a_variable_is_chosen_by_its_standard_name_or_by_the_key) {
     NEAR(at_middle("'a.nc'"), 655, 0.001);
     SAYS(LOG, "note: a.nc: it holds several rasters (lsm, gp, ground), and ground is assumed");
     NEAR(at_middle("{'file': 'a.nc', 'variable': 'gp'}"), 2 * 655, 0.001);
+    SAYS(LOG, "note: a.nc: it holds geopotential");
     scratch_refused("'elevation': [{'file': 'a.nc', 'variable': 'z'}]", "it has lsm, gp, ground");
     write_netcdf(lat, lon, false, elevation, NULL);
     NEAR(at_middle("{'file': 'a.nc', 'variable': 'elevation'}"), 655, 0.001);
@@ -264,6 +267,31 @@ TEST(xyz_text_is_read_as_its_writers_leave_it) {
     scratch_refused("'elevation': ['packed.xyz.gz']", "a gzip archive; unpack it");
 }
 
+TEST(a_rotated_pole_needs_no_radius) {
+    write_netcdf((axis){"rlat", "degrees", 21, -0.1, 0.01, 0},
+                 (axis){"rlon", "degrees", 21, -0.1, 0.01, 0}, false,
+                 (variable[]){{"orog", 1, {"grid_mapping", "crs"}}, {0}},
+                 (const char *[]){"grid_mapping_name", "rotated_latitude_longitude",
+                                  "grid_north_pole_latitude", "39.25", "grid_north_pole_longitude",
+                                  "-162", NULL});
+    /* The grid's own origin is a quarter of a turn from its pole. */
+    NEAR(scratch_entry_height("'a.nc'", 90 - 39.25 + 0.05, 180 - 162), height_at(0.05, 0), 0.1);
+}
+
+TEST(axes_that_do_not_place_a_file_are_named) {
+    write_netcdf(lat, (axis){"time", "days", 3, 0, 1, 0}, false, elevation, NULL);
+    trl_scene_close(scratch_open("a.nc"));
+    SAYS(LOG, "warning: a.nc: its latitude and longitude are not its last two dimensions");
+    write_netcdf((axis){"y", "", 9, 5e6, 30, 0}, (axis){"x", "", 9, 5e5, 30, 0}, false, elevation,
+                 NULL);
+    trl_scene_close(scratch_open("a.nc"));
+    DOES_NOT_SAY(LOG, "no georeferencing");
+    write_netcdf((axis){"lat", "", 30, 60, 0.01, 0}, (axis){"lon", "", 40, 4, 0.01, 0}, false,
+                 elevation, NULL);
+    NEAR(at_middle("'a.nc'"), 655, 0.001);
+    SAYS(LOG, "latitude and longitude are assumed; set \"crs\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_may_be_in_either_order_run_either_way_and_be_uneven),
@@ -276,6 +304,8 @@ int main(void) {
         cmocka_unit_test(xyz_points_that_are_no_grid_are_refused),
         cmocka_unit_test(the_likeliest_variable_is_the_ground),
         cmocka_unit_test(a_mosaic_of_a_variable_of_depths_points_down),
-        cmocka_unit_test(xyz_text_is_read_as_its_writers_leave_it)};
+        cmocka_unit_test(xyz_text_is_read_as_its_writers_leave_it),
+        cmocka_unit_test(a_rotated_pole_needs_no_radius),
+        cmocka_unit_test(axes_that_do_not_place_a_file_are_named)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -239,6 +239,8 @@ static bool gdal_has_it_right(GDALDatasetH dataset, const axis *x, const axis *y
 
 static trl_status place_by_axes(raster *r, const trl_raster_desc *desc, OGRSpatialReferenceH system,
                                 axis axes[2], GDALDatasetH *dataset, trl_error *error) {
+    r->axes.lacks_one =
+        (axes[0].in_degrees && !axes[1].way) || (axes[1].in_degrees && !axes[0].way);
     if (!axes[0].values || !axes[1].values || axes[0].way == axes[1].way)
         return TRL_OK;
     bool transposed = axes[0].way == NORTHWARD;

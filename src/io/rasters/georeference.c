@@ -15,6 +15,8 @@
 #define FINEST_LIKELY_METRES 0.02
 #define NEARLY_GLOBAL_DEGREES 359
 
+#define MAX_TEXT_SIZE 256
+
 trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_error *error) {
     *system = gdal.OSRNewSpatialReference(NULL);
     text += strspn(text, WHITE_SPACE);
@@ -35,6 +37,14 @@ trl_status stated_system(const trl_raster_desc *desc, GDALDatasetH dataset,
     return TRL_OK;
 }
 
+static const char *why_unplaced(const raster *r) {
+    if (r->axes.lacks_one)
+        return "its latitude and longitude are not its last two dimensions (ncpdq reorders them)";
+    if (r->axes.understood)
+        return "its axes have no units, such as m or degrees_east, and their values are not used";
+    return "it has no georeferencing";
+}
+
 /* A game's heightmap gives no scale. Cells are a metre, unless that would make spikes of it. */
 static trl_status assume_cell_size(const placing *p, GDALDatasetH dataset, double *size,
                                    trl_error *error) {
@@ -53,10 +63,10 @@ static trl_status assume_cell_size(const placing *p, GDALDatasetH dataset, doubl
     double cell_size = 1;
     if (relief > MAX_RELIEF_PER_WIDTH * side && relief < MAX_REAL_RELIEF)
         cell_size = round(ASSUMED_WIDTH_PER_RELIEF * relief / side);
-    raster_note(r, TRL_LOG_NOTE,
-                "it has no georeferencing, so it lies flat, and its cells are assumed to be %g m; "
+    raster_note(r, r->axes.lacks_one ? TRL_LOG_WARNING : TRL_LOG_NOTE,
+                "%s, so it lies flat, and its cells are assumed to be %g m; "
                 "set \"cell_size\" in a scene file to change that",
-                cell_size);
+                why_unplaced(r), cell_size);
     if (gdal.GDALGetMetadata(dataset, "GEOLOCATION"))
         raster_note(r, TRL_LOG_WARNING,
                     "its cells have latitudes and longitudes that form no grid, and those are not "
@@ -114,14 +124,37 @@ static bool extent_suggests_degrees(const placing *p) {
 }
 
 /* GDAL lists a netCDF file's axes as, for one, "lon#units=degrees_east". */
-static bool axes_suggest_degrees(const raster *r, GDALDatasetH dataset) {
-    if (r->axes.in_degrees)
-        return true;
-    char **metadata = gdal.GDALGetMetadata(dataset, NULL);
-    for (char **item = metadata; item && *item; item++)
+static bool has_degrees_east(GDALDatasetH dataset) {
+    for (char **item = gdal.GDALGetMetadata(dataset, NULL); item && *item; item++)
         if (strcasestr(*item, "#units=degree") && strcasestr(*item, "east"))
             return true;
-    return strcmp(r->format, "netCDF") == 0 && gdal.CSLFetchNameValue(metadata, "lat#units");
+    return false;
+}
+
+static bool axes_suggest_degrees(const raster *r, GDALDatasetH dataset) {
+    return r->axes.in_degrees || has_degrees_east(dataset) ||
+           (strcmp(r->format, "netCDF") == 0 &&
+            gdal.GDALGetMetadataItem(dataset, "lat#units", NULL));
+}
+
+static double mapping_number(GDALDatasetH dataset, const char *attribute, double otherwise) {
+    char key[MAX_TEXT_SIZE];
+    snprintf(key, sizeof key, "%s#%s",
+             band_item(gdal.GDALGetRasterBand(dataset, 1), "grid_mapping"), attribute);
+    const char *text = gdal.GDALGetMetadataItem(dataset, key, NULL);
+    return text ? gdal.CPLAtof(text) : otherwise;
+}
+
+/* Older versions of GDAL drop CF's rotated pole unless it gives the size of the Earth. */
+static bool find_rotated_pole(GDALDatasetH dataset, char system[MAX_TEXT_SIZE]) {
+    double latitude = mapping_number(dataset, "grid_north_pole_latitude", NAN);
+    double longitude = mapping_number(dataset, "grid_north_pole_longitude", NAN);
+    gdal.CPLsnprintf(
+        system, MAX_TEXT_SIZE,
+        "+proj=ob_tran +o_proj=longlat +o_lat_p=%.17g +o_lon_p=%.17g +lon_0=%.17g +R=%.17g",
+        latitude, mapping_number(dataset, "north_pole_grid_longitude", 0), longitude + 180,
+        (double)TRL_EARTH_RADIUS);
+    return !isnan(latitude) && !isnan(longitude);
 }
 
 trl_status raster_georeference(placing *p, GDALDatasetH dataset, trl_error *error) {
@@ -133,12 +166,17 @@ trl_status raster_georeference(placing *p, GDALDatasetH dataset, trl_error *erro
         return TRL_OK;
 
     OGRSpatialReferenceH named = gdal.GDALGetSpatialRef(dataset);
+    char rotated[MAX_TEXT_SIZE];
     if (named) {
         p->own_system = gdal.OSRClone(named);
+    } else if (find_rotated_pole(dataset, rotated)) {
+        return parse_system(rotated, &p->own_system, error);
     } else if (axes_suggest_degrees(r, dataset) || extent_suggests_degrees(p)) {
-        raster_note(r, TRL_LOG_NOTE,
-                    "it names no coordinate system, so latitude and longitude are assumed; set "
-                    "\"crs\" in a scene file to change that");
+        /* By the CF conventions, such axes need no system. */
+        if (!r->axes.in_degrees || !has_degrees_east(dataset))
+            raster_note(r, TRL_LOG_NOTE,
+                        "it names no coordinate system, so latitude and longitude are assumed; set "
+                        "\"crs\" in a scene file to change that");
         p->own_system = gdal.OSRNewSpatialReference(SRS_WKT_WGS84_LAT_LONG);
         p->system_is_assumed = true;
     } else {

@@ -148,6 +148,10 @@ trl_status raster_interpret_heights(raster *r, const trl_raster_desc *desc, GDAL
         apply_unit(r, desc->unit, metres_in_height(desc->unit));
     else
         apply_unit(r, stated.unit, stated.metres);
+    if (metres_in_height(r->unit) > 0 && metres_in_length(r->unit) == 0 && !desc->unit)
+        raster_note(r, TRL_LOG_NOTE,
+                    "it holds geopotential, which is divided by standard gravity; set \"unit\" in "
+                    "a scene file to change that");
     /* The sign of a given scale says which way the values point. */
     return desc->scale ? TRL_OK : apply_direction(r, dataset, &stated, error);
 }

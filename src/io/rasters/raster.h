@@ -38,6 +38,7 @@ typedef enum height_encoding {
 typedef struct raster_axes {
     bool understood;             /* it is known which is X and which is Y */
     bool in_degrees, in_lengths; /* by their units */
+    bool lacks_one;              /* only one of the last two dimensions is latitude or longitude */
     bool named_as_degrees;       /* by a header alone */
     bool replace_geotransform;   /* with the one below, which has the rows in the file's order */
     double geotransform[GEO_SIZE];
