@@ -93,7 +93,7 @@ static void read_row_of_units(xyz_layout *layout, char *line) {
     for (int k = 0; k < count; k++)
         if (parse(fields[k], &number))
             return;
-    layout->has_row_of_units = count > 0;
+    layout->has_row_of_units = count > 0 && !strchr("#/", *fields[0]);
     if (layout->columns[Z] < count)
         take_unit(layout, fields[layout->columns[Z]]);
 }
@@ -283,10 +283,9 @@ static bool is_xyz(const raster *r, GDALDatasetH dataset) {
         starts_with(start, UTF16_BIG_MARK))
         return false;
     GDALDriverH driver = gdal.GDALIdentifyDriver(r->name, NULL);
-    if (driver)
-        return driver == gdal.GDALGetDriverByName("XYZ");
-    return has_ending(r->name, ".xyz") ||
-           (has_ending(r->name, ".csv .txt") && read_layout(r->name).is_named);
+    if (driver ? driver == gdal.GDALGetDriverByName("XYZ") : has_ending(r->name, ".xyz"))
+        return true;
+    return has_ending(r->name, ".csv .txt") && read_layout(r->name).is_named;
 }
 
 static bool has_said(const gdal_scope *scope, const char *words) {
