@@ -66,10 +66,11 @@ static void write_netcdf(axis north, axis east, bool east_first, const variable 
             GDALGroupCreateDimension(root, axes[d]->name, NULL, NULL, axes[d]->count, NULL);
         for (size_t k = 0; k < axes[d]->count; k++)
             values[k] = value_on(axes[d], k);
+        const char *rotated = axes[d] == &east ? "grid_longitude" : "grid_latitude";
         bool is_rotated = strcmp(axes[d]->unit, "degrees") == 0;
         write_array(root, axes[d]->name, 1, &dimensions[d], values,
-                    (const char *[]){"units", axes[d]->unit, is_rotated ? "axis" : NULL,
-                                     axes[d] == &east ? "X" : "Y", NULL});
+                    (const char *[]){"units", axes[d]->unit, is_rotated ? "standard_name" : NULL,
+                                     rotated, NULL});
     }
     if (mapping)
         write_array(root, "crs", 0, NULL, values, mapping);
@@ -270,7 +271,10 @@ TEST(xyz_text_is_read_as_its_writers_leave_it) {
 TEST(a_rotated_pole_needs_no_radius) {
     write_netcdf((axis){"rlat", "degrees", 21, -0.1, 0.01, 0},
                  (axis){"rlon", "degrees", 21, -0.1, 0.01, 0}, false,
-                 (variable[]){{"orog", 1, {"grid_mapping", "crs"}}, {0}},
+                 (variable[]){{"lat", 0, {"units", "degrees_north"}},
+                              {"lon", 0, {"units", "degrees_east"}},
+                              {"orog", 1, {"grid_mapping", "crs", "coordinates", "lon lat"}},
+                              {0}},
                  (const char *[]){"grid_mapping_name", "rotated_latitude_longitude",
                                   "grid_north_pole_latitude", "39.25", "grid_north_pole_longitude",
                                   "-162", NULL});

@@ -24,7 +24,8 @@ typedef enum direction { UNKNOWN_WAY, EASTWARD, NORTHWARD } direction;
 typedef struct axis {
     direction way;
     bool in_degrees;
-    double metres; /* in its unit; 0 if that is no length */
+    bool is_rotated; /* its degrees are about another pole, and are not latitude or longitude */
+    double metres;   /* in its unit; 0 if that is no length */
     double *values;
     uint32_t count;
 } axis;
@@ -53,9 +54,11 @@ static void recognise(GDALDimensionH dimension, GDALMDArrayH array, axis *found)
     copy_lower(gdal.GDALMDArrayGetUnit(array), unit);
     read_attribute(array, "standard_name", standard);
     read_attribute(array, "axis", letter);
-    /* The degrees of a rotated pole are not latitude and longitude. */
-    if (starts_with(standard, "grid_"))
+    found->is_rotated = is_one_of("grid_longitude grid_latitude", standard);
+    if (found->is_rotated) {
+        found->way = is_one_of("grid_longitude", standard) ? EASTWARD : NORTHWARD;
         return;
+    }
     found->metres = metres_in_length(unit);
     bool is_longitude = is_one_of("degrees_east degree_east degrees_e degree_e", unit) ||
                         is_one_of("longitude", standard) || is_one_of("lon long longitude", name);
@@ -97,7 +100,7 @@ static trl_status read_centres(const trl_host *host, GDALMDArrayH array, axis *f
         if (is_packed)
             values[k] = values[k] * scale + offset;
         /* Longitudes may jump at 180 or 360. */
-        if (k && found->in_degrees && found->way == EASTWARD)
+        if (k && (found->in_degrees || found->is_rotated) && found->way == EASTWARD)
             values[k] -= 360 * round((values[k] - values[k - 1]) / 360);
     }
     found->values = values;
@@ -232,7 +235,7 @@ static bool gdal_has_it_right(GDALDatasetH dataset, const axis *x, const axis *y
         return false;
     /* Axes with no unit may only count cells. */
     if (gdal.GDALGetGeoTransform(dataset, geo) != CE_None)
-        return !x->in_degrees && x->metres == 0;
+        return !x->in_degrees && !x->is_rotated && x->metres == 0;
     return is_same_size(geo[GEO_X_PER_COLUMN], mean_step(x)) &&
            is_same_size(geo[GEO_Y_PER_ROW], mean_step(y));
 }
@@ -242,6 +245,9 @@ static trl_status place_by_axes(raster *r, const trl_raster_desc *desc, OGRSpati
     r->axes.lacks_one =
         (axes[0].in_degrees && !axes[1].way) || (axes[1].in_degrees && !axes[0].way);
     if (!axes[0].values || !axes[1].values || axes[0].way == axes[1].way)
+        return TRL_OK;
+    bool has_mapping = *band_item(gdal.GDALGetRasterBand(*dataset, 1), "grid_mapping");
+    if (axes[0].is_rotated && !has_mapping)
         return TRL_OK;
     bool transposed = axes[0].way == NORTHWARD;
     axis *x = &axes[transposed ? 1 : 0];
