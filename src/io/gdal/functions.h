@@ -15,27 +15,26 @@
 
 /* clang-format off */
 #define GDAL_FUNCTIONS(F) \
-    F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLCalloc) F(CPLError) F(CPLEscapeString) \
-    F(CPLDestroyXMLNode) F(CPLGetXMLValue) F(CPLParseXMLString) F(CPLsnprintf) \
-    F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLGetPath) F(CPLGetSymbol) \
-    F(CPLHTTPPopFetchCallback) F(CPLHTTPPushFetchCallback) F(CPLPopErrorHandler) \
-    F(CPLPushErrorHandlerEx) F(CPLSetThreadLocalConfigOption) F(CPLStrtod) F(CSLAddString) \
-    F(CSLDestroy) F(CSLFetchNameValue) F(GDALAttributeReadAsString) F(GDALAttributeRelease) \
-    F(GDALClose) F(GDALComputeRasterMinMax) F(GDALCreate) F(GDALCreateCopy) \
-    F(GDALDataTypeIsComplex) F(GDALDataTypeIsFloating) F(GDALDataTypeIsSigned) \
-    F(GDALDatasetGetRootGroup) F(GDALDatasetRasterIO) F(GDALDatasetRasterIOEx) \
-    F(GDALDimensionGetIndexingVariable) F(GDALDimensionGetName) F(GDALExtendedDataTypeCreate) \
-    F(GDALExtendedDataTypeRelease) F(GDALFlushCache) F(GDALFlushRasterCache) F(GDALGetBlockSize) \
-    F(GDALGetColorEntry) F(GDALGetColorEntryCount) F(GDALGetDataTypeName) \
-    F(GDALGetDataTypeSizeBits) F(GDALGetDataTypeSizeBytes) F(GDALGetDatasetDriver) \
-    F(GDALGetDescription) F(GDALGetDriverByName) F(GDALGetDriverShortName) F(GDALGetFileList) \
-    F(GDALGetGCPCount) F(GDALGetGeoTransform) F(GDALGetMaskBand) F(GDALGetMaskFlags) \
-    F(GDALGetMetadata) F(GDALGetMetadataItem) F(GDALGetOverview) F(GDALGetOverviewCount) \
-    F(GDALGetRasterBand) F(GDALGetRasterBandXSize) F(GDALGetRasterBandYSize) \
-    F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) F(GDALGetRasterCount) \
-    F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) F(GDALGetRasterOffset) \
-    F(GDALGetRasterSampleOverview) F(GDALGetRasterScale) F(GDALGetRasterUnitType) \
-    F(GDALGetRasterXSize) F(GDALGetRasterYSize) F(GDALGetSpatialRef) \
+    F(CPLAtof) F(CPLBase64DecodeInPlace) F(CPLCalloc) F(CPLDestroyXMLNode) F(CPLError) \
+    F(CPLEscapeString) F(CPLGetConfigOption) F(CPLGetErrorHandlerUserData) F(CPLGetPath) \
+    F(CPLGetSymbol) F(CPLGetXMLValue) F(CPLHTTPPopFetchCallback) F(CPLHTTPPushFetchCallback) \
+    F(CPLParseXMLString) F(CPLPopErrorHandler) F(CPLPushErrorHandlerEx) \
+    F(CPLSetThreadLocalConfigOption) F(CPLStrtod) F(CPLsnprintf) F(CSLAddString) F(CSLDestroy) \
+    F(GDALAttributeReadAsString) F(GDALAttributeRelease) F(GDALClose) F(GDALComputeRasterMinMax) \
+    F(GDALCreate) F(GDALCreateCopy) F(GDALDataTypeIsComplex) F(GDALDataTypeIsFloating) \
+    F(GDALDataTypeIsSigned) F(GDALDatasetGetRootGroup) F(GDALDatasetRasterIO) \
+    F(GDALDatasetRasterIOEx) F(GDALDimensionGetIndexingVariable) F(GDALDimensionGetName) \
+    F(GDALExtendedDataTypeCreate) F(GDALExtendedDataTypeRelease) F(GDALFlushCache) \
+    F(GDALFlushRasterCache) F(GDALGetBlockSize) F(GDALGetColorEntry) F(GDALGetColorEntryCount) \
+    F(GDALGetDataTypeName) F(GDALGetDataTypeSizeBits) F(GDALGetDataTypeSizeBytes) \
+    F(GDALGetDatasetDriver) F(GDALGetDescription) F(GDALGetDriverByName) F(GDALGetDriverShortName) \
+    F(GDALGetFileList) F(GDALGetGCPCount) F(GDALGetGeoTransform) F(GDALGetMaskBand) \
+    F(GDALGetMaskFlags) F(GDALGetMetadata) F(GDALGetMetadataItem) F(GDALGetOverview) \
+    F(GDALGetOverviewCount) F(GDALGetRasterBand) F(GDALGetRasterBandXSize) \
+    F(GDALGetRasterBandYSize) F(GDALGetRasterColorInterpretation) F(GDALGetRasterColorTable) \
+    F(GDALGetRasterCount) F(GDALGetRasterDataType) F(GDALGetRasterNoDataValue) \
+    F(GDALGetRasterOffset) F(GDALGetRasterSampleOverview) F(GDALGetRasterScale) \
+    F(GDALGetRasterUnitType) F(GDALGetRasterXSize) F(GDALGetRasterYSize) F(GDALGetSpatialRef) \
     F(GDALGroupOpenMDArrayFromFullname) F(GDALGroupRelease) F(GDALIdentifyDriver) \
     F(GDALInvGeoTransform) F(GDALMDArrayGetAttribute) F(GDALMDArrayGetDimensionCount) \
     F(GDALMDArrayGetDimensions) F(GDALMDArrayGetOffset) F(GDALMDArrayGetScale) \
