@@ -81,8 +81,10 @@ float saturate(float x) {
 // Goes smoothly from 0 where `x` is at edges.x to 1 where it is at edges.y. They may fall, for
 // which smoothstep alone is undefined.
 float ramp(vec2 edges, float x) {
-    float way = edges.x < edges.y ? 1.0 : -1.0;
-    return smoothstep(way * edges.x, way * edges.y, way * x);
+    if (edges.x < edges.y)
+        return smoothstep(edges.x, edges.y, x);
+    float fallen = abs(min(x - edges.x, 0.0));
+    return smoothstep(0.0, edges.x - edges.y, fallen);
 }
 
 // From values.x at 0 to values.y at 1.
