@@ -233,7 +233,7 @@ TEST(a_mosaic_has_the_bands_of_its_members) {
     }
 }
 
-TEST(a_fifth_band_may_be_alpha) {
+TEST(a_last_band_of_16_bits_is_opaque_at_255_too) {
     static const double opaque[] = {255, 65535};
     for (size_t k = 0; k < COUNT_OF(opaque); k++) {
         write_picture((picture){GDT_UInt16,
@@ -241,6 +241,9 @@ TEST(a_fifth_band_may_be_alpha) {
                                 {300, 600, 250, 3000, opaque[k]},
                                 .has_collar = true,
                                 .last_is_alpha = true});
+        assert_int_equal(check_wood(), 0);
+        write_picture((picture){
+            GDT_UInt16, 4, {300, 600, 250, opaque[k]}, .has_collar = true, .last_is_alpha = true});
         assert_int_equal(check_wood(), 0);
     }
 }
@@ -256,6 +259,6 @@ int main(void) {
         cmocka_unit_test(clouds_do_not_move_white),
         cmocka_unit_test(a_dark_picture_that_spreads_to_its_top_is_srgb),
         cmocka_unit_test(a_mosaic_has_the_bands_of_its_members),
-        cmocka_unit_test(a_fifth_band_may_be_alpha)};
+        cmocka_unit_test(a_last_band_of_16_bits_is_opaque_at_255_too)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -147,6 +147,24 @@ static void take_later_alpha(raster *r, GDALDatasetH dataset, int last) {
     r->colours.opaque = lesser(band_full_scale(band), UINT8_MAX);
 }
 
+/* Some writers give a 16-bit alpha band 255 for opaque, which GDAL would make all but clear. */
+static trl_status check_narrow_alpha(raster *r, GDALRasterBandH band, trl_error *error) {
+    if (r->type != GDT_UInt16 || strcmp(r->format, "PNG") == 0)
+        return TRL_OK;
+    band_sample sample;
+    TRY(sample_band(&r->host, band, 0, SAMPLE_ONE_BLOCK, &sample, error));
+    double greatest = 0;
+    for (size_t k = 0; k < sample.count; k++)
+        greatest = greater(greatest, sample.values[k]);
+    host_free(&r->host, sample.values);
+    if (greatest == UINT8_MAX) {
+        r->colours.alpha_band = ALPHA + 1;
+        r->colours.opaque = UINT8_MAX;
+        r->colours.ignores_own_alpha = true;
+    }
+    return TRL_OK;
+}
+
 /* A fourth band of bytes is tagged as alpha unless its writer says otherwise. */
 static trl_status check_alpha(raster *r, GDALDatasetH dataset, GDALDatasetH described,
                               trl_error *error) {
@@ -159,10 +177,13 @@ static trl_status check_alpha(raster *r, GDALDatasetH dataset, GDALDatasetH desc
     if (strcmp(r->format, "EXR") == 0)
         r->colours.alpha_band = fourth;
     bool is_mask = gdal.GDALGetMaskFlags(gdal.GDALGetRasterBand(dataset, 1)) & GMF_ALPHA;
-    if (!is_mask || is_word_of("PNG WEBP TGA BMP GPKG", r->format, strlen(r->format)) ||
+    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, fourth);
+    if (is_mask)
+        TRY(check_narrow_alpha(r, band, error));
+    if (!is_mask || r->colours.alpha_band ||
+        is_word_of("PNG WEBP TGA BMP GPKG", r->format, strlen(r->format)) ||
         is_described(described, fourth, "alpha"))
         return TRL_OK;
-    GDALRasterBandH band = gdal.GDALGetRasterBand(dataset, fourth);
     if (is_described(described, fourth, "nir ir infrared infra b8 b08 red green blue")) {
         r->colours.ignores_own_alpha = true;
         return TRL_OK;
