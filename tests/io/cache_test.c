@@ -93,9 +93,6 @@ TEST(the_sidecar_of_the_last_of_many_members_is_noticed) {
 TEST(a_member_may_be_part_of_a_file) {
     shell("mkdir parts");
     sparse_raster("parts/cells.tif", "GTiff", 1);
-    sparse_raster("parts/cells.nc", "netCDF", 1);
-    mosaic_of("parts/variable.vrt", "NETCDF:&quot;cells.nc&quot;:Band1");
-    check_notices("parts/variable.vrt", "touch parts/cells.nc");
     mosaic_of("parts/page.vrt", "GTIFF_DIR:1:cells.tif");
     check_notices("parts/page.vrt", "touch parts/cells.tif");
     shell("gzip parts/cells.tif");
@@ -103,9 +100,19 @@ TEST(a_member_may_be_part_of_a_file) {
     check_notices("parts/packed.vrt", "touch parts/cells.tif.gz");
 }
 
+TEST(a_variable_has_its_own_key_and_may_be_a_member) {
+    scratch_need_driver("netCDF");
+    shell("mkdir variables");
+    sparse_raster("variables/two.nc", "netCDF", 2);
+    uint64_t first = key_of((trl_raster_desc){.file = "variables/two.nc", .variable = "Band1"});
+    uint64_t second = key_of((trl_raster_desc){.file = "variables/two.nc", .variable = "Band2"});
+    assert_true(first != second);
+    mosaic_of("variables/one.vrt", "NETCDF:&quot;two.nc&quot;:Band1");
+    check_notices("variables/one.vrt", "touch variables/two.nc");
+}
+
 TEST(every_key_that_changes_the_cells_changes_the_name) {
     sparse_raster("bands.tif", "GTiff", 4);
-    sparse_raster("two.nc", "netCDF", 2);
     scratch_text("bare.raw", "");
     assert_int_equal(truncate("bare.raw", (off_t)2 * SIDE * SIDE), 0);
     const double seven = 7;
@@ -129,8 +136,6 @@ TEST(every_key_that_changes_the_cells_changes_the_name) {
         {.offset = &seven},
         {.encoding = "terrarium"},
         {.encoding = "terrain-rgb"},
-        {.file = "two.nc", .variable = "Band1"},
-        {.file = "two.nc", .variable = "Band2"},
         {.file = "bare.raw", .type = "uint16"},
         {.file = "bare.raw", .type = "int16"},
         {.file = "bare.raw", .type = "int16", .big_endian = true},
@@ -270,6 +275,7 @@ int main(void) {
         cmocka_unit_test(a_change_to_any_file_of_a_raster_changes_its_key),
         cmocka_unit_test(the_sidecar_of_the_last_of_many_members_is_noticed),
         cmocka_unit_test(a_member_may_be_part_of_a_file),
+        cmocka_unit_test(a_variable_has_its_own_key_and_may_be_a_member),
         cmocka_unit_test(every_key_that_changes_the_cells_changes_the_name),
         cmocka_unit_test(damaged_cells_are_unpacked_again),
         cmocka_unit_test(pruning_takes_only_our_own_idle_files_and_the_oldest_first),
