@@ -51,6 +51,8 @@ TEST(numbered_names_become_lods) {
     check_names("tree-lod0.001,tree-lod2.001,TreeLOD0,TreeLOD2", "13/24");
     check_names("Tree,Tree_LOD1", "1/2");
     check_names("LOD_0,LOD_1", "1/2");
+    check_names("LOD0.001,LOD1.002", "1/2");
+    check_names("LOD0_Tree,LOD1_Tree", "1/2");
     check_names("Tree_LOD0_bark,Tree_LOD0_leaf,Tree_LOD1_all", "12/3");
     check_names("Tree_LOD0,Tree_LOD1,Tree_LOD2,Rock_LOD0,Rock_LOD1", "14/25/35");
     check_names("Tree_LOD0,Tree_LOD1,Billboard_LOD2", "1/2/3");
@@ -65,6 +67,7 @@ TEST(names_that_only_look_like_lods_are_all_drawn) {
 
 TEST(other_objects_with_lod_numbers_are_in_every_lod) {
     check_names("House_12_LOD0,House_13_LOD2,House_14_LOD1", "123");
+    check_names("LOD0_Terrain,^LOD2_Church", "12");
     check_names("Terrain_LOD0,^Church_LOD2", "12");
     SAYS(scratch_heard.log, "\"Church_LOD2\" is taken as an object of its own");
     check_names("Tree_LOD0,Tree_LOD1,^Church_LOD2", "13/23");

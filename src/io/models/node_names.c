@@ -115,3 +115,11 @@ bool name_has_lod(const char *name, unsigned *number, size_t *stem_size) {
         *stem_size -= 1;
     return found;
 }
+
+const char *name_after_lod(const char *name) {
+    const char *word = strcasestr(name, LOD_WORD);
+    if (!word)
+        return "";
+    const char *digits = word + strlen(LOD_WORD);
+    return digits + strspn(digits, DIGITS SEPARATORS);
+}

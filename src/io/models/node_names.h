@@ -47,4 +47,7 @@ bool collider_is_named_for(const collider_name *collider, const char *name);
  * it, less any separator: 4 for "Tree_LOD2". */
 bool name_has_lod(const char *name, unsigned *number, size_t *stem_size);
 
+/* Of a name that starts with such a word: "Tree" for "LOD2_Tree", and "" for "LOD2.001". */
+const char *name_after_lod(const char *name);
+
 #endif

@@ -33,8 +33,11 @@ static bool is_hidden(const struct aiNode *node, const node_context *outer, bool
     return outer->is_hidden && metadata_number(node->mMetaData, "Visibility Inheritance", 1) != 0;
 }
 
-/* A name such as "LOD1" has no stem, so its parent's name serves. */
+/* A name such as "LOD1_Tree" has its stem last. "LOD1" has none, so its parent's name serves. */
 static lod_family family_of(const struct aiNode *node, const char *name, size_t stem_size) {
+    const char *last = stem_size ? "" : name_after_lod(name);
+    if (*last)
+        return (lod_family){.stem = last, .stem_size = strlen(last)};
     const struct aiNode *parent = node->mParent;
     while (parent && name_is_pivot(parent->mName.data))
         parent = parent->mParent;
