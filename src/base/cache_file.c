@@ -15,8 +15,7 @@ static uint64_t block_count(uint64_t size) {
 
 /* The folder may move, so only the last part counts. */
 static uint64_t seed_of(const char *name) {
-    const char *slash = strrchr(name, '/');
-    return hash_text(0, slash ? slash + 1 : name);
+    return hash_text(0, path_last_part(name));
 }
 
 static uint32_t checksum(const cache_file *file, uint64_t block, const uint8_t *bytes) {

@@ -147,6 +147,9 @@ bool user_cache_folder(char path[PATH_SIZE]);
 
 bool path_is_writable(const char *path);
 
+/* What follows its last slash, or all of it. */
+const char *path_last_part(const char *path);
+
 /* What tells one file from another, and from itself before a change. */
 typedef struct file_facts {
     uint64_t device, number;

@@ -183,12 +183,12 @@ void sleep_ms(double milliseconds) {
     nanosleep(&span, NULL);
 }
 
-/* ---- Shared libraries ---- */
-
-static const char *last_part(const char *path) {
+const char *path_last_part(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
+
+/* ---- Shared libraries ---- */
 
 static library_function find_function(void *handle, const char *name) {
     /* ISO C has no cast from a pointer to data to a pointer to a function. */
@@ -201,7 +201,7 @@ static library_function find_function(void *handle, const char *name) {
 /* Says why dlopen, or dlsym for `function`, has just failed. */
 static void describe_failure(const shared_library *library, const char *function,
                              trl_error *error) {
-    const char *soname = last_part(library->file);
+    const char *soname = path_last_part(library->file);
     if (!library->purpose)
         error_set(error, TRL_ERROR_FILE, "%s", dlerror());
     else if (function)
@@ -213,7 +213,7 @@ static void describe_failure(const shared_library *library, const char *function
 }
 
 static trl_status open_library(shared_library *library, trl_error *error) {
-    void *handle = dlopen(last_part(library->file), RTLD_LAZY | RTLD_LOCAL);
+    void *handle = dlopen(path_last_part(library->file), RTLD_LAZY | RTLD_LOCAL);
     if (!handle) {
         trl_error by_soname;
         describe_failure(library, NULL, &by_soname);
@@ -381,7 +381,7 @@ int file_write_at(FILE *stream, uint64_t offset, const void *bytes, size_t size)
 #define HIDDEN_NAMES_TO_TRY 1000
 
 static bool path_beside_target(const whole_file *file, const char *name, char path[PATH_SIZE]) {
-    int folder_length = (int)(last_part(file->target) - file->target);
+    int folder_length = (int)(path_last_part(file->target) - file->target);
     if (snprintf(path, PATH_SIZE, "%.*s%s", folder_length, file->target, name) < PATH_SIZE)
         return true;
     errno = ENAMETOOLONG;

@@ -16,3 +16,7 @@ bool is_word_of(const char *list, const char *word, size_t size) {
     }
     return false;
 }
+
+bool is_utf16(const char *text) {
+    return starts_with(text, UTF16_LITTLE_MARK) || starts_with(text, UTF16_BIG_MARK);
+}

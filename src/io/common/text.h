@@ -19,7 +19,13 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define BYTE_ORDER_MARK_SIZE 3
 
+#define UTF16_LITTLE_MARK "\xff\xfe"
+#define UTF16_BIG_MARK "\xfe\xff"
+
 bool starts_with(const char *text, const char *prefix);
+
+/* Whether it starts with either of those marks. */
+bool is_utf16(const char *text);
 
 /* Whether the `size` characters at `word` are one of the words of `list`, which spaces separate.
  * Case matters. */

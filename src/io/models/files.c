@@ -30,11 +30,6 @@ static trl_status path_from_model(const char *model, const char *name, char path
     return is_remote(name) ? path_copy(name, path, error) : path_beside(model, name, path, error);
 }
 
-static const char *last_part(const char *path) {
-    const char *last_slash = strrchr(path, '/');
-    return last_slash ? last_slash + 1 : path;
-}
-
 /* Looks for `name` in `folder`, which starts from the model's own and is empty or ends in a slash.
  * `path` is changed only if it is found. */
 static bool find_in(const char *model, const char *folder, const char *name, char path[PATH_SIZE]) {
@@ -59,7 +54,7 @@ trl_status model_neighbour(const char *model, const char *name, char path[PATH_S
     TRY(path_from_model(model, decoded, path, error));
     /* Exporters write the paths of the artist's own machine, so the name alone is tried too. */
     if (!find_in(model, "", decoded, path))
-        find_in(model, "", last_part(decoded), path);
+        find_in(model, "", path_last_part(decoded), path);
     return TRL_OK;
 }
 
@@ -75,19 +70,19 @@ static bool find_by_end(const char *model, const char *folder, const char *name,
         if (!end)
             return false;
     }
-    return find_in(model, folder, last_part(name), path);
+    return find_in(model, folder, path_last_part(name), path);
 }
 
 /* FBX's tools unpack textures to NAME.fbm, and SketchUp's go in NAME. */
 static bool find_by_model_name(const char *model, const char *name, char path[PATH_SIZE]) {
     static const char *const endings[] = {".fbm", "", "_textures"};
-    const char *own_name = last_part(model);
+    const char *own_name = path_last_part(model);
     const char *dot = strrchr(own_name, '.');
     int stem_size = dot ? (int)(dot - own_name) : 0;
     for (size_t k = 0; k < COUNT_OF(endings); k++) {
         char folder[PATH_SIZE];
         snprintf(folder, sizeof folder, "./%.*s%s/", stem_size, own_name, endings[k]);
-        if (find_in(model, folder, last_part(name), path))
+        if (find_in(model, folder, path_last_part(name), path))
             return true;
     }
     return false;

@@ -57,8 +57,7 @@ static enum aiReturn serve_seek(struct aiFile *handle, size_t offset, enum aiOri
 static const char *name_for_assimp(const model_file *model) {
     if (model->format == MODEL_GLTF)
         return PLAIN_GLTF;
-    const char *last_slash = strrchr(model->name, '/');
-    return last_slash ? last_slash + 1 : model->name;
+    return path_last_part(model->name);
 }
 
 static bool find_in_memory(const model_file *model, const char *name, file_bytes *contents) {

@@ -166,8 +166,7 @@ static trl_status measure(node_tree *tree, size_t index, int depth, trl_error *e
 }
 
 trl_status mend_collada(const trl_host *host, file_bytes text, trl_error *error) {
-    const char *start = (const char *)text.bytes;
-    if (starts_with(start, "\xff\xfe") || starts_with(start, "\xfe\xff"))
+    if (is_utf16((const char *)text.bytes))
         return FAIL(error, TRL_ERROR_FORMAT, "its text is UTF-16; save it as UTF-8");
     node_tree tree = {.host = host, .ids = json_object(), .names = json_object()};
     trl_status status =

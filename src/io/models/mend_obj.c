@@ -142,7 +142,7 @@ static bool keep_transform(const trl_host *host, mended_file *obj, const char *n
  * on a map that comes before any material. */
 bool mend_mtl(const trl_host *host, file_bytes text, mended_file *obj) {
     /* Assimp converts UTF-16 for itself. */
-    if (starts_with((char *)text.bytes, "\xff\xfe") || starts_with((char *)text.bytes, "\xfe\xff"))
+    if (is_utf16((const char *)text.bytes))
         return true;
     for (size_t k = 0; k < text.size; k++)
         if (!text.bytes[k])

@@ -77,8 +77,7 @@ static bool add_path(file_walk *walk, const char *path, file_facts *facts) {
     if (!file_facts_of(path, facts))
         return false;
     /* Two members that swap names are another mosaic. */
-    const char *slash = strrchr(path, '/');
-    walk->sum += hash_text(hash_facts(facts), slash ? slash + 1 : path);
+    walk->sum += hash_text(hash_facts(facts), path_last_part(path));
     return !facts->is_folder || add_folder(walk, path);
 }
 
@@ -171,8 +170,7 @@ static void set_folder_may_have_all(file_walk *walk, bool may) {
 }
 
 static void enter_folder_of(file_walk *walk, const char *member) {
-    const char *slash = strrchr(member, '/');
-    size_t size = slash ? (size_t)(slash + 1 - member) : 0;
+    size_t size = (size_t)(path_last_part(member) - member);
     bool is_same = strlen(walk->folder) == size && strncmp(walk->folder, member, size) == 0;
     if (!is_same || walk->members_in_folder == 0) {
         snprintf(walk->folder, sizeof walk->folder, "%.*s", (int)size, member);

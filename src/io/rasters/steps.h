@@ -52,10 +52,8 @@ GDALDatasetH raster_open_member(const raster *r, GDALDatasetH mosaic, int which)
 
 /* identify.c */
 
-/* How such files begin. */
+/* How such a file begins. */
 #define GZIP_MAGIC "\x1f\x8b"
-#define UTF16_LITTLE_MARK "\xff\xfe"
-#define UTF16_BIG_MARK "\xfe\xff"
 
 /* Fails, saying what a local file is that GDAL did not open. */
 trl_status raster_refuse(const char *name, const gdal_scope *scope, trl_error *error);

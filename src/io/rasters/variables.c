@@ -112,8 +112,7 @@ static bool read_variable(char **item, variable *v) {
     const char *colon = strrchr(v->open_name, ':');
     v->path = colon ? colon + 1 : v->open_name;
     v->path += strspn(v->path, "/");
-    const char *slash = strrchr(v->path, '/');
-    v->name = slash ? slash + 1 : v->path;
+    v->name = path_last_part(v->path);
 
     const char *label = item[1] ? strstr(item[1], "] ") : NULL;
     const char *label_end = label ? strstr(label, " (") : NULL;
@@ -143,8 +142,7 @@ static void add_to_list(char list[MAX_LIST_SIZE], const char *name) {
 static trl_status check_only_variable(GDALDatasetH dataset, const char *wanted, trl_error *error) {
     const char *name = band_item(gdal.GDALGetRasterBand(dataset, 1), "NETCDF_VARNAME");
     const char *label = band_item(gdal.GDALGetRasterBand(dataset, 1), "standard_name");
-    const char *slash = strrchr(wanted, '/');
-    if (*name && strcmp(name, slash ? slash + 1 : wanted) != 0 && strcmp(label, wanted) != 0)
+    if (*name && strcmp(name, path_last_part(wanted)) != 0 && strcmp(label, wanted) != 0)
         return FAIL(error, TRL_ERROR_ARGUMENT, "it has no variable \"%.200s\"; it has %s", wanted,
                     name);
     const char *format = dataset_format(dataset);

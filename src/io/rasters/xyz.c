@@ -279,8 +279,7 @@ static bool is_xyz(const raster *r, GDALDatasetH dataset) {
         return strcmp(dataset_format(dataset), "XYZ") == 0;
     char start[sizeof GZIP_MAGIC];
     file_start(r->name, start, sizeof start);
-    if (starts_with(start, GZIP_MAGIC) || starts_with(start, UTF16_LITTLE_MARK) ||
-        starts_with(start, UTF16_BIG_MARK))
+    if (starts_with(start, GZIP_MAGIC) || is_utf16(start))
         return false;
     GDALDriverH driver = gdal.GDALIdentifyDriver(r->name, NULL);
     if (driver ? driver == gdal.GDALGetDriverByName("XYZ") : has_ending(r->name, ".xyz"))

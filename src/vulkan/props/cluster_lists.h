@@ -46,7 +46,8 @@ typedef struct cluster_lists {
 void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id);
 
 /* Fills them from the batches, once those are culled. Buckets are staged in `heap`. A cluster's
- * `instances` is for now an offset in that heap, and 0 if its batch is resident. */
+ * `instances` is left as an offset in that heap, or 0 if its batch is resident, for the caller to
+ * add an address to. */
 trl_status list_clusters(cluster_lists *lists, batch_array *batches, instance_heap *heap,
                          const models *m, const shot *s, gpu *g, trl_error *error);
 
