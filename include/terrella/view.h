@@ -8,6 +8,7 @@
 
 #include <terrella/chunk.h>
 #include <terrella/cluster.h>
+#include <terrella/lens.h>
 #include <terrella/props.h>
 #include <terrella/world.h>
 
@@ -30,6 +31,11 @@ typedef enum trl_cull {
     TRL_CULL_NONE     /* by nothing but `cull_distance` */
 } trl_cull;
 
+/* Pixels of a camera's picture, from its top left. */
+typedef struct trl_rectangle {
+    uint32_t x, y, width, height;
+} trl_rectangle;
+
 typedef struct trl_frame {
     size_t struct_size;
     trl_camera camera;
@@ -43,6 +49,10 @@ typedef struct trl_frame {
     /* A camera whose ground and props are loaded too, when this one has all it needs; or NULL.
      * They are never waited for, so the next camera of a path hides a settled frame's loading. */
     const trl_camera *preload;
+    trl_lens lens; /* of every camera in the frame */
+    /* Draws only this part of the picture, with the detail that it has in the whole, so that
+     * windows join with no seam. Zeros: all of it. */
+    trl_rectangle window;
 } trl_frame;
 
 typedef struct trl_plan_chunk {

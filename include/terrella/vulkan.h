@@ -69,6 +69,8 @@ TRL_API void trl_renderer_destroy(trl_renderer *renderer);
 #define TRL_OUTPUT_IDS 4u
 #define TRL_OUTPUT_RADIANCE 8u
 #define TRL_OUTPUT_MOTION 16u
+#define TRL_OUTPUT_SUNLIT 32u
+#define TRL_OUTPUT_NORMALS 64u
 
 /* The first word of a pixel's ids. */
 #define TRL_ID_SKY 0u
@@ -115,7 +117,7 @@ TRL_API const char *trl_pass_name(trl_pass pass);
 typedef struct trl_picture {
     uint32_t width, height;
     const uint8_t *colour; /* sRGB and alpha 255 */
-    const float *depth;    /* metres along the optical axis; NaN for sky */
+    const float *depth;    /* metres along the optical axis, or as lens.h says; NaN for sky */
     const uint32_t *ids;   /* three a pixel: TRL_ID_*, and the instance id's low and high words */
     const float *radiance; /* linear RGB; 1 is white ground that faces the sun, with no air */
     const float *motion;   /* two a pixel: where its point was, less where it is, in pixels */
@@ -139,6 +141,12 @@ typedef struct trl_picture {
     double record_ms;   /* on the CPU: turning the plan into commands */
     double gpu_ms;      /* by the device's timestamps, which software drivers can get wrong */
     double pass_ms[16]; /* by trl_pass */
+
+    /* The share of the sun's disc that each pixel's point sees past ground and props, from 0 to 1.
+     * It is 1 with shadows off, and NaN for sky. */
+    const float *sunlit;
+    /* Three a pixel: the unit normal that it is shaded with, in the camera's axes; NaN for sky. */
+    const float *normals;
 } trl_picture;
 
 /* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must

@@ -76,6 +76,10 @@ typedef struct trl_environment {
     double rayleigh[3], rayleigh_height;
     double mie[3], mie_absorption[3], mie_height, mie_anisotropy;
     double ozone[3];
+
+    /* Of the sun's disc, in degrees, from 0.001 to 10. It sets how soft shadows are. Here 0 is the
+     * body's own: 0.35 on Mars, and 0.533 on any other. */
+    double sun_diameter;
 } trl_environment;
 
 /* Fills in as much as environment->struct_size holds: shadows on, the ocean and the atmosphere off,

@@ -13,7 +13,7 @@ static inline trl_status camera_check(const trl_camera *c, trl_error *error) {
     if (c->width > TRL_MAX_IMAGE_SIDE || c->height > TRL_MAX_IMAGE_SIDE)
         return FAIL(error, TRL_ERROR_LIMIT, "the image's size is %ux%u; the limit is %d a side",
                     c->width, c->height, TRL_MAX_IMAGE_SIDE);
-    if (!(c->fx > 0 && c->fy > 0 && c->fx < 1e8 && c->fy < 1e8 && fabs(c->cx) < 1e6 &&
+    if (!(c->fx > 0 && c->fy > 0 && c->fx < 1e9 && c->fy < 1e9 && fabs(c->cx) < 1e6 &&
           fabs(c->cy) < 1e6))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the camera's intrinsics %g, %g, %g, %g are not those of a pinhole", c->fx,
@@ -25,6 +25,18 @@ static inline trl_status camera_check(const trl_camera *c, trl_error *error) {
     if (!(size > 1e-12 && isfinite(size)))
         return FAIL(error, TRL_ERROR_ARGUMENT, "the camera's rotation is not a quaternion");
     return TRL_OK;
+}
+
+static inline trl_status window_check(const trl_rectangle *w, const trl_camera *c,
+                                      trl_error *error) {
+    bool is_whole = !w->x && !w->y && !w->width && !w->height;
+    bool is_inside = w->width && w->height && (uint64_t)w->x + w->width <= c->width &&
+                     (uint64_t)w->y + w->height <= c->height;
+    if (is_whole || is_inside)
+        return TRL_OK;
+    return FAIL(error, TRL_ERROR_ARGUMENT,
+                "the window of %ux%u at %u, %u is empty, or not inside the picture of %ux%u",
+                w->width, w->height, w->x, w->y, c->width, c->height);
 }
 
 #endif

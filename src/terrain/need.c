@@ -32,8 +32,8 @@ void judge_init(judge *j, const sight *s, double coarsening, double lowest) {
         .caster_need = four_of(mix(1, 0.35, smoothstep(0.05, 0.25, sun_height))),
         .murk = four_of(s->altitude > s->sea_level ? s->sea_level - CLEAR_WATER_DEPTH : -INFINITY)};
     for (int k = 0; k < 4; k++) {
-        j->planes[k] = four_vectors_of(s->planes[k]);
-        j->sunward[k] = four_of(dot(s->planes[k], s->sun)) < 0;
+        j->planes[k] = four_vectors_of(s->planes[k].normal);
+        j->sunward[k] = four_of(dot(s->planes[k].normal, s->sun)) < 0;
     }
     find_horizon(j, s, focal, lowest);
 }

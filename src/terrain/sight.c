@@ -1,31 +1,147 @@
 #include "terrain/sight.h"
 
 #include "base/camera_check.h"
+#include "base/host.h"
 
-trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame, const trl_camera *c,
-                      trl_error *error) {
-    TRY(camera_check(c, error));
+/* A camera of 45 degrees shows this many times less than its distance. */
+#define RANGE_PER_SIDE 1.2
+/* A curved lens's frustum goes around this many rays along each side of the picture. It is widened
+ * by a share of its size for what lies between them. */
+#define OUTLINE_STEPS 16
+#define OUTLINE_MARGIN 0.02
+/* One that is wider than this from its middle has no frustum. */
+#define LEAST_OUTLINE_COSINE 0.1
+
+/* The sun's diameter in degrees, at each one's mean distance. */
+#define SUN_FROM_EARTH 0.533
+#define SUN_FROM_MARS 0.350
+#define MARS_RADIUS_TOLERANCE 0.01 /* as a share of it */
+
+typedef struct plane_bounds {
+    plane_point low, high;
+} plane_bounds;
+
+/* A pixel wider than the image, for samples that are shifted within it. */
+static plane_bounds image_bounds(const trl_camera *c) {
+    return (plane_bounds){plane_point_of(c, -1.5, -1.5),
+                          plane_point_of(c, c->width + 0.5, c->height + 0.5)};
+}
+
+/* The bounds are at a depth of 1 along `axes`. */
+static void set_pyramid(sight *s, const basis *axes, plane_bounds b) {
+    const vector normals[FRUSTUM_PLANES] = {
+        {1, 0, -b.low.x}, {-1, 0, b.high.x}, {0, 1, -b.low.y}, {0, -1, b.high.y}, {0, 0, 1}};
+    for (int k = 0; k < FRUSTUM_PLANES; k++)
+        s->planes[k] = (frustum_plane){from_basis(axes, normalised(normals[k])), 0};
+}
+
+static void set_box(sight *s, plane_bounds b) {
+    s->planes[0] = (frustum_plane){s->axes.x, -b.low.x};
+    s->planes[1] = (frustum_plane){scaled(s->axes.x, -1), b.high.x};
+    s->planes[2] = (frustum_plane){s->axes.y, -b.low.y};
+    s->planes[3] = (frustum_plane){scaled(s->axes.y, -1), b.high.y};
+    s->planes[4] = (frustum_plane){s->axes.z, 0};
+}
+
+/* A unit vector in the world's axes. Where the lens has no ray, it is a near one that it has. */
+static vector outline_ray(const sight *s, plane_bounds b, double across, double down) {
+    plane_point p = {mix(b.low.x, b.high.x, across), mix(b.low.y, b.high.y, down)};
+    if (s->lens.kind == TRL_LENS_PANORAMA)
+        p = (plane_point){clamp(p.x, -PI, PI), clamp(p.y, -PI / 2, PI / 2)};
+    vector ray = lens_ray(&s->lens, p);
+    if (isnan(ray.z)) {
+        double radius = hypot(p.x, p.y);
+        double angle = lens_angle(&s->lens, INFINITY);
+        ray = (vector){sin(angle) * p.x / radius, sin(angle) * p.y / radius, cos(angle)};
+    }
+    return from_basis(&s->axes, normalised(ray));
+}
+
+/* Leaves the planes at zero if the rays do not fit in a pyramid. */
+static void set_pyramid_around_outline(sight *s, plane_bounds image) {
+    basis axes = {.z = outline_ray(s, image, 0.5, 0.5)};
+    vector down = cross(axes.z, s->axes.x);
+    axes.y = length(down) > LEAST_OUTLINE_COSINE ? normalised(down) : perpendicular(axes.z);
+    axes.x = cross(axes.y, axes.z);
+    box found = box_empty();
+    for (int step = 0; step <= OUTLINE_STEPS; step++) {
+        double t = (double)step / OUTLINE_STEPS;
+        /* The two lines through the middle find a picture that wraps around the eye. */
+        const double places[][2] = {{t, 0}, {t, 1}, {0, t}, {1, t}, {t, 0.5}, {0.5, t}};
+        for (size_t k = 0; k < COUNT_OF(places); k++) {
+            vector ray = into_basis(&axes, outline_ray(s, image, places[k][0], places[k][1]));
+            if (!(ray.z > LEAST_OUTLINE_COSINE))
+                return;
+            box_include(&found, scaled(ray, 1 / ray.z));
+        }
+    }
+    double margin = OUTLINE_MARGIN * box_radius(&found);
+    set_pyramid(s, &axes,
+                (plane_bounds){{found.low.x - margin, found.low.y - margin},
+                               {found.high.x + margin, found.high.y + margin}});
+}
+
+static void set_planes(sight *s, const trl_camera *window) {
+    if (s->lens.kind == TRL_LENS_PINHOLE)
+        set_pyramid(s, &s->axes, image_bounds(window));
+    else if (s->lens.kind == TRL_LENS_ORTHOGRAPHIC)
+        set_box(s, image_bounds(window));
+    else
+        set_pyramid_around_outline(s, image_bounds(window));
+}
+
+static void set_detail(sight *s, const trl_camera *c, double pixel_error) {
+    plane_bounds b = image_bounds(c);
+    double corner = hypot(greater(-b.low.x, b.high.x), greater(-b.low.y, b.high.y));
+    s->focal = greater(c->fx, c->fy) / pixel_error;
+    s->least_cosine = 1;
+    if (s->lens.kind == TRL_LENS_ORTHOGRAPHIC) {
+        s->fixed_range = RANGE_PER_SIDE * greater(c->width / c->fx, c->height / c->fy);
+        s->focal *= s->fixed_range;
+        s->half_diagonal = corner;
+        return;
+    }
+    s->focal *= lens_magnification(&s->lens, corner);
+    s->half_angle = lens_angle(&s->lens, corner);
+    if (s->lens.kind == TRL_LENS_PINHOLE || s->lens.kind == TRL_LENS_DISTORTED)
+        s->least_cosine = cos(s->half_angle);
+}
+
+static double sun_diameter_of(const trl_environment *environment, const trl_body *body) {
+    if (environment->sun_diameter > 0)
+        return environment->sun_diameter;
+    bool is_mars = fabs(body->radius / TRL_MARS_RADIUS - 1) < MARS_RADIUS_TOLERANCE;
+    return is_mars ? SUN_FROM_MARS : SUN_FROM_EARTH;
+}
+
+static trl_status check_frame(const trl_frame *frame, const trl_camera *c, trl_error *error) {
+    TRY(trl_lens_check(&frame->lens, c, error));
+    TRY(window_check(&frame->window, &frame->camera, error));
     double pixel_error = frame_pixel_error(frame);
     if (!(pixel_error >= 0.05 && pixel_error <= 1000))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the pixel error is %g; it must be from 0.05 to 1000", pixel_error);
     if (!vector_finite(vector_of(frame->sun)) || (unsigned)frame->cull > TRL_CULL_NONE)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the frame's sun or kind of culling is not valid");
+    return TRL_OK;
+}
+
+trl_status sight_init(sight *s, const trl_body *body, const trl_environment *environment,
+                      const trl_frame *frame, const trl_camera *c, trl_error *error) {
+    TRY(check_frame(frame, c, error));
     *s = (sight){.body = *body,
                  .eye = vector_of(c->position),
                  .axes = basis_of_quaternion(c->rotation),
-                 .focal = greater(c->fx, c->fy) / pixel_error,
+                 .lens = lens_model_of(&frame->lens),
+                 .sun_radius = sun_diameter_of(environment, body) * DEGREE / 2,
+                 .shadows = environment->shadows,
                  .settle = frame->settle,
                  .cull = frame->cull,
-                 .sea_level = -INFINITY};
+                 .sea_level = environment->ocean ? environment->sea_level : -INFINITY};
     s->site = site_of_position(body, s->eye, &s->altitude);
-    /* A pixel wider than the image, for samples that are shifted within it. */
-    double left = (-1.5 - c->cx) / c->fx, right = (c->width + 0.5 - c->cx) / c->fx;
-    double top = (-1.5 - c->cy) / c->fy, bottom = (c->height + 0.5 - c->cy) / c->fy;
-    const vector planes[4] = {{1, 0, -left}, {-1, 0, right}, {0, 1, -top}, {0, -1, bottom}};
-    for (int k = 0; k < 4; k++)
-        s->planes[k] = from_basis(&s->axes, normalised(planes[k]));
-    s->least_cosine = 1 / length((vector){greater(-left, right), greater(-top, bottom), 1});
+    trl_camera window = frame_window(frame, c);
+    set_planes(s, &window);
+    set_detail(s, c, frame_pixel_error(frame));
     double sun[3];
     trl_default_sun(body, c, sun);
     s->sun = normalised(vector_of(length(vector_of(frame->sun)) > 0 ? frame->sun : sun));

@@ -3,21 +3,38 @@
 #define TERRAIN_SIGHT_H
 
 #include "surface/body.h"
+#include "surface/lens.h"
 
 #include <terrella/view.h>
 
-#define FRUSTUM_PLANES 4
+/* The left, right, top and bottom, and one that cuts off what is behind the eye. */
+#define FRUSTUM_PLANES 5
+
+/* A point p is inside by dot(normal, p - eye) + offset metres. With both 0 it culls nothing. */
+typedef struct frustum_plane {
+    vector normal;
+    double offset;
+} frustum_plane;
 
 typedef struct sight {
     trl_body body;
     vector eye, site;
     double altitude;
     basis axes;
-    vector planes[FRUSTUM_PLANES]; /* through the eye, facing in */
-    double focal;                  /* the larger one, over the pixel error */
-    double least_cosine;           /* of the angle from the axis to a corner of the image */
+    lens_model lens;
+    frustum_plane planes[FRUSTUM_PLANES]; /* around the frame's window */
+
+    /* These are of the whole picture, so that all its windows have the same detail. */
+    double focal;        /* pixels a radian, at the most, over the pixel error */
+    double half_angle;   /* from the axis to the farthest corner */
+    double least_cosine; /* pixels are finer off the axis, by at most this factor */
+    /* With parallel rays, everything is drawn as if it were this far away. Otherwise 0. */
+    double fixed_range;
+    double half_diagonal; /* with parallel rays: metres from the axis to the farthest corner */
+
     vector sun;
-    bool shadows; /* what lies toward the sun matters too */
+    double sun_radius; /* radians */
+    bool shadows;      /* what lies toward the sun matters too */
     bool settle;
     trl_cull cull;
     double sea_level; /* or -infinity */
@@ -27,7 +44,30 @@ static inline double frame_pixel_error(const trl_frame *frame) {
     return frame->pixel_error != 0 ? frame->pixel_error : 1;
 }
 
-trl_status sight_init(sight *s, const trl_body *body, const trl_frame *frame,
-                      const trl_camera *camera, trl_error *error);
+/* The part of the camera's picture that the frame draws, as a camera of its own. */
+static inline trl_camera frame_window(const trl_frame *frame, const trl_camera *camera) {
+    trl_camera window = *camera;
+    if (!frame->window.width)
+        return window;
+    window.cx -= frame->window.x;
+    window.cy -= frame->window.y;
+    window.width = frame->window.width;
+    window.height = frame->window.height;
+    return window;
+}
+
+/* How far outside a plane a point lies, given from the eye. */
+static inline double beyond_plane(const frustum_plane *plane, vector from_eye) {
+    return -dot(plane->normal, from_eye) - plane->offset;
+}
+
+/* The distance that detail goes by, for a thing that is `range` from the eye. */
+static inline double sight_range(const sight *s, double range) {
+    return s->fixed_range > 0 ? s->fixed_range : range;
+}
+
+/* `camera` is the frame's own, or its `preload`. */
+trl_status sight_init(sight *s, const trl_body *body, const trl_environment *environment,
+                      const trl_frame *frame, const trl_camera *camera, trl_error *error);
 
 #endif

@@ -41,6 +41,8 @@ trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_fram
     TRY(DESC_READ(trl_frame, &f->frame, frame, error));
     TRY(DESC_READ(trl_draw, &f->draw, draw, error));
     TRY(check_camera(&f->frame.camera, error));
+    TRY(trl_lens_check(&f->frame.lens, &f->frame.camera, error));
+    TRY(window_check(&f->frame.window, &f->frame.camera, error));
     TRY(check_draw(&f->draw, error));
     if (!draw)
         f->draw.outputs = TRL_OUTPUT_COLOUR;

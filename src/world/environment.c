@@ -28,6 +28,9 @@ static trl_status check(const trl_environment *e, trl_error *error) {
         return FAIL(
             error, TRL_ERROR_ARGUMENT,
             "the ocean's level must be within 100 km of 0, and its wave_height from 0 to 30");
+    if (e->sun_diameter != 0 && !(e->sun_diameter >= 0.001 && e->sun_diameter <= 10))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "sun_diameter is %g; it must be from 0.001 to 10 degrees", e->sun_diameter);
     if (!e->atmosphere)
         return TRL_OK;
     if (!(e->rayleigh_height >= 1 && e->rayleigh_height <= 1e6 && e->mie_height >= 1 &&

@@ -66,9 +66,9 @@ static bool list_chunks(trl_view *view) {
 static bool may_be_seen(const plan_batch *p, const sight *s) {
     vector centre = subtract(p->centre, s->eye);
     double limit = p->layer->cull_distance;
-    bool seen = limit == 0 || dot(centre, centre) <= square(limit + p->radius);
-    for (int k = 0; k < 4 && s->cull != TRL_CULL_NONE; k++)
-        seen &= dot(s->planes[k], centre) >= -p->radius;
+    bool seen = limit == 0 || sight_range(s, length(centre) - p->radius) <= limit;
+    for (int k = 0; k < FRUSTUM_PLANES && s->cull != TRL_CULL_NONE; k++)
+        seen &= beyond_plane(&s->planes[k], centre) <= p->radius;
     return seen;
 }
 

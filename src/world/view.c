@@ -43,11 +43,7 @@ void trl_view_destroy(trl_view *view) {
 
 static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_camera *camera,
                       sight *s, trl_error *error) {
-    TRY(sight_init(s, &world->ground.body, frame, camera, error));
-    s->shadows = world->environment.shadows;
-    if (world->environment.ocean)
-        s->sea_level = world->environment.sea_level;
-    return TRL_OK;
+    return sight_init(s, &world->ground.body, &world->environment, frame, camera, error);
 }
 
 /* Past its capacity the cache goes on without telling anyone, only to count what the frame needs.

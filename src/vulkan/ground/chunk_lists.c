@@ -180,9 +180,9 @@ static bool add_all_casters(const lister *l) {
                                     four_vectors_of(cascades->light.z)},
                      .direction_count = LIGHT_AXES};
     for (int k = 0; k < FRUSTUM_PLANES; k++) {
-        if (dot(camera->planes[k], camera->sun) < 0)
+        if (dot(camera->planes[k].normal, camera->sun) < 0)
             continue;
-        w.directions[w.direction_count] = four_vectors_of(camera->planes[k]);
+        w.directions[w.direction_count] = four_vectors_of(camera->planes[k].normal);
         w.direction_count++;
     }
     for (uint32_t k = 0; k < cascades->count; k++)

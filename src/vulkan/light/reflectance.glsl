@@ -72,10 +72,11 @@ vec3 reflected(surface s, vec3 to_eye, daylight day, float shadow) {
 }
 
 // The light that leaves the surface that a pixel sees.
-vec3 lit(surface found, seen s) {
+vec3 lit(surface found, inout seen s) {
     vec3 p = s.ray * s.depth;
     daylight day = daylight_at(p, s.height);
-    return reflected(found, -s.along, day, sunlit(p, found.facet, footprint_at(s.depth)));
+    s.sunlit = sunlit(p, found.facet, footprint_at(s.depth));
+    return reflected(found, -s.along, day, s.sunlit);
 }
 
 #endif

@@ -37,7 +37,8 @@ vec3 tone_map(vec3 c) {
 }
 
 void develop(ivec2 pixel, vec3 light) {
-    float noise = fract(dot(vec2(pixel), R2_SEQUENCE)) - 0.5;
+    uvec2 in_whole = uvec2(pixel) + uvec2(frame.picture.window_x, frame.picture.window_y);
+    float noise = fract(dot(vec2(in_whole), R2_SEQUENCE)) - 0.5;
     vec3 colour = srgb_from_linear(tone_map(light * frame.picture.exposure)) + noise * DITHER;
     words_out(frame.picture.colour).at[output_index(pixel)] = packUnorm4x8(vec4(colour, 1.0));
 }

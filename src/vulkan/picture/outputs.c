@@ -52,7 +52,27 @@ static const output_kind kinds[OUTPUT_COUNT] = {
                        .address_field = offsetof(gpu_picture, motion),
                        .picture_field = offsetof(trl_picture, motion),
                        .host_format = VK_FORMAT_R32G32_SFLOAT,
-                       .host_field = offsetof(trl_recorded, motion)}};
+                       .host_field = offsetof(trl_recorded, motion)},
+    [SUNLIT_OUTPUT] = {.flag = TRL_OUTPUT_SUNLIT,
+                       .feature = FEATURE_SUNLIT,
+                       .pixel_bytes = sizeof(float),
+                       .address_field = offsetof(gpu_picture, sunlit),
+                       .picture_field = offsetof(trl_picture, sunlit),
+                       .host_format = VK_FORMAT_R32_SFLOAT,
+                       .host_field = offsetof(trl_recorded, sunlit)},
+    [NORMALS_OUTPUT] = {.flag = TRL_OUTPUT_NORMALS,
+                        .goes = TO_MEMORY,
+                        .feature = FEATURE_NORMALS,
+                        .pixel_bytes = 3 * sizeof(float),
+                        .address_field = offsetof(gpu_picture, normals),
+                        .picture_field = offsetof(trl_picture, normals)},
+    [HALF_NORMALS_OUTPUT] = {.flag = TRL_OUTPUT_NORMALS,
+                             .goes = TO_HOST,
+                             .feature = FEATURE_HALF_NORMALS,
+                             .pixel_bytes = 4 * sizeof(uint16_t),
+                             .address_field = offsetof(gpu_picture, half_normals),
+                             .host_format = VK_FORMAT_R16G16B16A16_SFLOAT,
+                             .host_field = offsetof(trl_recorded, normals)}};
 
 static bool is_delivered(const output_kind *kind, const shot *s) {
     destination here = s->embedded ? TO_HOST : TO_MEMORY;

@@ -24,7 +24,20 @@ earlier_place place_before(vec2 pixel, float inverse_depth) {
     return earlier_place(before / w, w > 0.0);
 }
 
-// Depth, motion and ids are those of the first sample.
+void write_normal(uint index, vec3 in_world) {
+    vec3 normal =
+        in_world * mat3(frame.picture.right.xyz, frame.picture.down.xyz, frame.picture.ahead.xyz);
+    if (HAS(FEATURE_NORMALS)) {
+        [[unroll]] for (uint k = 0u; k < 3u; k++) {
+            floats_out(frame.picture.normals).at[3u * index + k] = normal[k];
+        }
+    }
+    if (HAS(FEATURE_HALF_NORMALS))
+        pairs_out(frame.picture.half_normals).at[index] =
+            uvec2(packHalf2x16(normal.xy), packHalf2x16(vec2(normal.z, 0.0)));
+}
+
+// All but colour and radiance are those of the first sample.
 void write_geometry(ivec2 pixel, seen s) {
     uint index = output_index(pixel);
     bool is_first = frame.shot.sample_index == 0u;
@@ -45,6 +58,10 @@ void write_geometry(ivec2 pixel, seen s) {
             words_out(frame.picture.ids).at[3u * index + k] = s.ids[k];
         }
     }
+    if (HAS(FEATURE_SUNLIT) && is_first)
+        floats_out(frame.picture.sunlit).at[index] = s.sunlit;
+    if (is_first)
+        write_normal(index, s.normal);
 }
 
 // Returns the mean of this sample and those before it.

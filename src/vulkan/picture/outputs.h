@@ -14,6 +14,9 @@ typedef enum output_name {
     RADIANCE_OUTPUT,
     HALF_RADIANCE_OUTPUT,
     MOTION_OUTPUT,
+    SUNLIT_OUTPUT,
+    NORMALS_OUTPUT,
+    HALF_NORMALS_OUTPUT,
     OUTPUT_COUNT
 } output_name;
 

@@ -45,9 +45,15 @@ static bool history_is_of_last_frame(const picture *p, const shot *s) {
 
 void picture_describe(const picture *p, const shot *s, gpu_picture *constants) {
     gpu_view previous = shot_view(s, &s->previous);
+    basis axes = basis_of_quaternion(s->camera->rotation);
     *constants = (gpu_picture){.previous_x = previous.x,
                                .previous_y = previous.y,
                                .previous_w = previous.w,
+                               .right = vec4_of(axes.x, 0),
+                               .down = vec4_of(axes.y, 0),
+                               .ahead = vec4_of(axes.z, 0),
+                               .window_x = s->frame->window.x,
+                               .window_y = s->frame->window.y,
                                .history = p->history[history_read_by(s)].held.address,
                                .next_history = p->history[history_written_by(s)].held.address,
                                .history_valid = history_is_of_last_frame(p, s),

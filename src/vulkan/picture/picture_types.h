@@ -13,7 +13,10 @@ SAME_AS(SHOW_WIREFRAME, TRL_SHOW_WIREFRAME);
 
 STRUCT(gpu_picture) {
     vec4 previous_x, previous_y, previous_w; /* rows of the previous camera's view, from this eye */
+    vec4 right, down, ahead;                 /* the camera's axes */
     ADDRESS colour, depth, ids, radiance, half_radiance, motion;
+    ADDRESS sunlit, normals, half_normals;
+    vec2 address_padding;
     ADDRESS history, next_history;
     /* For a host, depth is written as depth_offset + depth_scale / metres. */
     float depth_offset, depth_scale;
@@ -23,6 +26,8 @@ STRUCT(gpu_picture) {
     uint show;    /* TRL_SHOW_* */
     uint history_valid;
     uint padding;
+    uint window_x, window_y; /* where the frame lies in the whole picture */
+    vec2 more_padding;
 };
 WHOLE_VECTORS(gpu_picture);
 

@@ -26,6 +26,8 @@ seen sky_at(ivec2 pixel) {
     s.ids = uvec3(ID_SKY, 0u, 0u);
     s.depth = uintBitsToFloat(NAN_BITS);
     s.range = FAR_AWAY;
+    s.normal = vec3(s.depth);
+    s.sunlit = s.depth;
     s.height = BELOW_EVERYTHING;
     s.light = sun_disc(s.along);
     return s;
@@ -58,6 +60,7 @@ surface surface_at(ivec2 pixel, inout seen s) {
         show_marks(found, marks);
     s.range = length(s.ray * s.depth);
     s.height = found.height;
+    s.normal = found.normal;
     return found;
 }
 

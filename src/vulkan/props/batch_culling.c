@@ -80,7 +80,7 @@ static void cull_batch(const culling *c, listed_batch *b) {
     double shadow_outside = 0;
     for (int k = 0; k < FRUSTUM_PLANES; k++) {
         double reach = lesser(b->radius, dot(c->plane_reach[k], half));
-        double beyond = -dot(c->camera->planes[k], centre) - reach;
+        double beyond = beyond_plane(&c->camera->planes[k], centre) - reach;
         outside = greater(outside, beyond);
         shadow_outside = greater(shadow_outside, beyond * c->stops_shadows[k]);
     }
@@ -128,8 +128,8 @@ uint64_t cull_batches(batch_array *batches, const cluster_lists *lists, const sh
                  .cascades = &s->cascades,
                  .light_reach = {magnitudes(light->x), magnitudes(light->y), magnitudes(light->z)}};
     for (int k = 0; k < FRUSTUM_PLANES; k++) {
-        c.plane_reach[k] = magnitudes(c.camera->planes[k]);
-        c.stops_shadows[k] = dot(c.camera->planes[k], c.camera->sun) >= 0;
+        c.plane_reach[k] = magnitudes(c.camera->planes[k].normal);
+        c.stops_shadows[k] = dot(c.camera->planes[k].normal, c.camera->sun) >= 0;
     }
     uint64_t bytes = 0;
     for (size_t k = 0; k < batches->count; k++) {

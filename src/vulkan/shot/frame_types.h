@@ -30,6 +30,9 @@
 #define FEATURE_RADIANCE (1u << 13)
 #define FEATURE_HALF_RADIANCE (1u << 14)
 #define FEATURE_MOTION (1u << 15)
+#define FEATURE_SUNLIT (1u << 16)
+#define FEATURE_NORMALS (1u << 17)
+#define FEATURE_HALF_NORMALS (1u << 18)
 
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */

@@ -62,7 +62,8 @@ void shot_describe(const shot *s, gpu_shot *constants) {
     constants->pixel_error = (float)(frame_pixel_error(s->frame) * s->drawn.coarsening);
     constants->sample_index = s->sample;
     constants->views[CAMERA_VIEW] = shot_view(s, s->camera);
-    constants->views[CULL_VIEW] = shot_view(s, &s->frame->camera);
+    trl_camera culling = frame_window(s->frame, &s->frame->camera);
+    constants->views[CULL_VIEW] = shot_view(s, &culling);
     constants->cull_eye = vec3_of(subtract(s->drawn.sight->eye, s->eye));
     constants->cascade_count = s->cascades.count;
     for (uint32_t k = 0; k < s->cascades.count; k++) {

@@ -13,9 +13,12 @@ typedef struct shot {
     /* NULL on the renderer's own device. Otherwise a host gets the targets, and shares the shadow
      * maps. */
     const trl_recording *embedded;
-    const trl_camera *camera; /* that draws: the observer, if there is one */
-    trl_camera previous;      /* that motion is measured from */
-    vector eye;               /* the camera's world position, which the GPU's are relative to */
+    /* What draws: the observer if there is one, cut down to the frame's window. It points at the
+     * next. */
+    const trl_camera *camera;
+    trl_camera window;
+    trl_camera previous; /* that motion is measured from */
+    vector eye;          /* the camera's world position, which the GPU's are relative to */
     double altitude;
     vector up; /* at the eye */
     appearance world;

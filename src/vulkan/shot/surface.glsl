@@ -13,6 +13,8 @@ struct seen {
     float depth;  // metres along the optical axis; NaN for the sky
     float range;  // metres along the ray; FAR_AWAY for the sky
     float height; // of the ground or the prop, whether or not water covers it
+    vec3 normal;  // that it is shaded with; NaN for the sky
+    float sunlit; // the share of the sun that it sees; NaN for the sky
     vec3 light;   // that leaves it toward the eye
 };
 
