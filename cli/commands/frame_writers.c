@@ -47,7 +47,10 @@ static frame_copy *copy_frame(size_t frame, const trl_picture *picture, const tr
     size_t depth_words = picture->depth ? pixels * DEPTH_BANDS : 0;
     size_t id_words = picture->ids ? pixels * ID_BANDS : 0;
     size_t radiance_words = picture->radiance ? pixels * RADIANCE_BANDS : 0;
-    size_t word_count = colour_words + depth_words + id_words + radiance_words;
+    size_t sunlit_words = picture->sunlit ? pixels * SUNLIT_BANDS : 0;
+    size_t normal_words = picture->normals ? pixels * NORMAL_BANDS : 0;
+    size_t word_count =
+        colour_words + depth_words + id_words + radiance_words + sunlit_words + normal_words;
     frame_copy *copy = malloc(sizeof *copy + word_count * sizeof(uint32_t));
     if (!copy)
         return NULL;
@@ -60,6 +63,8 @@ static frame_copy *copy_frame(size_t frame, const trl_picture *picture, const tr
     copy->picture.depth = copy_output(&next, picture->depth, depth_words);
     copy->picture.ids = copy_output(&next, picture->ids, id_words);
     copy->picture.radiance = copy_output(&next, picture->radiance, radiance_words);
+    copy->picture.sunlit = copy_output(&next, picture->sunlit, sunlit_words);
+    copy->picture.normals = copy_output(&next, picture->normals, normal_words);
     return copy;
 }
 

@@ -44,7 +44,7 @@ typedef struct command_options {
     /* Files. */
     const char *table;  /* --path, --points or --rays */
     const char *output; /* -o */
-    const char *depth, *ids, *radiance, *stats;
+    const char *depth, *ids, *radiance, *sunlit, *normals, *stats;
 
     /* fly */
     double fps;

@@ -18,16 +18,17 @@ output_names output_names_from(const command_options *options) {
         [OUTPUT_DEPTH] = options->depth,
         [OUTPUT_IDS] = options->ids,
         [OUTPUT_RADIANCE] = options->radiance,
+        [OUTPUT_SUNLIT] = options->sunlit,
+        [OUTPUT_NORMALS] = options->normals,
         [OUTPUT_STATS] = options->stats,
     }};
 }
 
 uint32_t outputs_wanted(const output_names *names) {
     static const uint32_t needs[OUTPUT_COUNT] = {
-        [OUTPUT_IMAGE] = TRL_OUTPUT_COLOUR,
-        [OUTPUT_DEPTH] = TRL_OUTPUT_DEPTH,
-        [OUTPUT_IDS] = TRL_OUTPUT_IDS,
-        [OUTPUT_RADIANCE] = TRL_OUTPUT_RADIANCE,
+        [OUTPUT_IMAGE] = TRL_OUTPUT_COLOUR,  [OUTPUT_DEPTH] = TRL_OUTPUT_DEPTH,
+        [OUTPUT_IDS] = TRL_OUTPUT_IDS,       [OUTPUT_RADIANCE] = TRL_OUTPUT_RADIANCE,
+        [OUTPUT_SUNLIT] = TRL_OUTPUT_SUNLIT, [OUTPUT_NORMALS] = TRL_OUTPUT_NORMALS,
     };
     uint32_t wanted = 0;
     for (int kind = 0; kind < OUTPUT_COUNT; kind++)
@@ -117,6 +118,12 @@ trl_status write_outputs(const output_names *names, const trl_picture *picture,
     if (files[OUTPUT_RADIANCE])
         TRY(trl_write_floats(files[OUTPUT_RADIANCE], width, height, RADIANCE_BANDS,
                              picture->radiance, error));
+    if (files[OUTPUT_SUNLIT])
+        TRY(trl_write_floats(files[OUTPUT_SUNLIT], width, height, SUNLIT_BANDS, picture->sunlit,
+                             error));
+    if (files[OUTPUT_NORMALS])
+        TRY(trl_write_floats(files[OUTPUT_NORMALS], width, height, NORMAL_BANDS, picture->normals,
+                             error));
     if (files[OUTPUT_STATS])
         TRY(write_json(files[OUTPUT_STATS], stats_json(picture, camera), error));
     if (files[OUTPUT_IMAGE])

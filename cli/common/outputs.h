@@ -11,12 +11,16 @@
 #define DEPTH_BANDS 1
 #define ID_BANDS 3
 #define RADIANCE_BANDS 3
+#define SUNLIT_BANDS 1
+#define NORMAL_BANDS 3
 
 typedef enum output_kind {
     OUTPUT_IMAGE,
     OUTPUT_DEPTH,
     OUTPUT_IDS,
     OUTPUT_RADIANCE,
+    OUTPUT_SUNLIT,
+    OUTPUT_NORMALS,
     OUTPUT_STATS,
     OUTPUT_COUNT
 } output_kind;
