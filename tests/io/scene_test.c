@@ -56,6 +56,23 @@ TEST(what_is_absent_is_off) {
     trl_scene_close(scene);
 }
 
+TEST(the_suns_diameter_is_the_bodys_own_unless_it_is_given) {
+    trl_scene *scene = scratch_scene("'radius': 0");
+    NEAR(environment_of(scene).sun_diameter, 0, 0);
+    trl_scene_close(scene);
+
+    scratch_json("sun.json", "{'version': 1, 'sun_diameter': 1.25}");
+    scene = scratch_open("sun.json");
+    NEAR(environment_of(scene).sun_diameter, 1.25, 0);
+    trl_scene_close(scene);
+    SAYS(scratch_describe("sun.json"), "sun_diameter: 1.25");
+
+    scratch_refused("'sun_diameter': 0", "sun_diameter is 0;");
+    scratch_refused("'sun_diameter': -1", "sun_diameter is -1;");
+    scratch_refused("'sun_diameter': 0.0009", "sun_diameter is 0.0009;");
+    scratch_refused("'sun_diameter': 10.5", "sun_diameter is 10.5;");
+}
+
 TEST(presets_print_as_scene_files) {
     static const char *const presets[] = {"earthlike", "moonlike", "island"};
     for (size_t k = 0; k < COUNT_OF(presets); k++) {
@@ -253,6 +270,7 @@ TEST(materials_reach_the_texture_pool_and_a_missing_one_is_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(what_is_absent_is_off),
+        cmocka_unit_test(the_suns_diameter_is_the_bodys_own_unless_it_is_given),
         cmocka_unit_test(presets_print_as_scene_files),
         cmocka_unit_test(a_preset_can_be_changed_a_key_at_a_time),
         cmocka_unit_test(edits_take_every_shape),

@@ -1,4 +1,4 @@
-/* A scene's sea, air and shadows. */
+/* A scene's sea, air, sun and shadows. */
 #include "io/scenes/scene.h"
 
 #include <math.h>
@@ -45,20 +45,28 @@ static trl_status read_atmosphere(json_t *atmosphere, trl_environment *environme
     return read_fields(atmosphere, fields, COUNT_OF(fields), error);
 }
 
-trl_status scene_set_environment(const trl_scene *scene, json_t *ocean, json_t *atmosphere,
-                                 bool shadows, trl_error *error) {
+trl_status scene_set_environment(const trl_scene *scene, const environment_keys *keys,
+                                 trl_error *error) {
+    /* The world takes 0 for the body's own sun, but whoever writes that means a point of light. */
+    if (keys->sun_diameter == 0)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "sun_diameter is 0; the least is 0.001 degrees, and without the key it is the "
+                    "body's own");
     trl_environment environment = TRL_INIT(trl_environment);
     trl_environment_default(&environment);
-    environment.shadows = shadows;
-    environment.ocean = ocean != NULL;
-    environment.atmosphere = atmosphere != NULL;
+    environment.shadows = keys->shadows;
+    environment.ocean = keys->ocean != NULL;
+    environment.atmosphere = keys->atmosphere != NULL;
+    if (!isnan(keys->sun_diameter))
+        environment.sun_diameter = keys->sun_diameter;
     if (scene->origin == FROM_RASTER) {
         environment.atmosphere = is_earth_or_flat(trl_world_body(scene->world));
         thin_the_air(&environment);
     }
-    if (ocean)
-        TRY(under_name(read_ocean(ocean, &environment, error), "ocean", error));
-    if (atmosphere)
-        TRY(under_name(read_atmosphere(atmosphere, &environment, error), "atmosphere", error));
+    if (keys->ocean)
+        TRY(under_name(read_ocean(keys->ocean, &environment, error), "ocean", error));
+    if (keys->atmosphere)
+        TRY(under_name(read_atmosphere(keys->atmosphere, &environment, error), "atmosphere",
+                       error));
     return trl_world_set_environment(scene->world, &environment, error);
 }

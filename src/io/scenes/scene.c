@@ -9,8 +9,8 @@ typedef struct scene_keys {
     double radius; /* NaN if absent */
     double polar_radius, exposure;
     const char *cover;
-    bool shadows; /* true if absent */
-    json_t *elevation, *imagery, *relief, *edits, *ocean, *atmosphere, *props, *scatter, *materials;
+    environment_keys environment;
+    json_t *elevation, *imagery, *relief, *edits, *props, *scatter, *materials;
 } scene_keys;
 
 static trl_status check_keys(const scene_keys *keys, trl_error *error) {
@@ -28,8 +28,9 @@ static trl_status check_keys(const scene_keys *keys, trl_error *error) {
 }
 
 static trl_status read_keys(json_t *root, scene_keys *keys, trl_error *error) {
+    *keys = (scene_keys){.radius = NAN, .environment.sun_diameter = NAN};
     /* A null turns a thing off. */
-    *keys = (scene_keys){.radius = NAN, .shadows = !json_is_null(json_object_get(root, "shadows"))};
+    keys->environment.shadows = !json_is_null(json_object_get(root, "shadows"));
     json_t *read_already;
     const field fields[] = {
         OPTIONAL("version", ANY, &read_already),
@@ -41,9 +42,10 @@ static trl_status read_keys(json_t *root, scene_keys *keys, trl_error *error) {
         OPTIONAL("relief", OBJECT, &keys->relief),
         OPTIONAL("cover", TEXT, &keys->cover),
         OPTIONAL("edits", LIST, &keys->edits),
-        OPTIONAL("ocean", OBJECT, &keys->ocean),
-        OPTIONAL("atmosphere", OBJECT, &keys->atmosphere),
-        OPTIONAL("shadows", FLAG, &keys->shadows),
+        OPTIONAL("ocean", OBJECT, &keys->environment.ocean),
+        OPTIONAL("atmosphere", OBJECT, &keys->environment.atmosphere),
+        OPTIONAL("shadows", FLAG, &keys->environment.shadows),
+        OPTIONAL("sun_diameter", NUMBER, &keys->environment.sun_diameter),
         OPTIONAL("exposure", NUMBER, &keys->exposure),
         OPTIONAL("materials", OBJECT, &keys->materials),
         OPTIONAL("props", LIST, &keys->props),
@@ -183,7 +185,7 @@ static trl_status build(trl_scene *scene, json_t *root, const trl_scene_desc *de
     }
     scene->exposure = keys.exposure;
     TRY(create_world(scene, &keys, desc, error));
-    TRY(scene_set_environment(scene, keys.ocean, keys.atmosphere, keys.shadows, error));
+    TRY(scene_set_environment(scene, &keys.environment, error));
     TRY(scene_set_materials(scene, keys.materials, error));
     TRY(scene_add_edits(scene, keys.edits, error));
     return desc->without_props ? TRL_OK : scene_add_props(scene, keys.props, keys.scatter, error);

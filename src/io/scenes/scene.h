@@ -70,8 +70,14 @@ trl_status scene_open_raster(trl_scene *scene, json_t *entry, trl_raster_use use
 /* The rest need the scene's world. Each takes the values of keys, or NULL for an absent one. */
 
 /* environment.c */
-trl_status scene_set_environment(const trl_scene *scene, json_t *ocean, json_t *atmosphere,
-                                 bool shadows, trl_error *error);
+typedef struct environment_keys {
+    json_t *ocean, *atmosphere;
+    bool shadows;        /* true if absent */
+    double sun_diameter; /* NaN if absent */
+} environment_keys;
+
+trl_status scene_set_environment(const trl_scene *scene, const environment_keys *keys,
+                                 trl_error *error);
 
 /* materials.c */
 trl_status scene_set_materials(const trl_scene *scene, json_t *materials, trl_error *error);
