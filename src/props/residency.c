@@ -136,6 +136,9 @@ static disc in_range(const layer *l, const terrain *ground, const sight *s) {
     double reach = (l->cull_distance + l->scatter.reach) *
                    (s->body.polar_radius > 0 ? square(s->body.radius / s->body.polar_radius) : 1) *
                    1.005;
+    /* Parallel rays see all of a layer or none, as from their one range. */
+    if (s->fixed_range > 0)
+        return (disc){s->site, s->fixed_range <= l->cull_distance ? reach : -1};
     double above = greater(0, s->altitude - lesser(terrain_top(ground, (disc){s->site, reach}),
                                                    l->scatter.rule.height[1]));
     double lead = s->settle ? 0 : LEAD * reach;

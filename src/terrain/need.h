@@ -45,8 +45,9 @@ static inline void siblings_set(sibling_measures *s, int k, const chunk_measures
 /* A sight, spread over the lanes. */
 typedef struct judge {
     vector eye;
-    four_vectors planes[4], ahead;
-    four_flags casts, sunward[4]; /* the sun lies beyond that plane */
+    four_vectors planes[FRUSTUM_PLANES], ahead;
+    four offsets[FRUSTUM_PLANES], least_range, most_range;
+    four_flags casts, sunward[FRUSTUM_PLANES]; /* the sun lies beyond that plane */
     four focal, least_cosine;
     four unseen_share; /* 0 when settling */
     four caster_need;  /* for ground out of view that may shade what is in view */
@@ -89,17 +90,17 @@ static inline verdict judge_siblings(const judge *j, const sibling_measures *m,
 
     four outside = four_of(-INFINITY);
     four_flags casts = j->casts;
-    for (int k = 0; k < 4; k++) {
+    for (int k = 0; k < FRUSTUM_PLANES; k++) {
         four along = four_dot(&j->planes[k], &m->up);
         four reach =
             four_abs(along) * half_height + m->radius * four_root(1 + ROUNDING - along * along);
-        four beyond = -four_dot(&j->planes[k], &centre) - reach - margin;
+        four beyond = -four_dot(&j->planes[k], &centre) - j->offsets[k] - reach - margin;
         outside = four_max(outside, beyond);
         casts &= (beyond <= zero) | j->sunward[k];
     }
 
     four inverse_range = 1 / (range + 1e-9f);
-    four nearest = four_max(cylinder_gap(lateral, axial, m->likely_half_height), four_of(0.05));
+    four nearest = four_min(four_max(cylinder_gap(lateral, axial, m->likely_half_height), j->least_range), j->most_range);
     four cosine = four_min((four_dot(&centre, &j->ahead) + m->radius) * inverse_range, one);
     four pixels = j->focal / (nearest * four_max(cosine, j->least_cosine));
     /* Ground seen edge on shows fewer texels. */

@@ -4,6 +4,8 @@
 #include "vulkan/renderer.h"
 
 #include "vulkan/air/air.h"
+#include "vulkan/lens/lens.h"
+#include "vulkan/shot/origin.h"
 #include "vulkan/water/water.h"
 
 /* Every device allows a uniform block of this size. */
@@ -17,6 +19,7 @@ _Static_assert(sizeof(gpu_frame) <= 16384, "the frame's constants are too large"
 /* The parts that no other file calls. They are here so that renderer.h need not list them. */
 typedef struct effects {
     air air;
+    lens lens;
 } effects;
 
 trl_status frame_register_parts(trl_renderer *r, trl_error *error) {
@@ -31,6 +34,7 @@ trl_status frame_register_parts(trl_renderer *r, trl_error *error) {
     props_register(&r->props, memory, r->desc.instancing);
     raster_register(&r->raster, &r->gpu, r->desc.raster);
     air_register(&r->effects->air, memory);
+    lens_register(&r->effects->lens, memory);
     picture_register(&r->picture, memory);
     return TRL_OK;
 }
@@ -45,6 +49,7 @@ void frame_release_parts(trl_renderer *r) {
 
 static uint32_t features_of(const trl_renderer *r, const shot *s) {
     uint32_t features = 0;
+    features |= lens_features(s);
     features |= ground_features(&s->world);
     features |= props_features(&s->world);
     features |= raster_features(&r->raster, s);
@@ -81,10 +86,7 @@ void frame_make_shot(trl_renderer *r, const trl_recording *embedded) {
                 .world = world_appearance(r->world),
                 .number = number,
                 .cascades = {.side = cascade_side(camera)}};
-    double place[2], zenith[3];
-    s->altitude = trl_place_from_position(s->world.body, camera->position, place);
-    trl_direction_from_angles(s->world.body, place, 0, 90, zenith);
-    s->up = vector_of(zenith);
+    s->altitude = height_and_up(s->world.body, s->eye, &s->up);
     s->previous = previous_camera(s, &r->flights.last_camera);
     s->features = features_of(r, s);
 }
@@ -99,6 +101,7 @@ trl_status frame_need(trl_renderer *r, trl_error *error) {
     const geometry drawn = geometry_of(r);
     gpu *g = &r->gpu;
     buffer_need(&r->constants, sizeof(gpu_frame));
+    TRY(lens_need(&r->effects->lens, s, g, error));
     TRY(models_need(&r->models, s, g, error));
     TRY(ground_need(s, g, error));
     TRY(air_need(&r->effects->air, s, g, error));
@@ -108,6 +111,7 @@ trl_status frame_need(trl_renderer *r, trl_error *error) {
 
 void frame_follow_view(trl_renderer *r) {
     r->shot.drawn = view_drawing(r->view);
+    shot_choose_origin(&r->shot);
 }
 
 static void fit_cascades(shot *s, distance_range receivers) {
@@ -115,7 +119,7 @@ static void fit_cascades(shot *s, distance_range receivers) {
         return;
     if (s->embedded && s->embedded->nearest_object > 0)
         receivers.nearest = lesser(receivers.nearest, s->embedded->nearest_object);
-    cascades_fit(&s->cascades, s->drawn.sight, s->eye, receivers);
+    cascades_fit(&s->cascades, s->drawn.sight, s->origin, receivers);
 }
 
 trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
@@ -131,7 +135,7 @@ trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
     TRY(ground_need_lists(&r->ground, s, g, error));
     TRY(props_need_lists(&r->props, &r->models, chunk_lists_id_count(chunks), s, g, figures,
                          error));
-    raster_need_lists(&r->raster, &drawn);
+    raster_need_lists(&r->raster, &drawn, s);
     return TRL_OK;
 }
 
@@ -145,6 +149,7 @@ static void record_constants(const trl_renderer *r, recorder *to) {
     const shot *s = &r->shot;
     gpu_frame constants = {0};
     shot_describe(s, &constants.shot);
+    lens_describe(&r->effects->lens, s, &constants.shot.lens);
     models_describe(&r->models, &constants.models);
     ground_describe(&r->ground, &r->models.atlas, s, &constants.ground);
     props_describe(&r->props, &constants.props);
@@ -184,6 +189,7 @@ trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
 
     TRY(ground_record(&r->ground, to, figures, error));
     TRY(air_record(&r->effects->air, s, to, error));
+    TRY(lens_record(s, to, error));
     TRY(raster_record_camera(&r->raster, &drawn, s, to, figures, error));
     return raster_record_shadows(&r->raster, &drawn, s, to, figures, error);
 }
@@ -205,6 +211,7 @@ static trl_status record_next_sample(trl_renderer *r, recorder *to, trl_error *e
     TRY(raster_record_uploads(&r->raster, &drawn, s, to, error));
     record_constants(r, to);
     record_in_turn(to);
+    TRY(lens_record(s, to, error));
     return raster_record_camera(&r->raster, &drawn, s, to, &r->flights.now->figures, error);
 }
 

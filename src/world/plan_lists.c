@@ -63,20 +63,11 @@ static bool list_chunks(trl_view *view) {
     return true;
 }
 
-static bool may_be_seen(const plan_batch *p, const sight *s) {
-    vector centre = subtract(p->centre, s->eye);
-    double limit = p->layer->cull_distance;
-    bool seen = limit == 0 || sight_range(s, length(centre) - p->radius) <= limit;
-    for (int k = 0; k < FRUSTUM_PLANES && s->cull != TRL_CULL_NONE; k++)
-        seen &= beyond_plane(&s->planes[k], centre) <= p->radius;
-    return seen;
-}
-
 static bool list_clusters(trl_view *view) {
     view->clusters.count = 0;
     for (size_t k = 0; k < view->batches.count; k++) {
         const plan_batch *p = &view->batches.items[k];
-        if (!may_be_seen(p, &view->sight))
+        if (!batch_may_be_seen(p, &view->sight))
             continue;
         for (size_t at = 0; at < sizeof(batch) && k + FETCH_AHEAD < view->batches.count; at += 64)
             __builtin_prefetch((const char *)p[FETCH_AHEAD].batch + at);

@@ -62,6 +62,15 @@ static inline bool leaf_is_drawn(const terrain_leaf *leaf, trl_cull cull) {
            (leaf->node->in_view && (cull == TRL_CULL_FRUSTUM || !leaf->node->hidden));
 }
 
+static inline bool batch_may_be_seen(const plan_batch *p, const sight *s) {
+    vector centre = subtract(p->centre, s->eye);
+    double limit = p->layer->cull_distance;
+    bool seen = limit == 0 || sight_range(s, length(centre) - p->radius) <= limit;
+    for (int k = 0; k < FRUSTUM_PLANES && s->cull != TRL_CULL_NONE; k++)
+        seen &= beyond_plane(&s->planes[k], centre) <= p->radius;
+    return seen;
+}
+
 /* What multiplies a batch's switch distances. */
 static inline float lod_scale_of(float largest_scale, const sight *s) {
     return (float)(s->focal / TRL_LOD_FOCAL_LENGTH * largest_scale);

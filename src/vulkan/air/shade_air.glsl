@@ -17,7 +17,6 @@ const float LONGEST_FLAT_MIRRORED_RAY = 3e5;
 const float LEAST_MIRRORED_RISE = 1e-3;
 
 const float STARLIGHT = 2e-5;
-const float SUN_RADIUS = 0.00465; // radians
 
 // With no air, a plain sky keeps shadows readable. On a moon only the lit ground fills them.
 const vec3 PLAIN_SKY = vec3(0.11, 0.14, 0.19);
@@ -54,18 +53,19 @@ void march(vec3 origin, vec3 along, float start, float lowest, float end, int st
 vec3 through_air(seen s) {
     if (!HAS(FEATURE_ATMOSPHERE))
         return s.light;
-    crossing in_air = cross_sphere(s.along, power_against(frame.air.top));
-    float start = max(in_air.enter, 0.0);
+    crossing in_air = cross_sphere(s.ray.start, s.along, power_against(frame.air.top));
+    float start = max(in_air.enter, s.eye_range);
     float end = min(min(in_air.leave, s.range), is_flat() ? start + LONGEST_FLAT_RAY : FAR_AWAY);
     if (end <= start)
         return s.light;
     float lowest_over_flat = s.along.z < 0.0 ? end : start;
-    float lowest = clamp(is_flat() ? lowest_over_flat : -dot(frame.shot.eye, s.along), start, end);
+    float lowest_over_globe = -dot(frame.shot.from_centre + s.ray.start, s.along);
+    float lowest = clamp(is_flat() ? lowest_over_flat : lowest_over_globe, start, end);
     int steps = clamp(int(sqrt((end - start) / frame.air.mie_height) * STEP_GAIN), FEWEST_STEPS,
                       MOST_STEPS);
     vec3 light = vec3(0.0);
     vec3 through = vec3(1.0);
-    march(vec3(0.0), s.along, start, lowest, end, steps, light, through);
+    march(s.ray.start, s.along, start, lowest, end, steps, light, through);
     return s.light * through + light;
 }
 
@@ -84,8 +84,9 @@ daylight daylight_at(vec3 p, float height) {
                         sky_table(SKY_IRRADIANCE, height, cosine) + STARLIGHT, up);
     float day = ramp(PLAIN_DAWN, cosine);
     float risen = is_flat() ? step(0.0, cosine) : ramp(PEAKS_CATCH_SUN, cosine);
-    return daylight(vec3(risen),
-                    (HAS(FEATURE_REGOLITH) ? MOON_FILL : PLAIN_SKY) * (day + NIGHT_SHARE), up);
+    // Mesa 22.3 misreads a choice between two constant vectors.
+    vec3 fill = mix(PLAIN_SKY, MOON_FILL, float(HAS(FEATURE_REGOLITH)));
+    return daylight(vec3(risen), fill * (day + NIGHT_SHARE), up);
 }
 
 // The sky as mirrored at a point near the ground.
@@ -108,8 +109,8 @@ vec3 sky_toward(vec3 p, vec3 along, daylight day) {
 
 // The sun's radiance along a unit ray, above the air. It is spread over a pixel at least.
 vec3 sun_disc(vec3 along) {
-    float pixel = VIEW(CAMERA_VIEW).pixel_size;
-    float radius = max(SUN_RADIUS, pixel);
+    float pixel = is_parallel() ? frame.shot.sun_radius : VIEW(CAMERA_VIEW).pixel_size;
+    float radius = max(frame.shot.sun_radius, pixel);
     return vec3(saturate((radius - length(along - frame.shot.sun)) / pixel + 0.5) /
                 (radius * radius));
 }

@@ -28,9 +28,9 @@ static bool add_chunk(const lister *l, const terrain_leaf *leaf, uint32_t view) 
     const terrain_node *node = leaf->node;
     const chunk_measures *own = &node->measures;
     const chunk_measures *parent = &leaf->parent->measures;
-    gpu_chunk chunk = {.anchor = vec3_of(subtract(own->anchor, l->s->eye)),
+    gpu_chunk chunk = {.anchor = vec3_of(subtract(own->anchor, l->s->origin)),
                        .morph = leaf->morph,
-                       .parent_anchor = vec3_of(subtract(parent->anchor, l->s->eye)),
+                       .parent_anchor = vec3_of(subtract(parent->anchor, l->s->origin)),
                        .parent_anchor_height = parent->anchor_height,
                        .skirt_depths = {leaf->skirts[0], leaf->skirts[1], leaf->skirts[2]},
                        .anchor_height = own->anchor_height,

@@ -111,9 +111,9 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     memcpy(constants->octaves + RELIEF_MAX_OCTAVES, world->detail->octaves,
            sizeof world->detail->octaves);
     constants->canopy_count = describe_canopies(world->props, constants->canopies);
-    describe_detail(s->eye, constants->detail);
+    describe_detail(s->origin, constants->detail);
     for (uint32_t k = 0; k < GROUND_MATERIALS; k++)
-        constants->textures[k] = describe_texture(&world->ground_textures[k], textures, s->eye);
+        constants->textures[k] = describe_texture(&world->ground_textures[k], textures, s->origin);
     constants->realize_input = land->pool.input.held.address;
     constants->tiles = land->pool.tiles.held.address;
     constants->posed = land->posed.held.address;

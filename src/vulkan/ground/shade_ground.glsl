@@ -159,7 +159,7 @@ ground_texel chunk_texel(gpu_chunk chunk, vec2 place) {
 
 // It also finds the depth again, free of the snapping of vertices, which matters where the ground
 // is edge on.
-surface ground_surface(uint id, vec3 ray, out float depth, out debug_marks marks) {
+surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     uint number = id / CHUNK_ID_STRIDE;
     uint triangle = id % CHUNK_ID_STRIDE;
     gpu_chunk chunk = drawn_chunk(number);
@@ -167,9 +167,9 @@ surface ground_surface(uint id, vec3 ray, out float depth, out debug_marks marks
     vec3 a = drawn.corners[0];
     vec3 u = drawn.corners[1] - a;
     vec3 v = drawn.corners[2] - a;
-    vec3 w = inside_triangle(weights_on(a, u, v, ray));
-    depth = project(CAMERA_VIEW, a + u * w.y + v * w.z).w;
-    vec3 p = ray * depth;
+    vec3 w = inside_triangle(weights_on(a, u, v, at.ray));
+    place_seen(at, depth_past_origin(a + u * w.y + v * w.z));
+    vec3 p = at.point;
 
     ground_texel t = chunk_texel(chunk, triangle_weights(triangle) * w);
     mat3 axes =
@@ -187,8 +187,8 @@ surface ground_surface(uint id, vec3 ray, out float depth, out debug_marks marks
     s.translucency = 0.0;
     s.height = dot(w, drawn.heights) + t.lift;
 
-    float footprint = footprint_at(depth);
-    footprint *= inversesqrt(max(abs(dot(s.facet, normalize(ray))), MOST_GRAZING));
+    float footprint = footprint_at(at.depth);
+    footprint *= inversesqrt(max(abs(dot(s.facet, at.along)), MOST_GRAZING));
     float untextured = HAS(FEATURE_GROUND_TEXTURES) ? add_textures(s, p, t.kind, footprint) : 1.0;
     add_detail(s, p, t.kind, footprint, untextured);
 

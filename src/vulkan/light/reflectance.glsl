@@ -73,7 +73,7 @@ vec3 reflected(surface s, vec3 to_eye, daylight day, float shadow) {
 
 // The light that leaves the surface that a pixel sees.
 vec3 lit(surface found, inout seen s) {
-    vec3 p = s.ray * s.depth;
+    vec3 p = s.point;
     daylight day = daylight_at(p, s.height);
     s.sunlit = sunlit(p, found.facet, footprint_at(s.depth));
     return reflected(found, -s.along, day, s.sunlit);

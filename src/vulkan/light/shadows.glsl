@@ -13,7 +13,7 @@ float lit_in(uint cascade, vec3 p, vec3 facet, float footprint) {
     uint view = cascade_view(cascade);
     float texel = VIEW(view).pixel_size;
     vec4 clip = project(view, p + facet * shadow_offset(texel, footprint) + frame.shot.sun * texel);
-    vec2 slant = -vec2(dot(facet, VIEW(view).ray_x), dot(facet, VIEW(view).ray_y)) /
+    vec2 slant = -vec2(dot(facet, VIEW(view).start_x), dot(facet, VIEW(view).start_y)) /
                  (max(dot(facet, frame.shot.sun), MOST_GRAZING_SUN) * SHADOW_RANGE);
     ivec2 middle = clamp(ivec2(clip.xy), 1, shadow_map_side() - 2);
 

@@ -16,17 +16,22 @@ struct earlier_place {
     bool in_front; // of that camera; otherwise the pixel means nothing
 };
 
-// `inverse_depth` is 0 for the sky.
-earlier_place place_before(vec2 pixel, float inverse_depth) {
-    vec4 point = vec4(pixel_ray(CAMERA_VIEW, pixel), inverse_depth); // homogeneous
-    float w = dot(frame.picture.previous_w, point);
-    vec2 before = vec2(dot(frame.picture.previous_x, point), dot(frame.picture.previous_y, point));
-    return earlier_place(before / w, w > 0.0);
+// `point` is homogeneous: a position and 1, or for the sky a direction and 0. It is at `now` in this
+// frame.
+earlier_place place_before(vec4 point, vec2 now) {
+    vec4 clip = vec4(dot(frame.picture.previous_x, point), dot(frame.picture.previous_y, point), 0.0,
+                     dot(frame.picture.previous_w, point));
+    if (!HAS(FEATURE_CURVED_LENS))
+        return earlier_place(pixel_of(clip), clip.w > 0.0);
+    // The two projections share most of their error. A panorama's point goes the short way round.
+    vec2 here = lens_pixel((point.xyz - frame.shot.eye * point.w) * camera_axes());
+    vec2 moved = unwrapped(pixel_of(clip), here) - here;
+    return earlier_place(now + moved, point.xyz != vec3(0.0) && (depth_is_range() || clip.w > 0.0));
 }
 
 void write_normal(uint index, vec3 in_world) {
     vec3 normal =
-        in_world * mat3(frame.picture.right.xyz, frame.picture.down.xyz, frame.picture.ahead.xyz);
+        in_world * camera_axes();
     if (HAS(FEATURE_NORMALS)) {
         [[unroll]] for (uint k = 0u; k < 3u; k++) {
             floats_out(frame.picture.normals).at[3u * index + k] = normal[k];
@@ -49,7 +54,7 @@ void write_geometry(ivec2 pixel, seen s) {
         floats_out(frame.picture.depth).at[index] = depth;
     if (HAS(FEATURE_MOTION) && is_first) {
         vec2 centre = vec2(pixel) + 0.5;
-        earlier_place before = place_before(centre, inverse_depth);
+        earlier_place before = place_before(s.ids.x != ID_SKY ? vec4(s.point, 1.0) : vec4(s.ray.step, 0.0), centre);
         vec2 motion = before.in_front ? before.pixel - centre : vec2(0.0);
         pairs_out(frame.picture.motion).at[index] = floatBitsToUint(motion);
     }

@@ -8,7 +8,7 @@ static const program shade_program = {.compute = SHADER_CODE(shade_comp),
                                       .features =
                                           ~(FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_CANOPY)};
 static const program temporal_program = {.compute = SHADER_CODE(temporal_comp),
-                                         .features = FEATURE_HARDWARE};
+                                         .features = FEATURE_HARDWARE | FEATURE_CURVED_LENS};
 static const shader shade = {&shade_program, 0};
 static const shader temporal = {&temporal_program, 0};
 
@@ -45,13 +45,9 @@ static bool history_is_of_last_frame(const picture *p, const shot *s) {
 
 void picture_describe(const picture *p, const shot *s, gpu_picture *constants) {
     gpu_view previous = shot_view(s, &s->previous);
-    basis axes = basis_of_quaternion(s->camera->rotation);
     *constants = (gpu_picture){.previous_x = previous.x,
                                .previous_y = previous.y,
                                .previous_w = previous.w,
-                               .right = vec4_of(axes.x, 0),
-                               .down = vec4_of(axes.y, 0),
-                               .ahead = vec4_of(axes.z, 0),
                                .window_x = s->frame->window.x,
                                .window_y = s->frame->window.y,
                                .history = p->history[history_read_by(s)].held.address,

@@ -21,8 +21,10 @@ const vec2 WIRE_EDGE = vec2(0.2, 0.7); // pixels
 // What a pixel sees if nothing is in the way.
 seen sky_at(ivec2 pixel) {
     seen s;
-    s.ray = pixel_ray(CAMERA_VIEW, vec2(pixel) + 0.5);
-    s.along = normalize(s.ray);
+    s.ray = camera_ray(pixel);
+    s.along = normalize(s.ray.step);
+    s.point = s.ray.start;
+    s.eye_range = -frame.shot.origin_depth * length(s.ray.step);
     s.ids = uvec3(ID_SKY, 0u, 0u);
     s.depth = uintBitsToFloat(NAN_BITS);
     s.range = FAR_AWAY;
@@ -31,6 +33,11 @@ seen sky_at(ivec2 pixel) {
     s.height = BELOW_EVERYTHING;
     s.light = sun_disc(s.along);
     return s;
+}
+
+// A curved lens may not fill its picture.
+bool has_ray(seen s) {
+    return !HAS(FEATURE_CURVED_LENS) || s.ray.step != vec3(0.0);
 }
 
 bool is_covered(ivec2 pixel) {
@@ -46,19 +53,18 @@ void show_marks(inout surface found, debug_marks marks) {
 
 // The ground or the prop at a pixel that is covered. It fills in all of `s` but the light.
 surface surface_at(ivec2 pixel, inout seen s) {
-    s.depth = NEAR_PLANE / depth_at(pixel);
     uint id = id_at(pixel);
     surface found;
     debug_marks marks;
     if (HAS(FEATURE_PROPS) && id >= frame.props.first_id) {
-        found = prop_surface(id, vec2(pixel) + 0.5, s.ray, s.depth, s.ids, marks);
+        place_seen(s, depth_from_stored(depth_at(pixel)) - frame.shot.origin_depth);
+        found = prop_surface(id, s, marks);
     } else {
-        found = ground_surface(id, s.ray, s.depth, marks);
+        found = ground_surface(id, s, marks);
         s.ids.x = ID_GROUND;
     }
     if (HAS(FEATURE_SHOW))
         show_marks(found, marks);
-    s.range = length(s.ray * s.depth);
     s.height = found.height;
     s.normal = found.normal;
     return found;

@@ -24,6 +24,11 @@ void main() {
     s = with_water(s);                                                     // water
     vec3 light = eye_is_under_water() ? through_water(s) : through_air(s); // water, air
 
+    if (!has_ray(s)) {
+        s = sky_at(pixel);
+        light = vec3(0.0);
+    }
+
     if (pixel != ivec2(gl_GlobalInvocationID.xy))
         return;
     write_geometry(pixel, s);

@@ -66,7 +66,11 @@ void blend(ivec2 pixel) {
         high = max(high, other);
         nearest = max(nearest, depth_at(beside));
     }
-    earlier_place before = place_before(vec2(pixel) + 0.5, nearest / NEAR_PLANE);
+    view_ray ray = camera_ray(pixel);
+    vec4 point = vec4(ray.step, 0.0);
+    if (nearest > 0.0)
+        point = vec4(point_on(ray, depth_from_stored(nearest) - frame.shot.origin_depth), 1.0);
+    earlier_place before = place_before(point, vec2(pixel) + 0.5);
     bool was_in_view =
         before.in_front && before.pixel == clamp(before.pixel, vec2(0.0), vec2(size));
     if (frame.picture.history_valid != 0u && was_in_view)

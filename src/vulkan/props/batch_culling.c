@@ -33,7 +33,7 @@ static vector magnitudes(vector v) {
 /* The phases that some instance of the batch may be the size for, as bits of their lists. */
 static uint32_t camera_lists(const culling *c, const listed_batch *b, double size, double range) {
     double apparent = size * c->camera->focal / TRL_LOD_FOCAL_LENGTH;
-    double farthest = (range + b->radius + b->longest_arm) * A_LITTLE_FARTHER;
+    double farthest = sight_range(c->camera, range + b->radius + b->longest_arm) * A_LITTLE_FARTHER;
     uint32_t lists = 0;
     for (uint32_t k = FIRST_CAMERA_LIST; k < LIST_COUNT; k++) {
         const block_list *list = &c->lists->of_pass[k];
@@ -70,9 +70,10 @@ static void cull_batch(const culling *c, listed_batch *b) {
     vector gap = subtract(magnitudes(centre), half);
     double to_box = length((vector){greater(gap.x, 0), greater(gap.y, 0), greater(gap.z, 0)});
     double to_centre = length(centre);
-    b->nearest = (float)(greater(0, to_box - b->longest_arm) * A_LITTLE_NEARER);
+    b->nearest = (float)(sight_range(c->camera, greater(0, to_box - b->longest_arm)) * A_LITTLE_NEARER);
     b->lists = 0;
-    if (b->cull_distance > 0 && (c->lists->buckets ? to_centre : to_box) > b->cull_distance)
+    double range = sight_range(c->camera, c->lists->buckets ? to_centre : to_box);
+    if (b->cull_distance > 0 && range > b->cull_distance)
         return;
 
     /* How far it lies outside the frustum, and how far its shadow does. */

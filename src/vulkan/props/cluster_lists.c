@@ -16,7 +16,7 @@ void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id)
     /* Occlusion is tested only where the camera that draws is the one that culls. Without it, the
      * first phase takes every size. */
     bool occlusion = !lists->buckets && camera->cull == TRL_CULL_FULL && !s->draw->observer;
-    double size_per_pixel = camera->focal * camera_pixel_size(s->camera) / TRL_LOD_FOCAL_LENGTH;
+    double size_per_pixel = 1 / (frame_pixel_error(s->frame) * TRL_LOD_FOCAL_LENGTH);
     float largest = FLT_MAX;
     for (uint32_t phase = 0; phase < CAMERA_PHASES; phase++) {
         block_list *list = &lists->of_pass[FIRST_CAMERA_LIST + phase];
@@ -92,7 +92,7 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
     const trl_host *host = l->g->device.host;
     const listed_batch *b = l->listed;
     const gpu_part *part = &l->m->parts.items[l->part];
-    gpu_cluster cluster = {.origin = vec3_of(subtract(b->origin, l->s->eye)),
+    gpu_cluster cluster = {.origin = vec3_of(subtract(b->origin, l->s->origin)),
                            .lod_scale = l->lod_scale,
                            .instances = offset,
                            .count = count,
@@ -147,6 +147,13 @@ static int add_bucket(void *user, size_t lod, size_t index_count, const trl_mat4
  * is how add_bucket learns that. */
 static trl_status add_buckets(lister *l, size_t part_of_model) {
     const gpu_part *part = &l->m->parts.items[l->part];
+    double fixed_range = l->s->drawn.sight->fixed_range;
+    if (fixed_range > 0) {
+        const batch *b = l->source->batch;
+        uint32_t lod = lod_at(part, 0, (float)fixed_range, l->lod_scale);
+        return (trl_status)add_bucket(l, lod, lod_triangles(part, lod), b->instances.items,
+                                      b->instances.count);
+    }
     trl_lod_slice lods[MAX_LODS];
     for (uint32_t lod = 1; lod <= part->lod_count; lod++)
         lods[lod - 1] = (trl_lod_slice){.index_offset = lod,

@@ -11,7 +11,7 @@ const float SHADOW_CARD_NEARNESS = 1.2;
 
 // A card through the centre of the instance's sphere.
 struct impostor {
-    mat3 to_card; // from the eye's axes to right, down and toward the viewer, in radii
+    mat3 to_card; // from the world's axes to right, down and toward the viewer, in radii
     vec3 centre;
     ivec2 corner; // of the view, within the impostor's textures
 };
@@ -33,7 +33,8 @@ vec3 view_direction(vec2 cell) {
 impostor load_impostor(uint part, instance i) {
     vec3 centre = place(i, PART(part).sphere_centre);
     mat3 to_model = inverse(i.axes);
-    vec2 cell = nearest_view(to_model * (IS(VARIANT_SHADOW_PASS) ? frame.shot.sun : -centre));
+    vec3 to_eye = is_parallel() ? -frame.shot.ahead : frame.shot.eye - centre;
+    vec2 cell = nearest_view(to_model * (IS(VARIANT_SHADOW_PASS) ? frame.shot.sun : to_eye));
     vec3 from = view_direction(cell);
     vec3 right = normalize(vec3(-from.y, from.x, 0.0));
     mat3 to_card =
@@ -41,13 +42,11 @@ impostor load_impostor(uint part, instance i) {
     return impostor(to_card, centre, ivec2(cell) * int(IMPOSTOR_VIEW_SIDE));
 }
 
-struct rectangle {
-    vec2 low, high;
-};
-
-// The pixels that an impostor may cover.
+// The pixels that an impostor may cover. Under a curved lens it has yet to be cut into pieces.
 rectangle impostor_rectangle(uint part, instance i, uint view) {
     vec4 centre = project(view, place(i, PART(part).sphere_centre));
+    if (draws_curved())
+        return sphere_in_lens(centre.xyw, PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
     mat3 axes = i.axes * (PART(part).sphere_radius * IMPOSTOR_MARGIN);
     vec2 pixel = centre.xy / centre.w;
     vec3 ahead = VIEW(view).w.xyz;
@@ -67,11 +66,10 @@ struct card_hit {
     vec3 per_radius; // along the ray, for each radius toward the viewer
 };
 
-card_hit trace_impostor(impostor card, uint view, vec2 pixel) {
+card_hit trace_impostor(impostor card, view_ray ray) {
     const float JUST_INSIDE = 0.999;
-    vec3 ray = pixel_ray(view, pixel);
-    vec3 along = IS(VARIANT_SHADOW_PASS) ? -frame.shot.sun : ray;
-    vec3 start = IS(VARIANT_SHADOW_PASS) ? ray - card.centre : -card.centre;
+    vec3 along = ray.step;
+    vec3 start = ray.start - card.centre;
     // From the ray's closest approach, where floats are small.
     start -= along * (dot(start, along) / dot(along, along));
     vec3 origin = card.to_card * start;
@@ -89,13 +87,16 @@ card_hit trace_impostor(impostor card, uint view, vec2 pixel) {
 }
 
 // The depth of an impostor at a pixel, or 0. Its shape texture is all zero where it is clear.
-float impostor_depth(impostor card, gpu_atlas_place shape_texture, uint view, vec2 pixel) {
-    card_hit hit = trace_impostor(card, view, pixel);
+float impostor_depth(impostor card, gpu_atlas_place shape_texture, uint view, ivec2 pixel) {
+    view_ray ray = draws_curved() ? camera_ray(pixel) : straight_ray(view, vec2(pixel) + 0.5);
+    card_hit hit = trace_impostor(card, ray);
     if (!hit.inside)
         return 0.0;
     vec4 shape = atlas_texel(shape_texture, hit.texel);
     float radii = shape.a * 2.0 - (IS(VARIANT_SHADOW_PASS) ? SHADOW_CARD_NEARNESS : CARD_NEARNESS);
     vec4 clip = project(view, hit.point + hit.per_radius * radii);
+    if (draws_curved())
+        clip.zw = vec2(NEAR_PLANE, dot(clip.xyw, lens_ray(pixel)) / dot(ray.step, ray.step));
     return shape.rgb != vec3(0.0) && clip.z > 0.0 && clip.z <= clip.w ? clip.z / clip.w : 0.0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "vulkan/models/atlas.glsl"
 #include "vulkan/models/meshes.glsl"
+#include "vulkan/shot/camera.glsl"
 
 BUFFER(cluster_list, gpu_cluster, 16, readonly);
 BUFFER(block_list, gpu_block, 8, readonly);
@@ -23,7 +24,7 @@ uint view_in(uint packed) {
     return IS(VARIANT_SHADOW_PASS) ? packed >> VIEW_SHIFT : CAMERA_VIEW;
 }
 
-// From the model's space to the eye's.
+// From the model's space to the origin's.
 struct instance {
     mat3 axes;
     vec3 foot;
@@ -72,8 +73,8 @@ float cutout_lod(uint part, instance i, uint view) {
     const float FEWEST_TEXELS = 1e-3;
     float scale = largest_scale(i);
     float range = 1.0;
-    if (!IS(VARIANT_SHADOW_PASS))
-        range = length(place(i, PART(part).sphere_centre)) - PART(part).sphere_radius * scale;
+    if (!IS(VARIANT_SHADOW_PASS) && !is_parallel())
+        range = distance(place(i, PART(part).sphere_centre), frame.shot.eye) - PART(part).sphere_radius * scale;
     float texels_per_pixel = PART(part).texels_per_metre / scale * range * VIEW(view).pixel_size;
     return log2(max(texels_per_pixel, FEWEST_TEXELS)) - 0.5;
 }

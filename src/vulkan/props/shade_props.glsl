@@ -72,7 +72,7 @@ void take_finish(inout surface s, uint part) {
     s.translucency = PART(part).translucency;
 }
 
-void mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 ray,
+void mesh_surface(inout surface s, uint part, instance i, uint triangle, view_ray ray,
                   inout debug_marks marks) {
     uvec3 corners = mesh_corners(PART(part).first_index, triangle);
     mat3 positions, normals, colours;
@@ -93,8 +93,8 @@ void mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 ra
     vec3 w = inside_triangle(exact);
     texture_point at;
     at.uv = uvs * w;
-    at.step_x = uvs * (weights_on(a, u, v, ray + VIEW(CAMERA_VIEW).ray_x) - exact);
-    at.step_y = uvs * (weights_on(a, u, v, ray + VIEW(CAMERA_VIEW).ray_y) - exact);
+    at.step_x = uvs * (weights_on(a, u, v, ray_beside(ray, 0)) - exact);
+    at.step_y = uvs * (weights_on(a, u, v, ray_beside(ray, 1)) - exact);
 
     take_finish(s, part);
     s.albedo =
@@ -112,7 +112,7 @@ void mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 ra
         s.metallic *= mapped.b;
     }
 
-    bool seen_from_behind = dot(s.facet, ray) > 0.0;
+    bool seen_from_behind = dot(s.facet, ray.step) > 0.0;
     if (seen_from_behind) {
         s.facet = -s.facet;
         if ((PART(part).flags & PART_KEEP_NORMALS) == 0u)
@@ -124,8 +124,8 @@ void mesh_surface(inout surface s, uint part, instance i, uint triangle, vec3 ra
         marks.edge_pixels = edge_pixels(a, a + u, a + v, w);
 }
 
-void impostor_surface(inout surface s, uint part, instance i, vec2 pixel) {
-    ivec2 texel = trace_impostor(load_impostor(part, i), CAMERA_VIEW, pixel).texel;
+void impostor_surface(inout surface s, uint part, instance i, view_ray ray) {
+    ivec2 texel = trace_impostor(load_impostor(part, i), ray).texel;
     // The colour's alpha tells which of the model's parts the texel shows.
     vec4 colour = atlas_texel(PART(part).impostor_colour, texel);
     uint shown = part + uint(colour.a * 255.0 + 0.5);
@@ -145,9 +145,8 @@ vec3 plant_tint(uint instance_id) {
     return exp2(tone * PLANT_TONES + hue * PLANT_HUES);
 }
 
-// `pixel` is that pixel's centre.
-surface prop_surface(uint id, vec2 pixel, vec3 ray, float depth, out uvec3 ids,
-                     out debug_marks marks) {
+// It fills in the ids of what is seen.
+surface prop_surface(uint id, inout seen at, out debug_marks marks) {
     uint number = cluster_of(id);
     gpu_cluster cluster = CLUSTER(number);
     uint part = cluster.part;
@@ -156,20 +155,20 @@ surface prop_surface(uint id, vec2 pixel, vec3 ray, float depth, out uvec3 ids,
     uint own_id = words(cluster.instances).at[INSTANCE_MATRIX_WORDS * cluster.count + index];
     uint carry;
     uint id_low = uaddCarry(cluster.id_low, own_id, carry);
-    ids = uvec3(ID_FIRST_LAYER + cluster.layer, id_low, cluster.id_high + carry);
+    at.ids = uvec3(ID_FIRST_LAYER + cluster.layer, id_low, cluster.id_high + carry);
 
     instance i = load_instance(number, index);
     surface s;
     marks = debug_marks(0.0, NO_EDGE);
     if (triangle >= PART(part).lod_starts[PART(part).lod_count])
-        impostor_surface(s, part, i, pixel);
+        impostor_surface(s, part, i, at.ray);
     else
-        mesh_surface(s, part, i, triangle, ray, marks);
+        mesh_surface(s, part, i, triangle, at.ray, marks);
     while (HAS(FEATURE_SHOW) && triangle >= PART(part).lod_starts[uint(marks.level) + 1u])
         marks.level += 1.0;
     if (s.translucency > 0.0)
         s.albedo *= plant_tint(id_low);
-    s.height = height_at(ray * depth);
+    s.height = height_at(at.point);
     return s;
 }
 

@@ -19,6 +19,29 @@ const float OVER_HALF_PIXEL = 0.52;
 // An impostor's depth may lie a radius off a card that is itself a radius wide.
 const float IMPOSTOR_BOX_RADII = 1.45;
 
+// For a sphere in the model's space. The lens is the drawing camera's, so an observer culls nothing.
+bool is_hidden_by_lens(instance i, vec3 centre, float radius) {
+    if (frame.shot.cull_eye != frame.shot.eye || VIEW(CULL_VIEW).w != VIEW(CAMERA_VIEW).w)
+        return false;
+    vec3 middle = project(CAMERA_VIEW, place(i, centre)).xyw;
+    radius *= largest_scale(i);
+    rectangle covered = sphere_in_lens(middle, radius);
+    float nearest = (depth_is_range() ? length(middle) : middle.z) - radius;
+    bool may_be_occluded = push.occlusion != 0u && nearest > NEAR_PLANE;
+    for (int piece = pieces_of(covered) - 1; piece >= 0; piece--) {
+        pixel_box box = piece_of(covered, piece);
+        if (!is_empty(box) &&
+            !(may_be_occluded && is_occluded(CAMERA_VIEW, box.low, box.high, NEAR_PLANE / nearest)))
+            return false;
+    }
+    return true;
+}
+
+// The distance that detail goes by.
+float range_of(vec3 p) {
+    return is_parallel() ? frame.shot.fixed_range : length(p - frame.shot.cull_eye);
+}
+
 // For a box in the model's space.
 bool is_hidden(uint view, instance i, vec3 centre, vec3 half_size) {
     vec4 middle = project(view, place(i, centre));
@@ -53,12 +76,11 @@ bool is_hidden(uint view, instance i, vec3 centre, vec3 half_size) {
 uint choose_lod(uint cluster, uint part, uint index, uint view) {
     bool is_bucket = frame.props.buckets != 0u; // the CPU has culled it, and chosen its LOD
     instance i = load_instance(cluster, index);
-    vec3 eye = frame.shot.cull_eye;
     float limit = CLUSTER(cluster).cull_distance;
-    if (limit > 0.0 && length(place(i, PART(part).box_centre) - eye) > limit)
+    if (limit > 0.0 && range_of(place(i, PART(part).box_centre)) > limit)
         return CULLED;
 
-    float range = is_bucket ? -1.0 : length(i.foot - eye);
+    float range = is_bucket ? -1.0 : range_of(i.foot);
     float scale = CLUSTER(cluster).lod_scale;
     float radius = PART(part).sphere_radius;
     float size = radius * scale / max(range, 1e-6);
@@ -77,6 +99,8 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
     if (is_bucket || (frame.raster.cull == CULL_NONE && view == CAMERA_VIEW))
         return lod;
 
+    if (draws_curved())
+        return is_hidden_by_lens(i, PART(part).sphere_centre, radius * IMPOSTOR_BOX_RADII) ? CULLED : lod;
     bool is_impostor = lod == impostor_lod;
     vec3 centre = is_impostor ? PART(part).sphere_centre : PART(part).box_centre;
     vec3 half_size = is_impostor ? vec3(radius * IMPOSTOR_BOX_RADII) : PART(part).box_half;

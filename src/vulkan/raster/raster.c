@@ -3,7 +3,7 @@
 #include <string.h>
 
 void raster_register(raster *r, gpu *g, trl_raster asked_for) {
-    r->in_hardware = asked_for == TRL_RASTER_HARDWARE || !g->device.info.compute_raster;
+    r->prefers_hardware = asked_for == TRL_RASTER_HARDWARE || !g->device.info.compute_raster;
     r->shadow_image.bindings = BOUND_AT(BINDING_SHADOW_IMAGE);
     memory_add_image(&g->memory, &r->shadow_image);
     memory_add_buffer(&g->memory, &r->counters);
@@ -13,11 +13,16 @@ void raster_register(raster *r, gpu *g, trl_raster asked_for) {
     hardware_raster_register(&r->hardware, &g->memory);
 }
 
+static bool in_hardware(const shot *s) {
+    return s->features & FEATURE_HARDWARE;
+}
+
 uint32_t raster_features(const raster *r, const shot *s) {
     uint32_t features = 0;
-    if (r->in_hardware)
+    /* Graphics hardware draws only straight edges. */
+    if (r->prefers_hardware && !lens_is_curved(s->frame->lens.kind))
         features |= FEATURE_HARDWARE;
-    if (r->in_hardware || s->embedded)
+    if (features & FEATURE_HARDWARE || s->embedded)
         features |= FEATURE_SHADOW_IMAGE;
     if (s->world.environment->shadows)
         features |= FEATURE_SHADOWS;
@@ -41,19 +46,19 @@ static trl_status need_shadow_image(raster *r, const shot *s, gpu *g, trl_error 
 
 trl_status raster_need(raster *r, const geometry *drawn, const shot *s, gpu *g, trl_error *error) {
     VkExtent2D hardware_size = {1, 1};
-    if (r->in_hardware)
+    if (in_hardware(s))
         hardware_size = (VkExtent2D){s->camera->width, s->camera->height};
     buffer_need(&r->counters, sizeof(gpu_counters));
     TRY(need_shadow_image(r, s, g, error));
     TRY(pyramids_need(&r->pyramids, s, g, error));
     TRY(hardware_raster_need_images(&r->hardware, hardware_size, g, error));
-    if (r->in_hardware)
+    if (in_hardware(s))
         return hardware_raster_need(&r->hardware, drawn, s, g, error);
     return compute_raster_need(&r->compute, drawn->models, s, g, error);
 }
 
-void raster_need_lists(raster *r, const geometry *drawn) {
-    if (r->in_hardware)
+void raster_need_lists(raster *r, const geometry *drawn, const shot *s) {
+    if (in_hardware(s))
         hardware_raster_need_lists(&r->hardware, drawn);
     else
         compute_raster_need_lists(&r->compute, drawn);
@@ -82,13 +87,13 @@ static void reset_counters(const raster *r, const shot *s, recorder *to) {
 trl_status raster_record_uploads(raster *r, const geometry *drawn, const shot *s, recorder *to,
                                  trl_error *error) {
     reset_counters(r, s, to);
-    return r->in_hardware ? hardware_raster_record_uploads(&r->hardware, drawn, to, error) : TRL_OK;
+    return in_hardware(s) ? hardware_raster_record_uploads(&r->hardware, drawn, to, error) : TRL_OK;
 }
 
 static trl_status record_phase(const raster *r, const geometry *drawn, uint32_t phase,
                                const shot *s, recorder *to, trl_picture *figures,
                                trl_error *error) {
-    if (!r->in_hardware)
+    if (!in_hardware(s))
         return compute_raster_record(&r->compute, &r->counters, drawn, phase, s, to, error);
     shared_targets shared = {&r->counters, &r->shadow_image};
     return hardware_raster_record(&r->hardware, shared, drawn, phase, s, to, figures, error);
@@ -96,7 +101,7 @@ static trl_status record_phase(const raster *r, const geometry *drawn, uint32_t 
 
 trl_status raster_record_camera(const raster *r, const geometry *drawn, const shot *s, recorder *to,
                                 trl_picture *figures, trl_error *error) {
-    figures->compute_raster = !r->in_hardware;
+    figures->compute_raster = !in_hardware(s);
     figures->draw_calls = 0;
     TRY(record_phase(r, drawn, PHASE_LARGE, s, to, figures, error));
     for (uint32_t phase = PHASE_LARGE + 1; phase < CAMERA_PHASES; phase++) {
@@ -115,7 +120,7 @@ trl_status raster_record_shadows(const raster *r, const geometry *drawn, const s
     if (drawn->props->of_pass[0].occlusion)
         TRY(pyramids_record_receivers(&r->pyramids, s, to, error));
     TRY(record_phase(r, drawn, PHASE_SHADOW, s, to, figures, error));
-    if (s->embedded && !r->in_hardware) {
+    if (s->embedded && !in_hardware(s)) {
         record_image_copy(to, &r->shadow_image, &r->compute.shadow_maps, s->cascades.count);
         record_time(to, TRL_PASS_SHADOWS);
     }

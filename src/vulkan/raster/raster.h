@@ -8,7 +8,7 @@
 #include "vulkan/raster/raster_hardware.h"
 
 typedef struct raster {
-    bool in_hardware;
+    bool prefers_hardware;
     compute_raster compute;
     hardware_raster hardware;
     pyramids pyramids;
@@ -21,7 +21,7 @@ uint32_t raster_features(const raster *r, const shot *s);
 
 /* Sizes its targets, and starts every shader that the world can need. It reads no list. */
 trl_status raster_need(raster *r, const geometry *drawn, const shot *s, gpu *g, trl_error *error);
-void raster_need_lists(raster *r, const geometry *drawn);
+void raster_need_lists(raster *r, const geometry *drawn, const shot *s);
 void raster_describe(const raster *r, const shot *s, gpu_raster *constants);
 
 /* Before each sample is drawn. It only copies, so it may go alongside other uploads. */

@@ -6,7 +6,7 @@
 PUSH_CONSTANTS(queue_push);
 #include "vulkan/ground/terrain.glsl"
 #include "vulkan/props/props.glsl"
-#include "vulkan/raster/raster.glsl"
+#include "vulkan/raster/raster_curved.glsl"
 
 #define THREADS 32
 layout(local_size_x = THREADS) in;
@@ -175,9 +175,22 @@ void draw_piece(raster_target target, ivec2 tile) {
     }
 }
 
+void draw_curved_piece(raster_target target, ivec2 tile) {
+    curved_triangle t = curved_triangle_of(corners[0], corners[1], corners[2], target.facing);
+    for (int piece = t.is_bounded ? pieces_of(t.bounds) - 1 : 0; piece >= 0; piece--) {
+        pixel_box box = piece_of(t.bounds, piece);
+        box = pixel_box(max(box.low, tile), min(box.high, tile + LARGE_TILE - 1));
+        draw_curved(target, t, uvs, box, int(gl_LocalInvocationIndex), THREADS);
+    }
+}
+
 void draw_entry(large_entry entry) {
     raster_target target = load_triangle(entry.source);
     ivec2 tile = entry.tile * LARGE_TILE;
+    if (draws_curved()) {
+        draw_curved_piece(target, tile);
+        return;
+    }
     if (!IS(VARIANT_CLIPPING)) {
         draw_piece(target, tile);
         return;

@@ -4,6 +4,7 @@
 #include "vulkan/shot/common.glsl"
 
 PUSH_CONSTANTS(queue_push);
+#include "vulkan/raster/raster_curved.glsl"
 #include "vulkan/raster/raster_impostor.glsl"
 
 #define LANES 32u // threads in a team

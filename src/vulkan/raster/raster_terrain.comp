@@ -5,7 +5,7 @@
 PUSH_CONSTANTS(raster_terrain_push);
 #include "vulkan/ground/terrain.glsl"
 #include "vulkan/props/props.glsl"
-#include "vulkan/raster/raster.glsl"
+#include "vulkan/raster/raster_curved.glsl"
 
 layout(local_size_x = FLAT_THREADS) in;
 

@@ -3,6 +3,7 @@
 #define VULKAN_RASTER_RASTER_TYPES_H
 
 #include "vulkan/props/props_types.h"
+#include "vulkan/shot/shot_types.h"
 
 /* Bits of a variant, beside VARIANT_SHADOW_PASS. */
 #define VARIANT_CUTOUTS 2u  /* alpha tests, or holes */
@@ -21,7 +22,7 @@ STRUCT(gpu_queue) {
 /* In compute, culling queues *runs* of an instance's triangles, and drawing those queues the tiles
  * of *large* triangles. Both entries are a uvec4; see raster.glsl. */
 #define RUNS_PER_GROUP 4u
-#define LARGE_TILE 64 /* pixels a side */
+#define LARGE_TILE LENS_TILE /* pixels a side */
 /* Each phase has a queue of whole triangles and one of those to clip. Their entries alternate. */
 #define LARGE_QUEUES 2u
 

@@ -5,6 +5,7 @@
 
 #include "vulkan/raster/occlusion.glsl"
 #include "vulkan/raster/visibility.glsl"
+#include "vulkan/shot/camera.glsl"
 #include "vulkan/shot/cascades.glsl"
 #include "vulkan/shot/spheres.glsl"
 
@@ -42,10 +43,10 @@ void mark_in(uint cascade, vec3 p, float footprint) {
 }
 
 // In every cascade that shading may read for the point.
-void mark(vec3 ray, float depth) {
-    float footprint = footprint_at(depth);
-    vec3 p = ray * depth;
-    vec3 doubt = normalize(ray) * (DEPTH_DOUBT * footprint);
+void mark(view_ray ray, float past_origin) {
+    float footprint = footprint_at(frame.shot.origin_depth + past_origin);
+    vec3 p = point_on(ray, past_origin);
+    vec3 doubt = normalize(ray.step) * (DEPTH_DOUBT * footprint);
     uint cascade = min(first_cascade(p), first_cascade(p - doubt));
     float share;
     do {
@@ -56,22 +57,23 @@ void mark(vec3 ray, float depth) {
     } while (cascade < frame.shot.cascade_count && share < 1.0);
 }
 
-bool may_be_flooded(vec3 ray, float depth) {
-    float doubt =
-        COAST_DOUBT_PIXEL_ERRORS * frame.shot.pixel_error * depth * VIEW(CAMERA_VIEW).pixel_size;
-    return height_at(ray * depth) < frame.shot.sea_level + COAST_DOUBT_METRES + doubt;
+bool may_be_flooded(view_ray ray, float past_origin) {
+    float footprint = footprint_at(frame.shot.origin_depth + past_origin);
+    float doubt = COAST_DOUBT_METRES + COAST_DOUBT_PIXEL_ERRORS * frame.shot.pixel_error * footprint;
+    return height_at(point_on(ray, past_origin)) < frame.shot.sea_level + doubt;
 }
 
 void main() {
     ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), image_size() - 1);
-    vec3 ray = pixel_ray(CAMERA_VIEW, vec2(pixel) + 0.5);
+    view_ray ray = camera_ray(pixel);
     float stored = depth_at(pixel);
-    float depth = NEAR_PLANE / stored;
+    float past_origin = depth_from_stored(stored) - frame.shot.origin_depth;
     if (stored > 0.0)
-        mark(ray, depth);
-    if (!HAS(FEATURE_OCEAN) || frame.shot.sea_power <= 0.0)
+        mark(ray, past_origin);
+    if (!HAS(FEATURE_OCEAN) || frame.shot.eye_is_under_water != 0u || ray.step == vec3(0.0))
         return;
-    crossing sea = cross_sphere(ray, frame.shot.sea_power);
-    if (sea.leave > 0.0 && (stored == 0.0 || sea.enter < depth || may_be_flooded(ray, depth)))
+    crossing sea = cross_sphere(ray.start, ray.step, frame.shot.sea_power);
+    if (sea.leave > -frame.shot.origin_depth &&
+        (stored == 0.0 || sea.enter < past_origin || may_be_flooded(ray, past_origin)))
         mark(ray, sea.enter);
 }

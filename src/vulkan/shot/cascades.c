@@ -45,9 +45,10 @@ static cascade cascade_around(const cascade_set *set, const sight *s, vector eye
                      .y = vec4_of(y, -dot(y, corner)),
                      .z = vec4_of(z, RADII_BEHIND * radius / SHADOW_RANGE - dot(z, centre)),
                      .w = {0, 0, 0, 1},
-                     .ray = vec3_of(corner),
-                     .ray_x = vec3_of(scaled(light->x, texel)),
-                     .ray_y = vec3_of(scaled(light->y, texel)),
+                     .ray = vec3_of(scaled(light->z, -1)),
+.start = vec3_of(corner),
+                     .start_x = vec3_of(scaled(light->x, texel)),
+                     .start_y = vec3_of(scaled(light->y, texel)),
                      .pixel_size = (float)texel,
                      .lod_distance = (float)(texel * s->focal),
                      .size = {(float)side, (float)side}};

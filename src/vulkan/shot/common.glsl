@@ -109,14 +109,13 @@ vec4 project(uint view, vec3 p) {
     return clip;
 }
 
-// For a camera, it reaches 1 m along the optical axis. For a cascade it is where the ray starts.
-vec3 pixel_ray(uint view, vec2 pixel) {
-    return VIEW(view).ray + pixel.x * VIEW(view).ray_x + pixel.y * VIEW(view).ray_y;
-}
-
-// The metres that a pixel of the camera covers, so far along the optical axis.
-float footprint_at(float depth) {
-    return depth * VIEW(CAMERA_VIEW).pixel_size;
+// Two unit vectors at right angles to a third, and then that one (Duff and others, 2017).
+mat3 axes_around(vec3 n) {
+    float side = n.z >= 0.0 ? 1.0 : -1.0;
+    float a = -1.0 / (side + n.z);
+    float b = n.x * n.y * a;
+    return mat3(vec3(1.0 + side * n.x * n.x * a, side * b, -side * n.x),
+                vec3(b, side + n.y * n.y * a, -n.y), n);
 }
 
 ivec2 image_size() {

@@ -33,6 +33,7 @@
 #define FEATURE_SUNLIT (1u << 16)
 #define FEATURE_NORMALS (1u << 17)
 #define FEATURE_HALF_NORMALS (1u << 18)
+#define FEATURE_CURVED_LENS (1u << 19) /* lens */
 
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */

@@ -5,7 +5,7 @@
 #define R2_Y 0.5698402909980532
 /* Temporal antialiasing repeats its offsets after this many frames. */
 #define TEMPORAL_PERIOD 16
-/* Flat ground is treated as a sphere of no curvature, whose centre is this far under the eye. */
+/* Flat ground is treated as a sphere of no curvature, whose centre is this far under the origin. */
 #define FLAT_CENTRE_DEPTH 1e6
 
 /* In pixels, from -0.5 to 0.5. The first sample is at the pixel's centre. */
@@ -14,57 +14,139 @@ static double jitter(const shot *s, double step) {
     return fmod(0.5 + (double)index * step, 1) - 0.5;
 }
 
-gpu_view shot_view(const shot *s, const trl_camera *camera) {
-    basis axes = basis_of_quaternion(camera->rotation);
-    vector position = subtract(vector_of(camera->position), s->eye);
-    double cx = camera->cx + 0.5 - jitter(s, R2_X);
-    double cy = camera->cy + 0.5 - jitter(s, R2_Y);
-    vector x = add_scaled(scaled(axes.x, camera->fx), axes.z, cx);
-    vector y = add_scaled(scaled(axes.y, camera->fy), axes.z, cy);
-    vector corner = {-cx / camera->fx, -cy / camera->fy, 1};
-    return (gpu_view){.x = vec4_of(x, -dot(x, position)),
-                      .y = vec4_of(y, -dot(y, position)),
-                      .z = {0, 0, 0, (float)NEAR_PLANE},
-                      .w = vec4_of(axes.z, -dot(axes.z, position)),
-                      .ray = vec3_of(from_basis(&axes, corner)),
-                      .ray_x = vec3_of(scaled(axes.x, 1 / camera->fx)),
-                      .ray_y = vec3_of(scaled(axes.y, 1 / camera->fy)),
-                      .pixel_size = camera_pixel_size(camera),
-                      .size = {(float)camera->width, (float)camera->height}};
+plane_point shot_principal_point(const shot *s, const trl_camera *camera) {
+    return (plane_point){camera->cx + 0.5 - jitter(s, R2_X), camera->cy + 0.5 - jitter(s, R2_Y)};
 }
 
-/* The eye's power to the sea is found here in double, since floats would cancel. */
+/* A camera as the shot's sample has it. */
+typedef struct placed_camera {
+    basis axes;
+    vector position; /* from the origin */
+    plane_point centre;
+    /* On the image plane, in the world's axes: its top left corner, and a pixel's sides. */
+    vector corner, across, down;
+} placed_camera;
+
+static vec4 row_of(const placed_camera *c, vector direction, double constant) {
+    return vec4_of(direction, constant - dot(direction, c->position));
+}
+
+static void set_starts(gpu_view *view, const placed_camera *c, double scale) {
+    view->start = vec3_of(scaled(c->corner, scale));
+    view->start_x = vec3_of(scaled(c->across, scale));
+    view->start_y = vec3_of(scaled(c->down, scale));
+}
+
+static gpu_view pinhole_view(const shot *s, const trl_camera *camera, const placed_camera *c) {
+    vector x = add_scaled(scaled(c->axes.x, camera->fx), c->axes.z, c->centre.x);
+    vector y = add_scaled(scaled(c->axes.y, camera->fy), c->axes.z, c->centre.y);
+    gpu_view view = {.x = row_of(c, x, 0),
+                     .y = row_of(c, y, 0),
+                     .z = {0, 0, 0, (float)NEAR_PLANE},
+                     .w = row_of(c, c->axes.z, 0),
+                     .ray = vec3_of(add(c->corner, c->axes.z)),
+                     .ray_x = vec3_of(c->across),
+                     .ray_y = vec3_of(c->down)};
+    set_starts(&view, c, s->origin_depth);
+    return view;
+}
+
+static gpu_view parallel_view(const shot *s, const trl_camera *camera, const placed_camera *c) {
+    gpu_view view = {.x = row_of(c, scaled(c->axes.x, camera->fx), c->centre.x),
+                     .y = row_of(c, scaled(c->axes.y, camera->fy), c->centre.y),
+                     .z = row_of(c, scaled(c->axes.z, -1 / s->far_depth), 1),
+                     .w = {0, 0, 0, 1},
+                     .ray = vec3_of(c->axes.z)};
+    set_starts(&view, c, 1);
+    return view;
+}
+
+static gpu_view curved_view(const placed_camera *c) {
+    return (gpu_view){.x = row_of(c, c->axes.x, 0),
+                      .y = row_of(c, c->axes.y, 0),
+                      .w = row_of(c, c->axes.z, 0)};
+}
+
+gpu_view shot_view(const shot *s, const trl_camera *camera) {
+    placed_camera c = {.axes = basis_of_quaternion(camera->rotation),
+                       .position = subtract(vector_of(camera->position), s->origin),
+                       .centre = shot_principal_point(s, camera)};
+    c.across = scaled(c.axes.x, 1 / camera->fx);
+    c.down = scaled(c.axes.y, 1 / camera->fy);
+    c.corner = add_scaled(scaled(c.across, -c.centre.x), c.down, -c.centre.y);
+    gpu_view view;
+    if (s->frame->lens.kind == TRL_LENS_PINHOLE)
+        view = pinhole_view(s, camera, &c);
+    else if (s->frame->lens.kind == TRL_LENS_ORTHOGRAPHIC)
+        view = parallel_view(s, camera, &c);
+    else
+        view = curved_view(&c);
+    view.pixel_size = camera_pixel_size(camera);
+    view.size = (vec2){(float)camera->width, (float)camera->height};
+    return view;
+}
+
+double height_and_up(const trl_body *body, vector position, vector *up) {
+    double given[3], place[2], zenith[3];
+    vector_store(position, given);
+    double height = trl_place_from_position(body, given, place);
+    trl_direction_from_angles(body, place, 0, 90, zenith);
+    *up = vector_of(zenith);
+    return height;
+}
+
+/* The origin's power to the sea is found here in double, since floats would cancel. */
 static void describe_body(const shot *s, gpu_shot *constants) {
     const trl_body *body = s->world.body;
+    const trl_environment *environment = s->world.environment;
     bool is_ellipsoid = body->polar_radius > 0;
     double stretch = is_ellipsoid ? body->radius / body->polar_radius : 1;
-    double above_sea = s->altitude - s->world.environment->sea_level;
+    vector up;
+    double height = height_and_up(body, s->origin, &up);
+    double above_sea = height - environment->sea_level;
+    constants->origin_height = (float)height;
     constants->radius = (float)body->radius;
     constants->stretch = (float)stretch;
     constants->squash = is_ellipsoid ? (float)square(body->polar_radius / body->radius) : 1;
-    constants->sea_level = (float)s->world.environment->sea_level;
+    constants->sea_level = (float)environment->sea_level;
+    constants->eye_is_under_water = s->altitude <= environment->sea_level;
     if (body_is_flat(body)) {
-        constants->eye = vec3_of((vector){0, 0, FLAT_CENTRE_DEPTH});
+        constants->from_centre = vec3_of((vector){0, 0, FLAT_CENTRE_DEPTH});
         constants->sea_power = (float)(2 * FLAT_CENTRE_DEPTH * above_sea);
         return;
     }
-    vector eye = {s->eye.x, s->eye.y, s->eye.z * stretch};
-    vector up = {s->up.x, s->up.y, s->up.z * stretch};
-    double sea_radius = length(eye) - above_sea * length(up);
-    constants->eye = vec3_of(eye);
-    constants->sea_power = (float)((length(eye) - sea_radius) * (length(eye) + sea_radius));
+    vector origin = {s->origin.x, s->origin.y, s->origin.z * stretch};
+    up.z *= stretch;
+    double sea_radius = length(origin) - above_sea * length(up);
+    constants->from_centre = vec3_of(origin);
+    constants->sea_power = (float)((length(origin) - sea_radius) * (length(origin) + sea_radius));
+}
+
+static void describe_cameras(const shot *s, gpu_shot *constants) {
+    const sight *selecting = s->drawn.sight;
+    basis axes = basis_of_quaternion(s->camera->rotation);
+    constants->right = vec3_of(axes.x);
+    constants->down = vec3_of(axes.y);
+    constants->ahead = vec3_of(axes.z);
+    constants->origin_depth = (float)s->origin_depth;
+    constants->far_depth = (float)s->far_depth;
+    constants->altitude = (float)s->altitude;
+    constants->eye = vec3_of(subtract(s->eye, s->origin));
+    constants->views[CAMERA_VIEW] = shot_view(s, s->camera);
+
+    trl_camera culling = frame_window(s->frame, &s->frame->camera);
+    constants->views[CULL_VIEW] = shot_view(s, &culling);
+    constants->cull_eye = vec3_of(subtract(selecting->eye, s->origin));
+    constants->fixed_range = (float)selecting->fixed_range;
+    constants->pixel_error = (float)(frame_pixel_error(s->frame) * s->drawn.coarsening);
 }
 
 void shot_describe(const shot *s, gpu_shot *constants) {
     describe_body(s, constants);
+    describe_cameras(s, constants);
     constants->sun = vec3_of(s->drawn.sight->sun);
-    constants->altitude = (float)s->altitude;
-    constants->pixel_error = (float)(frame_pixel_error(s->frame) * s->drawn.coarsening);
+    constants->sun_radius = (float)s->drawn.sight->sun_radius;
     constants->sample_index = s->sample;
-    constants->views[CAMERA_VIEW] = shot_view(s, s->camera);
-    trl_camera culling = frame_window(s->frame, &s->frame->camera);
-    constants->views[CULL_VIEW] = shot_view(s, &culling);
-    constants->cull_eye = vec3_of(subtract(s->drawn.sight->eye, s->eye));
     constants->cascade_count = s->cascades.count;
     for (uint32_t k = 0; k < s->cascades.count; k++) {
         constants->views[FIRST_CASCADE_VIEW + k] = s->cascades.items[k].view;

@@ -18,7 +18,7 @@ typedef struct shot {
     const trl_camera *camera;
     trl_camera window;
     trl_camera previous; /* that motion is measured from */
-    vector eye;          /* the camera's world position, which the GPU's are relative to */
+    vector eye;          /* the camera's world position */
     double altitude;
     vector up; /* at the eye */
     appearance world;
@@ -26,6 +26,9 @@ typedef struct shot {
     uint64_t number;   /* one more than the last frame's */
 
     drawing drawn;        /* empty until the view is updated */
+    vector origin;        /* that the GPU's positions are relative to; see origin.h */
+    double origin_depth;  /* along the optical axis */
+    double far_depth;     /* with parallel rays, past all that is drawn */
     cascade_set cascades; /* only their side, until the chunks in view are listed */
     bool short_of_memory; /* the frame did not fit, so parts keep only what it draws */
     uint32_t sample;      /* that is being recorded, from 0 */
@@ -35,13 +38,17 @@ static inline uint64_t shot_pixels(const shot *s) {
     return (uint64_t)s->camera->width * s->camera->height;
 }
 
-/* The size of the camera's pixels a metre away. */
+/* The size of the camera's pixels a metre away, or anywhere if its rays are parallel. */
 static inline float camera_pixel_size(const trl_camera *camera) {
     return (float)(1 / greater(camera->fx, camera->fy));
 }
 
-/* How a camera sees positions relative to the shot's eye, shifted for the shot's sample. */
+/* These two are shifted for the shot's sample. The first has pixels' centres at halves. */
+plane_point shot_principal_point(const shot *s, const trl_camera *camera);
 gpu_view shot_view(const shot *s, const trl_camera *camera);
+
+/* Of a world position, above the body. */
+double height_and_up(const trl_body *body, vector position, vector *up);
 
 void shot_describe(const shot *s, gpu_shot *constants);
 

@@ -1,5 +1,5 @@
 /* The views, the body and the sun, as C and GLSL both read them. Here and in every part, positions
- * are metres from the eye, in world axes. */
+ * are metres from the origin, in world axes. That is usually the eye; see origin.h. */
 #ifndef VULKAN_SHOT_SHOT_TYPES_H
 #define VULKAN_SHOT_SHOT_TYPES_H
 
@@ -35,19 +35,49 @@ SAME_AS(ID_FIRST_LAYER, TRL_ID_FIRST_LAYER);
 
 STRUCT(gpu_view) {
     /* The rows of its matrix. A point is at pixel (X / W, Y / W), with centres at halves, and its
-     * depth is Z / W: greater is nearer. */
+     * depth is Z / W: greater is nearer. Under a curved lens, X, Y and W are the point in the
+     * camera's axes. */
     vec4 x, y, z, w;
-    /* Pixel (x, y) looks along ray + x ray_x + y ray_y. In a cascade it starts there instead. */
+    /* Pixel (x, y) looks along ray + x ray_x + y ray_y, through start + x start_x + y start_y. */
     vec3 ray;
     float pixel_size; /* metres, where W is 1 */
     vec3 ray_x;
     float lod_distance; /* of a cascade: where the camera's pixels are as large as its texels */
     vec3 ray_y;
-    float padding;
+    float padding_0;
+    vec3 start;
+    float padding_1;
+    vec3 start_x;
+    float padding_2;
+    vec3 start_y;
+    float padding_3;
     vec2 size; /* pixels */
-    vec2 more_padding;
+    vec2 padding_4;
 };
 WHOLE_VECTORS(gpu_view);
+
+#define LENS_DISTORTED 1u
+#define LENS_PANORAMA 3u
+#define LENS_ORTHOGRAPHIC 4u
+SAME_AS(LENS_DISTORTED, TRL_LENS_DISTORTED);
+SAME_AS(LENS_PANORAMA, TRL_LENS_PANORAMA);
+SAME_AS(LENS_ORTHOGRAPHIC, TRL_LENS_ORTHOGRAPHIC);
+
+#define LENS_TILE 64 /* pixels a side, of the tiles that have a cone around their rays */
+
+/* As lens_model in surface/lens.h. The part `lens` fills it in. */
+STRUCT(gpu_lens) {
+    vec4 numerator;
+    vec3 denominator;
+    float widest;
+    vec2 tangential;
+    vec2 focal, centre; /* pixels */
+    ADDRESS rays;
+    uint kind;        /* trl_lens_kind */
+    float half_angle; /* no ray is farther from the axis, in radians */
+    vec2 padding;
+};
+WHOLE_VECTORS(gpu_lens);
 
 STRUCT(gpu_sphere) {
     vec3 centre;
@@ -57,21 +87,35 @@ STRUCT(gpu_sphere) {
 STRUCT(gpu_shot) {
     gpu_view views[VIEW_COUNT];
     gpu_sphere cascade_spheres[MAX_CASCADES];
-    vec3 eye;      /* from the body's centre, with z stretched so that the body is a sphere */
-    float stretch; /* equatorial over polar radius */
-    vec3 sun;      /* a unit vector toward it */
+    gpu_lens lens;
+
+    /* The camera that draws. */
+    vec3 right;
+    float origin_depth;
+    vec3 down;
+    float far_depth; /* with parallel rays, nothing is drawn beyond it */
+    vec3 ahead;
     float altitude;
-    vec3 cull_eye;     /* where the camera that culls is */
+    vec3 eye;
     float pixel_error; /* that the ground was selected for */
-    float radius;      /* of the body; 0 for flat ground */
-    float squash;      /* (polar over equatorial radius) squared */
+    vec3 cull_eye;     /* where the camera that culls is */
+    float fixed_range; /* as in sight.h */
+
+    vec3 sun;         /* a unit vector toward it */
+    float sun_radius; /* radians */
+
+    vec3 from_centre; /* the origin, with z stretched so that the body is a sphere at 0 */
+    float stretch;    /* equatorial over polar radius */
+    float origin_height;
+    float radius; /* of the body; 0 for flat ground */
+    float squash; /* (polar over equatorial radius) squared */
     float sea_level;
-    /* The power of the eye to the sea's sphere: the square of its distance from the centre, less
-     * that of the radius. It is negative under water. */
+    /* The power of the origin to the sea's sphere: the square of its distance from the centre, less
+     * that of the radius. */
     float sea_power;
+    uint eye_is_under_water;
     uint cascade_count;
     uint sample_index; /* from 0, of a frame with several */
-    vec2 padding;
 };
 WHOLE_VECTORS(gpu_shot);
 

@@ -9,44 +9,52 @@ bool is_flat() {
     return frame.shot.radius == 0.0;
 }
 
-vec3 up_at(vec3 p) {
-    vec3 stretch = vec3(1.0, 1.0, frame.shot.stretch);
-    return is_flat() ? vec3(0.0, 0.0, 1.0) : normalize((frame.shot.eye + p * stretch) * stretch);
+vec3 stretched(vec3 v) {
+    return vec3(v.xy, v.z * frame.shot.stretch);
 }
 
-// Distances along a ray. `leave` is negative if it misses.
+vec3 up_at(vec3 p) {
+    return is_flat() ? vec3(0.0, 0.0, 1.0) : normalize(stretched(frame.shot.from_centre + stretched(p)));
+}
+
+// Where a line is inside a sphere, in steps from its start. If it misses, both are -FAR_AWAY.
 struct crossing {
     float enter, leave;
 };
 
-// The ray `along` from the eye, against a sphere that the eye has the power `power` to. The roots
-// of the quadratic are taken in the form that does not cancel.
-crossing cross_sphere(vec3 along, float power) {
-    along.z *= frame.shot.stretch;
+// The line through `start`, against a sphere that the origin has the power `power` to. The roots of
+// the quadratic are taken in the form that does not cancel.
+crossing cross_sphere(vec3 start, vec3 along, float power) {
+    const float NEARLY_LEVEL = 1e-3;
+    start = stretched(start);
+    along = stretched(along);
+    vec3 bent = is_flat() ? vec3(0.0) : start;
+    power += dot(2.0 * frame.shot.from_centre + bent, start);
     float a = is_flat() ? 0.0 : dot(along, along);
-    float b = dot(frame.shot.eye, along);
+    float b = dot(frame.shot.from_centre + bent, along);
+    b = b == 0.0 ? NEARLY_LEVEL : b;
     float discriminant = b * b - a * power;
-    if (discriminant <= 0.0 || (power > 0.0 && b >= 0.0))
-        return crossing(0.0, -1.0);
+    if (discriminant <= 0.0)
+        return crossing(-FAR_AWAY, -FAR_AWAY);
     float q = b < 0.0 ? sqrt(discriminant) - b : -sqrt(discriminant) - b;
     float one = power / q;
     float other = a > 0.0 ? q / a : sign(q) * FAR_AWAY;
     return crossing(min(one, other), max(one, other));
 }
 
-// The power of the eye to the level surface at `height`; see sea_power.
+// The power of the origin to the level surface at `height`; see sea_power.
 float power_against(float height) {
-    float altitude = frame.shot.altitude;
-    float radii = is_flat() ? 2.0 * frame.shot.eye.z : 2.0 * frame.shot.radius + altitude + height;
-    return (altitude - height) * radii;
+    float own = frame.shot.origin_height;
+    float radii = is_flat() ? 2.0 * frame.shot.from_centre.z : 2.0 * frame.shot.radius + own + height;
+    return (own - height) * radii;
 }
 
 // Also gives the cosine of the sun's angle from the zenith there.
 float height_and_sun_at(vec3 p, out float sun_cosine) {
-    vec3 from_centre = frame.shot.eye + p * vec3(1.0, 1.0, frame.shot.stretch);
+    vec3 from_centre = frame.shot.from_centre + stretched(p);
     float r = length(from_centre);
     sun_cosine = is_flat() ? frame.shot.sun.z : dot(from_centre, frame.shot.sun) / r;
-    return is_flat() ? frame.shot.altitude + p.z : r - frame.shot.radius;
+    return is_flat() ? frame.shot.origin_height + p.z : r - frame.shot.radius;
 }
 
 float height_at(vec3 p) {

@@ -3,20 +3,30 @@
 #ifndef VULKAN_SHOT_SURFACE_GLSL
 #define VULKAN_SHOT_SURFACE_GLSL
 
-#include "vulkan/shot/common.glsl"
+#include "vulkan/shot/camera.glsl"
 
 // What a pixel's ray meets. Light is in units where white ground that faces the sun gives 1.
 struct seen {
-    vec3 ray;     // reaches 1 m along the optical axis
-    vec3 along;   // the same, as a unit vector
+    view_ray ray;
+    vec3 along;   // its direction, as a unit vector
+    vec3 point;   // that it meets
     uvec3 ids;    // as in trl_picture
-    float depth;  // metres along the optical axis; NaN for the sky
-    float range;  // metres along the ray; FAR_AWAY for the sky
+    float depth;  // as in trl_picture
+    // Metres along the ray from its start: to the eye, which is never above 0, and to the point,
+    // which is FAR_AWAY for the sky.
+    float eye_range, range;
     float height; // of the ground or the prop, whether or not water covers it
     vec3 normal;  // that it is shaded with; NaN for the sky
     float sunlit; // the share of the sun that it sees; NaN for the sky
     vec3 light;   // that leaves it toward the eye
 };
+
+// Puts what is seen so far past the origin's depth.
+void place_seen(inout seen s, float past_origin) {
+    s.point = point_on(s.ray, past_origin);
+    s.depth = frame.shot.origin_depth + past_origin;
+    s.range = length(s.ray.step) * past_origin;
+}
 
 // The material at a point of the ground or of a prop.
 struct surface {
@@ -36,19 +46,19 @@ const float NO_EDGE = 9.0;
 
 // How many pixels a point with weights `w` is from its triangle's nearest edge.
 float edge_pixels(vec3 a, vec3 b, vec3 c, vec3 w) {
-    vec4 clip_a = project(CAMERA_VIEW, a);
-    vec4 clip_b = project(CAMERA_VIEW, b);
-    vec4 clip_c = project(CAMERA_VIEW, c);
-    vec2 u = clip_b.xy / clip_b.w - clip_a.xy / clip_a.w;
-    vec2 v = clip_c.xy / clip_c.w - clip_a.xy / clip_a.w;
+    vec2 first = pixel_of(project(CAMERA_VIEW, a));
+    vec2 u = pixel_of(project(CAMERA_VIEW, b)) - first;
+    vec2 v = pixel_of(project(CAMERA_VIEW, c)) - first;
     vec3 away = w * abs(u.x * v.y - u.y * v.x) / vec3(length(v - u), length(v), length(u));
     return min(away.x, min(away.y, away.z));
 }
 
-// The barycentric weights where a ray from the eye meets the plane of the triangle with the corner
+// The barycentric weights where a ray meets the plane of the triangle with the corner
 // `a` and the edges `u` and `v`.
-vec3 weights_on(vec3 a, vec3 u, vec3 v, vec3 ray) {
+vec3 weights_on(vec3 a, vec3 u, vec3 v, view_ray whole) {
     const float LEAST_VOLUME = 1e-30;
+    vec3 ray = whole.step;
+    a -= whole.start;
     // Measured from the ray's closest approach to the triangle, where floats are small.
     vec3 from = ray * (dot(a, ray) / dot(ray, ray)) - a;
     float volume = dot(ray, cross(u, v));

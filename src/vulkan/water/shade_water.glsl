@@ -33,19 +33,19 @@ const float MURK_DIMMING = 0.03;          // per metre of depth
 const float LONGEST_WATER_RAY = 1e4;      // metres
 
 bool eye_is_under_water() {
-    return HAS(FEATURE_OCEAN) && frame.shot.sea_power <= 0.0;
+    return HAS(FEATURE_OCEAN) && frame.shot.eye_is_under_water != 0u;
 }
 
 // The distance to the water along the ray, or FAR_AWAY. Far off, the mesh is too coarse to say
 // where the coast is, so the ground's baked height decides.
 float water_range(seen s) {
-    if (!HAS(FEATURE_OCEAN) || frame.shot.sea_power <= 0.0)
+    if (!HAS(FEATURE_OCEAN) || eye_is_under_water())
         return FAR_AWAY;
-    crossing sea = cross_sphere(s.along, frame.shot.sea_power);
+    crossing sea = cross_sphere(s.ray.start, s.along, frame.shot.sea_power);
     bool is_ground = s.ids.x == ID_GROUND;
     if (is_ground && s.height < frame.shot.sea_level)
-        return sea.leave > 0.0 ? sea.enter : s.range;
-    return sea.leave > 0.0 && (is_ground ? sea.leave : sea.enter) <= s.range ? sea.enter : FAR_AWAY;
+        return sea.leave > s.eye_range ? sea.enter : s.range;
+    return sea.leave > s.eye_range && (is_ground ? sea.leave : sea.enter) <= s.range ? sea.enter : FAR_AWAY;
 }
 
 float foam_at(vec3 p, float crest, float footprint, float depth) {
@@ -95,9 +95,8 @@ seen with_water(seen s) {
         bool has_bed = s.height < frame.shot.sea_level && s.ids.x != ID_SKY;
         vec3 bed = has_bed ? s.light : vec3(0.0);
         float bed_depth = has_bed ? frame.shot.sea_level - s.height : BOTTOMLESS;
-        s.depth = range / length(s.ray);
-        s.light = water_radiance(s.along * range, s.along, footprint_at(s.depth), bed, bed_depth);
-        s.range = range;
+        place_seen(s, range / length(s.ray.step));
+        s.light = water_radiance(s.point, s.along, footprint_at(s.depth), bed, bed_depth);
         s.ids = uvec3(ID_WATER, 0u, 0u);
     }
     return s;
@@ -106,10 +105,10 @@ seen with_water(seen s) {
 // The light that reaches an eye under water from what it sees.
 vec3 through_water(seen s) {
     float sea_level = frame.shot.sea_level;
-    vec3 murk = daylight_at(vec3(0.0), sea_level).sky * MURK *
+    vec3 murk = daylight_at(frame.shot.eye, sea_level).sky * MURK *
                 exp(MURK_DIMMING * (frame.shot.altitude - sea_level));
     vec3 clear = exp(-WATER_EXTINCTION *
-                     (min(s.range, LONGEST_WATER_RAY) + sea_level - frame.shot.altitude));
+                     (min(s.range - s.eye_range, LONGEST_WATER_RAY) + sea_level - frame.shot.altitude));
     return mix(murk, s.ids.x != ID_SKY ? s.light : murk, clear);
 }
 

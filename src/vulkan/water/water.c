@@ -27,7 +27,7 @@ void water_describe(const shot *s, gpu_water *constants) {
         vec3 number = vec3_of(scaled(direction, 2 * PI / wavelength));
         double frequency = sqrt(GRAVITY * 2 * PI / wavelength); /* in deep water */
         double phase =
-            dot((vector){number.x, number.y, number.z}, s->eye) - frequency * s->draw->time;
+            dot((vector){number.x, number.y, number.z}, s->origin) - frequency * s->draw->time;
         constants->waves[k] = (gpu_wave){number, (float)fmod(phase, 2 * PI)};
         wavelength *= WAVE_RATIO;
     }
