@@ -13,7 +13,7 @@ TRL_BEGIN_DECLS
 
 #define TRL_FRAMES_IN_FLIGHT 3
 #define TRL_MAX_SAMPLES 256
-#define TRL_MAX_PIXELS 134217728 /* in one image; a device may allow fewer */
+#define TRL_MAX_PIXELS 134217728 /* in one image; unless it settles, a device may allow fewer */
 
 typedef struct trl_renderer trl_renderer;
 
@@ -147,12 +147,15 @@ typedef struct trl_picture {
     const float *sunlit;
     /* Three a pixel: the unit normal that it is shaded with, in the camera's axes; NaN for sky. */
     const float *normals;
+    /* 1, or more if it was too large to draw at once. Its counts and times are then sums over the
+     * tiles, and `deepest_level`, `instances_resident` and `gpu_memory_bytes` are the greatest. */
+    uint32_t tiles;
 } trl_picture;
 
 /* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must
- * settle and does not fit `memory` fails with TRL_ERROR_BUDGET, and says how much it needs. A
- * NULL `draw` asks for colour. After any failure but TRL_ERROR_DEVICE_LOST, the next frame may be
- * tried. */
+ * settle and is too large for `memory` or the device is drawn in tiles, before this returns. If
+ * even those do not fit, it fails with TRL_ERROR_BUDGET, and says how much is enough. A NULL `draw`
+ * asks for colour. After any failure but TRL_ERROR_DEVICE_LOST, the next frame may be tried. */
 TRL_API trl_status trl_renderer_submit(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, trl_error *error);
 

@@ -208,6 +208,7 @@ static bool is_wanted(const terrain *t, const load *l) {
 static trl_status admit_finished(terrain *t, bool settle, trl_error *error) {
     trl_status status = TRL_OK;
     size_t kept = 0;
+    bool past_capacity = settle && !t->bounded;
     t->full = false;
     for (size_t k = 0; k < t->loading.count; k++) {
         load *l = t->loading.items[k];
@@ -217,7 +218,7 @@ static trl_status admit_finished(terrain *t, bool settle, trl_error *error) {
         if (ready && l->error.status != TRL_OK) {
             status = error_copy(error, &l->error);
             drop_load(t, l);
-        } else if (ready && (renewed || (!t->full && take_slots(t, l->quad, settle)))) {
+        } else if (ready && (renewed || (!t->full && take_slots(t, l->quad, past_capacity)))) {
             t->renewed |= renewed;
             admit(t, l);
         } else {

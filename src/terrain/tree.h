@@ -74,6 +74,7 @@ typedef struct terrain {
     uint64_t update, plan, changes_seen;
     bool undelivered; /* the new chunks have been in no plan yet, so the next update keeps them */
     bool broken;      /* the roots failed to load */
+    bool bounded;     /* not even a settled frame's slots run past the capacity */
     double coarsening;
 
     /* The results of the last update. */
@@ -104,13 +105,13 @@ void terrain_walk(terrain *t, const sight *s, bool drawn);
 /* Starts what the walks asked for, and admits what is ready and has room. Sets t->full. */
 trl_status terrain_load(terrain *t, trl_error *error);
 
-/* The same, but waits for a batch of it, and lets slots run past the capacity. */
+/* The same, but waits for a batch of it, and lets slots run past the capacity unless `bounded`. */
 trl_status terrain_load_waiting(terrain *t, trl_error *error);
 
 /* Whether another round of walking and loading can add its new chunks to the same plan. One that
  * was renewed may have to be evicted, which it cannot be until the next. */
 static inline bool terrain_can_go_on(const terrain *t) {
-    return t->delivered.count < t->budget && !t->renewed;
+    return t->delivered.count < t->budget && !t->renewed && !t->full;
 }
 
 /* False when out of memory. */

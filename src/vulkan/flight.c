@@ -44,6 +44,7 @@ trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_fram
     TRY(trl_lens_check(&f->frame.lens, &f->frame.camera, error));
     TRY(window_check(&f->frame.window, &f->frame.camera, error));
     TRY(check_draw(&f->draw, error));
+    f->area = f->frame.window;
     if (!draw)
         f->draw.outputs = TRL_OUTPUT_COLOUR;
     if (f->frame.settle)
@@ -109,7 +110,8 @@ trl_status flight_begin(trl_renderer *r, frame_in_flight *f, const trl_recording
     f->serial = 0;
     f->figures = (trl_picture){.width = r->shot.camera->width,
                                .height = r->shot.camera->height,
-                               .device = r->gpu.device.info.name};
+                               .device = r->gpu.device.info.name,
+                               .tiles = 1};
     return take_step(r, begin, error);
 }
 

@@ -12,9 +12,11 @@ typedef struct frame_in_flight {
     trl_frame frame;
     trl_draw draw;
     trl_camera observer, previous, preload; /* copies of those that the two point at */
-    trl_picture figures;                    /* and in the end its pixels */
-    uint64_t serial;                        /* of its submission; 0 until it is all recorded */
-    allocation counters, pixels;            /* in host memory */
+    /* What is being drawn of the picture, which is the observer's if there is one. Zeros: all. */
+    trl_rectangle area;
+    trl_picture figures;         /* and in the end its pixels */
+    uint64_t serial;             /* of its submission; 0 until it is all recorded */
+    allocation counters, pixels; /* in host memory */
     pass_timer timer;
 } frame_in_flight;
 

@@ -67,4 +67,25 @@ static inline void view_resize(trl_view *view, uint32_t slots) {
     view->slots_wanted = slots;
 }
 
+/* Gives the cache more slots, and keeps its chunks. */
+static inline void view_enlarge(trl_view *view, uint32_t slots) {
+    view->terrain.capacity = slots / 4;
+    if (view->slots_wanted)
+        view->slots_wanted = slots;
+}
+
+/* A settled frame that fills a bounded cache does not fail: its plan is left unsettled. */
+static inline void view_bound(trl_view *view, bool bounded) {
+    view->terrain.bounded = bounded;
+}
+
+/* After an update that left a frame unsettled: the fewest slots that it can settle in. */
+static inline size_t view_least_slots(const trl_view *view) {
+    const terrain *t = &view->terrain;
+    size_t quads = t->quads_used;
+    for (size_t k = 0; k < t->requests.count; k++)
+        quads += !t->requests.items[k].quad;
+    return 4 * (t->full ? MAX(quads, t->capacity + 1) : quads);
+}
+
 #endif

@@ -15,8 +15,9 @@ typedef struct gpu_buffer {
         SIZE_EXACT, /* made anew whenever its need changes */
         SIZE_GROWS  /* keeps its size if that is enough, and grows with room to spare */
     } sizing;
-    bool per_frame;  /* its last size does not count against the next frame */
-    VkFormat texels; /* if shaders read it as a texel buffer */
+    bool per_frame;      /* its last size does not count against the next frame */
+    bool keeps_contents; /* through memory_enlarge */
+    VkFormat texels;     /* if shaders read it as a texel buffer */
     uint32_t texel_bytes;
     uint64_t bindings;
 
@@ -35,6 +36,7 @@ typedef struct gpu_image {
     /* Its owner sets these, and then registers it. */
     uint64_t bindings;
     bool lent; /* to a host, which may leave it in any layout; no frame needs the last one's */
+    bool keeps_contents; /* through memory_enlarge */
 
     bool filled; /* as for a buffer */
     bool in_layout;

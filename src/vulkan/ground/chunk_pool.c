@@ -37,6 +37,8 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
                                .texel_bytes = TILE_TEXEL_BYTES,
                                .bindings = BOUND_AT(BINDING_TILES)};
     pool->vertices = (gpu_image){.bindings = BOUND_AT(BINDING_VERTEX_POOL)};
+    pool->tiles.keeps_contents = true;
+    pool->vertices.keeps_contents = true;
     memory_add_buffer(memory, &pool->topology);
     memory_add_buffer(memory, &pool->input);
     memory_add_buffer(memory, &pool->tiles);
@@ -147,7 +149,8 @@ trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
                          .width = VERTEX_POOL_WIDTH,
                          .height =
                              divide_up((uint64_t)pool->slots * CHUNK_VERTICES, VERTEX_POOL_WIDTH),
-                         .usage = VK_IMAGE_USAGE_STORAGE_BIT};
+                         .usage = VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                  VK_IMAGE_USAGE_TRANSFER_DST_BIT};
     return image_need(&g->memory, &pool->vertices, shape, error);
 }
 

@@ -17,6 +17,7 @@ typedef struct shot {
      * next. */
     const trl_camera *camera;
     trl_camera window;
+    trl_rectangle area;  /* where that lies in the whole picture; zeros if it is all of it */
     trl_camera previous; /* that motion is measured from */
     vector eye;          /* the camera's world position */
     double altitude;
