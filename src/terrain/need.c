@@ -25,14 +25,16 @@ void judge_init(judge *j, const sight *s, double coarsening, double lowest) {
         .eye = s->eye,
         .ahead = four_vectors_of(s->axes.z),
         .casts = four_of(s->shadows) > 0,
-        .focal = four_of(focal),.least_range = four_of(sight_range(s, 0.05)), .most_range = four_of(sight_range(s, INFINITY)),
+        .focal = four_of(focal),
+        .least_range = four_of(sight_range(s, 0.05)),
+        .most_range = four_of(sight_range(s, INFINITY)),
         .least_cosine = four_of(s->least_cosine),
         .unseen_share = four_of(!s->settle),
         /* A low sun stretches a caster's error into a long error in its shadow. */
         .caster_need = four_of(mix(1, 0.35, smoothstep(0.05, 0.25, sun_height))),
         .murk = four_of(s->altitude > s->sea_level ? s->sea_level - CLEAR_WATER_DEPTH : -INFINITY)};
     for (int k = 0; k < FRUSTUM_PLANES; k++) {
- j->offsets[k] = four_of(s->planes[k].offset);
+        j->offsets[k] = four_of(s->planes[k].offset);
         j->planes[k] = four_vectors_of(s->planes[k].normal);
         j->sunward[k] = four_of(dot(s->planes[k].normal, s->sun)) < 0;
     }

@@ -100,7 +100,9 @@ static inline verdict judge_siblings(const judge *j, const sibling_measures *m,
     }
 
     four inverse_range = 1 / (range + 1e-9f);
-    four nearest = four_min(four_max(cylinder_gap(lateral, axial, m->likely_half_height), j->least_range), j->most_range);
+    four nearest =
+        four_min(four_max(cylinder_gap(lateral, axial, m->likely_half_height), j->least_range),
+                 j->most_range);
     four cosine = four_min((four_dot(&centre, &j->ahead) + m->radius) * inverse_range, one);
     four pixels = j->focal / (nearest * four_max(cosine, j->least_cosine));
     /* Ground seen edge on shows fewer texels. */

@@ -41,15 +41,16 @@ void lens_describe(const lens *l, const shot *s, gpu_lens *constants) {
     /* An observer's picture may be wider than that of the camera that selects. */
     double half_angle = s->draw->observer ? PI : s->drawn.sight->half_angle;
     plane_point centre = shot_principal_point(s, s->camera);
-    *constants = (gpu_lens){.numerator = vec4_of(vector_of(model->numerator), model->numerator[3]),
-                            .denominator = vec3_of(vector_of(model->denominator)),
-                            .widest = (float)model->widest,
-                            .tangential = {(float)model->tangential[0], (float)model->tangential[1]},
-                            .focal = {(float)s->camera->fx, (float)s->camera->fy},
-                            .centre = {(float)centre.x, (float)centre.y},
-                            .rays = l->rays.held.address,
-                            .kind = model->kind,
-                            .half_angle = (float)half_angle};
+    *constants =
+        (gpu_lens){.numerator = vec4_of(vector_of(model->numerator), model->numerator[3]),
+                   .denominator = vec3_of(vector_of(model->denominator)),
+                   .widest = (float)model->widest,
+                   .tangential = {(float)model->tangential[0], (float)model->tangential[1]},
+                   .focal = {(float)s->camera->fx, (float)s->camera->fy},
+                   .centre = {(float)centre.x, (float)centre.y},
+                   .rays = l->rays.held.address,
+                   .kind = model->kind,
+                   .half_angle = (float)half_angle};
 }
 
 trl_status lens_record(const shot *s, recorder *to, trl_error *error) {

@@ -16,11 +16,11 @@ struct earlier_place {
     bool in_front; // of that camera; otherwise the pixel means nothing
 };
 
-// `point` is homogeneous: a position and 1, or for the sky a direction and 0. It is at `now` in this
-// frame.
+// `point` is homogeneous: a position and 1, or for the sky a direction and 0. It is at `now` in
+// this frame.
 earlier_place place_before(vec4 point, vec2 now) {
-    vec4 clip = vec4(dot(frame.picture.previous_x, point), dot(frame.picture.previous_y, point), 0.0,
-                     dot(frame.picture.previous_w, point));
+    vec4 clip = vec4(dot(frame.picture.previous_x, point), dot(frame.picture.previous_y, point),
+                     0.0, dot(frame.picture.previous_w, point));
     if (!HAS(FEATURE_CURVED_LENS))
         return earlier_place(pixel_of(clip), clip.w > 0.0);
     // The two projections share most of their error. A panorama's point goes the short way round.
@@ -30,8 +30,7 @@ earlier_place place_before(vec4 point, vec2 now) {
 }
 
 void write_normal(uint index, vec3 in_world) {
-    vec3 normal =
-        in_world * camera_axes();
+    vec3 normal = in_world * camera_axes();
     if (HAS(FEATURE_NORMALS)) {
         [[unroll]] for (uint k = 0u; k < 3u; k++) {
             floats_out(frame.picture.normals).at[3u * index + k] = normal[k];
@@ -54,7 +53,8 @@ void write_geometry(ivec2 pixel, seen s) {
         floats_out(frame.picture.depth).at[index] = depth;
     if (HAS(FEATURE_MOTION) && is_first) {
         vec2 centre = vec2(pixel) + 0.5;
-        earlier_place before = place_before(s.ids.x != ID_SKY ? vec4(s.point, 1.0) : vec4(s.ray.step, 0.0), centre);
+        earlier_place before =
+            place_before(s.ids.x != ID_SKY ? vec4(s.point, 1.0) : vec4(s.ray.step, 0.0), centre);
         vec2 motion = before.in_front ? before.pixel - centre : vec2(0.0);
         pairs_out(frame.picture.motion).at[index] = floatBitsToUint(motion);
     }

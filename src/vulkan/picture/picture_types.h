@@ -12,7 +12,8 @@ SAME_AS(SHOW_LODS, TRL_SHOW_LODS);
 SAME_AS(SHOW_WIREFRAME, TRL_SHOW_WIREFRAME);
 
 STRUCT(gpu_picture) {
-    vec4 previous_x, previous_y, previous_w; /* rows of the previous camera's view, from this origin */
+    vec4 previous_x, previous_y,
+        previous_w; /* rows of the previous camera's view, from this origin */
     ADDRESS colour, depth, ids, radiance, half_radiance, motion;
     ADDRESS sunlit, normals, half_normals;
     vec2 address_padding;

@@ -70,7 +70,8 @@ static void cull_batch(const culling *c, listed_batch *b) {
     vector gap = subtract(magnitudes(centre), half);
     double to_box = length((vector){greater(gap.x, 0), greater(gap.y, 0), greater(gap.z, 0)});
     double to_centre = length(centre);
-    b->nearest = (float)(sight_range(c->camera, greater(0, to_box - b->longest_arm)) * A_LITTLE_NEARER);
+    b->nearest =
+        (float)(sight_range(c->camera, greater(0, to_box - b->longest_arm)) * A_LITTLE_NEARER);
     b->lists = 0;
     double range = sight_range(c->camera, c->lists->buckets ? to_centre : to_box);
     if (b->cull_distance > 0 && range > b->cull_distance)

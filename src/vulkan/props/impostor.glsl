@@ -46,7 +46,8 @@ impostor load_impostor(uint part, instance i) {
 rectangle impostor_rectangle(uint part, instance i, uint view) {
     vec4 centre = project(view, place(i, PART(part).sphere_centre));
     if (draws_curved())
-        return sphere_in_lens(centre.xyw, PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
+        return sphere_in_lens(centre.xyw,
+                              PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
     mat3 axes = i.axes * (PART(part).sphere_radius * IMPOSTOR_MARGIN);
     vec2 pixel = centre.xy / centre.w;
     vec3 ahead = VIEW(view).w.xyz;

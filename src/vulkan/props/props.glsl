@@ -74,7 +74,8 @@ float cutout_lod(uint part, instance i, uint view) {
     float scale = largest_scale(i);
     float range = 1.0;
     if (!IS(VARIANT_SHADOW_PASS) && !is_parallel())
-        range = distance(place(i, PART(part).sphere_centre), frame.shot.eye) - PART(part).sphere_radius * scale;
+        range = distance(place(i, PART(part).sphere_centre), frame.shot.eye) -
+                PART(part).sphere_radius * scale;
     float texels_per_pixel = PART(part).texels_per_metre / scale * range * VIEW(view).pixel_size;
     return log2(max(texels_per_pixel, FEWEST_TEXELS)) - 0.5;
 }

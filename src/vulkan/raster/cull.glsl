@@ -19,7 +19,8 @@ const float OVER_HALF_PIXEL = 0.52;
 // An impostor's depth may lie a radius off a card that is itself a radius wide.
 const float IMPOSTOR_BOX_RADII = 1.45;
 
-// For a sphere in the model's space. The lens is the drawing camera's, so an observer culls nothing.
+// For a sphere in the model's space. The lens is the drawing camera's, so an observer culls
+// nothing.
 bool is_hidden_by_lens(instance i, vec3 centre, float radius) {
     if (frame.shot.cull_eye != frame.shot.eye || VIEW(CULL_VIEW).w != VIEW(CAMERA_VIEW).w)
         return false;
@@ -100,7 +101,8 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
         return lod;
 
     if (draws_curved())
-        return is_hidden_by_lens(i, PART(part).sphere_centre, radius * IMPOSTOR_BOX_RADII) ? CULLED : lod;
+        return is_hidden_by_lens(i, PART(part).sphere_centre, radius * IMPOSTOR_BOX_RADII) ? CULLED
+                                                                                           : lod;
     bool is_impostor = lod == impostor_lod;
     vec3 centre = is_impostor ? PART(part).sphere_centre : PART(part).box_centre;
     vec3 half_size = is_impostor ? vec3(radius * IMPOSTOR_BOX_RADII) : PART(part).box_half;

@@ -16,7 +16,8 @@ layout(location = 4) flat in mat3 to_card;
 
 void test_fragment() {
     impostor card = impostor(to_card, card_centre, card_corner);
-    float depth = impostor_depth(card, PART(part).impostor_shape, drawn_view(), ivec2(gl_FragCoord.xy));
+    float depth =
+        impostor_depth(card, PART(part).impostor_shape, drawn_view(), ivec2(gl_FragCoord.xy));
     if (depth == 0.0)
         discard;
     gl_FragDepth = depth;

@@ -10,7 +10,8 @@
 
 static const program hiz_program = {.compute = SHADER_CODE(hiz_comp), .features = FEATURE_HARDWARE};
 static const program receivers_program = {.compute = SHADER_CODE(receivers_comp),
-                                          .features = FEATURE_HARDWARE | FEATURE_OCEAN | FEATURE_CURVED_LENS};
+                                          .features = FEATURE_HARDWARE | FEATURE_OCEAN |
+                                                      FEATURE_CURVED_LENS};
 static const shader hiz = {&hiz_program, 0};
 static const shader receivers = {&receivers_program, 0};
 

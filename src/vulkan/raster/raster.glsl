@@ -217,7 +217,8 @@ bool is_outside(vec4 a, vec4 b, vec4 c) {
 }
 
 // The corners are as project() gives them.
-void rasterise_straight(raster_target target, vec4 a, vec4 b, vec4 c, mat3x2 uvs, triangle_source source) {
+void rasterise_straight(raster_target target, vec4 a, vec4 b, vec4 c, mat3x2 uvs,
+                        triangle_source source) {
     ivec2 p = snap(a);
     ivec2 q = snap(b);
     ivec2 r = snap(c);

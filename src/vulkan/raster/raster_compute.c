@@ -17,7 +17,8 @@
 
 static const program terrain_program = {.compute = SHADER_CODE(raster_terrain_comp),
                                         .features = FEATURE_PROPS | FEATURE_CURVED_LENS};
-static const program cull_program = {.compute = SHADER_CODE(cull_runs_comp), .features = FEATURE_CURVED_LENS};
+static const program cull_program = {.compute = SHADER_CODE(cull_runs_comp),
+                                     .features = FEATURE_CURVED_LENS};
 static const program props_program = {.compute = SHADER_CODE(raster_props_comp),
                                       .features = FEATURE_PROPS | FEATURE_CURVED_LENS};
 static const program large_program = {.compute = SHADER_CODE(raster_large_comp),

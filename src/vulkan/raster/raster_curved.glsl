@@ -8,11 +8,11 @@
 
 // In the camera's axes, from the eye.
 struct curved_triangle {
-    mat3 edges;     // normals that point inward, opposite each corner
-    vec3 plane;     // its dot with a ray is the depth that is stored there
-    float nearest;  // no stored depth is greater
-    vec4 cone;      // a unit vector, and the farthest that its unit rays lie from that
-    bool is_drawn;  // it faces the right way, and may be in the picture
+    mat3 edges;    // normals that point inward, opposite each corner
+    vec3 plane;    // its dot with a ray is the depth that is stored there
+    float nearest; // no stored depth is greater
+    vec4 cone;     // a unit vector, and the farthest that its unit rays lie from that
+    bool is_drawn; // it faces the right way, and may be in the picture
     bool is_bounded;
     rectangle bounds;
 };
@@ -28,8 +28,8 @@ vec3 edge_normal(vec3 from, vec3 to) {
 // By its corners and the middles of its edges, widened by how far the lens bends those.
 rectangle bounds_of(mat3 rays) {
     vec2 first = lens_pixel(rays[0]);
-    mat3x2 corners = mat3x2(first, unwrapped(lens_pixel(rays[1]), first),
-                            unwrapped(lens_pixel(rays[2]), first));
+    mat3x2 corners =
+        mat3x2(first, unwrapped(lens_pixel(rays[1]), first), unwrapped(lens_pixel(rays[2]), first));
     rectangle r = rectangle(first, first);
     vec2 bend = vec2(0.0);
     [[unroll]] for (int k = 0; k < 3; k++) {

@@ -59,7 +59,8 @@ void mark(view_ray ray, float past_origin) {
 
 bool may_be_flooded(view_ray ray, float past_origin) {
     float footprint = footprint_at(frame.shot.origin_depth + past_origin);
-    float doubt = COAST_DOUBT_METRES + COAST_DOUBT_PIXEL_ERRORS * frame.shot.pixel_error * footprint;
+    float doubt =
+        COAST_DOUBT_METRES + COAST_DOUBT_PIXEL_ERRORS * frame.shot.pixel_error * footprint;
     return height_at(point_on(ray, past_origin)) < frame.shot.sea_level + doubt;
 }
 

@@ -46,7 +46,8 @@ view_ray camera_ray(ivec2 pixel) {
 // The ray of the next pixel to the right (axis 0) or below (1), nearly enough to filter by.
 view_ray ray_beside(view_ray ray, int axis) {
     if (!HAS(FEATURE_CURVED_LENS))
-        return view_ray(ray.start + (axis == 0 ? VIEW(CAMERA_VIEW).start_x : VIEW(CAMERA_VIEW).start_y),
+        return view_ray(ray.start +
+                            (axis == 0 ? VIEW(CAMERA_VIEW).start_x : VIEW(CAMERA_VIEW).start_y),
                         ray.step + (axis == 0 ? VIEW(CAMERA_VIEW).ray_x : VIEW(CAMERA_VIEW).ray_y));
     vec3 aside = axes_around(normalize(ray.step))[axis] * VIEW(CAMERA_VIEW).pixel_size;
     return view_ray(ray.start + aside * frame.shot.origin_depth, ray.step + aside);

@@ -46,7 +46,7 @@ static cascade cascade_around(const cascade_set *set, const sight *s, vector eye
                      .z = vec4_of(z, RADII_BEHIND * radius / SHADOW_RANGE - dot(z, centre)),
                      .w = {0, 0, 0, 1},
                      .ray = vec3_of(scaled(light->z, -1)),
-.start = vec3_of(corner),
+                     .start = vec3_of(corner),
                      .start_x = vec3_of(scaled(light->x, texel)),
                      .start_y = vec3_of(scaled(light->y, texel)),
                      .pixel_size = (float)texel,

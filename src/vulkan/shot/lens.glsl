@@ -103,7 +103,8 @@ rectangle whole_picture() {
 }
 
 rectangle widened(rectangle r, vec2 pixels) {
-    pixels += BOUND_MARGIN + (depth_is_range() ? ARCTANGENT_ERROR * frame.shot.lens.focal : vec2(0.0));
+    pixels +=
+        BOUND_MARGIN + (depth_is_range() ? ARCTANGENT_ERROR * frame.shot.lens.focal : vec2(0.0));
     return rectangle(r.low - pixels, r.high + pixels);
 }
 
@@ -163,7 +164,8 @@ rectangle sphere_in_lens(vec3 centre, float radius) {
     vec3 axis = centre / range;
     float sine = radius / range;
     if (is_out_of_field(axis, asin(sine)))
-        return rectangle(vec2(frame.shot.lens.centre.x, -2.0), vec2(frame.shot.lens.centre.x, -1.0));
+        return rectangle(vec2(frame.shot.lens.centre.x, -2.0),
+                         vec2(frame.shot.lens.centre.x, -1.0));
     return is_panorama() ? cone_in_panorama(axis, sine) : cone_in_round_lens(axis, sine);
 }
 

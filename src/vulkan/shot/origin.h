@@ -1,8 +1,8 @@
 /* Choosing the point that the GPU's positions are relative to.
  *
  * It is the eye, unless floats from there would be too coarse: under a very long lens, for its
- * pixels, or from deep space, for the air. Then it lies on the optical axis, at the nearest thing in
- * view. */
+ * pixels, or from deep space, for the air. Then it lies on the optical axis, at the nearest thing
+ * in view. */
 #ifndef VULKAN_SHOT_ORIGIN_H
 #define VULKAN_SHOT_ORIGIN_H
 

@@ -62,9 +62,8 @@ static gpu_view parallel_view(const shot *s, const trl_camera *camera, const pla
 }
 
 static gpu_view curved_view(const placed_camera *c) {
-    return (gpu_view){.x = row_of(c, c->axes.x, 0),
-                      .y = row_of(c, c->axes.y, 0),
-                      .w = row_of(c, c->axes.z, 0)};
+    return (gpu_view){
+        .x = row_of(c, c->axes.x, 0), .y = row_of(c, c->axes.y, 0), .w = row_of(c, c->axes.z, 0)};
 }
 
 gpu_view shot_view(const shot *s, const trl_camera *camera) {

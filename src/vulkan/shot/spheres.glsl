@@ -14,7 +14,8 @@ vec3 stretched(vec3 v) {
 }
 
 vec3 up_at(vec3 p) {
-    return is_flat() ? vec3(0.0, 0.0, 1.0) : normalize(stretched(frame.shot.from_centre + stretched(p)));
+    return is_flat() ? vec3(0.0, 0.0, 1.0)
+                     : normalize(stretched(frame.shot.from_centre + stretched(p)));
 }
 
 // Where a line is inside a sphere, in steps from its start. If it misses, both are -FAR_AWAY.
@@ -45,7 +46,8 @@ crossing cross_sphere(vec3 start, vec3 along, float power) {
 // The power of the origin to the level surface at `height`; see sea_power.
 float power_against(float height) {
     float own = frame.shot.origin_height;
-    float radii = is_flat() ? 2.0 * frame.shot.from_centre.z : 2.0 * frame.shot.radius + own + height;
+    float radii =
+        is_flat() ? 2.0 * frame.shot.from_centre.z : 2.0 * frame.shot.radius + own + height;
     return (own - height) * radii;
 }
 

@@ -8,10 +8,10 @@
 // What a pixel's ray meets. Light is in units where white ground that faces the sun gives 1.
 struct seen {
     view_ray ray;
-    vec3 along;   // its direction, as a unit vector
-    vec3 point;   // that it meets
-    uvec3 ids;    // as in trl_picture
-    float depth;  // as in trl_picture
+    vec3 along;  // its direction, as a unit vector
+    vec3 point;  // that it meets
+    uvec3 ids;   // as in trl_picture
+    float depth; // as in trl_picture
     // Metres along the ray from its start: to the eye, which is never above 0, and to the point,
     // which is FAR_AWAY for the sky.
     float eye_range, range;

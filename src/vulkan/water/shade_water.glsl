@@ -45,7 +45,8 @@ float water_range(seen s) {
     bool is_ground = s.ids.x == ID_GROUND;
     if (is_ground && s.height < frame.shot.sea_level)
         return sea.leave > s.eye_range ? sea.enter : s.range;
-    return sea.leave > s.eye_range && (is_ground ? sea.leave : sea.enter) <= s.range ? sea.enter : FAR_AWAY;
+    return sea.leave > s.eye_range && (is_ground ? sea.leave : sea.enter) <= s.range ? sea.enter
+                                                                                     : FAR_AWAY;
 }
 
 float foam_at(vec3 p, float crest, float footprint, float depth) {
@@ -107,8 +108,8 @@ vec3 through_water(seen s) {
     float sea_level = frame.shot.sea_level;
     vec3 murk = daylight_at(frame.shot.eye, sea_level).sky * MURK *
                 exp(MURK_DIMMING * (frame.shot.altitude - sea_level));
-    vec3 clear = exp(-WATER_EXTINCTION *
-                     (min(s.range - s.eye_range, LONGEST_WATER_RAY) + sea_level - frame.shot.altitude));
+    vec3 clear = exp(-WATER_EXTINCTION * (min(s.range - s.eye_range, LONGEST_WATER_RAY) +
+                                          sea_level - frame.shot.altitude));
     return mix(murk, s.ids.x != ID_SKY ? s.light : murk, clear);
 }
 
