@@ -398,5 +398,6 @@ void terrain_free(terrain *t) {
                             t->leaves.items,      t->new_chunks.items, t->uploads.items};
     for (size_t k = 0; k < COUNT_OF(arrays); k++)
         host_free(t->host, arrays[k]);
+    ARRAY_FREE(t->host, &t->casters);
     mutex_destroy(&t->scratch_lock);
 }

@@ -1,5 +1,10 @@
 #include "terrain/need.h"
 
+#define NEAREST_JUDGED 0.05 /* metres */
+/* These stand in for zeros that would be divided by. */
+#define LEAST_CROSSING 1e-9
+#define NO_CURVATURE 1e-20
+
 static void find_horizon(judge *j, const sight *s, double focal, double floor) {
     j->horizon = four_of(INFINITY);
     if (s->altitude > s->sea_level)
@@ -18,25 +23,34 @@ static void find_horizon(judge *j, const sight *s, double focal, double floor) {
         j->floor = four_of(floor), j->horizon = four_of(horizon), j->diameter = four_of(diameter);
 }
 
+static judged_plane judged(const frustum_plane *plane, const sight *s) {
+    /* The penumbra spreads inward too. */
+    double inward = s->sun_radius - dot(plane->normal, s->sun);
+    double steady = copysign(greater(fabs(inward), LEAST_CROSSING), inward);
+    return (judged_plane){.normal = four_vectors_of(plane->normal),
+                          .offset = four_of(plane->offset),
+                          .shadow_metres = four_of(1 / steady),
+                          .lets_shadows_in = steady > 0};
+}
+
 void judge_init(judge *j, const sight *s, double coarsening, double lowest) {
-    double focal = s->focal / coarsening,
-           sun_height = fabs(dot(s->sun, site_up(&s->body, s->site)));
-    *j = (judge){
-        .eye = s->eye,
-        .ahead = four_vectors_of(s->axes.z),
-        .casts = four_of(s->shadows) > 0,
-        .focal = four_of(focal),
-        .least_range = four_of(sight_range(s, 0.05)),
-        .most_range = four_of(sight_range(s, INFINITY)),
-        .least_cosine = four_of(s->least_cosine),
-        .unseen_share = four_of(!s->settle),
-        /* A low sun stretches a caster's error into a long error in its shadow. */
-        .caster_need = four_of(mix(1, 0.35, smoothstep(0.05, 0.25, sun_height))),
-        .murk = four_of(s->altitude > s->sea_level ? s->sea_level - CLEAR_WATER_DEPTH : -INFINITY)};
-    for (int k = 0; k < FRUSTUM_PLANES; k++) {
-        j->offsets[k] = four_of(s->planes[k].offset);
-        j->planes[k] = four_vectors_of(s->planes[k].normal);
-        j->sunward[k] = four_of(dot(s->planes[k].normal, s->sun)) < 0;
-    }
+    double focal = s->focal / coarsening;
+    double murk = s->altitude > s->sea_level ? s->sea_level - CLEAR_WATER_DEPTH : -INFINITY;
+    *j = (judge){.eye = s->eye,
+                 .ahead = four_vectors_of(s->axes.z),
+                 .focal = four_of(focal),
+                 .least_cosine = four_of(s->least_cosine),
+                 .least_range = four_of(sight_range(s, NEAREST_JUDGED)),
+                 .most_range = four_of(sight_range(s, INFINITY)),
+                 .unseen_share = four_of(!s->settle),
+                 .murk = four_of(murk),
+                 .shadows = s->shadows,
+                 .sun = four_vectors_of(s->sun),
+                 .sun_radius = four_of(s->sun_radius),
+                 .penumbra_tolerance = four_of(penumbra_tolerance(s) * coarsening),
+                 .lowest = four_of(greater(lowest, murk)),
+                 .curvature = four_of(body_is_flat(&s->body) ? NO_CURVATURE : 1 / s->body.radius)};
+    for (int k = 0; k < FRUSTUM_PLANES; k++)
+        j->planes[k] = judged(&s->planes[k], s);
     find_horizon(j, s, focal, lowest);
 }

@@ -2,7 +2,7 @@
  *
  * A node splits where its need is above 1, and its children morph from its surface to their own as
  * the need grows to MORPHED. The need depends only on the camera, so there is no hysteresis and a
- * settled cut has no history. */
+ * settled cut has no history. The same walk makes a second cut, which casts the shadows. */
 #include "terrain/tree.h"
 
 #define MORPHED 1.25f
@@ -51,8 +51,38 @@ static float eased(const walk *w, const terrain_quad *quad, float need) {
                : need;
 }
 
-/* A node's need is at most `most`, so that it splits only once its own morph is over. */
-static void visit(const walk *w, terrain_quad *quad, float most, float parent_error) {
+static float morph_of(float need) {
+    return MIN(1, (need - 1) / (MORPHED - 1));
+}
+
+/* What a quad is told by its parent. */
+typedef struct descent {
+    /* Its needs are at most these, so that it splits only once its own morph is over. The first is
+     * 0 below the cut that is drawn. */
+    float most, most_as_caster;
+    float parent_error;
+    /* Each node's number as a caster is the first plus its lane times the second. That is 0 for
+     * nodes that are not listed, which take an ancestor's. */
+    uint32_t first_caster, caster_stride;
+} descent;
+
+/* Lists a caster's children, and numbers them in `below`. */
+static void add_casters(terrain *t, const terrain_node *parent, float need, descent *below) {
+    uint32_t place = (uint32_t)t->casters.count;
+    terrain_caster added = {parent->children,
+                            parent->caster,
+                            {NO_CASTER, NO_CASTER, NO_CASTER, NO_CASTER},
+                            morph_of(need)};
+    if (!ARRAY_PUSH(t->host, &t->casters, added)) {
+        t->out_of_memory = true;
+        return;
+    }
+    t->casters.items[parent->caster / 4].children[parent->caster % 4] = place;
+    below->first_caster = 4 * place;
+    below->caster_stride = 1;
+}
+
+static void visit(const walk *w, terrain_quad *quad, descent from) {
     terrain *t = w->t;
     if (quad->stale || quad->load) {
         t->missing++;
@@ -60,31 +90,41 @@ static void visit(const walk *w, terrain_quad *quad, float most, float parent_er
     }
     for (int k = 0; k < 4; k++)
         __builtin_prefetch(quad->nodes[k].children);
-    verdict v = judge_siblings(&w->sight, &quad->measures, parent_error);
-    four needs = four_min(v.need, four_of(most));
+    verdict v = judge_siblings(&w->sight, &quad->measures, from.parent_error);
+    four drawn_needs = four_min(v.need, four_of(from.most));
+    four needs = four_min(v.caster_need, four_of(from.most_as_caster));
     unsigned wanted = four_bits(needs > w->wanted_above) & quad->splittable;
     for (unsigned rest = four_bits(needs > 1) & wanted; rest; rest &= rest - 1)
         if (quad->nodes[__builtin_ctz(rest)].children)
             fetch_ahead(quad->nodes[__builtin_ctz(rest)].children);
     unsigned shown = (v.in_view | w->ignore_frustum) & (~v.hidden | w->ignore_horizon);
-    for (int k = 0; k < 4 && w->drawn; k++) {
+    for (uint32_t k = 0; k < 4 && w->drawn; k++) {
         terrain_node *node = &quad->nodes[k];
-        node->split = false, node->in_view = v.in_view >> k & 1, node->hidden = v.hidden >> k & 1;
+        node->split = false;
+        node->in_view = v.in_view >> k & 1;
+        node->hidden = v.hidden >> k & 1;
+        node->caster = from.first_caster + k * from.caster_stride;
     }
     for (; wanted; wanted &= wanted - 1) {
         int k = __builtin_ctz(wanted);
         terrain_node *node = &quad->nodes[k];
         terrain_quad *children = node->children;
-        float need = needs[k];
         if (!children || !children->resident) {
-            t->missing += need > 1;
-            request(w, node, children, need);
-        } else if (need > 1) {
-            need = eased(w, children, need);
-            visit(w, children, need / MORPHED, quad->measures.vertical_error[k]);
-            if (w->drawn) {
+            t->missing += needs[k] > 1;
+            request(w, node, children, needs[k]);
+        } else if (needs[k] > 1) {
+            float need = eased(w, children, needs[k]);
+            float drawn_need = MIN(drawn_needs[k], need);
+            descent below = {.most = drawn_need > 1 ? drawn_need / MORPHED : 0,
+                             .most_as_caster = need / MORPHED,
+                             .parent_error = quad->measures.vertical_error[k],
+                             .first_caster = node->caster};
+            if (from.caster_stride && v.casters >> k & 1)
+                add_casters(t, node, need, &below);
+            visit(w, children, below);
+            if (w->drawn && drawn_need > 1) {
                 node->split = true;
-                node->morph = MIN(1, (need - 1) / (MORPHED - 1));
+                node->morph = morph_of(drawn_need);
                 shown = (shown & ~(1u << k)) | (unsigned)(children->shown != 0) << k;
             }
         }
@@ -93,6 +133,18 @@ static void visit(const walk *w, terrain_quad *quad, float most, float parent_er
     }
     if (w->drawn)
         quad->shown = (uint8_t)shown;
+}
+
+/* Empties the list of casters, and with shadows starts it with the roots. False if it has none. */
+static bool start_casters(terrain *t, const sight *s) {
+    const terrain_caster root = {NULL, NO_CASTER, {NO_CASTER, NO_CASTER, NO_CASTER, NO_CASTER}, 1};
+    t->casters.count = 0;
+    if (!s->shadows)
+        return false;
+    t->out_of_memory |= !ARRAY_RESERVE(t->host, &t->casters, t->faces->count);
+    while (!t->out_of_memory && t->casters.count < t->faces->count)
+        t->casters.items[t->casters.count++] = root;
+    return !t->out_of_memory;
 }
 
 void terrain_walk(terrain *t, const sight *s, bool drawn) {
@@ -106,8 +158,15 @@ void terrain_walk(terrain *t, const sight *s, bool drawn) {
     for (uint32_t face = 0; face < t->faces->count; face++)
         lowest = lesser(lowest, terrain_root(t, face)->measures.low);
     judge_init(&w.sight, s, s->settle ? 1 : t->coarsening, lowest);
-    for (uint32_t k = 0; 4 * k < t->faces->count; k++)
-        visit(&w, &t->roots[k], INFINITY, 0);
+    bool lists_casters = drawn && start_casters(t, s);
+    for (uint32_t face = 0; face < t->faces->count; face += 4) {
+        descent roots = {.most = INFINITY, .most_as_caster = INFINITY};
+        if (lists_casters) {
+            roots.first_caster = 4 * face + 3;
+            roots.caster_stride = 4;
+        }
+        visit(&w, &t->roots[face / 4], roots);
+    }
 }
 
 static double top_in(const terrain_quad *quad, disc area) {

@@ -61,6 +61,14 @@ static inline double beyond_plane(const frustum_plane *plane, vector from_eye) {
     return -dot(plane->normal, from_eye) - plane->offset;
 }
 
+/* An error of this many radians in the horizon changes the sunlit share by at most 0.04. It is no
+ * finer for a sun that is smaller than Mars's. */
+static inline double penumbra_tolerance(const sight *s) {
+    const double share_of_radius = 0.06;
+    const double finest = 1.5e-4;
+    return greater(share_of_radius * s->sun_radius, finest);
+}
+
 /* The distance that detail goes by, for a thing that is `range` from the eye. */
 static inline double sight_range(const sight *s, double range) {
     return s->fixed_range > 0 ? s->fixed_range : range;

@@ -17,6 +17,7 @@ typedef struct terrain_node {
     bool split, in_view, hidden; /* in the last walk; hidden is behind the horizon */
     float morph;                 /* of its children, from its own surface to theirs */
     uint32_t slot;
+    uint32_t caster; /* in the last walk: its number as a caster, or else an ancestor's */
     chunk_measures measures;
     trl_chunk chunk;
 } terrain_node;
@@ -50,6 +51,17 @@ typedef struct terrain_leaf {
     float skirts[3]; /* the depth on each edge */
 } terrain_leaf;
 
+#define NO_CASTER UINT32_MAX
+
+/* Four siblings of the cut that casts shadows, or above it. They have the numbers 4 k to 4 k + 3,
+ * where k is their place in the list. It starts with one for each face, whose root is its last. */
+typedef struct terrain_caster {
+    const terrain_quad *quad; /* NULL for a root */
+    uint32_t parent;          /* its number, or NO_CASTER */
+    uint32_t children[4];     /* the places of each one's, or NO_CASTER */
+    float morph;              /* from the parent's surface to their own */
+} terrain_caster;
+
 typedef struct terrain_upload {
     const uint32_t *words; /* a chunk_job */
     size_t count;
@@ -79,7 +91,8 @@ typedef struct terrain {
 
     /* The results of the last update. */
     ARRAY(terrain_request) requests;
-    ARRAY(terrain_leaf) leaves; /* those that the frame's culling leaves */
+    ARRAY(terrain_leaf) leaves;    /* those that the frame's culling leaves */
+    ARRAY(terrain_caster) casters; /* none with shadows off */
     ARRAY(trl_chunk_gpu) new_chunks;
     ARRAY(terrain_upload) uploads;
     uint32_t quads_used, missing;

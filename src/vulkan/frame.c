@@ -4,6 +4,7 @@
 #include "vulkan/renderer.h"
 
 #include "vulkan/air/air.h"
+#include "vulkan/horizon/horizon.h"
 #include "vulkan/lens/lens.h"
 #include "vulkan/shot/origin.h"
 #include "vulkan/water/water.h"
@@ -19,6 +20,7 @@ _Static_assert(sizeof(gpu_frame) <= 16384, "the frame's constants are too large"
 /* The parts that no other file calls. They are here so that renderer.h need not list them. */
 typedef struct effects {
     air air;
+    horizon horizon;
     lens lens;
 } effects;
 
@@ -34,6 +36,7 @@ trl_status frame_register_parts(trl_renderer *r, trl_error *error) {
     props_register(&r->props, memory, r->desc.instancing);
     raster_register(&r->raster, &r->gpu, r->desc.raster);
     air_register(&r->effects->air, memory);
+    horizon_register(&r->effects->horizon, memory);
     lens_register(&r->effects->lens, memory);
     picture_register(&r->picture, memory);
     return TRL_OK;
@@ -44,13 +47,15 @@ void frame_release_parts(trl_renderer *r) {
     models_release(&r->models, host);
     ground_release(&r->ground, host);
     props_release(&r->props, host);
+    if (r->effects)
+        horizon_release(&r->effects->horizon, host);
     host_free(host, r->effects);
 }
 
 static uint32_t features_of(const trl_renderer *r, const shot *s) {
     uint32_t features = 0;
     features |= lens_features(s);
-    features |= ground_features(&s->world);
+    features |= ground_features(&r->ground, &s->world);
     features |= props_features(&s->world);
     features |= raster_features(&r->raster, s);
     features |= air_features(&s->world);
@@ -72,6 +77,18 @@ static trl_camera previous_camera(const shot *s, const trl_camera *last) {
     return previous;
 }
 
+/* Chunks that were realized before there were shadows have no heights, and must be made again. */
+static void keep_heights_for_shadows(trl_renderer *r) {
+    chunk_pool *pool = &r->ground.pool;
+    if (pool->has_heights || !r->shot.world.environment->shadows)
+        return;
+    pool->has_heights = true;
+    if (!r->view || !pool->tiles.held.buffer)
+        return;
+    view_resize(r->view, pool->slots);
+    chunk_pool_clear_queue(pool, world_host(r->world));
+}
+
 void frame_make_shot(trl_renderer *r, const trl_recording *embedded) {
     const frame_in_flight *f = r->flights.now;
     const trl_camera *camera = f->draw.observer ? f->draw.observer : &f->frame.camera;
@@ -89,6 +106,7 @@ void frame_make_shot(trl_renderer *r, const trl_recording *embedded) {
                 .cascades = {.side = cascade_side(camera)}};
     s->altitude = height_and_up(s->world.body, s->eye, &s->up);
     s->previous = previous_camera(s, &r->flights.last_camera);
+    keep_heights_for_shadows(r);
     s->features = features_of(r, s);
 }
 
@@ -106,6 +124,7 @@ trl_status frame_need(trl_renderer *r, trl_error *error) {
     TRY(models_need(&r->models, s, g, error));
     TRY(ground_need(s, g, error));
     TRY(air_need(&r->effects->air, s, g, error));
+    TRY(horizon_need(s, g, error));
     TRY(raster_need(&r->raster, &drawn, s, g, error));
     return picture_need(&r->picture, s, g, error);
 }
@@ -116,7 +135,7 @@ void frame_follow_view(trl_renderer *r) {
 }
 
 static void fit_cascades(shot *s, distance_range receivers) {
-    if (!(s->features & FEATURE_SHADOWS))
+    if (!(s->features & FEATURE_SHADOW_MAPS))
         return;
     if (s->embedded && s->embedded->nearest_object > 0)
         receivers.nearest = lesser(receivers.nearest, s->embedded->nearest_object);
@@ -137,7 +156,7 @@ trl_status frame_need_lists(trl_renderer *r, trl_error *error) {
     TRY(props_need_lists(&r->props, &r->models, chunk_lists_id_count(chunks), s, g, figures,
                          error));
     raster_need_lists(&r->raster, &drawn, s);
-    return TRL_OK;
+    return horizon_need_lists(&r->effects->horizon, s, g, error);
 }
 
 trl_status frame_need_less(trl_renderer *r, trl_error *error) {
@@ -156,6 +175,7 @@ static void record_constants(const trl_renderer *r, recorder *to) {
     props_describe(&r->props, &constants.props);
     raster_describe(&r->raster, s, &constants.raster);
     air_describe(s, &constants.air);
+    horizon_describe(&r->effects->horizon, s, &constants.horizon);
     water_describe(s, &constants.water);
     picture_describe(&r->picture, s, &constants.picture);
     record_update(to, &r->constants, &constants, sizeof constants);
@@ -183,12 +203,14 @@ trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
     record_alongside(to);
     TRY(props_record_uploads(&r->props, s, to, error));
     TRY(ground_record_uploads(&r->ground, to, error));
+    TRY(horizon_record_uploads(&r->effects->horizon, s, to, error));
     TRY(raster_record_uploads(&r->raster, &drawn, s, to, error));
     record_constants(r, to);
     record_in_turn(to);
     record_time(to, TRL_PASS_UPLOAD);
 
     TRY(ground_record(&r->ground, to, figures, error));
+    TRY(horizon_record(&r->effects->horizon, to, error));
     TRY(air_record(&r->effects->air, s, to, error));
     TRY(lens_record(s, to, error));
     TRY(raster_record_camera(&r->raster, &drawn, s, to, figures, error));

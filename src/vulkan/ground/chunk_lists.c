@@ -40,9 +40,9 @@ static bool add_chunk(const lister *l, const terrain_leaf *leaf, uint32_t view) 
                                 at_byte(parent->samples, SHAPE_BYTE_PARENT_SAMPLES) |
                                 at_byte(node->chunk.level, SHAPE_BYTE_LEVEL) |
                                 at_byte(node->chunk.face, SHAPE_BYTE_FACE),
-                       .flags = at_byte(node->chunk.path % 4, FLAGS_BYTE_CHILD) |
-                                at_byte(view, FLAGS_BYTE_VIEW) |
-                                at_byte(own->holes, FLAGS_BYTE_HOLES)};
+                       .flags = (uint32_t)(node->chunk.path & FLAGS_CHILD_MASK) |
+                                (own->holes ? FLAGS_HOLES : 0) | view << FLAGS_VIEW_SHIFT |
+                                node->caster << FLAGS_CASTER_SHIFT};
     l->lists->holes |= own->holes;
     return ARRAY_PUSH(l->host, &l->lists->of_view[view].chunks, chunk);
 }
@@ -197,7 +197,8 @@ static bool add_all_casters(const lister *l) {
 
 trl_status list_caster_chunks(chunk_lists *lists, const shot *s, const trl_host *host,
                               trl_error *error) {
-    if (s->cascades.count && !add_all_casters(&(lister){lists, s, host}))
+    if (s->features & FEATURE_GROUND_IN_MAPS && s->cascades.count &&
+        !add_all_casters(&(lister){lists, s, host}))
         return FAIL_MEMORY(error);
     lists->count = 0;
     for (size_t view = 0; view < COUNT_OF(lists->of_view); view++) {

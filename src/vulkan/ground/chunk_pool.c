@@ -10,7 +10,8 @@
 #define SLOTS_FOR_ROUNDING 4
 
 #define REALIZE_FEATURES                                                                           \
-    (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN)
+    (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN |        \
+     FEATURE_TILE_HEIGHTS)
 
 /* The tuning is the samples that a thread takes together, and the threads of a workgroup. */
 static const program realize_on_gpu = {
@@ -37,11 +38,18 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
                                .texel_bytes = TILE_TEXEL_BYTES,
                                .bindings = BOUND_AT(BINDING_TILES)};
     pool->vertices = (gpu_image){.bindings = BOUND_AT(BINDING_VERTEX_POOL)};
+    pool->heights = (gpu_buffer){.keeps_contents = true,
+                                 .texels = VK_FORMAT_R16_UINT,
+                                 .texel_bytes = sizeof(uint16_t),
+                                 .bindings = BOUND_AT(BINDING_TILE_HEIGHTS)};
+    pool->height_ranges.keeps_contents = true;
     pool->tiles.keeps_contents = true;
     pool->vertices.keeps_contents = true;
     memory_add_buffer(memory, &pool->topology);
     memory_add_buffer(memory, &pool->input);
     memory_add_buffer(memory, &pool->tiles);
+    memory_add_buffer(memory, &pool->heights);
+    memory_add_buffer(memory, &pool->height_ranges);
     memory_add_image(memory, &pool->vertices);
 }
 
@@ -53,13 +61,14 @@ void chunk_pool_release(chunk_pool *pool, const trl_host *host) {
 uint32_t chunk_pool_most_slots(const device *d) {
     uint64_t in_image =
         (uint64_t)d->limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES;
-    uint64_t in_texels = d->limits.maxTexelBufferElements / CHUNK_TILE_TEXELS - SLOTS_FOR_ROUNDING;
+    uint64_t in_texels = d->limits.maxTexelBufferElements / HEIGHT_TEXELS - SLOTS_FOR_ROUNDING;
     uint64_t in_buffer = d->largest_buffer / SLOT_BYTES;
     return (uint32_t)MIN(MIN(in_image, in_texels), in_buffer);
 }
 
 uint64_t chunk_pool_needed(const chunk_pool *pool) {
-    return pool->tiles.needed + pool->vertices.needed + pool->input.needed;
+    return pool->tiles.needed + pool->vertices.needed + pool->input.needed + pool->heights.needed +
+           pool->height_ranges.needed;
 }
 
 uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_update) {
@@ -145,6 +154,9 @@ trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
     buffer_need(&pool->topology, TOPOLOGY_WORDS * sizeof(uint32_t));
     buffer_need(&pool->input, largest_batch);
     buffer_need(&pool->tiles, (uint64_t)pool->slots * CHUNK_TILE_TEXELS * TILE_TEXEL_BYTES);
+    uint64_t with_heights = pool->has_heights ? pool->slots : 0;
+    buffer_need(&pool->heights, with_heights * HEIGHT_TEXELS * sizeof(uint16_t));
+    buffer_need(&pool->height_ranges, with_heights * sizeof(gpu_tile_heights));
     image_shape shape = {.format = VK_FORMAT_R32G32B32A32_SFLOAT,
                          .width = VERTEX_POOL_WIDTH,
                          .height =

@@ -8,8 +8,6 @@
 
 #define TILE_TEXEL_BYTES sizeof(uint64_t)
 #define SLOT_BYTES (CHUNK_TILE_TEXELS * TILE_TEXEL_BYTES + CHUNK_VERTICES * sizeof(vec4))
-/* What a slot is to be reckoned at, since drivers pad the texture of vertices. */
-#define PADDED_SLOT_BYTES (SLOT_BYTES + CHUNK_VERTICES * sizeof(vec4) / 4)
 
 /* The new chunks of one update of the view, as realize.comp reads them. */
 typedef struct chunk_batch {
@@ -25,7 +23,18 @@ typedef struct chunk_pool {
     ARRAY(chunk_batch) queue; /* kept until their submission is known to run */
     gpu_buffer topology, input, tiles;
     gpu_image vertices;
+    /* Set by the first frame with shadows, and kept, so that only that one empties the pool. */
+    bool has_heights;
+    gpu_buffer heights, height_ranges;
 } chunk_pool;
+
+/* What a slot is to be reckoned at. Drivers pad the texture of vertices by up to a quarter. */
+static inline uint64_t chunk_pool_slot_bytes(const chunk_pool *pool) {
+    uint64_t heights = HEIGHT_TEXELS * sizeof(uint16_t) + sizeof(gpu_tile_heights);
+    return SLOT_BYTES + CHUNK_VERTICES * sizeof(vec4) / 4 + (pool->has_heights ? heights : 0);
+}
+/* For the renderer `r`. */
+#define PADDED_SLOT_BYTES chunk_pool_slot_bytes(&r->ground.pool)
 
 void chunk_pool_register(chunk_pool *pool, gpu_memory *memory);
 void chunk_pool_release(chunk_pool *pool, const trl_host *host);

@@ -34,8 +34,8 @@ void ground_release(ground *land, const trl_host *host) {
     list_buffer_free(&land->listed, host);
 }
 
-uint32_t ground_features(const appearance *world) {
-    uint32_t features = 0;
+uint32_t ground_features(const ground *land, const appearance *world) {
+    uint32_t features = land->pool.has_heights ? FEATURE_TILE_HEIGHTS : 0;
     gpu_canopy canopies[MAX_CANOPIES];
     if (world->land->count)
         features |= FEATURE_RELIEF;
@@ -101,12 +101,13 @@ static gpu_ground_texture describe_texture(const ground_texture *own, const atla
 void ground_describe(const ground *land, const atlas *textures, const shot *s,
                      gpu_ground *constants) {
     const appearance *world = &s->world;
-    for (uint32_t k = 0; k < world->faces->count; k++) {
-        const trl_face_frame *face = &world->faces->frames[k];
+    const face_set *faces = s->drawn.terrain->faces;
+    for (uint32_t k = 0; k < faces->count; k++) {
+        const trl_face_frame *face = &faces->frames[k];
         vector edge = subtract(vector_of_floats(face->b), vector_of_floats(face->a));
         constants->faces[k].tangent = vec3_of(normalised(edge));
     }
-    constants->root_edge = (float)faces_edge(world->faces, 0);
+    constants->root_edge = (float)faces_edge(faces, 0);
     memcpy(constants->octaves, world->land->octaves, sizeof world->land->octaves);
     memcpy(constants->octaves + RELIEF_MAX_OCTAVES, world->detail->octaves,
            sizeof world->detail->octaves);
@@ -116,6 +117,8 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
         constants->textures[k] = describe_texture(&world->ground_textures[k], textures, s->origin);
     constants->realize_input = land->pool.input.held.address;
     constants->tiles = land->pool.tiles.held.address;
+    constants->heights = land->pool.heights.held.address;
+    constants->height_ranges = land->pool.height_ranges.held.address;
     constants->posed = land->posed.held.address;
 }
 

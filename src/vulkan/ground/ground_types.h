@@ -47,15 +47,30 @@ STRUCT(gpu_chunk) {
     float anchor_height;
     uint slot, parent_slot;
     uint shape; /* a byte each of SHAPE_BYTE_* */
-    uint flags; /* a byte each of FLAGS_BYTE_* */
+    uint flags; /* FLAGS_* */
 };
 #define SHAPE_BYTE_SAMPLES 0u /* steps along a side of its tile */
 #define SHAPE_BYTE_PARENT_SAMPLES 1u
 #define SHAPE_BYTE_LEVEL 2u
 #define SHAPE_BYTE_FACE 3u
-#define FLAGS_BYTE_CHILD 0u /* which of its parent's four it is */
-#define FLAGS_BYTE_VIEW 1u
-#define FLAGS_BYTE_HOLES 2u
+#define FLAGS_CHILD_MASK 3u /* which of its parent's four it is */
+#define FLAGS_HOLES 4u
+#define FLAGS_VIEW_SHIFT 3u
+#define FLAGS_VIEW_MASK 15u
+#define FLAGS_CASTER_SHIFT 7u /* the node that holds it, among those that cast shadows */
+
+/* For shadows, a slot also keeps its tile's heights, in 16 bits each: a hole (1), and then steps up
+ * from the lowest. */
+#define HEIGHT_TEXELS (CHUNK_TILE_TEXELS + 1u) /* in whole words */
+#define HEIGHT_HOLE 1u
+#define HEIGHT_STEPS 32767.0
+
+STRUCT(gpu_tile_heights) {
+    float anchor;
+    float low;   /* above the anchor */
+    float range; /* from the lowest to the highest */
+    float slope; /* that none of it is steeper than; vast if it has a hole */
+};
 
 #define MAX_CANOPIES 8u
 #define CANOPY_NO_MASK 4u
@@ -106,7 +121,7 @@ STRUCT(gpu_ground) {
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES];
     gpu_ground_texture textures[GROUND_MATERIALS];
-    ADDRESS realize_input, tiles, posed;
+    ADDRESS realize_input, tiles, posed, heights, height_ranges;
     float root_edge; /* metres along a chunk of level 0 */
     uint canopy_count;
 };

@@ -34,7 +34,7 @@ void main() {
 
     if (chunk.morph < 1.0) {
         // It lies on one of the parent's vertices, or midway along one of its edges.
-        vec2 in_parent = weights_in_parent(chunk, vec2(vertex.ij) / float(CHUNK_RES));
+        vec2 in_parent = weights_in_parent(child_number(chunk), vec2(vertex.ij) / float(CHUNK_RES));
         uvec2 half_steps = uvec2(in_parent * float(2u * CHUNK_RES));
         uvec2 odd = half_steps & 1u;
         vec4 a = grid_point(chunk.parent_slot, half_steps / 2u + uvec2(odd.x, 0u));

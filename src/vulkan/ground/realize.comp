@@ -288,6 +288,12 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     pairs_out(frame.ground.tiles).at[chunk.slot * CHUNK_TILE_TEXELS + index] = packed;
 }
 
+bool is_hole(ivec2 ij) {
+    return (plane_word(job.marks, sample_index(ij)) & MARK_HOLE) != 0u;
+}
+
+#include "vulkan/ground/bake_heights.glsl"
+
 void main() {
     uint thread = gl_LocalInvocationIndex;
     trl_chunk_gpu chunk = descriptor_list(frame.ground.realize_input).at[gl_WorkGroupID.x];
@@ -322,4 +328,7 @@ void main() {
             texel += THREADS;
         } while (texel < texels);
     }
+
+    if (HAS(FEATURE_TILE_HEIGHTS))
+        bake_heights(chunk.slot);
 }

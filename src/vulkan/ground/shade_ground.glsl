@@ -153,7 +153,7 @@ ground_texel chunk_texel(gpu_chunk chunk, vec2 place) {
     add_tile(t, chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES), level, place, chunk.morph);
     if (chunk.morph < 1.0)
         add_tile(t, chunk.parent_slot, byte_of(chunk.shape, SHAPE_BYTE_PARENT_SAMPLES), level - 1u,
-                 weights_in_parent(chunk, place), 1.0 - chunk.morph);
+                 weights_in_parent(child_number(chunk), place), 1.0 - chunk.morph);
     return t;
 }
 
@@ -178,7 +178,8 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     surface s;
     s.albedo = linear_from_srgb(t.colour);
     s.normal = normalize(axes * vec3(t.tilt, sqrt(max(1.0 - dot(t.tilt, t.tilt), 1e-6))));
-    s.facet = !is_skirt ? normalize(cross(normalize(u), normalize(v))) : axes[2];
+    s.facet = s.normal;
+    s.caster = chunk.flags >> FLAGS_CASTER_SHIFT;
     s.emissive = vec3(0.0);
     s.roughness = HAS(FEATURE_REGOLITH)
                       ? 1.0
@@ -188,7 +189,8 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     s.height = dot(w, drawn.heights) + t.lift;
 
     float footprint = footprint_at(at.depth);
-    footprint *= inversesqrt(max(abs(dot(s.facet, at.along)), MOST_GRAZING));
+    vec3 of_triangle = !is_skirt ? normalize(cross(normalize(u), normalize(v))) : axes[2];
+    footprint *= inversesqrt(max(abs(dot(of_triangle, at.along)), MOST_GRAZING));
     float untextured = HAS(FEATURE_GROUND_TEXTURES) ? add_textures(s, p, t.kind, footprint) : 1.0;
     add_detail(s, p, t.kind, footprint, untextured);
 

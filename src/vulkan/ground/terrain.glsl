@@ -19,7 +19,11 @@ gpu_chunk drawn_chunk(uint index) {
 }
 
 bool chunk_has_holes(gpu_chunk chunk) {
-    return byte_of(chunk.flags, FLAGS_BYTE_HOLES) != 0u;
+    return (chunk.flags & FLAGS_HOLES) != 0u;
+}
+
+uint child_number(gpu_chunk chunk) {
+    return chunk.flags & FLAGS_CHILD_MASK;
 }
 
 struct ground_vertex {
@@ -59,12 +63,6 @@ mat3x2 triangle_weights(uint triangle) {
     mat3x2 places =
         mat3x2(corner_place(packed, 0u), corner_place(packed, 1u), corner_place(packed, 2u));
     return places * (1.0 / float(CHUNK_RES));
-}
-
-// Child 3 is the one in the middle, which is turned over.
-vec2 weights_in_parent(gpu_chunk chunk, vec2 w) {
-    uint child = byte_of(chunk.flags, FLAGS_BYTE_CHILD);
-    return 0.5 * (child == 3u ? vec2(1.0 - w.y, w.x + w.y) : w + vec2(child == 1u, child == 2u));
 }
 
 // A chunk with holes always has the finest tile.

@@ -9,6 +9,8 @@
 
 layout(binding = BINDING_TILES) uniform usamplerBuffer tiles;
 layout(binding = BINDING_TOPOLOGY) uniform usamplerBuffer topology;
+layout(binding = BINDING_TILE_HEIGHTS) uniform usamplerBuffer tile_heights;
+BUFFER(tile_heights_list, gpu_tile_heights, 16, readonly);
 
 const uint TILT_MASK = 2047u;
 const uint LIFT_MASK = 511u;
@@ -66,6 +68,15 @@ float lattice_step(uint res, uint level) {
 
 uvec2 tile_texel(uint slot, uint res, uvec2 ij) {
     return texelFetch(tiles, int(slot * CHUNK_TILE_TEXELS + grid_index(res, ij))).xy;
+}
+
+uint height_texel(uint first_texel, uint res, uvec2 ij) {
+    return texelFetch(tile_heights, int(first_texel + grid_index(res, ij))).x;
+}
+
+// Child 3 is the one in the middle, which is turned over.
+vec2 weights_in_parent(uint child, vec2 w) {
+    return 0.5 * (child == 3u ? vec2(1.0 - w.y, w.x + w.y) : w + vec2(child == 1u, child == 2u));
 }
 
 float lift_range(uint level) {

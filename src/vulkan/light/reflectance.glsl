@@ -3,7 +3,6 @@
 #define VULKAN_LIGHT_REFLECTANCE_GLSL
 
 #include "vulkan/air/shade_air.glsl"
-#include "vulkan/light/shadows.glsl"
 #include "vulkan/shot/surface.glsl"
 
 const float LEAST_SEEN = 0.02; // a cosine
@@ -71,12 +70,9 @@ vec3 reflected(surface s, vec3 to_eye, daylight day, float shadow) {
     return direct + matte * ambient + mirror * sheen * mirrored + s.emissive;
 }
 
-// The light that leaves the surface that a pixel sees.
-vec3 lit(surface found, inout seen s) {
-    vec3 p = s.point;
-    daylight day = daylight_at(p, s.height);
-    s.sunlit = sunlit(p, found.facet, footprint_at(s.depth));
-    return reflected(found, -s.along, day, s.sunlit);
+// The light that leaves a surface, once its share of the sun is known.
+vec3 lit(surface found, seen s) {
+    return reflected(found, -s.along, daylight_at(s.point, s.height), s.sunlit);
 }
 
 #endif

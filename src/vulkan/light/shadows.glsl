@@ -1,9 +1,11 @@
-// How much of the sun a point sees, by the shadow maps.
+// How much of the sun a point sees: past the ground by its horizon, and past props by the maps.
 #ifndef VULKAN_LIGHT_SHADOWS_GLSL
 #define VULKAN_LIGHT_SHADOWS_GLSL
 
+#include "vulkan/horizon/horizon.glsl"
 #include "vulkan/raster/shadow_maps.glsl"
 #include "vulkan/shot/cascades.glsl"
+#include "vulkan/shot/surface.glsl"
 
 const float MOST_GRAZING_SUN = 0.01; // a cosine
 
@@ -33,8 +35,8 @@ float lit_in(uint cascade, vec3 p, vec3 facet, float footprint) {
 }
 
 // From 0 in shadow to 1. Past the last cascade everything is lit.
-float sunlit(vec3 p, vec3 facet, float footprint) {
-    if (!HAS(FEATURE_SHADOWS))
+float sun_past_props(vec3 p, vec3 facet, float footprint) {
+    if (!HAS(FEATURE_SHADOW_MAPS))
         return 1.0;
     float lit = 0.0;
     float left = 1.0;
@@ -48,6 +50,29 @@ float sunlit(vec3 p, vec3 facet, float footprint) {
         } while (cascade < frame.shot.cascade_count && left > 0.0);
     }
     return lit + left;
+}
+
+// `caster` and `facet` are as in a surface.
+float sunlit_at(vec3 p, uint caster, vec3 facet, float footprint) {
+    if (!HAS(FEATURE_SHADOWS))
+        return 1.0;
+    float share = sun_past_props(p, facet, footprint);
+    if (share > 0.0)
+        share *= sun_past_ground(p, caster, facet);
+    return share;
+}
+
+// For what a pixel sees. `found` is its ground or prop, if it has one. Where water comes first, at
+// `to_water` along the ray, the surface's share serves for the bed too.
+float sunlit_share(seen s, surface found, float to_water) {
+    if (to_water < FAR_AWAY) {
+        place_seen(s, to_water / length(s.ray.step));
+        found.caster = NO_NODE;
+        found.facet = up_at(s.point);
+    }
+    if (s.range < FAR_AWAY)
+        s.sunlit = sunlit_at(s.point, found.caster, found.facet, footprint_at(s.depth));
+    return s.sunlit;
 }
 
 #endif

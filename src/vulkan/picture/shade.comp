@@ -4,6 +4,7 @@
 
 #include "vulkan/air/shade_air.glsl"
 #include "vulkan/light/reflectance.glsl"
+#include "vulkan/light/shadows.glsl"
 #include "vulkan/picture/develop.glsl"
 #include "vulkan/picture/outputs.glsl"
 #include "vulkan/picture/seen.glsl"
@@ -17,11 +18,14 @@ void main() {
     ivec2 pixel = min(ivec2(gl_GlobalInvocationID.xy), image_size() - 1);
 
     seen s = sky_at(pixel);
-    if (is_covered(pixel)) {
-        surface found = surface_at(pixel, s); // ground, props
-        s.light = lit(found, s);              // light
-    }
-    s = with_water(s);                                                     // water
+    surface found;
+    if (is_covered(pixel))
+        found = surface_at(pixel, s); // ground, props
+    float to_water = water_range(s);
+    s.sunlit = sunlit_share(s, found, to_water); // horizon, light
+    if (s.ids.x != ID_SKY)
+        s.light = lit(found, s);                                           // light
+    s = with_water(s, to_water);                                           // water
     vec3 light = eye_is_under_water() ? through_water(s) : through_air(s); // water, air
 
     if (!has_ray(s)) {

@@ -159,6 +159,7 @@ surface prop_surface(uint id, inout seen at, out debug_marks marks) {
 
     instance i = load_instance(number, index);
     surface s;
+    s.caster = NO_NODE;
     marks = debug_marks(0.0, NO_EDGE);
     if (triangle >= PART(part).lod_starts[PART(part).lod_count])
         impostor_surface(s, part, i, at.ray);

@@ -38,7 +38,8 @@ trl_status pyramids_need(pyramids *p, const shot *s, gpu *g, trl_error *error) {
     if (!(s->features & FEATURE_PROPS))
         return TRL_OK;
     TRY(gpu_compile(g, hiz, s->features, error));
-    return s->features & FEATURE_SHADOWS ? gpu_compile(g, receivers, s->features, error) : TRL_OK;
+    return s->features & FEATURE_SHADOW_MAPS ? gpu_compile(g, receivers, s->features, error)
+                                             : TRL_OK;
 }
 
 void pyramids_describe(const pyramids *p, gpu_raster *constants) {

@@ -6,6 +6,10 @@ void raster_register(raster *r, gpu *g, trl_raster asked_for) {
     r->prefers_hardware = asked_for == TRL_RASTER_HARDWARE || !g->device.info.compute_raster;
     r->shadow_image.bindings = BOUND_AT(BINDING_SHADOW_IMAGE);
     memory_add_image(&g->memory, &r->shadow_image);
+    r->ground_maps = (gpu_buffer){.texels = VK_FORMAT_R32_SFLOAT,
+                                  .texel_bytes = sizeof(float),
+                                  .bindings = BOUND_AT(BINDING_GROUND_MAPS)};
+    memory_add_buffer(&g->memory, &r->ground_maps);
     memory_add_buffer(&g->memory, &r->counters);
     memory_add_buffer(&g->memory, &r->pyramids.buffer);
     /* Shaders have bindings for both. The one that is not in use needs next to nothing. */
@@ -24,13 +28,17 @@ uint32_t raster_features(const raster *r, const shot *s) {
         features |= FEATURE_HARDWARE;
     if (features & FEATURE_HARDWARE || s->embedded)
         features |= FEATURE_SHADOW_IMAGE;
-    if (s->world.environment->shadows)
-        features |= FEATURE_SHADOWS;
+    if (!s->world.environment->shadows)
+        return features;
+    features |= FEATURE_SHADOWS;
+    /* The ground's own shadows need no maps. */
+    if (s->embedded || s->world.props->layers.count)
+        features |= FEATURE_SHADOW_MAPS;
     return features;
 }
 
 static trl_status need_shadow_image(raster *r, const shot *s, gpu *g, trl_error *error) {
-    bool is_used = s->features & FEATURE_SHADOW_IMAGE && s->features & FEATURE_SHADOWS;
+    bool is_used = s->features & FEATURE_SHADOW_IMAGE && s->features & FEATURE_SHADOW_MAPS;
     uint32_t side = is_used ? s->cascades.side : 1;
     image_shape shape = {.format = VK_FORMAT_D32_SFLOAT,
                          .width = side,

@@ -14,6 +14,7 @@ typedef struct raster {
     pyramids pyramids;
     gpu_buffer counters;    /* gpu_counters */
     gpu_image shadow_image; /* the hardware draws into it; from compute it is a copy for a host */
+    gpu_buffer ground_maps; /* for a host: the shadow maps with only the ground in them */
 } raster;
 
 void raster_register(raster *r, gpu *g, trl_raster asked_for);

@@ -71,7 +71,7 @@ static trl_status compile_phase(phase_shaders shaders, const shot *s, gpu *g, tr
 
 trl_status compute_raster_need(compute_raster *c, const models *m, const shot *s, gpu *g,
                                trl_error *error) {
-    bool has_shadows = s->features & FEATURE_SHADOWS;
+    bool has_shadows = s->features & FEATURE_SHADOW_MAPS;
     uint64_t large = MAX(c->large_wanted, SPARE_LARGE + shot_pixels(s) / PIXELS_PER_LARGE);
     buffer_need(&c->visibility, shot_pixels(s) * sizeof(uint64_t));
     buffer_need(&c->shadow_maps, shadow_map_bytes(s, has_shadows ? MAX_CASCADES : 0));

@@ -84,7 +84,7 @@ trl_status hardware_raster_need(hardware_raster *h, const geometry *drawn, const
                                 trl_error *error) {
     buffer_need(&h->quad, QUAD_INDICES * sizeof(uint32_t));
     TRY(compile_pass(drawn, false, s, g, error));
-    return s->features & FEATURE_SHADOWS ? compile_pass(drawn, true, s, g, error) : TRL_OK;
+    return s->features & FEATURE_SHADOW_MAPS ? compile_pass(drawn, true, s, g, error) : TRL_OK;
 }
 
 void hardware_raster_need_lists(hardware_raster *h, const geometry *drawn) {

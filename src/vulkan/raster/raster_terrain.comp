@@ -23,7 +23,8 @@ void main() {
     uint number = push.first_chunk + at / each;
     uint triangle = at - at / each * each;
     gpu_chunk chunk = drawn_chunk(number);
-    uint view = IS(VARIANT_SHADOW_PASS) ? byte_of(chunk.flags, FLAGS_BYTE_VIEW) : CAMERA_VIEW;
+    uint view =
+        IS(VARIANT_SHADOW_PASS) ? (chunk.flags >> FLAGS_VIEW_SHIFT) & FLAGS_VIEW_MASK : CAMERA_VIEW;
     slot = chunk.slot;
 
     mat3 corners = posed_triangle(number, triangle).corners;

@@ -70,6 +70,15 @@ uint byte_of(uint packed, uint k) {
     return (packed >> (8u * k)) & 255u;
 }
 
+// Bits that sort as the floats do, for atomics.
+uint ordered_bits(float x) {
+    return floatBitsToUint(x) ^ (floatBitsToInt(x) < 0 ? 0xffffffffu : 0x80000000u);
+}
+
+float float_of_ordered(uint bits) {
+    return uintBitsToFloat(bits ^ (int(bits) < 0 ? 0x80000000u : 0xffffffffu));
+}
+
 float square(float x) {
     return x * x;
 }

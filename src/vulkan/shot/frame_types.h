@@ -5,6 +5,7 @@
 
 #include "vulkan/air/air_types.h"
 #include "vulkan/ground/ground_types.h"
+#include "vulkan/horizon/horizon_types.h"
 #include "vulkan/models/models_types.h"
 #include "vulkan/picture/picture_types.h"
 #include "vulkan/props/props_types.h"
@@ -33,7 +34,10 @@
 #define FEATURE_SUNLIT (1u << 16)
 #define FEATURE_NORMALS (1u << 17)
 #define FEATURE_HALF_NORMALS (1u << 18)
-#define FEATURE_CURVED_LENS (1u << 19) /* lens */
+#define FEATURE_CURVED_LENS (1u << 19)    /* lens */
+#define FEATURE_TILE_HEIGHTS (1u << 20)   /* ground */
+#define FEATURE_SHADOW_MAPS (1u << 21)    /* raster */
+#define FEATURE_GROUND_IN_MAPS (1u << 22) /* for a host; shading leaves it out again */
 
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */
@@ -44,6 +48,7 @@ STRUCT(gpu_frame) {
     gpu_props props;
     gpu_raster raster;
     gpu_air air;
+    gpu_horizon horizon;
     gpu_water water;
     gpu_picture picture;
 };

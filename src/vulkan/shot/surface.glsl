@@ -31,7 +31,10 @@ void place_seen(inout seen s, float past_origin) {
 // The material at a point of the ground or of a prop.
 struct surface {
     vec3 albedo, normal;
-    vec3 facet; // the triangle's own normal, on the sun's side for anything thin
+    // A prop's triangle's own normal, on the sun's side for anything thin. For the ground it is the
+    // tile's, with no finer detail.
+    vec3 facet;
+    uint caster; // for the ground, a node of horizon_types.h that holds it; otherwise NO_NODE
     vec3 emissive;
     float roughness, metallic, translucency;
     float height;

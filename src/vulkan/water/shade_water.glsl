@@ -62,19 +62,24 @@ float water_fresnel(float cosine) {
     return mix(WATER_MIRROR, 1.0, grazing_share(cosine));
 }
 
-// The light that leaves the surface at `p`. `bed` is that from the sea floor, `depth` metres below.
-vec3 water_radiance(vec3 p, vec3 along, float footprint, vec3 bed, float depth) {
+// The light that leaves the surface, whose normal it sets. `bed` is that from the sea floor,
+// `depth` metres below.
+vec3 water_radiance(inout seen s, vec3 bed, float depth) {
+    vec3 p = s.point;
+    vec3 along = s.along;
+    float footprint = footprint_at(s.depth);
+    float shadow = s.sunlit;
     daylight day = daylight_at(p, frame.shot.sea_level);
     float facing = max(-dot(along, day.up), MOST_GRAZING_VIEW);
     sea_surface sea = waves_at(p, facing, footprint, depth);
     vec3 normal = normalize(day.up - sea.slope + day.up * dot(sea.slope, day.up));
+    s.normal = normal;
     float rough = sqrt(sea.variance);
     float fresnel =
         water_fresnel(max(-dot(along, normal), 0.0) + rough * ROUGH_FACING * square(1.0 - facing));
     vec3 mirrored = reflect(along, normal);
     float lifted = max(0.0, -2.0 * dot(mirrored, day.up)) + rough * ROUGH_RISE + LEAST_RISE;
     mirrored = normalize(mirrored + day.up * lifted);
-    float shadow = sunlit(p, day.up, footprint);
 
     // Light goes down to the bed and up again, and farther at a slant.
     vec3 falling = day.sun * shadow * max(dot(day.up, frame.shot.sun), 0.0) + day.sky;
@@ -88,16 +93,16 @@ vec3 water_radiance(vec3 p, vec3 along, float footprint, vec3 bed, float depth) 
     return mix(bed, mix(light, falling * FOAM_ALBEDO, foam * FOAM_COVER), ramp(EDGE_DEPTHS, depth));
 }
 
-// Where the sea's surface comes first, it takes the place of what the pixel saw.
-seen with_water(seen s) {
-    float range = water_range(s);
+// Where the sea's surface comes first, it takes the place of what the pixel saw. `range` is
+// as water_range() gives it.
+seen with_water(seen s, float range) {
     if (range < FAR_AWAY) {
         // Ground that the ray reaches only after leaving the water again is no sea floor.
         bool has_bed = s.height < frame.shot.sea_level && s.ids.x != ID_SKY;
         vec3 bed = has_bed ? s.light : vec3(0.0);
         float bed_depth = has_bed ? frame.shot.sea_level - s.height : BOTTOMLESS;
         place_seen(s, range / length(s.ray.step));
-        s.light = water_radiance(s.point, s.along, footprint_at(s.depth), bed, bed_depth);
+        s.light = water_radiance(s, bed, bed_depth);
         s.ids = uvec3(ID_WATER, 0u, 0u);
     }
     return s;

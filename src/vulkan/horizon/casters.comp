@@ -1,0 +1,168 @@
+#version 460
+// Turns the listed quads into the nodes that horizon.glsl walks, in three steps. A thread takes one
+// node.
+#include "vulkan/shot/common.glsl"
+
+#include "vulkan/horizon/nodes.glsl"
+
+layout(local_size_x = FLAT_THREADS) in;
+PUSH_CONSTANTS(casters_push);
+
+BUFFER(quad_list, gpu_caster_quad, 16, readonly);
+#define QUAD(node) quad_list(frame.horizon.quads).at[(node) / 4u]
+
+// A search looks no closer at what is smaller than this share of its distance.
+const float CLOSE_ENOUGH = 0.15;
+// Circles' centres lie at different heights, which on a globe moves them by up to this share of
+// their distance.
+const float CIRCLE_DOUBT = 0.01;
+
+bool is_root(uint node) {
+    return node / 4u < frame.horizon.face_count;
+}
+
+void store(uint node, uint texel, uvec4 words) {
+    quads_out(frame.horizon.nodes).at[node * NODE_TEXELS + texel] = words;
+}
+
+// ---- Each node by itself ----
+
+// From the middle child's; chunk.h has the children's corners.
+mat3x4 planes_of_child(mat3x4 middle, uint child) {
+    if (child == MIDDLE_CHILD)
+        return middle;
+    return mat3x4(child == 0u ? -middle[1] : middle[0] + middle[2],
+                  child == 1u ? -middle[2] : middle[0] + middle[1],
+                  child == 2u ? -middle[0] : middle[1] + middle[2]);
+}
+
+// A corner child shares all but one of its planes with its parent.
+uint node_across(uint node, uint plane) {
+    while (node % 4u != MIDDLE_CHILD && node % 4u != plane)
+        node = QUAD(node).parent;
+    if (is_root(node)) {
+        uvec4 neighbours = QUAD(node).children;
+        return neighbours[plane];
+    }
+    return node / 4u * 4u + (node % 4u == MIDDLE_CHILD ? (plane + 2u) % 3u : MIDDLE_CHILD);
+}
+
+gpu_tile_heights heights_of(uint node) {
+    return tile_heights_list(frame.ground.height_ranges).at[QUAD(node).first_slot + node % 4u];
+}
+
+void expand(uint node) {
+    uint child = node % 4u;
+    mat3x4 planes = planes_of_child(
+        mat3x4(QUAD(node).planes[0], QUAD(node).planes[1], QUAD(node).planes[2]), child);
+    [[unroll]] for (uint k = 0u; k < 3u; k++) {
+        store(node, NODE_PLANES + k, floatBitsToUint(planes[k]));
+    }
+    uint parent = QUAD(node).parent;
+    store(node, NODE_ACROSS,
+          uvec4(node_across(node, 0u), node_across(node, 1u), node_across(node, 2u), parent));
+    store(node, NODE_CIRCLE, floatBitsToUint(QUAD(node).circles[child]));
+
+    gpu_tile_heights heights = heights_of(node);
+    float base = (heights.anchor - frame.horizon.reference_height) + heights.low;
+    float morph = QUAD(node).morph;
+    uint tile = (QUAD(node).first_slot + child) | byte_of(QUAD(node).samples, child)
+                                                      << SAMPLES_SHIFT;
+    store(node, NODE_TILE,
+          uvec4(floatBitsToUint(vec2(base, heights.range / HEIGHT_STEPS)), tile,
+                floatBitsToUint(morph)));
+
+    // A tile that is still morphing has some of its parent's shape.
+    float slack = 0.0;
+    if (morph < 1.0) {
+        vec4 parent_errors = QUAD(parent).errors;
+        slack = 2.0 * (1.0 - morph) * parent_errors[parent % 4u];
+        heights.slope = max(heights.slope, heights_of(parent).slope);
+    }
+    vec4 errors = QUAD(node).errors;
+    uvec4 children = QUAD(node).children;
+    store(node, NODE_BOUNDS,
+          uvec4(ordered_bits(base + heights.range + slack),
+                floatBitsToUint(vec2(heights.slope, errors[child])), children[child]));
+    store(node, NODE_REACH, floatBitsToUint(vec4(FAR_AWAY, FAR_AWAY, base - slack, 0.0)));
+}
+
+// ---- Bounds of whole subtrees ----
+
+// Whoever raises a node's bounds carries them on up, so the rest can stop there.
+void gather(uint node) {
+    words_out nodes = words_out(frame.horizon.nodes);
+    uint at = 4u * (node * NODE_TEXELS + NODE_BOUNDS);
+    uvec2 own = uvec2(nodes.at[at], nodes.at[at + 1u]);
+    for (node = QUAD(node).parent; node != NO_NODE; node = QUAD(node).parent) {
+        at = 4u * (node * NODE_TEXELS + NODE_BOUNDS);
+        uvec2 before = uvec2(atomicMax(nodes.at[at], own.x), atomicMax(nodes.at[at + 1u], own.y));
+        if (all(greaterThanEqual(before, own)))
+            break;
+    }
+}
+
+// ---- What can shade a node ----
+
+// The next in a walk of the whole tree that skips this node's descendants.
+uint node_after(uint node) {
+    while (node % 4u == MIDDLE_CHILD && !is_root(node))
+        node = QUAD(node).parent;
+    if (!is_root(node))
+        return node + 1u;
+    return node / 4u + 1u < frame.horizon.face_count ? node + 4u : NO_NODE;
+}
+
+// From a distance in the level plane to a run along a track.
+float run_of(float level) {
+    float sine = level * frame.horizon.curvature;
+    return sine < 0.99 ? level * inversesqrt(1.0 - sine * sine) : FAR_AWAY;
+}
+
+// Ground that is gentler than the sun's lower edge cannot be the first to block it. Under a high
+// sun that leaves most nodes with a reach of 0, and their pixels with nothing to do.
+void find_reach(uint node) {
+    vec4 own = node_floats(node, NODE_CIRCLE);
+    float bottom = node_floats(node, NODE_REACH).z;
+    sun_in_sky sun = sun_at(own.xyz);
+    vec3 aside = cross(sun.up, sun.toward);
+    float spread = min(frame.shot.sun_radius + 1.1 * own.w * frame.horizon.curvature, 1.0);
+    float tangent = tangent_beside(sun, -spread);
+    float reach = 0.0;
+    float ceiling = tangent < 0.0 ? FAR_AWAY : -FAR_AWAY;
+
+    uint other = MIDDLE_CHILD;
+    do {
+        vec4 circle = node_floats(other, NODE_CIRCLE);
+        node_bounds bounds = bounds_of_node(other);
+        vec3 apart = circle.xyz - own.xyz;
+        vec2 level = vec2(dot(apart, sun.toward), dot(apart, aside));
+        float radii = circle.w + own.w + (is_flat() ? 0.0 : CIRCLE_DOUBT * length(level));
+        float near = max(length(level) - radii, 0.0);
+        float far = run_of(length(level) + radii);
+        float its_ceiling = bounds.top - near * tangent;
+        bool matters = abs(level.y) <= radii && level.x >= -radii && bounds.slope > tangent &&
+                       (far > reach || its_ceiling > ceiling) &&
+                       may_rise_above(tangent, bottom, bounds.top, near, far);
+        if (matters && bounds.children != NO_NODE && circle.w > max(own.w, CLOSE_ENOUGH * near)) {
+            other = 4u * bounds.children;
+        } else {
+            reach = matters ? max(reach, far) : reach;
+            ceiling = matters ? max(ceiling, its_ceiling) : ceiling;
+            other = node_after(other);
+        }
+    } while (other != NO_NODE);
+    store(node, NODE_REACH, floatBitsToUint(vec4(reach, ceiling, bottom, 0.0)));
+}
+
+void main() {
+    uint node = flat_index();
+    if (node >= 4u * frame.horizon.quad_count || (is_root(node) && node % 4u != MIDDLE_CHILD))
+        return;
+    if (push.step == CASTER_STEP_EXPAND)
+        expand(node);
+    else if (push.step == CASTER_STEP_GATHER)
+        gather(node);
+    else
+        find_reach(node);
+}
