@@ -56,6 +56,11 @@ TRL_API trl_status trl_world_line_of_sight(const trl_world *world, size_t count,
                                            const double (*from)[3], const double (*to)[3],
                                            uint32_t flags, bool *clear, trl_error *error);
 
+/* A height above `at` at which a level plane clears all ground and props that lie within `within`
+ * metres of the vertical there. It is a bound, and may be well above them. The sea is left out. */
+TRL_API trl_status trl_world_ceiling(const trl_world *world, const double at[2], double within,
+                                     double *height, trl_error *error);
+
 /* A square grid of `side` by `side` vertices, in rows from south to north, in a local frame: X
  * east, Y north, Z up. A vertex is at origin + x axes[0] + y axes[1] + z axes[2] in the world. */
 typedef struct trl_collider {
