@@ -5,6 +5,8 @@
 #include "bench/cpu.h"
 #include "bench/gpu.h"
 #include "common/files.h"
+#include "common/lens.h"
+#include "common/setup.h"
 
 /* Those of flights.c, and those below. */
 #define BENCH_NAMES "descent|forest|boulders|ten-million|cull|realize|batch|select|buckets|queries"
@@ -60,6 +62,9 @@ static trl_status run(const command_options *options, trl_error *error) {
         if (!find_flight(name) && !find_cpu_bench(name))
             return FAIL_USAGE(error, "there is no bench \"%s\"; they are " BENCH_NAMES, name);
     }
+    command_options sized = flight_options(&bench_flights[0], options);
+    TRY(check_lens_flags(&sized, error));
+    TRY(check_device_flags(options, error));
     const char *files[] = {options->output, options->json};
     TRY(check_writable(files, COUNT_OF(files), error));
 

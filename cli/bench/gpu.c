@@ -3,6 +3,7 @@
 #include "base/system.h"
 #include "bench/gpu_report.h"
 #include "common/console.h"
+#include "common/lens.h"
 #include "common/outputs.h"
 #include "common/setup.h"
 
@@ -21,7 +22,8 @@ typedef struct gpu_run {
     const command_options *options;
     uint32_t frames; /* in the whole path */
     trl_renderer *renderer;
-    trl_camera lens;
+    trl_lens lens;
+    trl_camera camera; /* not yet placed */
 } gpu_run;
 
 static uint32_t outputs_timed(const bench_flight *flight) {
@@ -32,14 +34,15 @@ static uint32_t outputs_timed(const bench_flight *flight) {
 static trl_status camera_of(const gpu_run *run, uint32_t number, trl_camera *camera,
                             trl_error *error) {
     double progress_per_frame = 1.0 / run->frames;
-    *camera = run->lens;
+    *camera = run->camera;
     return flight_place_camera(run->flight, run->scene, number * progress_per_frame, camera, error);
 }
 
 /* This compiles the pipelines and, unless the flight starts cold, loads. It is what -o writes. */
 static trl_status draw_untimed_frame(const gpu_run *run, trl_error *error) {
     const char *image = run->options->output;
-    trl_frame frame = {.struct_size = sizeof frame, .settle = !run->flight->starts_cold};
+    trl_frame frame = {
+        .struct_size = sizeof frame, .lens = run->lens, .settle = !run->flight->starts_cold};
     trl_draw draw = {.struct_size = sizeof draw, .outputs = outputs_timed(run->flight)};
     if (image)
         draw.outputs |= TRL_OUTPUT_COLOUR;
@@ -54,6 +57,7 @@ static trl_status submit_timed_frame(const gpu_run *run, uint32_t number, trl_er
     flight_kind kind = run->flight->kind;
     trl_frame frame = {
         .struct_size = sizeof frame,
+        .lens = run->lens,
         .settle = kind == FLIGHT_BATCH || kind == FLIGHT_REALIZE,
     };
     TRY(camera_of(run, number, &frame.camera, error));
@@ -116,11 +120,10 @@ static trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
         .flight = flight,
         .scene = scene,
         .options = options,
+        .lens = lens_from(options),
         .frames = (uint32_t)given_or(options->frames, flight->frames),
     };
-    trl_camera_lens(&run.lens, (uint32_t)given_or(options->size[0], BENCH_WIDTH),
-                    (uint32_t)given_or(options->size[1], BENCH_HEIGHT),
-                    given_or(options->fov, BENCH_FOV_DEGREES));
+    set_intrinsics(options, &run.camera);
 
     trl_renderer_desc desc = renderer_desc_from(options);
     if (!is_given(options->memory))
@@ -146,8 +149,18 @@ static trl_status fly_with_baseline(const bench_flight *flight, const bench_scen
     return fly_once(flight, scene, &baseline, results, error);
 }
 
-trl_status bench_on_gpu(const bench_flight *flight, const command_options *options, json_t *results,
+command_options flight_options(const bench_flight *flight, const command_options *given) {
+    command_options options = *given;
+    (void)flight;
+    options.size[0] = given_or(given->size[0], BENCH_WIDTH);
+    options.size[1] = given_or(given->size[1], BENCH_HEIGHT);
+    return options;
+}
+
+trl_status bench_on_gpu(const bench_flight *flight, const command_options *given, json_t *results,
                         trl_error *error) {
+    command_options sized = flight_options(flight, given);
+    const command_options *options = &sized;
     report_heading(results);
     bench_scene scene = {.host = console_host(), .data_folder = options->data};
     trl_status status = flight->make_scene(&scene, error);

@@ -7,6 +7,9 @@
 
 #include <jansson.h>
 
+/* The options, with the flight's own size unless they give one. */
+command_options flight_options(const bench_flight *flight, const command_options *given);
+
 /* Flies it, and then its baseline, unless the flags chose how to draw. Prints a row for each, and
  * appends them to the `results` array. */
 trl_status bench_on_gpu(const bench_flight *flight, const command_options *options, json_t *results,

@@ -1,6 +1,7 @@
 /* terrella export: the ground around a place, as a mesh or as heights. */
 #include "commands/commands.h"
 
+#include "base/host.h"
 #include "commands/region.h"
 #include "common/files.h"
 #include "common/setup.h"
@@ -9,6 +10,8 @@
 
 /* Half of the last digit that is printed, so that the bound is rounded up. */
 #define ROUND_UP_METRES 5e-5
+/* Rounding alone must not add a cell. */
+#define CELL_TOLERANCE 1e-9
 
 static trl_status export_ground(const command_options *options, const trl_scene *scene,
                                 trl_error *error) {
@@ -29,10 +32,26 @@ static trl_status export_ground(const command_options *options, const trl_scene 
     return status;
 }
 
-static trl_status run(const command_options *options, trl_error *error) {
-    TRY(check_region_flags(options, error));
+/* The library refuses these too, but only once it has the scene. */
+static trl_status check_export_flags(const command_options *options, trl_error *error) {
+    static const char *const endings[] = {".glb", ".obj", ".tif", ".tiff"};
     if (!is_given(options->spacing) || !options->output)
         return FAIL_USAGE(error, "--spacing M and -o GROUND.glb, .obj or .tif are both needed");
+    if (!has_one_of_endings(options->output, endings, COUNT_OF(endings)))
+        return FAIL_USAGE(error, "-o %s: the name must end in .glb, .obj or .tif", options->output);
+    if (options->within == 0)
+        return FAIL_USAGE(error, "--within must be above 0");
+    double side = 2 * ceil(options->within / options->spacing - CELL_TOLERANCE) + 1;
+    if (side > TRL_MAX_COLLIDER_SIDE)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "--within %g at --spacing %g needs %.0f vertices a side; the limit is %d",
+                    options->within, options->spacing, side, TRL_MAX_COLLIDER_SIDE);
+    return TRL_OK;
+}
+
+static trl_status run(const command_options *options, trl_error *error) {
+    TRY(check_region_flags(options, error));
+    TRY(check_export_flags(options, error));
     TRY(check_writable(&options->output, 1, error));
 
     trl_scene *scene;

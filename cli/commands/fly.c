@@ -7,6 +7,7 @@
 #include "commands/frame_writers.h"
 #include "common/camera.h"
 #include "common/console.h"
+#include "common/lens.h"
 #include "common/setup.h"
 
 #define FRAMES_IN_FLIGHT 2
@@ -15,7 +16,7 @@
 /* A frame that was submitted and is not yet received. */
 typedef struct frame_in_flight {
     size_t index; /* along the path */
-    trl_camera camera;
+    picture_origin origin;
     frame_label label;
 } frame_in_flight;
 
@@ -37,6 +38,15 @@ typedef struct fly_state {
     frame_in_flight in_flight[FRAMES_IN_FLIGHT]; /* a ring, by the counts above */
 } fly_state;
 
+/* As trl_path_frame. Under --ortho, the path gives at most the place, the time and the sun. */
+static trl_status frame_on_path(const fly_state *fly, size_t index, trl_frame *frame, double *time,
+                                trl_error *error) {
+    TRY(trl_path_frame(fly->path, index, frame, time, error));
+    if (is_ortho(fly->options))
+        return place_overhead(fly->options, fly->scene, &frame->camera, error);
+    return TRL_OK;
+}
+
 /* Waits for the oldest frame in flight, and sends it on its way. */
 static trl_status receive_frame(fly_state *fly, trl_error *error) {
     const frame_in_flight *oldest = &fly->in_flight[fly->received % FRAMES_IN_FLIGHT];
@@ -50,12 +60,12 @@ static trl_status receive_frame(fly_state *fly, trl_error *error) {
     }
     size_t to_draw = fly->total - fly->skipped;
     host_progress(console_host(), PROGRESS_TASK, (double)fly->received / (double)to_draw);
-    return frame_writers_submit(fly->writers, oldest->index, picture, &oldest->camera,
+    return frame_writers_submit(fly->writers, oldest->index, picture, &oldest->origin,
                                 &oldest->label, error);
 }
 
 static trl_status submit_frame(fly_state *fly, size_t index, trl_error *error) {
-    TRY(trl_path_frame(fly->path, index, &fly->frame, &fly->draw.time, error));
+    TRY(frame_on_path(fly, index, &fly->frame, &fly->draw.time, error));
     if (!fly->renderer)
         TRY(open_renderer(trl_scene_world(fly->scene), renderer_desc_from(fly->options),
                           &fly->renderer, error));
@@ -65,12 +75,13 @@ static trl_status submit_frame(fly_state *fly, size_t index, trl_error *error) {
     trl_frame next = fly->frame;
     size_t next_index = index + fly->stride;
     if (next_index < trl_path_frames(fly->path) &&
-        trl_path_frame(fly->path, next_index, &next, NULL, NULL) == TRL_OK)
+        frame_on_path(fly, next_index, &next, NULL, NULL) == TRL_OK)
         frame.preload = &next.camera;
 
     TRY(trl_renderer_submit(fly->renderer, &frame, &fly->draw, error));
+    picture_origin origin = {fly->scene, frame.camera, frame.lens};
     fly->in_flight[fly->submitted % FRAMES_IN_FLIGHT] =
-        (frame_in_flight){index, frame.camera, label_of_frame(&fly->label, &frame, fly->draw.time)};
+        (frame_in_flight){index, origin, label_of_frame(&fly->label, &frame, fly->draw.time)};
     fly->submitted++;
     return TRL_OK;
 }
@@ -80,7 +91,7 @@ static trl_status skip_frame(fly_state *fly, size_t index, const frame_files *fi
     fly->skipped++;
     trl_frame frame = fly->frame;
     double time;
-    TRY(trl_path_frame(fly->path, index, &frame, &time, error));
+    TRY(frame_on_path(fly, index, &frame, &time, error));
     frame_label label = label_of_frame(&fly->label, &frame, time);
     check_labels(&fly->kept_frames, &files->names, &label);
     return TRL_OK;
@@ -107,7 +118,7 @@ static trl_status draw_frames(fly_state *fly, trl_error *error) {
 /* The sun stands still unless the path moves it. Every shard takes it from the path's first row,
  * so that they agree. */
 static trl_status set_sun(fly_state *fly, trl_error *error) {
-    TRY(trl_path_frame(fly->path, 0, &fly->frame, NULL, error));
+    TRY(frame_on_path(fly, 0, &fly->frame, NULL, error));
     const double *sun = fly->frame.sun;
     bool path_has_sun = sun[0] != 0 || sun[1] != 0 || sun[2] != 0;
     if (path_has_sun && is_given(fly->options->sun[0]))
@@ -157,6 +168,7 @@ static trl_status check_path_flags(const command_options *options, trl_error *er
 
 static trl_status run(const command_options *options, trl_error *error) {
     TRY(check_path_flags(options, error));
+    TRY(check_camera_flags(options, error));
     fly_state fly = {
         .options = options,
         .patterns = output_names_from(options),
@@ -168,7 +180,7 @@ static trl_status run(const command_options *options, trl_error *error) {
     frame_files files;
     TRY(frame_files_name(&fly.patterns, fly.first, &files, error));
     frame_files_make_folders(&files);
-    TRY(check_picture_flags(options, &files.names, "'DIR/%05d.png'", error));
+    TRY(check_output_flags(options, &files.names, "'DIR/%05d.png'", error));
 
     trl_status status = fly_path(&fly, error);
     trl_renderer_destroy(fly.renderer);

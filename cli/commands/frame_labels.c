@@ -4,6 +4,7 @@
 #include "base/maths.h"
 #include "base/system.h"
 #include "common/console.h"
+#include "common/lens.h"
 
 #include <stdarg.h>
 
@@ -48,6 +49,29 @@ static void add_number(frame_label *label, const char *name, double value, bool 
         ADD_LINE(label, "%s: the default", name);
 }
 
+/* In shares of the picture, so that another size alone is not another lens. */
+static void add_lens(frame_label *label, const command_options *options, const trl_frame *frame) {
+    const trl_camera *camera = &frame->camera;
+    const trl_lens *lens = &frame->lens;
+    if (lens->kind == TRL_LENS_PANORAMA) {
+        ADD_LINE(label, "lens: %s", "a panorama");
+        return;
+    }
+    if (lens->kind == TRL_LENS_ORTHOGRAPHIC) {
+        ADD_LINE(label, "lens: orthographic, %.10g m across", ortho_width(options));
+        return;
+    }
+    append(label->text, LABEL_SIZE, "lens: a fov of %.6g, aspect %.6g and centre %.6g,%.6g",
+           fov_of(lens, camera), camera->fx / camera->fy, (camera->cx + 0.5) / camera->width,
+           (camera->cy + 0.5) / camera->height);
+    if (lens->kind != TRL_LENS_PINHOLE) {
+        char coefficients[LENS_TEXT_SIZE];
+        write_coefficients(lens, coefficients);
+        append(label->text, LABEL_SIZE, " with %s %s", lens_flag(options), coefficients);
+    }
+    append(label->text, LABEL_SIZE, "\n");
+}
+
 frame_label flight_label(const command_options *options, const trl_scene *scene,
                          const trl_frame *frame, const trl_draw *draw) {
     frame_label label = {0};
@@ -62,10 +86,7 @@ frame_label flight_label(const command_options *options, const trl_scene *scene,
              body->polar_radius > 0 ? body->polar_radius : body->radius);
     add_number(&label, "seed", options->seed, is_given(options->seed));
     ADD_LINE(&label, "size: %ux%u", camera->width, camera->height);
-    /* In shares of the picture, so that another size alone is not another lens. */
-    ADD_LINE(&label, "lens: a fov of %.6g, aspect %.6g and centre %.6g,%.6g",
-             2 * atan(camera->height / (2 * camera->fy)) / DEGREE, camera->fx / camera->fy,
-             (camera->cx + 0.5) / camera->width, (camera->cy + 0.5) / camera->height);
+    add_lens(&label, options, frame);
     add_number(&label, "samples", draw->samples, true);
     add_number(&label, "exposure", draw->exposure, draw->exposure > 0);
     add_number(&label, "pixel error", given_or(options->pixel_error, 1), true);

@@ -11,7 +11,7 @@
 /* The renderer's picture lasts only until its next call, so a writer gets a copy. */
 typedef struct frame_copy {
     size_t frame;
-    trl_camera camera;
+    picture_origin origin;
     frame_label label;
     trl_picture picture; /* points into the two fields below */
     char device[DEVICE_NAME_SIZE];
@@ -41,7 +41,8 @@ static const void *copy_output(uint32_t **next, const void *output, size_t word_
 }
 
 /* One block, to be freed. NULL if out of memory. */
-static frame_copy *copy_frame(size_t frame, const trl_picture *picture, const trl_camera *camera) {
+static frame_copy *copy_frame(size_t frame, const trl_picture *picture,
+                              const picture_origin *origin) {
     size_t pixels = (size_t)picture->width * picture->height;
     size_t colour_words = picture->colour ? pixels * COLOUR_BYTES / sizeof(uint32_t) : 0;
     size_t depth_words = picture->depth ? pixels * DEPTH_BANDS : 0;
@@ -55,7 +56,7 @@ static frame_copy *copy_frame(size_t frame, const trl_picture *picture, const tr
     if (!copy)
         return NULL;
 
-    *copy = (frame_copy){.frame = frame, .camera = *camera, .picture = *picture};
+    *copy = (frame_copy){.frame = frame, .origin = *origin, .picture = *picture};
     snprintf(copy->device, sizeof copy->device, "%s", picture->device);
     copy->picture.device = copy->device;
     uint32_t *next = copy->words;
@@ -73,7 +74,7 @@ static trl_status write_frame(const output_names *patterns, const frame_copy *co
     frame_files files;
     TRY(frame_files_name(patterns, copy->frame, &files, error));
     frame_files_make_folders(&files);
-    trl_status status = write_outputs(&files.names, &copy->picture, &copy->camera, error);
+    trl_status status = write_outputs(&files.names, &copy->picture, &copy->origin, error);
     if (status == TRL_OK)
         label_files(&files.names, &copy->label);
     return status;
@@ -134,9 +135,9 @@ trl_status frame_writers_start(const output_names *patterns, uint32_t threads,
 }
 
 trl_status frame_writers_submit(frame_writers *writers, size_t frame, const trl_picture *picture,
-                                const trl_camera *camera, const frame_label *label,
+                                const picture_origin *origin, const frame_label *label,
                                 trl_error *error) {
-    frame_copy *copy = copy_frame(frame, picture, camera);
+    frame_copy *copy = copy_frame(frame, picture, origin);
     if (!copy)
         return FAIL_MEMORY(error);
     copy->label = *label;

@@ -13,7 +13,7 @@ trl_status frame_writers_start(const output_names *patterns, uint32_t threads,
 
 /* Copies the picture, and waits only if every thread is busy. Fails if an earlier frame did. */
 trl_status frame_writers_submit(frame_writers *writers, size_t frame, const trl_picture *picture,
-                                const trl_camera *camera, const frame_label *label,
+                                const picture_origin *origin, const frame_label *label,
                                 trl_error *error);
 
 /* Finishes what was submitted, and frees the writers. Returns `status` if that is a failure, and

@@ -1,14 +1,14 @@
 #include "common/camera.h"
 
+#include "base/host.h"
 #include "base/maths.h"
 #include "common/command.h"
+#include "common/lens.h"
 #include "common/places.h"
 
-#include <terrella/vulkan.h>
-
-#define DEFAULT_WIDTH 1280
-#define DEFAULT_HEIGHT 720
 #define MIN_QUATERNION_LENGTH_SQUARED 1e-12
+/* The renderer takes a camera that is nearer than this to the origin. */
+#define MAX_DISTANCE_METRES 1e12
 
 /* With no --look, the camera aims this far below the horizon. */
 #define BELOW_HORIZON_DEGREES 10
@@ -24,6 +24,19 @@ static trl_status check_pose_flags(const command_options *options, trl_error *er
     int positions = is_given(options->at[0]) + is_given(options->above[0]) + has_pose;
     if (positions > 1)
         return FAIL_USAGE(error, "give only one of --at, --above and --pose");
+    const given_flag poses[] = {
+        {"--at", is_given(options->at[0])},
+        {"--above", is_given(options->above[0])},
+        {"--pose", has_pose},
+        {"--look", is_given(options->look[0])},
+    };
+    const char *pose = first_given(poses, COUNT_OF(poses));
+    if (pose && is_ortho(options))
+        return FAIL_USAGE(error, "--ortho places the camera itself, so it takes no %s", pose);
+    double height = given_or(options->at[2], options->above[2]);
+    if (fabs(height) >= MAX_DISTANCE_METRES ||
+        length(vector_of(options->pose)) >= MAX_DISTANCE_METRES)
+        return FAIL_USAGE(error, "%s: the camera must be within %g m", pose, MAX_DISTANCE_METRES);
     if (!has_pose)
         return TRL_OK;
     if (is_given(options->look[0]))
@@ -35,29 +48,10 @@ static trl_status check_pose_flags(const command_options *options, trl_error *er
 }
 
 trl_status check_camera_flags(const command_options *options, trl_error *error) {
-    if (options->size[0] * options->size[1] > TRL_MAX_PIXELS)
-        return FAIL_USAGE(error, "--size: %.0fx%.0f is over the limit of %d pixels in all",
-                          options->size[0], options->size[1], TRL_MAX_PIXELS);
     TRY(check_pose_flags(options, error));
-    if (is_given(options->fov) && is_given(options->intrinsics[0]))
-        return FAIL_USAGE(error, "give --fov or --intrinsics, not both");
-    if (options->intrinsics[0] <= 0 || options->intrinsics[1] <= 0)
-        return FAIL_USAGE(error, "--intrinsics: FX and FY must be above 0");
     if (fabs(options->sun[1]) > 90)
         return FAIL_USAGE(error, "--sun: the elevation must be from -90 to 90");
-    return TRL_OK;
-}
-
-void set_lens(const command_options *options, trl_camera *camera) {
-    uint32_t width = (uint32_t)given_or(options->size[0], DEFAULT_WIDTH);
-    uint32_t height = (uint32_t)given_or(options->size[1], DEFAULT_HEIGHT);
-    trl_camera_lens(camera, width, height, given_or(options->fov, DEFAULT_FOV_DEGREES));
-    if (is_given(options->intrinsics[0])) {
-        camera->fx = options->intrinsics[0];
-        camera->fy = options->intrinsics[1];
-        camera->cx = options->intrinsics[2];
-        camera->cy = options->intrinsics[3];
-    }
+    return check_lens_flags(options, error);
 }
 
 /* The place and height of --at or --above, or NULL. */
@@ -83,20 +77,29 @@ static trl_status look_from(const command_options *options, const trl_world *wor
                             const double at[2], double height, trl_camera *camera,
                             trl_error *error) {
     const trl_body *body = trl_world_body(world);
-    TRY(check_latitude(body, is_given(options->at[0]) ? "--at" : "--above", at, error));
     double ground = 0;
     if (is_given(options->above[0]))
         TRY(surface_height(world, at, &ground, error));
 
     double heading = given_or(options->look[0], 0);
-    double pitch = given_or(options->look[1], default_pitch(body, height));
+    double pitch = given_or(options->look[1], options->panorama ? 0 : default_pitch(body, height));
     double roll = given_or(options->look[2], 0);
     trl_camera_place(camera, body, at, ground + height, heading, pitch, roll);
     return TRL_OK;
 }
 
+trl_status place_overhead(const command_options *options, const trl_scene *scene,
+                          trl_camera *camera, trl_error *error) {
+    double below[2];
+    trl_place_from_position(trl_world_body(trl_scene_world(scene)), camera->position, below);
+    const double *at = ortho_place(options) ? ortho_place(options) : below;
+    return trl_scene_place_overhead(scene, at, ortho_width(options), camera, error);
+}
+
 trl_status place_camera(const command_options *options, const trl_scene *scene, trl_camera *camera,
                         trl_error *error) {
+    if (ortho_place(options))
+        return place_overhead(options, scene, camera, error);
     if (is_given(options->pose[0])) {
         memcpy(camera->position, options->pose, sizeof camera->position);
         memcpy(camera->rotation, pose_rotation(options), sizeof camera->rotation);
@@ -108,7 +111,8 @@ trl_status place_camera(const command_options *options, const trl_scene *scene, 
     if (place)
         return look_from(options, world, place, place[2], camera, error);
 
-    TRY(trl_scene_place_camera(scene, camera, error));
+    trl_lens lens = lens_from(options);
+    TRY(trl_scene_place_camera_with_lens(scene, &lens, camera, error));
     if (!is_given(options->look[0]))
         return TRL_OK;
     double at[2];
@@ -122,7 +126,7 @@ void aim_sun(const command_options *options, const trl_body *body, trl_frame *fr
     double below_camera[2];
     trl_place_from_position(body, frame->camera.position, below_camera);
     /* At a pole, north depends on the longitude that was given. */
-    const double *place = given_place(options);
+    const double *place = is_ortho(options) ? ortho_place(options) : given_place(options);
     trl_direction_from_angles(body, place ? place : below_camera, options->sun[0], options->sun[1],
                               frame->sun);
 }

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -45,6 +46,20 @@ trl_status check_writable(const char *const *files, size_t count, trl_error *err
             return FAIL_USAGE(error, "%s is named for two outputs", file);
     }
     return TRL_OK;
+}
+
+trl_status check_readable(const char *file, trl_error *error) {
+    if (access(file, R_OK) != 0)
+        return FAIL(error, TRL_ERROR_FILE, "%s: %s", file, strerror(errno));
+    return TRL_OK;
+}
+
+bool has_one_of_endings(const char *file, const char *const *endings, size_t count) {
+    const char *ending = strrchr(file, '.');
+    for (size_t k = 0; ending && k < count; k++)
+        if (strcasecmp(ending, endings[k]) == 0)
+            return true;
+    return false;
 }
 
 trl_status write_json(const char *file, json_t *root, trl_error *error) {

@@ -44,7 +44,7 @@ typedef struct flag_desc {
 static const flag_desc flags[] = {
     {"-o", "FILE", "the file to write",
      FLAGS_OUTPUT | FLAGS_EXPORT, TEXT, AT(output)},
-    {"--depth", "F.tif", "metres along the optical axis; NaN for sky",
+    {"--depth", "F.tif", "metres along the axis, or the ray; NaN for sky",
      FLAGS_LAYERS, TEXT, AT(depth)},
     {"--ids", "F.tif", "what each pixel shows, and its instance's id",
      FLAGS_LAYERS, TEXT, AT(ids)},
@@ -94,10 +94,18 @@ static const flag_desc flags[] = {
      FLAGS_POSE, NUMBERS, AT(pose), .count = {7, 7}, .range = ANY_NUMBER},
     {"--size", "WxH", "pixels (1280x720; in a bench, 1920x1080)",
      FLAGS_LENS, WHOLES, AT(size), .count = {2, 2}, .range = {1, TRL_MAX_IMAGE_SIDE}},
-    {"--fov", "DEG", "the vertical angle (45)",
-     FLAGS_LENS, NUMBERS, AT(fov), .count = {1, 1}, .range = {0.001, 175}},
-    {"--intrinsics", "FX,FY,CX,CY", "a pinhole, as OpenCV defines it",
+    {"--fov", "DEG", "the vertical angle (45; of a fisheye, 180)",
+     FLAGS_LENS, NUMBERS, AT(fov), .count = {1, 1}, .range = {0.001, 360}},
+    {"--intrinsics", "FX,FY,CX,CY", "in pixels, as OpenCV defines them",
      FLAGS_LENS, NUMBERS, AT(intrinsics), .count = {4, 4}, .range = {-1e6, 1e7}},
+    {"--distortion", "K1,K2,P1,P2[,K3[,K4,K5,K6]]", "OpenCV's distortion",
+     FLAGS_LENS, NUMBERS, AT(distortion), .count = {4, 8}, .range = ANY_NUMBER},
+    {"--fisheye", "K1,K2,K3,K4", "OpenCV's fisheye",
+     FLAGS_LENS, NUMBERS, AT(fisheye), .count = {4, 4}, .range = ANY_NUMBER},
+    {"--panorama", "", "360 by 180 degrees (2048x1024)",
+     FLAGS_LENS, SWITCH, AT(panorama)},
+    {"--ortho", "[LAT,LON,]WIDTH", "straight down, this many metres across",
+     FLAGS_POSE | FLAGS_FLY, NUMBERS, AT(ortho), .count = {1, 3}, .range = ANY_NUMBER},
     {"--sun", "AZIMUTH,ELEVATION", "as seen from the camera's place",
      FLAGS_DRAW, NUMBERS, AT(sun), .count = {2, 2}, .range = {-720, 720}},
     {"--pixel-error", "PX", "how far geometry may be off on screen (1)",
@@ -159,8 +167,15 @@ static trl_status fail_numbers(const flag_desc *flag, const char *text, trl_erro
                       flag->type == WHOLES ? " in whole numbers" : "", text);
 }
 
+static void clear_numbers(const flag_desc *flag, double *numbers) {
+    for (int index = 0; index < flag->count.max; index++)
+        numbers[index] = NAN;
+}
+
 static trl_status read_numbers(const flag_desc *flag, const char *text, double *numbers,
                                trl_error *error) {
+    /* A flag that is given again keeps nothing of the time before. */
+    clear_numbers(flag, numbers);
     const char *next = text;
     for (int count = 1; count <= flag->count.max; count++) {
         size_t length = strcspn(next, separator_of(flag));
@@ -271,13 +286,9 @@ static trl_status add_name(const command_desc *command, const char *word, comman
 
 static void clear_options(command_options *options) {
     *options = (command_options){0};
-    for (size_t k = 0; k < COUNT_OF(flags); k++) {
-        if (flags[k].type != NUMBERS && flags[k].type != WHOLES)
-            continue;
-        double *numbers = field_of(options, &flags[k]);
-        for (int index = 0; index < flags[k].count.max; index++)
-            numbers[index] = NAN;
-    }
+    for (size_t k = 0; k < COUNT_OF(flags); k++)
+        if (flags[k].type == NUMBERS || flags[k].type == WHOLES)
+            clear_numbers(&flags[k], field_of(options, &flags[k]));
 }
 
 trl_status parse_flags(const command_desc *command, int count, char **words,

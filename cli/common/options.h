@@ -28,6 +28,9 @@ typedef struct command_options {
     double size[2];         /* width and height, in pixels */
     double fov;             /* vertical, in degrees */
     double intrinsics[4];   /* fx, fy, cx and cy, in pixels */
+    double distortion[8], fisheye[4];
+    bool panorama;
+    double ortho[3]; /* a place and a width in metres, or the width alone */
 
     /* Drawing. */
     double sun[2]; /* azimuth and elevation, in degrees */
@@ -72,6 +75,19 @@ static inline double given_or(double value, double fallback) {
 /* `text` may be NULL. */
 static inline bool given_as(const char *text, const char *value) {
     return text && strcmp(text, value) == 0;
+}
+
+typedef struct given_flag {
+    const char *name;
+    bool given;
+} given_flag;
+
+/* The name of the first that was given, or NULL. */
+static inline const char *first_given(const given_flag *flags, size_t count) {
+    for (size_t k = 0; k < count; k++)
+        if (flags[k].given)
+            return flags[k].name;
+    return NULL;
 }
 
 /* The table's file, or NULL for standard input. */

@@ -1,11 +1,10 @@
 #include "common/outputs.h"
 
 #include "base/host.h"
-#include "common/camera.h"
 #include "common/command.h"
 #include "common/files.h"
+#include "common/lens.h"
 
-#include <strings.h>
 #include <unistd.h>
 
 bool image_is_piped(const command_options *options) {
@@ -48,46 +47,56 @@ static trl_status check_image_ending(const char *file, trl_error *error) {
     /* These would get a PNG under a misleading name. */
     static const char *const refused[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
                                           ".gif", ".tga",  ".webp", ".ppm", ".mp4"};
-    const char *ending = strrchr(file, '.');
-    if (!ending)
-        return TRL_OK;
-    for (size_t k = 0; k < COUNT_OF(refused); k++)
-        if (strcasecmp(ending, refused[k]) == 0)
-            return FAIL_USAGE(
-                error, "%s: -o writes .png or .jpg; --radiance writes linear light as TIFF", file);
+    if (has_one_of_endings(file, refused, COUNT_OF(refused)))
+        return FAIL_USAGE(
+            error, "%s: -o writes .png or .jpg; --radiance writes linear light as TIFF", file);
     return TRL_OK;
 }
 
-trl_status check_picture_flags(const command_options *options, const output_names *names,
-                               const char *example, trl_error *error) {
+trl_status check_output_flags(const command_options *options, const output_names *names,
+                              const char *example, trl_error *error) {
     if (!image_is_piped(options) && !names_any(names))
         return FAIL_USAGE(error, "there is nothing to write; give -o %s", example);
     if (image_is_piped(options) && isatty(STDOUT_FILENO))
         return FAIL_USAGE(error, "-o - writes pixels to standard output; pipe or redirect it");
     if (options->output)
         TRY(check_image_ending(options->output, error));
-    TRY(check_camera_flags(options, error));
     return check_writable(names->files, OUTPUT_COUNT, error);
 }
 
-static json_t *camera_json(const trl_camera *camera) {
+static json_t *coefficients_json(const trl_lens *lens) {
+    json_t *coefficients = json_array();
+    for (size_t k = 0; k < lens_coefficient_count(lens->kind); k++)
+        json_array_append_new(coefficients, json_real(lens->coefficients[k]));
+    return coefficients;
+}
+
+static json_t *camera_json(const picture_origin *origin) {
+    const trl_camera *camera = &origin->camera;
     const double *position = camera->position;
     const double *rotation = camera->rotation;
+    double at[2];
+    double height =
+        trl_place_from_position(trl_world_body(trl_scene_world(origin->scene)), position, at);
     /* clang-format off */
-    return json_pack("{s[fff] s[ffff] s[ffff] s[ii]}",
+    return json_pack("{s[fff] s[ffff] s[ffff] s[ii] ss so s[ff] sf}",
                      "position", position[0], position[1], position[2],
                      "rotation", rotation[0], rotation[1], rotation[2], rotation[3],
                      "intrinsics", camera->fx, camera->fy, camera->cx, camera->cy,
-                     "size", (int)camera->width, (int)camera->height);
+                     "size", (int)camera->width, (int)camera->height,
+                     "lens", lens_name(origin->lens.kind),
+                     "coefficients", coefficients_json(&origin->lens),
+                     "place", at[0], at[1],
+                     "height", height);
     /* clang-format on */
 }
 
-static json_t *stats_json(const trl_picture *picture, const trl_camera *camera) {
+static json_t *stats_json(const trl_picture *picture, const picture_origin *origin) {
     /* clang-format off */
     return json_pack("{ss ss so s[fff] si si sI sI sI si sI sf}",
                      "device", picture->device,
                      "raster", picture->compute_raster ? "compute" : "hardware",
-                     "camera", camera_json(camera),
+                     "camera", camera_json(origin),
                      "sun", picture->sun[0], picture->sun[1], picture->sun[2],
                      "chunks", (int)picture->chunks,
                      "deepest_level", (int)picture->deepest_level,
@@ -105,27 +114,36 @@ trl_status write_colour(const char *file, const trl_picture *picture, trl_error 
     return trl_write_image(file, &image, error);
 }
 
+/* The desc needs no size or camera. Only an orthographic picture gets a place. */
+static trl_status write_bands(const picture_origin *origin, trl_overhead_desc desc,
+                              trl_error *error) {
+    const trl_camera *camera = &origin->camera;
+    desc.struct_size = sizeof desc;
+    desc.camera = camera;
+    if (origin->lens.kind == TRL_LENS_ORTHOGRAPHIC)
+        return trl_write_overhead(origin->scene, &desc, error);
+    if (desc.words)
+        return trl_write_words(desc.file, camera->width, camera->height, desc.bands, desc.words,
+                               error);
+    return trl_write_floats(desc.file, camera->width, camera->height, desc.bands, desc.floats,
+                            error);
+}
+
 trl_status write_outputs(const output_names *names, const trl_picture *picture,
-                         const trl_camera *camera, trl_error *error) {
+                         const picture_origin *origin, trl_error *error) {
     const char *const *files = names->files;
-    uint32_t width = picture->width;
-    uint32_t height = picture->height;
-    if (files[OUTPUT_DEPTH])
-        TRY(trl_write_floats(files[OUTPUT_DEPTH], width, height, DEPTH_BANDS, picture->depth,
-                             error));
-    if (files[OUTPUT_IDS])
-        TRY(trl_write_words(files[OUTPUT_IDS], width, height, ID_BANDS, picture->ids, error));
-    if (files[OUTPUT_RADIANCE])
-        TRY(trl_write_floats(files[OUTPUT_RADIANCE], width, height, RADIANCE_BANDS,
-                             picture->radiance, error));
-    if (files[OUTPUT_SUNLIT])
-        TRY(trl_write_floats(files[OUTPUT_SUNLIT], width, height, SUNLIT_BANDS, picture->sunlit,
-                             error));
-    if (files[OUTPUT_NORMALS])
-        TRY(trl_write_floats(files[OUTPUT_NORMALS], width, height, NORMAL_BANDS, picture->normals,
-                             error));
+    const trl_overhead_desc tiffs[] = {
+        {.file = files[OUTPUT_DEPTH], .bands = DEPTH_BANDS, .floats = picture->depth},
+        {.file = files[OUTPUT_IDS], .bands = ID_BANDS, .words = picture->ids},
+        {.file = files[OUTPUT_RADIANCE], .bands = RADIANCE_BANDS, .floats = picture->radiance},
+        {.file = files[OUTPUT_SUNLIT], .bands = SUNLIT_BANDS, .floats = picture->sunlit},
+        {.file = files[OUTPUT_NORMALS], .bands = NORMAL_BANDS, .floats = picture->normals},
+    };
+    for (size_t k = 0; k < COUNT_OF(tiffs); k++)
+        if (tiffs[k].file)
+            TRY(write_bands(origin, tiffs[k], error));
     if (files[OUTPUT_STATS])
-        TRY(write_json(files[OUTPUT_STATS], stats_json(picture, camera), error));
+        TRY(write_json(files[OUTPUT_STATS], stats_json(picture, origin), error));
     if (files[OUTPUT_IMAGE])
         TRY(write_colour(files[OUTPUT_IMAGE], picture, error));
     return TRL_OK;

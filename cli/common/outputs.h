@@ -4,6 +4,7 @@
 
 #include "common/options.h"
 
+#include <terrella/io.h>
 #include <terrella/vulkan.h>
 
 /* What one pixel of a trl_picture holds. A band is a float or a uint32_t. */
@@ -29,6 +30,13 @@ typedef struct output_names {
     const char *files[OUTPUT_COUNT]; /* NULL for one that is not wanted */
 } output_names;
 
+/* What a picture is of, and what took it. */
+typedef struct picture_origin {
+    const trl_scene *scene;
+    trl_camera camera;
+    trl_lens lens;
+} picture_origin;
+
 /* Whether the image goes to standard output, by -o -. */
 bool image_is_piped(const command_options *options);
 
@@ -38,14 +46,14 @@ output_names output_names_from(const command_options *options);
 /* What the renderer must deliver for them, as TRL_OUTPUT_* bits. */
 uint32_t outputs_wanted(const output_names *names);
 
-/* Refuses the flags of a command that draws to files, before it does any work: the camera's, and
- * those of the outputs. `example` is a value for -o, to suggest if none was given. */
-trl_status check_picture_flags(const command_options *options, const output_names *names,
-                               const char *example, trl_error *error);
+/* Refuses the flags of a command's outputs, before it does any work. `example` is a value for -o,
+ * to suggest if none was given. */
+trl_status check_output_flags(const command_options *options, const output_names *names,
+                              const char *example, trl_error *error);
 
 /* Writes each file that has a name, the image last. Calls may overlap. */
 trl_status write_outputs(const output_names *names, const trl_picture *picture,
-                         const trl_camera *camera, trl_error *error);
+                         const picture_origin *origin, trl_error *error);
 
 /* The colour alone, as PNG or JPEG by the file's ending. */
 trl_status write_colour(const char *file, const trl_picture *picture, trl_error *error);

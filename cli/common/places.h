@@ -3,6 +3,7 @@
 #define CLI_COMMON_PLACES_H
 
 #include "base/maths.h"
+#include "common/options.h"
 
 #include <terrella/terrella.h>
 
@@ -10,9 +11,10 @@ static inline bool is_globe(const trl_body *body) {
     return body->radius > 0;
 }
 
-/* A usage error that names `flag`, if the place lies past a pole. NaN passes. */
-trl_status check_latitude(const trl_body *body, const char *flag, const double at[2],
-                          trl_error *error);
+/* A usage error that names the flag, if one gives a place past a pole or out of all reach. `body`
+ * is NULL while it is not known. */
+trl_status check_place_flags(const command_options *options, const trl_body *body,
+                             trl_error *error);
 
 /* Of the ground, or of the sea where that is higher. */
 trl_status surface_height(const trl_world *world, const double at[2], double *height,

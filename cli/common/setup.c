@@ -2,10 +2,13 @@
 
 #include "base/cache_folder.h"
 #include "base/system.h"
-#include "common/camera.h"
 #include "common/command.h"
 #include "common/console.h"
+#include "common/files.h"
+#include "common/lens.h"
 #include "common/places.h"
+
+#define MAX_GPUS 64
 
 /* `name` is one of the choices of --body. */
 static trl_body body_named(const char *name) {
@@ -46,7 +49,7 @@ trl_status scene_request_from(const command_options *options, scene_request *req
 /* The flags that can be checked or applied only once the world is there. */
 static trl_status apply_to_world(const command_options *options, trl_world *world,
                                  trl_error *error) {
-    TRY(check_latitude(trl_world_body(world), "--near", options->near, error));
+    TRY(check_place_flags(options, trl_world_body(world), error));
     trl_environment environment = TRL_INIT(trl_environment);
     trl_world_get_environment(world, &environment);
     if (options->no_shadows)
@@ -56,10 +59,26 @@ static trl_status apply_to_world(const command_options *options, trl_world *worl
     return trl_world_set_environment(world, &environment, error);
 }
 
+/* Opening a scene can take minutes, so whatever is known without it is checked first. */
+static trl_status check_before_opening(const command_options *options, const trl_scene_desc *desc,
+                                       trl_error *error) {
+    static const trl_body any_globe = {.radius = 1};
+    const char *name = desc->name;
+    bool is_globe_preset = !name || given_as(name, "earthlike") || given_as(name, "moonlike");
+    const trl_body *body = desc->body;
+    if (!body && is_globe_preset)
+        body = &any_globe;
+    TRY(check_place_flags(options, body, error));
+    if (table_file(options))
+        TRY(check_readable(table_file(options), error));
+    return check_device_flags(options, error);
+}
+
 trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
                       trl_error *error) {
     scene_request request;
     TRY(scene_request_from(options, &request, error));
+    TRY(check_before_opening(options, &request.desc, error));
     request.desc.without_imagery = use != FOR_PICTURES;
     request.desc.without_props = use == FOR_GROUND;
 
@@ -72,6 +91,29 @@ trl_status open_scene(const command_options *options, scene_use use, trl_scene *
     }
     *scene = opened;
     return TRL_OK;
+}
+
+trl_status check_device_flags(const command_options *options, trl_error *error) {
+    bool needs_compute = is_curved(lens_from(options).kind);
+    if (!is_given(options->gpu) && !needs_compute)
+        return TRL_OK;
+    trl_gpu_info gpus[MAX_GPUS];
+    size_t count;
+    TRY(trl_list_gpus(gpus, MAX_GPUS, &count, error));
+    if (options->gpu >= (double)count)
+        return FAIL(
+            error, TRL_ERROR_DEVICE,
+            "--gpu: there is no GPU %.0f; they are numbered from 0, and this machine has %zu",
+            options->gpu, count);
+    if (!needs_compute)
+        return TRL_OK;
+    for (size_t k = 0; k < MIN(count, MAX_GPUS); k++) {
+        bool may_be_chosen = !is_given(options->gpu) || k == (size_t)options->gpu;
+        if (may_be_chosen && gpus[k].compute_raster)
+            return TRL_OK;
+    }
+    return FAIL(error, TRL_ERROR_DEVICE, "%s needs a GPU with 64-bit atomics; see terrella info",
+                lens_flag(options));
 }
 
 trl_renderer_desc renderer_desc_from(const command_options *options) {
@@ -108,7 +150,8 @@ trl_frame frame_from(const command_options *options) {
         frame.cull = TRL_CULL_FRUSTUM;
     if (given_as(options->cull, "none"))
         frame.cull = TRL_CULL_NONE;
-    set_lens(options, &frame.camera);
+    frame.lens = lens_from(options);
+    set_intrinsics(options, &frame.camera);
     return frame;
 }
 

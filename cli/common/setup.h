@@ -26,6 +26,9 @@ typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_PICTURES } scene_use;
 trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
                       trl_error *error);
 
+/* Refuses a --gpu that is not there, or a lens that it cannot draw. open_scene does this too. */
+trl_status check_device_flags(const command_options *options, trl_error *error);
+
 trl_renderer_desc renderer_desc_from(const command_options *options);
 
 /* Compiled shaders are kept in the user's cache folder, if there is one. */

@@ -1,5 +1,7 @@
 #include "viewer/input.h"
 
+#include "common/lens.h"
+
 #include <stdio.h>
 
 #define SUN_STEP_DEGREES 5
@@ -28,14 +30,36 @@ static void move_sun(viewer_state *viewer, int steps_right, int steps_up) {
                               viewer->frame.sun);
 }
 
+static void print_lens(const viewer_state *viewer) {
+    const trl_camera *camera = &viewer->camera;
+    const trl_lens *lens = &viewer->frame.lens;
+    if (lens->kind == TRL_LENS_PANORAMA) {
+        printf(" --panorama");
+        return;
+    }
+    if (is_given(viewer->options->intrinsics[0]))
+        printf(" --intrinsics %.10g,%.10g,%.10g,%.10g", camera->fx, camera->fy, camera->cx,
+               camera->cy);
+    else
+        printf(" --fov %g", fov_of(lens, camera));
+    if (lens->kind != TRL_LENS_PINHOLE) {
+        char coefficients[LENS_TEXT_SIZE];
+        write_coefficients(lens, coefficients);
+        printf(" %s %s", lens_flag(viewer->options), coefficients);
+    }
+}
+
 /* As flags that terrella render takes. */
 static void print_camera(const viewer_state *viewer) {
     const pilot_state *pilot = &viewer->pilot;
-    const trl_camera *camera = &viewer->camera;
-    double fov = 2 * atan(camera->height / (2 * camera->fy)) / DEGREE;
-    printf("--at %.9f,%.9f,%.3f", pilot->at[0], pilot->at[1], pilot->altitude);
-    printf(" --look %.3f,%.3f", pilot->heading, pilot->pitch);
-    printf(" --fov %g --size %ux%u", fov, camera->width, camera->height);
+    if (is_ortho(viewer->options)) {
+        printf("--ortho %.9f,%.9f,%.10g", pilot->at[0], pilot->at[1], viewer->overhead_width);
+    } else {
+        printf("--at %.9f,%.9f,%.3f", pilot->at[0], pilot->at[1], pilot->altitude);
+        printf(" --look %.3f,%.3f", pilot->heading, pilot->pitch);
+        print_lens(viewer);
+    }
+    printf(" --size %ux%u", viewer->camera.width, viewer->camera.height);
     printf(" --sun %.2f,%.2f\n", viewer_sun_azimuth(viewer), viewer_sun_elevation(viewer));
     fflush(stdout);
 }
@@ -125,7 +149,11 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
 
     bool left_held = glfw.glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
     bool right_held = glfw.glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS;
-    if (right_held || (left_held && viewer->pilot.walking))
+    /* An orthographic camera's focal length is in pixels a metre, and it cannot turn. */
+    if (is_ortho(viewer->options)) {
+        if (left_held)
+            pilot_slide(&viewer->pilot, viewer_body(viewer), down, -right);
+    } else if (right_held || (left_held && viewer->pilot.walking))
         look_around(&viewer->pilot, right, down);
     else if (left_held)
         drag_ground(&viewer->pilot, viewer_body(viewer), right, down);
@@ -134,7 +162,10 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
 static void on_scroll(GLFWwindow *window, double sideways, double notches) {
     (void)sideways;
     viewer_state *viewer = glfw.glfwGetWindowUserPointer(window);
-    pilot_zoom(&viewer->pilot, viewer_body(viewer), notches);
+    if (is_ortho(viewer->options))
+        viewer->overhead_width *= pow(ZOOM_PER_NOTCH, notches);
+    else
+        pilot_zoom(&viewer->pilot, viewer_body(viewer), notches);
 }
 
 void input_attach(viewer_state *viewer) {
@@ -152,6 +183,13 @@ static bool key_held(const viewer_state *viewer, int key) {
     return glfw.glfwGetKey(viewer->window, key) == GLFW_PRESS;
 }
 
+/* It covers the picture's width each second, and climbing widens that. */
+static void move_overhead(viewer_state *viewer, int north, int east, int up, double seconds) {
+    double step = viewer->overhead_width * seconds;
+    pilot_slide(&viewer->pilot, viewer_body(viewer), north * step, east * step);
+    viewer->overhead_width *= exp(up * seconds);
+}
+
 void input_poll(viewer_state *viewer, double seconds) {
     glfw.glfwPollEvents();
     if (key_held(viewer, GLFW_KEY_LEFT_SHIFT))
@@ -159,5 +197,8 @@ void input_poll(viewer_state *viewer, double seconds) {
     int ahead = key_held(viewer, GLFW_KEY_W) - key_held(viewer, GLFW_KEY_S);
     int right = key_held(viewer, GLFW_KEY_D) - key_held(viewer, GLFW_KEY_A);
     int up = key_held(viewer, GLFW_KEY_E) - key_held(viewer, GLFW_KEY_Q);
-    pilot_fly(&viewer->pilot, viewer_body(viewer), ahead, right, up, seconds);
+    if (is_ortho(viewer->options))
+        move_overhead(viewer, ahead, right, up, seconds);
+    else
+        pilot_fly(&viewer->pilot, viewer_body(viewer), ahead, right, up, seconds);
 }

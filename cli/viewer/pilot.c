@@ -11,28 +11,18 @@
 #define MAX_FLAT_SLIDE_METRES 1e6
 #define STRAIGHT_DOWN_DEGREES (-89)
 
-/* The share of the height that is left after one notch. */
-#define ZOOM_PER_NOTCH 0.8
 /* A zoom descends at least this steeply, or a level view would send it to the horizon. */
 #define SHALLOWEST_ZOOM_DEGREES (-20)
-
-/* In world axes, through a pixel of the image's middle column. */
-static vector direction_through_row(const trl_camera *camera, double row) {
-    trl_camera at_origin = *camera;
-    vector_store((vector){0, 0, 0}, at_origin.position);
-    double point[3];
-    trl_camera_unproject(&at_origin, camera->cx, row, 1, point);
-    return vector_of(point);
-}
 
 pilot_state pilot_from(const trl_body *body, const trl_camera *camera) {
     pilot_state pilot = {0};
     pilot.altitude = trl_place_from_position(body, camera->position, pilot.at);
-    vector ahead = direction_through_row(camera, camera->cy);
+    basis axes = basis_of_quaternion(camera->rotation);
+    vector ahead = axes.z;
     pilot.pitch = pitch_of(body, pilot.at, ahead);
     /* Looking straight down, the heading is that of the top of the image. */
     if (pilot.pitch < STRAIGHT_DOWN_DEGREES)
-        ahead = direction_through_row(camera, camera->cy - camera->fy);
+        ahead = subtract(axes.z, axes.y);
     pilot.heading = heading_of(body, pilot.at, ahead);
     return pilot;
 }

@@ -4,6 +4,9 @@
 
 #include <terrella/terrella.h>
 
+/* The share of the height that is left after one notch of the wheel. */
+#define ZOOM_PER_NOTCH 0.8
+
 typedef struct pilot_state {
     double at[2];          /* a place */
     double altitude;       /* metres over the body */

@@ -20,7 +20,8 @@ typedef struct viewer_state {
     long long scene_stamp; /* of its file, when that was last read */
 
     pilot_state pilot;
-    trl_camera camera; /* the pilot's */
+    trl_camera camera;     /* the pilot's */
+    double overhead_width; /* metres across, under --ortho */
     trl_frame frame;
     trl_draw draw;
 

@@ -2,6 +2,7 @@
 #include "viewer/view.h"
 
 #include "common/camera.h"
+#include "common/lens.h"
 #include "common/outputs.h"
 #include "common/setup.h"
 #include "viewer/display.h"
@@ -59,6 +60,7 @@ static trl_status reset_view(viewer_state *viewer, const trl_scene *scene, trl_e
     fix_sun(options, body, &viewer->frame);
     viewer->camera = viewer->frame.camera;
     viewer->pilot = pilot_from(body, &viewer->camera);
+    viewer->overhead_width = ortho_width(options);
     return TRL_OK;
 }
 
@@ -121,6 +123,23 @@ static void save_screenshot(viewer_state *viewer, const trl_picture *picture) {
         report_problem(viewer, &error);
 }
 
+static trl_status follow_pilot(viewer_state *viewer, trl_error *error) {
+    pilot_state *pilot = &viewer->pilot;
+    const trl_world *world = trl_scene_world(viewer->scene);
+    if (!is_ortho(viewer->options))
+        return pilot_place_camera(pilot, world, &viewer->camera, error);
+
+    viewer->overhead_width =
+        clamp(viewer->overhead_width, TRL_MIN_OVERHEAD_WIDTH, TRL_MAX_OVERHEAD_WIDTH);
+    TRY(trl_scene_place_overhead(viewer->scene, pilot->at, viewer->overhead_width, &viewer->camera,
+                                 error));
+    double ground;
+    TRY(surface_height(world, pilot->at, &ground, error));
+    *pilot = pilot_from(viewer_body(viewer), &viewer->camera);
+    pilot->above = pilot->altitude - ground;
+    return TRL_OK;
+}
+
 static trl_status show_next_frame(viewer_state *viewer, trl_error *error) {
     int width, height;
     glfw.glfwGetFramebufferSize(viewer->window, &width, &height);
@@ -130,9 +149,8 @@ static trl_status show_next_frame(viewer_state *viewer, trl_error *error) {
     }
     trl_camera *camera = &viewer->camera;
     if ((uint32_t)width != camera->width || (uint32_t)height != camera->height)
-        trl_camera_lens(camera, (uint32_t)width, (uint32_t)height,
-                        given_or(viewer->options->fov, DEFAULT_FOV_DEGREES));
-    TRY(pilot_place_camera(&viewer->pilot, trl_scene_world(viewer->scene), camera, error));
+        resize_camera(viewer->options, (uint32_t)width, (uint32_t)height, camera);
+    TRY(follow_pilot(viewer, error));
 
     const trl_picture *picture;
     TRY(render_frame(viewer, viewer->renderer, &picture, error));

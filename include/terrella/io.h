@@ -118,6 +118,22 @@ TRL_API double trl_scene_exposure(const trl_scene *scene);
 TRL_API trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera,
                                           trl_error *error);
 
+/* The same for any lens; NULL is a pinhole. A panorama is level, and an orthographic camera is
+ * placed as by trl_scene_place_overhead, with the width that its `fx` gives. */
+TRL_API trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_lens *lens,
+                                                    trl_camera *camera, trl_error *error);
+
+#define TRL_MIN_OVERHEAD_WIDTH 0.001 /* metres */
+#define TRL_MAX_OVERHEAD_WIDTH 1e9
+
+/* For an orthographic lens, sets the pose and intrinsics of a camera that has its size: straight
+ * down on `at`, with north up and square pixels. It is above all ground and props in its picture,
+ * and at least 1.2 times the longer side up. `width` is in metres of a map of the body, so on a
+ * globe, high ground is seen slightly wider than that. It must not overlap a change to the world.
+ */
+TRL_API trl_status trl_scene_place_overhead(const trl_scene *scene, const double at[2],
+                                            double width, trl_camera *camera, trl_error *error);
+
 /* Says what was understood of the raster, model, scene file or preset that the desc names. `line`
  * runs on the calling thread, and its text, which has no newline, lasts for that call. A preset
  * comes out as a scene file; the rest is for people to read, and its wording may change. */
@@ -208,6 +224,22 @@ TRL_API trl_status trl_write_floats(const char *file, uint32_t width, uint32_t h
                                     uint32_t bands, const float *values, trl_error *error);
 TRL_API trl_status trl_write_words(const char *file, uint32_t width, uint32_t height,
                                    uint32_t bands, const uint32_t *values, trl_error *error);
+
+typedef struct trl_overhead_desc {
+    size_t struct_size;
+    const char *file;
+    const trl_camera *camera; /* orthographic, straight down and north up; it gives the size */
+    uint32_t bands;
+    const float *floats; /* the values, as above. One of these two is NULL */
+    const uint32_t *words;
+} trl_overhead_desc;
+
+/* A GeoTIFF of an orthographic picture, with the camera's height as the metadata CAMERA_HEIGHT. On
+ * a globe it is in an orthographic projection of the scene's body, which is exact for ground as
+ * high as that below the camera. On flat ground it is in the rasters' system, if they have one. It
+ * must not overlap a change to the world. */
+TRL_API trl_status trl_write_overhead(const trl_scene *scene, const trl_overhead_desc *desc,
+                                      trl_error *error);
 
 /* Any bytes, whole or not at all. */
 TRL_API trl_status trl_write_file(const char *file, const void *bytes, size_t size,

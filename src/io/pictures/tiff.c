@@ -15,8 +15,8 @@ static void describe_values(GDALDatasetH dataset, const tiff_image *image) {
         gdal.GDALSetSpatialRef(dataset, image->system);
     if (image->metadata)
         gdal.GDALSetMetadata(dataset, image->metadata, NULL);
-    if (image->geotransform)
-        gdal.GDALSetRasterUnitType(first, "m");
+    if (image->unit)
+        gdal.GDALSetRasterUnitType(first, image->unit);
     if (image->type == GDT_Float32 && image->bands == 1)
         gdal.GDALSetRasterNoDataValue(first, NAN);
 }

@@ -9,7 +9,8 @@ typedef struct tiff_image {
     GDALDataType type;  /* GDT_Float32 or GDT_UInt32 */
     const void *values; /* `bands` of them for each pixel in turn, in rows from the top */
 
-    /* Each of these may be NULL. With a geotransform, the values are marked as metres. */
+    /* Each of these may be NULL. */
+    const char *unit; /* of the values */
     const double *geotransform;
     OGRSpatialReferenceH system;
     char **metadata; /* "KEY=value" strings, and then NULL */

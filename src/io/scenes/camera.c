@@ -6,7 +6,15 @@
  * height, is multiplied by these: ground seen at a slant needs less of the height. */
 #define RANGE_FOR_WIDTH 1.9
 #define RANGE_FOR_HEIGHT 0.9
-#define MIN_CLEARANCE 0.08 /* over the ground below the camera, as a fraction of the range */
+/* In reaches. From any nearer, a wide lens would stand in the middle of what it should show. */
+#define MIN_RANGE 0.45
+/* In reaches. A long lens looks ever more steeply down between these two ranges, since from afar a
+ * shallow view is all haze, and lit by a sun that was chosen for another part of the globe. */
+#define LONG_RANGE 4
+#define VERY_LONG_RANGE 40
+#define VERY_LONG_PITCH 65
+#define MIN_CLEARANCE 0.08      /* over the ground below the camera, as a fraction of the range */
+#define CLEAR_OF_ALL_GROUND 1e6 /* a height */
 
 /* A raster or a prop is seen from above, and a landscape from low down. */
 #define SUBJECT_MARGIN 1.2
@@ -21,6 +29,7 @@
 #define RADII_PER_LOCAL_REACH 3
 #define GLOBAL_REACH_IN_RADII 1.8
 #define GLOBE_MARGIN 1.08
+#define CURVED_GLOBE_HALF_VIEW 60 /* at most, through a fisheye or in a panorama */
 #define GLOBE_VIEW_LATITUDE 22
 #define GLOBE_VIEW_LONGITUDE 25
 
@@ -57,31 +66,59 @@ static void place_beside(const trl_body *body, const double at[2], double east, 
     trl_place_from_position(body, position, beside);
 }
 
-static void aim_camera(const trl_body *body, const double at[2], double height, vector target,
+static void aim_camera(const trl_body *body, const double at[2], double height, vector point,
                        trl_camera *camera) {
     basis east_north_up = {direction_at(body, at, 90, 0), direction_at(body, at, 0, 0),
                            direction_at(body, at, 0, 90)};
     vector eye = position_at(body, at, height);
-    vector ahead = into_basis(&east_north_up, normalised(subtract(target, eye)));
+    vector ahead = into_basis(&east_north_up, normalised(subtract(point, eye)));
     trl_camera_place(camera, body, at, height, atan2(ahead.x, ahead.y) / DEGREE,
                      asin(ahead.z) / DEGREE, 0);
 }
 
-/* Looks north and down at a place, from far enough to show `reach` metres around it. */
-static trl_status look_at(const trl_world *world, const double at[2], double reach, double pitch,
-                          trl_camera *camera, trl_error *error) {
-    enum { TARGET, EYE, PLACES };
-    const trl_body *body = trl_world_body(world);
-    double range = reach * greater(camera->fx / camera->width * RANGE_FOR_WIDTH,
-                                   camera->fy / camera->height * RANGE_FOR_HEIGHT);
-    double places[PLACES][2] = {[TARGET] = {at[0], at[1]}};
-    place_beside(body, at, 0, -range * cos(pitch * DEGREE), places[EYE]);
+/* What a default camera shows: `reach` metres around a place, or else the globe from above it. */
+typedef struct target {
+    double at[2];
+    double reach, pitch;
+    bool from_orbit;
+} target;
 
-    double surface[PLACES];
-    TRY(surface_heights(world, PLACES, (const double(*)[2])places, surface, error));
-    double height = greater(surface[TARGET] + range * sin(pitch * DEGREE),
-                            surface[EYE] + range * MIN_CLEARANCE);
-    aim_camera(body, places[EYE], height, position_at(body, at, surface[TARGET]), camera);
+/* Finds the place below an eye that is `range` south of and above a point, and returns its height.
+ */
+static double eye_from_afar(const trl_body *body, const target *t, vector point, double range,
+                            double eye[2]) {
+    double steepness = smoothstep(log(LONG_RANGE), log(VERY_LONG_RANGE), log(range / t->reach));
+    vector back = direction_at(body, t->at, 180, mix(t->pitch, VERY_LONG_PITCH, steepness));
+    double position[3];
+    vector_store(add_scaled(point, back, range), position);
+    return trl_place_from_position(body, position, eye);
+}
+
+/* Looks north and down, from far enough to show the target. */
+static trl_status look_at(const trl_world *world, const target *t, trl_camera *camera,
+                          trl_error *error) {
+    const trl_body *body = trl_world_body(world);
+    double reaches = greater(camera->fx / camera->width * RANGE_FOR_WIDTH,
+                             camera->fy / camera->height * RANGE_FOR_HEIGHT);
+    double range = t->reach * greater(reaches, MIN_RANGE);
+    double target_height;
+    TRY(surface_heights(world, 1, &t->at, &target_height, error));
+    vector point = position_at(body, t->at, target_height);
+
+    double eye[2];
+    double height;
+    if (reaches > LONG_RANGE) {
+        height = eye_from_afar(body, t, point, range, eye);
+    } else {
+        place_beside(body, t->at, 0, -range * cos(t->pitch * DEGREE), eye);
+        height = target_height + range * sin(t->pitch * DEGREE);
+    }
+    if (height < CLEAR_OF_ALL_GROUND) {
+        double below_eye;
+        TRY(surface_heights(world, 1, (const double(*)[2])eye, &below_eye, error));
+        height = greater(height, below_eye + range * MIN_CLEARANCE);
+    }
+    aim_camera(body, eye, height, point, camera);
     return TRL_OK;
 }
 
@@ -113,11 +150,11 @@ static trl_status score_valley(const trl_world *world, const double at[2], doubl
     return TRL_OK;
 }
 
-static trl_status look_at_mountains(const trl_world *world, trl_camera *camera, trl_error *error) {
+static trl_status find_mountains(const trl_world *world, target *t, trl_error *error) {
     const trl_body *body = trl_world_body(world);
     /* A small globe has small mountains. */
     double scale = body->radius > 0 ? lesser(1, body->radius / TRL_EARTH_RADIUS) : 1;
-    double best[2] = {0, 0};
+    *t = (target){.reach = MOUNTAINS_REACH * scale, .pitch = LANDSCAPE_PITCH};
     double best_score = -INFINITY;
     for (int k = 0; k < CANDIDATES; k++) {
         double at[2], score;
@@ -125,39 +162,69 @@ static trl_status look_at_mountains(const trl_world *world, trl_camera *camera, 
         TRY(score_valley(world, at, scale, &score, error));
         if (score > best_score) {
             best_score = score;
-            best[0] = at[0];
-            best[1] = at[1];
+            t->at[0] = at[0];
+            t->at[1] = at[1];
         }
     }
-    return look_at(world, best, MOUNTAINS_REACH * scale, LANDSCAPE_PITCH, camera, error);
+    return TRL_OK;
+}
+
+static trl_status choose_target(const trl_scene *scene, target *t, trl_error *error) {
+    const trl_body *body = trl_world_body(scene->world);
+    const scene_subject *subject = &scene->subject;
+    bool needs_orbit = body->radius > 0 && subject->reach > body->radius / RADII_PER_LOCAL_REACH;
+    if (!subject->known && scene->relief == TRL_RELIEF_EARTHLIKE)
+        return find_mountains(scene->world, t, error);
+    if (subject->known && !needs_orbit)
+        *t = (target){.at = {subject->at[0], subject->at[1]},
+                      .reach = subject->reach * SUBJECT_MARGIN,
+                      .pitch = SUBJECT_PITCH};
+    else if (body->radius == 0)
+        *t = (target){.at = {0, ISLAND_CENTRE_Y}, .reach = ISLAND_REACH, .pitch = LANDSCAPE_PITCH};
+    else if (subject->known && !(subject->reach > GLOBAL_REACH_IN_RADII * body->radius))
+        *t = (target){.at = {subject->at[0], subject->at[1]}, .from_orbit = true};
+    else
+        *t = (target){.at = {GLOBE_VIEW_LATITUDE, GLOBE_VIEW_LONGITUDE}, .from_orbit = true};
+    return TRL_OK;
 }
 
 /* Straight down, from far enough to show all of the globe. */
-static void look_from_orbit(const trl_body *body, const scene_subject *subject,
+static void look_from_orbit(const trl_body *body, const double at[2], trl_lens_kind kind,
                             trl_camera *camera) {
-    static const double usual_view[2] = {GLOBE_VIEW_LATITUDE, GLOBE_VIEW_LONGITUDE};
-    bool on_one_side = subject->known && !(subject->reach > GLOBAL_REACH_IN_RADII * body->radius);
-    double half_view = atan(lesser(camera->width / camera->fx, camera->height / camera->fy) / 2);
+    double half_side = lesser(camera->width / camera->fx, camera->height / camera->fy) / 2;
+    double half_view = atan(half_side);
+    if (kind == TRL_LENS_FISHEYE || kind == TRL_LENS_PANORAMA)
+        half_view = lesser(half_side, CURVED_GLOBE_HALF_VIEW * DEGREE);
     double height = body->radius * (GLOBE_MARGIN / sin(half_view) - 1);
-    trl_camera_place(camera, body, on_one_side ? subject->at : usual_view, height, 0, -90, 0);
+    trl_camera_place(camera, body, at, height, 0, -90, 0);
+}
+
+/* Level, and facing north. */
+static void level_camera(const trl_body *body, trl_camera *camera) {
+    double at[2];
+    double height = trl_place_from_position(body, camera->position, at);
+    trl_camera_place(camera, body, at, height, 0, 0, 0);
+}
+
+trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_lens *lens,
+                                            trl_camera *camera, trl_error *error) {
+    if (!(camera->fx > 0 && camera->fy > 0 && camera->width && camera->height))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "set the camera's lens before placing it");
+    const trl_body *body = trl_world_body(scene->world);
+    trl_lens_kind kind = lens ? lens->kind : TRL_LENS_PINHOLE;
+    target t;
+    TRY(choose_target(scene, &t, error));
+    if (kind == TRL_LENS_ORTHOGRAPHIC)
+        return trl_scene_place_overhead(scene, t.at, camera->width / camera->fx, camera, error);
+    if (t.from_orbit)
+        look_from_orbit(body, t.at, kind, camera);
+    else
+        TRY(look_at(scene->world, &t, camera, error));
+    if (kind == TRL_LENS_PANORAMA)
+        level_camera(body, camera);
+    return TRL_OK;
 }
 
 trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera, trl_error *error) {
-    if (!(camera->fx > 0 && camera->fy > 0 && camera->width && camera->height))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "set the camera's lens before placing it");
-    const trl_world *world = scene->world;
-    const trl_body *body = trl_world_body(world);
-    const scene_subject *subject = &scene->subject;
-    bool needs_orbit = body->radius > 0 && subject->reach > body->radius / RADII_PER_LOCAL_REACH;
-    if (subject->known && !needs_orbit)
-        return look_at(world, subject->at, subject->reach * SUBJECT_MARGIN, SUBJECT_PITCH, camera,
-                       error);
-    if (!subject->known && scene->relief == TRL_RELIEF_EARTHLIKE)
-        return look_at_mountains(world, camera, error);
-    if (body->radius == 0) {
-        const double island[2] = {0, ISLAND_CENTRE_Y};
-        return look_at(world, island, ISLAND_REACH, LANDSCAPE_PITCH, camera, error);
-    }
-    look_from_orbit(body, subject, camera);
-    return TRL_OK;
+    return trl_scene_place_camera_with_lens(scene, NULL, camera, error);
 }

@@ -142,6 +142,7 @@ static trl_status write_grid(const char *file, const height_grid *grid, const fl
                         .bands = 1,
                         .type = GDT_Float32,
                         .values = heights,
+                        .unit = "m",
                         .geotransform = grid->geotransform,
                         .system = grid->system,
                         .metadata = metadata};
