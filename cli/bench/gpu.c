@@ -113,9 +113,8 @@ static trl_status time_and_report(const gpu_run *run, json_t *results, trl_error
     return status;
 }
 
-/* With a renderer of its own. */
-static trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
-                           const command_options *options, json_t *results, trl_error *error) {
+trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
+                    const command_options *options, json_t *results, trl_error *error) {
     gpu_run run = {
         .flight = flight,
         .scene = scene,
@@ -149,23 +148,21 @@ static trl_status fly_with_baseline(const bench_flight *flight, const bench_scen
     return fly_once(flight, scene, &baseline, results, error);
 }
 
-command_options flight_options(const bench_flight *flight, const command_options *given) {
+command_options with_size(const command_options *given, uint32_t width, uint32_t height) {
     command_options options = *given;
-    (void)flight;
-    options.size[0] = given_or(given->size[0], BENCH_WIDTH);
-    options.size[1] = given_or(given->size[1], BENCH_HEIGHT);
+    options.size[0] = given_or(given->size[0], width);
+    options.size[1] = given_or(given->size[1], height);
     return options;
 }
 
 trl_status bench_on_gpu(const bench_flight *flight, const command_options *given, json_t *results,
                         trl_error *error) {
-    command_options sized = flight_options(flight, given);
-    const command_options *options = &sized;
+    command_options sized = with_size(given, BENCH_WIDTH, BENCH_HEIGHT);
     report_heading(results);
-    bench_scene scene = {.host = console_host(), .data_folder = options->data};
+    bench_scene scene = {.host = console_host(), .data_folder = given->data};
     trl_status status = flight->make_scene(&scene, error);
     if (status == TRL_OK)
-        status = fly_with_baseline(flight, &scene, options, results, error);
-    trl_world_destroy(scene.world);
+        status = fly_with_baseline(flight, &scene, &sized, results, error);
+    close_bench_scene(&scene);
     return status;
 }

@@ -7,8 +7,13 @@
 
 #include <jansson.h>
 
-/* The options, with the flight's own size unless they give one. */
-command_options flight_options(const bench_flight *flight, const command_options *given);
+/* The options, with this size unless they give one. */
+command_options with_size(const command_options *given, uint32_t width, uint32_t height);
+
+/* Flies it with a renderer of its own, prints a row, and appends that to the `results` array. The
+ * options have a size. */
+trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
+                    const command_options *options, json_t *results, trl_error *error);
 
 /* Flies it, and then its baseline, unless the flags chose how to draw. Prints a row for each, and
  * appends them to the `results` array. */

@@ -17,7 +17,8 @@ enum { TIMER_WALL, TIMER_GPU, TIMER_PLAN, TIMER_RECORD, TIMER_FIRST_PASS };
 
 typedef struct flight_summary {
     time_spread wall, gpu, plan, record, passes[MAX_PASSES]; /* milliseconds */
-    uint32_t settled_frames;
+    uint32_t settled_frames, coarsened_frames, overflowed_frames;
+    double worst_coarsening;
     uint64_t instances_resident; /* in the last frame */
     uint64_t peak_memory_bytes;
     /* Means over the frames. */
@@ -74,6 +75,11 @@ static void summarise_counts(const flight_log *log, flight_summary *summary) {
         summary->instances_resident = picture->instances_resident;
         if (picture->settled)
             summary->settled_frames++;
+        if (picture->coarsening > 1)
+            summary->coarsened_frames++;
+        if (picture->overflowed)
+            summary->overflowed_frames++;
+        summary->worst_coarsening = fmax(summary->worst_coarsening, picture->coarsening);
     }
     summary->triangles = (double)total.triangles / log->count;
     summary->instances_drawn = (double)total.instances_drawn / log->count;
@@ -105,7 +111,7 @@ static json_t *row_json(const flight_log *log, const flight_summary *summary) {
     for (trl_pass pass = 0; trl_pass_name(pass); pass++)
         json_object_set_new(passes, trl_pass_name(pass), spread_json(summary->passes[pass], NULL));
     /* clang-format off */
-    return json_pack("{ss ss ss ss ss? si si so so so so so sf sf sf sI sf sf sI}",
+    return json_pack("{ss ss ss ss ss? si si si si sf so so so so so sf sf sf sI sf sf sI}",
                      "name", log->flight->name,
                      "instancing", log->instancing,
                      "raster", log->raster,
@@ -113,6 +119,9 @@ static json_t *row_json(const flight_log *log, const flight_summary *summary) {
                      "note", log->note,
                      "frames", (int)log->count,
                      "settled_frames", (int)summary->settled_frames,
+                     "coarsened_frames", (int)summary->coarsened_frames,
+                     "overflowed_frames", (int)summary->overflowed_frames,
+                     "worst_coarsening", summary->worst_coarsening,
                      "wall_ms", spread_json(summary->wall, each_json(log, TIMER_WALL)),
                      "gpu_ms", spread_json(summary->gpu, each_json(log, TIMER_GPU)),
                      "plan_ms", spread_json(summary->plan, NULL),
@@ -153,6 +162,12 @@ static void print_row(const flight_log *log, const flight_summary *summary) {
     if (log->note)
         printf("; %s", log->note);
     putchar('\n');
+    if (summary->coarsened_frames > 0)
+        printf("    %u frames were COARSENED for lack of memory, by up to %.2f times\n",
+               summary->coarsened_frames, summary->worst_coarsening);
+    if (summary->overflowed_frames > 0)
+        printf("    %u frames had NO ROOM for some props or triangles\n",
+               summary->overflowed_frames);
 }
 
 static void report_cull_time(const flight_summary *summary) {
@@ -200,4 +215,24 @@ trl_status report_flight(const flight_log *log, json_t *results, trl_error *erro
     }
     fflush(stdout);
     return json_array_append_new(results, row) == 0 ? TRL_OK : FAIL_MEMORY(error);
+}
+
+static double median_of(const json_t *row, const char *timer) {
+    return json_number_value(json_object_get(json_object_get(row, timer), "median"));
+}
+
+static double memory_of(const json_t *row) {
+    return json_number_value(json_object_get(row, "gpu_memory_bytes"));
+}
+
+void report_against_baseline(json_t *row, const json_t *baseline) {
+    double time = median_of(row, "wall_ms") / median_of(baseline, "wall_ms");
+    double gpu_time = median_of(row, "gpu_ms") / median_of(baseline, "gpu_ms");
+    double memory = memory_of(row) / memory_of(baseline);
+    printf("    against the baseline: %.2f times the frame time, %.2f the GPU's, %.2f the memory\n",
+           time, gpu_time, memory);
+    fflush(stdout);
+    json_object_set_new(row, "time_over_baseline", json_real(time));
+    json_object_set_new(row, "gpu_time_over_baseline", json_real(gpu_time));
+    json_object_set_new(row, "memory_over_baseline", json_real(memory));
 }

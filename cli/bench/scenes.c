@@ -2,6 +2,7 @@
 
 #include "base/maths.h"
 #include "base/system.h"
+#include "common/files.h"
 
 /* The hills are the first place along this parallel, eastward, whose height is in this range. */
 #define HILLS_LATITUDE 40
@@ -9,6 +10,14 @@
 #define HILLS_STEPS 3600
 #define HILLS_LOWEST_METRES 900
 #define HILLS_HIGHEST_METRES 1200
+
+/* In the forest of the preset earthlike. */
+#define FOREST_LATITUDE 45.5
+#define FOREST_LONGITUDE (-96.3)
+
+/* In the data folder. */
+#define GROUND_FILE "elevation/bigtujunga.tif"
+#define BOULDER_FILE "models/boulder_01/boulder_01_1k.gltf"
 
 /* In the Big Tujunga raster. */
 #define BOULDERS_LATITUDE 34.32
@@ -118,6 +127,30 @@ static trl_status add_scatter(const bench_scene *scene, const scatter_rule *rule
     return trl_world_add_scatter(scene->world, &desc, NULL, error);
 }
 
+void close_bench_scene(bench_scene *scene) {
+    if (scene->preset)
+        trl_scene_close(scene->preset);
+    else
+        trl_world_destroy(scene->world);
+}
+
+trl_status check_data_folder(const char *folder, trl_error *error) {
+    char path[PATH_SIZE];
+    snprintf(path, sizeof path, "%s/" GROUND_FILE, folder);
+    TRY(check_readable(path, error));
+    snprintf(path, sizeof path, "%s/" BOULDER_FILE, folder);
+    return check_readable(path, error);
+}
+
+trl_status open_earthlike(bench_scene *scene, trl_error *error) {
+    trl_scene_desc desc = {.struct_size = sizeof desc, .host = scene->host, .name = "earthlike"};
+    TRY(trl_scene_open(&desc, &scene->preset, error));
+    scene->world = trl_scene_world(scene->preset);
+    scene->at[0] = FOREST_LATITUDE;
+    scene->at[1] = FOREST_LONGITUDE;
+    return TRL_OK;
+}
+
 trl_status make_hills(bench_scene *scene, trl_error *error) {
     TRY(make_world(scene, TRL_RELIEF_EARTHLIKE, NULL, error));
     scene->at[0] = HILLS_LATITUDE;
@@ -141,7 +174,7 @@ trl_status make_forest(bench_scene *scene, trl_error *error) {
 
 static trl_status make_real_ground(bench_scene *scene, trl_error *error) {
     char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/elevation/bigtujunga.tif", scene->data_folder);
+    snprintf(path, sizeof path, "%s/" GROUND_FILE, scene->data_folder);
     trl_raster_desc desc = {.struct_size = sizeof desc, .file = path, .unit = "m"};
     trl_source source = TRL_INIT(trl_source);
     TRY(trl_raster_open(&desc, &source, error));
@@ -152,7 +185,7 @@ static trl_status make_real_ground(bench_scene *scene, trl_error *error) {
 
 static trl_status load_real_boulder(const bench_scene *scene, trl_model *model, trl_error *error) {
     char path[PATH_SIZE];
-    snprintf(path, sizeof path, "%s/models/boulder_01/boulder_01_1k.gltf", scene->data_folder);
+    snprintf(path, sizeof path, "%s/" BOULDER_FILE, scene->data_folder);
     trl_model_file_desc desc = {
         .struct_size = sizeof desc,
         .file = path,

@@ -5,15 +5,24 @@
 
 #include <terrella/io.h>
 
-/* Set the first two fields and zero the rest. Destroy `world` afterwards, also after a failure. */
+/* Set the first two fields and zero the rest. Close it afterwards, also after a failure. */
 typedef struct bench_scene {
     const trl_host *host;
     const char *data_folder; /* of real rasters and models, or NULL */
 
+    trl_scene *preset; /* that owns the world, or NULL */
     trl_world *world;
     double at[2];     /* the latitude and longitude that its props and paths are measured from */
     const char *note; /* for whoever reads the figures, or NULL */
 } bench_scene;
+
+void close_bench_scene(bench_scene *scene);
+
+/* Refuses a data folder that lacks what make_boulders reads. */
+trl_status check_data_folder(const char *folder, trl_error *error);
+
+/* The preset as users get it, at a place in its forest. */
+trl_status open_earthlike(bench_scene *scene, trl_error *error);
 
 /* Bare ground of earthlike's relief, at a place well above the sea. */
 trl_status make_hills(bench_scene *scene, trl_error *error);

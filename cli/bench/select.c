@@ -212,7 +212,7 @@ static trl_status run_flight(const bench_flight *flight, const command_options *
     run.scene = (bench_scene){.host = &host, .data_folder = options->data};
     trl_status status = time_flight(&run, error);
     trl_view_destroy(run.view);
-    trl_world_destroy(run.scene.world);
+    close_bench_scene(&run.scene);
     return status;
 }
 
