@@ -21,7 +21,7 @@ static bool has_data_if_swapped(const trl_world *world, const double at[2]) {
     return trl_world_ground(world, 1, swapped, &ground, NULL) == TRL_OK && !ground.missing;
 }
 
-static void warn_of_missing_data(const trl_world *world, const trl_row *row) {
+static void warn_of_missing_data(const trl_world *world, const trl_row *row, double height) {
     const char *advice = "terrella info shows what they cover";
     if (has_data_if_swapped(world, row->at))
         advice = is_globe(trl_world_body(world))
@@ -29,8 +29,8 @@ static void warn_of_missing_data(const trl_world *world, const trl_row *row) {
                      : "it would lie inside with x and y swapped";
     host_log(console_host(), TRL_LOG_WARNING,
              "line %zu: %.10g,%.10g is outside every elevation raster, so the ground is taken to "
-             "be at 0 there, and at any other such place; %s",
-             row->line, row->at[0], row->at[1], advice);
+             "be at %.10g there, and at any other such place; %s",
+             row->line, row->at[0], row->at[1], height, advice);
 }
 
 static trl_status answer(const command_options *options, const trl_world *world,
@@ -45,7 +45,7 @@ static trl_status answer(const command_options *options, const trl_world *world,
     for (size_t k = 0; k < count; k++) {
         print_ground(trl_world_body(world), at[k], &ground[k]);
         if (ground[k].missing && !warned)
-            warn_of_missing_data(world, &rows[k]);
+            warn_of_missing_data(world, &rows[k], ground[k].height);
         warned |= ground[k].missing;
     }
     return TRL_OK;
