@@ -1,67 +1,22 @@
-/* Bringing a frame within the memory cap. The chunk pool is what gives way: a frame that must
- * settle resizes it to what it needs, and any other makes do with coarser ground.
+/* Bringing a frame within the memory cap and the device's limits. The chunk pool gives way first:
+ * a frame that must settle resizes it to what it needs, and any other makes do with coarser ground.
+ * A settled frame that still does not fit is cut into tiles, if the device is the renderer's own.
  *
- * When a settled frame cannot fit, it goes on as a *dry run*: the view loads its chunks but the GPU
- * gets none, only to learn what the frame would need, so that the error can say. */
+ * Where it is cut depends on what each tile needs, and not on what the pool happens to be. */
 #include "vulkan/renderer.h"
 
 #include "base/system.h"
 
-#define FEWEST_SLOTS 256u
-#define SIBLINGS 4u /* slots come and go in fours */
-/* A pool that is enough for most views has this many slots, and one more for so many pixels. */
-#define TYPICAL_BASE_SLOTS 2048u
-#define PIXELS_PER_SLOT 170
-#define MOST_TYPICAL_SLOTS 65536u
-/* A finer pixel error than this gets no larger pool until a frame is seen to need it. */
-#define FINEST_TYPICAL_ERROR 0.5
-/* With props, the pool starts with between these shares of the free memory. */
-#define LEAST_POOL_SHARE 0.5
-#define MOST_POOL_SHARE 0.75
-#define DEFAULT_CHUNKS_PER_UPDATE 512u
-/* Under a cap, one update's new chunks may take a thirtieth of it: one for each so many bytes. */
-#define CAP_BYTES_PER_NEW_CHUNK 2.4e6
-#define MOST_DRY_RUN_SLOTS (1u << 20)
-#define SPARE_DRY_RUN_SLOTS 64u
-/* A refusal asks for one part in this many more, for queues that turn out to need it. */
-#define MARGIN_FOR_QUEUES 32
-
-static uint32_t whole_siblings(uint64_t slots) {
-    return (uint32_t)(slots / SIBLINGS * SIBLINGS);
-}
-
-/* Never too few for the roots. */
-static uint32_t chunks_per_update(const trl_renderer *r, uint64_t cap) {
-    uint32_t chunks = DEFAULT_CHUNKS_PER_UPDATE;
-    if (r->desc.chunks_per_update)
-        chunks = r->desc.chunks_per_update;
-    else if (cap)
-        chunks = (uint32_t)lesser((double)cap / CAP_BYTES_PER_NEW_CHUNK, chunks);
-    return MAX(chunks, TRL_GLOBE_FACES);
-}
-
-/* Bytes of everything but the pool's slots, under a cap of so many. */
-static uint64_t other_needs(const trl_renderer *r, uint64_t cap) {
-    const chunk_pool *pool = &r->ground.pool;
-    return memory_needed(&r->gpu.memory) - chunk_pool_needed(pool) +
-           chunk_pool_input_bytes(pool, chunks_per_update(r, cap)) + MEBIBYTE;
-}
-
-static uint32_t slots_that_fit(const trl_renderer *r) {
-    uint64_t slots = chunk_pool_most_slots(&r->gpu.device);
-    uint64_t cap = r->gpu.memory.cap;
-    if (cap) {
-        uint64_t free_bytes = cap - MIN(cap, other_needs(r, cap));
-        slots = MIN(slots, free_bytes / PADDED_SLOT_BYTES);
-    }
-    return whole_siblings(slots);
-}
-
-/* The next update starts from an empty cache. */
-static void empty_view(trl_renderer *r, uint32_t slots) {
-    view_resize(r->view, slots);
-    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
-}
+/* More pixels than 7680x4320 at once could outlast a driver's watchdog. */
+#define MOST_PIXELS_AT_ONCE (1u << 25)
+/* A tile is read back before it is joined, so a larger one costs host memory and gains nothing. */
+#define MOST_TILE_PIXELS (1u << 23)
+/* A tile's pixels leave at least this share of the free memory to its chunks and instances. */
+#define SHARE_BESIDE_PIXELS 0.67
+/* Even the smallest tiles of most views need nearly this many slots. */
+#define FEWEST_TILE_SLOTS 512u
+/* A pool that is outgrown takes this many times what the frame is known to need. */
+#define POOL_GROWTH 1.25
 
 void keep_submitted_work(trl_renderer *r) {
     memory_commit(&r->gpu.memory);
@@ -73,66 +28,23 @@ void redo_submitted_work(trl_renderer *r) {
     memory_forget_frame_needs(&r->gpu.memory);
     memory_forget_contents(&r->gpu.memory);
     if (r->view && (r->chunks_lost || !chunk_pool_save_queue(pool, world_host(r->world))))
-        empty_view(r, pool->slots);
+        empty_pool(r);
     r->chunks_lost = false;
 }
 
-trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
-    chunk_pool *pool = &r->ground.pool;
-    pool->slots = whole_siblings(MAX(slots, FEWEST_SLOTS));
-    if (r->view) {
-        empty_view(r, pool->slots);
-        return TRL_OK;
-    }
-    trl_view_desc desc = {.struct_size = sizeof desc,
-                          .chunk_slots = pool->slots,
-                          .chunks_per_update = chunks_per_update(r, r->gpu.memory.cap)};
-    TRY(trl_view_create(r->world, &desc, &r->view, error));
-    view_skip_public_lists(r->view);
-    return TRL_OK;
+/* It is halved, rather than given more than the tiles' slots. */
+static bool is_large_tile(const trl_renderer *r) {
+    return r->tiles.started && tiles_can_halve(r);
 }
 
-static trl_status over_budget(const trl_renderer *r, size_t slots, trl_error *error) {
-    uint64_t cap = r->gpu.memory.cap;
-    if (!cap)
-        return FAIL(error, TRL_ERROR_LIMIT,
-                    "the frame needs %zu chunks, more than %s can hold; raise the pixel error",
-                    slots, r->gpu.device.info.name);
-    /* A larger cap brings larger updates, which need a little more again. */
-    uint64_t pool_bytes = (MAX(slots, FEWEST_SLOTS) + SIBLINGS) * PADDED_SLOT_BYTES;
-    uint64_t needed = cap;
-    while (other_needs(r, needed) + pool_bytes > needed)
-        needed = other_needs(r, needed) + pool_bytes;
-    needed += needed / MARGIN_FOR_QUEUES;
-    return FAIL(
-        error, TRL_ERROR_BUDGET,
-        "the frame needs %u MiB of GPU memory at this size and pixel error, but may take only %llu",
-        divide_up(needed, MEBIBYTE), mebibytes(cap));
+static uint32_t most_slots(const trl_renderer *r) {
+    return is_large_tile(r) && tiles_divide_ground(r) ? r->tiles.slots : slots_that_fit(r);
 }
 
-/* The view's cache is too small for a settled frame that needs so many slots. */
-static trl_status make_room(trl_renderer *r, size_t needed, size_t *last_needed, bool *dry_run,
-                            trl_error *error) {
-    bool is_stuck = *dry_run && needed <= *last_needed;
-    *last_needed = needed;
-    if (is_stuck || needed >= MOST_DRY_RUN_SLOTS)
-        return over_budget(r, needed, error);
-    size_t with_a_quarter_more = needed + needed / 4;
-    uint32_t fit = slots_that_fit(r);
-    *dry_run |= needed > fit;
-    r->chunks_lost = *dry_run;
-    if (!*dry_run)
-        return resize_pool(r, MIN(with_a_quarter_more, fit), error);
-    empty_view(r, (uint32_t)needed + SPARE_DRY_RUN_SLOTS);
-    return TRL_OK;
-}
-
-static trl_status queue_new_chunks(trl_renderer *r, bool dry_run, trl_error *error) {
+static trl_status queue_new_chunks(trl_renderer *r, trl_error *error) {
     r->chunks_lost = true; /* until they are queued */
-    if (!dry_run) {
-        TRY(chunk_pool_queue(&r->ground.pool, r->shot.drawn.terrain, &r->gpu, error));
-        r->chunks_lost = false;
-    }
+    TRY(chunk_pool_queue(&r->ground.pool, r->shot.drawn.terrain, &r->gpu, error));
+    r->chunks_lost = false;
     return chunk_pool_need(&r->ground.pool, &r->gpu, error);
 }
 
@@ -146,88 +58,191 @@ static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
     return TRL_OK;
 }
 
-/* Updates the view until it has a plan to draw. */
-static trl_status update_view(trl_renderer *r, bool *dry_run, const trl_plan **plan,
+/* Updates the view once, and says the fewest slots that the frame can be drawn with. */
+static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *needed,
                               trl_error *error) {
     const trl_frame *frame = r->shot.frame;
-    size_t last_needed = 0;
-    for (;;) {
-        double start = clock_ms();
-        trl_status status = trl_view_update(r->view, frame, plan, error);
-        r->flights.now->figures.plan_ms += clock_ms() - start;
-        /* With no count, that status came from one of the host's sources. */
-        if (status == TRL_ERROR_BUDGET && (*plan)->chunks_needed) {
-            TRY(make_room(r, (*plan)->chunks_needed, &last_needed, dry_run, error));
-            continue;
-        }
-        TRY(status);
-        frame_follow_view(r);
-        TRY(queue_new_chunks(r, *dry_run, error));
-        if (!frame->settle || (*plan)->settled)
-            return TRL_OK;
-        TRY(submit_new_chunks(r, error));
+    /* Where tiles cannot help, the view goes on past its slots to count them. */
+    bool is_bounded = tiles_divide_ground(r);
+    view_bound(r->view, is_bounded);
+    double start = clock_ms();
+    trl_status status = trl_view_update(r->view, frame, plan, error);
+    r->flights.now->figures.plan_ms += clock_ms() - start;
+    *needed = frame->settle ? (*plan)->chunks_needed : 0;
+    /* With no count, that status came from one of the host's sources. */
+    if (status == TRL_ERROR_BUDGET && *needed) {
+        *needed = MAX(*needed, r->ground.pool.slots + SIBLINGS);
+        empty_pool(r);
+        return TRL_OK;
     }
+    TRY(status);
+    frame_follow_view(r);
+    TRY(queue_new_chunks(r, error));
+    if (!frame->settle || (*plan)->settled)
+        return TRL_OK;
+    if (is_bounded)
+        *needed = view_least_slots(r->view);
+    return submit_new_chunks(r, error);
 }
 
-static uint64_t typical_slots(const trl_frame *frame) {
-    double pixel_error = clamp(frame_pixel_error(frame), FINEST_TYPICAL_ERROR, 1);
-    double pixels = (double)frame->camera.width * frame->camera.height;
-    uint64_t slots =
-        TYPICAL_BASE_SLOTS + (uint64_t)(pixels / PIXELS_PER_SLOT / square(pixel_error));
-    return MIN(slots, MOST_TYPICAL_SLOTS);
+static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
+    uint32_t most = most_slots(r);
+    if (!is_large_tile(r) && needed <= slots_that_leave_room(r))
+        most = slots_that_leave_room(r);
+    uint32_t slots = (uint32_t)lesser((double)needed * POOL_GROWTH, most);
+    /* The frame may need more yet, and the pool is to be emptied only once. */
+    if (tiles_divide_ground(r) && !pool_can_be_copied(r, slots))
+        slots = most;
+    return enlarge_pool(r, slots, error);
 }
 
-/* A slightly larger image gets no larger pool, since resizing empties it. */
-static trl_status choose_pool(trl_renderer *r, bool *dry_run, trl_error *error) {
-    const shot *s = &r->shot;
-    uint32_t fit = slots_that_fit(r);
-    double room = fit;
-    if (s->features & FEATURE_PROPS) {
-        size_t slot_bytes = PADDED_SLOT_BYTES;
-        double for_instances = props_bytes_to_come(&r->props, &s->world) / (double)slot_bytes;
-        room = greater(fit * LEAST_POOL_SHARE, fit * MOST_POOL_SHARE - for_instances);
-    }
-    uint32_t wanted = (uint32_t)lesser((double)typical_slots(s->frame), room);
-    *dry_run = fit < FEWEST_SLOTS;
-    bool too_large = r->ground.pool.slots > fit && !*dry_run;
-    uint32_t two_thirds = wanted / 3 * 2;
-    bool too_small = r->ground.pool.slots < two_thirds;
-    return !r->view || too_large || too_small ? resize_pool(r, wanted, error) : TRL_OK;
-}
-
-trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
-    gpu_memory *memory = &r->gpu.memory;
+/* Updates the view until it has a plan to draw, or is seen to need more than most_slots. */
+static trl_status load_ground(trl_renderer *r, size_t *needed, trl_error *error) {
     trl_picture *figures = &r->flights.now->figures;
-    bool settle = r->shot.frame->settle;
-    TRY(chunk_pool_restore_queue(&r->ground.pool, &r->gpu, error));
-    TRY(frame_need(r, error));
-    if (settle)
-        memory_forget_frame_needs(memory);
-    bool dry_run;
-    TRY(choose_pool(r, &dry_run, error));
     for (;;) {
         const trl_plan *plan;
-        TRY(update_view(r, &dry_run, &plan, error));
+        TRY(update_view(r, &plan, needed, error));
         figures->settled = plan->settled;
         figures->preloaded = plan->preloaded;
         figures->coarsening = plan->coarsening;
-        TRY(commands_open(&r->gpu.commands, error));
-        TRY(frame_need_lists(r, error));
+        if (!r->shot.frame->settle || plan->settled || *needed > most_slots(r))
+            return TRL_OK;
+        if (*needed > r->ground.pool.slots)
+            TRY(grow_pool(r, *needed, error));
+    }
+}
 
-        size_t least = settle ? MAX(plan->chunks_needed, FEWEST_SLOTS) : FEWEST_SLOTS;
-        if (memory->cap && slots_that_fit(r) < least && !r->shot.short_of_memory)
-            TRY(frame_need_less(r, error));
-        uint32_t fit = slots_that_fit(r);
-        if (dry_run || fit < least)
-            return over_budget(r, least, error);
-        if (!memory->cap || memory_needed(memory) <= memory->cap)
-            return memory_fit(memory, error);
+static bool has_room_for(const trl_renderer *r, size_t slots) {
+    return slots_that_fit(r) >= slots && memory_suits_device(&r->gpu.memory);
+}
+
+/* Makes the lists, and says whether they leave room for so many slots. A smaller tile may be within
+ * a limit that this one passes. */
+static trl_status make_lists(trl_renderer *r, size_t slots, bool *fits, trl_error *error) {
+    TRY(commands_open(&r->gpu.commands, error));
+    trl_status status = frame_need_lists(r, error);
+    if (status == TRL_OK && !has_room_for(r, slots) && !r->shot.short_of_memory)
+        status = frame_need_less(r, error);
+    *fits = false;
+    if (status == TRL_ERROR_LIMIT && tiles_can_halve(r))
+        return TRL_OK;
+    TRY(status);
+    /* At the last resort, the allocation says which of the device's limits is passed. */
+    *fits = tiles_can_halve(r) ? has_room_for(r, slots) : slots_that_fit(r) >= slots;
+    return TRL_OK;
+}
+
+/* Loads and lists what the shot draws. If that does not fit, `lack` says what it took. */
+static trl_status plan_shot(trl_renderer *r, bool *fits, shortage *lack, trl_error *error) {
+    const chunk_pool *pool = &r->ground.pool;
+    for (;;) {
+        *lack = (shortage){0};
+        *fits = false;
+        TRY(load_ground(r, &lack->slots, error));
+        if (lack->slots > most_slots(r))
+            return TRL_OK;
+        size_t least = MAX(lack->slots, FEWEST_SLOTS);
+        if (is_large_tile(r))
+            least = MAX(least, r->tiles.slots);
+        lack->is_listed = true;
+        TRY(make_lists(r, least, fits, error));
+        if (!*fits || memory_needed(&r->gpu.memory) <= memory_limit(r))
+            return TRL_OK;
 
         /* The lists took more than was left for them, so the pool shrinks by an eighth. */
-        uint32_t before = r->ground.pool.slots;
-        uint64_t smaller = (uint64_t)MIN(fit, before) / 8 * 7;
+        uint32_t before = pool->slots;
+        uint64_t smaller = (uint64_t)MIN(slots_that_fit(r), before) / 8 * 7;
         TRY(resize_pool(r, MAX(least, smaller), error));
-        if (r->ground.pool.slots >= before)
-            return over_budget(r, least, error);
+        *fits = pool->slots < before;
+        if (!*fits)
+            return TRL_OK;
     }
+}
+
+/* States what the shot needs whatever is in view, and says whether that leaves room for so many
+ * slots. */
+static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error *error) {
+    *fits = false;
+    trl_status status = frame_need(r, error);
+    if (status == TRL_ERROR_LIMIT && tiles_can_halve(r))
+        return TRL_OK;
+    TRY(status);
+    /* A moving camera's lists will be much like its last. */
+    if (r->shot.frame->settle || slots_that_fit(r) < slots)
+        memory_forget_frame_needs(&r->gpu.memory);
+    *fits = slots_that_fit(r) >= slots;
+    if (tiles_can_halve(r))
+        *fits &=
+            memory_suits_device(&r->gpu.memory) && shot_pixels(&r->shot) <= MOST_PIXELS_AT_ONCE;
+    return TRL_OK;
+}
+
+/* A slightly larger image gets no larger pool, since that can empty it. */
+static trl_status choose_pool(trl_renderer *r, trl_error *error) {
+    const trl_frame *frame = r->shot.frame;
+    trl_camera selecting = frame_window(frame, &frame->camera);
+    uint32_t wanted = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
+    wanted = r->tiles.started ? r->tiles.slots : MIN(wanted, slots_that_leave_room(r));
+    uint32_t slots = r->ground.pool.slots;
+    if (!r->view || slots > slots_that_fit(r))
+        return resize_pool(r, MIN(wanted, slots_that_fit(r)), error);
+    bool too_small = slots < wanted / 3 * 2 && wanted <= slots_that_fit(r);
+    return too_small ? enlarge_pool(r, wanted, error) : TRL_OK;
+}
+
+/* Chooses the size of the first tiles, and their slots, from the sizes alone. `lack` is the whole
+ * frame's. */
+static trl_status start_tiles(trl_renderer *r, shortage lack, trl_error *error) {
+    bool fits;
+    uint64_t pixels = shot_pixels(&r->shot);
+    uint32_t fewest = FEWEST_TILE_SLOTS;
+    if (!tiles_divide_ground(r))
+        fewest = (uint32_t)MAX(fewest, lack.slots);
+    tiles_sketch_smallest(r);
+    TRY(frame_need(r, error));
+    memory_forget_frame_needs(&r->gpu.memory);
+    if (slots_that_fit(r) < fewest)
+        return refuse_frame(r, (shortage){.slots = tiles_divide_ground(r) ? 0 : lack.slots}, error);
+    double wanted_bytes = SHARE_BESIDE_PIXELS * (double)bytes_for_slots(r);
+    do {
+        tiles_halve(r);
+        TRY(size_shot(r, fewest, &fits, error));
+        fits &=
+            shot_pixels(&r->shot) <= MOST_TILE_PIXELS && (double)bytes_for_slots(r) >= wanted_bytes;
+    } while (!fits && tiles_can_halve(r));
+    uint32_t slots = typical_slots(r->shot.frame, MIN(pixels, MOST_TILE_PIXELS));
+    r->tiles.slots = MAX(MIN(slots, slots_that_leave_room(r)), fewest);
+    return TRL_OK;
+}
+
+/* One of the smallest tiles needed this many, so those beside it would all be as small. They get
+ * twice that, or half of the room that it left, which they also need for pixels and lists. */
+static void give_tiles_more_slots(trl_renderer *r, size_t needed) {
+    r->tiles.slots = (uint32_t)MIN(2 * needed, (needed + slots_that_fit(r)) / 2);
+}
+
+trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
+    tiling *t = &r->tiles;
+    TRY(chunk_pool_restore_queue(&r->ground.pool, &r->gpu, error));
+    shortage lack;
+    for (;;) {
+        bool fits;
+        lack = (shortage){0};
+        TRY(size_shot(r, is_large_tile(r) ? t->slots : FEWEST_SLOTS, &fits, error));
+        if (fits) {
+            TRY(choose_pool(r, error));
+            TRY(plan_shot(r, &fits, &lack, error));
+        }
+        if (fits)
+            break;
+        if (!tiles_can_halve(r))
+            return refuse_frame(r, lack, error);
+        if (t->started)
+            tiles_halve(r);
+        else
+            TRY(start_tiles(r, lack, error));
+    }
+    if (t->started && lack.slots > t->slots)
+        give_tiles_more_slots(r, lack.slots);
+    return memory_fit(&r->gpu.memory, error);
 }

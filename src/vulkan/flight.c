@@ -69,6 +69,8 @@ static trl_status begin(trl_renderer *r, trl_error *error) {
     r->flights.last_is_whole = false;
     TRY(plan_within_budget(r, error));
     trl_picture *figures = &r->flights.now->figures;
+    figures->width = r->shot.camera->width;
+    figures->height = r->shot.camera->height;
     vector_store(r->shot.drawn.sight->sun, figures->sun);
     figures->exposure = exposure_of(&r->shot);
     figures->gpu_memory_bytes = memory_held(&r->gpu.memory);
@@ -108,10 +110,7 @@ trl_status flight_begin(trl_renderer *r, frame_in_flight *f, const trl_recording
     r->flights.now = f;
     frame_make_shot(r, embedded);
     f->serial = 0;
-    f->figures = (trl_picture){.width = r->shot.camera->width,
-                               .height = r->shot.camera->height,
-                               .device = r->gpu.device.info.name,
-                               .tiles = 1};
+    f->figures = (trl_picture){.device = r->gpu.device.info.name, .tiles = 1};
     return take_step(r, begin, error);
 }
 

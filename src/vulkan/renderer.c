@@ -82,6 +82,7 @@ void trl_renderer_destroy(trl_renderer *r) {
         frame_in_flight *f = &r->flights.slots[k];
         allocation_free(&r->gpu.device, &f->counters);
         allocation_free(&r->gpu.device, &f->pixels);
+        host_free(world_host(r->world), f->joined);
         timer_free(&f->timer, &r->gpu.device);
     }
     gpu_close(&r->gpu);

@@ -18,6 +18,8 @@ typedef struct frame_in_flight {
     uint64_t serial;             /* of its submission; 0 until it is all recorded */
     allocation counters, pixels; /* in host memory */
     pass_timer timer;
+    uint8_t *joined; /* the pixels of all its tiles, if it has any */
+    bool is_joined;  /* it was drawn in tiles, and `figures` is the whole picture */
 } frame_in_flight;
 
 typedef struct flights {
@@ -27,6 +29,20 @@ typedef struct flights {
     trl_camera last_camera; /* of the last frame that was all recorded */
     bool last_is_whole;     /* that is the last that was begun, and it was not dropped */
 } flights;
+
+/* Halving a side of TRL_MAX_IMAGE_SIDE comes to the smallest in fewer than 16 steps. */
+#define MOST_WAITING_TILES 32
+
+/* The tiles of the last frame that was begun. All zeros on a host's device. */
+typedef struct tiling {
+    bool allowed, started;
+    trl_rectangle whole;
+    trl_rectangle waiting[MOST_WAITING_TILES]; /* the last is next */
+    uint32_t waiting_count;
+    uint32_t slots;            /* a tile that needs more, or leaves room for fewer, is halved */
+    const trl_camera *preload; /* the frame's */
+    trl_picture picture;       /* of the tiles so far */
+} tiling;
 
 /* What a host has told the renderer, and is told. */
 typedef struct embedding {
@@ -44,6 +60,7 @@ struct trl_renderer {
     bool device_lost;
     bool chunks_lost; /* the view's cache has some that are neither queued nor in the pool */
     flights flights;
+    tiling tiles;
     embedding embedding;
 
     /* The frame that is being made. */
@@ -79,15 +96,73 @@ void flight_drop(trl_renderer *r);
 
 /* ---- budget.c ---- */
 
-/* Updates the view and fits the frame's memory. It leaves a submission open. */
+/* Updates the view and fits the frame's memory. It leaves a submission open. If the frame is too
+ * large it starts the tiles, and the shot is then of one of them. */
 trl_status plan_within_budget(trl_renderer *r, trl_error *error);
-
-/* Makes the view if there is none, which waits for the coarsest chunks; and else empties it. */
-trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error);
 
 /* The queued chunks and the images' layouts are known to have run, or are to be done again. */
 void keep_submitted_work(trl_renderer *r);
 void redo_submitted_work(trl_renderer *r);
+
+/* ---- pool_size.c: its sums are of the needs that have been stated so far ---- */
+
+#define FEWEST_SLOTS 256u
+#define SIBLINGS 4u /* slots come and go in fours */
+
+/* The bytes that the shot may take, those that it needs for all but the pool's slots, and the
+ * difference. */
+uint64_t memory_limit(const trl_renderer *r);
+uint64_t bytes_beside_slots(const trl_renderer *r);
+uint64_t bytes_for_slots(const trl_renderer *r);
+
+/* The second leaves room for the lists and instances that are likely to come. */
+uint32_t slots_that_fit(const trl_renderer *r);
+uint32_t slots_that_leave_room(const trl_renderer *r);
+uint32_t typical_slots(const trl_frame *frame, uint64_t pixels);
+
+/* The next update starts from an empty cache. */
+void empty_pool(trl_renderer *r);
+
+/* Makes the view if there is none, which waits for the coarsest chunks; and else empties it. */
+trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error);
+
+/* The same, but the chunks are kept if they can be copied. */
+trl_status enlarge_pool(trl_renderer *r, uint64_t slots, trl_error *error);
+bool pool_can_be_copied(const trl_renderer *r, uint64_t slots);
+
+/* ---- refusal.c ---- */
+
+/* What is known of a shot that did not fit. */
+typedef struct shortage {
+    size_t slots;   /* that it needs at least; 0 if it loaded nothing, or need not settle */
+    bool is_listed; /* the needs of its lists and instances have been stated */
+} shortage;
+
+/* Always fails, and leaves the shot of no further use. */
+trl_status refuse_frame(trl_renderer *r, shortage lack, trl_error *error);
+
+/* ---- tiles.c ---- */
+
+/* Before a whole frame is begun on the renderer's own device. */
+void tiles_reset(trl_renderer *r, frame_in_flight *f);
+
+/* A smaller tile selects less ground. */
+static inline bool tiles_divide_ground(const trl_renderer *r) {
+    return r->tiles.allowed && !r->shot.draw->observer;
+}
+
+/* Makes the shot one half of what it was, and leaves the other waiting. */
+bool tiles_can_halve(const trl_renderer *r);
+void tiles_halve(trl_renderer *r);
+
+/* Makes a shot of the smallest tile's size, only to learn its needs. */
+void tiles_sketch_smallest(trl_renderer *r);
+
+/* Adds a finished tile to the picture. After the last, the frame's figures are that picture. */
+trl_status tiles_join(trl_renderer *r, trl_error *error);
+
+/* Makes the frame the next tile, to be begun. False if none is waiting. */
+bool tiles_take_next(trl_renderer *r);
 
 /* ---- frame.c, in the order that they are called ---- */
 

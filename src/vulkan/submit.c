@@ -6,6 +6,32 @@ static trl_status launch(trl_renderer *r, frame_in_flight *f, trl_error *error) 
     return flight_end(r, error);
 }
 
+/* The queues that overflowed are now large enough. */
+static trl_status draw_again(trl_renderer *r, frame_in_flight *f, trl_error *error) {
+    trl_picture first_try = f->figures;
+    TRY(launch(r, f, error));
+    f->figures.chunks_realized += first_try.chunks_realized;
+    f->figures.samples_realized += first_try.samples_realized;
+    f->figures.octaves_realized += first_try.octaves_realized;
+    return TRL_OK;
+}
+
+/* The first has been launched. They take turns in the frame's memory. */
+static trl_status draw_tiles(trl_renderer *r, frame_in_flight *f, trl_error *error) {
+    for (;;) {
+        bool overflowed;
+        TRY(flight_finish(r, f, &overflowed, error));
+        if (overflowed) {
+            TRY(draw_again(r, f, error));
+            continue;
+        }
+        TRY(tiles_join(r, error));
+        if (!tiles_take_next(r))
+            return TRL_OK;
+        TRY(launch(r, f, error));
+    }
+}
+
 trl_status trl_renderer_submit(trl_renderer *r, const trl_frame *frame, const trl_draw *draw,
                                trl_error *error) {
     flights *all = &r->flights;
@@ -17,18 +43,11 @@ trl_status trl_renderer_submit(trl_renderer *r, const trl_frame *frame, const tr
                     TRL_FRAMES_IN_FLIGHT);
     frame_in_flight *f = &all->slots[all->submitted % TRL_FRAMES_IN_FLIGHT];
     TRY(flight_read(r, f, frame, draw, error));
+    tiles_reset(r, f);
     TRY(launch(r, f, error));
+    if (r->tiles.started)
+        TRY(draw_tiles(r, f, error));
     all->submitted++;
-    return TRL_OK;
-}
-
-/* The queues that overflowed are now large enough. */
-static trl_status draw_again(trl_renderer *r, frame_in_flight *f, trl_error *error) {
-    trl_picture first_try = f->figures;
-    TRY(launch(r, f, error));
-    f->figures.chunks_realized += first_try.chunks_realized;
-    f->figures.samples_realized += first_try.samples_realized;
-    f->figures.octaves_realized += first_try.octaves_realized;
     return TRL_OK;
 }
 
@@ -40,11 +59,15 @@ trl_status trl_renderer_receive(trl_renderer *r, const trl_picture **received, t
     all->received++;
     if (r->device_lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
-    bool overflowed;
-    TRY(flight_finish(r, f, &overflowed, error));
-    while (overflowed && f->frame.settle) {
-        TRY(draw_again(r, f, error));
+    while (!f->is_joined) {
+        bool overflowed;
         TRY(flight_finish(r, f, &overflowed, error));
+        if (!overflowed || !f->frame.settle)
+            break;
+        tiles_reset(r, f);
+        TRY(draw_again(r, f, error));
+        if (r->tiles.started)
+            TRY(draw_tiles(r, f, error));
     }
     *received = &f->figures;
     return TRL_OK;

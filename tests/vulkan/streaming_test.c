@@ -101,27 +101,16 @@ TEST(memory_levels_off_over_thousands_of_poses_in_a_forest) {
     wander(world, 256 * MEBIBYTE, 2000, 0.03);
 }
 
-TEST(a_frame_that_does_not_fit_says_how_much_it_needs_or_streams_coarser) {
+TEST(a_frame_that_does_not_fit_is_tiled_or_streams_coarser) {
     formula f = formula_global(hills, 2048);
     trl_world *world = formula_world(EARTH_BODY, &f);
     trl_frame frame = shot_of(world, 320, 180, (double[]){40, 20}, 2000, 0, -10);
     frame.pixel_error = 0.1;
     trl_renderer *small = renderer_of(world, (trl_renderer_desc){.memory = 16 * MEBIBYTE});
-    const trl_picture *p;
-    trl_error error;
-    assert_int_equal(
-        trl_renderer_render(small, &frame,
-                            &(trl_draw){.struct_size = sizeof(trl_draw), .outputs = ALL_OUTPUTS},
-                            &p, &error),
-        TRL_ERROR_BUDGET);
-    const char *said = strstr(error.message, "needs ");
-    CHECK(said, "%s", error.message);
-    uint64_t needed = strtoull(said + 6, NULL, 10) * MEBIBYTE;
-    trl_renderer *enough = renderer_of(world, (trl_renderer_desc){.memory = needed}),
-                 *unlimited = renderer_of(world, COMPUTE);
-    p = draw(enough, frame);
-    assert_true(p->gpu_memory_bytes <= needed && p->gpu_memory_bytes > needed * 3 / 4);
-    assert_true(identical(p, draw(unlimited, frame)));
+    trl_renderer *unlimited = renderer_of(world, COMPUTE);
+    const trl_picture *p = draw(small, frame);
+    assert_true(p->tiles > 1 && p->gpu_memory_bytes <= 16 * MEBIBYTE);
+    assert_true(agreement(p, draw(unlimited, frame)) > 0.999);
 
     frame.settle = false;
     for (int k = 0; k < 60; k++) {
@@ -130,7 +119,8 @@ TEST(a_frame_that_does_not_fit_says_how_much_it_needs_or_streams_coarser) {
         world_finish_jobs(world);
     }
     assert_true(p->coarsening > 1 && !p->settled);
-    finish(unlimited, NULL), finish(enough, NULL), finish(small, world);
+    finish(unlimited, NULL);
+    finish(small, world);
 }
 
 /* The mebibytes that it asks for, or 0 if it fits. */
@@ -156,13 +146,13 @@ TEST(the_memory_that_a_forest_asks_for_is_enough_however_little_it_had) {
                                 .cull_distance = 1000};
     OK(trl_world_add_scatter(world, &scatter, NULL, &error));
     trl_frame frame = shot_of(world, 64, 36, (double[]){0, 0}, 20, 0, -5);
-    /* Too little even for the smallest pool, and then too little only for the instances. */
-    const uint64_t caps[] = {1, 16};
+    /* Too little even for the smallest pool, and then too little for tiles. */
+    const uint64_t caps[] = {1, 12};
     for (size_t k = 0; k < COUNT_OF(caps); k++) {
         uint64_t needed = asked_for(world, caps[k], &frame);
         assert_true(needed > caps[k]);
         assert_int_equal(asked_for(world, needed, &frame), 0);
-        assert_int_not_equal(asked_for(world, needed * 3 / 4, &frame), 0);
+        assert_int_not_equal(asked_for(world, needed / 6, &frame), 0);
     }
     finish(NULL, world);
 }
@@ -215,7 +205,7 @@ int main(void) {
         cmocka_unit_test(after_jumping_to_the_antipode_a_settled_frame_equals_a_fresh_one),
         cmocka_unit_test(memory_levels_off_over_thousands_of_poses),
         cmocka_unit_test(memory_levels_off_over_thousands_of_poses_in_a_forest),
-        cmocka_unit_test(a_frame_that_does_not_fit_says_how_much_it_needs_or_streams_coarser),
+        cmocka_unit_test(a_frame_that_does_not_fit_is_tiled_or_streams_coarser),
         cmocka_unit_test(motion_follows_the_last_frame_but_not_its_jitter_nor_into_a_settled_frame),
         cmocka_unit_test(the_memory_that_a_forest_asks_for_is_enough_however_little_it_had),
         cmocka_unit_test(frames_in_flight_equal_frames_drawn_one_at_a_time)};

@@ -195,15 +195,22 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
     return TRL_OK;
 }
 
-trl_status commands_retire(command_ring *c, allocation *a, trl_error *error) {
+static trl_status retire(command_ring *c, allocation *a, uint64_t last_user, trl_error *error) {
     if (!a->memory)
         return TRL_OK;
-    uint64_t last_user = c->d->borrowed ? c->serial + 1 : c->serial;
     if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, last_user}))
         return FAIL_MEMORY(error);
     c->trash_bytes += a->device_bytes;
     *a = (allocation){0};
     return TRL_OK;
+}
+
+trl_status commands_retire(command_ring *c, allocation *a, trl_error *error) {
+    return retire(c, a, c->d->borrowed ? c->serial + 1 : c->serial, error);
+}
+
+trl_status commands_retire_after_open(command_ring *c, allocation *a, trl_error *error) {
+    return retire(c, a, c->serial + 1, error);
 }
 
 trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, trl_error *error) {

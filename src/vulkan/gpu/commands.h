@@ -77,6 +77,9 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
  * unless it is a host's. */
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error);
 
+/* The same, but the open submission may use it. */
+trl_status commands_retire_after_open(command_ring *c, allocation *a, trl_error *error);
+
 /* Makes `a` host memory of exactly `size` bytes that commands can copy to; nothing if that is 0. */
 trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, trl_error *error);
 

@@ -17,8 +17,9 @@
     F(AllocateCommandBuffers) F(AllocateDescriptorSets) F(AllocateMemory) F(BeginCommandBuffer) \
     F(BindBufferMemory) F(BindImageMemory) F(CmdBeginRendering) F(CmdBindDescriptorSets) \
     F(CmdBindIndexBuffer) F(CmdBindPipeline) F(CmdCopyBuffer) F(CmdCopyBufferToImage) \
-    F(CmdDispatch) F(CmdDispatchIndirect) F(CmdDrawIndexed) F(CmdDrawIndexedIndirect) \
-    F(CmdEndRendering) F(CmdFillBuffer) F(CmdPipelineBarrier) F(CmdPushConstants) \
+    F(CmdCopyImage) F(CmdDispatch) F(CmdDispatchIndirect) F(CmdDrawIndexed) \
+    F(CmdDrawIndexedIndirect) F(CmdEndRendering) \
+    F(CmdFillBuffer) F(CmdPipelineBarrier) F(CmdPushConstants) \
     F(CmdResetQueryPool) F(CmdSetCullMode) F(CmdSetScissor) F(CmdSetViewport) F(CmdUpdateBuffer) \
     F(CmdWriteTimestamp) F(CreateBuffer) F(CreateBufferView) \
     F(CreateCommandPool) F(CreateComputePipelines) \

@@ -75,6 +75,18 @@ uint64_t memory_held(const gpu_memory *memory) {
     return sum;
 }
 
+static uint64_t most_bytes(const device *d, const gpu_buffer *b) {
+    uint64_t as_texels = (uint64_t)d->limits.maxTexelBufferElements * b->texel_bytes;
+    return whole_pages(b->texels ? MIN(d->largest_buffer, as_texels) : d->largest_buffer);
+}
+
+bool memory_suits_device(const gpu_memory *memory) {
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (b->needed > most_bytes(memory->commands->d, b))
+            return false;
+    return true;
+}
+
 /* Adds `slack` to the buffer's planned size, or half of what is spare if that is too much. */
 static void give_slack(gpu_buffer *b, uint64_t slack, uint64_t *spare) {
     if (slack > *spare)
@@ -101,6 +113,8 @@ static void choose_sizes(gpu_memory *memory) {
             continue;
         uint64_t wanted = MIN(b->needed / 8 * 5, MOST_SLACK) + LEAST_SLACK;
         uint64_t most = spare / 4 * 3; /* which leaves some for the next */
+        uint64_t largest = most_bytes(memory->commands->d, b);
+        most = MIN(most, largest - MIN(largest, b->needed));
         give_slack(b, whole_pages(MIN(wanted, most)), &spare);
     }
 }
@@ -171,6 +185,48 @@ trl_status memory_fit(gpu_memory *memory, trl_error *error) {
         TRY(fit_buffer(commands->d, b, error));
     for (gpu_image *i = memory->images; i; i = i->next)
         TRY(fit_image(commands, i, error));
+    return TRL_OK;
+}
+
+static trl_status enlarge_buffer(command_ring *commands, gpu_buffer *b, trl_error *error) {
+    const allocation old = b->held;
+    TRY(commands_retire_after_open(commands, &b->held, error));
+    b->planned = b->needed;
+    TRY(fit_buffer(commands->d, b, error));
+    VkBufferCopy region = {.size = old.size};
+    commands->d->vk.CmdCopyBuffer(commands->commands, old.buffer, b->held.buffer, 1, &region);
+    return TRL_OK;
+}
+
+static trl_status enlarge_image(command_ring *commands, gpu_image *i, trl_error *error) {
+    const allocation old = i->held;
+    TRY(commands_retire_after_open(commands, &i->held, error));
+    i->in_layout = false;
+    i->surely_in_layout = false;
+    TRY(fit_image(commands, i, error));
+    VkImageSubresourceLayers all = {.aspectMask = whole_image(&old.shape).aspectMask,
+                                    .layerCount = MAX(old.shape.layers, 1)};
+    VkImageCopy region = {.srcSubresource = all,
+                          .dstSubresource = all,
+                          .extent = {old.shape.width, old.shape.height, 1}};
+    commands->d->vk.CmdCopyImage(commands->commands, old.image, VK_IMAGE_LAYOUT_GENERAL,
+                                 i->held.image, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    return TRL_OK;
+}
+
+trl_status memory_enlarge(gpu_memory *memory, trl_error *error) {
+    command_ring *commands = memory->commands;
+    TRY(commands_open(commands, error));
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (b->keeps_contents && b->held.memory && b->needed > b->held.size)
+            TRY(enlarge_buffer(commands, b, error));
+    for (gpu_image *i = memory->images; i; i = i->next) {
+        bool has_contents = i->keeps_contents && i->held.memory && i->in_layout;
+        if (has_contents && i->shape.height > i->held.shape.height)
+            TRY(enlarge_image(commands, i, error));
+    }
+    TRY(commands_submit(commands, error));
+    memory_commit(memory);
     return TRL_OK;
 }
 

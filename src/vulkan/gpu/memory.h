@@ -75,9 +75,16 @@ void memory_forget_frame_needs(gpu_memory *memory);
 uint64_t memory_needed(const gpu_memory *memory);
 uint64_t memory_held(const gpu_memory *memory);
 
+/* Whether no buffer needs to be larger than the device allows. */
+bool memory_suits_device(const gpu_memory *memory);
+
 /* Makes anew whatever does not meet its need. The needs must be within the cap, and the open
  * submission must not have used any buffer or image yet. */
 trl_status memory_fit(gpu_memory *memory, trl_error *error);
+
+/* Makes anew those that keep their contents and need to be larger, and submits copies from the old
+ * ones, which are held until then. An image may only gain rows. Not on a host's device. */
+trl_status memory_enlarge(gpu_memory *memory, trl_error *error);
 
 /* What has been submitted is now known to run. */
 void memory_commit(gpu_memory *memory);

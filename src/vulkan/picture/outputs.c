@@ -143,12 +143,34 @@ void outputs_describe(const outputs *o, gpu_picture *constants) {
         set_field(constants, kinds[k].address_field, &o->buffers[k].held.address, sizeof(ADDRESS));
 }
 
-static trl_status read_back(const outputs *o, const shot *s, allocation *readback, recorder *to,
-                            trl_picture *delivered, trl_error *error) {
-    uint64_t size = 0;
+size_t outputs_pixel_bytes(const shot *s) {
+    size_t bytes = 0;
     for (size_t k = 0; k < OUTPUT_COUNT; k++)
         if (is_delivered(&kinds[k], s))
-            size += bytes_of(&kinds[k], s);
+            bytes += kinds[k].pixel_bytes;
+    return bytes;
+}
+
+void outputs_paste(const shot *s, const trl_picture *tile, uint32_t x, uint32_t y, uint8_t *memory,
+                   trl_picture *whole) {
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        if (!is_delivered(&kinds[k], s))
+            continue;
+        const uint8_t *from;
+        memcpy(&from, (const char *)tile + kinds[k].picture_field, sizeof from);
+        size_t pixel_bytes = kinds[k].pixel_bytes;
+        size_t row_bytes = tile->width * pixel_bytes;
+        for (size_t row = 0; row < tile->height; row++)
+            memcpy(memory + ((y + row) * whole->width + x) * pixel_bytes, from + row * row_bytes,
+                   row_bytes);
+        set_field(whole, kinds[k].picture_field, &memory, sizeof memory);
+        memory += (size_t)whole->width * whole->height * pixel_bytes;
+    }
+}
+
+static trl_status read_back(const outputs *o, const shot *s, allocation *readback, recorder *to,
+                            trl_picture *delivered, trl_error *error) {
+    uint64_t size = shot_pixels(s) * outputs_pixel_bytes(s);
     TRY(commands_fit_readback(&to->gpu->commands, readback, size, error));
     uint64_t offset = 0;
     for (size_t k = 0; k < OUTPUT_COUNT; k++) {

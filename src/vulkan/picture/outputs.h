@@ -38,6 +38,14 @@ void outputs_describe(const outputs *o, gpu_picture *constants);
 trl_status outputs_record_delivery(const outputs *o, const shot *s, allocation *readback,
                                    recorder *to, trl_picture *delivered, trl_error *error);
 
+/* The bytes of one pixel in all the outputs that are delivered. */
+size_t outputs_pixel_bytes(const shot *s);
+
+/* Copies the outputs of `tile` to (x, y) in those of `whole`, which has its size. They lie in
+ * `memory`, of that many bytes for each of its pixels, and `whole` is pointed at them. */
+void outputs_paste(const shot *s, const trl_picture *tile, uint32_t x, uint32_t y, uint8_t *memory,
+                   trl_picture *whole);
+
 /* Fills in a host's targets and its buffer of ids. */
 void outputs_describe_targets(const outputs *o, trl_recorded *recorded);
 
