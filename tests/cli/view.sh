@@ -108,3 +108,34 @@ read -ra flags < <(tail -n 1 out)
 xdotool key Escape
 wait "$viewer" || fail "it did not quit cleanly, or the validation layer objected"
 viewer=
+
+# view_with FLAG... opens another viewer.
+view_with() {
+  "$terrella" view scene.json --size 200x120 "$@" >out 2>err &
+  viewer=$!
+  await xdotool search --onlyvisible --name '^Terrella$' >window
+  window=$(head -n 1 window)
+  xdotool windowfocus --sync "$window" mousemove --window "$window" 100 60
+}
+prints() {
+  read_camera
+  tail -n 1 out | grep -Eq -- "$1"
+}
+quit() {
+  xdotool key Escape
+  wait "$viewer" || fail "it did not quit cleanly"
+  viewer=
+}
+
+view_with --above 10,20,1000 --intrinsics 60,60,109.5,59.5 --fisheye 0.01,0,0,0
+xdotool windowsize "$window" 100 60
+await prints '--intrinsics 30,30,54.5,29.5 --fisheye 0.01,0,0,0 --size 100x60'
+quit
+
+# 40 of its 200 pixels are 200 m, or 0.0018 degrees.
+view_with --ortho 10,20,1000
+xdotool mousedown 1 mousemove --window "$window" 60 60 mouseup 1
+await prints '^--ortho (10\.0000|9\.9999)[0-9]*,20\.0018[0-9]*,1000 '
+xdotool click 4
+await prints ',800 --size'
+quit

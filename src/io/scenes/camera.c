@@ -6,13 +6,14 @@
  * height, is multiplied by these: ground seen at a slant needs less of the height. */
 #define RANGE_FOR_WIDTH 1.9
 #define RANGE_FOR_HEIGHT 0.9
-/* In reaches. From any nearer, a wide lens would stand in the middle of what it should show. */
-#define MIN_RANGE 0.45
-/* In reaches. A long lens looks ever more steeply down between these two ranges, since from afar a
- * shallow view is all haze, and lit by a sun that was chosen for another part of the globe. */
+/* These ranges are in reaches. Outside the usual ones, the camera looks ever more steeply down.
+ * From nearer, it would have half of its subject behind it. From farther, a shallow view is all
+ * haze, and is lit by a sun that was chosen for another part of the globe. */
+#define SHORTEST_RANGE 0.1
+#define SHORT_RANGE 0.45
 #define LONG_RANGE 4
 #define VERY_LONG_RANGE 40
-#define VERY_LONG_PITCH 65
+#define STEEP_PITCH 70
 #define MIN_CLEARANCE 0.08      /* over the ground below the camera, as a fraction of the range */
 #define CLEAR_OF_ALL_GROUND 1e6 /* a height */
 
@@ -30,6 +31,7 @@
 #define GLOBAL_REACH_IN_RADII 1.8
 #define GLOBE_MARGIN 1.08
 #define CURVED_GLOBE_HALF_VIEW 60 /* at most, through a fisheye or in a panorama */
+#define LEAST_GLOBE_SHARE 0.6     /* of the shorter side */
 #define GLOBE_VIEW_LATITUDE 22
 #define GLOBE_VIEW_LONGITUDE 25
 
@@ -83,24 +85,31 @@ typedef struct target {
     bool from_orbit;
 } target;
 
-/* Finds the place below an eye that is `range` south of and above a point, and returns its height.
- */
-static double eye_from_afar(const trl_body *body, const target *t, vector point, double range,
-                            double eye[2]) {
-    double steepness = smoothstep(log(LONG_RANGE), log(VERY_LONG_RANGE), log(range / t->reach));
-    vector back = direction_at(body, t->at, 180, mix(t->pitch, VERY_LONG_PITCH, steepness));
-    double position[3];
-    vector_store(add_scaled(point, back, range), position);
-    return trl_place_from_position(body, position, eye);
+/* Whether its focal length is in pixels a radian all across the picture. */
+static bool is_angular(trl_lens_kind kind) {
+    return kind == TRL_LENS_FISHEYE || kind == TRL_LENS_PANORAMA;
+}
+
+/* In reaches. A fisheye and a panorama do not shrink the middle of a wide view. */
+static double range_for(trl_lens_kind kind, const trl_camera *camera) {
+    double fitting = greater(camera->fx / camera->width * RANGE_FOR_WIDTH,
+                             camera->fy / camera->height * RANGE_FOR_HEIGHT);
+    return greater(fitting, is_angular(kind) ? SHORT_RANGE : SHORTEST_RANGE);
+}
+
+static double pitch_from(double reaches, double usual_pitch) {
+    double nearness = 1 - smoothstep(SHORTEST_RANGE, SHORT_RANGE, reaches);
+    double farness = smoothstep(log(LONG_RANGE), log(VERY_LONG_RANGE), log(reaches));
+    return mix(usual_pitch, STEEP_PITCH, greater(nearness, farness));
 }
 
 /* Looks north and down, from far enough to show the target. */
-static trl_status look_at(const trl_world *world, const target *t, trl_camera *camera,
-                          trl_error *error) {
+static trl_status look_at(const trl_world *world, const target *t, trl_lens_kind kind,
+                          trl_camera *camera, trl_error *error) {
     const trl_body *body = trl_world_body(world);
-    double reaches = greater(camera->fx / camera->width * RANGE_FOR_WIDTH,
-                             camera->fy / camera->height * RANGE_FOR_HEIGHT);
-    double range = t->reach * greater(reaches, MIN_RANGE);
+    double reaches = range_for(kind, camera);
+    double range = t->reach * reaches;
+    double pitch = pitch_from(reaches, t->pitch);
     double target_height;
     TRY(surface_heights(world, 1, &t->at, &target_height, error));
     vector point = position_at(body, t->at, target_height);
@@ -108,10 +117,13 @@ static trl_status look_at(const trl_world *world, const target *t, trl_camera *c
     double eye[2];
     double height;
     if (reaches > LONG_RANGE) {
-        height = eye_from_afar(body, t, point, range, eye);
+        /* In a straight line, since the body may curve far away below it. */
+        double position[3];
+        vector_store(add_scaled(point, direction_at(body, t->at, 180, pitch), range), position);
+        height = trl_place_from_position(body, position, eye);
     } else {
-        place_beside(body, t->at, 0, -range * cos(t->pitch * DEGREE), eye);
-        height = target_height + range * sin(t->pitch * DEGREE);
+        place_beside(body, t->at, 0, -range * cos(pitch * DEGREE), eye);
+        height = target_height + range * sin(pitch * DEGREE);
     }
     if (height < CLEAR_OF_ALL_GROUND) {
         double below_eye;
@@ -193,9 +205,13 @@ static void look_from_orbit(const trl_body *body, const double at[2], trl_lens_k
                             trl_camera *camera) {
     double half_side = lesser(camera->width / camera->fx, camera->height / camera->fy) / 2;
     double half_view = atan(half_side);
-    if (kind == TRL_LENS_FISHEYE || kind == TRL_LENS_PANORAMA)
+    if (is_angular(kind))
         half_view = lesser(half_side, CURVED_GLOBE_HALF_VIEW * DEGREE);
     double height = body->radius * (GLOBE_MARGIN / sin(half_view) - 1);
+    /* A very wide pinhole would shrink that margin's globe to a spot. */
+    double filling = body->radius * (1 / sin(atan(half_side * LEAST_GLOBE_SHARE)) - 1);
+    if (!is_angular(kind))
+        height = lesser(height, filling);
     trl_camera_place(camera, body, at, height, 0, -90, 0);
 }
 
@@ -219,7 +235,7 @@ trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_le
     if (t.from_orbit)
         look_from_orbit(body, t.at, kind, camera);
     else
-        TRY(look_at(scene->world, &t, camera, error));
+        TRY(look_at(scene->world, &t, kind, camera, error));
     if (kind == TRL_LENS_PANORAMA)
         level_camera(body, camera);
     return TRL_OK;
