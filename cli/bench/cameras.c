@@ -104,6 +104,7 @@ static trl_status fly_lens(const char *bench, const viewpoint *view, const bench
         .name = bench, .kind = FLIGHT_STREAM, .frames = FRAMES_PER_LENS, .path = view->path};
     command_options options = options_for_lens(sized, lens, &view->path);
     printf("  %s, %s:\n", view->name, lens->name);
+    fflush(stdout);
     TRY(fly_once(&flight, scene, &options, results, error));
     json_object_set_new(last_row(results), "viewpoint", json_string(view->name));
     json_object_set_new(last_row(results), "lens", json_string(lens->name));

@@ -217,8 +217,8 @@ trl_status report_flight(const flight_log *log, json_t *results, trl_error *erro
     return json_array_append_new(results, row) == 0 ? TRL_OK : FAIL_MEMORY(error);
 }
 
-static double median_of(const json_t *row, const char *timer) {
-    return json_number_value(json_object_get(json_object_get(row, timer), "median"));
+static double time_of(const json_t *row, const char *timer, const char *measure) {
+    return json_number_value(json_object_get(json_object_get(row, timer), measure));
 }
 
 static double memory_of(const json_t *row) {
@@ -226,11 +226,12 @@ static double memory_of(const json_t *row) {
 }
 
 void report_against_baseline(json_t *row, const json_t *baseline) {
-    double time = median_of(row, "wall_ms") / median_of(baseline, "wall_ms");
-    double gpu_time = median_of(row, "gpu_ms") / median_of(baseline, "gpu_ms");
+    /* Frames in flight can arrive in bursts, which a median of the wall clock would miss. */
+    double time = time_of(row, "wall_ms", "mean") / time_of(baseline, "wall_ms", "mean");
+    double gpu_time = time_of(row, "gpu_ms", "median") / time_of(baseline, "gpu_ms", "median");
     double memory = memory_of(row) / memory_of(baseline);
-    printf("    against the baseline: %.2f times the frame time, %.2f the GPU's, %.2f the memory\n",
-           time, gpu_time, memory);
+    printf("    over the baseline: mean frame time %.2f, GPU median %.2f, memory %.2f\n", time,
+           gpu_time, memory);
     fflush(stdout);
     json_object_set_new(row, "time_over_baseline", json_real(time));
     json_object_set_new(row, "gpu_time_over_baseline", json_real(gpu_time));

@@ -28,7 +28,7 @@ void report_heading(const json_t *results);
  * must still be there, since that owns the device's name. */
 trl_status report_flight(const flight_log *log, json_t *results, trl_error *error);
 
-/* Prints a row's median times and peak memory as multiples of another's, and adds them to it. */
+/* Prints a row's times and peak memory as multiples of another's, and adds them to it. */
 void report_against_baseline(json_t *row, const json_t *baseline);
 
 #endif
