@@ -1,5 +1,5 @@
 /* The flags of lenses: what they ask for, and what is refused before a scene is opened. */
-#include "support/scratch.h"
+#include "cli/pixels.h"
 
 #include <jansson.h>
 
@@ -112,17 +112,6 @@ static void run_well(const char *line) {
     CHECK(o.status == 0, "%s: status %d: %s", line, o.status, o.err);
 }
 
-static double pixel(const char *file, int band, int x, int y) {
-    GDALDatasetH dataset = GDALOpen(file, GA_ReadOnly);
-    CHECK(dataset, "cannot open %s", file);
-    double value;
-    assert_int_equal(GDALRasterIO(GDALGetRasterBand(dataset, band), GF_Read, x, y, 1, 1, &value, 1,
-                                  1, GDT_Float64, 0, 0),
-                     CE_None);
-    GDALClose(dataset);
-    return value;
-}
-
 TEST(a_fisheye_is_equidistant_and_sees_half_the_world_by_default) {
     run_well("render flat.json " SMALL " --at 0,0,2 --look 0,0 --fisheye 0,0,0,1e-9 --depth d.tif "
              "--stats s.json");
@@ -133,7 +122,7 @@ TEST(a_fisheye_is_equidistant_and_sees_half_the_world_by_default) {
     NEAR(c.intrinsics[1], 16 / PI, 1e-12);
     double radius = hypot(0.5, 4.5);
     double downward = sin(radius * PI / 16) * 4.5 / radius;
-    NEAR(pixel("d.tif", 1, 16, 12), 2 / downward, 0.002);
+    NEAR(read_pixel("d.tif", 1, 16, 12), 2 / downward, 0.002);
 }
 
 TEST(the_last_distortion_counts_and_leaves_the_focal_length_alone) {
@@ -150,10 +139,10 @@ TEST(a_panorama_is_level_and_its_outputs_follow_it) {
     run_well("render flat.json " SMALL " --at 0,0,2 --panorama --depth d.tif --normals n.tif "
              "--sunlit lit.tif");
     for (int x = 0; x < 32; x += 5) {
-        assert_true(isnan(pixel("d.tif", 1, x, 7)) && isnan(pixel("lit.tif", 1, x, 7)));
-        NEAR(pixel("d.tif", 1, x, 10), 2 / sin(2.5 * PI / 16), 0.002);
-        NEAR(pixel("lit.tif", 1, x, 10), 1, 0);
-        NEAR(pixel("n.tif", 2, x, 10), -1, 0.1);
+        assert_true(isnan(read_pixel("d.tif", 1, x, 7)) && isnan(read_pixel("lit.tif", 1, x, 7)));
+        NEAR(read_pixel("d.tif", 1, x, 10), 2 / sin(2.5 * PI / 16), 0.002);
+        NEAR(read_pixel("lit.tif", 1, x, 10), 1, 0);
+        NEAR(read_pixel("n.tif", 2, x, 10), -1, 0.1);
     }
 }
 
@@ -164,9 +153,9 @@ TEST(an_orthographic_flight_follows_the_path_unless_it_has_a_place) {
     assert_string_equal(c.lens, "orthographic");
     NEAR(hypot(c.place[0] - 500, c.place[1] + 300), 0, 1e-9);
     NEAR(c.height, 120, 1);
-    NEAR(pixel("1.tif", 1, 3, 14), c.height, 1e-3);
-    NEAR(pixel("n1.tif", 3, 3, 14), -1, 0.1);
-    NEAR(pixel("lit1.tif", 1, 3, 14), 1, 0);
+    NEAR(read_pixel("1.tif", 1, 3, 14), c.height, 1e-3);
+    NEAR(read_pixel("n1.tif", 3, 3, 14), -1, 0.1);
+    NEAR(read_pixel("lit1.tif", 1, 3, 14), 1, 0);
 
     outcome resumed = scratch_run("terrella fly flat.json --path path.csv " SMALL
                                   " --fisheye 0.01,0,0,0 --stats %%d.json --resume");

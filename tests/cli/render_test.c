@@ -1,5 +1,5 @@
 /* The files that terrella render writes have the stated form. */
-#include "support/scratch.h"
+#include "cli/pixels.h"
 
 #include <jansson.h>
 
@@ -29,12 +29,8 @@ static double pixel(const char *file, GDALDataType type, int bands, int band, in
     assert_int_equal(GDALGetRasterYSize(dataset), HEIGHT);
     assert_int_equal(GDALGetRasterCount(dataset), bands);
     assert_int_equal(GDALGetRasterDataType(GDALGetRasterBand(dataset, band)), type);
-    double value;
-    assert_int_equal(GDALRasterIO(GDALGetRasterBand(dataset, band), GF_Read, x, y, 1, 1, &value, 1,
-                                  1, GDT_Float64, 0, 0),
-                     CE_None);
     GDALClose(dataset);
-    return value;
+    return read_pixel(file, band, x, y);
 }
 
 TEST(depth_is_metres_along_the_axis) {
