@@ -36,7 +36,9 @@ typedef struct trl_world_desc {
     trl_body body;
     double centre[2]; /* flat ground reaches 7,000 km from here */
 
-    /* Later sources lie over earlier ones. The world releases each, even if creation fails. */
+    /* Later sources lie over earlier ones. The world releases each, even if creation fails.
+     * With no relief, ground outside them is level: at 0, or at the lowest cell on their outer edge
+     * if that is below 0. */
     const trl_source *elevation;
     size_t elevation_count;
     const trl_source *imagery;

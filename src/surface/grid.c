@@ -189,6 +189,44 @@ void grid_locate(grid_reader *reader, const grid *g, size_t count, const vector 
             points[k] = locate_on_axes(g, sites[k]);
 }
 
+#define MOST_NEWTON_STEPS 40
+#define FOUND_WITHIN_CELLS 0.01
+#define LONGEST_STEP_IN_RADII 0.25
+#define PROBE_CELLS 0.01
+
+/* The shorter way, on a grid that wraps. */
+static grid_point cells_between(const grid *g, grid_point from, grid_point to) {
+    double columns = to.u - from.u;
+    return (grid_point){g->period ? remainder(columns, g->period) : columns, to.v - from.v};
+}
+
+bool grid_find_site(grid_reader *reader, const grid *g, grid_point p, vector *site) {
+    double probe = PROBE_CELLS * g->cell_size;
+    double longest = body_is_flat(&g->body) ? INFINITY : LONGEST_STEP_IN_RADII * g->body.radius;
+    vector guess = *site;
+    for (int step = 0; step < MOST_NEWTON_STEPS; step++) {
+        basis axes = site_axes(&g->body, guess);
+        vector sites[3] = {guess, site_through(&g->body, add_scaled(guess, axes.x, probe)),
+                           site_through(&g->body, add_scaled(guess, axes.y, probe))};
+        grid_point found[3];
+        grid_locate(reader, g, COUNT_OF(sites), sites, found);
+        grid_point miss = cells_between(g, found[0], p);
+        if (fabs(miss.u) + fabs(miss.v) < FOUND_WITHIN_CELLS) {
+            *site = guess;
+            return true;
+        }
+        grid_point east = cells_between(g, found[0], found[1]);
+        grid_point north = cells_between(g, found[0], found[2]);
+        vector local = {miss.u * north.v - miss.v * north.u, miss.v * east.u - miss.u * east.v, 0};
+        local = scaled(local, probe / (east.u * north.v - east.v * north.u));
+        if (!vector_finite(local))
+            return false;
+        local = scaled(local, lesser(1, longest / length(local)));
+        guess = site_through(&g->body, add(guess, from_basis(&axes, local)));
+    }
+    return false;
+}
+
 uint32_t grid_level(const grid *g, double spacing) {
     double ratio = spacing * 1.3 / g->cell_size;
     return ratio < 2 ? 0 : MIN((uint32_t)ilogb(ratio), g->levels.top);

@@ -51,6 +51,10 @@ void source_release(const trl_source *source);
 void grid_locate(grid_reader *reader, const grid *g, size_t count, const vector *sites,
                  grid_point *points);
 
+/* The inverse, by Newton's method from the guess in `site`, which it replaces. False if there is no
+ * such site. */
+bool grid_find_site(grid_reader *reader, const grid *g, grid_point p, vector *site);
+
 /* The level whose cells are about `spacing` metres. */
 uint32_t grid_level(const grid *g, double spacing);
 
@@ -60,6 +64,9 @@ double grid_inset(const grid *g, grid_point p);
 
 /* NULL if it could not be read. */
 const void *grid_tile(grid_reader *reader, grid *g, uint32_t level, uint32_t x, uint32_t y);
+
+/* Of the cell that holds a point inside the grid, in metres, with voids filled. */
+double grid_cell_height(grid_reader *reader, grid *g, uint32_t level, grid_point p);
 
 /* Catmull-Rom between cell centres, in metres, with voids filled from their neighbours. */
 double grid_height(grid_reader *reader, grid *g, uint32_t level, grid_point p);

@@ -39,6 +39,16 @@ static double cubic_at(grid_reader *reader, grid *g, uint32_t level, grid_point 
     return cubic(rows[0], rows[1], rows[2], rows[3], f.y);
 }
 
+double grid_cell_height(grid_reader *reader, grid *g, uint32_t level, grid_point p) {
+    uint32_t x = (uint32_t)p.u >> level;
+    uint32_t y = (uint32_t)p.v >> level;
+    const height_cells *cells = grid_tile(reader, g, level, x / TILE_SIDE, y / TILE_SIDE);
+    if (!cells)
+        return 0;
+    size_t index = (y % TILE_SIDE + TILE_APRON) * TILE_STRIDE + x % TILE_SIDE + TILE_APRON;
+    return cells->values[index] * g->source.scale + g->source.offset;
+}
+
 double grid_value(grid_reader *reader, grid *g, uint32_t level, grid_point p) {
     footprint f = footprint_at(reader, g, level, p);
     if (!f.cells)

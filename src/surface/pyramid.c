@@ -314,6 +314,13 @@ static bool read_kept(pyramid *p, trl_window window, pyramid_cell *cells) {
     return false;
 }
 
+bool pyramid_is_stored(pyramid *p) {
+    mutex_lock(&p->lock);
+    bool stored = p->built || (p->kept.stream && !p->kept_is_damaged);
+    mutex_unlock(&p->lock);
+    return stored;
+}
+
 trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error) {
     if (window.level <= p->source->levels) {
         TRY(read_raw(p, window, cells, error));

@@ -43,6 +43,9 @@ void pyramid_init(pyramid *p, const trl_host *host, job_pool *jobs, const trl_so
                   const srgb_tables *colour);
 void pyramid_free(pyramid *p);
 
+/* Whether there are stored levels, and they can be read without building them. Thread-safe. */
+bool pyramid_is_stored(pyramid *p);
+
 /* Thread-safe. The first read of a stored level builds them all. */
 trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error);
 

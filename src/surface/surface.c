@@ -70,6 +70,7 @@ void surface_free(surface *ground) {
         grid_destroy(ground->imagery.items[k]);
     ARRAY_FREE(ground->host, &ground->elevation);
     ARRAY_FREE(ground->host, &ground->imagery);
+    bare_ground_free(&ground->bare);
     edits_free(&ground->edits);
     tile_cache_free(&ground->tiles);
 }
@@ -109,6 +110,22 @@ void surface_lay(sampler *s, grid *layer, uint32_t level, grid_point p, measured
     below->cover += alone;
 }
 
+double surface_bare_height(sampler *s) {
+    surface *ground = s->ground;
+    if (ground->land.count)
+        return 0;
+    return bare_ground_height(&ground->bare, &s->reader, ground->elevation.items,
+                              ground->elevation.count);
+}
+
+void surface_lay_on_bare(sampler *s, size_t count, measured *found) {
+    if (s->ground->land.count)
+        return;
+    for (size_t k = 0; k < count; k++)
+        if (found[k].cover < 1)
+            found[k].height += (1 - found[k].cover) * surface_bare_height(s);
+}
+
 static void sample_sources(sampler *s, size_t count, const vector *sites, measured *found) {
     for (size_t layer = 0; layer < s->ground->elevation.count; layer++) {
         grid *g = s->ground->elevation.items[layer];
@@ -122,6 +139,7 @@ static void sample_sources(sampler *s, size_t count, const vector *sites, measur
         for (size_t k = 0; k < count; k++)
             surface_lay(s, g, 0, points[k], &found[k]);
     }
+    surface_lay_on_bare(s, count, found);
 }
 
 static void add_relief(const relief *r, bool is_detail, size_t count, const vector *sites,
@@ -202,15 +220,17 @@ void surface_normals(sampler *s, size_t count, const vector *sites, const ground
 }
 
 source_range surface_range(sampler *s, disc area, double spacing) {
-    source_range range = {.cell_size = INFINITY};
+    source_range range = {.low = INFINITY, .high = -INFINITY, .cell_size = INFINITY};
     for (size_t k = 0; k < s->ground->elevation.count; k++) {
         grid *g = s->ground->elevation.items[k];
         grid_range own = grid_bounds(&s->reader, g, area, grid_level(g, spacing), range.any);
         if (!own.touches)
             continue;
         /* Samples may miss a source that is narrower than they are apart. */
-        if (g->cell_size * MIN(g->source.width, g->source.height) < 4 * spacing)
-            own.hidden = greater(fabs(own.low), fabs(own.high));
+        if (g->cell_size * MIN(g->source.width, g->source.height) < 4 * spacing) {
+            double around = range.covered ? 0 : surface_bare_height(s);
+            own.hidden = greater(fabs(own.low - around), fabs(own.high - around));
+        }
         if (own.covers)
             range = (source_range){own.low, own.high, .cell_size = INFINITY, .covered = true,
                                    .lowest = k};
@@ -226,6 +246,11 @@ source_range surface_range(sampler *s, disc area, double spacing) {
         range.cells = greater(range.cells, own.cells);
         range.cell_size = lesser(range.cell_size, g->cell_size);
         range.cutoff = greater(range.cutoff, g->log_cell_size);
+    }
+    if (!range.covered) {
+        double bare = surface_bare_height(s);
+        range.low = lesser(range.low, bare);
+        range.high = greater(range.high, bare);
     }
     return range;
 }

@@ -2,6 +2,7 @@
 #ifndef SURFACE_SURFACE_H
 #define SURFACE_SURFACE_H
 
+#include "surface/bare_ground.h"
 #include "surface/edits.h"
 #include "surface/grid.h"
 #include "surface/relief.h"
@@ -20,6 +21,7 @@ typedef struct surface {
     ARRAY(grid *) elevation, imagery;
     grid *_Atomic masks[SURFACE_MASKS]; /* owned by their layers */
     uint32_t grid_count;
+    bare_ground bare;
     tile_cache tiles;
     edit_set edits;
     srgb_tables colour;
@@ -53,6 +55,12 @@ static inline double measured_cutoff(const measured *m) {
     return m->cover > 0 ? m->cutoff / m->cover : 0;
 }
 
+/* The height that relief is added to outside the sources. It may read their edges. */
+double surface_bare_height(sampler *s);
+
+/* Adds bare ground's share to the height, once every source has been laid. */
+void surface_lay_on_bare(sampler *s, size_t count, measured *found);
+
 typedef struct ground_point {
     double height;
     double unedited, relief; /* the height before edits, and relief's part of that */
@@ -67,7 +75,7 @@ void surface_sample(sampler *s, size_t count, const vector *sites, ground_point 
 void surface_normals(sampler *s, size_t count, const vector *sites, const ground_point *points,
                      double step, vector *normals);
 
-/* Bounds on the sources over a disc, without relief or edits. */
+/* Bounds on the sources and bare ground over a disc, without relief or edits. */
 typedef struct source_range {
     double low, high, hidden;
     double cells;        /* the disc's diameter in the finest cells under it */

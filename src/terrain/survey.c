@@ -369,11 +369,14 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
         else
             take_as_found(&v, m, &e);
     } else {
-        for (size_t k = 0; k < FOLD_POINTS; k++)
-            e.low = lesser(e.low, land.heights[k]), e.high = greater(e.high, land.heights[k]);
+        double bare = surface_bare_height(s);
+        for (size_t k = 0; k < FOLD_POINTS; k++) {
+            e.low = lesser(e.low, bare + land.heights[k]);
+            e.high = greater(e.high, bare + land.heights[k]);
+        }
         e.land_share = 1;
-        m->anchor_height = (float)land.heights[0];
-        v.job.common_values = (vec4){(float)(land.datum - m->anchor_height), 1, 0, 0};
+        m->anchor_height = (float)(bare + land.heights[0]);
+        v.job.common_values = (vec4){(float)(bare + land.datum - m->anchor_height), 1, 0, 0};
     }
     if (!reader_failed(&s->reader))
         conclude(&v, &land, &detail, &e, m);

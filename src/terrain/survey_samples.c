@@ -115,6 +115,7 @@ void survey_heights(survey *v) {
     }
     if (!any)
         memset(v->scratch->found, 0, v->count * sizeof(measured));
+    surface_lay_on_bare(v->s, v->count, v->scratch->found);
 }
 
 static bool lay_colours(survey *v, grid *g, bool over_others) {
