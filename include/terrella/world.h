@@ -34,7 +34,9 @@ typedef struct trl_world_desc {
     size_t struct_size;
     const trl_host *host; /* or NULL */
     trl_body body;
-    double centre[2]; /* flat ground reaches 7,000 km from here */
+    /* Flat ground's chunks and scatter are laid out from here. Wherever that is, its places have an
+     * x and a y within 100,000 km of 0. */
+    double centre[2];
 
     /* Later sources lie over earlier ones. The world releases each, even if creation fails.
      * With no relief, ground outside them is level: at 0, or at the lowest cell on their outer edge

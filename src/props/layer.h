@@ -61,6 +61,9 @@ typedef struct listed {
 } listed;
 
 #define SCATTER_INDEX_BITS 16
+/* Ids tell this many cells apart. Far out on flat ground a dense layer has more, and then cells
+ * whose numbers differ by a multiple of it share their ids. */
+#define SCATTER_CELL_IDS (UINT64_C(1) << (64 - SCATTER_INDEX_BITS))
 
 /* A scatter cell is a chunk at the rule's level. An id is the cell's face and path, and then the
  * candidate's number in it. */

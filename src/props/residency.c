@@ -1,5 +1,7 @@
 #include "props/residency.h"
 
+#include "props/scatter_faces.h"
+
 /* Cells load this much farther out than they show, so that they are there in time. */
 #define LEAD 0.12
 #define FILLS_PER_THREAD 8
@@ -178,6 +180,18 @@ static bool search_layer(residency *r, const layer *l, resident_layer *own, disc
     return true;
 }
 
+/* Marks every cell that has the id. */
+static void note_hidden(const prop_set *props, const scatter *s, resident_layer *own, uint64_t id) {
+    uint64_t end = (uint64_t)scatter_face_count(props->faces) << 2 * s->level;
+    for (uint64_t number = id >> SCATTER_INDEX_BITS; number < end; number += SCATTER_CELL_IDS) {
+        resident_cell *cell = map_get(&own->cells, number);
+        if (!cell)
+            continue;
+        cell->stale = true;
+        own->changed = true;
+    }
+}
+
 static void note_changes(residency *r) {
     for (disc area; edits_next_change(&r->props->ground->edits, &r->changes_seen, &area);)
         for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++)
@@ -190,12 +204,8 @@ static void note_changes(residency *r) {
     for (size_t k = 0; k < r->layers.count; k++) {
         const scatter *s = &r->props->layers.items[k]->scatter;
         for (resident_layer *own = &r->layers.items[k]; own->hidden_seen < s->hidden_in_order.count;
-             own->hidden_seen++) {
-            resident_cell *cell = map_get(&own->cells, s->hidden_in_order.items[own->hidden_seen] >>
-                                                           SCATTER_INDEX_BITS);
-            if (cell)
-                cell->stale = own->changed = true;
-        }
+             own->hidden_seen++)
+            note_hidden(r->props, s, own, s->hidden_in_order.items[own->hidden_seen]);
     }
 }
 

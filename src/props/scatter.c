@@ -2,6 +2,7 @@
  * Users build on these ids and places: a change that moves them belongs in a new generator. */
 #include "props/layer.h"
 
+#include "props/scatter_faces.h"
 #include "surface/climate.h"
 
 #define MOST_CANDIDATES 4096
@@ -84,9 +85,9 @@ void scatter_free(const trl_host *host, scatter *s) {
     ARRAY_FREE(host, &s->hidden_in_order);
 }
 
-static chunk_plane plane_of(const prop_set *props, const trl_chunk *cell) {
+static chunk_plane plane_of(const trl_face_frame *face, const trl_chunk *cell) {
     trl_chunk_gpu chunk;
-    chunk_describe(&chunk, &props->faces->frames[cell->face], cell, 0, 0);
+    chunk_describe(&chunk, face, cell, 0, 0);
     return chunk_plane_of(&chunk);
 }
 
@@ -107,12 +108,13 @@ trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error
     scatter *s = &l->scatter;
     uint64_t number = id >> SCATTER_INDEX_BITS, face = number >> 2 * s->level,
              random = hash_pair(s->seed, number);
-    bool possible = face < props->faces->count;
+    bool possible = face < scatter_face_count(props->faces);
     if (possible) {
         trl_chunk cell = trl_chunk_root((uint32_t)face);
         for (uint32_t level = s->level; level--;)
             cell = trl_chunk_child(&cell, number >> 2 * level & 3);
-        chunk_plane plane = plane_of(props, &cell);
+        trl_face_frame frame = scatter_face(props->faces, cell.face);
+        chunk_plane plane = plane_of(&frame, &cell);
         possible = id - (number << SCATTER_INDEX_BITS) < candidate_count(props, s, &plane, &random);
     }
     if (!possible)
@@ -134,10 +136,11 @@ typedef struct cell_search {
     disc area;
     bool (*visit)(void *user, const trl_chunk *cell, disc extent);
     void *user;
+    trl_face_frame face;
 } cell_search;
 
 static bool descend(const cell_search *search, trl_chunk cell) {
-    chunk_plane plane = plane_of(search->props, &cell);
+    chunk_plane plane = plane_of(&search->face, &cell);
     disc extent = chunk_disc(&search->props->faces->body, &plane);
     bool last = cell.level == search->level;
     /* On a globe, a child's disc may stand out a little from its parent's. */
@@ -153,10 +156,14 @@ static bool descend(const cell_search *search, trl_chunk cell) {
 
 bool scatter_cells(const prop_set *props, const layer *l, disc area,
                    bool (*visit)(void *user, const trl_chunk *cell, disc extent), void *user) {
-    cell_search search = {props, l->scatter.level, area, visit, user};
-    for (uint32_t face = 0; face < props->faces->count; face++)
+    cell_search search = {
+        .props = props, .level = l->scatter.level, .area = area, .visit = visit, .user = user};
+    uint32_t end = scatter_faces_end(props->faces, area);
+    for (uint32_t face = 0; face < end; face++) {
+        search.face = scatter_face(props->faces, face);
         if (!descend(&search, trl_chunk_root(face)))
             return false;
+    }
     return true;
 }
 
@@ -308,11 +315,13 @@ void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sample
                   batch *batches) {
     const scatter *s = &l->scatter;
     const trl_body *body = &props->faces->body;
-    chunk_plane plane = plane_of(props, cell);
+    trl_face_frame face = scatter_face(props->faces, cell->face);
+    chunk_plane plane = plane_of(&face, cell);
     vector middle = chunk_site(body, &plane, 1.0 / 3, 1.0 / 3);
     ground_point there;
     surface_sample(sample, 1, &middle, &there);
-    uint64_t number = scatter_cell_number(cell), random = hash_pair(s->seed, number);
+    uint64_t number = scatter_cell_number(cell) % SCATTER_CELL_IDS;
+    uint64_t random = hash_pair(s->seed, number);
     for (size_t k = 0; k < l->model_count; k++) {
         batch_start(&batches[k], l, k, site_position(body, middle, there.unedited),
                     props->next_key++);

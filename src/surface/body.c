@@ -126,7 +126,7 @@ trl_status body_check(const trl_body *body, trl_error *error) {
 }
 
 trl_status place_check(const trl_body *body, const double at[2], trl_error *error) {
-    if (!(fabs(at[0]) <= 1e8 && fabs(at[1]) <= 1e8))
+    if (!(fabs(at[0]) <= FARTHEST_PLACE && fabs(at[1]) <= FARTHEST_PLACE))
         return FAIL(error, TRL_ERROR_ARGUMENT, "%g, %g is not a place", at[0], at[1]);
     if (!body_is_flat(body) && fabs(at[0]) > 90)
         return FAIL(error, TRL_ERROR_ARGUMENT,

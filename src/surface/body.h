@@ -10,6 +10,9 @@
 
 #include <terrella/space.h>
 
+/* Metres: the most that x or y of a place on flat ground may be. */
+#define FARTHEST_PLACE 1e8
+
 /* Every site within `radius` of `centre`, in a straight line. */
 typedef struct disc {
     vector centre;

@@ -13,6 +13,7 @@ typedef struct terrain_load {
     job work;
     terrain *t;
     terrain_quad *quad;
+    face_set faces; /* a copy, since the view's may move while it runs */
     uint8_t wanted; /* a bit for each node */
     trl_chunk_gpu chunks[4];
     chunk_measures measures[4];
@@ -45,7 +46,7 @@ static void run_load(job *work) {
     l->words.count = 0;
     for (int k = 0; k < 4; k++) {
         if (l->wanted >> k & 1 && !reader_failed(&s.reader))
-            survey_chunk(&s, l->t->faces, &l->chunks[k], scratch, &l->measures[k], &l->words);
+            survey_chunk(&s, &l->faces, &l->chunks[k], scratch, &l->measures[k], &l->words);
         l->starts[k + 1] = l->words.count;
     }
     return_scratch(l->t, scratch);
@@ -87,6 +88,7 @@ static bool start_load(terrain *t, terrain_quad *quad) {
     if (!l)
         return false;
     l->t = t, l->quad = quad, l->wanted = quad->stale;
+    l->faces = *t->faces;
     quad->stale = 0, quad->load = l;
     for (int k = 0; k < quad->count; k++)
         l->chunks[k] = trl_chunk_gpu_from_chunk(&t->faces->frames[quad->nodes[k].chunk.face],

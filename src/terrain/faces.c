@@ -1,5 +1,17 @@
 #include "terrain/faces.h"
 
+#define GLOBE_EDGE_IN_RADII 1.2
+/* On flat ground every corner is a multiple of this many metres, so it is exact in float. */
+#define FLAT_SNAP 65536.0
+/* A view's hexagon stays at the world's centre while the eye is this near, and then moves in these
+ * steps. Each move empties its cache. */
+#define STAY_WITHIN_EDGES 0.5
+#define STEP_IN_EDGES 0.25
+/* It doubles as the eye rises, which keeps its rim within a few degrees of the horizon, and its
+ * deepest chunks as small on screen. At the widest it holds every place, and need not move. */
+#define LEAST_EDGE_IN_RANGES 32
+#define WIDEST_FLAT_EDGE 0x1p29
+
 trl_face_frame trl_icosphere_face(uint32_t face, float radius) {
     /* The corners are (0, +-1, +-golden ratio) and its rotations, at unit length. */
 #define S 0.5257311121191336
@@ -23,24 +35,69 @@ trl_face_frame trl_icosphere_face(uint32_t face, float radius) {
     return frame;
 }
 
-/* Every coordinate is a multiple of 65536, so it is exact in float. */
-static trl_face_frame flat_face(uint32_t face, const double centre[2]) {
-    static const vector rim[FLAT_FACES] = {{1, 0, 0},  {0.5, 0.875, 0},   {-0.5, 0.875, 0},
-                                           {-1, 0, 0}, {-0.5, -0.875, 0}, {0.5, -0.875, 0}};
-    vector middle = {round(centre[0] / 65536) * 65536, round(centre[1] / 65536) * 65536, 0};
+trl_face_frame flat_face(uint32_t face, vector middle, double edge) {
+    static const vector rim[FLAT_FACES] = {{1, 0, 0},  {0.5, FLAT_ROW, 0},   {-0.5, FLAT_ROW, 0},
+                                           {-1, 0, 0}, {-0.5, -FLAT_ROW, 0}, {0.5, -FLAT_ROW, 0}};
     trl_face_frame frame = {0};
     vector_store_floats(middle, frame.a);
-    vector_store_floats(add_scaled(middle, rim[face], FLAT_EDGE), frame.b);
-    vector_store_floats(add_scaled(middle, rim[(face + 1) % FLAT_FACES], FLAT_EDGE), frame.c);
+    vector_store_floats(add_scaled(middle, rim[face], edge), frame.b);
+    vector_store_floats(add_scaled(middle, rim[(face + 1) % FLAT_FACES], edge), frame.c);
     return frame;
+}
+
+static void set_hexagon(face_set *faces, vector middle, double edge) {
+    faces->count = FLAT_FACES;
+    faces->edge = edge;
+    for (uint32_t k = 0; k < FLAT_FACES; k++)
+        faces->frames[k] = flat_face(k, middle, edge);
 }
 
 void faces_init(face_set *faces, const trl_body *body, const double centre[2]) {
     faces->body = *body;
-    faces->count = body_is_flat(body) ? FLAT_FACES : TRL_GLOBE_FACES;
-    for (uint32_t k = 0; k < faces->count; k++)
-        faces->frames[k] =
-            body_is_flat(body) ? flat_face(k, centre) : trl_icosphere_face(k, (float)body->radius);
+    if (body_is_flat(body)) {
+        vector middle = {round(centre[0] / FLAT_SNAP) * FLAT_SNAP,
+                         round(centre[1] / FLAT_SNAP) * FLAT_SNAP, 0};
+        set_hexagon(faces, middle, FLAT_EDGE);
+        return;
+    }
+    faces->count = TRL_GLOBE_FACES;
+    faces->edge = GLOBE_EDGE_IN_RADII * body->radius;
+    for (uint32_t k = 0; k < TRL_GLOBE_FACES; k++)
+        faces->frames[k] = trl_icosphere_face(k, (float)body->radius);
+}
+
+/* A vertex close to `offset`, in the lattice of triangles with this edge that has one at 0. */
+static vector vertex_near(vector offset, double edge) {
+    double row = round(offset.y / (FLAT_ROW * edge));
+    double column = round(offset.x / edge - row / 2);
+    return (vector){(column + row / 2) * edge, row * FLAT_ROW * edge, 0};
+}
+
+trl_status faces_for_view(const face_set *own, vector eye, double range, face_set *faces,
+                          trl_error *error) {
+    *faces = *own;
+    if (!body_is_flat(&own->body))
+        return TRL_OK;
+    double edge = FLAT_EDGE;
+    while (edge < WIDEST_FLAT_EDGE && edge <= LEAST_EDGE_IN_RANGES * range)
+        edge *= 2;
+    vector middle = faces_middle(own);
+    if (edge < WIDEST_FLAT_EDGE) {
+        if (greater(fabs(eye.x), fabs(eye.y)) > FARTHEST_PLACE)
+            return FAIL(error, TRL_ERROR_LIMIT,
+                        "the camera is at %.10g, %.10g; on flat ground, x and y must be within "
+                        "%.0f km of 0",
+                        eye.x, eye.y, FARTHEST_PLACE / 1000);
+        vector offset = {eye.x - middle.x, eye.y - middle.y, 0};
+        if (length(offset) > STAY_WITHIN_EDGES * edge)
+            middle = add(middle, vertex_near(offset, STEP_IN_EDGES * edge));
+    }
+    set_hexagon(faces, middle, edge);
+    return TRL_OK;
+}
+
+bool faces_equal(const face_set *a, const face_set *b) {
+    return a->edge == b->edge && distance(faces_middle(a), faces_middle(b)) == 0;
 }
 
 chunk_plane chunk_plane_of(const trl_chunk_gpu *chunk) {

@@ -8,21 +8,44 @@
 
 #include <string.h>
 
-/* Flat ground is a hexagon of six faces. */
+/* Flat ground is drawn as a hexagon of six faces. A world's own lies around its centre, and has
+ * edges of this many metres. */
 #define FLAT_FACES 6
 #define FLAT_EDGE 0x1p23
+/* Its rows of triangles are this share of an edge high: nearly equilateral, and exact in float. */
+#define FLAT_ROW 0.875
 
 typedef struct face_set {
     trl_body body;
     uint32_t count;
+    double edge; /* a typical one's length */
     trl_face_frame frames[TRL_GLOBE_FACES];
 } face_set;
 
 void faces_init(face_set *faces, const trl_body *body, const double centre[2]);
 
+/* The faces to draw from `eye`, given the world's own. On flat ground they move in large steps to
+ * stay around it, and grow with `range`, the distance that it sees the ground from. Their chunks
+ * line up with the world's, and depend on nothing that came before. Fails if the eye is too far
+ * out.
+ */
+trl_status faces_for_view(const face_set *own, vector eye, double range, face_set *faces,
+                          trl_error *error);
+
+/* Of two that came from one world's own. */
+bool faces_equal(const face_set *a, const face_set *b);
+
+/* One of the six faces of a hexagon on flat ground. */
+trl_face_frame flat_face(uint32_t face, vector middle, double edge);
+
+/* Of a hexagon. */
+static inline vector faces_middle(const face_set *faces) {
+    return vector_of_floats(faces->frames[0].a);
+}
+
 /* The length of a typical chunk's edge. */
 static inline double faces_edge(const face_set *faces, uint32_t level) {
-    return ldexp(body_is_flat(&faces->body) ? FLAT_EDGE : 1.2 * faces->body.radius, -(int)level);
+    return ldexp(faces->edge, -(int)level);
 }
 
 /* trl_chunk_gpu_from_chunk, for loops. */

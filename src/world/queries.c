@@ -7,6 +7,7 @@
 /* Far below the finest relief, and far above what rounding in double can disturb. */
 #define NORMAL_STEP 0.001
 #define SIGHT_MARGIN 0.01
+#define FARTHEST_CHUNK 1e9 /* metres; beyond the widest faces of any view */
 
 /* Queries leave the world as it was, but for its caches. */
 static surface *ground_of(const trl_world *world) {
@@ -189,7 +190,7 @@ trl_status trl_world_chunk_vertices(const trl_world *world, const trl_chunk_gpu 
     chunk_plane plane = chunk_plane_of(chunk);
     double spacing = length(plane.to_1) / res;
     if (!res || res > 1024 || !(spacing > 0 && isfinite(spacing)) ||
-        !(length(plane.corner) < 2e8) || chunk->frame_a[3] != (float)body->radius)
+        !(length(plane.corner) < FARTHEST_CHUNK) || chunk->frame_a[3] != (float)body->radius)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the chunk is not one of this world's, with a res from 1 to 1024");
     double *heights = NEW(&world->host, double, count);

@@ -19,8 +19,9 @@ trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view
     if (!made)
         return FAIL_MEMORY(error);
     made->world = world;
+    made->faces = world->faces;
     made->cells = (residency){.props = &world->props, .changes_seen = world->ground.edits.revision};
-    trl_status status = terrain_init(&made->terrain, &world->ground, &world->faces, world->jobs,
+    trl_status status = terrain_init(&made->terrain, &world->ground, &made->faces, world->jobs,
                                      slots, budget, error);
     if (status == TRL_OK)
         *view = made;
@@ -44,6 +45,21 @@ void trl_view_destroy(trl_view *view) {
 static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_camera *camera,
                       sight *s, trl_error *error) {
     return sight_init(s, &world->ground.body, &world->environment, frame, camera, error);
+}
+
+/* The terrain starts again if it must, or if its faces have to follow the camera. */
+static trl_status prepare_terrain(trl_view *view, trl_error *error) {
+    terrain *t = &view->terrain;
+    const sight *s = &view->sight;
+    face_set faces;
+    TRY(faces_for_view(&view->world->faces, s->eye, greater(s->altitude, s->fixed_range), &faces,
+                       error));
+    if (faces_equal(&faces, &view->faces) && !view->slots_wanted && !t->broken)
+        return TRL_OK;
+    view->faces = faces;
+    TRY(terrain_reset(t, view->slots_wanted ? view->slots_wanted : 4 * t->capacity, error));
+    view->slots_wanted = 0;
+    return TRL_OK;
 }
 
 /* Past its capacity the cache goes on without telling anyone, only to count what the frame needs.
@@ -98,9 +114,7 @@ trl_status trl_view_update(trl_view *view, const trl_frame *frame, const trl_pla
     TRY(aim(view->world, &f, &f.camera, &view->sight, error));
     if (f.preload)
         TRY(aim(view->world, &f, f.preload, &ahead, error));
-    if (view->slots_wanted || t->broken)
-        TRY(terrain_reset(t, view->slots_wanted ? view->slots_wanted : 4 * t->capacity, error));
-    view->slots_wanted = 0;
+    TRY(prepare_terrain(view, error));
 
     terrain_begin(t);
     terrain_walk(t, &view->sight, true);

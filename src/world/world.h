@@ -30,6 +30,7 @@ typedef struct plan_batch {
 
 struct trl_view {
     trl_world *world;
+    face_set faces; /* the terrain's; on flat ground they follow the camera */
     terrain terrain;
     residency cells;
     sight sight;

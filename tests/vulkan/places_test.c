@@ -1,0 +1,115 @@
+/* Ground is drawn wherever it is: below the datum, far out on flat ground, and over the poles. */
+#include "support/pictures.h"
+
+#define WIDTH 160
+#define HEIGHT 120
+
+static const trl_picture *draw_true_ground(trl_world *world, trl_renderer *renderer,
+                                           trl_frame frame) {
+    const trl_picture *p = draw(renderer, frame);
+    accuracy found = accuracy_of(world, &frame.camera, p);
+    CHECK(count_ids(p, TRL_ID_GROUND) == pixel_count(p), "%zu pixels are ground",
+          count_ids(p, TRL_ID_GROUND));
+    CHECK(found.within_pixel >= 0.99, "%g within a pixel", found.within_pixel);
+    return p;
+}
+
+static double crater_floor(double x, double y) {
+    return -4450 + 0.5 * sin(x * 3000) * cos(y * 2000);
+}
+
+static double sea_floor(double x, double y) {
+    return -4450 + 0.5 * sin(x / 20) * cos(y / 30);
+}
+
+static double mean_green(const trl_picture *p) {
+    double sum = 0;
+    for (size_t k = 0; k < pixel_count(p); k++)
+        sum += p->colour[4 * k + 1];
+    return sum / (double)pixel_count(p);
+}
+
+TEST(a_site_below_the_datum_is_seen_from_outside_it_in_sunlight) {
+    const trl_body bodies[] = {{TRL_MARS_RADIUS, 0}, FLAT_BODY};
+    formula sites[] = {formula_around(crater_floor, 0, 0, 100, 5e-5),
+                       formula_around(sea_floor, 0, 0, 100, 3)};
+    const double south_of_it[][2] = {{-0.005, 0}, {0, -300}};
+    for (size_t k = 0; k < COUNT_OF(bodies); k++) {
+        trl_world *world = formula_world(bodies[k], &sites[k]);
+        trl_renderer *renderer = renderer_of(world, COMPUTE);
+        trl_frame frame = shot_of(world, WIDTH, HEIGHT, south_of_it[k], 300, 0, -45);
+        const trl_picture *p = draw_true_ground(world, renderer, frame);
+        NEAR(p->depth[HEIGHT / 2 * WIDTH + WIDTH / 2], 300 * sqrt(2), 5);
+        double unshaded = mean_green(p);
+        set_effects(world, true, false, false);
+        NEAR(mean_green(draw(renderer, frame)), unshaded, 1);
+        finish(renderer, world);
+    }
+}
+
+TEST(flat_ground_is_drawn_at_every_place_whatever_came_before) {
+    const double places[][2] = {{500000, 9000000}, {-2e7, 2e7}, {0.9999e8, -0.9999e8}, {100, 200}};
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_EARTHLIKE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame first = shot_of(world, WIDTH, HEIGHT, places[0], 10, 0, -70);
+    trl_picture *kept = keep(draw_true_ground(world, renderer, first));
+    for (size_t k = 1; k < COUNT_OF(places); k++)
+        draw_true_ground(world, renderer, shot_of(world, WIDTH, HEIGHT, places[k], 10, 0, -70));
+    assert_true(identical(kept, draw(renderer, first)));
+    free(kept);
+    finish(renderer, world);
+}
+
+TEST(flat_ground_fills_the_picture_from_any_height) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    const double heights[] = {1e5, 3e6, 4e7};
+    for (size_t k = 0; k < COUNT_OF(heights); k++)
+        draw_true_ground(world, renderer,
+                         shot_of(world, WIDTH, HEIGHT, (double[]){2e7, 0}, heights[k], 90, -50));
+    finish(renderer, world);
+}
+
+TEST(props_and_scatter_far_out_are_drawn_as_rays_find_them) {
+    const double at[2] = {-2e7, 1.9e7};
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_model cube = world_cube(world);
+    add_one(world, cube, trl_transform_from_place(&FLAT_BODY, at, 0, 0, 3));
+    trl_scatter_desc rule = {.struct_size = sizeof rule,
+                             .models = &cube,
+                             .model_count = 1,
+                             .per_km2 = 1e5,
+                             .cull_distance = 100};
+    trl_layer scattered;
+    OK(trl_world_add_scatter(world, &rule, &scattered, &error));
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, at, 20, 0, -90);
+    const trl_picture *p = draw(renderer, frame);
+
+    size_t seen[2] = {0};
+    size_t wrong = 0;
+    for (size_t k = 0; k < pixel_count(p); k += 7) {
+        trl_hit hit = world_hit(world, vector_of(frame.camera.position),
+                                pixel_direction(&frame.camera, k), TRL_RAY_PROPS);
+        const uint32_t *id = p->ids + 3 * k;
+        if (hit.kind != TRL_HIT_PROP) {
+            wrong += id[0] != TRL_ID_GROUND;
+            continue;
+        }
+        seen[hit.layer]++;
+        wrong +=
+            id[0] != TRL_ID_FIRST_LAYER + hit.layer || (id[1] | (uint64_t)id[2] << 32) != hit.id;
+    }
+    CHECK(seen[0] > 50 && seen[1] > 100 && wrong < 10, "%zu listed, %zu scattered, %zu wrong",
+          seen[0], seen[1], wrong);
+    finish(renderer, world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_site_below_the_datum_is_seen_from_outside_it_in_sunlight),
+        cmocka_unit_test(flat_ground_is_drawn_at_every_place_whatever_came_before),
+        cmocka_unit_test(flat_ground_fills_the_picture_from_any_height),
+        cmocka_unit_test(props_and_scatter_far_out_are_drawn_as_rays_find_them)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
