@@ -46,7 +46,8 @@ typedef struct trl_source {
 
     /* If 0, the library reads the whole grid once, when it first needs a coarse level. Otherwise
      * `read` serves levels 1 to `levels` too, and heights that a coarse level hides are taken to
-     * be no steeper than `max_slope` (rise over run; 0 means 2). */
+     * be no steeper than `max_slope` (rise over run; 0 means 2). The same holds between the columns
+     * that are skipped near a pole, where a grid over 8,192 wide is read a column at a time. */
     uint32_t levels;
     double max_slope;
 

@@ -219,7 +219,8 @@ static void test_mask(const scatter *s, sampler *sample, group *g) {
     bool keep[GROUP];
     grid_locate(&sample->reader, s->mask, g->count, g->sites, points);
     for (size_t k = 0; k < g->count; k++)
-        keep[k] = random_unit(&g->random[k]) < grid_mask(&sample->reader, s->mask, 0, points[k]);
+        keep[k] = random_unit(&g->random[k]) <
+                  grid_mask(&sample->reader, s->mask, FULL_DETAIL, points[k]);
     keep_only(g, keep);
 }
 

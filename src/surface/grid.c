@@ -78,9 +78,7 @@ static void place(grid *g) {
         place_by_degrees(g);
     }
     g->extent.radius += 4 * g->cell_size;
-    /* A logarithm that is straight between powers of two rounds alike on every machine. */
-    int exponent = ilogb(g->cell_size);
-    g->log_cell_size = exponent + ldexp(g->cell_size, -exponent) - 1;
+    g->log_cell_size = straight_log2(g->cell_size);
     g->border = clamp(MIN(s->width, s->height) / 16.0, 1, 32);
 }
 

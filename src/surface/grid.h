@@ -26,6 +26,35 @@ typedef struct grid {
     double pole_row[2]; /* and if so, its v */
 } grid;
 
+/* Its columns, without any that repeat the first ones. */
+static inline uint32_t grid_width(const grid *g) {
+    return g->period ? g->period : g->source.width;
+}
+
+/* Which cells a tile has: a level's, with their columns merged in pairs that many times. Merged
+ * columns divide the grid's width evenly. */
+typedef struct grid_shape {
+    uint32_t level, merges;
+} grid_shape;
+#define GRID_MAX_MERGES 23u
+
+static inline uint32_t grid_columns(const grid *g, grid_shape shape) {
+    return level_extent(level_extent(grid_width(g), shape.level), shape.merges);
+}
+
+/* How finely to sample. A fraction in `merges` blends two shapes. */
+typedef struct grid_detail {
+    uint32_t level;
+    double merges;
+} grid_detail;
+#define FULL_DETAIL ((grid_detail){0, 0})
+
+/* A logarithm that is straight between powers of two rounds alike on every machine. */
+static inline double straight_log2(double x) {
+    int exponent = ilogb(x);
+    return exponent + ldexp(x, -exponent) - 1;
+}
+
 /* One thread's way into the tile cache. A failure sticks: later reads give 0, and whoever owns the
  * reader checks `error` before using them. */
 #define READER_TILES 16
@@ -62,31 +91,54 @@ uint32_t grid_level(const grid *g, double spacing);
  */
 double grid_inset(const grid *g, grid_point p);
 
+/* The merges that make a level's cells `width` metres wide, but no wider than they are long, at an
+ * angle in radians from a pole. It is 0 far from one, and for a grid that is not in degrees. */
+double grid_merges(const grid *g, uint32_t level, double width, double from_pole);
+double grid_angle_from_pole(const grid *g, grid_point p);
+
+/* Whether a wide merged cell is the column at its middle, and not the mean of its columns. */
+bool grid_skips_columns(const grid *g, uint32_t level);
+
+/* Reads the merged cells at a tile's columns and rows. The second half of `cells` is scratch. */
+trl_status grid_gather_merged(grid *g, grid_shape shape, const uint32_t *columns,
+                              const uint32_t *rows, pyramid_cell *cells, trl_error *error);
+
 /* NULL if it could not be read. */
-const void *grid_tile(grid_reader *reader, grid *g, uint32_t level, uint32_t x, uint32_t y);
+const void *grid_tile(grid_reader *reader, grid *g, grid_shape shape, uint32_t x, uint32_t y);
 
 /* Of the cell that holds a point inside the grid, in metres, with voids filled. */
 double grid_cell_height(grid_reader *reader, grid *g, uint32_t level, grid_point p);
 
 /* Catmull-Rom between cell centres, in metres, with voids filled from their neighbours. */
-double grid_height(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+double grid_height(grid_reader *reader, grid *g, grid_detail detail, grid_point p);
 
-/* grid_height for many points that are `spacing` metres apart. Where they are not far closer than
- * the cells, it works in float, to a ten-millionth of the rise among the nearest cells. */
+/* Where all longitudes meet, at the first or the last row, in the source's own units. It is the
+ * mean of this many places around that row, and is blended in over this much of a cell. */
+#define POLE_PLACES 4
+#define POLE_BLEND 0.5
+double grid_pole_value(grid_reader *reader, grid *g, uint32_t level, int end);
+
+static inline grid_point grid_pole_place(const grid *g, int end, int place) {
+    return (grid_point){g->period * ((double)place / POLE_PLACES), g->pole_row[end]};
+}
+
+/* grid_height with no merges, for many points that are `spacing` metres apart. Where they are not
+ * far closer than the cells, it works in float, to a ten-millionth of the rise among the nearest
+ * cells. */
 void grid_heights(grid_reader *reader, grid *g, uint32_t level, double spacing, size_t count,
                   const grid_point *points, double *heights);
 
 /* Bilinear, in the source's own units. */
-double grid_value(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+double grid_value(grid_reader *reader, grid *g, grid_shape shape, grid_point p);
 
 /* 1 away from voids, and smoothly less near them. */
-double grid_cover(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+double grid_cover(grid_reader *reader, grid *g, grid_detail detail, grid_point p);
 
 /* A mask's value from 0 to 1, which is 0 in voids and outside it. */
-double grid_mask(grid_reader *reader, grid *g, uint32_t level, grid_point p);
+double grid_mask(grid_reader *reader, grid *g, grid_detail detail, grid_point p);
 
 /* Linear colour times cover, and cover. */
-void grid_colour(grid_reader *reader, grid *g, uint32_t level, grid_point p, float rgba[4]);
+void grid_colour(grid_reader *reader, grid *g, grid_detail detail, grid_point p, float rgba[4]);
 
 typedef struct grid_range {
     bool touches;

@@ -51,18 +51,20 @@ static trl_status gather(grid *g, uint32_t level, const uint32_t *columns, const
     return TRL_OK;
 }
 
-static trl_status fill_voids(tile_cache *cache, grid *g, uint32_t level, const uint32_t *columns,
+static trl_status fill_voids(tile_cache *cache, grid *g, grid_shape shape, const uint32_t *columns,
                              const uint32_t *rows, pyramid_cell *cells, trl_error *error) {
     grid_reader above;
     reader_open(&above, cache);
-    double size = ldexp(1, (int)level);
+    grid_shape coarser = {shape.level + 1, shape.merges};
+    double height = ldexp(1, (int)shape.level);
+    double width = shape.merges ? (double)grid_width(g) / grid_columns(g, shape) : height;
     for (size_t k = 0; k < TILE_CELLS; k++) {
         if (cells[k].cover > 0)
             continue;
         uint32_t column = columns[k % TILE_STRIDE], row = rows[k / TILE_STRIDE];
-        grid_point centre = {(column + 0.5) * size, (row + 0.5) * size};
-        double filled = level < g->levels.top ? grid_value(&above, g, level + 1, centre)
-                                              : -g->source.offset / g->source.scale;
+        grid_point centre = {(column + 0.5) * width, (row + 0.5) * height};
+        double filled = shape.level < g->levels.top ? grid_value(&above, g, coarser, centre)
+                                                    : -g->source.offset / g->source.scale;
         cells[k].mean = cells[k].low = cells[k].high = (float)filled;
     }
     return reader_close(&above, error);
@@ -172,27 +174,31 @@ static void store_colours(const pyramid_cell *cells, colour_cells *to) {
     }
 }
 
-static tile *make_tile(grid_reader *reader, grid *g, uint64_t key, uint32_t level, uint32_t x,
+static tile *make_tile(grid_reader *reader, grid *g, uint64_t key, grid_shape shape, uint32_t x,
                        uint32_t y) {
     bool colour = g->levels.colour != NULL;
     size_t size = sizeof(tile) + (colour ? sizeof(colour_cells) : sizeof(height_cells));
     tile *made = host_resize(g->host, NULL, 1, size);
     pyramid_cell *cells = NEW_RAW(g->host, pyramid_cell, 2 * TILE_CELLS);
     uint32_t columns[TILE_STRIDE], rows[TILE_STRIDE];
-    map_cells(x, level_extent(g->source.width, level),
-              g->period ? level_extent(g->period, level) : 0, columns);
-    map_cells(y, level_extent(g->source.height, level), 0, rows);
-    trl_status status = made && cells ? gather(g, level, columns, rows, cells, &reader->error)
-                                      : FAIL_MEMORY(&reader->error);
+    map_cells(x, grid_columns(g, shape), g->period ? grid_columns(g, shape) : 0, columns);
+    map_cells(y, level_extent(g->source.height, shape.level), 0, rows);
+    trl_status status;
+    if (!made || !cells)
+        status = FAIL_MEMORY(&reader->error);
+    else if (shape.merges)
+        status = grid_gather_merged(g, shape, columns, rows, cells, &reader->error);
+    else
+        status = gather(g, shape.level, columns, rows, cells, &reader->error);
     if (status == TRL_OK && !colour)
-        status = fill_voids(reader->cache, g, level, columns, rows, cells, &reader->error);
+        status = fill_voids(reader->cache, g, shape, columns, rows, cells, &reader->error);
     tile *held = NULL;
     if (status == TRL_OK) {
         *made = (tile){.key = key, .size = size};
         if (colour)
             store_colours(cells, (void *)made->cells);
         else
-            store_heights(cells, level, (void *)made->cells);
+            store_heights(cells, shape.level, (void *)made->cells);
         held = tile_cache_add(reader->cache, made);
         if (!held)
             (void)FAIL_MEMORY(&reader->error);
@@ -203,11 +209,19 @@ static tile *make_tile(grid_reader *reader, grid *g, uint64_t key, uint32_t leve
     return held;
 }
 
-const void *grid_tile(grid_reader *reader, grid *g, uint32_t level, uint32_t x, uint32_t y) {
-    uint64_t key = (uint64_t)g->number << 52 | (uint64_t)level << 47 | (uint64_t)y << 23 | x;
-    tile **held = &reader->held[((x & 1) + 2 * (y & 1) +
-                                 4 * (g->number + level * 3 + (x >> 1) + (y >> 1) * 2)) %
-                                READER_TILES];
+/* A tile's column and row take 23 bits each. Each merge frees one more of the column's, so the
+ * highest that is set can count them. */
+static uint64_t tile_key(const grid *g, grid_shape shape, uint32_t x, uint32_t y) {
+    uint64_t key = (uint64_t)g->number << 52 | (uint64_t)shape.level << 47 | (uint64_t)y << 23 | x;
+    if (shape.merges)
+        key |= UINT64_C(1) << 46 | UINT64_C(1) << (GRID_MAX_MERGES - shape.merges);
+    return key;
+}
+
+const void *grid_tile(grid_reader *reader, grid *g, grid_shape shape, uint32_t x, uint32_t y) {
+    uint64_t key = tile_key(g, shape, x, y);
+    uint32_t group = g->number + shape.level * 3 + shape.merges + (x >> 1) + (y >> 1) * 2;
+    tile **held = &reader->held[((x & 1) + 2 * (y & 1) + 4 * group) % READER_TILES];
     if (*held && (*held)->key == key)
         return (*held)->cells;
     if (reader_failed(reader))
@@ -216,6 +230,6 @@ const void *grid_tile(grid_reader *reader, grid *g, uint32_t level, uint32_t x, 
         tile_cache_let_go(reader->cache, *held);
     *held = tile_cache_hold(reader->cache, key);
     if (!*held)
-        *held = make_tile(reader, g, key, level, x, y);
+        *held = make_tile(reader, g, key, shape, x, y);
     return *held ? (*held)->cells : NULL;
 }

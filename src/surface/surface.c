@@ -93,19 +93,19 @@ void sampler_gather_edits(sampler *s, disc area) {
 
 /* Over nothing, a layer keeps every cell, has its voids filled, and fades in the cell beyond its
  * edge. Over another, it fades inside its edge and around its voids. */
-void surface_lay(sampler *s, grid *layer, uint32_t level, grid_point p, measured *below) {
+void surface_lay(sampler *s, grid *layer, grid_detail detail, grid_point p, measured *below) {
     double inset = grid_inset(layer, p);
     if (inset <= -1)
         return;
     double alone = (1 - below->cover) * smoothstep(-1, 0, inset), over = 0;
     if (below->cover > 0 && inset > 0) {
         over = smoothstep(0, layer->border, inset) *
-               smoothstep(0.6, 1, grid_cover(&s->reader, layer, level, p));
-        over *= smoothstep(0.5, 0.95,
-                           grid_cover(&s->reader, layer, MIN(MAX(level, 2), layer->levels.top), p));
+               smoothstep(0.6, 1, grid_cover(&s->reader, layer, detail, p));
+        grid_detail broad = {MIN(MAX(detail.level, 2), layer->levels.top), detail.merges};
+        over *= smoothstep(0.5, 0.95, grid_cover(&s->reader, layer, broad, p));
     }
     double share = alone + over * below->cover;
-    below->height = below->height * (1 - over) + share * grid_height(&s->reader, layer, level, p);
+    below->height = below->height * (1 - over) + share * grid_height(&s->reader, layer, detail, p);
     below->cutoff = below->cutoff * (1 - over) + share * layer->log_cell_size;
     below->cover += alone;
 }
@@ -137,7 +137,7 @@ static void sample_sources(sampler *s, size_t count, const vector *sites, measur
         grid_point points[BATCH];
         grid_locate(&s->reader, g, count, sites, points);
         for (size_t k = 0; k < count; k++)
-            surface_lay(s, g, 0, points[k], &found[k]);
+            surface_lay(s, g, FULL_DETAIL, points[k], &found[k]);
     }
     surface_lay_on_bare(s, count, found);
 }

@@ -50,7 +50,7 @@ typedef struct measured {
     double height, cutoff, cover;
 } measured;
 
-void surface_lay(sampler *s, grid *layer, uint32_t level, grid_point p, measured *below);
+void surface_lay(sampler *s, grid *layer, grid_detail detail, grid_point p, measured *below);
 static inline double measured_cutoff(const measured *m) {
     return m->cover > 0 ? m->cutoff / m->cover : 0;
 }

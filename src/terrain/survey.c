@@ -293,7 +293,9 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
         rough += e->detail_share * relief_mesh_error(&ground->detail, step, 0, detail->cutoff);
     }
     /* A peak between samples can be sharper than they show. */
-    double low = e->low - 2 * e->error - unseen, high = e->high + 2 * e->error + unseen;
+    double stray = 2 * e->error + v->merged_away;
+    double low = e->low - stray - unseen;
+    double high = e->high + stray + unseen;
     edit_bounds bounds = {.low = v->range.low, .high = v->range.high};
     for (size_t k = 0; k < FOLD_POINTS; k++) {
         bounds.low = lesser(bounds.low, v->range.low + lesser(0, land->heights[k]) +
@@ -311,7 +313,7 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
     m->low = nextafterf((float)low, -INFINITY);
     m->high = nextafterf((float)high, INFINITY);
 
-    double hidden = greater(v->range.hidden, bounds.hidden);
+    double hidden = greater(greater(v->range.hidden, bounds.hidden), v->merged_away);
     double sag = body_is_flat(&ground->body) ? 0 : square(step) / (5 * ground->body.radius);
     m->vertical_error = (float)(greater(e->error, hidden) + rough + sag);
     /* A cliff drawn a step to one side is off by that step, however tall it is. */

@@ -56,6 +56,7 @@ typedef struct survey {
     double edge, spacing; /* spacing is that of a full tile, and is the same across a level */
     uint32_t res, count;
     source_range range;
+    double merged_away; /* how far the sources lie from the samples, where columns were merged */
     vector fold_sites[FOLD_POINTS];
     bool sites_made;
     word_array *words;

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* One sample in this many is compared with the columns that were merged for it. */
+#define MERGE_CHECK_STRIDE 3
+
 const double fold_points[FOLD_POINTS][2] = {{0, 0}, {1, 0}, {0, 1}, {0.5, 0}, {0.5, 0.5}, {0, 0.5}};
 
 void *survey_reserve(survey *v, size_t count, uint32_t *offset) {
@@ -74,6 +77,52 @@ static void locate(survey *v, const grid *g) {
     }
 }
 
+/* Whether columns may be merged anywhere in the chunk. */
+static bool is_polar(const survey *v, const grid *g, uint32_t level) {
+    const trl_body *body = &g->body;
+    if (body_is_flat(body))
+        return false;
+    double from_axis = hypot(v->area.centre.x, v->area.centre.y) - 2 * v->area.radius;
+    return grid_merges(g, level, INFINITY, greater(0, from_axis) / body->radius) > 0;
+}
+
+/* How one layer is sampled across the chunk. */
+typedef struct layer_detail {
+    const grid *g;
+    uint32_t level;
+    bool polar;
+    double width; /* metres, that columns are merged to; or infinity, for cells that are square */
+} layer_detail;
+
+static layer_detail layer_detail_of(const survey *v, const grid *g, double width) {
+    uint32_t level = grid_level(g, v->spacing);
+    return (layer_detail){g, level, is_polar(v, g, level), width};
+}
+
+static grid_detail detail_at(const layer_detail *d, grid_point p) {
+    if (!d->polar)
+        return (grid_detail){d->level, 0};
+    return (grid_detail){d->level,
+                         grid_merges(d->g, d->level, d->width, grid_angle_from_pole(d->g, p))};
+}
+
+/* Coarser levels have bounds on what they hide, and samples of skipped columns are true heights.
+ * But level 0 is taken for the truth, so what its means hide must count toward the chunk's error.
+ */
+static void measure_merging(survey *v, grid *g, const layer_detail *d) {
+    if (d->level > 0 || grid_skips_columns(g, 0))
+        return;
+    grid_reader *reader = &v->s->reader;
+    for (uint32_t k = 0; k < v->count; k += MERGE_CHECK_STRIDE) {
+        grid_point p = v->scratch->points[k];
+        if (!(grid_inset(g, p) > -1))
+            continue;
+        double off =
+            grid_height(reader, g, detail_at(d, p), p) - grid_height(reader, g, FULL_DETAIL, p);
+        v->merged_away = greater(v->merged_away, fabs(off));
+    }
+}
+
 /* The first layer has nothing under it to blend with. */
 static void lay_first(survey *v, grid *g, uint32_t level) {
     survey_scratch *own = v->scratch;
@@ -100,35 +149,47 @@ static void lay_first(survey *v, grid *g, uint32_t level) {
 
 void survey_heights(survey *v) {
     const surface *ground = v->s->ground;
+    measured *found = v->scratch->found;
     bool any = false;
     for (size_t layer = v->range.lowest; layer < ground->elevation.count && v->range.any; layer++) {
         grid *g = ground->elevation.items[layer];
         if (!discs_touch(g->extent, v->area))
             continue;
         locate(v, g);
-        uint32_t level = grid_level(g, v->spacing);
+        /* No wider than the samples are apart, so that finer chunks come ever closer to queries. */
+        layer_detail d = layer_detail_of(v, g, v->edge / v->res);
+        if (!any && !d.polar) {
+            lay_first(v, g, d.level);
+            any = true;
+            continue;
+        }
         if (!any)
-            lay_first(v, g, level);
-        for (uint32_t k = 0; k < v->count && any; k++)
-            surface_lay(v->s, g, level, v->scratch->points[k], &v->scratch->found[k]);
+            memset(found, 0, v->count * sizeof *found);
+        for (uint32_t k = 0; k < v->count; k++) {
+            grid_point p = v->scratch->points[k];
+            surface_lay(v->s, g, detail_at(&d, p), p, &found[k]);
+        }
+        if (d.polar)
+            measure_merging(v, g, &d);
         any = true;
     }
     if (!any)
-        memset(v->scratch->found, 0, v->count * sizeof(measured));
-    surface_lay_on_bare(v->s, v->count, v->scratch->found);
+        memset(found, 0, v->count * sizeof *found);
+    surface_lay_on_bare(v->s, v->count, found);
 }
 
 static bool lay_colours(survey *v, grid *g, bool over_others) {
     bool any = false;
     locate(v, g);
-    uint32_t level = grid_level(g, v->spacing);
+    layer_detail d = layer_detail_of(v, g, INFINITY);
     for (uint32_t k = 0; k < v->count; k++) {
-        double inset = grid_inset(g, v->scratch->points[k]);
+        grid_point p = v->scratch->points[k];
+        double inset = grid_inset(g, p);
         if (inset <= 0)
             continue;
         float own[4], *sum = v->scratch->colours[k];
         float share = (float)smoothstep(0, over_others ? mix(0.5, g->border, sum[3]) : 0.5, inset);
-        grid_colour(&v->s->reader, g, level, v->scratch->points[k], own);
+        grid_colour(&v->s->reader, g, detail_at(&d, p), p, own);
         for (int c = 0; c < 4; c++)
             sum[c] = sum[c] * (1 - own[3] * share) + own[c] * share;
         any = true;
@@ -163,9 +224,11 @@ void survey_masks(survey *v) {
             continue;
         bytes = bytes ? bytes : survey_reserve(v, v->count, &v->job.masks);
         locate(v, g);
-        uint32_t level = grid_level(g, v->spacing);
-        for (size_t k = 0; bytes && k < v->count; k++)
+        layer_detail d = layer_detail_of(v, g, INFINITY);
+        for (size_t k = 0; bytes && k < v->count; k++) {
+            grid_point p = v->scratch->points[k];
             bytes[4 * k + mask] =
-                byte_from_unit((float)grid_mask(&v->s->reader, g, level, v->scratch->points[k]));
+                byte_from_unit((float)grid_mask(&v->s->reader, g, detail_at(&d, p), p));
+        }
     }
 }

@@ -105,11 +105,71 @@ TEST(props_and_scatter_far_out_are_drawn_as_rays_find_them) {
     finish(renderer, world);
 }
 
+/* Hills that are smooth over the poles, under ribs that change with every column. */
+static double ribbed(double lon, double lat) {
+    double from_axis = cos(lat * DEGREE);
+    double hills = 900 * sin(40 * from_axis * cos(lon * DEGREE)) +
+                   700 * sin(55 * from_axis * sin(lon * DEGREE));
+    return hills + 40 * sin(lon * 4 * PI * 0.83);
+}
+
+TEST(a_pole_is_drawn_as_queries_find_it_from_the_ground_to_orbit) {
+    formula f = formula_global(ribbed, 360);
+    trl_world *world = formula_world((trl_body){TRL_MOON_RADIUS, 0}, &f);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    const double cameras[][3] = {{90, 0, 2}, {-89.9, 30, 300}, {-90, 0, 1e4}, {89, 100, 3e5}};
+    for (size_t k = 0; k < COUNT_OF(cameras); k++)
+        draw_true_ground(world, renderer,
+                         shot_of(world, WIDTH, HEIGHT, cameras[k], cameras[k][2], 0, -70));
+    finish(renderer, world);
+}
+
+/* Mid grey on the whole, with a stripe in every column. */
+static trl_status read_stripes(void *user, const trl_window *w, void *cells, trl_error *error) {
+    (void)user;
+    (void)error;
+    uint8_t *rgba = cells;
+    for (size_t k = 0; k < (size_t)w->width * w->height; k++, rgba += 4) {
+        memset(rgba, (w->x + k % w->width) % 2 ? 255 : 0, 3);
+        rgba[3] = 255;
+    }
+    return TRL_OK;
+}
+
+TEST(imagery_has_no_radial_stripes) {
+    trl_source image = {.struct_size = sizeof image,
+                        .width = 1024,
+                        .height = 512,
+                        .read = read_stripes,
+                        .origin = {-180, 90},
+                        .step = {360.0 / 1024, -360.0 / 1024}};
+    trl_world_desc desc = {.struct_size = sizeof desc,
+                           .host = complaining_host(),
+                           .body = {TRL_MOON_RADIUS, 0},
+                           .imagery = &image,
+                           .imagery_count = 1};
+    trl_world *world;
+    OK(trl_world_create(&desc, &world, &error));
+    set_effects(world, false, false, false);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    for (int latitude = -90; latitude <= 90; latitude += 180) {
+        const trl_picture *p =
+            draw(renderer, shot_of(world, WIDTH, HEIGHT, (double[]){latitude, 0}, 5e4, 0, -90));
+        double mean = mean_green(p);
+        assert_true(mean > 100);
+        for (size_t k = 0; k < pixel_count(p); k++)
+            NEAR(p->colour[4 * k + 1], mean, 6);
+    }
+    finish(renderer, world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_site_below_the_datum_is_seen_from_outside_it_in_sunlight),
         cmocka_unit_test(flat_ground_is_drawn_at_every_place_whatever_came_before),
         cmocka_unit_test(flat_ground_fills_the_picture_from_any_height),
-        cmocka_unit_test(props_and_scatter_far_out_are_drawn_as_rays_find_them)};
+        cmocka_unit_test(props_and_scatter_far_out_are_drawn_as_rays_find_them),
+        cmocka_unit_test(a_pole_is_drawn_as_queries_find_it_from_the_ground_to_orbit),
+        cmocka_unit_test(imagery_has_no_radial_stripes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
