@@ -2,7 +2,7 @@
 
 /* A source with coarser levels of its own is searched at one with at most this many cells a side,
  * and then more finely around the lowest of them. */
-#define SEARCHED_SIDE 2048u
+#define SEARCHED_SIDE 512u
 #define TILE_LEVEL 6u /* at which one cell covers a tile of level 0 */
 _Static_assert(1 << TILE_LEVEL == TILE_SIDE, "it is that side's logarithm");
 
@@ -22,7 +22,8 @@ typedef struct grid_edge {
 
 typedef struct edge_cell {
     double height;
-    uint32_t number; /* along the edge */
+    grid_edge edge;
+    uint32_t number; /* along it */
 } edge_cell;
 
 static uint32_t edge_length(grid_edge edge, uint32_t level) {
@@ -101,44 +102,45 @@ static void search_tile(edge_search *search, grid_edge edge, uint32_t level, uin
         grid_point p = edge_point(edge, cell_middle(edge, level, number), 0.5);
         double height = grid_cell_height(search->reader, g, level, p);
         if (height < lowest->height && !layer_beyond(search, edge, level, number))
-            *lowest = (edge_cell){height, number};
+            *lowest = (edge_cell){height, edge, number};
     }
 }
 
-/* The height of the edge's lowest cell, or `ceiling` if that is less. */
-static double lowest_on_edge(edge_search *search, grid_edge edge, double ceiling) {
-    const trl_source *source = &edge.g->source;
-    uint32_t level = 0;
-    while (level < source->levels &&
-           level_extent(MAX(source->width, source->height), level) > SEARCHED_SIDE)
-        level++;
-    /* A coarse cell that is above the ceiling may hold a fine one that is not. */
-    edge_cell lowest = {level ? INFINITY : ceiling, 0};
+static void search_edge(edge_search *search, grid_edge edge, uint32_t level, edge_cell *lowest) {
+    bool exists = edge.is_row ? !edge.g->at_pole[edge.is_last] : !edge.g->period;
+    if (!exists)
+        return;
     for (uint32_t first = 0; first < edge_length(edge, level) && !reader_failed(search->reader);
          first += TILE_SIDE)
-        search_tile(search, edge, level, first, &lowest);
-    while (level > 0 && isfinite(lowest.height)) {
+        search_tile(search, edge, level, first, lowest);
+}
+
+/* The height of the lowest cell on the grid's edges, or `ceiling` if that is less. */
+static double lowest_around(edge_search *search, grid *g, double ceiling) {
+    uint32_t longer_side = MAX(g->source.width, g->source.height);
+    uint32_t level = 0;
+    while (level < g->source.levels && level_extent(longer_side, level) > SEARCHED_SIDE)
+        level++;
+    search->site = g->extent.centre;
+    edge_cell lowest = {.height = ceiling};
+    for (int end = 0; end < 2; end++) {
+        search_edge(search, (grid_edge){g, .is_row = true, .is_last = end}, level, &lowest);
+        search_edge(search, (grid_edge){g, .is_row = false, .is_last = end}, level, &lowest);
+    }
+    while (level > 0 && lowest.height < ceiling) {
         level--;
         uint32_t first = 2 * lowest.number / TILE_SIDE * TILE_SIDE;
-        lowest.height = INFINITY;
-        search_tile(search, edge, level, first, &lowest);
+        lowest.height = ceiling;
+        search_tile(search, lowest.edge, level, first, &lowest);
     }
-    return lesser(lowest.height, ceiling);
+    return lowest.height;
 }
 
 static double lowest_on_any_edge(grid_reader *reader, grid *const *layers, size_t count) {
     edge_search search = {.reader = reader, .layers = layers, .count = count};
     double lowest = 0;
-    for (size_t k = 0; k < count; k++) {
-        grid *g = layers[k];
-        search.site = g->extent.centre;
-        for (int end = 0; end < 2; end++) {
-            if (!g->at_pole[end])
-                lowest = lowest_on_edge(&search, (grid_edge){g, true, end}, lowest);
-            if (!g->period)
-                lowest = lowest_on_edge(&search, (grid_edge){g, false, end}, lowest);
-        }
-    }
+    for (size_t k = 0; k < count; k++)
+        lowest = lowest_around(&search, layers[k], lowest);
     return lowest;
 }
 

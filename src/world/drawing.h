@@ -19,7 +19,6 @@ typedef struct drawing {
 /* What a world looks like. It lasts until the world's next change. */
 typedef struct appearance {
     const trl_body *body;
-    const face_set *faces;
     const relief *land, *detail;
     const trl_environment *environment;
     const ground_texture *ground_textures; /* by trl_ground_material */
@@ -39,7 +38,6 @@ static inline drawing view_drawing(const trl_view *view) {
 
 static inline appearance world_appearance(const trl_world *world) {
     return (appearance){.body = &world->ground.body,
-                        .faces = &world->faces,
                         .land = &world->ground.land,
                         .detail = &world->ground.detail,
                         .environment = &world->environment,
