@@ -55,6 +55,12 @@ typedef struct trl_source {
      * the cells do. A file that is damaged or renamed is built again. With NULL, fewer levels are
      * kept and the rest are read again as needed. */
     const char *pyramid_file;
+
+    /* With no relief, the ground outside every source is level, at 0. With this, that ground
+     * sinks to the lowest cell on this source's outer edge, so that it cannot hide or shade a site
+     * below the datum. The edge is read when that ground is first needed. trl_raster_open sets it.
+     */
+    bool lowers_bare_ground;
 } trl_source;
 
 TRL_END_DECLS

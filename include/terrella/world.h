@@ -38,9 +38,7 @@ typedef struct trl_world_desc {
      * x and a y within 100,000 km of 0. */
     double centre[2];
 
-    /* Later sources lie over earlier ones. The world releases each, even if creation fails.
-     * With no relief, ground outside them is level: at 0, or at the lowest cell on their outer edge
-     * if that is below 0. */
+    /* Later sources lie over earlier ones. The world releases each, even if creation fails. */
     const trl_source *elevation;
     size_t elevation_count;
     const trl_source *imagery;

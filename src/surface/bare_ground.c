@@ -140,7 +140,8 @@ static double lowest_on_any_edge(grid_reader *reader, grid *const *layers, size_
     edge_search search = {.reader = reader, .layers = layers, .count = count};
     double lowest = 0;
     for (size_t k = 0; k < count; k++)
-        lowest = lowest_around(&search, layers[k], lowest);
+        if (layers[k]->source.lowers_bare_ground)
+            lowest = lowest_around(&search, layers[k], lowest);
     return lowest;
 }
 

@@ -1,6 +1,6 @@
 /* Bare ground is what lies outside every source, in a world that invents no land. It is level, at
- * the lesser of 0 and the lowest height along the data's outer edge. So it never stands above that
- * edge, where it would hide and shade a site that lies below the datum. */
+ * the lesser of 0 and the lowest height along the outer edge of the sources that ask for it. So it
+ * never stands above that edge, where it would hide and shade a site that lies below the datum. */
 #ifndef SURFACE_BARE_GROUND_H
 #define SURFACE_BARE_GROUND_H
 

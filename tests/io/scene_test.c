@@ -105,6 +105,32 @@ static double eastward(double x, double y) {
     return (void)y, x / 10;
 }
 
+static double sea_floor(double x, double y) {
+    (void)y;
+    return (x - 500000) / 10 - 3000;
+}
+
+TEST(ground_around_a_raster_below_the_datum_lies_at_its_lowest_edge) {
+    for (int half = 0; half < 2; half++)
+        scratch_raster(half ? "east.tif" : "west.tif",
+                       (fixture){100, 100, sea_floor, .crs = "EPSG:32631",
+                                 .transform = {500000 + 1000 * half, 10, 0, 5000000, 0, -10}});
+    trl_scene *alone = scratch_open("east.tif");
+    NEAR(scratch_height(alone, 0, 0), sea_floor(501005, 0), 0);
+    trl_scene_close(alone);
+
+    trl_scene *both = scratch_scene("'elevation': ['east.tif', 'west.tif'], 'ocean': {}");
+    NEAR(scratch_height(both, 0, 0), sea_floor(500005, 0), 0);
+    trl_scene_close(both);
+
+    /* A projected patch inside higher ground has no outer edge. */
+    scratch_raster("around.tif", (fixture){100, 100, eastward, .crs = "EPSG:4326",
+                                           .transform = {2.5, 0.01, 0, 45.6, 0, -0.01}});
+    trl_scene *inside = scratch_scene("'elevation': ['around.tif', 'east.tif']");
+    NEAR(scratch_height(inside, 0, 0), 0, 0);
+    trl_scene_close(inside);
+}
+
 TEST(edits_take_every_shape) {
     scratch_raster("slope.tif",
                    (fixture){100, 100, eastward, .transform = {0, 10, 0, 1000, 0, -10}});
@@ -273,6 +299,7 @@ int main(void) {
         cmocka_unit_test(the_suns_diameter_is_the_bodys_own_unless_it_is_given),
         cmocka_unit_test(presets_print_as_scene_files),
         cmocka_unit_test(a_preset_can_be_changed_a_key_at_a_time),
+        cmocka_unit_test(ground_around_a_raster_below_the_datum_lies_at_its_lowest_edge),
         cmocka_unit_test(edits_take_every_shape),
         cmocka_unit_test(paths_start_from_the_scene_file),
         cmocka_unit_test(scatter_obeys_its_keys),

@@ -22,8 +22,26 @@ static double deep(double x, double y) {
     return -4000;
 }
 
+static trl_world *lowering_world(trl_body body, trl_relief relief, formula *layers, size_t count) {
+    trl_source sources[4];
+    CHECK(count <= COUNT_OF(sources), "too many layers");
+    for (size_t k = 0; k < count; k++) {
+        sources[k] = formula_source(&layers[k]);
+        sources[k].lowers_bare_ground = true;
+    }
+    trl_world_desc desc = {.struct_size = sizeof desc,
+                           .body = body,
+                           .elevation = sources,
+                           .elevation_count = count,
+                           .relief = relief,
+                           .threads = 1};
+    trl_world *world;
+    OK(trl_world_create(&desc, &world, &error));
+    return world;
+}
+
 static double height_outside(formula *layers, size_t count) {
-    trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, layers, count);
+    trl_world *world = lowering_world(FLAT_BODY, TRL_RELIEF_NONE, layers, count);
     double height = world_height(world, 9e6, 9e6);
     trl_world_destroy(world);
     return height;
@@ -31,7 +49,7 @@ static double height_outside(formula *layers, size_t count) {
 
 TEST(it_lies_at_the_lowest_edge_and_rays_agree) {
     formula f = formula_around(sunken_ramp, 0, 0, 200, 10);
-    trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
+    trl_world *world = lowering_world(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
     NEAR(world_height(world, 5, 5), -399.5, 0);
     CHECK(f.reads == 1, "a height inside the data took %d reads", f.reads);
     NEAR(world_height(world, 5000, 0), -499.5, 0);
@@ -64,7 +82,7 @@ TEST(a_basin_whose_rim_is_above_the_datum_leaves_it_at_0) {
 
 TEST(a_collar_of_voids_counts_as_it_is_filled) {
     formula f = formula_around(ramp_in_a_collar, 0, 0, 200, 10);
-    trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
+    trl_world *world = lowering_world(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
     double outside = world_height(world, 5000, 0);
     double lowest = INFINITY;
     for (int along = -995; along <= 995; along += 10)
@@ -83,7 +101,7 @@ TEST(a_pyramid_changes_nothing_but_the_reading) {
     NEAR(cold, -499.9, 1e-4);
 
     /* A view needs the pyramid first. */
-    trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
+    trl_world *world = lowering_world(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
     f.reads = 0;
     trl_view_destroy(view_of(world, 0, 0));
     NEAR(world_height(world, 5000, 0), cold, 0);
@@ -105,18 +123,26 @@ TEST(a_vast_source_is_searched_through_its_own_levels) {
 TEST(globes_count_only_edges_that_bare_ground_lies_beyond) {
     formula layers[] = {formula_around(deep, 179, 60, 40, 0.1),
                         formula_around(basin, 179, 60, 40, 0.5)};
-    trl_world *world = world_of(WGS84_BODY, TRL_RELIEF_NONE, layers, 1);
+    trl_world *world = lowering_world(WGS84_BODY, TRL_RELIEF_NONE, layers, 1);
     NEAR(world_height(world, -10, 0), -4000, 0);
     trl_world_destroy(world);
-    world = world_of(WGS84_BODY, TRL_RELIEF_NONE, layers, 2);
+    world = lowering_world(WGS84_BODY, TRL_RELIEF_NONE, layers, 2);
     NEAR(world_height(world, -10, 0), basin(169.25, 50.25), 1e-4);
+    trl_world_destroy(world);
+}
+
+TEST(a_source_that_does_not_ask_leaves_it_at_0) {
+    formula f = formula_around(deep, 0, 0, 200, 10);
+    trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
+    NEAR(world_height(world, 5000, 0), 0, 0);
+    assert_int_equal(f.reads, 0);
     trl_world_destroy(world);
 }
 
 TEST(invented_land_does_not_move) {
     formula f = formula_around(deep, 0, 0, 200, 10);
-    trl_world *with = world_of(FLAT_BODY, TRL_RELIEF_EARTHLIKE, &f, 1);
-    trl_world *without = world_of(FLAT_BODY, TRL_RELIEF_EARTHLIKE, NULL, 0);
+    trl_world *with = lowering_world(FLAT_BODY, TRL_RELIEF_EARTHLIKE, &f, 1);
+    trl_world *without = lowering_world(FLAT_BODY, TRL_RELIEF_EARTHLIKE, NULL, 0);
     NEAR(world_height(with, 5000, 0), world_height(without, 5000, 0), 0);
     trl_world_destroy(with);
     trl_world_destroy(without);
@@ -124,7 +150,7 @@ TEST(invented_land_does_not_move) {
 
 TEST(an_edge_that_could_not_be_read_is_read_again) {
     formula f = formula_around(deep, 0, 0, 200, 10);
-    trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
+    trl_world *world = lowering_world(FLAT_BODY, TRL_RELIEF_NONE, &f, 1);
     double height;
     f.failing = true;
     FAILS(trl_world_heights(world, 1, (const double[][2]){{5000, 0}}, &height, &error),
@@ -142,6 +168,7 @@ int main(void) {
         cmocka_unit_test(a_pyramid_changes_nothing_but_the_reading),
         cmocka_unit_test(a_vast_source_is_searched_through_its_own_levels),
         cmocka_unit_test(globes_count_only_edges_that_bare_ground_lies_beyond),
+        cmocka_unit_test(a_source_that_does_not_ask_leaves_it_at_0),
         cmocka_unit_test(invented_land_does_not_move),
         cmocka_unit_test(an_edge_that_could_not_be_read_is_read_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);

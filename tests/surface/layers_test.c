@@ -24,13 +24,7 @@ TEST(cell_centres_are_exact_across_tiles) {
         for (int y = -699; y < 700; y += 6)
             for (int x = -699; x < 700; x += 2)
                 NEAR(world_height(world, x, y), (float)rough(x, y) * -0.5 + 100, 0);
-        double lowest_edge = 0;
-        for (int along = -699; along < 700; along += 2)
-            for (int across = -699; across < 700; across += 2 * 699) {
-                double highest = greater((float)rough(along, across), (float)rough(across, along));
-                lowest_edge = lesser(lowest_edge, highest * -0.5 + 100);
-            }
-        NEAR(world_height(world, 703, 0), lowest_edge, 0);
+        NEAR(world_height(world, 703, 0), 0, 0);
         trl_world_destroy(world);
         assert_int_equal(f.releases, 1);
     }

@@ -35,7 +35,9 @@ TEST(a_site_below_the_datum_is_seen_from_outside_it_in_sunlight) {
                        formula_around(sea_floor, 0, 0, 100, 3)};
     const double south_of_it[][2] = {{-0.005, 0}, {0, -300}};
     for (size_t k = 0; k < COUNT_OF(bodies); k++) {
-        trl_world *world = formula_world(bodies[k], &sites[k]);
+        trl_source source = formula_source(&sites[k]);
+        source.lowers_bare_ground = true;
+        trl_world *world = quiet_world(bodies[k], TRL_RELIEF_NONE, &source);
         trl_renderer *renderer = renderer_of(world, COMPUTE);
         trl_frame frame = shot_of(world, WIDTH, HEIGHT, south_of_it[k], 300, 0, -45);
         const trl_picture *p = draw_true_ground(world, renderer, frame);

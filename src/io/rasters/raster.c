@@ -123,7 +123,8 @@ static raster *new_raster(const trl_host *host, const trl_raster_desc *desc) {
                              .user = r,
                              .read = raster_source_read,
                              .release = release,
-                             .locate = raster_source_locate};
+                             .locate = raster_source_locate,
+                             .lowers_bare_ground = true};
     gdal_threads_hold();
     return r;
 }
