@@ -1,8 +1,12 @@
 #include "terrain/need.h"
 
+/* Ground all around is kept this much coarser, but no finer than for this focal length. */
+#define UNSEEN_NEED 0.125
+#define UNSEEN_FOCAL 170.0  /* pixels */
 #define NEAREST_JUDGED 0.05 /* metres */
 /* These stand in for zeros that would be divided by. */
 #define LEAST_CROSSING 1e-9
+#define SUDDEN 1e20
 #define NO_CURVATURE 1e-20
 
 static void find_horizon(judge *j, const sight *s, double focal, double floor) {
@@ -42,9 +46,11 @@ void judge_init(judge *j, const sight *s, double coarsening, double lowest) {
                  .least_cosine = four_of(s->least_cosine),
                  .least_range = four_of(sight_range(s, NEAREST_JUDGED)),
                  .most_range = four_of(sight_range(s, INFINITY)),
-                 .unseen_share = four_of(!s->settle),
+                 .unseen_share = four_of(s->settle ? 0 : lesser(UNSEEN_NEED, UNSEEN_FOCAL / focal)),
+                 .per_turn = four_of(s->settle ? SUDDEN : 1 / turning_margin(s)),
                  .murk = four_of(murk),
                  .shadows = s->shadows,
+                 .is_window = s->is_window,
                  .sun = four_vectors_of(s->sun),
                  .sun_radius = four_of(s->sun_radius),
                  .penumbra_tolerance = four_of(penumbra_tolerance(s) * coarsening),

@@ -6,12 +6,20 @@
 #include "terrain/tree.h"
 
 #define MORPHED 1.25f
-#define PREFETCH 0.8
 /* Children that come a little late ease in over this many updates. */
 #define LATE_UPDATES 8
+/* A settled frame loads near ground first, since that may hide the rest. Nodes wait while something
+ * this many times nearer is missing, unless they are larger than this share of their range. */
+#define MUCH_NEARER 3
+#define LARGE_SHARE 0.1f
+
+#define LANES_IN_TURN 0xe4u /* 0, 1, 2 and 3, as lanes_in_order gives them */
 
 typedef struct walk {
     judge sight;
+    skyline skyline;
+    float nearest_missing; /* the range of the nearest node so far whose children are */
+    bool loads_near_first;
     four wanted_above; /* the need at which a node's children are loaded */
     terrain *t;
     bool drawn, eases;
@@ -82,7 +90,56 @@ static void add_casters(terrain *t, const terrain_node *parent, float need, desc
     below->caster_stride = 1;
 }
 
-static void visit(const walk *w, terrain_quad *quad, descent from) {
+static void visit(walk *w, terrain_quad *quad, descent from);
+
+static void request_children(walk *w, terrain_node *node, float need, float range) {
+    w->t->missing += need > 1;
+    bool can_wait = w->loads_near_first && range > MUCH_NEARER * w->nearest_missing &&
+                    node->measures.edge < LARGE_SHARE * range;
+    if (can_wait)
+        return;
+    if (need > 1)
+        w->nearest_missing = MIN(w->nearest_missing, MAX(range, node->measures.edge));
+    request(w, node, node->children, need);
+}
+
+/* For a node whose children are wanted. Its needs have been capped. */
+static void descend(walk *w, terrain_quad *quad, int k, const verdict *v, bool is_listed) {
+    terrain_node *node = &quad->nodes[k];
+    terrain_quad *children = node->children;
+    if (!children || !children->resident) {
+        request_children(w, node, v->caster_need[k], v->range[k]);
+    } else if (v->caster_need[k] > 1) {
+        float need = eased(w, children, v->caster_need[k]);
+        float drawn_need = MIN(v->need[k], need);
+        descent below = {.most = drawn_need > 1 ? drawn_need / MORPHED : 0,
+                         .most_as_caster = need / MORPHED,
+                         .parent_error = quad->measures.vertical_error[k],
+                         .first_caster = node->caster};
+        if (is_listed && v->casters >> k & 1)
+            add_casters(w->t, node, need, &below);
+        visit(w, children, below);
+        if (w->drawn && drawn_need > 1) {
+            node->split = true;
+            node->morph = morph_of(drawn_need);
+        }
+    }
+    /* After its children, so that they are evicted first. */
+    touch(w->t, children);
+}
+
+/* The lanes, nearest first, in two bits each. */
+static unsigned lanes_in_order(four range2) {
+    unsigned order = 0;
+    for (unsigned k = 0; k < 4; k++) {
+        unsigned before =
+            four_bits(range2 < range2[k]) | (four_bits(range2 == range2[k]) & ((1u << k) - 1));
+        order |= k << 2 * __builtin_popcount(before);
+    }
+    return order;
+}
+
+static void visit(walk *w, terrain_quad *quad, descent from) {
     terrain *t = w->t;
     if (quad->stale || quad->load) {
         t->missing++;
@@ -90,14 +147,15 @@ static void visit(const walk *w, terrain_quad *quad, descent from) {
     }
     for (int k = 0; k < 4; k++)
         __builtin_prefetch(quad->nodes[k].children);
-    verdict v = judge_siblings(&w->sight, &quad->measures, from.parent_error);
-    four drawn_needs = four_min(v.need, four_of(from.most));
-    four needs = four_min(v.caster_need, four_of(from.most_as_caster));
-    unsigned wanted = four_bits(needs > w->wanted_above) & quad->splittable;
-    for (unsigned rest = four_bits(needs > 1) & wanted; rest; rest &= rest - 1)
+    outlines outlined;
+    verdict v =
+        judge_siblings(&w->sight, &w->skyline, &quad->measures, from.parent_error, &outlined);
+    v.need = four_min(v.need, four_of(from.most));
+    v.caster_need = four_min(v.caster_need, four_of(from.most_as_caster));
+    unsigned wanted = four_bits(v.caster_need > w->wanted_above) & quad->splittable;
+    for (unsigned rest = four_bits(v.caster_need > 1) & wanted; rest; rest &= rest - 1)
         if (quad->nodes[__builtin_ctz(rest)].children)
             fetch_ahead(quad->nodes[__builtin_ctz(rest)].children);
-    unsigned shown = (v.in_view | w->ignore_frustum) & (~v.hidden | w->ignore_horizon);
     for (uint32_t k = 0; k < 4 && w->drawn; k++) {
         terrain_node *node = &quad->nodes[k];
         node->split = false;
@@ -105,31 +163,21 @@ static void visit(const walk *w, terrain_quad *quad, descent from) {
         node->hidden = v.hidden >> k & 1;
         node->caster = from.first_caster + k * from.caster_stride;
     }
-    for (; wanted; wanted &= wanted - 1) {
-        int k = __builtin_ctz(wanted);
-        terrain_node *node = &quad->nodes[k];
-        terrain_quad *children = node->children;
-        if (!children || !children->resident) {
-            t->missing += needs[k] > 1;
-            request(w, node, children, needs[k]);
-        } else if (needs[k] > 1) {
-            float need = eased(w, children, needs[k]);
-            float drawn_need = MIN(drawn_needs[k], need);
-            descent below = {.most = drawn_need > 1 ? drawn_need / MORPHED : 0,
-                             .most_as_caster = need / MORPHED,
-                             .parent_error = quad->measures.vertical_error[k],
-                             .first_caster = node->caster};
-            if (from.caster_stride && v.casters >> k & 1)
-                add_casters(t, node, need, &below);
-            visit(w, children, below);
-            if (w->drawn && drawn_need > 1) {
-                node->split = true;
-                node->morph = morph_of(drawn_need);
-                shown = (shown & ~(1u << k)) | (unsigned)(children->shown != 0) << k;
-            }
-        }
-        /* After its children, so that they are evicted first. */
-        touch(t, children);
+
+    unsigned order = w->skyline.is_on ? lanes_in_order(outlined.level_range2) : LANES_IN_TURN;
+    unsigned shown = (v.in_view | w->ignore_frustum) & (~v.hidden | w->ignore_horizon);
+    for (int turn = 0; turn < 4; turn++, order >>= 2) {
+        int k = order & 3;
+        const terrain_node *node = &quad->nodes[k];
+        if (wanted >> k & 1)
+            descend(w, quad, k, &v, from.caster_stride != 0);
+        bool is_split =
+            wanted >> k & 1 && v.need[k] > 1 && node->children && node->children->resident;
+        if (w->drawn && node->split)
+            shown = (shown & ~(1u << k)) | (unsigned)(node->children->shown != 0) << k;
+        if (w->skyline.is_on && !is_split && from.most > 0 && k < quad->count &&
+            !(v.hidden >> k & 1))
+            skyline_add(&w->skyline, &outlined, k, node->measures.holes);
     }
     if (w->drawn)
         quad->shown = (uint8_t)shown;
@@ -147,8 +195,18 @@ static bool start_casters(terrain *t, const sight *s) {
     return !t->out_of_memory;
 }
 
+static uint32_t nearest_face(terrain *t, vector site) {
+    uint32_t nearest = 0;
+    for (uint32_t face = 1; face < t->faces->count; face++)
+        if (distance(terrain_root(t, face)->measures.area.centre, site) <
+            distance(terrain_root(t, nearest)->measures.area.centre, site))
+            nearest = face;
+    return nearest;
+}
+
 void terrain_walk(terrain *t, const sight *s, bool drawn) {
-    walk w = {.wanted_above = four_of(s->settle || !drawn ? 1 : PREFETCH),
+    walk w = {.wanted_above = four_of(s->settle || !drawn ? 1 : LEAST_NEED_THAT_LOADS),
+              .nearest_missing = INFINITY,
               .t = t,
               .drawn = drawn,
               .eases = drawn && !s->settle,
@@ -159,7 +217,13 @@ void terrain_walk(terrain *t, const sight *s, bool drawn) {
         lowest = lesser(lowest, terrain_root(t, face)->measures.low);
     judge_init(&w.sight, s, s->settle ? 1 : t->coarsening, lowest);
     bool lists_casters = drawn && start_casters(t, s);
-    for (uint32_t face = 0; face < t->faces->count; face += 4) {
+    skyline_init(&w.skyline, s, turning_margin(s));
+    w.loads_near_first = w.skyline.is_on && s->settle;
+    /* The face under the eye comes first. */
+    uint32_t quads = divide_up(t->faces->count, 4);
+    uint32_t first = nearest_face(t, s->site) / 4;
+    for (uint32_t turn = 0; turn < quads; turn++) {
+        uint32_t face = 4 * ((first + turn) % quads);
         descent roots = {.most = INFINITY, .most_as_caster = INFINITY};
         if (lists_casters) {
             roots.first_caster = 4 * face + 3;

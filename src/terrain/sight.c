@@ -140,6 +140,7 @@ trl_status sight_init(sight *s, const trl_body *body, const trl_environment *env
                  .sea_level = environment->ocean ? environment->sea_level : -INFINITY};
     s->site = site_of_position(body, s->eye, &s->altitude);
     trl_camera window = frame_window(frame, c);
+    s->is_window = window.width != c->width || window.height != c->height;
     set_planes(s, &window);
     set_detail(s, c, frame_pixel_error(frame));
     double sun[3];

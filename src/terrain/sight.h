@@ -23,6 +23,7 @@ typedef struct sight {
     basis axes;
     lens_model lens;
     frustum_plane planes[FRUSTUM_PLANES]; /* around the frame's window */
+    bool is_window;                       /* that is not the whole picture */
 
     /* These are of the whole picture, so that all its windows have the same detail. */
     double focal;        /* pixels a radian, at the most, over the pixel error */
