@@ -67,6 +67,9 @@ typedef struct trl_recording {
     /* The nearest that the host's own objects come to the eye, so that shadows are fine enough
      * there; 0: they are fitted to the ground alone. */
     double nearest_object;
+    /* Leaves the ground out of the shadow maps, which saves time and memory. The host then needs
+     * trl_renderer_record_sunlit for the ground's shadows. */
+    bool maps_without_ground;
 } trl_recording;
 
 typedef struct trl_cascade {
@@ -135,6 +138,28 @@ TRL_API trl_status trl_renderer_record_geometry(trl_renderer *renderer, const tr
                                                 const trl_recorded **recorded, trl_error *error);
 TRL_API trl_status trl_renderer_record_shading(trl_renderer *renderer, VkCommandBuffer commands,
                                                trl_error *error);
+
+typedef struct trl_sunlit_point {
+    float position[3]; /* less the eye's */
+    float _pad_0;
+    float normal[3]; /* keeps a surface that casts from shading itself; or zeros */
+    float _pad_1;
+} trl_sunlit_point;
+
+/* The addresses are of buffers with VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT. */
+typedef struct trl_sunlit_points {
+    size_t struct_size;
+    VkCommandBuffer commands; /* as for trl_renderer_record_shading */
+    VkDeviceAddress points;   /* trl_sunlit_point, on a multiple of 16 */
+    VkDeviceAddress shares;   /* gets a float for each */
+    uint32_t count;
+} trl_sunlit_points;
+
+/* Finds the share of the sun's disc that each point sees, past the ground, props and the host's own
+ * casters, as shading does for a pixel. Call it between the two steps, any number of times, once
+ * those casters are drawn. Points out of view get only coarse ground, and may lack props. */
+TRL_API trl_status trl_renderer_record_sunlit(trl_renderer *renderer,
+                                              const trl_sunlit_points *points, trl_error *error);
 
 /* Says that the frame last recorded will not be submitted. The next one makes up for it. */
 TRL_API void trl_renderer_drop_frame(trl_renderer *renderer);

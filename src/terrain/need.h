@@ -106,9 +106,9 @@ typedef struct verdict {
     four need;        /* for the cut that is drawn */
     four range;       /* of its likely ground */
     four caster_need; /* for the one that casts shadows, which is never coarser */
-    /* A bit for each. Hidden is behind the horizon or the skyline, and a caster may shade what is
-     * in view. */
-    unsigned in_view, hidden, casters;
+    /* A bit for each. Hidden is behind the horizon or the skyline, seen is probably in view and not
+     * hidden, and a caster may shade what is in view. */
+    unsigned in_view, hidden, seen, casters;
 } verdict;
 
 /* Where four siblings lie from the eye. Each is bounded by a cylinder. */
@@ -260,15 +260,16 @@ static inline verdict judge_siblings(const judge *j, const skyline *line, const 
         for (unsigned rest = four_bits(need > zero); rest; rest &= rest - 1)
             hidden[__builtin_ctz(rest)] = -skyline_hides(line, &in_frustum, __builtin_ctz(rest));
     }
+    four_flags is_seen = may_show & ~hidden;
     verdict v = {.need = four_where(hidden, zero, need),
                  .range = p.nearest,
                  .in_view = four_bits(p.in_view),
-                 .hidden = four_bits(hidden)};
+                 .hidden = four_bits(hidden),
+                 .seen = four_bits(is_seen)};
     v.caster_need = v.need;
     if (!j->shadows)
         return v;
 
-    four_flags is_seen = may_show & ~hidden;
     shadow_paths path = trace_shadows(j, m, &p);
     four as_caster = need_in_shadow(j, m, &p, &path, hidden);
     unsigned doubtful = four_bits(~is_seen & (as_caster > LEAST_NEED_THAT_LOADS));

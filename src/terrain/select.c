@@ -161,6 +161,7 @@ static void visit(walk *w, terrain_quad *quad, descent from) {
         node->split = false;
         node->in_view = v.in_view >> k & 1;
         node->hidden = v.hidden >> k & 1;
+        node->seen = v.seen >> k & 1;
         node->caster = from.first_caster + k * from.caster_stride;
     }
 

@@ -15,6 +15,7 @@ _Static_assert(CHUNK_RES == TRL_CHUNK_RES, "hosts size their pools by it");
 typedef struct terrain_node {
     struct terrain_quad *children;
     bool split, in_view, hidden; /* in the last walk; hidden is as in a verdict */
+    bool seen;                   /* it is probably in view, and not hidden */
     float morph;                 /* of its children, from its own surface to theirs */
     uint32_t slot;
     uint32_t caster; /* in the last walk: its number as a caster, or else an ancestor's */

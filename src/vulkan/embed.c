@@ -1,6 +1,8 @@
 /* Frames that are recorded into a host's command buffers. */
 #include "vulkan/renderer.h"
 
+#include "vulkan/light/light.h"
+
 static bool is_embedded(const trl_renderer *r) {
     return !gpu_may_submit(&r->gpu);
 }
@@ -55,6 +57,25 @@ trl_status trl_renderer_record_geometry(trl_renderer *r, const trl_frame *frame,
     outputs_describe_targets(&r->picture.outputs, &e->recorded);
     *recorded = &e->recorded;
     return TRL_OK;
+}
+
+trl_status trl_renderer_record_sunlit(trl_renderer *r, const trl_sunlit_points *points,
+                                      trl_error *error) {
+    trl_sunlit_points own;
+    TRY(DESC_READ(trl_sunlit_points, &own, points, error));
+    if (!is_embedded(r) || !r->gpu.commands.open || !own.commands)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "sunlit points need a command buffer, and a frame whose geometry is recorded "
+                    "and whose shading is not");
+    bool is_aligned = own.points % sizeof(vec4) == 0 && own.shares % sizeof(float) == 0;
+    if (own.count && !(own.points && own.shares && is_aligned))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "the address of the points must be a multiple of 16, that of the shares a "
+                    "multiple of 4, and neither 0");
+    recorder_take_back(&r->recorder, own.commands);
+    trl_status status = light_record_sunlit(&own, &r->recorder, error);
+    recorder_hand_over(&r->recorder);
+    return status;
 }
 
 trl_status trl_renderer_record_shading(trl_renderer *r, VkCommandBuffer commands,

@@ -103,7 +103,7 @@ void frame_make_shot(trl_renderer *r, const trl_recording *embedded) {
                 .eye = vector_of(camera->position),
                 .world = world_appearance(r->world),
                 .number = number,
-                .cascades = {.side = cascade_side(camera)}};
+                .cascades = {.side = cascade_side(camera, r->gpu.memory.cap)}};
     s->altitude = height_and_up(s->world.body, s->eye, &s->up);
     s->previous = previous_camera(s, &r->flights.last_camera);
     keep_heights_for_shadows(r);
@@ -134,12 +134,17 @@ void frame_follow_view(trl_renderer *r) {
     shot_choose_origin(&r->shot);
 }
 
-static void fit_cascades(shot *s, distance_range receivers) {
+static void fit_cascades(shot *s, distance_range ground_seen) {
     if (!(s->features & FEATURE_SHADOW_MAPS))
         return;
+    shadow_receivers wanted = {.ground = ground_seen,
+                               .nearest_object = INFINITY,
+                               .farthest_shadow =
+                                   s->embedded ? INFINITY : props_farthest_shadow(&s->world),
+                               .for_host = s->embedded};
     if (s->embedded && s->embedded->nearest_object > 0)
-        receivers.nearest = lesser(receivers.nearest, s->embedded->nearest_object);
-    cascades_fit(&s->cascades, s->drawn.sight, s->origin, receivers);
+        wanted.nearest_object = s->embedded->nearest_object;
+    cascades_fit(&s->cascades, &s->drawn, s->origin, wanted);
 }
 
 trl_status frame_need_lists(trl_renderer *r, trl_error *error) {

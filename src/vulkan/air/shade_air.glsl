@@ -49,13 +49,22 @@ void march(vec3 origin, vec3 along, float start, float lowest, float end, int st
     } while (k < steps);
 }
 
+// Where the ray meets the true ground. From orbit a mesh may lie kilometres under it, in the
+// thickest air, and its triangles would show in the haze.
+float range_to_true_ground(seen s) {
+    float cosine = abs(dot(s.along, up_at(s.point)));
+    float root = sqrt(cosine * cosine + 2.0 * s.sag / air_radius());
+    return s.range - 2.0 * s.sag / max(cosine + root, 1e-9);
+}
+
 // The light that reaches the eye from what it sees.
 vec3 through_air(seen s) {
     if (!HAS(FEATURE_ATMOSPHERE))
         return s.light;
     crossing in_air = cross_sphere(s.ray.start, s.along, power_against(frame.air.top));
     float start = max(in_air.enter, s.eye_range);
-    float end = min(min(in_air.leave, s.range), is_flat() ? start + LONGEST_FLAT_RAY : FAR_AWAY);
+    float end = min(min(in_air.leave, range_to_true_ground(s)),
+                    is_flat() ? start + LONGEST_FLAT_RAY : FAR_AWAY);
     if (end <= start)
         return s.light;
     float lowest_over_flat = s.along.z < 0.0 ? end : start;

@@ -55,8 +55,7 @@ trl_status list_camera_chunks(chunk_lists *lists, const shot *s, const trl_host 
         lists->of_view[view].chunks.count = 0;
     lists->holes = false;
 
-    double nearest_squared = INFINITY;
-    double farthest_squared = 0;
+    *seen = (distance_range){INFINITY, 0};
     uint32_t deepest_level = 0;
     for (size_t k = 0; k < t->leaves.count; k++) {
         const terrain_leaf *leaf = &t->leaves.items[k];
@@ -67,13 +66,13 @@ trl_status list_camera_chunks(chunk_lists *lists, const shot *s, const trl_host 
         if (!add_chunk(&l, leaf, CAMERA_VIEW))
             return FAIL_MEMORY(error);
         deepest_level = MAX(deepest_level, leaf->node->chunk.level);
-        if (!leaf_is_drawn(leaf, TRL_CULL_FULL))
+        if (!leaf->node->seen)
             continue;
-        vector apart = subtract(leaf->node->measures.centre, s->eye);
-        nearest_squared = lesser(nearest_squared, dot(apart, apart));
-        farthest_squared = greater(farthest_squared, dot(apart, apart));
+        const chunk_measures *m = &leaf->node->measures;
+        double range = distance(m->centre, s->eye);
+        seen->nearest = lesser(seen->nearest, range - m->radius);
+        seen->farthest = greater(seen->farthest, range + m->radius);
     }
-    *seen = (distance_range){sqrt(nearest_squared), sqrt(farthest_squared)};
     figures->deepest_level = deepest_level;
     figures->chunks = (uint32_t)t->leaves.count;
     figures->triangles = (uint64_t)figures->chunks * CHUNK_TRIANGLES;
@@ -86,6 +85,7 @@ typedef struct caster_walk {
     /* What casters are measured along, from the camera that selects: the light's three axes, and
      * then the planes of the frustum that no shadow can cross inward. */
     four_vectors directions[MAX_DIRECTIONS];
+    float offsets[MAX_DIRECTIONS];
     int direction_count;
     four_vectors cascade_centres[MAX_CASCADES];
 } caster_walk;
@@ -111,7 +111,7 @@ static four_flags touched_by(const caster_walk *w, uint32_t among, const sibling
         at[k] = four_dot(&w->directions[k], &centre);
         reach[k] = four_abs(cosine) * half_height + m->radius * sine + rounding;
         if (k >= LIGHT_AXES)
-            outside_frustum = four_max(outside_frustum, -at[k] - reach[k]);
+            outside_frustum = four_max(outside_frustum, -at[k] - w->offsets[k] - reach[k]);
     }
 
     four_flags touched = {0};
@@ -183,6 +183,7 @@ static bool add_all_casters(const lister *l) {
         if (dot(camera->planes[k].normal, camera->sun) < 0)
             continue;
         w.directions[w.direction_count] = four_vectors_of(camera->planes[k].normal);
+        w.offsets[w.direction_count] = (float)camera->planes[k].offset;
         w.direction_count++;
     }
     for (uint32_t k = 0; k < cascades->count; k++)

@@ -33,8 +33,6 @@ static inline uint64_t chunk_pool_slot_bytes(const chunk_pool *pool) {
     uint64_t heights = HEIGHT_TEXELS * sizeof(uint16_t) + sizeof(gpu_tile_heights);
     return SLOT_BYTES + CHUNK_VERTICES * sizeof(vec4) / 4 + (pool->has_heights ? heights : 0);
 }
-/* For the renderer `r`. */
-#define PADDED_SLOT_BYTES chunk_pool_slot_bytes(&r->ground.pool)
 
 void chunk_pool_register(chunk_pool *pool, gpu_memory *memory);
 void chunk_pool_release(chunk_pool *pool, const trl_host *host);

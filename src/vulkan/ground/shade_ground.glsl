@@ -170,6 +170,8 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     vec3 w = inside_triangle(weights_on(a, u, v, at.ray));
     place_seen(at, depth_past_origin(a + u * w.y + v * w.z));
     vec3 p = at.point;
+    float chords = w.x * w.y * dot(u, u) + w.x * w.z * dot(v, v) + w.y * w.z * dot(v - u, v - u);
+    at.sag = is_flat() ? 0.0 : chords / (2.0 * frame.shot.radius);
 
     ground_texel t = chunk_texel(chunk, triangle_weights(triangle) * w);
     mat3 axes =

@@ -28,6 +28,7 @@ seen sky_at(ivec2 pixel) {
     s.ids = uvec3(ID_SKY, 0u, 0u);
     s.depth = uintBitsToFloat(NAN_BITS);
     s.range = FAR_AWAY;
+    s.sag = 0.0;
     s.normal = vec3(s.depth);
     s.sunlit = s.depth;
     s.height = BELOW_EVERYTHING;

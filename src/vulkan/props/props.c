@@ -9,6 +9,8 @@
 #define LOADED_AREA 1.7
 /* What the heap's blocks and gaps add to the instances' own bytes. */
 #define HEAP_OVERHEAD 1.25
+/* A shadow may fall this many times as far from the eye as its prop. */
+#define SHADOW_PAST_PROP 1.25
 #define METRES_PER_KM 1000
 
 void props_register(props *p, gpu_memory *memory, trl_instancing instancing) {
@@ -28,6 +30,16 @@ void props_release(props *p, const trl_host *host) {
 
 uint32_t props_features(const appearance *world) {
     return world->props->layers.count ? FEATURE_PROPS : 0;
+}
+
+double props_farthest_shadow(const appearance *world) {
+    double farthest = 0;
+    for (size_t k = 0; k < world->props->layers.count; k++) {
+        const layer *l = world->props->layers.items[k];
+        if (!l->removed)
+            farthest = greater(farthest, l->cull_distance > 0 ? l->cull_distance : INFINITY);
+    }
+    return farthest * SHADOW_PAST_PROP;
 }
 
 /* As if every scatter layer filled its range. */

@@ -18,6 +18,9 @@ void props_register(props *p, gpu_memory *memory, trl_instancing instancing);
 void props_release(props *p, const trl_host *host);
 uint32_t props_features(const appearance *world);
 
+/* Metres from the eye, by the layers' cull distances; or infinity. */
+double props_farthest_shadow(const appearance *world);
+
 /* A guess at how many more bytes of instances are yet to be loaded; at least 0. */
 double props_bytes_to_come(const props *p, const appearance *world);
 

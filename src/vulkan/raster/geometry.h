@@ -16,6 +16,11 @@ static inline uint32_t triangles_per_chunk(bool shadow) {
     return shadow ? CHUNK_GRID_TRIANGLES : CHUNK_TRIANGLES;
 }
 
+/* Of so many of a shot's cascades. */
+static inline uint64_t shadow_map_bytes(const shot *s, uint32_t count) {
+    return (uint64_t)count * s->cascades.side * s->cascades.side * sizeof(float);
+}
+
 /* The pass that a step's time is given to. */
 static inline trl_pass timed_as(bool shadow, trl_pass for_camera) {
     return shadow ? TRL_PASS_SHADOWS : for_camera;

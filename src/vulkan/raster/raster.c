@@ -34,6 +34,8 @@ uint32_t raster_features(const raster *r, const shot *s) {
     /* The ground's own shadows need no maps. */
     if (s->embedded || s->world.props->layers.count)
         features |= FEATURE_SHADOW_MAPS;
+    if (s->embedded && !s->embedded->maps_without_ground)
+        features |= FEATURE_GROUND_IN_MAPS;
     return features;
 }
 
@@ -57,6 +59,8 @@ trl_status raster_need(raster *r, const geometry *drawn, const shot *s, gpu *g, 
     if (in_hardware(s))
         hardware_size = (VkExtent2D){s->camera->width, s->camera->height};
     buffer_need(&r->counters, sizeof(gpu_counters));
+    bool has_ground = s->features & FEATURE_GROUND_IN_MAPS;
+    buffer_need(&r->ground_maps, shadow_map_bytes(s, has_ground ? MAX_CASCADES : 0));
     TRY(need_shadow_image(r, s, g, error));
     TRY(pyramids_need(&r->pyramids, s, g, error));
     TRY(hardware_raster_need_images(&r->hardware, hardware_size, g, error));
@@ -74,6 +78,7 @@ void raster_need_lists(raster *r, const geometry *drawn, const shot *s) {
 
 void raster_describe(const raster *r, const shot *s, gpu_raster *constants) {
     constants->counters = r->counters.held.address;
+    constants->ground_maps = r->ground_maps.held.address;
     constants->cull = s->frame->cull;
     pyramids_describe(&r->pyramids, constants);
     compute_raster_describe(&r->compute, constants);
@@ -127,6 +132,8 @@ trl_status raster_record_shadows(const raster *r, const geometry *drawn, const s
         return TRL_OK;
     if (drawn->props->of_pass[0].occlusion)
         TRY(pyramids_record_receivers(&r->pyramids, s, to, error));
+    if (s->features & FEATURE_GROUND_IN_MAPS && !in_hardware(s))
+        record_fill(to, &r->ground_maps, 0, shadow_map_bytes(s, s->cascades.count), 0);
     TRY(record_phase(r, drawn, PHASE_SHADOW, s, to, figures, error));
     if (s->embedded && !in_hardware(s)) {
         record_image_copy(to, &r->shadow_image, &r->compute.shadow_maps, s->cascades.count);
@@ -135,18 +142,26 @@ trl_status raster_record_shadows(const raster *r, const geometry *drawn, const s
     return TRL_OK;
 }
 
-/* A view's rows give pixels, and a host's columns give clip space, from -1 to 1. */
-static trl_cascade cascade_for_host(const cascade *c, VkImageView layer) {
+static float row_at(vec4 row, vector point) {
+    return (float)(dot((vector){row.x, row.y, row.z}, point) + row.w);
+}
+
+/* A view's rows give pixels from the origin, and a host's columns give clip space, from -1 to 1,
+ * from the eye. */
+static trl_cascade cascade_for_host(const cascade *c, vector eye, VkImageView layer) {
     const gpu_view *v = &c->view;
+    const vec3 *centre = &c->sphere.centre;
     float to_clip = 2 / v->size.x;
-    return (trl_cascade){.view = layer,
-                         .matrix = {{{v->x.x * to_clip, v->y.x * to_clip, v->z.x, 0},
-                                     {v->x.y * to_clip, v->y.y * to_clip, v->z.y, 0},
-                                     {v->x.z * to_clip, v->y.z * to_clip, v->z.z, 0},
-                                     {v->x.w * to_clip - 1, v->y.w * to_clip - 1, v->z.w, 1}}},
-                         .centre = {c->sphere.centre.x, c->sphere.centre.y, c->sphere.centre.z},
-                         .radius = c->sphere.radius,
-                         .texel = v->pixel_size};
+    trl_cascade made = {.view = layer,
+                        .matrix = {{{v->x.x * to_clip, v->y.x * to_clip, v->z.x, 0},
+                                    {v->x.y * to_clip, v->y.y * to_clip, v->z.y, 0},
+                                    {v->x.z * to_clip, v->y.z * to_clip, v->z.z, 0},
+                                    {row_at(v->x, eye) * to_clip - 1,
+                                     row_at(v->y, eye) * to_clip - 1, row_at(v->z, eye), 1}}},
+                        .radius = c->sphere.radius,
+                        .texel = v->pixel_size};
+    vector_store_floats(subtract((vector){centre->x, centre->y, centre->z}, eye), made.centre);
+    return made;
 }
 
 trl_shadow_maps raster_shadow_maps(const raster *r, const shot *s) {
@@ -158,7 +173,8 @@ trl_shadow_maps raster_shadow_maps(const raster *r, const shot *s) {
                             .metres_per_depth = SHADOW_RANGE};
     vector_store(s->eye, maps.origin);
     for (uint32_t k = 0; k < maps.count; k++)
-        maps.cascades[k] = cascade_for_host(&s->cascades.items[k], held->layers[k]);
+        maps.cascades[k] =
+            cascade_for_host(&s->cascades.items[k], subtract(s->eye, s->origin), held->layers[k]);
     return maps;
 }
 

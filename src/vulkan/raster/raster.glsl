@@ -38,6 +38,8 @@ bool survives(vec2 uv);
 ivec2 target_size = ivec2(VIEW(IS(VARIANT_SHADOW_PASS) ? FIRST_CASCADE_VIEW : CAMERA_VIEW).size);
 uvec2 target_address = IS(VARIANT_SHADOW_PASS) ? frame.raster.shadow_maps : frame.raster.visibility;
 
+bool plots_ground = false; // which a shadow pass also keeps in maps of its own
+
 uint pixel_index(uint view, ivec2 pixel) {
     int first_row = IS(VARIANT_SHADOW_PASS) ? int(view - FIRST_CASCADE_VIEW) * target_size.y : 0;
     return uint((first_row + pixel.y) * target_size.x + pixel.x);
@@ -45,6 +47,8 @@ uint pixel_index(uint view, ivec2 pixel) {
 
 // The greatest depth wins, and then the greatest identity.
 void plot(uint index, float depth, uint id) {
+    if (IS(VARIANT_SHADOW_PASS) && plots_ground)
+        atomicMax(words_out(frame.raster.ground_maps).at[index], floatBitsToUint(depth));
     if (IS(VARIANT_SHADOW_PASS))
         atomicMax(words_out(target_address).at[index], floatBitsToUint(depth));
     else

@@ -22,7 +22,8 @@ static const program cull_program = {.compute = SHADER_CODE(cull_runs_comp),
 static const program props_program = {.compute = SHADER_CODE(raster_props_comp),
                                       .features = FEATURE_PROPS | FEATURE_CURVED_LENS};
 static const program large_program = {.compute = SHADER_CODE(raster_large_comp),
-                                      .features = FEATURE_PROPS | FEATURE_CURVED_LENS};
+                                      .features = FEATURE_PROPS | FEATURE_CURVED_LENS |
+                                                  FEATURE_GROUND_IN_MAPS};
 
 typedef struct phase_shaders {
     shader terrain, cull, props;
@@ -55,12 +56,9 @@ void compute_raster_register(compute_raster *c, gpu_memory *memory) {
     memory_add_buffer(memory, &c->large);
 }
 
-static uint64_t shadow_map_bytes(const shot *s, uint32_t count) {
-    return (uint64_t)count * s->cascades.side * s->cascades.side * sizeof(float);
-}
-
 static trl_status compile_phase(phase_shaders shaders, const shot *s, gpu *g, trl_error *error) {
-    TRY(gpu_compile(g, shaders.terrain, s->features, error));
+    if (!(shaders.terrain.variant & VARIANT_SHADOW_PASS) || s->features & FEATURE_GROUND_IN_MAPS)
+        TRY(gpu_compile(g, shaders.terrain, s->features, error));
     for (uint32_t k = 0; k < LARGE_QUEUES; k++)
         TRY(gpu_compile(g, shaders.large[k], s->features, error));
     if (!(s->features & FEATURE_PROPS))

@@ -1,5 +1,6 @@
 #include "vulkan/raster/raster_hardware.h"
 
+#include "vulkan/raster/ground_maps.comp.h"
 #include "vulkan/raster/impostor.frag.h"
 #include "vulkan/raster/impostor.vert.h"
 #include "vulkan/raster/impostor_shadow.frag.h"
@@ -32,6 +33,9 @@ typedef struct drawn_kind {
 static const drawn_kind chunks = DRAWN_KIND(terrain_vert, terrain_frag, terrain_shadow_frag);
 static const drawn_kind meshes = DRAWN_KIND(mesh_vert, mesh_frag, mesh_shadow_frag);
 static const drawn_kind impostors = DRAWN_KIND(impostor_vert, impostor_frag, impostor_shadow_frag);
+
+static const program ground_maps_program = {.compute = SHADER_CODE(ground_maps_comp)};
+static const shader copy_ground_maps = {&ground_maps_program, 0};
 
 static shader shader_for(const drawn_kind *kind, const geometry *drawn, bool shadow, bool cut) {
     uint32_t variant = 0;
@@ -70,7 +74,10 @@ trl_status hardware_raster_need_images(hardware_raster *h, VkExtent2D size, gpu 
 
 static trl_status compile_pass(const geometry *drawn, bool shadow, const shot *s, gpu *g,
                                trl_error *error) {
-    for (int holes = 0; holes <= s->world.edited; holes++)
+    bool has_ground = !shadow || s->features & FEATURE_GROUND_IN_MAPS;
+    if (shadow && has_ground)
+        TRY(gpu_compile(g, copy_ground_maps, s->features, error));
+    for (int holes = 0; has_ground && holes <= s->world.edited; holes++)
         TRY(gpu_compile(g, shader_for(&chunks, drawn, shadow, holes), s->features, error));
     if (!(s->features & FEATURE_PROPS))
         return TRL_OK;
@@ -204,9 +211,10 @@ static trl_status draw_bins(const pass *p, trl_error *error) {
 }
 
 static trl_status draw_all(const pass *p, trl_error *error) {
-    TRY(draw_terrain(p, error));
-    if (!p->shadow)
+    if (!p->shadow) {
+        TRY(draw_terrain(p, error));
         record_time(p->to, TRL_PASS_TERRAIN);
+    }
     return p->drawn->props->buckets ? draw_buckets(p, error) : draw_bins(p, error);
 }
 
@@ -214,7 +222,7 @@ static render_pass targets_of(const pass *p, const gpu_image *shadow_image) {
     if (p->shadow)
         return (render_pass){.depth = shadow_image->held.layers[p->number],
                              .size = {p->s->cascades.side, p->s->cascades.side},
-                             .clear = true};
+                             .clear = !(p->s->features & FEATURE_GROUND_IN_MAPS)};
     return (render_pass){.colour = p->h->ids.held.view,
                          .depth = p->h->depth.held.view,
                          .size = {p->s->camera->width, p->s->camera->height},
@@ -235,12 +243,30 @@ static trl_status record_list(pass *p, uint32_t number, shared_targets shared, t
     return status;
 }
 
+/* For a host. Shading needs a copy from before anything else is drawn. */
+static trl_status record_ground_maps(pass *p, shared_targets shared, trl_error *error) {
+    const cascade_set *cascades = &p->s->cascades;
+    for (p->number = 0; p->number < cascades->count; p->number++) {
+        p->list = &p->drawn->props->of_pass[p->number];
+        render_pass targets = targets_of(p, shared.shadow_image);
+        targets.clear = true;
+        record_render_pass(p->to, &targets);
+        trl_status status = draw_terrain(p, error);
+        record_render_pass_end(p->to);
+        TRY(status);
+    }
+    groups texels = groups_over_image(cascades->side, cascades->side, cascades->count);
+    return record_dispatch(p->to, copy_ground_maps, NO_PUSH, texels, error);
+}
+
 trl_status hardware_raster_record(const hardware_raster *h, shared_targets shared,
                                   const geometry *drawn, uint32_t phase, const shot *s,
                                   recorder *to, trl_picture *figures, trl_error *error) {
     pass p = {h, drawn, s, to, figures, .shadow = phase == PHASE_SHADOW};
     if (!p.shadow)
         return record_list(&p, FIRST_CAMERA_LIST + phase, shared, error);
+    if (s->features & FEATURE_GROUND_IN_MAPS)
+        TRY(record_ground_maps(&p, shared, error));
     for (uint32_t k = 0; k < s->cascades.count; k++)
         TRY(record_list(&p, k, shared, error));
     return TRL_OK;

@@ -54,6 +54,7 @@ raster_target load_prop_triangle(uint view, uint cluster, uint index, uint trian
 raster_target load_triangle(triangle_source source) {
     uint view = view_in(source.index_and_view);
     is_terrain = (source.owner & TERRAIN_BIT) != 0u;
+    plots_ground = HAS(FEATURE_GROUND_IN_MAPS) && is_terrain;
     if (is_terrain || !HAS(FEATURE_PROPS))
         return load_terrain_triangle(view, source.owner & ~TERRAIN_BIT, source.triangle);
     return load_prop_triangle(view, source.owner, index_in(source.index_and_view), source.triangle);

@@ -26,6 +26,7 @@ void main() {
     uint view =
         IS(VARIANT_SHADOW_PASS) ? (chunk.flags >> FLAGS_VIEW_SHIFT) & FLAGS_VIEW_MASK : CAMERA_VIEW;
     slot = chunk.slot;
+    plots_ground = true;
 
     mat3 corners = posed_triangle(number, triangle).corners;
     vec4 a = project(view, corners[0]);

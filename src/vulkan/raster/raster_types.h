@@ -63,13 +63,12 @@ STRUCT(gpu_pyramid_level) {
 
 STRUCT(gpu_raster) {
     gpu_pyramid_level pyramid_levels[2u * HIZ_LEVELS]; /* the camera's, then the cascades' */
-    ADDRESS pyramids, counters;
+    ADDRESS pyramids, counters, ground_maps;
     ADDRESS runs, large, visibility, shadow_maps; /* in compute */
     ADDRESS bins, block_counts, binned;           /* in hardware */
     uint run_capacity, large_capacity;
     uint cull; /* trl_cull */
     uint padding;
-    vec2 more_padding;
 };
 WHOLE_VECTORS(gpu_raster);
 

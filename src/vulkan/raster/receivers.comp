@@ -20,6 +20,11 @@ const uint COARSE_DEPTH_BITS = 0xffff0000u;
 const float COAST_DOUBT_METRES = 4.0;
 const float COAST_DOUBT_PIXEL_ERRORS = 64.0;
 
+bool cascade_holds(uint cascade, vec3 p, float margin) {
+    gpu_sphere sphere = frame.shot.cascade_spheres[cascade];
+    return distance(p, sphere.centre) < sphere.radius + margin;
+}
+
 void mark_in(uint cascade, vec3 p, float footprint) {
     float texel = VIEW(cascade_view(cascade)).pixel_size;
     float metres = shadow_offset(texel, footprint) + DEPTH_DOUBT * footprint;
@@ -47,11 +52,11 @@ void mark(view_ray ray, float past_origin) {
     float footprint = footprint_at(frame.shot.origin_depth + past_origin);
     vec3 p = point_on(ray, past_origin);
     vec3 doubt = normalize(ray.step) * (DEPTH_DOUBT * footprint);
-    uint cascade = min(first_cascade(p), first_cascade(p - doubt));
+    uint cascade = min(first_cascade(p + doubt), first_cascade(p - doubt));
     float share;
     do {
-        share = cascade_share(cascade, p + doubt);
-        if (cascade < frame.shot.cascade_count)
+        share = min(cascade_share(cascade, p + doubt), cascade_share(cascade, p - doubt));
+        if (cascade < frame.shot.cascade_count && cascade_holds(cascade, p, length(doubt)))
             mark_in(cascade, p, footprint);
         cascade++;
     } while (cascade < frame.shot.cascade_count && share < 1.0);

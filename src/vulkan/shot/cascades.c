@@ -1,11 +1,16 @@
 #include "vulkan/shot/cascades.h"
 
+#include "vulkan/shot/slices.h"
+
 /* The ladder: how far each cascade reaches along the view, in metres. */
 #define SHORTEST_REACH 10.0
 #define LONGEST_FIRST_REACH 1e9
 #define LADDER_RATIO 4.0
-/* The first cascade reaches at least this many times as far as the nearest receiver. */
-#define PAST_NEAREST 1.5
+/* No rung's sphere holds a point that is this many times its reach away. */
+#define PAST_SPHERE 1.4
+/* A lens that is narrower than this many radians, from its axis to a corner, gets slices instead.
+ */
+#define NARROW_HALF_ANGLE 0.45
 /* Past this many metres, shadows would be smaller than a texel, and shading by slope serves. */
 #define WIDEST_TEXEL 2500.0
 /* Around each map's sphere, for snapping and filtering. */
@@ -18,20 +23,33 @@
 #define SIDE_STEP 64
 #define SMALLEST_SIDE 256
 #define LARGEST_SIDE 2048
+/* A still with more rows than this has larger maps again. */
+#define MANY_ROWS 4000
+#define LARGEST_STILL_SIDE 4096
+#define MOST_OF_CAP 0.4
 
-uint32_t cascade_side(const trl_camera *camera) {
+uint32_t cascade_side(const trl_camera *camera, uint64_t memory_cap) {
     double rows = greater(camera->height, camera->width * WIDESCREEN);
-    double side = round(rows * TEXELS_PER_PIXEL / SIDE_STEP) * SIDE_STEP;
-    return (uint32_t)clamp(side, SMALLEST_SIDE, LARGEST_SIDE);
+    double steps = round(rows * TEXELS_PER_PIXEL / SIDE_STEP);
+    if (memory_cap) {
+        double texels = MOST_OF_CAP * (double)memory_cap / (MAX_CASCADES * sizeof(float));
+        steps = lesser(steps, floor(sqrt(texels) / SIDE_STEP));
+    }
+    double largest = rows > MANY_ROWS ? LARGEST_STILL_SIDE : LARGEST_SIDE;
+    return (uint32_t)clamp(steps * SIDE_STEP, SMALLEST_SIDE, largest);
 }
 
-/* `centre` is from `eye`. */
-static cascade cascade_around(const cascade_set *set, const sight *s, vector eye, vector centre,
-                              double radius) {
+/* The next cascade, unless it would be too coarse to matter. */
+static void add_cascade(cascade_set *set, const sight *s, vector origin, axis_sphere around) {
     const basis *light = &set->light;
     double side = set->side;
+    double radius = around.radius;
     double texel = 2 * radius / (side - 2 * BORDER_TEXELS);
-    vector in_light = into_basis(light, add(eye, centre));
+    if (texel >= WIDEST_TEXEL)
+        return;
+    vector eye = subtract(s->eye, origin);
+    vector centre = add_scaled(eye, s->axes.z, around.depth);
+    vector in_light = into_basis(light, add(origin, centre));
     vector snap = {round(in_light.x / texel) * texel - in_light.x,
                    round(in_light.y / texel) * texel - in_light.y, 0};
     vector middle = add(centre, from_basis(light, snap));
@@ -52,45 +70,56 @@ static cascade cascade_around(const cascade_set *set, const sight *s, vector eye
                      .pixel_size = (float)texel,
                      .lod_distance = (float)(texel * s->focal),
                      .size = {(float)side, (float)side}};
-    return (cascade){.view = view,
-                     .sphere = {vec3_of(centre), (float)radius},
-                     .centre = into_basis(light, subtract(middle, subtract(s->eye, eye))),
-                     .reach = radius + BORDER_TEXELS * texel,
-                     .texel = texel};
+    set->items[set->count++] = (cascade){.view = view,
+                                         .sphere = {vec3_of(centre), (float)radius},
+                                         .centre = into_basis(light, subtract(middle, eye)),
+                                         .reach = radius + BORDER_TEXELS * texel,
+                                         .texel = texel};
 }
 
 /* A sphere around the frustum out to a reach of 1, with the eye well inside it. */
-typedef struct frustum_sphere {
-    double ahead; /* of its centre, along the optical axis */
-    double radius;
-} frustum_sphere;
-
-static frustum_sphere sphere_around_frustum(const sight *s) {
+static axis_sphere sphere_around_frustum(const sight *s) {
     const double share_of_tightest = 0.85; /* which has the eye on its rim */
     const double share_of_corner_depth = 0.75;
     const double room_behind_eye = 1.2;
     const double margin = 1.06;
-    double cosine = s->least_cosine;
+    const double least_cosine = 1e-6;
+    double cosine = greater(cos(s->half_angle), least_cosine);
     double ahead = lesser(share_of_tightest * 0.5 / cosine, cosine * share_of_corner_depth);
     double to_corner = sqrt(1 + ahead * ahead - 2 * ahead * cosine);
-    return (frustum_sphere){ahead, margin * greater(ahead * room_behind_eye, to_corner)};
+    return (axis_sphere){ahead, margin * greater(ahead * room_behind_eye, to_corner)};
 }
 
-void cascades_fit(cascade_set *set, const sight *s, vector eye, distance_range receivers) {
-    vector right = perpendicular(s->sun);
-    set->light = (basis){right, cross(right, s->sun), s->sun};
-    frustum_sphere unit = sphere_around_frustum(s);
+static void fit_ladder(cascade_set *set, const sight *s, vector origin, distance_range receivers) {
+    axis_sphere unit = sphere_around_frustum(s);
     double reach = SHORTEST_REACH;
-    while (reach < lesser(PAST_NEAREST * receivers.nearest, LONGEST_FIRST_REACH))
+    while (PAST_SPHERE * reach < lesser(receivers.nearest, LONGEST_FIRST_REACH))
         reach *= LADDER_RATIO;
-
-    for (set->count = 0; set->count < MAX_CASCADES; set->count++) {
-        bool too_coarse = 2 * unit.radius * reach / set->side >= WIDEST_TEXEL;
-        bool all_covered = set->count > 0 && reach >= receivers.farthest * LADDER_RATIO;
-        if (too_coarse || all_covered)
+    for (uint32_t rung = 0; rung < MAX_CASCADES; rung++) {
+        add_cascade(set, s, origin, (axis_sphere){unit.depth * reach, unit.radius * reach});
+        if (reach >= receivers.farthest)
             break;
-        vector centre = add_scaled(subtract(s->eye, eye), s->axes.z, unit.ahead * reach);
-        set->items[set->count] = cascade_around(set, s, eye, centre, unit.radius * reach);
         reach *= LADDER_RATIO;
     }
+}
+
+void cascades_fit(cascade_set *set, const drawing *drawn, vector origin, shadow_receivers wanted) {
+    const sight *s = drawn->sight;
+    vector right = perpendicular(s->sun);
+    set->light = (basis){right, cross(right, s->sun), s->sun};
+    set->count = 0;
+    if (s->half_angle >= NARROW_HALF_ANGLE) {
+        distance_range ranges = {lesser(wanted.ground.nearest, wanted.nearest_object),
+                                 lesser(wanted.ground.farthest, wanted.farthest_shadow)};
+        /* Scatter shows over a ridge that hides all the ground beyond it. */
+        if (isfinite(wanted.farthest_shadow))
+            ranges.farthest = wanted.farthest_shadow;
+        if (ranges.nearest < wanted.farthest_shadow || !isfinite(ranges.nearest))
+            fit_ladder(set, s, origin, ranges);
+        return;
+    }
+    axis_sphere spheres[MAX_CASCADES];
+    uint32_t count = slice_frustum(drawn, wanted, spheres);
+    for (uint32_t k = 0; k < count; k++)
+        add_cascade(set, s, origin, spheres[k]);
 }

@@ -1,10 +1,10 @@
-/* Cascaded shadow maps, fitted to the view. Their sizes come from a fixed ladder and their centres
- * snap to whole texels, so that shadows hold still as the camera moves and turns. */
+/* Cascaded shadow maps for props, fitted to the view. Their sizes come from a fixed ladder and
+ * their centres snap to whole texels, so that shadows hold still as the camera moves and turns. */
 #ifndef VULKAN_SHOT_CASCADES_H
 #define VULKAN_SHOT_CASCADES_H
 
+#include "vulkan/shot/depths.h"
 #include "vulkan/shot/shot_types.h"
-#include "world/drawing.h"
 
 typedef struct cascade {
     gpu_view view;
@@ -21,14 +21,18 @@ typedef struct cascade_set {
     cascade items[MAX_CASCADES]; /* the finest first */
 } cascade_set;
 
-/* Metres from the eye. */
-typedef struct distance_range {
-    double nearest, farthest;
-} distance_range;
+/* What the maps must serve. Distances are metres from the eye. */
+typedef struct shadow_receivers {
+    distance_range ground;  /* that is seen */
+    double nearest_object;  /* of a host's; or infinity */
+    double farthest_shadow; /* that a prop may cast; or infinity */
+    bool for_host;          /* which may draw anywhere in view */
+} shadow_receivers;
 
-uint32_t cascade_side(const trl_camera *camera);
+/* `camera` has the whole picture, so that all its windows get the same. The cap may be 0. */
+uint32_t cascade_side(const trl_camera *camera, uint64_t memory_cap);
 
-/* Fits `set`, which has its side, to the receivers that `s` sees. Positions are from `eye`. */
-void cascades_fit(cascade_set *set, const sight *s, vector eye, distance_range receivers);
+/* `set` has its side. Positions are from `origin`. */
+void cascades_fit(cascade_set *set, const drawing *drawn, vector origin, shadow_receivers wanted);
 
 #endif

@@ -8,10 +8,20 @@
 /* Flat ground is treated as a sphere of no curvature, whose centre is this far under the origin. */
 #define FLAT_CENTRE_DEPTH 1e6
 
-/* In pixels, from -0.5 to 0.5. The first sample is at the pixel's centre. */
-static double jitter(const shot *s, double step) {
-    uint64_t index = s->draw->temporal ? s->number % TEMPORAL_PERIOD : s->sample;
+static double sequence_at(uint64_t index, double step) {
     return fmod(0.5 + (double)index * step, 1) - 0.5;
+}
+
+/* In pixels. The first sample is at the pixel's centre, and so is the mean of three or more, so
+ * that they do not move the picture. */
+static double jitter(const shot *s, double step) {
+    if (s->draw->temporal)
+        return sequence_at(s->number % TEMPORAL_PERIOD, step);
+    uint32_t others = s->draw->samples - 1;
+    double sum = 0;
+    for (uint32_t k = 1; k <= others && others > 1; k++)
+        sum += sequence_at(k, step);
+    return s->sample == 0 ? 0 : sequence_at(s->sample, step) - sum / others;
 }
 
 plane_point shot_principal_point(const shot *s, const trl_camera *camera) {

@@ -15,6 +15,8 @@ struct seen {
     // Metres along the ray from its start: to the eye, which is never above 0, and to the point,
     // which is FAR_AWAY for the sky.
     float eye_range, range;
+    float
+        sag; // metres that the point lies under the true ground, where a flat triangle cuts a globe
     float height; // of the ground or the prop, whether or not water covers it
     vec3 normal;  // that it is shaded with; NaN for the sky
     float sunlit; // the share of the sun that it sees; NaN for the sky
@@ -26,6 +28,7 @@ void place_seen(inout seen s, float past_origin) {
     s.point = point_on(s.ray, past_origin);
     s.depth = frame.shot.origin_depth + past_origin;
     s.range = length(s.ray.step) * past_origin;
+    s.sag = 0.0;
 }
 
 // The material at a point of the ground or of a prop.

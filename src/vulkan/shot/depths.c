@@ -1,0 +1,30 @@
+#include "vulkan/shot/depths.h"
+
+distance_range depths_of_chunk(const chunk_measures *m, vector eye, vector axis) {
+    double depth = dot(axis, subtract(m->centre, eye));
+    double cosine = fabs(dot(axis, vector_of_floats(m->up)));
+    double reach =
+        cosine * m->likely_half_height + sqrt(greater(1 - cosine * cosine, 0)) * m->radius;
+    return (distance_range){depth - reach, depth + reach};
+}
+
+static void include(distance_range *all, distance_range more) {
+    all->nearest = lesser(all->nearest, more.nearest);
+    all->farthest = greater(all->farthest, more.farthest);
+}
+
+distance_range depths_in_view(const drawing *drawn, vector eye, vector axis) {
+    distance_range all = {INFINITY, 0};
+    for (size_t k = 0; k < drawn->terrain->leaves.count; k++) {
+        const terrain_node *node = drawn->terrain->leaves.items[k].node;
+        if (node->seen)
+            include(&all, depths_of_chunk(&node->measures, eye, axis));
+    }
+    for (size_t k = 0; k < drawn->batch_count; k++) {
+        const plan_batch *b = &drawn->batches[k];
+        double depth = dot(axis, subtract(b->centre, eye));
+        if (batch_may_be_seen(b, drawn->sight))
+            include(&all, (distance_range){depth - b->radius, depth + b->radius});
+    }
+    return all;
+}
