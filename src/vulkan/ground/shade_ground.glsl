@@ -146,6 +146,10 @@ const float GROUND_ROUGHNESS = 0.97;
 const float SNOW_ROUGHNESS = 0.75;
 const float MOST_GRAZING = 0.08; // the cosine past which a footprint is stretched no further
 
+// height_at() may be off by this many metres, and on an ellipsoid by this share of the height.
+const float HEIGHT_DOUBT = 2.0;
+const float HEIGHT_DOUBT_SHARE = 0.004;
+
 // The chunk's tile at `place`, morphing from its parent's.
 ground_texel chunk_texel(gpu_chunk chunk, vec2 place) {
     ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), ground_kind(0.0, 0.0));
@@ -170,8 +174,9 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     vec3 w = inside_triangle(weights_on(a, u, v, at.ray));
     place_seen(at, depth_past_origin(a + u * w.y + v * w.z));
     vec3 p = at.point;
-    float chords = w.x * w.y * dot(u, u) + w.x * w.z * dot(v, v) + w.y * w.z * dot(v - u, v - u);
-    at.sag = is_flat() ? 0.0 : chords / (2.0 * frame.shot.radius);
+    float mesh_height = dot(w, drawn.heights);
+    at.sag =
+        max(mesh_height - height_at(p) - HEIGHT_DOUBT - HEIGHT_DOUBT_SHARE * abs(mesh_height), 0.0);
 
     ground_texel t = chunk_texel(chunk, triangle_weights(triangle) * w);
     mat3 axes =
@@ -188,7 +193,7 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
                       : mix(GROUND_ROUGHNESS, SNOW_ROUGHNESS, ramp(SNOW_BLUES, s.albedo.b));
     s.metallic = 0.0;
     s.translucency = 0.0;
-    s.height = dot(w, drawn.heights) + t.lift;
+    s.height = mesh_height + t.lift;
 
     float footprint = footprint_at(at.depth);
     vec3 of_triangle = !is_skirt ? normalize(cross(normalize(u), normalize(v))) : axes[2];
