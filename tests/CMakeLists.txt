@@ -55,6 +55,8 @@ if(NOT TERRELLA_SANITIZE)
   foreach(name api core deb dev git installed)
     terrella_test(package-${name} ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
   endforeach()
+  find_program(test_python python3 HINTS ${PROJECT_SOURCE_DIR}/build/python/bin NO_CACHE)
+  terrella_test(opencv ${test_python} ${CMAKE_CURRENT_SOURCE_DIR}/cli/opencv_test.py ${PROJECT_BINARY_DIR})
   terrella_test(manual ${CMAKE_CURRENT_SOURCE_DIR}/manual/check.py ${PROJECT_BINARY_DIR})
 endif()
 

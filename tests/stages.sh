@@ -8,7 +8,7 @@
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
 #   newer     GCC, with unsigned char: every test program, on conda-forge's newest libraries and
 #             software driver. It runs only when it is named
-#   lint      clang-format, clang-tidy, shellcheck, and the direction of includes
+#   lint      clang-format, clang-tidy, shellcheck, ruff, and the direction of includes
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cores=$(nproc)
@@ -79,6 +79,7 @@ newer() {
 lint() {
   local folders=(include src cli tests examples)
   ./dev format --dry-run --Werror
+  PATH=build/python/bin:$PATH ruff check --quiet --no-cache
   tests/lint/layers.sh
   tests/lint/layers_refuses.sh
   grep -rlZ '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
