@@ -112,14 +112,14 @@ static double ribbed(double lon, double lat) {
     double from_axis = cos(lat * DEGREE);
     double hills = 900 * sin(40 * from_axis * cos(lon * DEGREE)) +
                    700 * sin(55 * from_axis * sin(lon * DEGREE));
-    return hills + 40 * sin(lon * 4 * PI * 0.83);
+    return hills + 100 * sin(lon * 2 * PI * 0.9);
 }
 
 TEST(a_pole_is_drawn_as_queries_find_it_from_the_ground_to_orbit) {
     formula f = formula_global(ribbed, 360);
     trl_world *world = formula_world((trl_body){TRL_MOON_RADIUS, 0}, &f);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
-    const double cameras[][3] = {{90, 0, 2}, {-89.9, 30, 300}, {-90, 0, 1e4}, {89, 100, 3e5}};
+    const double cameras[][3] = {{90, 0, 2}, {-89.9, 30, 300}, {-89.3, 0, 4000}, {89, 100, 3e5}};
     for (size_t k = 0; k < COUNT_OF(cameras); k++)
         draw_true_ground(world, renderer,
                          shot_of(world, WIDTH, HEIGHT, cameras[k], cameras[k][2], 0, -70));
