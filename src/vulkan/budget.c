@@ -17,6 +17,8 @@
 #define FEWEST_TILE_SLOTS 512u
 /* A pool that is outgrown takes this many times what the frame is known to need. */
 #define POOL_GROWTH 1.25
+/* The slots that a still starts with. */
+#define STILL_SLOTS 2048u
 
 void keep_submitted_work(trl_renderer *r) {
     memory_commit(&r->gpu.memory);
@@ -177,16 +179,33 @@ static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error
     return TRL_OK;
 }
 
-/* A slightly larger image gets no larger pool, since that can empty it. */
-static trl_status choose_pool(trl_renderer *r, trl_error *error) {
+/* A frame that is on no path, and so needs no slots to spare for the next. */
+static bool is_still(const trl_renderer *r) {
+    return tiles_divide_ground(r) && !r->tiles.preload;
+}
+
+/* A still starts with a small pool, since that grows at little cost wherever it can be copied. */
+static uint32_t slots_to_start_with(const trl_renderer *r) {
     const trl_frame *frame = r->shot.frame;
     trl_camera selecting = frame_window(frame, &frame->camera);
-    uint32_t wanted = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
-    wanted = r->tiles.started ? r->tiles.slots : MIN(wanted, slots_that_leave_room(r));
+    uint32_t slots = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
+    if (!is_still(r))
+        slots = MAX(slots, (uint32_t)((double)r->slots_of_still * POOL_GROWTH));
+    slots = r->tiles.started ? r->tiles.slots : MIN(slots, slots_that_leave_room(r));
+    uint64_t bytes = slots * chunk_pool_slot_bytes(&r->ground.pool);
+    bool can_be_copied = 2 * bytes <= bytes_for_slots(r);
+    return MIN(is_still(r) && can_be_copied ? MIN(slots, STILL_SLOTS) : slots, slots_that_fit(r));
+}
+
+static trl_status choose_pool(trl_renderer *r, trl_error *error) {
+    uint32_t wanted = slots_to_start_with(r) / SIBLINGS * SIBLINGS;
     uint32_t slots = r->ground.pool.slots;
     if (!r->view || slots > slots_that_fit(r))
-        return resize_pool(r, MIN(wanted, slots_that_fit(r)), error);
-    bool too_small = slots < wanted / 3 * 2 && wanted <= slots_that_fit(r);
+        return resize_pool(r, wanted, error);
+    /* A slightly larger image gets no larger pool, since that can empty it. */
+    bool too_small = slots < wanted / 3 * 2;
+    if (r->slots_of_still && !is_still(r))
+        too_small |= slots < wanted && pool_can_be_copied(r, wanted);
     return too_small ? enlarge_pool(r, wanted, error) : TRL_OK;
 }
 
@@ -242,6 +261,7 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
         else
             TRY(start_tiles(r, lack, error));
     }
+    r->slots_of_still = is_still(r) && !t->started ? (uint32_t)lack.slots : 0;
     if (t->started && lack.slots > t->slots)
         give_tiles_more_slots(r, lack.slots);
     return memory_fit(&r->gpu.memory, error);

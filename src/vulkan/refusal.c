@@ -2,11 +2,9 @@
  * so what the frame had yet to show is taken generously. */
 #include "vulkan/renderer.h"
 
-/* The smallest tile on the horizon still passes over much ground. It fits in this many slots, and
- * so many more for each pixel error of focal length, up to the last. */
-#define AMPLE_TILE_SLOTS 1536
-#define SLOTS_PER_FOCAL_PIXEL 1.5
-#define MOST_AMPLE_TILE_SLOTS 24576
+/* Between these sines of its elevation, the sun goes from high to low. */
+#define HIGH_SUN 0.55
+#define LOW_SUN 0.1
 /* Another tile may need this many times the slots of the one that did not fit. */
 #define HARDEST_TILE_RATIO 1.5
 /* And a view this many times those of a typical one. */
@@ -19,14 +17,37 @@
 /* One part in this many more is asked for, for queues that turn out to need it. */
 #define MARGIN_FOR_QUEUES 32
 
+/* The smallest tile on the horizon still passes over much ground, and under a low sun much more can
+ * shade it. These are above the most that was measured over the presets. */
+typedef struct tile_slots {
+    double least;
+    double per_focal_pixel; /* at a pixel error of 1 */
+    double most;
+} tile_slots;
+
+static const tile_slots under_high_sun = {1536, 1.5, 49152};
+static const tile_slots under_low_sun = {10240, 6, 81920};
+
+static double slots_at(tile_slots rule, double focal) {
+    return clamp(rule.least + rule.per_focal_pixel * focal, rule.least, rule.most);
+}
+
+static double lowness_of_sun(const shot *s) {
+    vector sun = vector_of(s->frame->sun);
+    /* The default sun is high. */
+    if (!s->world.environment->shadows || !(length(sun) > 0))
+        return 0;
+    return smoothstep(HIGH_SUN, LOW_SUN, fabs(dot(normalised(sun), s->up)));
+}
+
 /* Parallel rays have no focal length, so the picture's height stands in. */
-static double ample_tile_slots(const trl_frame *frame) {
-    const trl_camera *camera = &frame->camera;
+static double ample_tile_slots(const shot *s) {
+    const trl_camera *camera = &s->frame->camera;
     double focal = camera->height;
-    if (frame->lens.kind != TRL_LENS_ORTHOGRAPHIC)
+    if (s->frame->lens.kind != TRL_LENS_ORTHOGRAPHIC)
         focal = greater(camera->fx, camera->fy);
-    double slots = AMPLE_TILE_SLOTS + SLOTS_PER_FOCAL_PIXEL * focal / frame_pixel_error(frame);
-    return clamp(slots, AMPLE_TILE_SLOTS, MOST_AMPLE_TILE_SLOTS);
+    focal /= frame_pixel_error(s->frame);
+    return mix(slots_at(under_high_sun, focal), slots_at(under_low_sun, focal), lowness_of_sun(s));
 }
 
 static uint64_t ample_slots(const trl_renderer *r, shortage lack) {
@@ -34,7 +55,7 @@ static uint64_t ample_slots(const trl_renderer *r, shortage lack) {
     if (!frame->settle)
         return FEWEST_SLOTS;
     if (tiles_divide_ground(r))
-        return (uint64_t)greater(ample_tile_slots(frame), HARDEST_TILE_RATIO * (double)lack.slots);
+        return (uint64_t)greater(ample_tile_slots(&r->shot), HARDEST_TILE_RATIO * (double)lack.slots);
     if (lack.slots)
         return MAX(lack.slots, FEWEST_SLOTS);
     uint64_t pixels = (uint64_t)frame->camera.width * frame->camera.height;
@@ -71,7 +92,7 @@ static uint64_t bytes_for_view(trl_renderer *r, shortage lack) {
     gpu_memory *memory = &r->gpu.memory;
     uint64_t with_lists = memory_needed(memory);
     memory_forget_frame_needs(memory);
-    uint64_t slots = ample_slots(r, lack) + SIBLINGS;
+    uint64_t slots = MIN(ample_slots(r, lack), chunk_pool_most_slots(&r->gpu.device)) + SIBLINGS;
     uint64_t bytes = slots * chunk_pool_slot_bytes(&r->ground.pool);
     if (!lack.is_listed || r->tiles.allowed)
         bytes += slots * LISTED_SLOT_BYTES;
