@@ -55,7 +55,8 @@ static uint64_t ample_slots(const trl_renderer *r, shortage lack) {
     if (!frame->settle)
         return FEWEST_SLOTS;
     if (tiles_divide_ground(r))
-        return (uint64_t)greater(ample_tile_slots(&r->shot), HARDEST_TILE_RATIO * (double)lack.slots);
+        return (uint64_t)greater(ample_tile_slots(&r->shot),
+                                 HARDEST_TILE_RATIO * (double)lack.slots);
     if (lack.slots)
         return MAX(lack.slots, FEWEST_SLOTS);
     uint64_t pixels = (uint64_t)frame->camera.width * frame->camera.height;

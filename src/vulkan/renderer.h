@@ -58,7 +58,7 @@ struct trl_renderer {
     trl_renderer_desc desc;
     gpu gpu;
     bool device_lost;
-    bool chunks_lost; /* the view's cache has some that are neither queued nor in the pool */
+    bool chunks_lost;        /* the view's cache has some that are neither queued nor in the pool */
     uint32_t slots_of_still; /* that the last frame needed, if the pool was sized for it alone */
     flights flights;
     tiling tiles;

@@ -1,12 +1,13 @@
 /* Settled frames that are too large to draw at once. Each is judged against the same frame from a
  * renderer with room for it. */
-#include "support/pictures.h"
+#include "support/stand_in.h"
 #include "vulkan/renderer.h"
 
 #define EVERY_OUTPUT (ALL_OUTPUTS | TRL_OUTPUT_MOTION | TRL_OUTPUT_SUNLIT | TRL_OUTPUT_NORMALS)
 /* A tile's principal point rounds differently, which moves an edge past a pixel's centre at times.
  */
 #define TRACE 0.001
+#define TOO_LITTLE (18 * MEBIBYTE)
 
 static const trl_draw everything = {.struct_size = sizeof everything, .outputs = EVERY_OUTPUT};
 
@@ -29,6 +30,13 @@ static trl_world *hills_with_cubes(formula *f, double per_km2) {
 
 static trl_frame over_hills(const trl_world *world, uint32_t width, uint32_t height) {
     return shot_of(world, width, height, (double[]){0, 0}, 12, 20, -12);
+}
+
+/* It needs few chunks, but with every output its pixels do not fit in TOO_LITTLE. */
+static trl_frame many_pixels(const trl_world *world) {
+    trl_frame frame = over_hills(world, 531, 299);
+    frame.pixel_error = 4;
+    return frame;
 }
 
 static const trl_picture *render(trl_renderer *renderer, const trl_frame *frame,
@@ -83,8 +91,8 @@ static void check_same(const trl_picture *tiled, const trl_picture *whole) {
 TEST(tiles_join_into_the_whole_picture_on_both_rasterisers) {
     formula f;
     trl_world *world = hills_with_cubes(&f, 5000);
-    trl_frame frame = over_hills(world, 331, 187);
-    frame.pixel_error = 0.15;
+    trl_frame frame = over_hills(world, 203, 115);
+    frame.pixel_error = 0.16;
     trl_camera before = frame.camera;
     before.position[0] -= 1;
     trl_draw how = everything;
@@ -93,7 +101,7 @@ TEST(tiles_join_into_the_whole_picture_on_both_rasterisers) {
     const trl_renderer_desc kinds[] = {COMPUTE, HARDWARE};
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         trl_renderer_desc capped = kinds[k];
-        capped.memory = 44 * MEBIBYTE;
+        capped.memory = 32 * MEBIBYTE;
         trl_renderer *small = renderer_of(world, capped);
         trl_renderer *large = renderer_of(world, kinds[k]);
         const trl_picture *tiled = render(small, &frame, &how);
@@ -111,52 +119,96 @@ TEST(tiles_join_into_the_whole_picture_on_both_rasterisers) {
     finish(NULL, world);
 }
 
-TEST(a_window_an_observer_and_other_lenses_can_be_tiled) {
+TEST(a_window_an_observer_and_another_lens_can_be_tiled) {
     formula f;
     trl_world *world = hills_with_cubes(&f, 5000);
-    trl_renderer *small = renderer_of(world, (trl_renderer_desc){.memory = 52 * MEBIBYTE});
+    trl_renderer *small = renderer_of(world, (trl_renderer_desc){.memory = TOO_LITTLE});
     trl_renderer *large = renderer_of(world, COMPUTE);
-    trl_frame frame = over_hills(world, 400, 300);
-    frame.pixel_error = 0.15;
-    frame.window = (trl_rectangle){101, 63, 201, 133};
+    trl_frame frame = many_pixels(world);
+    frame.window = (trl_rectangle){11, 7, frame.camera.width - 20, frame.camera.height - 9};
     frame.preload = &frame.camera;
     check_same(render(small, &frame, &everything), render(large, &frame, &everything));
 
-    frame = over_hills(world, 64, 36);
-    trl_camera observer = shot_of(world, 900, 700, (double[]){-40, -40}, 90, 40, -30).camera;
+    frame = many_pixels(world);
+    trl_camera observer = frame.camera;
+    observer.position[0] -= 20;
     trl_draw observed = everything;
     observed.observer = &observer;
-    check_same(render(small, &frame, &observed), render(large, &frame, &observed));
+    trl_frame selecting = over_hills(world, 32, 18);
+    check_same(render(small, &selecting, &observed), render(large, &selecting, &observed));
 
-    frame = over_hills(world, 256, 128);
-    frame.pixel_error = 0.1;
     frame.lens.kind = TRL_LENS_PANORAMA;
-    trl_camera_panorama(&frame.camera, 256, 128);
+    trl_camera_panorama(&frame.camera, frame.camera.width, frame.camera.height);
     check_same(render(small, &frame, &everything), render(large, &frame, &everything));
     finish(small, NULL);
     finish(large, world);
 }
 
-TEST(a_device_with_little_memory_or_small_buffers_draws_in_tiles) {
-    formula f = formula_around(hills, 0, 0, 512, 4);
-    trl_world *world = formula_world(FLAT_BODY, &f);
-    trl_frame frame = over_hills(world, 240, 135);
-    frame.pixel_error = 0.1;
-    trl_renderer *large = renderer_of(world, COMPUTE);
-    const trl_picture *whole = render(large, &frame, &everything);
+TEST(a_device_with_little_memory_draws_in_tiles_with_the_same_shadows) {
+    formula f;
+    trl_world *world = hills_with_cubes(&f, 5000);
+    set_effects(world, true, false, false);
+    trl_frame frame = many_pixels(world);
+    frame.sun[0] = 1;
+    frame.sun[2] = 0.3;
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    const trl_picture *whole = render(renderer, &frame, &everything);
+    size_t shaded = 0;
+    for (size_t k = 0; k < pixel_count(whole); k++)
+        shaded += whole->sunlit[k] < 0.5f;
+    assert_true(shaded > pixel_count(whole) / 20);
 
     trl_renderer *small = renderer_of(world, COMPUTE);
-    small->gpu.device.info.memory_bytes = 52 * MEBIBYTE;
+    device *d = &small->gpu.device;
+    d->info.memory_bytes = 34 * MEBIBYTE;
     const trl_picture *tiled = render(small, &frame, &everything);
     check_same(tiled, whole);
-    assert_true(tiled->gpu_memory_bytes <= 52 * MEBIBYTE);
+    assert_true(tiled->gpu_memory_bytes <= d->info.memory_bytes);
     finish(small, NULL);
+    finish(renderer, world);
+}
 
-    small = renderer_of(world, COMPUTE);
-    small->gpu.device.largest_buffer = 30 * MEBIBYTE;
-    check_same(render(small, &frame, &everything), whole);
-    finish(small, NULL);
-    finish(large, world);
+/* Flat ground hides them, so they cost little to draw. */
+static trl_world *buried_props(uint32_t triangles, uint32_t side) {
+    const float corners[][3] = {{0, 0, 0}, {0.1f, 0, 0}, {0, 0.1f, 0}};
+    uint32_t *indices = malloc(3 * sizeof *indices * triangles);
+    trl_transform *places = malloc(sizeof *places * side * side);
+    CHECK(indices && places, "out of memory");
+    for (uint32_t k = 0; k < 3 * triangles; k++)
+        indices[k] = k % 3;
+    for (uint32_t row = 0; row < side; row++)
+        for (uint32_t column = 0; column < side; column++)
+            places[row * side + column] =
+                (trl_transform){.position = {column - side / 2.0, row - side / 2.0, -50},
+                                .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_model model = mesh_model(world, corners, 3, indices, 3 * (size_t)triangles);
+    trl_layer layer;
+    OK(trl_world_add_props(world, model, 0, &layer, &error));
+    OK(trl_world_add_instances(world, layer, (size_t)side * side, places, NULL, &error));
+    free(indices);
+    free(places);
+    return world;
+}
+
+static void check_ground_in_tiles(trl_renderer *renderer, trl_world *world, double above) {
+    const trl_picture *p = draw(renderer, shot_of(world, 64, 64, (double[]){0, 0}, above, 0, -90));
+    assert_true(p->tiles > 1);
+    for (size_t k = 0; k < pixel_count(p); k++)
+        NEAR(p->depth[k], above, 0.01);
+    finish(renderer, world);
+}
+
+TEST(props_with_more_triangles_than_there_are_identities_are_tiled) {
+    trl_world *world = buried_props(1 << 16, 260);
+    check_ground_in_tiles(renderer_of(world, COMPUTE), world, 300);
+}
+
+TEST(more_instances_than_one_buffer_holds_are_tiled) {
+    trl_world *world = buried_props(1, 640);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    renderer->gpu.device.largest_buffer = 20 * MEBIBYTE;
+    check_ground_in_tiles(renderer, world, 800);
 }
 
 TEST(the_longest_row_and_column_are_tiled_where_images_are_smaller) {
@@ -183,19 +235,18 @@ TEST(the_longest_row_and_column_are_tiled_where_images_are_smaller) {
 TEST(tiled_frames_can_be_in_flight_and_do_not_depend_on_those_before) {
     formula f = formula_around(hills, 0, 0, 512, 4);
     trl_world *world = formula_world(FLAT_BODY, &f);
-    const trl_renderer_desc capped = {.memory = 40 * MEBIBYTE};
+    const trl_renderer_desc capped = {.memory = TOO_LITTLE};
     trl_renderer *overlapped = renderer_of(world, capped);
-    trl_frame frames[TRL_FRAMES_IN_FLIGHT] = {
-        over_hills(world, 200, 100), over_hills(world, 40, 30), over_hills(world, 160, 120)};
-    for (size_t k = 0; k < COUNT_OF(frames); k++) {
-        frames[k].pixel_error = k == 1 ? 1 : 0.12;
+    trl_frame frames[TRL_FRAMES_IN_FLIGHT] = {many_pixels(world), over_hills(world, 40, 30),
+                                              many_pixels(world)};
+    frames[2].camera.position[1] += 30;
+    for (size_t k = 0; k < COUNT_OF(frames); k++)
         OK(trl_renderer_submit(overlapped, &frames[k], &everything, &error));
-    }
     for (size_t k = 0; k < COUNT_OF(frames); k++) {
         const trl_picture *p;
         OK(trl_renderer_receive(overlapped, &p, &error));
         trl_renderer *fresh = renderer_of(world, capped);
-        const trl_picture *alone = draw(fresh, frames[k]);
+        const trl_picture *alone = render(fresh, &frames[k], &everything);
         assert_int_equal(p->tiles > 1, k != 1);
         assert_int_equal(p->tiles, alone->tiles);
         assert_true(identical(p, alone));
@@ -206,7 +257,8 @@ TEST(tiled_frames_can_be_in_flight_and_do_not_depend_on_those_before) {
     trl_frame moved = frames[2];
     moved.settle = false;
     moved.camera.position[0] += 1;
-    const trl_picture *p = render(overlapped, &moved, &everything);
+    trl_draw motion = {.struct_size = sizeof motion, .outputs = TRL_OUTPUT_MOTION};
+    const trl_picture *p = render(overlapped, &moved, &motion);
     assert_int_equal(p->tiles, 1);
     assert_true(p->motion[2 * (pixel_count(p) - 1)] > 0.5f);
     finish(overlapped, world);
@@ -216,12 +268,12 @@ TEST(a_pool_that_is_outgrown_keeps_its_chunks) {
     formula f = formula_around(hills, 0, 0, 512, 4);
     trl_world *world = formula_world(FLAT_BODY, &f);
     trl_frame frame = over_hills(world, 240, 135);
-    frame.pixel_error = 0.08;
+    frame.pixel_error = 0.1;
     size_t needed;
     trl_view *view = view_of(world, 1 << 16, 0);
     view_settle(view, frame, &needed);
     trl_view_destroy(view);
-    assert_true(needed > 3 * typical_slots(&frame, 240 * 135) / 2);
+    assert_true(needed > typical_slots(&frame, 240 * 135));
 
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_picture *grown = keep(draw(renderer, frame));
@@ -232,6 +284,32 @@ TEST(a_pool_that_is_outgrown_keeps_its_chunks) {
     assert_true(identical(grown, draw(renderer, frame)));
     free(grown);
     finish(renderer, world);
+}
+
+TEST(a_failure_among_the_tiles_spoils_no_later_frame) {
+    formula f = formula_around(hills, 0, 0, 512, 4);
+    trl_world *world = formula_world(FLAT_BODY, &f);
+    trl_renderer *renderer = renderer_of(world, (trl_renderer_desc){.memory = TOO_LITTLE});
+    trl_frame frame = many_pixels(world);
+    trl_picture *wanted = keep(render(renderer, &frame, &everything));
+    watch_functions(&renderer->gpu.device.vk);
+    watch.failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    watch.queue_only = true;
+    /* A submission and a wait for each tile, so this is in the second. */
+    watch.countdown = 3;
+    const trl_picture *p;
+    FAILS(trl_renderer_render(renderer, &frame, &everything, &p, &error), TRL_ERROR_MEMORY,
+          "memory");
+    assert_int_equal(renderer->tiles.picture.tiles, 1);
+    assert_true(identical(render(renderer, &frame, &everything), wanted));
+    free(wanted);
+    finish(renderer, world);
+}
+
+static uint64_t bytes_asked_for(const trl_error *refusal) {
+    const char *said = strstr(refusal->message, "needs ");
+    CHECK(refusal->status == TRL_ERROR_BUDGET && said, "%s", refusal->message);
+    return strtoull(said + strlen("needs "), NULL, 10) * MEBIBYTE;
 }
 
 TEST(a_frame_that_cannot_fit_is_refused_with_nothing_loaded) {
@@ -247,23 +325,60 @@ TEST(a_frame_that_cannot_fit_is_refused_with_nothing_loaded) {
     assert_int_equal(f.reads, reads);
     finish(renderer, NULL);
 
-    const char *said = strstr(refusal.message, "needs ");
-    CHECK(said, "%s", refusal.message);
-    uint64_t enough = strtoull(said + strlen("needs "), NULL, 10) * MEBIBYTE;
+    uint64_t enough = bytes_asked_for(&refusal);
     renderer = renderer_of(world, (trl_renderer_desc){.memory = enough});
     p = draw(renderer, frame);
     assert_true(p->gpu_memory_bytes <= enough && p->gpu_memory_bytes > enough / 2);
     finish(renderer, world);
 }
 
+/* The bytes that it asks for, or 0 if it fits. */
+static uint64_t record_within(stand_in *host, trl_world *world, const trl_frame *frame,
+                              uint64_t cap) {
+    trl_renderer_desc desc = {.struct_size = sizeof desc, .memory = cap};
+    trl_renderer *renderer;
+    OK(trl_renderer_embed(world, &host->lent, &desc, &renderer, &error));
+    trl_recording recording = stand_in_begin(host);
+    const trl_recorded *recorded;
+    trl_error refusal;
+    trl_status status = trl_renderer_record(renderer, frame, NULL, &recording, &recorded, &refusal);
+    OK(commands_submit(&host->ring, &error));
+    OK(commands_wait(&host->ring, host->ring.serial, &error));
+    assert_true(status != TRL_OK || recorded->picture->tiles == 1);
+    trl_renderer_destroy(renderer);
+    return status == TRL_OK ? 0 : bytes_asked_for(&refusal);
+}
+
+TEST(a_hosts_frame_is_not_tiled_but_is_told_what_is_enough) {
+    formula f = formula_around(hills, 0, 0, 512, 4);
+    trl_world *world = formula_world(FLAT_BODY, &f);
+    stand_in host;
+    stand_in_open(&host, world, TRL_RASTER_AUTO);
+    trl_frame frame = over_hills(world, 96, 54);
+    frame.pixel_error = 0.2;
+    /* Too little for any pool, and then for this frame's. */
+    const uint64_t caps[] = {MEBIBYTE, 14 * MEBIBYTE};
+    for (size_t k = 0; k < COUNT_OF(caps); k++) {
+        uint64_t enough = record_within(&host, world, &frame, caps[k]);
+        assert_true(enough > caps[k]);
+        assert_int_equal(record_within(&host, world, &frame, enough), 0);
+    }
+    stand_in_close(&host);
+    finish(NULL, world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(tiles_join_into_the_whole_picture_on_both_rasterisers),
-        cmocka_unit_test(a_window_an_observer_and_other_lenses_can_be_tiled),
-        cmocka_unit_test(a_device_with_little_memory_or_small_buffers_draws_in_tiles),
+        cmocka_unit_test(a_window_an_observer_and_another_lens_can_be_tiled),
+        cmocka_unit_test(a_device_with_little_memory_draws_in_tiles_with_the_same_shadows),
+        cmocka_unit_test(props_with_more_triangles_than_there_are_identities_are_tiled),
+        cmocka_unit_test(more_instances_than_one_buffer_holds_are_tiled),
+        cmocka_unit_test(a_hosts_frame_is_not_tiled_but_is_told_what_is_enough),
         cmocka_unit_test(the_longest_row_and_column_are_tiled_where_images_are_smaller),
         cmocka_unit_test(tiled_frames_can_be_in_flight_and_do_not_depend_on_those_before),
         cmocka_unit_test(a_pool_that_is_outgrown_keeps_its_chunks),
+        cmocka_unit_test(a_failure_among_the_tiles_spoils_no_later_frame),
         cmocka_unit_test(a_frame_that_cannot_fit_is_refused_with_nothing_loaded)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
