@@ -19,6 +19,8 @@
 #define POOL_GROWTH 1.25
 /* The slots that a still starts with. */
 #define STILL_SLOTS 2048u
+/* Where they might be loaded twice, they are at most this share of the usual pool. */
+#define MOST_WASTED_SHARE 0.125
 
 void keep_submitted_work(trl_renderer *r) {
     memory_commit(&r->gpu.memory);
@@ -87,12 +89,35 @@ static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *ne
     return submit_new_chunks(r, error);
 }
 
+/* A frame that is on no path, and so needs no slots to spare for the next. */
+static bool is_still(const trl_renderer *r) {
+    return tiles_divide_ground(r) && !r->tiles.preload;
+}
+
+static uint32_t usual_slots(const trl_renderer *r) {
+    if (r->tiles.started)
+        return MIN(r->tiles.slots, slots_that_fit(r));
+    const trl_frame *frame = r->shot.frame;
+    trl_camera selecting = frame_window(frame, &frame->camera);
+    uint32_t slots = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
+    if (!is_still(r))
+        slots = MAX(slots, (uint32_t)((double)r->slots_of_still * POOL_GROWTH));
+    return MIN(slots, slots_that_leave_room(r));
+}
+
+/* If so, a pool can grow to that size by copies. */
+static bool has_room_for_two(const trl_renderer *r, uint64_t slots) {
+    return 2 * slots * chunk_pool_slot_bytes(&r->ground.pool) <= bytes_for_slots(r);
+}
+
 static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
     uint32_t most = most_slots(r);
     if (!is_large_tile(r) && needed <= slots_that_leave_room(r))
         most = slots_that_leave_room(r);
     uint32_t slots = (uint32_t)lesser((double)needed * POOL_GROWTH, most);
     /* The frame may need more yet, and the pool is to be emptied only once. */
+    if (!has_room_for_two(r, usual_slots(r)))
+        slots = MAX(slots, MIN(usual_slots(r), most));
     if (tiles_divide_ground(r) && !pool_can_be_copied(r, slots))
         slots = most;
     return enlarge_pool(r, slots, error);
@@ -173,28 +198,17 @@ static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error
     if (r->shot.frame->settle || slots_that_fit(r) < slots)
         memory_forget_frame_needs(&r->gpu.memory);
     *fits = slots_that_fit(r) >= slots;
+    uint64_t most_pixels = r->tiles.started ? MOST_TILE_PIXELS : MOST_PIXELS_AT_ONCE;
     if (tiles_can_halve(r))
-        *fits &=
-            memory_suits_device(&r->gpu.memory) && shot_pixels(&r->shot) <= MOST_PIXELS_AT_ONCE;
+        *fits &= memory_suits_device(&r->gpu.memory) && shot_pixels(&r->shot) <= most_pixels;
     return TRL_OK;
 }
 
-/* A frame that is on no path, and so needs no slots to spare for the next. */
-static bool is_still(const trl_renderer *r) {
-    return tiles_divide_ground(r) && !r->tiles.preload;
-}
-
-/* A still starts with a small pool, since that grows at little cost wherever it can be copied. */
+/* A still starts with a small pool, unless outgrowing that would waste much of what it loads. */
 static uint32_t slots_to_start_with(const trl_renderer *r) {
-    const trl_frame *frame = r->shot.frame;
-    trl_camera selecting = frame_window(frame, &frame->camera);
-    uint32_t slots = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
-    if (!is_still(r))
-        slots = MAX(slots, (uint32_t)((double)r->slots_of_still * POOL_GROWTH));
-    slots = r->tiles.started ? r->tiles.slots : MIN(slots, slots_that_leave_room(r));
-    uint64_t bytes = slots * chunk_pool_slot_bytes(&r->ground.pool);
-    bool can_be_copied = 2 * bytes <= bytes_for_slots(r);
-    return MIN(is_still(r) && can_be_copied ? MIN(slots, STILL_SLOTS) : slots, slots_that_fit(r));
+    uint32_t slots = usual_slots(r);
+    bool is_cheap = has_room_for_two(r, slots) || STILL_SLOTS <= slots * MOST_WASTED_SHARE;
+    return is_still(r) && is_cheap ? MIN(slots, STILL_SLOTS) : slots;
 }
 
 static trl_status choose_pool(trl_renderer *r, trl_error *error) {
@@ -226,8 +240,7 @@ static trl_status start_tiles(trl_renderer *r, shortage lack, trl_error *error) 
     do {
         tiles_halve(r);
         TRY(size_shot(r, fewest, &fits, error));
-        fits &=
-            shot_pixels(&r->shot) <= MOST_TILE_PIXELS && (double)bytes_for_slots(r) >= wanted_bytes;
+        fits &= (double)bytes_for_slots(r) >= wanted_bytes;
     } while (!fits && tiles_can_halve(r));
     uint32_t slots = typical_slots(r->shot.frame, MIN(pixels, MOST_TILE_PIXELS));
     r->tiles.slots = MAX(MIN(slots, slots_that_leave_room(r)), fewest);

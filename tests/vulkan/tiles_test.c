@@ -273,10 +273,10 @@ TEST(a_pool_that_is_outgrown_keeps_its_chunks) {
     trl_view *view = view_of(world, 1 << 16, 0);
     view_settle(view, frame, &needed);
     trl_view_destroy(view);
-    assert_true(needed > typical_slots(&frame, 240 * 135));
 
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_picture *grown = keep(draw(renderer, frame));
+    assert_true(needed > typical_slots(&frame, pixel_count(grown)));
     assert_int_equal(grown->tiles, 1);
     assert_int_equal(grown->chunks_realized, needed);
     assert_true(renderer->ground.pool.slots < needed * 3 / 2);
