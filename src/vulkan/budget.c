@@ -19,8 +19,8 @@
 #define POOL_GROWTH 1.25
 /* The slots that a still starts with. */
 #define STILL_SLOTS 2048u
-/* Where they might be loaded twice, they are at most this share of the usual pool. */
-#define MOST_WASTED_SHARE 0.125
+/* A pool that may have to be emptied is at most this share of the usual one. */
+#define MOST_WASTED_SHARE 0.3
 
 void keep_submitted_work(trl_renderer *r) {
     memory_commit(&r->gpu.memory);
@@ -105,9 +105,11 @@ static uint32_t usual_slots(const trl_renderer *r) {
     return MIN(slots, slots_that_leave_room(r));
 }
 
-/* If so, a pool can grow to that size by copies. */
-static bool has_room_for_two(const trl_renderer *r, uint64_t slots) {
-    return 2 * slots * chunk_pool_slot_bytes(&r->ground.pool) <= bytes_for_slots(r);
+/* A pool can grow from `slots` to `usual` by copies, or else little is lost by emptying it. */
+static bool can_start_at(const trl_renderer *r, uint32_t slots, uint64_t usual) {
+    bool has_room_for_two =
+        2 * usual * chunk_pool_slot_bytes(&r->ground.pool) <= bytes_for_slots(r);
+    return has_room_for_two || slots <= (double)usual * MOST_WASTED_SHARE;
 }
 
 static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
@@ -115,9 +117,10 @@ static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
     if (!is_large_tile(r) && needed <= slots_that_leave_room(r))
         most = slots_that_leave_room(r);
     uint32_t slots = (uint32_t)lesser((double)needed * POOL_GROWTH, most);
-    /* The frame may need more yet, and the pool is to be emptied only once. */
-    if (!has_room_for_two(r, usual_slots(r)))
-        slots = MAX(slots, MIN(usual_slots(r), most));
+    /* The frame may need more yet, and the pool is to be emptied early, or only once. */
+    uint32_t usual = usual_slots(r);
+    if (!can_start_at(r, slots, usual))
+        slots = MAX(slots, MIN(usual, most));
     if (tiles_divide_ground(r) && !pool_can_be_copied(r, slots))
         slots = most;
     return enlarge_pool(r, slots, error);
@@ -207,8 +210,7 @@ static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error
 /* A still starts with a small pool, unless outgrowing that would waste much of what it loads. */
 static uint32_t slots_to_start_with(const trl_renderer *r) {
     uint32_t slots = usual_slots(r);
-    bool is_cheap = has_room_for_two(r, slots) || STILL_SLOTS <= slots * MOST_WASTED_SHARE;
-    return is_still(r) && is_cheap ? MIN(slots, STILL_SLOTS) : slots;
+    return is_still(r) && can_start_at(r, STILL_SLOTS, slots) ? MIN(slots, STILL_SLOTS) : slots;
 }
 
 static trl_status choose_pool(trl_renderer *r, trl_error *error) {

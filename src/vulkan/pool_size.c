@@ -5,7 +5,7 @@
 /* A pool that is enough for most views has this many slots, and one more for so many pixels. */
 #define TYPICAL_BASE_SLOTS 2048u
 #define PIXELS_PER_SLOT 170
-#define MOST_TYPICAL_SLOTS 65536u
+#define MOST_TYPICAL_SLOTS 40960u
 /* A finer pixel error than this gets no larger pool until a frame is seen to need it. */
 #define FINEST_TYPICAL_ERROR 0.5
 /* The pool's share of the free memory. The lists of chunks take the rest, and with props so do

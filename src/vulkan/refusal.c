@@ -25,8 +25,8 @@ typedef struct tile_slots {
     double most;
 } tile_slots;
 
-static const tile_slots under_high_sun = {1536, 1.5, 49152};
-static const tile_slots under_low_sun = {10240, 6, 81920};
+static const tile_slots under_high_sun = {1536, 1.5, 20480};
+static const tile_slots under_low_sun = {10240, 4, 49152};
 
 static double slots_at(tile_slots rule, double focal) {
     return clamp(rule.least + rule.per_focal_pixel * focal, rule.least, rule.most);
