@@ -119,7 +119,7 @@ static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
     uint32_t slots = (uint32_t)lesser((double)needed * POOL_GROWTH, most);
     /* The frame may need more yet, and the pool is to be emptied early, or only once. */
     uint32_t usual = usual_slots(r);
-    if (!can_start_at(r, slots, usual))
+    if (!can_start_at(r, r->ground.pool.slots, usual))
         slots = MAX(slots, MIN(usual, most));
     if (tiles_divide_ground(r) && !pool_can_be_copied(r, slots))
         slots = most;
