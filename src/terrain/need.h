@@ -147,7 +147,7 @@ static inline placing place_siblings(const judge *j, const sibling_measures *m,
     four half_height = m->half_height + slack;
     p.top = m->high + slack;
     p.half_height = m->probable_half_height + slack + margin;
-    p.in_view = zero <= zero;
+    p.in_view = ~(four_flags){0};
     p.past_horizon = cylinder_gap(lateral, p.axial, half_height) - margin - j->horizon;
     p.nearest = cylinder_gap(lateral, p.axial, m->likely_half_height);
     p.nearest = four_min(four_max(p.nearest, j->least_range), j->most_range);
@@ -249,8 +249,10 @@ static inline verdict judge_siblings(const judge *j, const skyline *line, const 
     four outside = p.beyond[0];
     for (int k = 1; k < FRUSTUM_PLANES; k++)
         outside = four_max(outside, p.beyond[k]);
-    four share =
-        four_max(1 - four_max(outside, zero) * p.inverse_range * j->per_turn, j->unseen_share);
+    /* In radians. Parallel rays count ranges instead, and their detail falls off past the first. */
+    four per_metre = four_min(four_max(p.inverse_range, 1 / j->most_range), 1 / j->least_range);
+    four turn = four_max(outside, zero) * per_metre;
+    four share = four_max(1 - turn * j->per_turn, j->unseen_share / four_max(turn, four_of(1)));
     four need = four_where(hidden, zero, need_on_screen(j, m, &p) * share);
     four_flags may_show = outside <= zero;
     if (line->is_on) {

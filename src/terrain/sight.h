@@ -75,6 +75,12 @@ static inline double sight_range(const sight *s, double range) {
     return s->fixed_range > 0 ? s->fixed_range : range;
 }
 
+/* A wide lens stretches what is far off its axis, so props there count as nearer. This grows with
+ * both the range and the depth along the axis. cull.glsl does the same. */
+static inline double stretched_range(const sight *s, double range, double depth) {
+    return lesser(range, greater(depth, s->least_cosine * range) * sqrt(2));
+}
+
 /* `camera` is the frame's own, or its `preload`. */
 trl_status sight_init(sight *s, const trl_body *body, const trl_environment *environment,
                       const trl_frame *frame, const trl_camera *camera, trl_error *error);

@@ -1,6 +1,7 @@
 /* Bringing a frame within the memory cap and the device's limits. The chunk pool gives way first:
- * a frame that must settle resizes it to what it needs, and any other makes do with coarser ground.
- * A settled frame that still does not fit is cut into tiles, if the device is the renderer's own.
+ * a frame that must settle resizes it to what it needs, and any other grows it a little and then
+ * makes do with coarser ground. A settled frame that still does not fit is cut into tiles, if the
+ * device is the renderer's own.
  *
  * Where it is cut depends on what each tile needs, and not on what the pool happens to be. */
 #include "vulkan/renderer.h"
@@ -17,6 +18,9 @@
 #define FEWEST_TILE_SLOTS 512u
 /* A pool that is outgrown takes this many times what the frame is known to need. */
 #define POOL_GROWTH 1.25
+/* One that streams grows by these steps when it is full, to at most this many usual ones. */
+#define STREAMING_GROWTH 1.5
+#define MOST_USUAL_POOLS 2.25
 /* The slots that a still starts with. */
 #define STILL_SLOTS 2048u
 /* A pool that may have to be emptied is at most this share of the usual one. */
@@ -222,6 +226,11 @@ static trl_status choose_pool(trl_renderer *r, trl_error *error) {
     bool too_small = slots < wanted / 3 * 2;
     if (r->slots_of_still && !is_still(r))
         too_small |= slots < wanted && pool_can_be_copied(r, wanted);
+    if (!too_small && !r->shot.frame->settle && view_is_full(r->view)) {
+        double larger = lesser(slots * STREAMING_GROWTH, wanted * MOST_USUAL_POOLS);
+        wanted = (uint32_t)lesser(larger, slots_that_leave_room(r));
+        too_small = wanted >= slots * POOL_GROWTH && pool_can_be_copied(r, wanted);
+    }
     return too_small ? enlarge_pool(r, wanted, error) : TRL_OK;
 }
 

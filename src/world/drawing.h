@@ -77,7 +77,12 @@ static inline void view_bound(trl_view *view, bool bounded) {
     view->terrain.bounded = bounded;
 }
 
-/* After an update that left a frame unsettled: the fewest slots that it can settle in. */
+/* The last update had chunks ready, and no slots for them. */
+static inline bool view_is_full(const trl_view *view) {
+    return view->terrain.full;
+}
+
+/* After an update that left a frame unsettled: the slots that it is so far known to need. */
 static inline size_t view_least_slots(const trl_view *view) {
     const terrain *t = &view->terrain;
     size_t quads = t->quads_used;

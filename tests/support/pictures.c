@@ -17,6 +17,16 @@ const trl_host *complaining_host(void) {
     return &host;
 }
 
+trl_scene *scene_of(const char *name, bool with_props) {
+    trl_scene_desc desc = {.struct_size = sizeof desc,
+                           .host = complaining_host(),
+                           .name = name,
+                           .without_props = !with_props};
+    trl_scene *scene;
+    OK(trl_scene_open(&desc, &scene, &error));
+    return scene;
+}
+
 trl_world *quiet_world(trl_body body, trl_relief relief, const trl_source *elevation) {
     trl_world_desc desc = {.struct_size = sizeof desc,
                            .host = complaining_host(),
@@ -66,10 +76,10 @@ trl_frame shot_of(const trl_world *world, uint32_t width, uint32_t height, const
     return frame;
 }
 
-const trl_picture *draw(trl_renderer *renderer, trl_frame frame) {
+static const trl_picture *draw_outputs(trl_renderer *renderer, trl_frame frame, uint32_t outputs) {
     const trl_picture *picture;
     OK(trl_renderer_render(renderer, &frame,
-                           &(trl_draw){.struct_size = sizeof(trl_draw), .outputs = ALL_OUTPUTS},
+                           &(trl_draw){.struct_size = sizeof(trl_draw), .outputs = outputs},
                            &picture, &error));
     check_silence();
     CHECK(picture->settled || !frame.settle, "the frame did not settle");
@@ -79,9 +89,22 @@ const trl_picture *draw(trl_renderer *renderer, trl_frame frame) {
     return picture;
 }
 
+const trl_picture *draw(trl_renderer *renderer, trl_frame frame) {
+    return draw_outputs(renderer, frame, ALL_OUTPUTS);
+}
+
+const trl_picture *draw_surfaces(trl_renderer *renderer, trl_frame frame) {
+    return draw_outputs(renderer, frame, ALL_OUTPUTS | SURFACE_OUTPUTS);
+}
+
+void set_sun(trl_frame *frame, const trl_world *world, const double at[2], double azimuth,
+             double elevation) {
+    trl_direction_from_angles(trl_world_body(world), at, azimuth, elevation, frame->sun);
+}
+
 trl_picture *keep(const trl_picture *p) {
     size_t count = pixel_count(p);
-    trl_picture *copy = malloc(sizeof *copy + 32 * count);
+    trl_picture *copy = malloc(sizeof *copy + 36 * count);
     CHECK(copy, "out of memory");
     uint8_t *planes = (uint8_t *)(copy + 1);
     *copy = *p;
@@ -89,6 +112,8 @@ trl_picture *keep(const trl_picture *p) {
     copy->depth = memcpy(planes + 4 * count, p->depth, 4 * count);
     copy->ids = memcpy(planes + 8 * count, p->ids, 12 * count);
     copy->radiance = memcpy(planes + 20 * count, p->radiance, 12 * count);
+    copy->sunlit = p->sunlit ? memcpy(planes + 32 * count, p->sunlit, 4 * count) : NULL;
+    copy->normals = NULL;
     return copy;
 }
 
@@ -104,6 +129,16 @@ vector pixel_point(const trl_camera *camera, const trl_picture *p, size_t pixel)
 }
 vector pixel_direction(const trl_camera *camera, size_t pixel) {
     return normalised(subtract(unproject(camera, pixel, 1e6), vector_of(camera->position)));
+}
+
+trl_ray pixel_ray(const trl_frame *frame, double x, double y) {
+    const double pixels[2][2] = {{x, y}, {x, y}};
+    double points[2][3];
+    trl_lens_unproject(&frame->lens, &frame->camera, 2, pixels, (double[]){0, 1e9}, points);
+    trl_ray ray = {0};
+    memcpy(ray.origin, points[0], sizeof ray.origin);
+    vector_store(normalised(subtract(vector_of(points[1]), vector_of(points[0]))), ray.direction);
+    return ray;
 }
 
 size_t count_ids(const trl_picture *p, uint32_t first_word) {

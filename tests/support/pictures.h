@@ -4,12 +4,17 @@
 
 #include "support/worlds.h"
 
+#include <terrella/io.h>
 #include <terrella/vulkan.h>
 
 #define ALL_OUTPUTS (TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH | TRL_OUTPUT_IDS | TRL_OUTPUT_RADIANCE)
+#define SURFACE_OUTPUTS (TRL_OUTPUT_SUNLIT | TRL_OUTPUT_NORMALS)
 
 /* A host whose log fails the test at the next picture, if it is told of an error. */
 const trl_host *complaining_host(void);
+
+/* A preset or a file, with that host. */
+trl_scene *scene_of(const char *name, bool with_props);
 
 /* A world with that host, and with shadows off. Takes up to one layer. */
 trl_world *quiet_world(trl_body body, trl_relief relief, const trl_source *elevation);
@@ -30,6 +35,13 @@ trl_frame shot_of(const trl_world *world, uint32_t width, uint32_t height, const
 /* The picture lasts until the renderer's next. */
 const trl_picture *draw(trl_renderer *renderer, trl_frame frame);
 
+/* The same, with SURFACE_OUTPUTS too. */
+const trl_picture *draw_surfaces(trl_renderer *renderer, trl_frame frame);
+
+/* Degrees, as seen at a place. */
+void set_sun(trl_frame *frame, const trl_world *world, const double at[2], double azimuth,
+             double elevation);
+
 /* A copy that lasts until it is freed with free(). */
 trl_picture *keep(const trl_picture *p);
 
@@ -38,6 +50,9 @@ static inline size_t pixel_count(const trl_picture *p) {
 }
 vector pixel_point(const trl_camera *camera, const trl_picture *p, size_t pixel);
 vector pixel_direction(const trl_camera *camera, size_t pixel);
+
+/* Through the frame's lens. Its direction is a unit vector, or NaN if the pixel has no ray. */
+trl_ray pixel_ray(const trl_frame *frame, double x, double y);
 size_t count_ids(const trl_picture *p, uint32_t first_word);
 
 /* The share of pixels with the same ids and, to a thousandth, the same depth. */

@@ -1,11 +1,6 @@
 /* Shadows, reflectance, the sky and the sea. */
 #include "support/pictures.h"
 
-static void set_sun(trl_frame *frame, const trl_world *world, const double at[2], double azimuth,
-                    double elevation) {
-    trl_direction_from_angles(trl_world_body(world), at, azimuth, elevation, frame->sun);
-}
-
 static double wall(double lon, double lat) {
     return (void)lon, 640 * exp(-square((lat + 0.18) / 0.012));
 }

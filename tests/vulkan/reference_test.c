@@ -21,13 +21,11 @@ typedef struct reference {
     const char *name;
     double at[2], above, heading, pitch;
     double sun[2]; /* azimuth and elevation */
-    /* Mesa 22.3 gives regolith the green and blue of another sky, and later drivers do not. */
-    bool red_only;
 } reference;
 
 static trl_frame frame_of(const trl_world *world, const reference *r) {
     trl_frame frame = shot_of(world, WIDTH, HEIGHT, r->at, r->above, r->heading, r->pitch);
-    trl_direction_from_angles(trl_world_body(world), r->at, r->sun[0], r->sun[1], frame.sun);
+    set_sun(&frame, world, r->at, r->sun[0], r->sun[1]);
     return frame;
 }
 
@@ -45,7 +43,7 @@ static void compare(const reference *r, const uint8_t *drawn) {
     OK(texture_read(&host, path, MEBIBYTE, &wanted, &error));
     assert_true(wanted.width == WIDTH && wanted.height == HEIGHT);
 
-    size_t channels = r->red_only ? 1 : 3;
+    const size_t channels = 3;
     double each = 1 / (double)(channels * WIDTH * HEIGHT);
     double mean = 0;
     double far_off = 0;
@@ -75,28 +73,26 @@ static void check_views(trl_world *world, trl_renderer_desc desc, const referenc
 }
 
 static void check_preset(const char *name, const reference *views, size_t count) {
-    trl_scene_desc desc = {.struct_size = sizeof desc, .host = complaining_host(), .name = name};
-    trl_scene *scene;
-    OK(trl_scene_open(&desc, &scene, &error));
+    trl_scene *scene = scene_of(name, true);
     check_views(trl_scene_world(scene), COMPUTE, views, count);
     trl_scene_close(scene);
 }
 
 TEST(earthlike) {
-    const reference views[] = {{"globe", {24, 92}, 11500000, 0, -90, {255, 32}, false},
-                               {"range", {45.2, -96.3}, 7500, 10, -20, {255, 17}, false},
-                               {"meadow", {45.50094, -96.30616}, 1.7, 320, 3, {225, 33}, false}};
+    const reference views[] = {{"globe", {24, 92}, 11500000, 0, -90, {255, 32}},
+                               {"range", {45.2, -96.3}, 7500, 10, -20, {255, 17}},
+                               {"meadow", {45.50094, -96.30616}, 1.7, 320, 3, {225, 33}}};
     check_preset("earthlike", views, COUNT_OF(views));
 }
 
 TEST(moonlike) {
-    const reference views[] = {{"moon", {10, 10}, 6, 0, -15, {100, 25}, true}};
+    const reference views[] = {{"moon", {10, 10}, 6, 0, -15, {100, 25}}};
     check_preset("moonlike", views, COUNT_OF(views));
 }
 
 TEST(island) {
-    const reference views[] = {{"coast", {-4650, -500}, 30, 320, -4, {290, 4}, false},
-                               {"underwater", {-6500, -500}, 3, 90, -10, {200, 60}, false}};
+    const reference views[] = {{"coast", {-4650, -500}, 30, 320, -4, {290, 4}},
+                               {"underwater", {-6500, -500}, 3, 90, -10, {200, 60}}};
     check_preset("island", views, COUNT_OF(views));
 }
 
@@ -162,7 +158,7 @@ static trl_world *textured_world(formula *f) {
     return world;
 }
 
-static const reference textured = {"textured", {0, -22}, 12, 0, -18, {120, 35}, false};
+static const reference textured = {"textured", {0, -22}, 12, 0, -18, {120, 35}};
 
 TEST(a_textured_raster_on_all_four_paths) {
     formula f;

@@ -63,8 +63,12 @@ vec3 through_air(seen s) {
         return s.light;
     crossing in_air = cross_sphere(s.ray.start, s.along, power_against(frame.air.top));
     float start = max(in_air.enter, s.eye_range);
-    float end = min(min(in_air.leave, range_to_true_ground(s)),
-                    is_flat() ? start + LONGEST_FLAT_RAY : FAR_AWAY);
+    float end = min(in_air.leave, range_to_true_ground(s));
+    // Of a long ray over flat ground, the part in the thickest air is kept.
+    if (is_flat() && s.along.z < 0.0 && s.range < FAR_AWAY)
+        start = max(start, end - LONGEST_FLAT_RAY);
+    else if (is_flat())
+        end = min(end, start + LONGEST_FLAT_RAY);
     if (end <= start)
         return s.light;
     float lowest_over_flat = s.along.z < 0.0 ? end : start;

@@ -37,7 +37,8 @@ static uint32_t camera_lists(const culling *c, const listed_batch *b, double siz
     uint32_t lists = 0;
     for (uint32_t k = FIRST_CAMERA_LIST; k < LIST_COUNT; k++) {
         const block_list *list = &c->lists->of_pass[k];
-        bool fits = apparent >= list->smallest * b->nearest && apparent < list->largest * farthest;
+        bool fits = apparent >= list->smallest * b->nearest_stretched &&
+                    apparent < list->largest * farthest;
         lists |= (uint32_t)fits << k;
     }
     return lists;
@@ -72,6 +73,9 @@ static void cull_batch(const culling *c, listed_batch *b) {
     double to_centre = length(centre);
     b->nearest =
         (float)(sight_range(c->camera, greater(0, to_box - b->longest_arm)) * A_LITTLE_NEARER);
+    double least_depth = dot(centre, c->camera->axes.z) - b->radius - b->longest_arm;
+    b->nearest_stretched =
+        (float)stretched_range(c->camera, b->nearest, least_depth * A_LITTLE_NEARER);
     b->lists = 0;
     double range = sight_range(c->camera, c->lists->buckets ? to_centre : to_box);
     if (b->cull_distance > 0 && range > b->cull_distance)

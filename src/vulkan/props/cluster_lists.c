@@ -129,7 +129,7 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
 
 static trl_status add_resident(lister *l) {
     const gpu_part *part = &l->m->parts.items[l->part];
-    uint32_t finest = lod_at(part, 0, l->listed->nearest, l->lod_scale);
+    uint32_t finest = lod_at(part, 0, l->listed->nearest_stretched, l->lod_scale);
     return add_cluster(l, l->listed->count, finest, part->lod_count, 0);
 }
 
@@ -175,6 +175,9 @@ static trl_status add_buckets(lister *l, size_t part_of_model) {
 
 static trl_status add_batch(lister *l) {
     l->lod_scale = lod_scale_of(l->listed->largest_scale, l->s->drawn.sight);
+    /* Buckets are sorted by plain distance, so the whole batch takes its greatest stretch. */
+    if (l->lists->buckets && l->listed->nearest_stretched > 0)
+        l->lod_scale *= l->listed->nearest / l->listed->nearest_stretched;
     for (uint32_t k = 0; k < l->listed->part_count; k++) {
         l->part = l->m->first_parts.items[l->listed->model] + k;
         TRY(l->lists->buckets ? add_buckets(l, k) : add_resident(l));

@@ -16,9 +16,10 @@ typedef struct listed_batch {
     struct heap_block *held; /* NULL unless the GPU has it as it is, at `offset` */
 
     /* In this frame. */
-    bool kept;      /* on the GPU */
-    uint16_t lists; /* a bit for each of the block lists that draws it */
-    float nearest;  /* no instance's foot is nearer to the camera */
+    bool kept;               /* on the GPU */
+    uint16_t lists;          /* a bit for each of the block lists that draws it */
+    float nearest;           /* no instance's foot is nearer to the camera */
+    float nearest_stretched; /* nor has a lower stretched_range() */
     uint32_t first_cluster, cluster_count;
 } listed_batch;
 

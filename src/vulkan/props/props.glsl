@@ -11,6 +11,9 @@ BUFFER(block_list, gpu_block, 8, readonly);
 #define CLUSTER(index) cluster_list(frame.props.clusters).at[index]
 #define BLOCK(index) block_list(frame.props.blocks).at[index]
 
+// An impostor's depth may lie a radius off a card that is itself a radius wide.
+const float IMPOSTOR_BOX_RADII = 1.45;
+
 // One word for an instance and the view that draws it.
 uint with_view(uint index, uint view) {
     return index | view << VIEW_SHIFT;

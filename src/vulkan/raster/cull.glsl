@@ -16,8 +16,6 @@ const uint CULLED = 255u; // in place of a LOD
 // A box covers the pixels whose centres it holds. These are a half, with a margin for snapping.
 const float UNDER_HALF_PIXEL = 0.48;
 const float OVER_HALF_PIXEL = 0.52;
-// An impostor's depth may lie a radius off a card that is itself a radius wide.
-const float IMPOSTOR_BOX_RADII = 1.45;
 
 // For a sphere in the model's space. The lens is the drawing camera's, so an observer culls
 // nothing.
@@ -41,6 +39,13 @@ bool is_hidden_by_lens(instance i, vec3 centre, float radius) {
 // The distance that detail goes by.
 float range_of(vec3 p) {
     return is_parallel() ? frame.shot.fixed_range : length(p - frame.shot.cull_eye);
+}
+
+// As in sight.h.
+float stretched_range(vec3 p) {
+    float range = range_of(p);
+    float depth = dot(p - frame.shot.cull_eye, frame.shot.cull_ahead);
+    return min(range, max(depth, frame.shot.least_cosine * range) * sqrt(2.0));
 }
 
 // For a box in the model's space.
@@ -81,7 +86,7 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
     if (limit > 0.0 && range_of(place(i, PART(part).box_centre)) > limit)
         return CULLED;
 
-    float range = is_bucket ? -1.0 : range_of(i.foot);
+    float range = is_bucket ? -1.0 : stretched_range(i.foot);
     float scale = CLUSTER(cluster).lod_scale;
     float radius = PART(part).sphere_radius;
     float size = radius * scale / max(range, 1e-6);

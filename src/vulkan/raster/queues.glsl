@@ -23,12 +23,13 @@ run load_run(uint at) {
 }
 
 const uint TERRAIN_BIT = 0x80000000u;
+const uint IMPOSTOR_BIT = 0x80000000u;
 
 // Lets raster_large.comp find a triangle again.
 struct triangle_source {
     uint owner; // a cluster, or a chunk with TERRAIN_BIT
     uint index_and_view;
-    uint triangle;
+    uint triangle; // with IMPOSTOR_BIT, it is the one that stands for an impostor
 };
 
 // One tile of a large triangle.

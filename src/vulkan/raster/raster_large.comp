@@ -1,12 +1,13 @@
 #version 460
 // One workgroup draws one tile of a large triangle. Clipping is rare and costly, so it has a queue
-// and a variant of its own.
+// and a variant of its own, which also draw large impostors.
 #include "vulkan/shot/common.glsl"
 
 PUSH_CONSTANTS(queue_push);
 #include "vulkan/ground/terrain.glsl"
 #include "vulkan/props/props.glsl"
 #include "vulkan/raster/raster_curved.glsl"
+#include "vulkan/raster/raster_impostor.glsl"
 
 #define THREADS 32
 layout(local_size_x = THREADS) in;
@@ -186,8 +187,16 @@ void draw_curved_piece(raster_target target, ivec2 tile) {
 }
 
 void draw_entry(large_entry entry) {
-    raster_target target = load_triangle(entry.source);
     ivec2 tile = entry.tile * LARGE_TILE;
+    // A curved lens clips no triangle.
+    bool is_impostor = draws_curved() || (entry.source.triangle & IMPOSTOR_BIT) != 0u;
+    if (IS(VARIANT_CLIPPING) && is_impostor) {
+        plots_ground = false;
+        if (HAS(FEATURE_PROPS))
+            draw_impostor_tile(entry.source, tile, int(gl_LocalInvocationIndex), THREADS);
+        return;
+    }
+    raster_target target = load_triangle(entry.source);
     if (draws_curved()) {
         draw_curved_piece(target, tile);
         return;

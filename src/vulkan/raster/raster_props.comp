@@ -10,7 +10,7 @@ PUSH_CONSTANTS(queue_push);
 #define LANES 32u // threads in a team
 layout(local_size_x = LANES * RUNS_PER_GROUP) in;
 
-const int ANY_SIZE = 1 << 30;
+const int LARGE_IMPOSTOR = 2 * LARGE_TILE * LARGE_TILE; // pixels
 
 // Of the run that is being drawn.
 atlas_view albedo;
@@ -27,7 +27,10 @@ void draw_run(run r, uint lane) {
     instance i = load_instance(r.cluster, index);
     uint id = triangle_id(r.cluster, index, r.first_triangle);
     if (r.triangles == 0u) {
-        draw_impostor(part, i, view, id, int(lane), int(LANES), ANY_SIZE);
+        triangle_source source =
+            triangle_source(r.cluster, r.index_and_view, r.first_triangle | IMPOSTOR_BIT);
+        if (!draw_impostor(part, i, view, id, int(lane), int(LANES), LARGE_IMPOSTOR))
+            queue_impostor(part, i, source, int(lane), int(LANES));
         return;
     }
 

@@ -147,6 +147,8 @@ static void describe_cameras(const shot *s, gpu_shot *constants) {
     constants->views[CULL_VIEW] = shot_view(s, &culling);
     constants->cull_eye = vec3_of(subtract(selecting->eye, s->origin));
     constants->fixed_range = (float)selecting->fixed_range;
+    constants->cull_ahead = vec3_of(selecting->axes.z);
+    constants->least_cosine = (float)selecting->least_cosine;
     constants->pixel_error = (float)(frame_pixel_error(s->frame) * s->drawn.coarsening);
 }
 

@@ -99,7 +99,9 @@ STRUCT(gpu_shot) {
     vec3 eye;
     float pixel_error; /* that the ground was selected for */
     vec3 cull_eye;     /* where the camera that culls is */
-    float fixed_range; /* as in sight.h */
+    float fixed_range; /* as in sight.h, like the next two */
+    vec3 cull_ahead;
+    float least_cosine;
 
     vec3 sun;         /* a unit vector toward it */
     float sun_radius; /* radians */
