@@ -215,9 +215,9 @@ trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
     record_time(to, TRL_PASS_UPLOAD);
 
     TRY(ground_record(&r->ground, to, figures, error));
-    TRY(horizon_record(&r->effects->horizon, to, error));
     TRY(air_record(&r->effects->air, s, to, error));
     TRY(lens_record(s, to, error));
+    TRY(horizon_record(&r->effects->horizon, to, error));
     TRY(raster_record_camera(&r->raster, &drawn, s, to, figures, error));
     return raster_record_shadows(&r->raster, &drawn, s, to, figures, error);
 }

@@ -58,6 +58,8 @@ static const char *recorded_for(trl_renderer *renderer, const char *script) {
             record_time(&to, TRL_PASS_UPLOAD);
         if (script[k] == '(')
             record_alongside(&to);
+        if (script[k] == '&')
+            record_next_alongside(&to);
         if (script[k] == ')')
             record_in_turn(&to);
         if (script[k] == 'H') {
@@ -75,7 +77,8 @@ TEST(work_is_fenced_from_earlier_work_unless_it_says_otherwise) {
     const char *const cases[][2] = {{"FFF", "F|F|F|"},      {"F(FFF)F", "F|FFF|F|"},
                                     {"(FF)(FF)", "FF|FF|"}, {"F(F(FF)F)", "F|FFFF|"},
                                     {"F(DF)", "F|F|"},      {"F()F", "F|F|"},
-                                    {"FDTDF", "F|F|"},      {"FHF", "F||F|"}};
+                                    {"FDTDF", "F|F|"},      {"FHF", "F||F|"},
+                                    {"FF&FF", "F|FF|F|"},   {"F&(FF)F", "FFF|F|"}};
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     draw(renderer, small_shot(world));

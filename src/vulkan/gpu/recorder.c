@@ -30,6 +30,10 @@ void record_in_turn(recorder *to) {
     to->alongside--;
 }
 
+void record_next_alongside(recorder *to) {
+    to->unfenced = false;
+}
+
 void record_time(recorder *to, trl_pass ended) {
     if (to->timer)
         timer_mark(to->timer, &to->gpu->commands, ended);

@@ -77,6 +77,9 @@ trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error);
 void record_alongside(recorder *to);
 void record_in_turn(recorder *to);
 
+/* The next command runs alongside the last, wherever it is recorded. */
+void record_next_alongside(recorder *to);
+
 /* Gives `ended` the GPU's time since the last such call. It is a timestamp, and nothing else. */
 void record_time(recorder *to, trl_pass ended);
 

@@ -178,7 +178,10 @@ trl_status horizon_record(const horizon *h, recorder *to, trl_error *error) {
         casters_push values = {.step = step};
         groups count = groups_over_list(4 * (uint64_t)h->quad_count);
         TRY(record_dispatch(to, make_nodes, PUSH(values), count, error));
+        if (step == CASTER_STEP_GATHER)
+            record_time(to, TRL_PASS_SHADOWS);
     }
-    record_time(to, TRL_PASS_SHADOWS);
+    /* The last step has few threads and long loops, so it leaves most of a GPU idle. */
+    record_next_alongside(to);
     return TRL_OK;
 }

@@ -22,6 +22,8 @@ void horizon_describe(const horizon *h, const shot *s, gpu_horizon *constants);
 /* The first only copies, so it may go alongside other uploads. The second must follow the realizing
  * of new chunks. */
 trl_status horizon_record_uploads(horizon *h, const shot *s, recorder *to, trl_error *error);
+
+/* The command that follows runs alongside its end, and must not read the nodes. */
 trl_status horizon_record(const horizon *h, recorder *to, trl_error *error);
 
 #endif

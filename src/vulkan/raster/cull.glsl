@@ -105,12 +105,12 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
     if (is_bucket || (frame.raster.cull == CULL_NONE && view == CAMERA_VIEW))
         return lod;
 
-    if (draws_curved())
-        return is_hidden_by_lens(i, PART(part).sphere_centre, radius * IMPOSTOR_BOX_RADII) ? CULLED
-                                                                                           : lod;
     bool is_impostor = lod == impostor_lod;
+    radius *= is_impostor ? IMPOSTOR_BOX_RADII : 1.0;
+    if (draws_curved())
+        return is_hidden_by_lens(i, PART(part).sphere_centre, radius) ? CULLED : lod;
     vec3 centre = is_impostor ? PART(part).sphere_centre : PART(part).box_centre;
-    vec3 half_size = is_impostor ? vec3(radius * IMPOSTOR_BOX_RADII) : PART(part).box_half;
+    vec3 half_size = is_impostor ? vec3(radius) : PART(part).box_half;
     return is_hidden(view == CAMERA_VIEW ? CULL_VIEW : view, i, centre, half_size) ? CULLED : lod;
 }
 

@@ -100,7 +100,10 @@ static void reset_counters(const raster *r, const shot *s, recorder *to) {
 trl_status raster_record_uploads(raster *r, const geometry *drawn, const shot *s, recorder *to,
                                  trl_error *error) {
     reset_counters(r, s, to);
-    return in_hardware(s) ? hardware_raster_record_uploads(&r->hardware, drawn, to, error) : TRL_OK;
+    if (in_hardware(s))
+        return hardware_raster_record_uploads(&r->hardware, drawn, to, error);
+    record_fill(to, &r->compute.visibility, 0, VK_WHOLE_SIZE, 0);
+    return TRL_OK;
 }
 
 static trl_status record_phase(const raster *r, const geometry *drawn, uint32_t phase,

@@ -190,8 +190,6 @@ trl_status compute_raster_record(const compute_raster *c, const gpu_buffer *coun
     phase_work w = work_of(drawn, phase);
     if (phase == PHASE_SHADOW)
         record_fill(to, &c->shadow_maps, 0, shadow_map_bytes(s, s->cascades.count), 0);
-    if (phase == PHASE_LARGE)
-        record_fill(to, &c->visibility, 0, VK_WHOLE_SIZE, 0);
     if (w.chunk_count)
         TRY(draw_terrain(&w, to, error));
     if (w.block_count)

@@ -179,10 +179,11 @@ void draw_piece(raster_target target, ivec2 tile) {
 
 void draw_curved_piece(raster_target target, ivec2 tile) {
     curved_triangle t = curved_triangle_of(corners[0], corners[1], corners[2], target.facing);
-    for (int piece = t.is_bounded ? pieces_of(t.bounds) - 1 : 0; piece >= 0; piece--) {
-        pixel_box box = piece_of(t.bounds, piece);
+    rectangle bounds = t.is_bounded ? t.drawn.bounds : whole_picture();
+    for (int piece = t.is_bounded ? pieces_of(bounds) - 1 : 0; piece >= 0; piece--) {
+        pixel_box box = piece_of(bounds, piece);
         box = pixel_box(max(box.low, tile), min(box.high, tile + LARGE_TILE - 1));
-        draw_curved(target, t, uvs, box, int(gl_LocalInvocationIndex), THREADS);
+        draw_curved_large(target, t, uvs, box, piece, int(gl_LocalInvocationIndex), THREADS);
     }
 }
 

@@ -102,9 +102,13 @@ rectangle whole_picture() {
     return rectangle(vec2(0.0), VIEW(CAMERA_VIEW).size);
 }
 
+// How far lens_pixel() may be off.
+vec2 pixel_doubt() {
+    return BOUND_MARGIN + (depth_is_range() ? ARCTANGENT_ERROR * frame.shot.lens.focal : vec2(0.0));
+}
+
 rectangle widened(rectangle r, vec2 pixels) {
-    pixels +=
-        BOUND_MARGIN + (depth_is_range() ? ARCTANGENT_ERROR * frame.shot.lens.focal : vec2(0.0));
+    pixels += pixel_doubt();
     return rectangle(r.low - pixels, r.high + pixels);
 }
 
@@ -115,9 +119,13 @@ bool is_too_wide(rectangle r) {
 
 // A rectangle may run off one side of a panorama and on at the other. Piece 0 is where it lies, and
 // piece 1 is that other part, if there is one.
-pixel_box piece_of(rectangle r, int piece) {
+vec2 piece_shift(rectangle r, int piece) {
     bool is_left = r.low.x + r.high.x < 2.0 * frame.shot.lens.centre.x;
-    vec2 shift = vec2(float(piece) * (is_left ? lens_period() : -lens_period()), 0.0);
+    return vec2(float(piece) * (is_left ? lens_period() : -lens_period()), 0.0);
+}
+
+pixel_box piece_of(rectangle r, int piece) {
+    vec2 shift = piece_shift(r, piece);
     vec2 size = VIEW(CAMERA_VIEW).size;
     return pixel_box(ivec2(ceil(clamp(r.low + shift - 0.5, vec2(0.0), size))),
                      ivec2(floor(clamp(r.high + shift - 0.5, vec2(-1.0), size - 1.0))));
@@ -139,20 +147,23 @@ rectangle cone_in_panorama(vec3 axis, float sine) {
     return widened(rectangle(middle - reach, middle + reach), 0.01 * reach);
 }
 
-// By the corners of a square around it, and by how far the lens bends that square.
+// By the ellipse that two of its diameters span, and by how far the lens bends those.
 rectangle cone_in_round_lens(vec3 axis, float sine) {
     mat3 around = axes_around(axis);
     float tangent = sine * inversesqrt(1.0 - sine * sine);
-    rectangle r = rectangle(vec2(FAR_AWAY), vec2(-FAR_AWAY));
-    vec2 bend = lens_pixel(axis);
-    [[unroll]] for (int k = 0; k < 4; k++) {
-        vec2 corner = lens_pixel(around * vec3((vec2(k & 1, k >> 1) * 2.0 - 1.0) * tangent, 1.0));
-        r = rectangle(min(r.low, corner), max(r.high, corner));
-        bend -= 0.25 * corner;
+    vec2 middle = lens_pixel(axis);
+    vec2 reach2 = vec2(0.0);
+    float bend = 0.0;
+    [[unroll]] for (int k = 0; k < 2; k++) {
+        vec2 one_end = lens_pixel(axis + around[k] * tangent) - middle;
+        vec2 other_end = lens_pixel(axis - around[k] * tangent) - middle;
+        vec2 longer = max(abs(one_end), abs(other_end));
+        reach2 += longer * longer;
+        bend += length(one_end + other_end);
     }
-    if (is_too_wide(r))
-        return whole_picture();
-    return widened(r, vec2(2.0 * length(bend)) + tangent * 0.5 * (r.high - r.low));
+    vec2 reach = sqrt(reach2);
+    rectangle r = rectangle(middle - reach, middle + reach);
+    return is_too_wide(r) ? whole_picture() : widened(r, bend + tangent * reach);
 }
 
 // The pixels that a sphere may cover.
