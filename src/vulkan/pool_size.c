@@ -5,14 +5,13 @@
 /* A pool that is enough for most views has this many slots, and one more for so many pixels. */
 #define TYPICAL_BASE_SLOTS 2048u
 #define PIXELS_PER_SLOT 170
-#define MOST_TYPICAL_SLOTS 40960u
+#define MOST_TYPICAL_SLOTS 32768u
 /* A finer pixel error than this gets no larger pool until a frame is seen to need it. */
 #define FINEST_TYPICAL_ERROR 0.5
 /* The pool's share of the free memory. The lists of chunks take the rest, and with props so do
- * instances, which leave it between the last two. */
+ * instances, which leave it at least the second. */
 #define POOL_SHARE 0.875
 #define LEAST_POOL_SHARE 0.5
-#define MOST_POOL_SHARE 0.75
 /* A frame that can be tiled leaves the rest of the device's memory to the driver and the desktop.
  */
 #define DEVICE_SHARE 0.9
@@ -72,7 +71,7 @@ uint32_t slots_that_leave_room(const trl_renderer *r) {
     if (!(r->shot.features & FEATURE_PROPS))
         return slots_in(r, bytes * POOL_SHARE);
     double for_instances = props_bytes_to_come(&r->props, &r->shot.world);
-    return slots_in(r, greater(bytes * LEAST_POOL_SHARE, bytes * MOST_POOL_SHARE - for_instances));
+    return slots_in(r, greater(bytes * LEAST_POOL_SHARE, bytes * POOL_SHARE - for_instances));
 }
 
 uint32_t typical_slots(const trl_frame *frame, uint64_t pixels) {

@@ -76,7 +76,9 @@ static void print_score(const score *s) {
         s->deep_shadow.points, 100 * share_wrong(s->deep_shadow));
 }
 
-static void check_scene(const char *name, const double at[2]) {
+/* Relief is rough at every scale. From high up, a low sun leaves shallow shadows all over it that
+ * no picture resolves, so from there only the deep ones must show. */
+static void check_scene(const char *name, const double at[2], double highest_resolved) {
     const double heights[] = {10, 200, 2000, 15000};
     const double elevations[] = {1, 3, 30};
     trl_scene *scene = scene_of(name, false);
@@ -85,6 +87,7 @@ static void check_scene(const char *name, const double at[2]) {
     trl_renderer_desc desc = {.struct_size = sizeof desc, .validate = !shoemaker};
     OK(trl_renderer_create(world, &desc, &renderer, &error));
     score all = {0};
+    tally resolved = {0};
     for (size_t h = 0; h < COUNT_OF(heights); h++)
         for (size_t e = 0; e < COUNT_OF(elevations); e++) {
             trl_frame frame = shot_of(world, width, width * 9 / 16, at, heights[h], 0, -60);
@@ -95,6 +98,9 @@ static void check_scene(const char *name, const double at[2]) {
             judge_view(world, &frame, draw_surfaces(renderer, frame), &view, &all);
             print_message("%5.0f m, sun %2.0f: ", heights[h], elevations[e]);
             print_score(&view);
+            tally judged = heights[h] <= highest_resolved ? view.shadow : view.deep_shadow;
+            resolved.points += judged.points;
+            resolved.wrong += judged.wrong;
         }
     print_message("            All: ");
     print_score(&all);
@@ -102,25 +108,25 @@ static void check_scene(const char *name, const double at[2]) {
     trl_scene_close(scene);
     assert_true(all.sun.points > points_per_view && all.deep_shadow.points > points_per_view);
     assert_true(share_wrong(all.sun) <= MOST_DRAWN_DARK);
-    assert_true(share_wrong(all.shadow) <= MOST_DRAWN_LIT);
+    assert_true(share_wrong(resolved) <= MOST_DRAWN_LIT);
 }
 
-static void check_shoemaker(const char *relief) {
+static void check_shoemaker(const char *relief, double highest_resolved) {
     scratch_json("shoemaker.json", "{'version': 1, 'elevation': ['%s'], 'relief': {'kind': '%s'}}",
                  shoemaker ? shoemaker : data_file("elevation/moon_shoemaker_5m.tif"), relief);
-    check_scene("shoemaker.json", (double[]){-87.1835145, 62.8350149});
+    check_scene("shoemaker.json", (double[]){-87.1835145, 62.8350149}, highest_resolved);
 }
 
 TEST(measured_ground) {
-    check_shoemaker("none");
+    check_shoemaker("none", INFINITY);
 }
 
 TEST(measured_ground_with_relief) {
-    check_shoemaker("moonlike");
+    check_shoemaker("moonlike", 2000);
 }
 
 TEST(invented_ground) {
-    check_scene("moonlike", (double[]){10, 10});
+    check_scene("moonlike", (double[]){10, 10}, 2000);
 }
 
 int main(int argc, char **argv) {

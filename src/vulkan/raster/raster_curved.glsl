@@ -140,9 +140,12 @@ void draw_curved_large(raster_target target, curved_triangle t, mat3x2 uvs, pixe
                        int piece, int lane, int lanes) {
     sides s = sides_of(t.drawn, box, piece);
     ivec2 size = max(box.high - box.low + 1, 0);
+    vec3 greatest =
+        s.first + max(s.across, 0.0) * float(size.x - 1) + max(s.down, 0.0) * float(size.y - 1);
+    bool is_beside = t.is_bounded && any(lessThan(greatest, vec3(0.0)));
     float per_row = 1.0 / float(size.x);
     int k = lane;
-    if (k < size.x * size.y) {
+    if (k < size.x * size.y && !is_beside) {
         do {
             int y = int((float(k) + 0.5) * per_row);
             int x = k - y * size.x;
