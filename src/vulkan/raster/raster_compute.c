@@ -8,7 +8,7 @@
 #define ENTRY_BYTES sizeof(uvec4)
 /* The first guess at the queue of large triangles' tiles. */
 #define SPARE_LARGE 65536u
-#define PIXELS_PER_LARGE 16u
+#define PIXELS_PER_LARGE 8u
 /* And at the queue of runs. Culling leaves few of a vast number, so past MANY_INSTANCES only one
  * in INSTANCES_PER_RUN counts. */
 #define SPARE_RUNS 131072u

@@ -142,7 +142,7 @@ void draw_curved_large(raster_target target, curved_triangle t, mat3x2 uvs, pixe
     ivec2 size = max(box.high - box.low + 1, 0);
     vec3 greatest =
         s.first + max(s.across, 0.0) * float(size.x - 1) + max(s.down, 0.0) * float(size.y - 1);
-    bool is_beside = t.is_bounded && any(lessThan(greatest, vec3(0.0)));
+    bool is_beside = any(lessThan(greatest, vec3(0.0)));
     float per_row = 1.0 / float(size.x);
     int k = lane;
     if (k < size.x * size.y && !is_beside) {
@@ -150,7 +150,7 @@ void draw_curved_large(raster_target target, curved_triangle t, mat3x2 uvs, pixe
             int y = int((float(k) + 0.5) * per_row);
             int x = k - y * size.x;
             vec3 inside = s.first + s.across * float(x) + s.down * float(y);
-            if (!t.is_bounded || min(inside.x, min(inside.y, inside.z)) >= 0.0)
+            if (min(inside.x, min(inside.y, inside.z)) >= 0.0)
                 draw_curved_pixel(target, t, uvs, box.low + ivec2(x, y));
             k += lanes;
         } while (k < size.x * size.y);

@@ -49,18 +49,27 @@ bool draw_impostor(uint part, instance i, uint view, uint id, int lane, int lane
 
 // ---- One that is too large for a team goes tile by tile, with the triangles that need clipping.
 
-// Under a curved lens. The sphere is in the camera's axes.
-bool sphere_may_show_in_tile(vec3 centre, float radius, ivec2 tile) {
+// An impostor's sphere under a curved lens, in the camera's axes.
+vec4 sphere_from_eye(uint part, instance i) {
+    return vec4(project(CAMERA_VIEW, place(i, PART(part).sphere_centre)).xyw,
+                PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
+}
+
+bool sphere_may_touch(vec4 sphere, vec4 cone) {
     const float WIDEST_SINE = 0.9;
-    vec4 cone = lens_cone(tile);
-    float range = length(centre);
-    float sine = radius / range;
-    if (cone.w < 0.0 || sine > WIDEST_SINE)
-        return cone.w >= 0.0;
+    const float ROUNDING = 1e-5;
+    float range = length(sphere.xyz);
+    float sine = min(sphere.w / range, WIDEST_SINE);
     float chord = sine * sqrt(2.0 / (1.0 + sqrt(1.0 - sine * sine)));
-    if (distance(cone.xyz, centre / range) > cone.w + chord)
+    return cone.w >= 0.0 && (sine == WIDEST_SINE ||
+                             distance(cone.xyz, sphere.xyz / range) <= cone.w + chord + ROUNDING);
+}
+
+bool sphere_may_show_in_tile(vec4 sphere, ivec2 tile) {
+    if (!sphere_may_touch(sphere, lens_cone(tile)))
         return false;
-    float nearest = (depth_is_range() ? range : centre.z) - radius * IMPOSTOR_BOX_RADII;
+    float nearest =
+        (depth_is_range() ? length(sphere.xyz) : sphere.z) - sphere.w * IMPOSTOR_BOX_RADII;
     ivec2 last = min((tile + 1) * LENS_TILE, target_size) - 1;
     return push.occlusion == 0u || nearest <= NEAR_PLANE ||
            !is_occluded(CAMERA_VIEW, tile * LENS_TILE, last, NEAR_PLANE / nearest);
@@ -69,38 +78,41 @@ bool sphere_may_show_in_tile(vec3 centre, float radius, ivec2 tile) {
 void queue_impostor(uint part, instance i, triangle_source source, int lane, int lanes) {
     uint view = view_in(source.index_and_view);
     rectangle covered = impostor_rectangle(part, i, view);
-    vec3 centre = project(view, place(i, PART(part).sphere_centre)).xyw;
-    float radius = PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i);
+    vec4 sphere = sphere_from_eye(part, i);
     for (int piece = impostor_pieces(covered) - 1; piece >= 0; piece--) {
         pixel_box box = impostor_box(covered, piece);
         ivec2 first = box.low / LARGE_TILE;
         ivec2 count = is_empty(box) ? ivec2(0) : box.high / LARGE_TILE - first + 1;
         for (int k = lane; k < count.x * count.y; k += lanes) {
             ivec2 tile = first + ivec2(k % count.x, k / count.x);
-            if (!draws_curved() || sphere_may_show_in_tile(centre, radius, tile))
+            if (!draws_curved() || sphere_may_show_in_tile(sphere, tile))
                 queue_large(source, tile * LARGE_TILE, tile * LARGE_TILE, true);
         }
     }
 }
 
-// `tile` is its first pixel.
-void draw_impostor_tile(triangle_source source, ivec2 tile, int lane, int lanes) {
+// What raster_large.comp draws a tile of.
+struct large_impostor {
+    uint view, part, id;
+    impostor card;
+    vec4 sphere;   // under a curved lens
+    pixel_box box; // under any other
+};
+
+large_impostor load_large_impostor(triangle_source source) {
     uint view = view_in(source.index_and_view);
     uint index = index_in(source.index_and_view);
     uint part = CLUSTER(source.owner).part;
-    uint id = triangle_id(source.owner, index, source.triangle & ~IMPOSTOR_BIT);
     instance i = load_instance(source.owner, index);
-    rectangle covered = impostor_rectangle(part, i, view);
-    pixel_box box = impostor_box(impostor_pieces(covered) > 1 ? whole_picture() : covered, 0);
-    ivec2 low = max(box.low, tile);
-    ivec2 size = max(min(box.high + 1, tile + LARGE_TILE) - low, 0);
-    impostor card = load_impostor(part, i);
-    for (int k = lane; k < size.x * size.y; k += lanes) {
-        ivec2 pixel = low + ivec2(k % size.x, k / size.x);
-        float depth = impostor_depth(card, PART(part).impostor_shape, view, pixel);
-        if (depth > 0.0)
-            plot(pixel_index(view, pixel), depth, id);
-    }
+    uint id = triangle_id(source.owner, index, source.triangle & ~IMPOSTOR_BIT);
+    return large_impostor(view, part, id, load_impostor(part, i), sphere_from_eye(part, i),
+                          impostor_box(impostor_rectangle(part, i, view), 0));
+}
+
+void draw_large_impostor_at(large_impostor large, ivec2 pixel) {
+    float depth = impostor_depth(large.card, PART(large.part).impostor_shape, large.view, pixel);
+    if (depth > 0.0)
+        plot(pixel_index(large.view, pixel), depth, large.id);
 }
 
 #endif

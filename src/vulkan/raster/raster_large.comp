@@ -12,6 +12,8 @@ PUSH_CONSTANTS(queue_push);
 #define THREADS 32
 layout(local_size_x = THREADS) in;
 
+#include "vulkan/raster/raster_blocks.glsl"
+
 // ---- The triangle that is being drawn ----
 
 mat3x4 corners; // as project() gives them
@@ -177,31 +179,68 @@ void draw_piece(raster_target target, ivec2 tile) {
     }
 }
 
-void draw_curved_piece(raster_target target, ivec2 tile) {
-    curved_triangle t = curved_triangle_of(corners[0], corners[1], corners[2], target.facing);
-    rectangle bounds = t.is_bounded ? t.drawn.bounds : whole_picture();
-    for (int piece = t.is_bounded ? pieces_of(bounds) - 1 : 0; piece >= 0; piece--) {
+void draw_impostor_piece(large_impostor large, ivec2 tile) {
+    ivec2 low = max(large.box.low, tile);
+    ivec2 size = max(min(large.box.high + 1, tile + LARGE_TILE) - low, 0);
+    for (int k = int(gl_LocalInvocationIndex); k < size.x * size.y; k += THREADS)
+        draw_large_impostor_at(large, low + ivec2(k % size.x, k / size.x));
+}
+
+// ---- Under a curved lens, which clips no triangle: the clipping variant has only impostors ----
+
+large_impostor shape_impostor;
+curved_triangle shape_triangle;
+raster_target shape_target;
+
+bool shape_may_touch(vec4 cone) {
+    return IS(VARIANT_CLIPPING) ? sphere_may_touch(shape_impostor.sphere, cone)
+                                : may_touch(shape_triangle, cone);
+}
+
+void draw_shape_at(ivec2 pixel) {
+    if (IS(VARIANT_CLIPPING))
+        draw_large_impostor_at(shape_impostor, pixel);
+    else
+        draw_curved_pixel(shape_target, shape_triangle, uvs, pixel);
+}
+
+void draw_curved_entry(triangle_source source, ivec2 tile) {
+    if (IS(VARIANT_CLIPPING)) {
+        shape_impostor = load_large_impostor(source);
+        draw_shape_in_blocks(tile);
+        return;
+    }
+    shape_target = load_triangle(source);
+    shape_triangle = curved_triangle_of(corners[0], corners[1], corners[2], shape_target.facing);
+    if (!shape_triangle.is_bounded) {
+        draw_shape_in_blocks(tile);
+        return;
+    }
+    rectangle bounds = shape_triangle.drawn.bounds;
+    for (int piece = pieces_of(bounds) - 1; piece >= 0; piece--) {
         pixel_box box = piece_of(bounds, piece);
         box = pixel_box(max(box.low, tile), min(box.high, tile + LARGE_TILE - 1));
-        draw_curved_large(target, t, uvs, box, piece, int(gl_LocalInvocationIndex), THREADS);
+        draw_curved_large(shape_target, shape_triangle, uvs, box, piece,
+                          int(gl_LocalInvocationIndex), THREADS);
     }
 }
 
+// ---- The queue ----
+
 void draw_entry(large_entry entry) {
     ivec2 tile = entry.tile * LARGE_TILE;
-    // A curved lens clips no triangle.
-    bool is_impostor = draws_curved() || (entry.source.triangle & IMPOSTOR_BIT) != 0u;
-    if (IS(VARIANT_CLIPPING) && is_impostor) {
+    if (draws_curved()) {
+        if (HAS(FEATURE_PROPS) || !IS(VARIANT_CLIPPING))
+            draw_curved_entry(entry.source, tile);
+        return;
+    }
+    bool may_be_impostor = HAS(FEATURE_PROPS) && IS(VARIANT_CLIPPING);
+    if (may_be_impostor && (entry.source.triangle & IMPOSTOR_BIT) != 0u) {
         plots_ground = false;
-        if (HAS(FEATURE_PROPS))
-            draw_impostor_tile(entry.source, tile, int(gl_LocalInvocationIndex), THREADS);
+        draw_impostor_piece(load_large_impostor(entry.source), tile);
         return;
     }
     raster_target target = load_triangle(entry.source);
-    if (draws_curved()) {
-        draw_curved_piece(target, tile);
-        return;
-    }
     if (!IS(VARIANT_CLIPPING)) {
         draw_piece(target, tile);
         return;

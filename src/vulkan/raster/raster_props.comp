@@ -10,7 +10,7 @@ PUSH_CONSTANTS(queue_push);
 #define LANES 32u // threads in a team
 layout(local_size_x = LANES * RUNS_PER_GROUP) in;
 
-const int LARGE_IMPOSTOR = 2 * LARGE_TILE * LARGE_TILE; // pixels
+const int LARGE_IMPOSTOR = LARGE_TILE * LARGE_TILE; // pixels
 
 // Of the run that is being drawn.
 atlas_view albedo;
