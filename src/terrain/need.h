@@ -17,11 +17,11 @@
 #define ROUNDING 1e-6f
 
 /* A low sun stretches a caster's error into a long error in its shadow. That may be this many pixel
- * errors long. */
+ * errors long, where it passes nearest the eye. */
 #define SHADOW_EDGE_PIXELS 2.0f
 /* But no caster need be truer than the penumbra shows from the eye, taken between these many pixel
  * errors. Ground that other ground hides seldom shades what is seen, and gets the third. */
-#define FINEST_CASTER_PIXELS 0.0625f
+#define FINEST_CASTER_PIXELS 0.03125f
 #define COARSEST_CASTER_PIXELS 0.5f
 #define HIDDEN_CASTER_PIXELS 1.5f
 /* With the sine of the sun's elevation below this, not even a summit is lit. */
@@ -204,12 +204,26 @@ static inline shadow_paths trace_shadows(const judge *j, const sibling_measures 
     return path;
 }
 
+/* Where their centres' shadows are, after so many metres. */
+static inline four_vectors along_shadows(const judge *j, const placing *p, four run) {
+    return (four_vectors){p->centre.x - j->sun.x * run, p->centre.y - j->sun.y * run,
+                          p->centre.z - j->sun.z * run};
+}
+
 static inline outlines outline_shadows(const judge *j, const skyline *line,
                                        const sibling_measures *m, const placing *p, four run) {
-    four_vectors centre = {p->centre.x - j->sun.x * run, p->centre.y - j->sun.y * run,
-                           p->centre.z - j->sun.z * run};
+    four_vectors centre = along_shadows(j, p, run);
     four spread = run * j->sun_radius;
     return outlines_of(line, &centre, &m->up, m->radius + spread, p->half_height + spread);
+}
+
+/* How near the eye their shadows pass. */
+static inline four range_of_shadows(const judge *j, const sibling_measures *m, const placing *p,
+                                    const shadow_paths *path) {
+    four run = four_min(four_max(four_dot(&p->centre, &j->sun), path->enters), path->leaves);
+    four_vectors nearest = along_shadows(j, p, run);
+    four gap = four_root(four_dot(&nearest, &nearest)) - m->radius - m->likely_half_height;
+    return four_min(four_max(gap, j->least_range), p->nearest);
 }
 
 /* A caster needs only the detail that shows in its shadow, which blurs as it runs. */
@@ -218,10 +232,11 @@ static inline four need_in_shadow(const judge *j, const sibling_measures *m, con
     const four zero = four_of(0);
     four sun_sine = four_dot(&j->sun, &m->up);
     four pixel = p->nearest / j->focal;
+    four shaded_pixel = range_of_shadows(j, m, p, path) / j->focal;
     four finest =
         four_min(four_max(p->nearest * j->penumbra_tolerance, pixel * FINEST_CASTER_PIXELS),
                  pixel * COARSEST_CASTER_PIXELS);
-    four on_screen = four_max(SHADOW_EDGE_PIXELS * four_abs(sun_sine) * pixel, finest);
+    four on_screen = four_max(SHADOW_EDGE_PIXELS * four_abs(sun_sine) * shaded_pixel, finest);
     on_screen = four_where(hidden, four_max(on_screen, pixel * HIDDEN_CASTER_PIXELS), on_screen);
     four blurred = four_max(path->enters, four_where(hidden, p->past_horizon, zero));
     four allowed = four_max(on_screen, blurred * j->penumbra_tolerance);

@@ -196,6 +196,117 @@ TEST(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters) {
     close_all(&host, renderer, world);
 }
 
+#define SUNLIT_POINTS 600
+
+/* Points around and above the ground in view, from the eye. */
+static void choose_points(const trl_world *world, const trl_camera *camera, trl_sunlit_point *to) {
+    uint64_t random = 8;
+    vector eye = vector_of(camera->position);
+    for (size_t k = 0; k < SUNLIT_POINTS; k++) {
+        size_t pixel = (size_t)(random_between(&random, 0.5, 1) * WIDTH * HEIGHT);
+        vector ground =
+            vector_of(world_hit(world, eye, pixel_direction(camera, pixel), 0).position);
+        vector point = add_scaled(ground, normalised(eye), random_between(&random, 2, 40));
+        to[k] = (trl_sunlit_point){0};
+        vector_store_floats(subtract(point, eye), to[k].position);
+    }
+}
+
+static void copy_buffer(stand_in *host, const allocation *from, const allocation *to) {
+    commands_barrier(&host->ring);
+    host->d.vk.CmdCopyBuffer(host->ring.commands, from->buffer, to->buffer, 1,
+                             &(VkBufferCopy){.size = from->size});
+}
+
+/* `shares` is host memory. */
+static void find_shares(stand_in *host, trl_renderer *renderer, const allocation *points,
+                        const allocation *shares) {
+    allocation on_device[2];
+    OK(allocate_buffer(&host->d, points->size, MEMORY_DEVICE, &on_device[0], &error));
+    OK(allocate_buffer(&host->d, shares->size, MEMORY_DEVICE, &on_device[1], &error));
+    copy_buffer(host, points, &on_device[0]);
+    trl_sunlit_points asked = {.struct_size = sizeof asked,
+                               .commands = host->ring.commands,
+                               .points = on_device[0].address + 4,
+                               .shares = on_device[1].address,
+                               .count = SUNLIT_POINTS};
+    FAILS(trl_renderer_record_sunlit(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "of 16");
+    asked.points = on_device[0].address;
+    OK(trl_renderer_record_sunlit(renderer, &asked, &error));
+    copy_buffer(host, &on_device[1], shares);
+    OK(trl_renderer_record_shading(renderer, asked.commands, &error));
+    FAILS(trl_renderer_record_sunlit(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "geometry");
+    run_all(host);
+    allocation_free(&host->d, &on_device[0]);
+    allocation_free(&host->d, &on_device[1]);
+}
+
+static void check_shares(const trl_world *world, const trl_frame *frame,
+                         const trl_sunlit_point *points, const float *shares) {
+    vector eye = vector_of(frame->camera.position);
+    size_t counts[TRL_HIT_PROP + 1] = {0};
+    for (size_t k = 0; k < SUNLIT_POINTS; k++) {
+        vector point = add(eye, vector_of_floats(points[k].position));
+        basis around = {.z = vector_of(frame->sun), .x = perpendicular(vector_of(frame->sun))};
+        around.y = cross(around.z, around.x);
+        trl_hit_kind kinds[4];
+        for (int corner = 0; corner < 4; corner++) {
+            vector aside =
+                from_basis(&around, (vector){corner & 1 ? 6 : -6, corner & 2 ? 6 : -6, 0});
+            kinds[corner] = world_hit(world, add(point, aside), around.z, TRL_RAY_PROPS).kind;
+        }
+        if (kinds[0] != kinds[1] || kinds[0] != kinds[2] || kinds[0] != kinds[3])
+            continue;
+        NEAR(shares[k], kinds[0] == TRL_HIT_NOTHING, 0.1);
+        counts[kinds[0]]++;
+    }
+    CHECK(counts[TRL_HIT_NOTHING] > 30 && counts[TRL_HIT_GROUND] > 30 && counts[TRL_HIT_PROP] > 3,
+          "%zu are lit, %zu behind ground and %zu behind the prop", counts[TRL_HIT_NOTHING],
+          counts[TRL_HIT_GROUND], counts[TRL_HIT_PROP]);
+}
+
+TEST(a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_maps) {
+    for (int path = 0; path < 4; path++) {
+        formula f;
+        stand_in host;
+        trl_world *world = hilly_world(&f);
+        add_one(world, world_cube(world),
+                trl_transform_from_place(&EARTH_BODY, (double[]){40.002, 19.998}, 30, 0, 90));
+        trl_renderer *renderer = embedded(&host, world, path & 1);
+        trl_frame frame = shot_at(world, 0);
+        allocation points;
+        allocation shares;
+        OK(allocate_buffer(&host.d, SUNLIT_POINTS * sizeof(trl_sunlit_point), MEMORY_UPLOAD,
+                           &points, &error));
+        OK(allocate_buffer(&host.d, SUNLIT_POINTS * sizeof(float), MEMORY_READBACK, &shares,
+                           &error));
+        choose_points(world, &frame.camera, (trl_sunlit_point *)points.mapped);
+        const trl_recorded *recorded;
+        trl_recording recording = stand_in_begin(&host);
+        recording.maps_without_ground = path & 2;
+        OK(trl_renderer_record_geometry(renderer, &frame, NULL, &recording, &recorded, &error));
+        find_shares(&host, renderer, &points, &shares);
+        check_shares(world, &frame, (trl_sunlit_point *)points.mapped, (float *)shares.mapped);
+        allocation_free(&host.d, &points);
+        allocation_free(&host.d, &shares);
+        close_all(&host, renderer, world);
+    }
+}
+
+TEST(a_curved_lens_is_refused_on_a_device_that_has_only_the_hardware_rasteriser) {
+    stand_in host;
+    trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_HARDWARE);
+    trl_frame frame = shot_at(world, 0);
+    frame.lens.kind = TRL_LENS_FISHEYE;
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(&host);
+    FAILS(trl_renderer_record(renderer, &frame, NULL, &recording, &recorded, &error),
+          TRL_ERROR_DEVICE, "lens");
+    commands_abandon(&host.ring);
+    close_all(&host, renderer, world);
+}
+
 TEST(a_dropped_frame_leaves_no_trace) {
     formula f;
     stand_in host;
@@ -331,6 +442,10 @@ int main(void) {
         cmocka_unit_test(a_hosts_images_match_the_renderers_own_in_compute),
         cmocka_unit_test(a_hosts_images_match_the_renderers_own_in_hardware),
         cmocka_unit_test(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters),
+        cmocka_unit_test(
+            a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_maps),
+        cmocka_unit_test(
+            a_curved_lens_is_refused_on_a_device_that_has_only_the_hardware_rasteriser),
         cmocka_unit_test(a_dropped_frame_leaves_no_trace),
         cmocka_unit_test(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground),
         cmocka_unit_test(
