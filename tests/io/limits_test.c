@@ -71,7 +71,7 @@ TEST(image_size) {
     FAILS(trl_write_floats("a.tif", 9, 16385, 1, (float[1]){0}, &error), TRL_ERROR_LIMIT, "a.tif");
     o = scratch_run("terrella export island --near 0,0 --within 9000 --spacing 1 -o a.glb");
     assert_int_equal(o.status, 1);
-    SAYS(o.err, "within 9000 at spacing 1");
+    SAYS(o.err, "--within 9000 at --spacing 1");
 }
 
 TEST(raster_size) {

@@ -54,6 +54,15 @@ void set_effects(trl_world *world, bool shadows, bool ocean, bool atmosphere) {
     OK(trl_world_set_environment(world, &e, &error));
 }
 
+void set_shadows(trl_world *world, double sun_diameter) {
+    trl_environment e = TRL_INIT(trl_environment);
+    trl_environment_default(&e);
+    e.shadows = true;
+    e.ocean = e.atmosphere = false;
+    e.sun_diameter = sun_diameter;
+    OK(trl_world_set_environment(world, &e, &error));
+}
+
 trl_renderer *renderer_of(trl_world *world, trl_renderer_desc desc) {
     trl_renderer *renderer;
     desc.struct_size = sizeof desc, desc.validate = true;

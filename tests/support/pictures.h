@@ -21,6 +21,9 @@ trl_world *quiet_world(trl_body body, trl_relief relief, const trl_source *eleva
 trl_world *formula_world(trl_body body, formula *f);
 void set_effects(trl_world *world, bool shadows, bool ocean, bool atmosphere);
 
+/* Shadows alone. A diameter of 0 is the body's own. */
+void set_shadows(trl_world *world, double sun_diameter);
+
 trl_renderer *renderer_of(trl_world *world, trl_renderer_desc desc);
 #define COMPUTE ((trl_renderer_desc){0})
 #define HARDWARE ((trl_renderer_desc){.raster = TRL_RASTER_HARDWARE})

@@ -199,21 +199,47 @@ TEST(views_on_two_threads_share_a_world) {
     trl_world_destroy(world);
 }
 
+typedef struct chunk_history {
+    chunk_plane planes[8192];
+    size_t count;
+} chunk_history;
+
+/* Returns whether it was there already. */
+static bool remember(chunk_history *history, chunk_plane plane) {
+    for (size_t k = 0; k < history->count; k++)
+        if (distance(history->planes[k].corner, plane.corner) == 0 &&
+            distance(history->planes[k].to_1, plane.to_1) == 0)
+            return true;
+    assert_true(history->count < COUNT_OF(history->planes));
+    history->planes[history->count++] = plane;
+    return false;
+}
+
+/* An edit also moves the skyline, so chunks that were never made may be needed anywhere. */
 TEST(an_edit_renews_only_the_chunks_it_touches) {
     trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_ISLAND, NULL, 0);
     trl_view *view = view_of(world, 0, 0);
     trl_frame frame = frame_over(world, 500, 300, 30, -40);
-    uint64_t before = digest(world, view_settle(view, frame, NULL));
-    trl_edit pad = world_circle(world, TRL_EDIT_RAISE, 500, 340, 4, 3, 2);
     frame.settle = true;
-    size_t renewed = 0;
+    static chunk_history made;
     const trl_plan *plan;
     do {
         plan = view_step(view, &frame);
-        for (size_t k = 0; k < plan->new_chunk_count; k++, renewed++) {
+        for (size_t k = 0; k < plan->new_chunk_count; k++)
+            remember(&made, chunk_plane_of(&plan->new_chunks[k]));
+    } while (!plan->settled);
+    uint64_t before = digest(world, plan);
+    trl_edit pad = world_circle(world, TRL_EDIT_RAISE, 500, 340, 4, 3, 2);
+    size_t renewed = 0;
+    do {
+        plan = view_step(view, &frame);
+        for (size_t k = 0; k < plan->new_chunk_count; k++) {
             chunk_plane plane = chunk_plane_of(&plan->new_chunks[k]);
+            if (!remember(&made, plane))
+                continue;
+            renewed++;
             double away = distance(plane.corner, (vector){500, 340, 0});
-            /* A chunk that has to split brings all four children. */
+            /* Siblings are renewed together. */
             CHECK(away < 6 + 2.6 * length(plane.to_1), "a chunk %g m away was renewed", away);
         }
     } while (!plan->settled);

@@ -8,10 +8,12 @@ trap 'rm -rf "$work"' EXIT
 
 # relief_rules.h is left out, as its structs hold doubles in C and never reach a buffer.
 mapfile -t shared < <(grep -rhoP '^STRUCT\(\K\w+' src --include='*.h' --exclude=relief_rules.h)
+mapfile -t headers < <(cd src && echo vulkan/shot/frame_types.h && printf '%s\n' vulkan/*/*_types.h)
 
 # Shaders read some of them word by word, so one more shader puts each in a buffer.
 {
   printf '#version 460\n#include "vulkan/shot/common.glsl"\n'
+  printf '#include "%s"\n' "${headers[@]}"
   for name in "${shared[@]}"; do
     echo "BUFFER(list_of_$name, $name, 16, readonly);"
   done
@@ -48,5 +50,5 @@ done >"$work/assertions.c"
 for name in "${shared[@]}" trl_chunk_gpu; do
   grep -q "offsetof($name," "$work/assertions.c" || { echo "No shader lays out $name" >&2 && exit 1; }
 done
-cc -std=c11 -fsyntax-only -I src -I include -include vulkan/shot/frame_types.h "$work/assertions.c"
+cc -std=c11 -fsyntax-only -I src -I include "${headers[@]/#/-include}" "$work/assertions.c"
 echo "$(wc -l <"$work/assertions.c") offsets and strides of ${#shared[@]} structs agree"

@@ -13,11 +13,11 @@ TEST(a_ridge_20_km_behind_the_camera_shades_what_rays_say_it_does) {
     set_sun(&frame, world, at, 180, 1.5);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_picture *unshaded = keep(draw(renderer, frame));
-    set_effects(world, true, false, false);
+    set_shadows(world, 0.01);
     const trl_picture *p = draw(renderer, frame);
     size_t dark = 0, lit = 0;
     for (size_t k = 16; k < pixel_count(p); k += 33) {
-        /* A tenth of a degree, a fifth of the sun's disc, may go either way. */
+        /* A tenth of a degree may go either way. */
         vector point = pixel_point(&frame.camera, p, k), sun = vector_of(frame.sun),
                up = normalised(point);
         point = add_scaled(point, up, 0.5 - world_clearance(world, point));

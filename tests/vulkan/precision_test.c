@@ -90,6 +90,25 @@ TEST(relief_is_within_the_pixel_error_out_to_the_horizon) {
     finish(renderer, world);
 }
 
+/* Ground that the skyline wrongly hid would be drawn too coarse. */
+TEST(ground_behind_ridges_is_true_at_any_roll_and_angle) {
+    trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_EARTHLIKE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    uint64_t random = 21;
+    for (int k = 0; k < 8; k++) {
+        double at[2] = {random_between(&random, 45, 46), random_between(&random, -97, -96)};
+        double height = world_height(world, at[0], at[1]) + exp(random_between(&random, 1, 6));
+        double fov = exp(random_between(&random, 0, 4.5));
+        trl_frame frame = {.struct_size = sizeof frame, .settle = true};
+        trl_camera_lens(&frame.camera, 160, 90, fov);
+        trl_camera_place(&frame.camera, &EARTH_BODY, at, height, k * 47, -0.2 * fov, k * 50);
+        accuracy found = accuracy_of(world, &frame.camera, draw(renderer, frame));
+        CHECK(found.within_pixel >= 0.99 && !found.holes, "view %d: %g within a pixel, %zu holes",
+              k, found.within_pixel, found.holes);
+    }
+    finish(renderer, world);
+}
+
 TEST(a_line_of_centimetres_has_no_steps_by_query_or_by_depth) {
     trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_EARTHLIKE, NULL);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
@@ -207,6 +226,7 @@ int main(void) {
         cmocka_unit_test(relief_is_within_1_cm_from_eye_height),
         cmocka_unit_test(both_shapes_of_the_realize_shader_make_the_same_ground),
         cmocka_unit_test(relief_is_within_the_pixel_error_out_to_the_horizon),
+        cmocka_unit_test(ground_behind_ridges_is_true_at_any_roll_and_angle),
         cmocka_unit_test(a_line_of_centimetres_has_no_steps_by_query_or_by_depth),
         cmocka_unit_test(a_constant_raster_never_drifts_down_to_the_deepest_level),
         cmocka_unit_test(a_pebble_holds_still_as_the_camera_slides_by_millimetres),

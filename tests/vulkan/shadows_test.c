@@ -6,15 +6,6 @@
 
 static const double middle[2] = {0, 0};
 
-static void light(trl_world *world, double sun_diameter) {
-    trl_environment e = TRL_INIT(trl_environment);
-    trl_environment_default(&e);
-    e.shadows = true;
-    e.ocean = e.atmosphere = false;
-    e.sun_diameter = sun_diameter;
-    OK(trl_world_set_environment(world, &e, &error));
-}
-
 /* The share of a disc that is above a line, which is so many radii over its centre. */
 static double share_above(double radii) {
     double x = clamp(radii, -1, 1);
@@ -27,7 +18,7 @@ static bool ray_is_clear(const trl_world *world, vector from, vector toward) {
 
 TEST(a_mound_under_a_sun_of_two_degrees_casts_its_whole_shadow) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
-    light(world, 0);
+    set_shadows(world, 0);
     world_circle(world, TRL_EDIT_RAISE, 0, 0, 5, 1, 2);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 480, 271, (double[]){-15, 0}, 200, 0, -90);
@@ -63,7 +54,7 @@ TEST(a_ridges_penumbra_is_the_analytic_one_at_any_size_and_for_any_sun) {
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     double elevation = atan(1000.0 / 20000);
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
-        light(world, cases[c].diameter);
+        set_shadows(world, cases[c].diameter);
         trl_frame frame = shot_of(world, cases[c].width, 8, middle, 6000, 0, -90);
         frame.camera.fx = frame.camera.fy = cases[c].width;
         set_sun(&frame, world, middle, 90, elevation / DEGREE);
@@ -88,7 +79,7 @@ TEST(a_range_200_km_away_shades_a_sphere_and_an_ellipsoid) {
     for (size_t b = 0; b < COUNT_OF(bodies); b++) {
         formula f = formula_around(far_range, 1.8, 10, 513, 0.002);
         trl_world *world = formula_world(bodies[b], &f);
-        light(world, 0);
+        set_shadows(world, 0);
         trl_renderer *renderer = renderer_of(world, COMPUTE);
         trl_frame frame = shot_of(world, 9, 9, at, 5, 0, -90);
         frame.camera.fx = frame.camera.fy = 120;
@@ -149,7 +140,7 @@ static double dunes(double x, double y) {
 TEST(the_grounds_shadows_hold_still_as_the_camera_moves_and_in_a_window) {
     formula f = formula_around(dunes, 0, 0, 1024, 1);
     trl_world *world = formula_world(FLAT_BODY, &f);
-    light(world, 0);
+    set_shadows(world, 0);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_picture *first = NULL;
     for (size_t step = 0; step <= 40; step += 5) {
@@ -201,7 +192,7 @@ static void check_against_rays(const trl_world *world, const trl_frame *frame, c
 
 TEST(a_props_shadow_meets_its_foot_and_keeps_its_shape_under_a_long_lens) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
-    light(world, 0);
+    set_shadows(world, 0);
     add_one(world, world_cube(world), trl_transform_from_place(&FLAT_BODY, middle, 0, 25, 1));
     const double ranges[] = {6, 400, 30000};
     for (int hardware = 0; hardware < 2; hardware++) {
@@ -219,7 +210,7 @@ TEST(a_props_shadow_meets_its_foot_and_keeps_its_shape_under_a_long_lens) {
 
 TEST(the_sun_shines_through_a_hole) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
-    light(world, 0.01);
+    set_shadows(world, 0.01);
     world_circle(world, TRL_EDIT_RAISE, 0, 0, 3, 10, 4);
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 65, 65, (double[]){-15, 0}, 20, 0, -90);

@@ -12,16 +12,23 @@ static double sequence_at(uint64_t index, double step) {
     return fmod(0.5 + (double)index * step, 1) - 0.5;
 }
 
-/* In pixels. The first sample is at the pixel's centre, and so is the mean of three or more, so
- * that they do not move the picture. */
+/* Of the sequence's first so many. */
+static double sequence_sum(uint32_t count, double step) {
+    double sum = 0;
+    for (uint32_t k = 0; k < count; k++)
+        sum += sequence_at(k, step);
+    return sum;
+}
+
+/* In pixels. A still's first sample is at the pixel's centre. So is the mean of three or more, and
+ * of a temporal period, so that they do not move the picture. */
 static double jitter(const shot *s, double step) {
     if (s->draw->temporal)
-        return sequence_at(s->number % TEMPORAL_PERIOD, step);
+        return sequence_at(s->number % TEMPORAL_PERIOD, step) -
+               sequence_sum(TEMPORAL_PERIOD, step) / TEMPORAL_PERIOD;
     uint32_t others = s->draw->samples - 1;
-    double sum = 0;
-    for (uint32_t k = 1; k <= others && others > 1; k++)
-        sum += sequence_at(k, step);
-    return s->sample == 0 ? 0 : sequence_at(s->sample, step) - sum / others;
+    double shift = others > 1 ? sequence_sum(s->draw->samples, step) / others : 0;
+    return s->sample == 0 ? 0 : sequence_at(s->sample, step) - shift;
 }
 
 plane_point shot_principal_point(const shot *s, const trl_camera *camera) {
