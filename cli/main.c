@@ -100,6 +100,7 @@ int main(int count, char **words) {
         status = flush_standard_output(&error);
     if (status == TRL_OK)
         return console_saw_errors() ? EXIT_FAILURE : EXIT_SUCCESS;
-    fprintf(stderr, "terrella: %s\n", error.message);
+    const char *flag = status == TRL_ERROR_BUDGET ? "--memory: " : "";
+    fprintf(stderr, "terrella: %s%s\n", flag, error.message);
     return status == STATUS_USAGE ? EXIT_USAGE : EXIT_FAILURE;
 }

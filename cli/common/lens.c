@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 
+#define WIDEST_BY_INTRINSICS 179 /* degrees */
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 720
 #define DEFAULT_PANORAMA_WIDTH 2048
@@ -182,6 +183,13 @@ trl_status check_lens_flags(const command_options *options, trl_error *error) {
     trl_camera camera = {.rotation = {1, 0, 0, 0}};
     set_intrinsics(options, &camera);
     TRY(check_as_flag(is_given(options->fov) ? "--fov" : "--intrinsics", NULL, &camera, error));
+    double narrower = 2 * atan(lesser(camera.width / camera.fx, camera.height / camera.fy) / 2);
+    bool is_flat = lens.kind == TRL_LENS_PINHOLE || lens.kind == TRL_LENS_DISTORTED;
+    if (is_flat && narrower > WIDEST_BY_INTRINSICS * DEGREE)
+        return FAIL_USAGE(
+            error,
+            "--intrinsics: FX and FY give a view of over %d degrees each way; they are in pixels",
+            WIDEST_BY_INTRINSICS);
     if (lens.kind != TRL_LENS_PINHOLE)
         TRY(check_as_flag(lens_flag(options), &lens, &camera, error));
     if (lens.kind == TRL_LENS_DISTORTED && loses_a_corner(&lens, &camera))

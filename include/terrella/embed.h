@@ -142,7 +142,7 @@ TRL_API trl_status trl_renderer_record_shading(trl_renderer *renderer, VkCommand
 typedef struct trl_sunlit_point {
     float position[3]; /* less the eye's */
     float _pad_0;
-    float normal[3]; /* keeps a surface that casts from shading itself; or zeros */
+    float normal[3]; /* of its surface, which then shades it only if it faces away; or zeros */
     float _pad_1;
 } trl_sunlit_point;
 

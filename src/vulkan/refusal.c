@@ -139,6 +139,7 @@ trl_status refuse_frame(trl_renderer *r, shortage lack, trl_error *error) {
     TRY(status);
     return FAIL(
         error, TRL_ERROR_BUDGET,
-        "the frame needs %u MiB of GPU memory at this size and pixel error, but may take only %llu",
+        "the frame needs %u MiB of GPU memory at this size and pixel error, by a safe estimate, "
+        "but may take only %llu",
         divide_up(enough, MEBIBYTE), mebibytes(cap));
 }

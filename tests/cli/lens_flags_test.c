@@ -36,6 +36,7 @@ TEST(what_makes_no_sense_is_refused_before_the_scene_is_opened) {
         {RENDER "--fisheye 0,0,0,0 --panorama", "--fisheye or --panorama", 2},
         {RENDER "--fov 176", "--fov: 176", 2},
         {RENDER "--intrinsics 100,100,5e6,0", "--intrinsics: ", 2},
+        {RENDER "--intrinsics 0.5,0.5,640,360", "they are in pixels", 2},
         {RENDER "--panorama --fov 90", "takes no --fov", 2},
         {RENDER "--panorama --intrinsics 1,1,0,0", "takes no --intrinsics", 2},
         {RENDER "--ortho 0,0,0", "--ortho: the width 0", 2},

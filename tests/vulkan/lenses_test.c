@@ -161,6 +161,18 @@ TEST(normals_are_in_the_cameras_axes) {
     finish(renderer, world);
 }
 
+TEST(the_widest_lens_does_not_see_a_sun_that_is_behind_it) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){0, 0}, 2, 0, 0);
+    trl_camera_lens(&frame.camera, WIDTH, HEIGHT, 170);
+    set_sun(&frame, world, (double[]){0, 0}, 95, 30);
+    const trl_picture *p = draw(renderer, frame);
+    for (size_t k = 0; k < pixel_count(p) / 2; k++)
+        assert_true(p->radiance[3 * k] == 0);
+    finish(renderer, world);
+}
+
 /* A coarse pixel error makes impostors of trees that fill much of the picture. */
 static trl_world *grove(void) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
@@ -204,8 +216,10 @@ TEST(a_large_impostor_covers_what_a_small_one_does) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pixel_shows_what_its_ray_hits),
-        cmocka_unit_test(so_it_does_with_buckets), cmocka_unit_test(so_it_does_in_hardware),
+        cmocka_unit_test(so_it_does_with_buckets),
+        cmocka_unit_test(so_it_does_in_hardware),
         cmocka_unit_test(normals_are_in_the_cameras_axes),
+        cmocka_unit_test(the_widest_lens_does_not_see_a_sun_that_is_behind_it),
         cmocka_unit_test(a_large_impostor_covers_what_a_small_one_does)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -208,6 +208,36 @@ TEST(a_props_shadow_meets_its_foot_and_keeps_its_shape_under_a_long_lens) {
     }
 }
 
+/* The mean over a layer's pixels. */
+static double mean_sunlit(const trl_picture *p, trl_layer layer) {
+    double sum = 0;
+    for (size_t k = 0; k < pixel_count(p); k++)
+        sum += p->ids[3 * k] == TRL_ID_FIRST_LAYER + layer ? p->sunlit[k] : 0;
+    size_t count = count_ids(p, TRL_ID_FIRST_LAYER + layer);
+    assert_true(count > 100);
+    return sum / (double)count;
+}
+
+TEST(under_a_long_level_lens_a_prop_shades_another_and_its_own_back) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    set_shadows(world, 0);
+    trl_model cube = world_cube(world);
+    trl_layer small = add_one(world, cube, trl_transform_from_place(&FLAT_BODY, middle, 0, 0, 2));
+    add_one(world, cube, trl_transform_from_place(&FLAT_BODY, (double[]){7, -4}, 0, 0, 5));
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    for (int range = 20; range <= 20000; range *= 10) {
+        trl_frame frame = shot_of(world, 160, 90, (double[]){0, -range}, 1, 0, 0);
+        frame.camera.fx = frame.camera.fy = 8.0 * range;
+        const double shaded_lit_and_turned_away[][2] = {{125, 0}, {235, 1}, {300, 0}};
+        for (size_t k = 0; k < COUNT_OF(shaded_lit_and_turned_away); k++) {
+            set_sun(&frame, world, middle, shaded_lit_and_turned_away[k][0], 10);
+            NEAR(mean_sunlit(draw_surfaces(renderer, frame), small),
+                 shaded_lit_and_turned_away[k][1], 0.03);
+        }
+    }
+    finish(renderer, world);
+}
+
 TEST(the_sun_shines_through_a_hole) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
     set_shadows(world, 0.01);
@@ -231,6 +261,7 @@ int main(void) {
         cmocka_unit_test(the_moon_has_clean_edges_and_grey_shadows),
         cmocka_unit_test(the_grounds_shadows_hold_still_as_the_camera_moves_and_in_a_window),
         cmocka_unit_test(a_props_shadow_meets_its_foot_and_keeps_its_shape_under_a_long_lens),
+        cmocka_unit_test(under_a_long_level_lens_a_prop_shades_another_and_its_own_back),
         cmocka_unit_test(the_sun_shines_through_a_hole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

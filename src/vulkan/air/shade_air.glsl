@@ -123,6 +123,8 @@ vec3 sky_toward(vec3 p, vec3 along, daylight day) {
 // The sun's radiance along a unit ray, above the air. It is spread over a pixel at least.
 vec3 sun_disc(vec3 along) {
     float pixel = is_parallel() ? frame.shot.sun_radius : VIEW(CAMERA_VIEW).pixel_size;
+    // A flat picture's pixels cover smaller angles off its axis.
+    pixel *= depth_is_range() ? 1.0 : dot(along, frame.shot.ahead);
     float radius = max(frame.shot.sun_radius, pixel);
     return vec3(saturate((radius - length(along - frame.shot.sun)) / pixel + 0.5) /
                 (radius * radius));

@@ -78,6 +78,16 @@ float sunlit_at(vec3 p, uint caster, vec3 facet, float footprint, bool is_floor)
     return share;
 }
 
+// Such a face of a solid prop sees no sun. Its light is left to the smooth normal, which hides the
+// facets.
+bool is_turned_from_sun(seen s, surface found) {
+    if (!HAS(FEATURE_SHADOWS) || !HAS(FEATURE_PROPS) || s.ids.x < ID_FIRST_LAYER)
+        return false;
+    bool is_impostor = found.facet == frame.shot.sun;
+    return found.translucency == 0.0 &&
+           dot(is_impostor ? found.normal : found.facet, frame.shot.sun) <= 0.0;
+}
+
 // For what a pixel sees. `found` is its ground or prop, if it has one. Where water comes first, at
 // `to_water` along the ray, the surface's share serves for the bed too.
 float sunlit_share(seen s, surface found, float to_water) {

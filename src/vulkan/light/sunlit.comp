@@ -15,6 +15,7 @@ void main() {
     vec4 position = vectors(push.points).at[2u * index];
     vec4 normal = vectors(push.points).at[2u * index + 1u];
     vec3 facet = normal.xyz != vec3(0.0) ? normalize(normal.xyz) : frame.shot.sun;
+    bool is_turned_away = HAS(FEATURE_SHADOWS) && dot(facet, frame.shot.sun) <= 0.0;
     floats_out(push.shares).at[index] =
-        sunlit_at(position.xyz + frame.shot.eye, NO_NODE, facet, 0.0, false);
+        is_turned_away ? 0.0 : sunlit_at(position.xyz + frame.shot.eye, NO_NODE, facet, 0.0, false);
 }

@@ -28,6 +28,7 @@ void main() {
     s = with_water(s, to_water);                                           // water
     vec3 light = eye_is_under_water() ? through_water(s) : through_air(s); // water, air
 
+    s.sunlit = is_turned_from_sun(s, found) ? 0.0 : s.sunlit;
     if (!has_ray(s)) {
         s = sky_at(pixel);
         light = vec3(0.0);

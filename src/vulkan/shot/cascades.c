@@ -22,6 +22,9 @@
 #define WIDESCREEN (9.0 / 16.0)
 #define SIDE_STEP 64
 #define SMALLEST_SIDE 256
+/* A small picture has these, unless its memory is capped below that. */
+#define SMALLEST_USUAL_SIDE 512
+#define TIGHT_CAP (128 * MEBIBYTE)
 #define LARGEST_SIDE 2048
 /* A still with more rows than this has larger maps again. */
 #define MANY_ROWS 4000
@@ -31,6 +34,8 @@
 uint32_t cascade_side(const trl_camera *camera, uint64_t memory_cap) {
     double rows = greater(camera->height, camera->width * WIDESCREEN);
     double steps = round(rows * TEXELS_PER_PIXEL / SIDE_STEP);
+    if (!memory_cap || memory_cap >= TIGHT_CAP)
+        steps = greater(steps, (double)SMALLEST_USUAL_SIDE / SIDE_STEP);
     if (memory_cap) {
         double texels = MOST_OF_CAP * (double)memory_cap / (MAX_CASCADES * sizeof(float));
         steps = lesser(steps, floor(sqrt(texels) / SIDE_STEP));
@@ -103,9 +108,19 @@ static void fit_ladder(cascade_set *set, const sight *s, vector origin, distance
     }
 }
 
+/* With level rows of texels, level and upright edges cast no saw teeth. The vertical is rounded, so
+ * that the rows hold still as the camera moves. */
+static vector level_across_sun(const sight *s) {
+    const double steps = 64;
+    const double least_sine = 0.1;
+    vector up = scaled(site_up(&s->body, s->site), steps);
+    vector across = cross((vector){round(up.x), round(up.y), round(up.z)}, s->sun);
+    return length(across) > least_sine * steps ? normalised(across) : perpendicular(s->sun);
+}
+
 void cascades_fit(cascade_set *set, const drawing *drawn, vector origin, shadow_receivers wanted) {
     const sight *s = drawn->sight;
-    vector right = perpendicular(s->sun);
+    vector right = level_across_sun(s);
     set->light = (basis){right, cross(right, s->sun), s->sun};
     set->count = 0;
     if (s->half_angle >= NARROW_HALF_ANGLE) {

@@ -5,6 +5,10 @@
 #define NEAREST_SLICE 1.0 /* metres */
 /* A sphere's rim fades to the next, so all of its slice must lie well inside. */
 #define RIM_ROOM 1.16
+/* Props are looked at one by one up to this many in a frame, and past that by the batch. */
+#define MOST_SINGLE_PROPS 8192u
+/* A prop's shadow is taken to be no longer than under a sun with this sine. */
+#define LOWEST_SUN 0.05
 
 /* Slices are numbered along the axis, and each is as long as the frustum's half diagonal there.
  * They are joined in twos until few enough hold all the ground, so they move only in whole steps.
@@ -83,18 +87,55 @@ static uint32_t give_spheres(const slice_set *set, axis_sphere *spheres) {
     return set->count;
 }
 
+/* Where the ground in view is. */
+static void add_ground(slice_set *set, const terrain *t, double farthest) {
+    const sight *s = set->camera;
+    for (size_t k = 0; k < t->leaves.count; k++) {
+        const terrain_node *node = t->leaves.items[k].node;
+        if (node->seen)
+            add_depths(set, cut_off(depths_of_chunk(&node->measures, s->eye, s->axes.z), farthest));
+    }
+}
+
+/* Where props and their shadows are. It gives up once the slices are as long as `to_beat`. */
+static void add_props(slice_set *set, const drawing *drawn, double farthest, double to_beat) {
+    const sight *s = set->camera;
+    double sun_sine = greater(dot(s->sun, site_up(&s->body, s->site)), LOWEST_SUN);
+    size_t singles = 0;
+    for (size_t k = 0; k < drawn->batch_count && set->joined < to_beat; k++) {
+        const batch *b = drawn->batches[k].batch;
+        double radius = b->largest_scale * b->model->radius + b->longest_arm;
+        double run = 2 * radius / sun_sine;
+        distance_range all =
+            depths_of_shadow(s, drawn->batches[k].centre, drawn->batches[k].radius, run);
+        if (!(all.nearest <= all.farthest))
+            continue;
+        singles += b->instances.count;
+        if (singles > MOST_SINGLE_PROPS) {
+            add_depths(set, cut_off(all, farthest));
+            continue;
+        }
+        for (size_t i = 0; i < b->instances.count; i++) {
+            vector foot = add(b->origin, vector_of_floats(b->instances.items[i].m[3]));
+            add_depths(set, cut_off(depths_of_shadow(s, foot, radius, run), farthest));
+        }
+    }
+}
+
 uint32_t slice_frustum(const drawing *drawn, shadow_receivers wanted,
                        axis_sphere spheres[MAX_CASCADES]) {
     const sight *s = drawn->sight;
     double farthest = s->fixed_range > 0 ? INFINITY : wanted.farthest_shadow;
     uint32_t coarse_count = wanted.for_host ? COARSE_SLICES_FOR_HOST : COARSE_SLICES;
     slice_set fine = {s, .joined = 1, .most = MAX_CASCADES - coarse_count};
-    for (size_t k = 0; k < drawn->terrain->leaves.count; k++) {
-        const terrain_node *node = drawn->terrain->leaves.items[k].node;
-        if (node->seen)
-            add_depths(&fine,
-                       cut_off(depths_of_chunk(&node->measures, s->eye, s->axes.z), farthest));
-    }
+    slice_set of_props = fine;
+    add_ground(&fine, drawn->terrain, farthest);
+    /* A host's own casters may be anywhere. */
+    double to_beat = fine.count ? fine.joined : INFINITY;
+    if (!wanted.for_host)
+        add_props(&of_props, drawn, farthest, to_beat);
+    if (of_props.count && of_props.joined < to_beat)
+        fine = of_props;
     slice_set coarse = {s, .joined = fine.joined, .most = coarse_count};
     distance_range all = depths_in_view(drawn, s->eye, s->axes.z);
     all.nearest = lesser(all.nearest, wanted.nearest_object);
