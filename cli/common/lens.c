@@ -10,6 +10,7 @@
 
 #include <stdio.h>
 
+#define TALLEST_ORTHO 1e11       /* metres */
 #define WIDEST_BY_INTRINSICS 179 /* degrees */
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 720
@@ -135,6 +136,9 @@ static trl_status check_ortho_numbers(const command_options *options, trl_error 
     if (width < TRL_MIN_OVERHEAD_WIDTH || width > TRL_MAX_OVERHEAD_WIDTH)
         return FAIL_USAGE(error, "--ortho: the width %.10g is not from %.10g to %.10g m", width,
                           TRL_MIN_OVERHEAD_WIDTH, TRL_MAX_OVERHEAD_WIDTH);
+    if (width * options->size[1] / options->size[0] > TALLEST_ORTHO)
+        return FAIL_USAGE(error, "--ortho: at this --size the picture is over %g m tall",
+                          TALLEST_ORTHO);
     return TRL_OK;
 }
 

@@ -60,9 +60,10 @@ typedef struct trl_recording {
     /* The host's frame in flight, below TRL_FRAMES_IN_FLIGHT. What was last recorded with this
      * number must have finished on the GPU. */
     uint32_t slot;
-    /* The depth image holds depth[0] + depth[1] / (metres along the optical axis), clamped to 0 and
+    /* The depth image holds depth[0] + depth[1] / (metres, as in trl_picture), clamped to 0 and
      * 1, as trl_camera_from_matrices gives them. Zeros: as in trl_camera_to_matrix. The sky has the
-     * depth of infinity. */
+     * depth of infinity. With parallel rays it holds depth[0] + depth[1] * metres, and zeros stand
+     * for 0 and 1e-12. */
     double depth[2];
     /* The nearest that the host's own objects come to the eye, so that shadows are fine enough
      * there; 0: they are fitted to the ground alone. */

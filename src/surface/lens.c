@@ -12,7 +12,10 @@
  */
 #define FOLD_STEPS 512
 #define LEAST_SLOPE 0.02
-#define BISECTIONS 52
+#define MOST_NEWTON_STEPS 60
+/* These two are shares of a radius. */
+#define SLOPE_STEP 1e-7
+#define ROUNDING 2e-15
 #define TANGENTIAL_ROUNDS 40
 #define CLOSE_ENOUGH 1e-13 /* on the image plane */
 #define MAGNIFICATION_STEPS 16
@@ -68,18 +71,25 @@ lens_model lens_model_of(const trl_lens *lens) {
     return m;
 }
 
-/* The inverse of image_radius_of, by bisection. It stops at the fold. */
+/* The inverse of image_radius_of, by Newton's method within a shrinking bracket. It stops at the
+ * fold. */
 static double radius_from_image(const lens_model *m, double image_radius) {
+    if (!(image_radius < m->widest_image))
+        return m->widest;
     double low = 0;
     double high = m->widest;
-    for (int k = 0; k < BISECTIONS; k++) {
-        double middle = (low + high) / 2;
-        if (image_radius_of(m, middle) < image_radius)
-            low = middle;
-        else
-            high = middle;
+    double r = lesser(image_radius, high);
+    for (int k = 0; k < MOST_NEWTON_STEPS; k++) {
+        double image = image_radius_of(m, r);
+        if (fabs(image - image_radius) <= ROUNDING * image_radius)
+            break;
+        *(image < image_radius ? &low : &high) = r;
+        double slope = (image_radius_of(m, r + SLOPE_STEP * r) - image) / (SLOPE_STEP * r);
+        r -= (image - image_radius) / slope;
+        if (!(r > low && r < high))
+            r = (low + high) / 2;
     }
-    return (low + high) / 2;
+    return r;
 }
 
 static plane_point tangential_shift(const lens_model *m, plane_point p) {

@@ -73,27 +73,22 @@ static vector vertex_near(vector offset, double edge) {
     return (vector){(column + row / 2) * edge, row * FLAT_ROW * edge, 0};
 }
 
-trl_status faces_for_view(const face_set *own, vector eye, double range, face_set *faces,
-                          trl_error *error) {
-    *faces = *own;
+face_set faces_for_view(const face_set *own, vector eye, double range) {
+    face_set faces = *own;
     if (!body_is_flat(&own->body))
-        return TRL_OK;
+        return faces;
     double edge = FLAT_EDGE;
     while (edge < WIDEST_FLAT_EDGE && edge <= LEAST_EDGE_IN_RANGES * range)
         edge *= 2;
     vector middle = faces_middle(own);
     if (edge < WIDEST_FLAT_EDGE) {
-        if (greater(fabs(eye.x), fabs(eye.y)) > FARTHEST_PLACE)
-            return FAIL(error, TRL_ERROR_LIMIT,
-                        "the camera is at %.10g, %.10g; on flat ground, x and y must be within "
-                        "%.0f km of 0",
-                        eye.x, eye.y, FARTHEST_PLACE / 1000);
-        vector offset = {eye.x - middle.x, eye.y - middle.y, 0};
+        vector offset = {clamp(eye.x, -FARTHEST_PLACE, FARTHEST_PLACE) - middle.x,
+                         clamp(eye.y, -FARTHEST_PLACE, FARTHEST_PLACE) - middle.y, 0};
         if (length(offset) > STAY_WITHIN_EDGES * edge)
             middle = add(middle, vertex_near(offset, STEP_IN_EDGES * edge));
     }
-    set_hexagon(faces, middle, edge);
-    return TRL_OK;
+    set_hexagon(&faces, middle, edge);
+    return faces;
 }
 
 bool faces_equal(const face_set *a, const face_set *b) {

@@ -26,11 +26,9 @@ void faces_init(face_set *faces, const trl_body *body, const double centre[2]);
 
 /* The faces to draw from `eye`, given the world's own. On flat ground they move in large steps to
  * stay around it, and grow with `range`, the distance that it sees the ground from. Their chunks
- * line up with the world's, and depend on nothing that came before. Fails if the eye is too far
- * out.
+ * line up with the world's, and depend on nothing that came before.
  */
-trl_status faces_for_view(const face_set *own, vector eye, double range, face_set *faces,
-                          trl_error *error);
+face_set faces_for_view(const face_set *own, vector eye, double range);
 
 /* Of two that came from one world's own. */
 bool faces_equal(const face_set *a, const face_set *b);

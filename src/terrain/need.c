@@ -37,7 +37,7 @@ static judged_plane judged(const frustum_plane *plane, const sight *s) {
                           .lets_shadows_in = steady > 0};
 }
 
-void judge_init(judge *j, const sight *s, double coarsening, double lowest) {
+void judge_init(judge *j, const sight *s, double coarsening, double caster_share, double lowest) {
     double focal = s->focal / coarsening;
     double murk = s->altitude > s->sea_level ? s->sea_level - CLEAR_WATER_DEPTH : -INFINITY;
     *j = (judge){.eye = s->eye,
@@ -54,6 +54,7 @@ void judge_init(judge *j, const sight *s, double coarsening, double lowest) {
                  .sun = four_vectors_of(s->sun),
                  .sun_radius = four_of(s->sun_radius),
                  .penumbra_tolerance = four_of(penumbra_tolerance(s) * coarsening),
+                 .caster_share = four_of(caster_share),
                  .lowest = four_of(greater(lowest, murk)),
                  .curvature = four_of(body_is_flat(&s->body) ? NO_CURVATURE : 1 / s->body.radius)};
     for (int k = 0; k < FRUSTUM_PLANES; k++)

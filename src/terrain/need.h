@@ -88,6 +88,7 @@ typedef struct judge {
     bool shadows, is_window;
     four_vectors sun;
     four sun_radius, penumbra_tolerance; /* radians */
+    four caster_share;                   /* of their need that casters are given */
     four lowest, curvature;              /* nothing is shaded below that height */
 } judge;
 
@@ -100,7 +101,7 @@ static inline double turning_margin(const sight *s) {
 }
 
 /* `lowest` is a height that no ground is below. */
-void judge_init(judge *j, const sight *s, double coarsening, double lowest);
+void judge_init(judge *j, const sight *s, double coarsening, double caster_share, double lowest);
 
 typedef struct verdict {
     four need;        /* for the cut that is drawn */
@@ -249,7 +250,7 @@ static inline four need_in_shadow(const judge *j, const sibling_measures *m, con
         need =
             four_max(need, four_where(hidden, zero, four_min(need_on_screen(j, m, p), unblurred)));
     }
-    return four_where(matters, need, zero);
+    return four_where(matters, need * j->caster_share, zero);
 }
 
 /* `parent_error` is how far the parent's mesh, which they morph from, may lie from the ground.

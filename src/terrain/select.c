@@ -216,7 +216,8 @@ void terrain_walk(terrain *t, const sight *s, bool drawn) {
     double lowest = INFINITY;
     for (uint32_t face = 0; face < t->faces->count; face++)
         lowest = lesser(lowest, terrain_root(t, face)->measures.low);
-    judge_init(&w.sight, s, s->settle ? 1 : t->coarsening, lowest);
+    judge_init(&w.sight, s, s->settle ? 1 : t->coarsening, ldexp(1, -(int)t->caster_halvings),
+               lowest);
     bool lists_casters = drawn && start_casters(t, s);
     skyline_init(&w.skyline, s, turning_margin(s));
     w.loads_near_first = w.skyline.is_on && s->settle;

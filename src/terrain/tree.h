@@ -89,6 +89,7 @@ typedef struct terrain {
     bool broken;      /* the roots failed to load */
     bool bounded;     /* not even a settled frame's slots run past the capacity */
     double coarsening;
+    uint32_t caster_halvings; /* of the detail that only shadows need */
 
     /* The results of the last update. */
     ARRAY(terrain_request) requests;

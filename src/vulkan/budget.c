@@ -21,6 +21,8 @@
 /* One that streams grows by these steps when it is full, to at most this many usual ones. */
 #define STREAMING_GROWTH 1.5
 #define MOST_USUAL_POOLS 2.25
+#define CASTER_HALVINGS_AT_ONCE 2u
+#define MOST_CASTER_HALVINGS 6u
 /* The slots that a still starts with. */
 #define STILL_SLOTS 2048u
 /* A pool that may have to be emptied is at most this share of the usual one. */
@@ -73,6 +75,7 @@ static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *ne
     /* Where tiles cannot help, the view goes on past its slots to count them. */
     bool is_bounded = tiles_divide_ground(r);
     view_bound(r->view, is_bounded);
+    view_coarsen_casters(r->view, r->caster_halvings);
     double start = clock_ms();
     trl_status status = trl_view_update(r->view, frame, plan, error);
     r->flights.now->figures.plan_ms += clock_ms() - start;
@@ -264,6 +267,15 @@ static void give_tiles_more_slots(trl_renderer *r, size_t needed) {
     r->tiles.slots = (uint32_t)MIN(2 * needed, (needed + slots_that_fit(r)) / 2);
 }
 
+/* The last resort before a refusal. False if it cannot help. */
+static bool coarsen_casters(trl_renderer *r, shortage lack) {
+    if (!lack.slots || !(r->shot.features & FEATURE_SHADOWS) ||
+        r->caster_halvings >= MOST_CASTER_HALVINGS)
+        return false;
+    r->caster_halvings += CASTER_HALVINGS_AT_ONCE;
+    return true;
+}
+
 trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
     tiling *t = &r->tiles;
     TRY(chunk_pool_restore_queue(&r->ground.pool, &r->gpu, error));
@@ -278,13 +290,19 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
         }
         if (fits)
             break;
-        if (!tiles_can_halve(r))
+        if (!tiles_can_halve(r) && !coarsen_casters(r, lack))
             return refuse_frame(r, lack, error);
+        if (!tiles_can_halve(r))
+            continue;
         if (t->started)
             tiles_halve(r);
         else
             TRY(start_tiles(r, lack, error));
     }
+    if (r->caster_halvings && !r->warned_of_casters)
+        host_log(world_host(r->world), TRL_LOG_WARNING,
+                 "the ground's shadows are coarser than usual, for lack of GPU memory");
+    r->warned_of_casters |= r->caster_halvings > 0;
     r->slots_of_still = is_still(r) && !t->started ? (uint32_t)lack.slots : 0;
     if (t->started && lack.slots > t->slots)
         give_tiles_more_slots(r, lack.slots);

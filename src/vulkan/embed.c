@@ -3,6 +3,8 @@
 
 #include "vulkan/light/light.h"
 
+#define PARALLEL_DEPTH_SCALE 1e-12 /* no camera is farther away than its inverse */
+
 static bool is_embedded(const trl_renderer *r) {
     return !gpu_may_submit(&r->gpu);
 }
@@ -21,10 +23,8 @@ static trl_status read_recording(trl_renderer *r, const trl_recording *recording
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "a recording needs a command buffer, and a slot below %d",
                     TRL_FRAMES_IN_FLIGHT);
-    if (own->depth[0] == 0 && own->depth[1] == 0)
-        own->depth[1] = TRL_NEAR_PLANE;
-    if (own->depth[1] == 0 || !isfinite(own->depth[0] + own->depth[1] + own->nearest_object) ||
-        own->nearest_object < 0)
+    if ((own->depth[1] == 0 && own->depth[0] != 0) ||
+        !isfinite(own->depth[0] + own->depth[1] + own->nearest_object) || own->nearest_object < 0)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the recording's depth or nearest_object is not valid");
     return TRL_OK;
@@ -46,6 +46,9 @@ trl_status trl_renderer_record_geometry(trl_renderer *r, const trl_frame *frame,
     f->serial = 0;
 
     TRY(flight_read(r, f, frame, draw, error));
+    if (e->recording.depth[1] == 0)
+        e->recording.depth[1] =
+            f->frame.lens.kind == TRL_LENS_ORTHOGRAPHIC ? PARALLEL_DEPTH_SCALE : TRL_NEAR_PLANE;
     commands_adopt(&r->gpu.commands, e->recording.slot, e->recording.commands);
     TRY(flight_begin(r, f, &e->recording, error));
     recorder_hand_over(&r->recorder);

@@ -77,6 +77,11 @@ static inline void view_bound(trl_view *view, bool bounded) {
     view->terrain.bounded = bounded;
 }
 
+/* Halves the detail that only shadows need, so many times. */
+static inline void view_coarsen_casters(trl_view *view, uint32_t halvings) {
+    view->terrain.caster_halvings = halvings;
+}
+
 /* The last update had chunks ready, and no slots for them. */
 static inline bool view_is_full(const trl_view *view) {
     return view->terrain.full;

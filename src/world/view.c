@@ -51,9 +51,8 @@ static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_
 static trl_status prepare_terrain(trl_view *view, trl_error *error) {
     terrain *t = &view->terrain;
     const sight *s = &view->sight;
-    face_set faces;
-    TRY(faces_for_view(&view->world->faces, s->eye, greater(s->altitude, s->fixed_range), &faces,
-                       error));
+    face_set faces =
+        faces_for_view(&view->world->faces, s->eye, greater(s->altitude, s->fixed_range));
     if (faces_equal(&faces, &view->faces) && !view->slots_wanted && !t->broken)
         return TRL_OK;
     view->faces = faces;

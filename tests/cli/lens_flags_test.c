@@ -43,6 +43,7 @@ TEST(what_makes_no_sense_is_refused_before_the_scene_is_opened) {
         {RENDER "--ortho -5", "--ortho: the width -5", 2},
         {RENDER "--ortho 0,0,1e10", "--ortho: the width", 2},
         {RENDER "--ortho 0,0", "--ortho takes", 2},
+        {RENDER "--ortho 1e9 --size 1x1000", "--ortho: at this --size", 2},
         {RENDER "--ortho 0,1e9,100", "--ortho: 0, 1e+09 is not a place", 2},
         {RENDER "--ortho 91,0,100 --body moon", "--ortho: latitude 91", 2},
         {RENDER "--ortho 0,0,100 --look 0,-90", "takes no --look", 2},

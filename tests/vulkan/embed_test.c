@@ -293,6 +293,24 @@ TEST(a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_map
     }
 }
 
+TEST(with_parallel_rays_a_hosts_depth_is_linear) {
+    stand_in host;
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO);
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){0, 0}, 300, 0, -90);
+    frame.lens.kind = TRL_LENS_ORTHOGRAPHIC;
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(&host);
+    recording.depth[0] = 1;
+    recording.depth[1] = -1 / 1000.0;
+    OK(trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, &error));
+    allocation depth = fetch(&host, recorded->depth);
+    run_all(&host);
+    NEAR(((const float *)depth.mapped)[WIDTH], 0.7, 1e-6);
+    allocation_free(&host.d, &depth);
+    close_all(&host, renderer, world);
+}
+
 TEST(a_curved_lens_is_refused_on_a_device_that_has_only_the_hardware_rasteriser) {
     stand_in host;
     trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_NONE, NULL);
@@ -446,6 +464,7 @@ int main(void) {
             a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_maps),
         cmocka_unit_test(
             a_curved_lens_is_refused_on_a_device_that_has_only_the_hardware_rasteriser),
+        cmocka_unit_test(with_parallel_rays_a_hosts_depth_is_linear),
         cmocka_unit_test(a_dropped_frame_leaves_no_trace),
         cmocka_unit_test(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground),
         cmocka_unit_test(

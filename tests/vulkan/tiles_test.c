@@ -312,6 +312,22 @@ static uint64_t bytes_asked_for(const trl_error *refusal) {
     return strtoull(said + strlen("needs "), NULL, 10) * MEBIBYTE;
 }
 
+TEST(a_low_sun_under_a_tight_cap_gets_coarser_shadows_and_no_refusal) {
+    const double at[2] = {10, 10};
+    trl_scene *scene = scene_of("moonlike", false);
+    trl_world *world = trl_scene_world(scene);
+    trl_renderer *tight = renderer_of(world, (trl_renderer_desc){.memory = 24 * MEBIBYTE});
+    trl_renderer *roomy = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, 32, 32, at, 2, 0, -5);
+    set_sun(&frame, world, at, 100, 2);
+    const trl_picture *p = draw(tight, frame);
+    assert_true(tight->caster_halvings > 0 && p->gpu_memory_bytes <= 24 * MEBIBYTE);
+    NEAR(agreement(p, draw(roomy, frame)), 1, 0.002);
+    finish(tight, NULL);
+    finish(roomy, NULL);
+    trl_scene_close(scene);
+}
+
 TEST(a_frame_that_cannot_fit_is_refused_with_nothing_loaded) {
     formula f;
     trl_world *world = hills_with_cubes(&f, 5000);
@@ -379,6 +395,7 @@ int main(void) {
         cmocka_unit_test(tiled_frames_can_be_in_flight_and_do_not_depend_on_those_before),
         cmocka_unit_test(a_pool_that_is_outgrown_keeps_its_chunks),
         cmocka_unit_test(a_failure_among_the_tiles_spoils_no_later_frame),
+        cmocka_unit_test(a_low_sun_under_a_tight_cap_gets_coarser_shadows_and_no_refusal),
         cmocka_unit_test(a_frame_that_cannot_fit_is_refused_with_nothing_loaded)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -95,8 +95,8 @@ TEST(a_streaming_view_keeps_ground_under_it_and_stops_at_the_limit) {
     chunk.res = 1;
     OK(trl_world_chunk_vertices(world, &chunk, 0, corners, NULL, &error));
 
-    frame.camera.position[0] = 1.001e8;
-    FAILS(trl_view_update(view, &frame, &plan, &error), TRL_ERROR_LIMIT, "within 100000 km");
+    frame.camera.position[0] = 1e10;
+    assert_int_equal(view_settle(view, frame, NULL)->chunk_count, 0);
     trl_view_destroy(view);
     trl_world_destroy(world);
 }

@@ -4,6 +4,8 @@
 #include "vulkan/gpu/device_choice.h"
 
 /* A function that is not in the table. `instance` is null for those that come before one. */
+#include <stdatomic.h>
+
 #define FIND(d, instance, name) ((PFN_##name)(d)->find_function(instance, #name))
 
 static PFN_vkGetInstanceProcAddr loader_entry;
@@ -114,10 +116,21 @@ trl_status trl_list_gpus(trl_gpu_info *gpus, size_t capacity, size_t *count, trl
     return status;
 }
 
+/* The loader unloads a driver with its last instance, and NVIDIA's fails at about its thirtieth
+ * load. So a process that opens a second device keeps one instance until it ends. */
+static void keep_driver_loaded(void) {
+    static atomic_uint opened;
+    static device kept;
+    if (atomic_fetch_add(&opened, 1) == 1)
+        (void)open_instance(&kept, false, NULL);
+}
+
 trl_status device_open(device *d, const trl_host *host, const device_desc *desc, trl_error *error) {
     d->host = host;
     TRY(open_instance(d, desc->validate, error));
     TRY(device_choose(d, desc, error));
+    if (!d->info.software)
+        keep_driver_loaded();
     bool in_compute = d->info.compute_raster && desc->raster == TRL_RASTER_AUTO;
     feature_chain features;
     features_link(&features);

@@ -163,6 +163,6 @@ void main() {
         expand(node);
     else if (push.step == CASTER_STEP_GATHER)
         gather(node);
-    else
+    else if (push.step == CASTER_STEP_REACH)
         find_reach(node);
 }

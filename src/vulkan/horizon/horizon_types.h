@@ -33,8 +33,7 @@ WHOLE_VECTORS(gpu_caster_quad);
 #define NODE_ACROSS 4u /* the node beyond each plane, of its size or larger; and its parent */
 #define NODE_TILE 5u   /* the height of a tile's 0, the metres a step, slot and samples, morph */
 #define NODE_CIRCLE 6u
-#define NODE_REACH 7u /* how far off its ground can be shaded from, up to what height; its bottom  \
-                       */
+#define NODE_REACH 7u /* how far off it can be shaded from, and up to what height; its bottom */
 #define NODE_TEXELS 8u
 
 #define CASTER_STEP_EXPAND 0u

@@ -45,10 +45,11 @@ void write_normal(uint index, vec3 in_world) {
 void write_geometry(ivec2 pixel, seen s) {
     uint index = output_index(pixel);
     bool is_first = frame.shot.sample_index == 0u;
-    float inverse_depth = s.ids.x != ID_SKY ? 1.0 / s.depth : 0.0;
+    float metres = s.ids.x != ID_SKY ? s.depth : FAR_AWAY;
+    float projected = is_parallel() ? metres : (s.ids.x != ID_SKY ? 1.0 / metres : 0.0);
     float depth = s.depth;
     if (frame.picture.depth_for_host != 0u)
-        depth = saturate(frame.picture.depth_offset + frame.picture.depth_scale * inverse_depth);
+        depth = saturate(frame.picture.depth_offset + frame.picture.depth_scale * projected);
     if (is_first && (frame.picture.outputs & OUTPUT_DEPTH) != 0u)
         floats_out(frame.picture.depth).at[index] = depth;
     if (HAS(FEATURE_MOTION) && is_first) {

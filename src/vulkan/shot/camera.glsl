@@ -66,11 +66,6 @@ float depth_from_stored(float stored) {
     return is_parallel() ? (1.0 - stored) * frame.shot.far_depth : NEAR_PLANE / stored;
 }
 
-// The inverse. It is in (0, 1] for all that can be drawn.
-float stored_from_depth(float depth) {
-    return is_parallel() ? 1.0 - depth / frame.shot.far_depth : NEAR_PLANE / depth;
-}
-
 // The metres that a pixel covers at a depth.
 float footprint_at(float depth) {
     return (is_parallel() ? 1.0 : depth) * VIEW(CAMERA_VIEW).pixel_size;
