@@ -214,9 +214,12 @@ static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error
     return TRL_OK;
 }
 
-/* A still starts with a small pool, unless outgrowing that would waste much of what it loads. */
+/* A still starts with a small pool, unless outgrowing that would waste much of what it loads. Under
+ * a cap, its instances may leave no room to grow for frames that follow. */
 static uint32_t slots_to_start_with(const trl_renderer *r) {
     uint32_t slots = usual_slots(r);
+    if (r->gpu.memory.cap && r->shot.features & FEATURE_PROPS)
+        return slots;
     return is_still(r) && can_start_at(r, STILL_SLOTS, slots) ? MIN(slots, STILL_SLOTS) : slots;
 }
 
