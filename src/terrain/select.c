@@ -168,7 +168,7 @@ static void visit(walk *w, terrain_quad *quad, descent from) {
     unsigned order = w->skyline.is_on ? lanes_in_order(outlined.level_range2) : LANES_IN_TURN;
     unsigned shown = (v.in_view | w->ignore_frustum) & (~v.hidden | w->ignore_horizon);
     for (int turn = 0; turn < 4; turn++, order >>= 2) {
-        int k = order & 3;
+        int k = (int)(order & 3);
         const terrain_node *node = &quad->nodes[k];
         if (wanted >> k & 1)
             descend(w, quad, k, &v, from.caster_stride != 0);
