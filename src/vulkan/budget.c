@@ -75,7 +75,7 @@ static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *ne
     /* Where tiles cannot help, the view goes on past its slots to count them. */
     bool is_bounded = tiles_divide_ground(r);
     view_bound(r->view, is_bounded);
-    view_coarsen_casters(r->view, r->caster_halvings);
+    view_coarsen_casters(r->view, r->flights.now->caster_halvings);
     double start = clock_ms();
     trl_status status = trl_view_update(r->view, frame, plan, error);
     r->flights.now->figures.plan_ms += clock_ms() - start;
@@ -272,10 +272,11 @@ static void give_tiles_more_slots(trl_renderer *r, size_t needed) {
 
 /* The last resort before a refusal. False if it cannot help. */
 static bool coarsen_casters(trl_renderer *r, shortage lack) {
+    frame_in_flight *f = r->flights.now;
     if (!lack.slots || !(r->shot.features & FEATURE_SHADOWS) ||
-        r->caster_halvings >= MOST_CASTER_HALVINGS)
+        f->caster_halvings >= MOST_CASTER_HALVINGS)
         return false;
-    r->caster_halvings += CASTER_HALVINGS_AT_ONCE;
+    f->caster_halvings += CASTER_HALVINGS_AT_ONCE;
     return true;
 }
 
@@ -293,19 +294,18 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
         }
         if (fits)
             break;
-        if (!tiles_can_halve(r) && !coarsen_casters(r, lack))
-            return refuse_frame(r, lack, error);
-        if (!tiles_can_halve(r))
-            continue;
-        if (t->started)
+        if (is_large_tile(r))
             tiles_halve(r);
-        else
+        else if (tiles_can_halve(r))
             TRY(start_tiles(r, lack, error));
+        else if (!coarsen_casters(r, lack))
+            return refuse_frame(r, lack, error);
     }
-    if (r->caster_halvings && !r->warned_of_casters)
+    if (r->flights.now->caster_halvings && !r->warned_of_casters) {
         host_log(world_host(r->world), TRL_LOG_WARNING,
                  "the ground's shadows are coarser than usual, for lack of GPU memory");
-    r->warned_of_casters |= r->caster_halvings > 0;
+        r->warned_of_casters = true;
+    }
     r->slots_of_still = is_still(r) && !t->started ? (uint32_t)lack.slots : 0;
     if (t->started && lack.slots > t->slots)
         give_tiles_more_slots(r, lack.slots);

@@ -34,7 +34,7 @@ static trl_status check_draw(const trl_draw *draw, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
+trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error) {
     if (r->device_lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
@@ -45,7 +45,7 @@ trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *fra
     TRY(window_check(&f->frame.window, &f->frame.camera, error));
     TRY(check_draw(&f->draw, error));
     f->area = f->frame.window;
-    r->caster_halvings = 0;
+    f->caster_halvings = 0;
     if (!draw)
         f->draw.outputs = TRL_OUTPUT_COLOUR;
     if (f->frame.settle)

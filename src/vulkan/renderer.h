@@ -18,8 +18,9 @@ typedef struct frame_in_flight {
     uint64_t serial;             /* of its submission; 0 until it is all recorded */
     allocation counters, pixels; /* in host memory */
     pass_timer timer;
-    uint8_t *joined; /* the pixels of all its tiles, if it has any */
-    bool is_joined;  /* it was drawn in tiles, and `figures` is the whole picture */
+    uint32_t caster_halvings; /* of its shadows' detail, for lack of memory */
+    uint8_t *joined;          /* the pixels of all its tiles, if it has any */
+    bool is_joined;           /* it was drawn in tiles, and `figures` is the whole picture */
 } frame_in_flight;
 
 typedef struct flights {
@@ -60,7 +61,6 @@ struct trl_renderer {
     bool device_lost;
     bool chunks_lost;        /* the view's cache has some that are neither queued nor in the pool */
     uint32_t slots_of_still; /* that the last frame needed, if the pool was sized for it alone */
-    uint32_t caster_halvings; /* in this frame, for lack of memory */
     bool warned_of_casters;
     flights flights;
     tiling tiles;
@@ -83,7 +83,7 @@ struct trl_renderer {
 /* ---- flight.c: a frame is read, begun as far as its shadow maps, ended, and then finished ---- */
 
 /* Checks a request, and copies it into `f`. */
-trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
+trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error);
 
 /* `embedded` is NULL on the renderer's own device. If either fails, the frame is dropped. */

@@ -321,7 +321,7 @@ TEST(a_low_sun_under_a_tight_cap_gets_coarser_shadows_and_no_refusal) {
     trl_frame frame = shot_of(world, 32, 32, at, 2, 0, -5);
     set_sun(&frame, world, at, 100, 2);
     const trl_picture *p = draw(tight, frame);
-    assert_true(tight->caster_halvings > 0 && p->gpu_memory_bytes <= 24 * MEBIBYTE);
+    assert_true(tight->flights.now->caster_halvings > 0 && p->gpu_memory_bytes <= 24 * MEBIBYTE);
     NEAR(agreement(p, draw(roomy, frame)), 1, 0.002);
     finish(tight, NULL);
     finish(roomy, NULL);
