@@ -42,6 +42,12 @@ static inline uint32_t grid_columns(const grid *g, grid_shape shape) {
     return level_extent(level_extent(grid_width(g), shape.level), shape.merges);
 }
 
+/* In cells of level 0. */
+static inline double grid_column_width(const grid *g, grid_shape shape) {
+    return shape.merges ? (double)grid_width(g) / grid_columns(g, shape)
+                        : ldexp(1, (int)shape.level);
+}
+
 /* How finely to sample. A fraction in `merges` blends two shapes. */
 typedef struct grid_detail {
     uint32_t level;

@@ -46,8 +46,7 @@ static cell_box box_around(grid_reader *reader, const grid *g, disc area) {
 static void include_blocks(grid_reader *reader, grid *g, grid_shape shape, grid_point low,
                            grid_point high, tile_block *sum) {
     double height = ldexp(TILE_BLOCK, (int)shape.level);
-    double width =
-        shape.merges ? (double)TILE_BLOCK * grid_width(g) / grid_columns(g, shape) : height;
+    double width = TILE_BLOCK * grid_column_width(g, shape);
     double last_u = grid_width(g) - 0.5;
     double last_v = g->source.height - 0.5;
     for (uint32_t y = (uint32_t)(clamp(low.v, 0, last_v) / height);

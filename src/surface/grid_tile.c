@@ -57,7 +57,7 @@ static trl_status fill_voids(tile_cache *cache, grid *g, grid_shape shape, const
     reader_open(&above, cache);
     grid_shape coarser = {shape.level + 1, shape.merges};
     double height = ldexp(1, (int)shape.level);
-    double width = shape.merges ? (double)grid_width(g) / grid_columns(g, shape) : height;
+    double width = grid_column_width(g, shape);
     for (size_t k = 0; k < TILE_CELLS; k++) {
         if (cells[k].cover > 0)
             continue;

@@ -13,7 +13,6 @@
 #define LISTED_SLOT_BYTES (2 * (CHUNK_VERTICES * sizeof(vec4) + sizeof(gpu_chunk)))
 /* Of an instance in the heap, with its gaps, and in the rasteriser's queues. */
 #define DRAWN_INSTANCE_BYTES (1.5 * INSTANCE_BYTES)
-#define METRES_PER_KM 1000
 /* One part in this many more is asked for, for queues that turn out to need it. */
 #define MARGIN_FOR_QUEUES 32
 
@@ -64,19 +63,9 @@ static uint64_t ample_slots(const trl_renderer *r, shortage lack) {
 }
 
 /* Of the scatter in range, a small tile draws a narrow wedge, and what is sunward of that. */
-static uint64_t bytes_of_tile_instances(const prop_set *props) {
-    double count = 0;
-    for (size_t k = 0; k < props->layers.count; k++) {
-        const layer *l = props->layers.items[k];
-        if (l->removed)
-            continue;
-        double half_disc_km2 = PI / 2 * square(l->cull_distance / METRES_PER_KM);
-        if (l->scattered)
-            count += half_disc_km2 * l->scatter.rule.per_km2;
-        else
-            count += (double)l->list.places.count;
-    }
-    return (uint64_t)(count * DRAWN_INSTANCE_BYTES);
+static uint64_t bytes_of_tile_instances(const appearance *world) {
+    const double half_a_disc = 0.5;
+    return (uint64_t)(props_likely_instances(world, half_a_disc) * DRAWN_INSTANCE_BYTES);
 }
 
 /* Another tile may draw any of them. */
@@ -98,7 +87,7 @@ static uint64_t bytes_for_view(trl_renderer *r, shortage lack) {
     if (!lack.is_listed || r->tiles.allowed)
         bytes += slots * LISTED_SLOT_BYTES;
     if (!lack.is_listed && tiles_divide_ground(r))
-        return bytes + bytes_of_tile_instances(r->shot.world.props);
+        return bytes + bytes_of_tile_instances(&r->shot.world);
     if (!lack.is_listed)
         return bytes + (uint64_t)props_bytes_to_come(&r->props, &r->shot.world);
     bytes += with_lists - memory_needed(memory);

@@ -3,9 +3,9 @@
 #include "base/system.h"
 #include "vulkan/gpu/device_choice.h"
 
-/* A function that is not in the table. `instance` is null for those that come before one. */
 #include <stdatomic.h>
 
+/* A function that is not in the table. `instance` is null for those that come before one. */
 #define FIND(d, instance, name) ((PFN_##name)(d)->find_function(instance, #name))
 
 static PFN_vkGetInstanceProcAddr loader_entry;

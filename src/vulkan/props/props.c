@@ -42,19 +42,24 @@ double props_farthest_shadow(const appearance *world) {
     return farthest * SHADOW_PAST_PROP;
 }
 
-/* As if every scatter layer filled its range. */
-double props_bytes_to_come(const props *p, const appearance *world) {
+double props_likely_instances(const appearance *world, double discs) {
     double count = 0;
     for (size_t k = 0; k < world->props->layers.count; k++) {
         const layer *l = world->props->layers.items[k];
         if (l->removed)
             continue;
         if (l->scattered)
-            count += LOADED_AREA * PI * square(l->cull_distance / METRES_PER_KM) *
-                     l->scatter.rule.per_km2;
+            count +=
+                discs * PI * square(l->cull_distance / METRES_PER_KM) * l->scatter.rule.per_km2;
         else
             count += (double)l->list.places.count;
     }
+    return count;
+}
+
+/* As if every scatter layer filled its range. */
+double props_bytes_to_come(const props *p, const appearance *world) {
+    double count = props_likely_instances(world, LOADED_AREA);
     return greater(0, count * INSTANCE_BYTES * HEAP_OVERHEAD - (double)p->heap.buffer.needed);
 }
 

@@ -21,6 +21,9 @@ uint32_t props_features(const appearance *world);
 /* Metres from the eye, by the layers' cull distances; or infinity. */
 double props_farthest_shadow(const appearance *world);
 
+/* All the listed ones, and each scatter layer's over so many discs of its range. */
+double props_likely_instances(const appearance *world, double discs);
+
 /* A guess at how many more bytes of instances are yet to be loaded; at least 0. */
 double props_bytes_to_come(const props *p, const appearance *world);
 

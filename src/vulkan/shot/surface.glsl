@@ -15,8 +15,8 @@ struct seen {
     // Metres along the ray from its start: to the eye, which is never above 0, and to the point,
     // which is FAR_AWAY for the sky.
     float eye_range, range;
-    float
-        sag; // metres that the point lies under the true ground, where a flat triangle cuts a globe
+    // Metres that the point lies under the true ground, where a flat triangle cuts a globe.
+    float sag;
     float height; // of the ground or the prop, whether or not water covers it
     vec3 normal;  // that it is shaded with; NaN for the sky
     float sunlit; // the share of the sun that it sees; NaN for the sky
