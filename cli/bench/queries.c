@@ -2,6 +2,7 @@
 #include "bench/cpu.h"
 
 #include "base/host.h"
+#include "base/lanes.h"
 #include "base/maths.h"
 #include "base/system.h"
 #include "bench/spread.h"
@@ -128,12 +129,9 @@ static trl_status make_rocky_world(world_variant variant, trl_world **world, trl
     return trl_world_add_scatter(*world, &scatter, NULL, error);
 }
 
-static bool processor_has_avx2(void) {
-#ifdef __x86_64__
-    return __builtin_cpu_supports("avx2");
-#else
-    return false;
-#endif
+static const char *vector_path(void) {
+    uint32_t lanes = processor_lanes();
+    return lanes == 8 ? "avx512" : lanes == 4 ? "avx2" : "scalar";
 }
 
 static double per_second(const work_result *result) {
@@ -145,7 +143,7 @@ static void report_variant(const char *work_name, const work_result *best, size_
                            json_t *results) {
     world_variant variant = variants[index];
     const work_result *result = &best[index];
-    const char *path = !variant.scalar && processor_has_avx2() ? "avx2" : "scalar";
+    const char *path = variant.scalar ? "scalar" : vector_path();
     /* One thread is held against the scalar path, and more threads against one. */
     const work_result *baseline = &best[variant.threads > 1 ? ONE_THREAD_VARIANT : SCALAR_VARIANT];
     double gain = per_second(result) / per_second(baseline);

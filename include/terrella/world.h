@@ -50,7 +50,7 @@ typedef struct trl_world_desc {
     uint32_t generator; /* the version of their rules; 0 means 1 */
 
     uint32_t threads;    /* workers; 0: one for each processor */
-    bool scalar;         /* leaves AVX2 unused, for comparing: the same bits, more slowly */
+    bool scalar;         /* leaves AVX unused, for comparing: the same bits, more slowly */
     size_t source_cache; /* bytes of source cells kept in memory; 0: 64 MiB */
 } trl_world_desc;
 

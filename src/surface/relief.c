@@ -4,7 +4,11 @@
 void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
                 const double *cutoffs, relief_value *values) {
 #ifdef __x86_64__
-    if (r->use_avx2) {
+    if (r->lanes >= 8 && count > 4) {
+        relief_run_avx512(r, first, last, count, sites, cutoffs, values);
+        return;
+    }
+    if (r->lanes >= 4) {
         relief_run_avx2(r, first, last, count, sites, cutoffs, values);
         return;
     }

@@ -28,7 +28,7 @@ typedef struct relief {
     trl_body body;
     uint32_t count;  /* 0: no relief */
     uint32_t shaped; /* the octaves that must run before there is a height */
-    bool use_avx2;
+    uint32_t lanes;  /* the sites that it may run at once: 1, 4 with AVX2, or 8 with AVX-512 */
     double low, high;
     relief_octave octaves[RELIEF_MAX_OCTAVES];
     relief_limit limits[RELIEF_MAX_OCTAVES];
@@ -42,10 +42,10 @@ void relief_tables(trl_relief kind, const trl_body *body, uint32_t seed, relief 
 void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
                 const double *cutoffs, relief_value *values);
 
-/* The two forms of relief_run, which give the same bits. */
+/* The forms of relief_run, which give the same bits. */
 typedef void relief_runner(const relief *r, uint32_t first, uint32_t last, size_t count,
                            const vector *sites, const double *cutoffs, relief_value *values);
-relief_runner relief_run_scalar, relief_run_avx2;
+relief_runner relief_run_scalar, relief_run_avx2, relief_run_avx512;
 
 vector relief_lattice(const relief_octave *octave, vector site);
 

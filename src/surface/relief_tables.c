@@ -1,6 +1,8 @@
 /* Generator 1's octaves. Only arithmetic that rounds alike on every machine may be used here. */
 #include "surface/relief.h"
 
+#include "base/lanes.h"
+
 #include <string.h>
 
 #define FINEST_GRAIN 0.125
@@ -120,10 +122,7 @@ static void moonlike(builder *b) {
 
 void relief_tables(trl_relief kind, const trl_body *body, uint32_t seed, relief *land,
                    relief *detail) {
-    *land = (relief){.body = *body};
-#ifdef __x86_64__
-    land->use_avx2 = __builtin_cpu_supports("avx2");
-#endif
+    *land = (relief){.body = *body, .lanes = processor_lanes()};
     *detail = *land;
     if (kind == TRL_RELIEF_NONE)
         return;

@@ -59,7 +59,7 @@ trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
     if (status == TRL_OK)
         relief_tables(desc->relief, &desc->body, desc->seed, &ground->land, &ground->detail);
     if (desc->scalar)
-        ground->land.use_avx2 = ground->detail.use_avx2 = false;
+        ground->land.lanes = ground->detail.lanes = 1;
     return status;
 }
 

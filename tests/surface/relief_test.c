@@ -1,4 +1,4 @@
-/* Relief's two evaluators and its bounds, against sampled ground. No height is pinned. */
+/* Relief's evaluators and its bounds, against sampled ground. No height is pinned. */
 #include "support/worlds.h"
 #include "surface/relief.h"
 
@@ -51,9 +51,9 @@ static void sample(const subject *s, vector site, uint64_t *random, const double
                (double[]){s->cutoff, s->cutoff, s->cutoff, s->cutoff}, values);
 }
 
-TEST(both_evaluators_give_the_same_bits) {
+TEST(all_evaluators_give_the_same_bits) {
     make_subjects(1);
-    if (!subjects[0].r.use_avx2)
+    if (subjects[0].r.lanes == 1)
         skip();
 #ifdef __x86_64__
     enum { COUNT = 2003 };
@@ -72,6 +72,11 @@ TEST(both_evaluators_give_the_same_bits) {
         memset(values, 0, sizeof values);
         relief_run_scalar(&s->r, 0, s->r.count, COUNT, sites, cutoffs, values[0]);
         relief_run_avx2(&s->r, 0, s->r.count, COUNT, sites, cutoffs, values[1]);
+        assert_memory_equal(values[0], values[1], sizeof values[0]);
+        if (s->r.lanes < 8)
+            continue;
+        memset(values[1], 0, sizeof values[1]);
+        relief_run_avx512(&s->r, 0, s->r.count, COUNT, sites, cutoffs, values[1]);
         assert_memory_equal(values[0], values[1], sizeof values[0]);
     }
 #endif
@@ -151,7 +156,7 @@ TEST(the_mesh_error_is_neither_too_small_nor_twice_too_large) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(both_evaluators_give_the_same_bits),
+        cmocka_unit_test(all_evaluators_give_the_same_bits),
         cmocka_unit_test(the_deviation_bounds_every_chord),
         cmocka_unit_test(the_mesh_error_is_neither_too_small_nor_twice_too_large),
     };
