@@ -29,7 +29,7 @@ set(TERRELLA_LOADED_LIBRARIES "")
 terrella_objects(terrella-base src/base)
 target_link_libraries(terrella-base PUBLIC ${CMAKE_DL_LIBS})
 
-terrella_objects(terrella-core src/surface src/terrain src/props src/world)
+terrella_objects(terrella-core src/surface src/terrain src/props src/rays src/world)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(src/surface/relief_avx2.c PROPERTIES COMPILE_OPTIONS -mavx2)
   set_source_files_properties(src/surface/relief_avx512.c PROPERTIES COMPILE_OPTIONS "-mavx512f;-mavx512vl")

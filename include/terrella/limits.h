@@ -15,6 +15,7 @@
 
 #define TRL_MAX_EDIT_POINTS 1000000
 #define TRL_MAX_COLLIDER_SIDE 4097 /* vertices */
+#define TRL_MAX_SPHERE_RADIUS 1000 /* metres, of a sweep or an overlap */
 
 #define TRL_MAX_TRIANGLES 16000000 /* in a mesh, which may have three times as many vertices */
 #define TRL_MAX_LOD_LEVELS 12      /* of a mesh, itself included */

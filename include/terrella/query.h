@@ -4,6 +4,7 @@
 #define TERRELLA_QUERY_H
 
 #include <terrella/chunk.h>
+#include <terrella/props.h>
 #include <terrella/world.h>
 
 TRL_BEGIN_DECLS
@@ -23,19 +24,55 @@ typedef struct trl_ray {
     double max_distance; /* 0: no limit */
 } trl_ray;
 
-typedef enum trl_hit_kind { TRL_HIT_NOTHING, TRL_HIT_GROUND, TRL_HIT_PROP } trl_hit_kind;
+typedef enum trl_hit_kind {
+    TRL_HIT_NOTHING,
+    TRL_HIT_GROUND,
+    TRL_HIT_PROP,
+    TRL_HIT_WATER
+} trl_hit_kind;
+
+/* What was hit. The ground's is the cover that is drawn there, whatever imagery lies over it. */
+typedef enum trl_surface {
+    TRL_SURFACE_NONE,
+    TRL_SURFACE_SOIL, /* sand and regolith too */
+    TRL_SURFACE_GRASS,
+    TRL_SURFACE_ROCK,
+    TRL_SURFACE_SNOW,
+    TRL_SURFACE_WATER,
+    TRL_SURFACE_PROP
+} trl_surface;
+
+/* A static string, such as "grass"; or NULL past the last. */
+TRL_API const char *trl_surface_name(trl_surface surface);
 
 /* All zeros for a miss. */
 typedef struct trl_hit {
     trl_hit_kind kind;
     uint32_t layer;  /* of a prop */
     uint64_t id;     /* of a prop */
-    double distance; /* in metres, whatever the direction's length */
+    double distance; /* in metres, whatever the direction's length; for a sphere, that it moved */
+    /* The position is on what was hit. The normal faces the ray or the sphere's centre; but on the
+     * ground a ray's always points up, as does a buried sphere's. */
     double position[3], normal[3];
-    uint64_t _spare[3];
+    trl_surface surface;
+    uint32_t part; /* of a prop's model, which tells its material */
+    double depth;  /* of a sphere that starts in it: how far along the normal would free it */
+    uint64_t _spare[1];
 } trl_hit;
 
-#define TRL_RAY_PROPS 1u /* rays also hit props, at LOD 0, and pass through their cut-outs */
+#define TRL_RAY_PROPS 1u     /* also hit props, at LOD 0. Rays pass through their cut-outs */
+#define TRL_RAY_WATER 2u     /* also hit the ocean's level, from either side, if there is one */
+#define TRL_RAY_NO_GROUND 4u /* pass through the ground */
+
+/* What a query can hit. A NULL one is the ground alone. */
+typedef struct trl_filter {
+    size_t struct_size;
+    uint32_t flags; /* TRL_RAY_* */
+    /* With TRL_RAY_PROPS: only these layers, or with `except` all but these. None: every layer. */
+    const trl_layer *layers;
+    size_t layer_count;
+    bool except;
+} trl_filter;
 
 /* The height of the solid ground, sea floor included, at each of `count` places. */
 TRL_API trl_status trl_world_heights(const trl_world *world, size_t count, const double (*at)[2],
@@ -45,8 +82,9 @@ TRL_API trl_status trl_world_heights(const trl_world *world, size_t count, const
 TRL_API trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                                     trl_ground *ground, trl_error *error);
 
-/* Finds where each ray first crosses the ground, to a millimetre, from above or from below.
- * `flags` is 0 or TRL_RAY_PROPS. */
+/* Finds where each ray first crosses the ground, to a millimetre, from above or from below. One
+ * that dips less than that under it may pass. `flags` is any of TRL_RAY_*. Many rays in one call
+ * are several times as quick as one each. */
 TRL_API trl_status trl_world_raycast(const trl_world *world, size_t count, const trl_ray *rays,
                                      uint32_t flags, trl_hit *hits, trl_error *error);
 
@@ -55,6 +93,32 @@ TRL_API trl_status trl_world_raycast(const trl_world *world, size_t count, const
 TRL_API trl_status trl_world_line_of_sight(const trl_world *world, size_t count,
                                            const double (*from)[3], const double (*to)[3],
                                            uint32_t flags, bool *clear, trl_error *error);
+
+/* The same two, with a choice of layers. */
+TRL_API trl_status trl_world_raycast_filtered(const trl_world *world, size_t count,
+                                              const trl_ray *rays, const trl_filter *filter,
+                                              trl_hit *hits, trl_error *error);
+TRL_API trl_status trl_world_line_of_sight_filtered(const trl_world *world, size_t count,
+                                                    const double (*from)[3], const double (*to)[3],
+                                                    const trl_filter *filter, bool *clear,
+                                                    trl_error *error);
+
+/* Moves each sphere's centre along a path, and finds what the sphere touches first. One that starts
+ * in touch with something hits it at a distance of 0, with a `depth`, whichever way it goes.
+ *
+ * The ground is solid, and true to a centimetre or to a thousandth of the radius. Props and water
+ * are only surfaces, and a prop's cut-outs count as whole. */
+TRL_API trl_status trl_world_sweep_spheres(const trl_world *world, size_t count,
+                                           const trl_ray *paths, const double *radii,
+                                           const trl_filter *filter, trl_hit *hits,
+                                           trl_error *error);
+
+/* Finds all that a sphere touches where it is, by the same rules: a hit for the ground, the water
+ * and each instance, where that is deepest in it. Writes up to `capacity`, the deepest first, and
+ * sets *count to how many there are. */
+TRL_API trl_status trl_world_overlap_sphere(const trl_world *world, const double centre[3],
+                                            double radius, const trl_filter *filter, trl_hit *hits,
+                                            size_t capacity, size_t *count, trl_error *error);
 
 /* A height above `at` at which a level plane clears all ground and props that lie within `within`
  * metres of the vertical there. It is a bound, and may be well above them. The sea is left out. */

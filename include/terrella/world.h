@@ -52,6 +52,7 @@ typedef struct trl_world_desc {
     uint32_t threads;    /* workers; 0: one for each processor */
     bool scalar;         /* leaves AVX unused, for comparing: the same bits, more slowly */
     size_t source_cache; /* bytes of source cells kept in memory; 0: 64 MiB */
+    size_t ray_cache;    /* bytes of ground and scatter kept for rays and spheres; 0: 64 MiB */
 } trl_world_desc;
 
 /* Reads no cells and starts no thread; both wait until they are needed. A NULL `desc` gives level,

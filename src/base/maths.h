@@ -95,6 +95,10 @@ static inline bool vector_finite(vector a) {
     return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
 }
 
+static inline vector absolute(vector a) {
+    return (vector){fabs(a.x), fabs(a.y), fabs(a.z)};
+}
+
 /* Zero stays zero. */
 static inline vector normalised(vector a) {
     double size = length(a);
@@ -110,11 +114,21 @@ typedef struct basis {
     vector x, y, z;
 } basis;
 
+#define WORLD_AXES ((basis){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
+
 static inline vector from_basis(const basis *b, vector v) {
     return add_scaled(add_scaled(scaled(b->x, v.x), b->y, v.y), b->z, v.z);
 }
 static inline vector into_basis(const basis *b, vector v) {
     return (vector){dot(b->x, v), dot(b->y, v), dot(b->z, v)};
+}
+
+/* into_basis with the result undoes from_basis with `b`, whose axes need not be at right angles. */
+static inline basis basis_inverse(const basis *b) {
+    vector across = cross(b->y, b->z);
+    double scale = 1 / dot(b->x, across);
+    return (basis){scaled(across, scale), scaled(cross(b->z, b->x), scale),
+                   scaled(cross(b->x, b->y), scale)};
 }
 
 /* The quaternion is w, x, y, z, of any length but 0. */

@@ -61,18 +61,13 @@ void condition_wake_one(system_condition *condition);
 void condition_wake_all(system_condition *condition);
 void condition_destroy(system_condition *condition);
 
-/* Held by many readers or by one writer. It needs rw_lock_init. */
+/* Held by many readers or by one writer. A writer that waits goes before new readers, so a reader
+ * must not take it again. It needs rw_lock_init. */
 typedef struct system_rw_lock {
     uint64_t opaque[7];
 } system_rw_lock;
 
-/* Who goes first when readers hold the lock and a writer waits for it. */
-typedef enum rw_lock_order {
-    READERS_FIRST, /* so a reader may take it again, but busy readers can starve the writer */
-    WRITERS_FIRST  /* so a reader must not take it again */
-} rw_lock_order;
-
-void rw_lock_init(system_rw_lock *lock, rw_lock_order order);
+void rw_lock_init(system_rw_lock *lock);
 void rw_lock_begin_read(system_rw_lock *lock);
 void rw_lock_end_read(system_rw_lock *lock);
 void rw_lock_begin_write(system_rw_lock *lock);

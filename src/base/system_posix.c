@@ -116,11 +116,10 @@ void condition_destroy(system_condition *condition) {
     pthread_cond_destroy((pthread_cond_t *)condition);
 }
 
-void rw_lock_init(system_rw_lock *lock, rw_lock_order order) {
+void rw_lock_init(system_rw_lock *lock) {
     pthread_rwlockattr_t attributes;
     pthread_rwlockattr_init(&attributes);
-    if (order == WRITERS_FIRST)
-        pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
+    pthread_rwlockattr_setkind_np(&attributes, PTHREAD_RWLOCK_PREFER_WRITER_NONRECURSIVE_NP);
     pthread_rwlock_init((pthread_rwlock_t *)lock, &attributes);
     pthread_rwlockattr_destroy(&attributes);
 }

@@ -1,10 +1,5 @@
 #include "props/layer.h"
 
-static basis axes_of(const float (*columns)[4]) {
-    return (basis){vector_of_floats(columns[0]), vector_of_floats(columns[1]),
-                   vector_of_floats(columns[2])};
-}
-
 static basis transform_axes(const trl_transform *t) {
     return (basis){vector_of_floats(t->axes[0]), vector_of_floats(t->axes[1]),
                    vector_of_floats(t->axes[2])};
@@ -93,30 +88,4 @@ trl_transform batch_transform(const batch *b, size_t index) {
 void batch_free(const trl_host *host, batch *b) {
     ARRAY_FREE(host, &b->instances);
     ARRAY_FREE(host, &b->ids);
-}
-
-void batch_raycast(const model_pools *pools, const batch *b, trl_layer layer, vector origin,
-                   vector direction, trl_hit *hit) {
-    origin = subtract(origin, b->origin);
-    if (!b->instances.count || !ray_meets_box(origin, direction, hit->distance, &b->bounds))
-        return;
-    double reach2 = square(b->largest_scale * b->shape.reach + b->longest_arm);
-    for (size_t k = 0; k < b->instances.count; k++) {
-        const trl_mat4 *m = &b->instances.items[k];
-        vector from = subtract(origin, vector_of_floats(m->m[3])), aside = cross(from, direction),
-               normal;
-        if (dot(aside, aside) > reach2)
-            continue;
-        basis axes = axes_of(m->m);
-        double volume = dot(axes.x, cross(axes.y, axes.z));
-        basis inverse = {scaled(cross(axes.y, axes.z), 1 / volume),
-                         scaled(cross(axes.z, axes.x), 1 / volume),
-                         scaled(cross(axes.x, axes.y), 1 / volume)};
-        if (!model_raycast(pools, b->model, into_basis(&inverse, from),
-                           into_basis(&inverse, direction), &hit->distance, &normal))
-            continue;
-        normal = normalised(from_basis(&inverse, normal));
-        hit->kind = TRL_HIT_PROP, hit->layer = layer, hit->id = b->id_base + b->ids.items[k];
-        vector_store(scaled(normal, dot(normal, direction) > 0 ? -1 : 1), hit->normal);
-    }
 }

@@ -77,7 +77,7 @@ static trl_status bake_views(void *user, size_t first, size_t count, trl_error *
         sketch_begin(&s, view_direction(view));
         for (uint32_t k = 0; k < b->m->part_count; k++) {
             trl_lod_slice level = level_to_bake(b->m, &b->m->parts[k].cluster);
-            cutout cut = model_cutout(b->pools, &b->m->parts[k]);
+            cutout cut = b->m->parts[k].cut;
             sketch_draw(&s, trl_mesh_pool_vertices(b->pools->meshes, NULL),
                         trl_mesh_pool_indices(b->pools->meshes, NULL) + level.index_offset,
                         level.index_count, &cut, k);

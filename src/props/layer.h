@@ -13,6 +13,7 @@
 typedef struct model_shape {
     vector centre;
     double reach;
+    box bounds;
 } model_shape;
 
 typedef struct batch {
@@ -36,9 +37,20 @@ void batch_put(batch *b, size_t index, const trl_transform *t, uint32_t id);
 trl_transform batch_transform(const batch *b, size_t index);
 void batch_free(const trl_host *host, batch *b);
 
-/* If the ray, from `origin` along a unit direction, hits before hit->distance, fills in `hit`. */
-void batch_raycast(const model_pools *pools, const batch *b, trl_layer layer, vector origin,
-                   vector direction, trl_hit *hit);
+/* A tree over things that move, which rays make once they have searched them all often enough. */
+typedef struct lazy_tree {
+    struct bvh *_Atomic tree; /* or NULL */
+    atomic_uint searches;
+} lazy_tree;
+
+/* For whoever changes those things, under the lock. */
+static inline void lazy_tree_forget(const trl_host *host, lazy_tree *lazy) {
+    if (!lazy->searches)
+        return;
+    host_free(host, lazy->tree);
+    lazy->tree = NULL;
+    lazy->searches = 0;
+}
 
 /* Listed instances live in cubes of a kilometre, which keeps their floats within a tenth of a
  * millimetre. A crowded cube splits into eight. */
@@ -46,6 +58,7 @@ typedef struct listed_cell {
     batch batch; /* its origin is the cube's centre */
     double half;
     bool split;
+    lazy_tree instance_tree;
     struct listed_cell *children[8], *same_hash;
 } listed_cell;
 
@@ -58,6 +71,7 @@ typedef struct listed {
     map cubes;
     ARRAY(listed_cell *) cells; /* in the order they were made */
     ARRAY(listed_place) places; /* by id */
+    lazy_tree cell_tree;
 } listed;
 
 #define SCATTER_INDEX_BITS 16
@@ -99,7 +113,9 @@ typedef struct prop_set {
     surface *ground;
     const face_set *faces;
     uint32_t seed, scatter_count;
-    system_rw_lock lock;    /* written by changes, read by queries */
+    /* Written by changes. Queries read it briefly, and never while they read a source or call the
+     * host's visitor. */
+    system_rw_lock lock;
     system_mutex hide_lock; /* for the maps of hidden ids, which workers read too */
     slot_table models;
     ARRAY(layer *) layers;
@@ -112,7 +128,7 @@ trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transfo
                       trl_error *error);
 trl_status listed_move(prop_set *props, layer *l, uint64_t id, const trl_transform *transform,
                        trl_error *error);
-trl_status listed_remove(layer *l, uint64_t id, trl_error *error);
+trl_status listed_remove(prop_set *props, layer *l, uint64_t id, trl_error *error);
 void listed_free(const trl_host *host, listed *list);
 
 /* `l` has its models. Takes over the desc's mask. */
@@ -132,5 +148,28 @@ bool scatter_cells(const prop_set *props, const layer *l, disc area,
 /* Refills a batch for each of the layer's models. Failures stick in the sampler. */
 void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sampler *s,
                   batch *batches);
+
+/* Takes a cell's instances as they are made. `number` is an instance's own in its cell. */
+typedef struct scatter_sink {
+    disc area; /* it wants none outside this; the radius may be infinite */
+    bool (*wants)(void *user, vector site); /* or NULL for all */
+    /* False when out of memory. */
+    bool (*take)(void *user, size_t variant, const trl_transform *transform, uint32_t number);
+    void *user;
+} scatter_sink;
+
+/* The same instances, or some of them, in the same order. */
+void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampler *s,
+                   const scatter_sink *sink);
+
+/* The id of a cell's instance is this plus its number. */
+static inline uint64_t scatter_id_base(const trl_chunk *cell) {
+    return scatter_cell_number(cell) % SCATTER_CELL_IDS << SCATTER_INDEX_BITS;
+}
+
+/* Before the rule's limits thin them out. */
+static inline double scatter_candidates_per_m2(const trl_scatter_desc *rule) {
+    return rule->per_km2 * 1e-6 * (1 + rule->clumping);
+}
 
 #endif

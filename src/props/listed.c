@@ -42,7 +42,14 @@ static listed_cell *child_at(prop_set *props, layer *l, listed_cell *cell, vecto
     return *child;
 }
 
-static void append(layer *l, listed_cell *cell, const trl_transform *t, uint32_t id) {
+static void forget_trees(const prop_set *props, layer *l, listed_cell *cell) {
+    lazy_tree_forget(props->pools.host, &cell->instance_tree);
+    lazy_tree_forget(props->pools.host, &l->list.cell_tree);
+}
+
+static void append(const prop_set *props, layer *l, listed_cell *cell, const trl_transform *t,
+                   uint32_t id) {
+    forget_trees(props, l, cell);
     l->list.places.items[id] = (listed_place){cell, (uint32_t)cell->batch.instances.count};
     batch_put(&cell->batch, cell->batch.instances.count, t, id);
 }
@@ -50,6 +57,7 @@ static void append(layer *l, listed_cell *cell, const trl_transform *t, uint32_t
 /* If memory runs out midway, the rest simply stay where they are. */
 static void split(prop_set *props, layer *l, listed_cell *cell) {
     batch *b = &cell->batch;
+    forget_trees(props, l, cell);
     cell->split = true;
     b->revision++;
     for (; b->instances.count; b->instances.count--, b->ids.count--) {
@@ -58,7 +66,7 @@ static void split(prop_set *props, layer *l, listed_cell *cell) {
         if (!child ||
             !batch_reserve(props->pools.host, &child->batch, child->batch.instances.count + 1))
             return;
-        append(l, child, &t, b->ids.items[b->ids.count - 1]);
+        append(props, l, child, &t, b->ids.items[b->ids.count - 1]);
     }
     batch_free(props->pools.host, b);
 }
@@ -78,9 +86,10 @@ static listed_cell *cell_with_room(prop_set *props, layer *l, vector p) {
     return NULL;
 }
 
-static void take_out(layer *l, uint64_t id) {
+static void take_out(const prop_set *props, layer *l, uint64_t id) {
     listed_place place = l->list.places.items[id];
     batch *b = &place.cell->batch;
+    forget_trees(props, l, place.cell);
     b->instances.items[place.index] = b->instances.items[--b->instances.count];
     b->ids.items[place.index] = b->ids.items[--b->ids.count];
     b->revision++;
@@ -108,10 +117,10 @@ trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transfo
         listed_cell *cell = cell_with_room(props, l, vector_of(transforms[k].position));
         if (!cell) {
             while (k--)
-                take_out(l, first + k);
+                take_out(props, l, first + k);
             return FAIL_MEMORY(error);
         }
-        append(l, cell, &transforms[k], (uint32_t)(first + k));
+        append(props, l, cell, &transforms[k], (uint32_t)(first + k));
     }
     l->list.places.count += count;
     return TRL_OK;
@@ -131,22 +140,24 @@ trl_status listed_move(prop_set *props, layer *l, uint64_t id, const trl_transfo
     listed_cell *cell = cell_with_room(props, l, vector_of(transform->position));
     if (!cell)
         return FAIL_MEMORY(error);
-    take_out(l, id);
-    append(l, cell, transform, (uint32_t)id);
+    take_out(props, l, id);
+    append(props, l, cell, transform, (uint32_t)id);
     return TRL_OK;
 }
 
-trl_status listed_remove(layer *l, uint64_t id, trl_error *error) {
+trl_status listed_remove(prop_set *props, layer *l, uint64_t id, trl_error *error) {
     TRY(check_id(l, id, error));
-    take_out(l, id);
+    take_out(props, l, id);
     return TRL_OK;
 }
 
 void listed_free(const trl_host *host, listed *list) {
     for (size_t k = 0; k < list->cells.count; k++) {
         batch_free(host, &list->cells.items[k]->batch);
+        lazy_tree_forget(host, &list->cells.items[k]->instance_tree);
         host_free(host, list->cells.items[k]);
     }
+    lazy_tree_forget(host, &list->cell_tree);
     ARRAY_FREE(host, &list->cells);
     ARRAY_FREE(host, &list->places);
     map_free(host, &list->cubes);

@@ -36,12 +36,8 @@ static trl_status add_textures(const model_pools *pools, const trl_part_desc *d,
     return TRL_OK;
 }
 
-static trl_status measure_part(const model_pools *pools, const mesh_data *mesh, model_part *part,
-                               trl_error *error) {
-    size_t count = mesh->levels[0].index_count, group_size = (size_t)3 * RAY_GROUP_TRIANGLES;
-    part->groups = NEW(pools->host, box, divide_up(count, group_size));
-    if (!part->groups)
-        return FAIL_MEMORY(error);
+static void measure_part(const model_pools *pools, const mesh_data *mesh, model_part *part) {
+    size_t count = mesh->levels[0].index_count;
     const trl_vertex *v = mesh->vertices.items;
     double area = 0, uv_area = 0;
     for (size_t k = 0; k < count; k += 3) {
@@ -49,17 +45,12 @@ static trl_status measure_part(const model_pools *pools, const mesh_data *mesh, 
         const float *a = v[corners[0]].uv, *b = v[corners[1]].uv, *c = v[corners[2]].uv;
         area += length(triangle_area(v, corners));
         uv_area += fabsf((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]));
-        if (k % group_size == 0)
-            part->groups[k / group_size] = box_empty();
-        for (int corner = 0; corner < 3; corner++)
-            box_include(&part->groups[k / group_size], vertex_position(&v[corners[corner]]));
     }
     part->texels_per_metre =
         area > 0
             ? (float)(sqrt(uv_area / area) *
                       trl_texture_pool_level(pools->textures, part->cluster.texture_slot, 0).width)
             : 0;
-    return TRL_OK;
 }
 
 static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, model_part *part,
@@ -72,12 +63,16 @@ static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, 
     part->cluster.material.flags &= ~TRL_MATERIAL_SURFACE_MAP;
     TRY(add_textures(pools, &d, &part->cluster, error));
     mesh_data mesh;
-    cutout cut = model_cutout(pools, part);
-    trl_status status = mesh_prepare(pools->host, d.mesh, &cut, &mesh, error);
-    if (status == TRL_OK)
-        status = measure_part(pools, &mesh, part, error);
-    if (status == TRL_OK)
+    float cutoff = cutoff_of(&d.material);
+    if (cutoff > 0)
+        part->cut = (cutout){model_albedo(pools, part, 0), cutoff};
+    trl_status status = mesh_prepare(pools->host, d.mesh, &part->cut, &mesh, error);
+    if (status == TRL_OK) {
+        measure_part(pools, &mesh, part);
+        rw_lock_begin_write(pools->lock);
         status = mesh_pool_add(pools->meshes, &mesh, &part->mesh, error);
+        rw_lock_end_write(pools->lock);
+    }
     mesh_data_free(&mesh);
     return status == TRL_OK
                ? trl_mesh_pool_describe(pools->meshes, part->mesh, &part->cluster, error)
@@ -87,8 +82,11 @@ static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, 
 static void fit_sphere(const model_pools *pools, model *m) {
     box around = box_empty();
     for (const model_part *part = m->parts; part < m->parts + m->part_count; part++) {
-        for (size_t k = 0; k < divide_up(part->cluster.index_count / 3, RAY_GROUP_TRIANGLES); k++)
-            box_include(&around, part->groups[k].low), box_include(&around, part->groups[k].high);
+        const trl_vertex *vertices = trl_mesh_pool_vertices(pools->meshes, NULL);
+        const uint32_t *indices =
+            trl_mesh_pool_indices(pools->meshes, NULL) + part->cluster.index_offset;
+        for (size_t k = 0; k < part->cluster.index_count; k++)
+            box_include(&around, vertex_position(&vertices[indices[k]]));
     }
     m->centre = box_centre(&around);
     m->radius = m->reach = 1e-6;
@@ -182,10 +180,10 @@ void model_destroy(const model_pools *pools, model *m) {
         trl_texture_pool_remove(pools->textures, c->normal_map_slot, NULL);
         if (c->material.flags & TRL_MATERIAL_SURFACE_MAP)
             trl_texture_pool_remove(pools->textures, c->material.surface_map_slot, NULL);
-        host_free(pools->host, part->groups);
     }
     trl_texture_pool_remove(pools->textures, m->impostor_colour, NULL);
     trl_texture_pool_remove(pools->textures, m->impostor_shape, NULL);
+    host_free(pools->host, m->triangles);
     host_free(pools->host, m);
 }
 
@@ -196,62 +194,4 @@ trl_image model_albedo(const model_pools *pools, const model_part *part, double 
          level++)
         image = trl_texture_pool_level(pools->textures, part->cluster.texture_slot, level);
     return image;
-}
-
-cutout model_cutout(const model_pools *pools, const model_part *part) {
-    float cutoff = cutoff_of(&part->cluster.material);
-    return cutoff > 0 ? (cutout){model_albedo(pools, part, 0), cutoff} : (cutout){0};
-}
-
-bool ray_meets_box(vector origin, vector direction, double far, const box *b) {
-    double near = 0, from[3], along[3], low[3], high[3];
-    vector_store(origin, from), vector_store(direction, along), vector_store(b->low, low),
-        vector_store(b->high, high);
-    for (int k = 0; k < 3; k++) {
-        if (along[k] == 0) {
-            if (from[k] < low[k] || from[k] > high[k])
-                return false;
-            continue;
-        }
-        double one = (low[k] - from[k]) / along[k], other = (high[k] - from[k]) / along[k];
-        near = greater(near, lesser(one, other)), far = lesser(far, greater(one, other));
-    }
-    return near <= far * (1 + 1e-12);
-}
-
-/* Moller and Trumbore, 1997. */
-static bool hits_triangle(const trl_vertex *vertices, const uint32_t *corners, const cutout *cut,
-                          vector origin, vector direction, double *distance) {
-    vector a = vertex_position(&vertices[corners[0]]), from = subtract(origin, a);
-    vector u = subtract(vertex_position(&vertices[corners[1]]), a),
-           v = subtract(vertex_position(&vertices[corners[2]]), a);
-    vector p = cross(direction, v), q = cross(from, u);
-    double volume = dot(u, p), b = dot(from, p) / volume, c = dot(direction, q) / volume,
-           t = dot(v, q) / volume;
-    if (!(b >= 0 && c >= 0 && b + c <= 1 && t >= 0 && t < *distance) ||
-        !cutout_passes(cut, vertices, corners, b, c))
-        return false;
-    *distance = t;
-    return true;
-}
-
-bool model_raycast(const model_pools *pools, const model *m, vector origin, vector direction,
-                   double *distance, vector *normal) {
-    const trl_vertex *vertices = trl_mesh_pool_vertices(pools->meshes, NULL);
-    bool hit = false;
-    for (const model_part *part = m->parts; part < m->parts + m->part_count; part++) {
-        const uint32_t *indices =
-            trl_mesh_pool_indices(pools->meshes, NULL) + part->cluster.index_offset;
-        cutout cut = model_cutout(pools, part);
-        size_t count = part->cluster.index_count / 3;
-        for (size_t first = 0; first < count; first += RAY_GROUP_TRIANGLES) {
-            if (!ray_meets_box(origin, direction, *distance,
-                               &part->groups[first / RAY_GROUP_TRIANGLES]))
-                continue;
-            for (size_t k = first; k < MIN(count, first + RAY_GROUP_TRIANGLES); k++)
-                if (hits_triangle(vertices, indices + 3 * k, &cut, origin, direction, distance))
-                    hit = true, *normal = triangle_area(vertices, indices + 3 * k);
-        }
-    }
-    return hit;
 }

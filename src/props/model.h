@@ -3,17 +3,16 @@
 #define PROPS_MODEL_H
 
 #include "base/jobs.h"
+#include "base/system.h"
 #include "props/mesh.h"
 
 #include <terrella/props.h>
-
-#define RAY_GROUP_TRIANGLES 64
 
 typedef struct model_part {
     trl_mesh mesh;
     trl_instanced_cluster cluster; /* with no instances */
     float texels_per_metre;        /* of its albedo */
-    box *groups;                   /* around each run of RAY_GROUP_TRIANGLES */
+    cutout cut;                    /* its pixels stay where they are while the model lasts */
 } model_part;
 
 typedef struct model {
@@ -26,7 +25,8 @@ typedef struct model {
     float impostor_distance;                /* a switch distance; infinity if it has none */
     size_t impostor_colour, impostor_shape; /* texture slots */
     float mean_colour[3];
-    double mean_area; /* of its outline, from above the horizon */
+    double mean_area;              /* of its outline, from above the horizon */
+    struct bvh *_Atomic triangles; /* of LOD 0, made by the first ray that needs it; or NULL */
     size_t part_count;
     model_part parts[];
 } model;
@@ -36,25 +36,16 @@ typedef struct model_pools {
     job_pool *jobs;
     trl_mesh_pool *meshes;
     trl_texture_pool *textures;
+    system_rw_lock *lock; /* written while the mesh pool, which queries read, may move */
 } model_pools;
 
 trl_status model_create(const model_pools *pools, const trl_model_desc *desc, model **made,
                         trl_error *error);
 void model_destroy(const model_pools *pools, model *m);
 
-cutout model_cutout(const model_pools *pools, const model_part *part);
-
 /* The mipmap nearest to `texels_per_metre`, or the finest with 0. */
 trl_image model_albedo(const model_pools *pools, const model_part *part, double texels_per_metre);
 
 trl_status impostor_bake(const model_pools *pools, model *m, trl_error *error);
-
-/* A ray in the model's space, whose direction need not be a unit. If it hits before *distance,
- * lowers that and gives the triangle's area vector. */
-bool model_raycast(const model_pools *pools, const model *m, vector origin, vector direction,
-                   double *distance, vector *normal);
-
-/* Whether a ray meets a box between 0 and `far`. */
-bool ray_meets_box(vector origin, vector direction, double far, const box *b);
 
 #endif

@@ -52,10 +52,6 @@ static trl_status settle_rule(trl_scatter_desc *r, trl_error *error) {
     return TRL_OK;
 }
 
-static double candidates_per_m2(const trl_scatter_desc *r) {
-    return r->per_km2 * 1e-6 * (1 + r->clumping);
-}
-
 trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc, trl_error *error) {
     scatter *s = &l->scatter;
     surface *ground = props->ground;
@@ -70,7 +66,7 @@ trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc,
     for (s->level = 5; s->level < DEEPEST_LEVEL; s->level++) {
         double edge = faces_edge(props->faces, s->level);
         if (edge <= WIDEST_CELL &&
-            0.433 * edge * edge * candidates_per_m2(&s->rule) <= MOST_CANDIDATES)
+            0.433 * edge * edge * scatter_candidates_per_m2(&s->rule) <= MOST_CANDIDATES)
             break;
     }
     for (size_t k = 0; k < l->model_count; k++)
@@ -99,7 +95,7 @@ static uint32_t candidate_count(const prop_set *props, const scatter *s, const c
     double area = length(cross(subtract(chunk_site(body, plane, 1, 0), a),
                                subtract(chunk_site(body, plane, 0, 1), a))) /
                   2;
-    return (uint32_t)lesser(area * site_area_scale(body, a) * candidates_per_m2(&s->rule) +
+    return (uint32_t)lesser(area * site_area_scale(body, a) * scatter_candidates_per_m2(&s->rule) +
                                 random_unit(random),
                             (1 << SCATTER_INDEX_BITS) - 1);
 }
@@ -170,7 +166,7 @@ bool scatter_cells(const prop_set *props, const layer *l, disc area,
 /* Candidates go through the tests together, the cheapest first. */
 typedef struct group {
     size_t count;
-    size_t likely_most; /* of the cell's instances in one batch */
+    uint64_t id_base;
     uint32_t numbers[GROUP];
     uint64_t random[GROUP];
     vector sites[GROUP], normals[GROUP];
@@ -191,12 +187,6 @@ static void keep_only(group *g, const bool *keep) {
     g->count = kept;
 }
 
-static double noise_at(vector p, uint32_t seed) {
-    vector cell = {floor(p.x), floor(p.y), floor(p.z)};
-    return clump_noise((uint32_t)(int64_t)cell.x, (uint32_t)(int64_t)cell.y,
-                       (uint32_t)(int64_t)cell.z, p.x - cell.x, p.y - cell.y, p.z - cell.z, seed);
-}
-
 static double clump_share(const scatter *s, vector site) {
     if (s->rule.clumping == 0)
         return 1;
@@ -204,9 +194,9 @@ static double clump_share(const scatter *s, vector site) {
     static const basis turn = {{CLUMP_TURN_X}, {CLUMP_TURN_Y}, {CLUMP_TURN_Z}};
     vector p = scaled(into_basis(&turn, site), 1 / s->rule.clump_size);
     uint32_t seed = (uint32_t)s->seed;
-    return clump_factor(noise_at(scaled(p, 1 / CLUMP_BROAD), seed),
-                        noise_at((vector){p.y, p.z, p.x}, seed + 1),
-                        noise_at(scaled(p, 1 / CLUMP_FINE), seed + 2), s->rule.clumping) /
+    return clump_factor(clump_noise_at(scaled(p, 1 / CLUMP_BROAD), seed),
+                        clump_noise_at((vector){p.y, p.z, p.x}, seed + 1),
+                        clump_noise_at(scaled(p, 1 / CLUMP_FINE), seed + 2), s->rule.clumping) /
            (1 + s->rule.clumping);
 }
 
@@ -250,12 +240,12 @@ static void test_ground(const scatter *s, sampler *sample, group *g) {
     keep_only(g, keep);
 }
 
-static void test_hidden(prop_set *props, const scatter *s, uint64_t id_base, group *g) {
+static void test_hidden(prop_set *props, const scatter *s, group *g) {
     bool keep[GROUP];
     mutex_lock(&props->hide_lock);
     bool any = s->hidden.count > 0;
     for (size_t k = 0; k < g->count && any; k++)
-        keep[k] = !map_get(&s->hidden, id_base + g->numbers[k]);
+        keep[k] = !map_get(&s->hidden, g->id_base + g->numbers[k]);
     mutex_unlock(&props->hide_lock);
     if (any)
         keep_only(g, keep);
@@ -274,13 +264,14 @@ static void draw_facings(group *g, vector *facings) {
 }
 
 /* Each step is a loop of its own, so that one instance's roots overlap the next one's. */
-static void plant(prop_set *props, const layer *l, group *g, sampler *sample, batch *batches) {
+static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
+                  const scatter_sink *sink) {
     const scatter *s = &l->scatter;
     const trl_body *body = &props->faces->body;
     if (s->mask)
         test_mask(s, sample, g);
     test_ground(s, sample, g);
-    test_hidden(props, s, batches->id_base, g);
+    test_hidden(props, s, g);
     size_t count = g->count, variants[GROUP];
     double scales[GROUP];
     vector facings[GROUP] = {0}, ups[GROUP];
@@ -302,51 +293,119 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample, ba
         vector_store_floats(scaled(cross(ups[k], right), scales[k]), t->axes[1]);
         vector_store_floats(scaled(ups[k], scales[k]), t->axes[2]);
     }
-    for (size_t k = 0; k < count; k++) {
-        batch *b = &batches[variants[k]];
-        if (batch_reserve(props->pools.host, b, MAX(b->instances.count + 1, g->likely_most)))
-            batch_put(b, b->instances.count, &transforms[k], g->numbers[k]);
-        else
+    for (size_t k = 0; k < count; k++)
+        if (!sink->take(sink->user, variants[k], &transforms[k], g->numbers[k]))
             (void)FAIL_MEMORY(&sample->reader.error);
-    }
     g->count = 0;
+}
+
+/* Candidates are drawn in a square of weights, whose far half is folded onto the cell. */
+typedef struct weight_window {
+    double b, c, half; /* a square around the weights of a disc's sites */
+} weight_window;
+
+static weight_window window_of(const trl_body *body, const chunk_plane *plane, disc area) {
+    /* A face's corner is seen at a slant, and its triangles are not quite equilateral. */
+    const double most_weight_per_edge = 2;
+    vector normal = cross(plane->to_1, plane->to_2);
+    vector on_plane = area.centre;
+    if (!body_is_flat(body))
+        on_plane = scaled(area.centre, dot(plane->corner, normal) / dot(area.centre, normal));
+    vector from = subtract(on_plane, plane->corner);
+    double edge = lesser(length(plane->to_1), length(plane->to_2));
+    if (!(area.radius < edge))
+        return (weight_window){0, 0, INFINITY};
+    return (weight_window){dot(cross(from, plane->to_2), normal) / dot(normal, normal),
+                           dot(cross(plane->to_1, from), normal) / dot(normal, normal),
+                           most_weight_per_edge * area.radius / edge};
+}
+
+/* How far apart two weights are, where 1 wraps to 0. */
+static double wrapped_gap(double a, double b) {
+    double gap = fabs(a - b);
+    gap -= (double)(int64_t)gap;
+    return lesser(gap, 1 - gap);
+}
+
+static bool window_holds(const weight_window *w, double b, double c, double slack) {
+    double most = w->half + slack;
+    return (wrapped_gap(b, w->b) <= most && wrapped_gap(c, w->c) <= most) ||
+           (wrapped_gap(b, -w->b) <= most && wrapped_gap(c, -w->c) <= most);
+}
+
+void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampler *sample,
+                   const scatter_sink *sink) {
+    const scatter *s = &l->scatter;
+    const trl_body *body = &props->faces->body;
+    trl_face_frame face = scatter_face(props->faces, cell->face);
+    chunk_plane plane = plane_of(&face, cell);
+    weight_window window = window_of(body, &plane, sink->area);
+    group g = {.id_base = scatter_id_base(cell)};
+    uint64_t random = hash_pair(s->seed, g.id_base >> SCATTER_INDEX_BITS);
+    uint32_t count = candidate_count(props, s, &plane, &random);
+    double shift_b = random_unit(&random);
+    double shift_c = random_unit(&random);
+    double jitter = 0.6 / sqrt(count + 1.0);
+    for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {
+        /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance. */
+        double b = shift_b + k * 0.7548776662466927;
+        double c = shift_c + k * 0.5698402909980532;
+        if (window.half < 1 && !window_holds(&window, b, c, jitter))
+            continue;
+        uint64_t own = hash_pair(random, k);
+        b += jitter * random_unit(&own);
+        c += jitter * random_unit(&own);
+        b -= floor(b);
+        c -= floor(c);
+        vector site =
+            b + c > 1 ? chunk_site(body, &plane, 1 - b, 1 - c) : chunk_site(body, &plane, b, c);
+        if (sink->wants && !sink->wants(sink->user, site))
+            continue;
+        if (random_unit(&own) >= clump_share(s, site))
+            continue;
+        g.numbers[g.count] = k;
+        g.random[g.count] = own;
+        g.sites[g.count] = site;
+        if (++g.count == GROUP)
+            plant(props, l, &g, sample, sink);
+    }
+    plant(props, l, &g, sample, sink);
+}
+
+typedef struct batch_filler {
+    const trl_host *host;
+    batch *batches;
+    size_t likely_most; /* of the cell's instances in one batch */
+} batch_filler;
+
+static bool put_in_batch(void *user, size_t variant, const trl_transform *transform,
+                         uint32_t number) {
+    const batch_filler *filler = user;
+    batch *b = &filler->batches[variant];
+    if (!batch_reserve(filler->host, b, MAX(b->instances.count + 1, filler->likely_most)))
+        return false;
+    batch_put(b, b->instances.count, transform, number);
+    return true;
 }
 
 void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sampler *sample,
                   batch *batches) {
-    const scatter *s = &l->scatter;
     const trl_body *body = &props->faces->body;
     trl_face_frame face = scatter_face(props->faces, cell->face);
     chunk_plane plane = plane_of(&face, cell);
     vector middle = chunk_site(body, &plane, 1.0 / 3, 1.0 / 3);
     ground_point there;
     surface_sample(sample, 1, &middle, &there);
-    uint64_t number = scatter_cell_number(cell) % SCATTER_CELL_IDS;
-    uint64_t random = hash_pair(s->seed, number);
     for (size_t k = 0; k < l->model_count; k++) {
         batch_start(&batches[k], l, k, site_position(body, middle, there.unedited),
                     props->next_key++);
-        batches[k].id_base = number << SCATTER_INDEX_BITS;
+        batches[k].id_base = scatter_id_base(cell);
     }
-    uint32_t count = candidate_count(props, s, &plane, &random);
-    double shift_b = random_unit(&random), shift_c = random_unit(&random),
-           jitter = 0.6 / sqrt(count + 1.0);
+    uint64_t random = hash_pair(l->scatter.seed, batches->id_base >> SCATTER_INDEX_BITS);
+    uint32_t count = candidate_count(props, &l->scatter, &plane, &random);
     double mean = count / (double)l->model_count;
-    group g = {.likely_most = (size_t)lesser(count + 1, mean + 4 * sqrt(mean))};
-    for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {
-        /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance does.
-         */
-        uint64_t own = hash_pair(random, k);
-        double b = shift_b + k * 0.7548776662466927 + jitter * random_unit(&own),
-               c = shift_c + k * 0.5698402909980532 + jitter * random_unit(&own);
-        b -= floor(b), c -= floor(c);
-        vector site =
-            b + c > 1 ? chunk_site(body, &plane, 1 - b, 1 - c) : chunk_site(body, &plane, b, c);
-        if (random_unit(&own) >= clump_share(s, site))
-            continue;
-        g.numbers[g.count] = k, g.random[g.count] = own, g.sites[g.count++] = site;
-        if (g.count == GROUP)
-            plant(props, l, &g, sample, batches);
-    }
-    plant(props, l, &g, sample, batches);
+    batch_filler filler = {props->pools.host, batches,
+                           (size_t)lesser(count + 1, mean + 4 * sqrt(mean))};
+    scatter_sink sink = {{middle, INFINITY}, .take = put_in_batch, .user = &filler};
+    scatter_plant(props, l, cell, sample, &sink);
 }

@@ -7,6 +7,7 @@
 #ifdef GLSL
 #define SCALAR float
 #else
+#include "base/maths.h"
 #define SCALAR double
 #endif
 
@@ -36,6 +37,15 @@ FUNCTION SCALAR clump_noise(uint i, uint j, uint k, SCALAR x, SCALAR y, SCALAR z
     }
     return sum / 255.0;
 }
+
+#ifndef GLSL
+/* With cells of size 1. */
+static inline double clump_noise_at(vector p, uint32_t seed) {
+    vector cell = {floor(p.x), floor(p.y), floor(p.z)};
+    return clump_noise((uint32_t)(int64_t)cell.x, (uint32_t)(int64_t)cell.y,
+                       (uint32_t)(int64_t)cell.z, p.x - cell.x, p.y - cell.y, p.z - cell.z, seed);
+}
+#endif
 
 /* The factor on density, from 0 to 2 with mean 1, for the mix of three sizes of clump noise. */
 FUNCTION SCALAR clump_factor(SCALAR broad, SCALAR middle, SCALAR fine, SCALAR clumping) {

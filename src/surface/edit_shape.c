@@ -182,10 +182,14 @@ void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds 
     for (size_t k = 0; k < near->edits.count; k++) {
         const near_edit *item = &near->edits.items[k];
         const edit *e = item->edit;
-        if (e->action == TRL_EDIT_HOLE)
-            continue;
         double radius = radius_in(e, area), low, high;
         bool inside = outside(near, item, in_edit(e, area.centre), &low) + radius <= e->radius;
+        if (e->action == TRL_EDIT_HOLE) {
+            bounds->has_hole = true;
+            bounds->is_hole |= inside;
+            continue;
+        }
+        double per_metre = area.radius > 0 ? radius / (2 * area.radius) : 0;
         high = low = item->count ? e->points[near->segments.items[item->first]].height : low;
         for (size_t s = 0; s < 2 * item->count; s++) {
             double height =
@@ -204,8 +208,10 @@ void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds 
             bounds->high = inside ? high : greater(high, bounds->high);
         }
         bounds->deviation += (high - low) * lesser(1, 4 * radius / (e->radius + e->blend));
+        bounds->slope += (high - low) * 4 * per_metre / (e->radius + e->blend);
         if (inside)
             continue;
+        bounds->slope += step * 3 * per_metre / e->blend;
         bounds->deviation += step * lesser(1, 3 * radius / e->blend);
         if ((e->closed ? e->extent.radius : e->radius + e->blend / 2) < spacing)
             bounds->hidden = greater(bounds->hidden, step);

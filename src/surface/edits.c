@@ -14,8 +14,7 @@ void edits_init(edit_set *set, const trl_host *host, const trl_body *body) {
     set->host = host;
     set->body = *body;
     set->changed = box_empty();
-    /* Otherwise busy workers could keep an edit waiting for ever. */
-    rw_lock_init(&set->lock, WRITERS_FIRST);
+    rw_lock_init(&set->lock);
 }
 
 static void prune(edit_set *set, edit_node *node) {
@@ -74,8 +73,10 @@ static bool insert(edit_set *set, edit *e) {
     return true;
 }
 
-void edits_note_change(edit_set *set, disc area) {
-    set->changes[set->revision++ % EDIT_LOG_SIZE] = area;
+/* Logs that whatever was made of this area must be made again. The lock is held. */
+static void note_change(edit_set *set, disc area) {
+    set->changes[set->revision % EDIT_LOG_SIZE] = area;
+    set->revision++;
     if (isinf(area.radius)) {
         set->after_global = set->revision;
         return;
@@ -84,13 +85,39 @@ void edits_note_change(edit_set *set, disc area) {
     box_include(&set->changed, add_scaled(area.centre, (vector){1, 1, 1}, -area.radius));
 }
 
+void edits_note_repaint(edit_set *set) {
+    rw_lock_begin_write(&set->lock);
+    note_change(set, (disc){.radius = INFINITY});
+    rw_lock_end_write(&set->lock);
+}
+
+static disc around_all_edits(const edit_set *set) {
+    return (disc){box_centre(&set->changed), box_radius(&set->changed)};
+}
+
+bool edits_reshaped_since(edit_set *set, uint64_t revision, disc area) {
+    if (revision == set->revision)
+        return false;
+    rw_lock_begin_read(&set->lock);
+    uint64_t end = set->revision;
+    bool reshaped = discs_touch(around_all_edits(set), area);
+    if (reshaped && end - revision <= EDIT_LOG_SIZE) {
+        reshaped = false;
+        for (; revision < end && !reshaped; revision++) {
+            disc change = set->changes[revision % EDIT_LOG_SIZE];
+            reshaped = isfinite(change.radius) && discs_touch(change, area);
+        }
+    }
+    rw_lock_end_read(&set->lock);
+    return reshaped;
+}
+
 bool edits_next_change(const edit_set *set, uint64_t *seen, disc *area) {
     if (*seen == set->revision)
         return false;
     bool global = *seen < set->after_global;
     if (global || set->revision - *seen > EDIT_LOG_SIZE) {
-        *area = global ? (disc){.radius = INFINITY}
-                       : (disc){box_centre(&set->changed), box_radius(&set->changed)};
+        *area = global ? (disc){.radius = INFINITY} : around_all_edits(set);
         *seen = set->revision;
     } else {
         *area = set->changes[(*seen)++ % EDIT_LOG_SIZE];
@@ -108,7 +135,7 @@ trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle,
     if (added) {
         e->order = set->revision;
         set->count++;
-        edits_note_change(set, e->extent);
+        note_change(set, e->extent);
     } else {
         discard(set, e);
     }
@@ -123,7 +150,7 @@ trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error) {
     if (!e)
         return FAIL(error, TRL_ERROR_HANDLE, "there is no such edit, or it was already removed");
     rw_lock_begin_write(&set->lock);
-    edits_note_change(set, e->extent);
+    note_change(set, e->extent);
     slots_remove(&set->handles, handle.index);
     set->count--;
     discard(set, e);

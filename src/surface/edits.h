@@ -41,10 +41,10 @@ typedef struct edit_set {
     slot_table handles;
     struct edit_node *root;
     atomic_size_t count;
-    uint64_t revision;           /* how many changes there have been */
-    disc changes[EDIT_LOG_SIZE]; /* change k is at k % EDIT_LOG_SIZE */
-    uint64_t after_global;       /* the revision after the last change to everything */
-    box changed;                 /* around all the others */
+    atomic_uint_fast64_t revision; /* how many changes there have been */
+    disc changes[EDIT_LOG_SIZE];   /* change k is at k % EDIT_LOG_SIZE */
+    uint64_t after_global;         /* the revision after the last change to everything */
+    box changed;                   /* around all the others */
 } edit_set;
 
 void edits_init(edit_set *set, const trl_host *host, const trl_body *body);
@@ -52,8 +52,11 @@ void edits_free(edit_set *set);
 trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle, trl_error *error);
 trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error);
 
-/* Logs that whatever was made of this area must be made again. */
-void edits_note_change(edit_set *set, disc area);
+/* Logs that the ground's colours must all be made again. Its shape is as it was. */
+void edits_note_repaint(edit_set *set);
+
+/* Whether the ground's shape in a disc may have changed since that revision. Thread-safe. */
+bool edits_reshaped_since(edit_set *set, uint64_t revision, disc area);
 
 /* Gives the change after `*seen` and counts it as seen, or returns false. One that has dropped out
  * of the log covers all the ground that was ever edited. */
@@ -85,9 +88,11 @@ typedef struct edit_effect {
 edit_effect edits_apply(const near_edits *near, vector site);
 
 typedef struct edit_bounds {
-    double low, high; /* in: of the ground before the edits; out: after them */
-    double deviation; /* what they add to its distance from any chord of the disc */
-    double hidden;    /* the height of those narrower than `spacing` */
+    double low, high;       /* in: of the ground before the edits; out: after them */
+    double deviation;       /* what they add to its distance from any chord of the disc */
+    double slope;           /* and the most that is for each metre of a chord */
+    double hidden;          /* the height of those narrower than `spacing` */
+    bool has_hole, is_hole; /* some of the disc may be cut away, and all of it is */
 } edit_bounds;
 
 void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds *bounds);

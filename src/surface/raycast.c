@@ -54,10 +54,10 @@ typedef struct stretch {
     double slack; /* how far the clearance may stray from a straight line */
 } stretch;
 
-/* Whether the ray may come within `margin` of the ground from a to b. `wider` is a stretch that
- * holds this one, or NULL. */
+/* Whether the ray may touch the ground from a to b. `wider` is a stretch that holds this one, or
+ * NULL. */
 static bool may_touch(sampler *s, const ray_point *a, const ray_point *b, const stretch *wider,
-                      double margin, stretch *own) {
+                      stretch *own) {
     const trl_body *body = &s->ground->body;
     double span = distance(a->site, b->site), along = b->t - a->t;
     bool globe = !body_is_flat(body), half_the_globe = globe && span > body->radius;
@@ -78,22 +78,11 @@ static bool may_touch(sampler *s, const ray_point *a, const ray_point *b, const 
                                    ground.high - ground.low)
                           : 0;
     own->slack = ground.deviation + dip + uneven;
-    if (lesser(a->altitude, b->altitude) - dip > ground.high + margin ||
-        greater(a->altitude, b->altitude) < ground.low - margin)
+    if (lesser(a->altitude, b->altitude) - dip > ground.high ||
+        greater(a->altitude, b->altitude) < ground.low)
         return false;
     return (a->clearance > 0) != (b->clearance > 0) ||
-           lesser(fabs(a->clearance), fabs(b->clearance)) <= own->slack + margin;
-}
-
-bool surface_ray_nears(sampler *s, vector origin, vector direction, double near, double far,
-                       double margin, disc *area) {
-    ray_search ray = {s, origin, direction, 0};
-    ray_point a = point_at(&ray, near), b = point_at(&ray, far);
-    stretch own;
-    /* What stands on a slope also reaches out over lower ground. */
-    bool nears = may_touch(s, &a, &b, NULL, 4 * margin, &own);
-    *area = own.area;
-    return nears;
+           lesser(fabs(a->clearance), fabs(b->clearance)) <= own->slack;
 }
 
 double surface_ray_end(const trl_body *body, vector origin) {
@@ -106,7 +95,7 @@ static double crossing(const ray_point *a, const ray_point *b) {
 
 static bool search(ray_search *ray, const ray_point *a, const ray_point *b, const stretch *wider) {
     stretch own;
-    if (reader_failed(&ray->s->reader) || !may_touch(ray->s, a, b, wider, 0, &own))
+    if (reader_failed(&ray->s->reader) || !may_touch(ray->s, a, b, wider, &own))
         return false;
     bool crosses = (a->clearance > 0) != (b->clearance > 0);
     if (own.slack < TOLERANCE / 4 || b->t - a->t < TOLERANCE) {

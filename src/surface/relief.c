@@ -1,6 +1,8 @@
 /* Evaluating relief, and bounding it. */
 #include "surface/relief.h"
 
+#define STEEPEST 1.5 /* swings a cell */
+
 void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
                 const double *cutoffs, relief_value *values) {
 #ifdef __x86_64__
@@ -34,15 +36,46 @@ static double share_below(const relief_octave *o, double cutoff) {
 
 /* An octave strays by its whole swing over a long span, by its slope over one that is shorter than
  * its cells, and by its curvature over one that is shorter than its sharpest feature. */
+static double swings_over(const relief *r, uint32_t octave, double span) {
+    double cells = span / r->octaves[octave].size;
+    return lesser(2, STEEPEST * cells * lesser(1, span / r->limits[octave].sharpest));
+}
+
 double relief_deviation(const relief *r, double span, double cutoff) {
     double sum = 0;
-    for (uint32_t k = 0; k < r->count; k++) {
-        const relief_limit *limit = &r->limits[k];
-        double cells = span / r->octaves[k].size;
-        sum += limit->swing * share_below(&r->octaves[k], cutoff) *
-               lesser(2, 1.5 * cells * lesser(1, span / limit->sharpest));
-    }
+    for (uint32_t k = 0; k < r->count; k++)
+        sum += r->limits[k].swing * share_below(&r->octaves[k], cutoff) * swings_over(r, k, span);
     return lesser(sum, r->high - r->low);
+}
+
+relief_gaps relief_between_samples(const relief *r, double spacing, double rugged, double cutoff) {
+    /* By kind: an octave shows once its cells are so many samples wide, and until then it takes
+     * this share of relief_deviation's bound. Gullies have rare, narrow spikes where they meet.
+     * tests/rays/patch_test.c holds these to sampled ground. */
+    static const double shows_from[OCTAVE_KINDS] = {4, 4, 4, 4, 128, 4};
+    static const double shares[OCTAVE_KINDS] = {0.5, 0.5, 0.45, 0.5, 0.3, 0.45};
+    const double more_rugged_per_metre = 0.02;
+    rugged = lesser(1, 1.5 * rugged + more_rugged_per_metre * spacing);
+    double diagonal = spacing * sqrt(2);
+    relief_gaps gaps = {0};
+    for (uint32_t k = 0; k < r->count; k++) {
+        const relief_octave *o = &r->octaves[k];
+        if (o->size >= shows_from[o->kind] * spacing)
+            continue;
+        double swing = r->limits[k].swing * shares[o->kind] * share_below(o, cutoff);
+        if (o->kind == OCTAVE_GRAIN)
+            swing *= (o->calm + o->rough * rugged) / (o->calm + o->rough);
+        gaps.error += swing * swings_over(r, k, diagonal);
+        gaps.curvature += swing * STEEPEST / (o->size * r->limits[k].sharpest);
+    }
+    return gaps;
+}
+
+double relief_swing(const relief *r, double cutoff) {
+    double sum = 0;
+    for (uint32_t k = 0; k < r->count; k++)
+        sum += r->limits[k].swing * share_below(&r->octaves[k], cutoff);
+    return sum;
 }
 
 double relief_fading(const relief *r, double least, double most) {

@@ -55,6 +55,19 @@ uint32_t relief_octaves_above(const relief *r, double size);
 /* A bound on how far the relief strays from a straight line between sites `span` apart. */
 double relief_deviation(const relief *r, double span, double cutoff);
 
+/* What a square grid of samples can miss of the relief. */
+typedef struct relief_gaps {
+    double error;     /* metres from the grid's triangles */
+    double curvature; /* times a chord's length squared: metres from that chord */
+} relief_gaps;
+
+/* Of the octaves that are too short to show in the grid's second differences. `rugged` is the most
+ * that the samples end with. */
+relief_gaps relief_between_samples(const relief *r, double spacing, double rugged, double cutoff);
+
+/* The most that the relief adds or takes, with that cutoff. It is for grain over sources. */
+double relief_swing(const relief *r, double cutoff);
+
 /* A bound on how much the relief changes at one site as its cutoff goes from `least` to `most`. */
 double relief_fading(const relief *r, double least, double most);
 

@@ -161,6 +161,8 @@ static void add_relief(const relief *r, bool is_detail, size_t count, const vect
     for (size_t k = 0; k < count; k++) {
         points[k].relief += shares[k] * values[k].height;
         points[k].moisture += shares[k] * (values[k].moisture - (is_detail ? 0 : PLAIN_MOISTURE));
+        points[k].rugged = MAX(points[k].rugged, (float)values[k].rugged);
+        points[k].crest += (float)(shares[k] * values[k].crest);
     }
 }
 
@@ -255,25 +257,58 @@ source_range surface_range(sampler *s, disc area, double spacing) {
     return range;
 }
 
+/* Neither a cubic nor a blend bends by more than 12 times its range in a cell. A chord strays by an
+ * eighth of that. */
+#define RANGES_PER_CELL_SQUARED 1.5
+/* A sixth of the second derivative, and not a chord's eighth, so that it holds inside a triangle.
+ */
+#define SHARE_OF_BEND (1.0 / 6)
+
+/* Where a fine source gives way to a coarse one, the relief between their cell sizes fades in. This
+ * is its height, and how much of that comes in over a cell. */
+static double fading_relief(const surface *ground, const source_range *range, double *per_cell) {
+    double octaves = range->cutoff - range->least_cutoff;
+    *per_cell = octaves * range->fade / 2;
+    return *per_cell > 0 ? relief_fading(&ground->detail, range->least_cutoff, range->cutoff) : 0;
+}
+
+/* Along a source's edge, the landscape itself fades in. */
+static double fading_land(const surface *ground, const source_range *range) {
+    return range->covered ? 0 : ground->land.high - ground->land.low;
+}
+
+double surface_source_deviation(const surface *ground, const source_range *range) {
+    if (!range->any)
+        return 0;
+    double bend = lesser(1, RANGES_PER_CELL_SQUARED * square(range->cells));
+    double deviation = (range->high - range->low) * bend;
+    if (!range->blended)
+        deviation = lesser(range->bend * square(range->cells) * SHARE_OF_BEND, deviation);
+    double per_cell;
+    double fading = fading_relief(ground, range, &per_cell);
+    if (fading > 0)
+        deviation += fading * lesser(2, per_cell * range->cells);
+    return deviation + fading_land(ground, range) * bend;
+}
+
+ground_bend surface_source_bend(const surface *ground, const source_range *range, double diameter) {
+    if (!range->any)
+        return (ground_bend){0, 0};
+    double bend = (range->high - range->low) * RANGES_PER_CELL_SQUARED;
+    if (!range->blended)
+        bend = lesser(range->bend * SHARE_OF_BEND, bend);
+    bend += fading_land(ground, range) * RANGES_PER_CELL_SQUARED;
+    double per_cell;
+    double fading = fading_relief(ground, range, &per_cell);
+    double cells_per_metre = range->cells / diameter;
+    return (ground_bend){fading * per_cell * cells_per_metre, bend * square(cells_per_metre)};
+}
+
 double surface_deviation(const surface *ground, const source_range *range, double span) {
-    /* Neither a cubic nor a blend bends by more than 12 times its range in a cell. */
-    double bend = lesser(1, 1.5 * square(range->cells));
-    double deviation = range->any ? (range->high - range->low) * bend : 0;
-    /* A sixth, and not a chord's eighth, so that it holds inside a triangle too. */
-    if (range->any && !range->blended)
-        deviation = lesser(range->bend * square(range->cells) / 6, deviation);
+    double deviation = surface_source_deviation(ground, range);
     if (range->any)
         deviation += relief_deviation(&ground->detail, span, range->cutoff);
-    /* Where a fine source gives way to a coarse one, the relief between their cell sizes fades in.
-     */
-    double octaves = range->cutoff - range->least_cutoff;
-    if (range->fade > 0 && octaves > 0)
-        deviation += relief_fading(&ground->detail, range->least_cutoff, range->cutoff) *
-                     lesser(2, octaves * range->fade * range->cells / 2);
     if (!range->covered)
         deviation += relief_deviation(&ground->land, span, NO_CUTOFF);
-    /* Along a source's edge, the landscape itself fades in. */
-    if (range->any && !range->covered)
-        deviation += (ground->land.high - ground->land.low) * bend;
     return deviation;
 }

@@ -65,11 +65,15 @@ typedef struct ground_point {
     double height;
     double unedited, relief; /* the height before edits, and relief's part of that */
     double moisture;
+    float rugged, crest; /* as in relief_state */
     bool hole, cleared;
     bool missing; /* there are sources, but neither they nor relief give a height here */
 } ground_point;
 
 void surface_sample(sampler *s, size_t count, const vector *sites, ground_point *points);
+
+/* Far below the finest relief, and far above what rounding in double can disturb. */
+#define NORMAL_STEP 0.001
 
 /* From differences over `step` metres, given the heights at the sites. */
 void surface_normals(sampler *s, size_t count, const vector *sites, const ground_point *points,
@@ -94,16 +98,25 @@ source_range surface_range(sampler *s, disc area, double spacing);
 /* A bound on how far the ground before edits strays from a chord of the disc that `range` is of. */
 double surface_deviation(const surface *ground, const source_range *range, double span);
 
-/* The first crossing of the ground from `near` to `far` along a unit direction. */
+/* The part of that which is not the relief's own roughness. */
+double surface_source_deviation(const surface *ground, const source_range *range);
+
+/* The ground strays from a chord of length L by at most slope L + curvature L^2, at its middle, and
+ * by less toward its ends, as a parabola does. */
+typedef struct ground_bend {
+    double slope, curvature;
+} ground_bend;
+
+/* Of the same part. `diameter` is the disc's. It is not finite at a pole. */
+ground_bend surface_source_bend(const surface *ground, const source_range *range, double diameter);
+
+/* The first crossing of the ground from `near` to `far` along a unit direction. It keeps nothing,
+ * and copes with any ground; src/rays is far quicker where the ground is smooth. */
 bool surface_raycast(sampler *s, vector origin, vector direction, double near, double far,
                      double *hit);
 
 /* No ground lies farther than this along any ray from `origin`. */
 double surface_ray_end(const trl_body *body, vector origin);
-
-/* Whether that stretch of a ray may come within `margin` of the ground, and the sites under it. */
-bool surface_ray_nears(sampler *s, vector origin, vector direction, double near, double far,
-                       double margin, disc *area);
 
 trl_status surface_collider(surface *ground, const double at[2], double within, double spacing,
                             trl_collider **collider, trl_error *error);

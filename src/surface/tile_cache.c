@@ -50,9 +50,28 @@ tile *tile_cache_add(tile_cache *cache, tile *made) {
     return held;
 }
 
+static void let_go(tile_cache *cache, tile *held) {
+    if (--held->holders)
+        return;
+    if (held->dropped)
+        host_free(cache->host, held);
+    else
+        list_move_last(&cache->unused, &held->unused);
+}
+
 void tile_cache_let_go(tile_cache *cache, tile *held) {
     mutex_lock(&cache->lock);
-    if (--held->holders == 0)
-        list_move_last(&cache->unused, &held->unused);
+    let_go(cache, held);
+    mutex_unlock(&cache->lock);
+}
+
+void tile_cache_drop(tile_cache *cache, tile *held) {
+    mutex_lock(&cache->lock);
+    if (!held->dropped) {
+        map_remove(&cache->tiles, held->key);
+        cache->size -= held->size;
+    }
+    held->dropped = true;
+    let_go(cache, held);
     mutex_unlock(&cache->lock);
 }

@@ -1,4 +1,4 @@
-/* The bounded cache of source cells that all of a world's threads share. */
+/* A bounded cache that all of a world's threads share. It holds source cells, or what rays keep. */
 #ifndef SURFACE_TILE_CACHE_H
 #define SURFACE_TILE_CACHE_H
 
@@ -37,7 +37,8 @@ typedef struct tile {
     uint64_t key;
     size_t size;
     uint32_t holders;
-    _Alignas(8) unsigned char cells[]; /* height_cells or colour_cells */
+    bool dropped;                      /* from the cache; its last holder frees it */
+    _Alignas(8) unsigned char cells[]; /* such as height_cells or colour_cells */
 } tile;
 
 typedef struct tile_cache {
@@ -58,5 +59,8 @@ tile *tile_cache_hold(tile_cache *cache, uint64_t key);
  * memory. */
 tile *tile_cache_add(tile_cache *cache, tile *made);
 void tile_cache_let_go(tile_cache *cache, tile *held);
+
+/* Lets go of one that is out of date, so that nobody finds it again. */
+void tile_cache_drop(tile_cache *cache, tile *held);
 
 #endif

@@ -59,8 +59,9 @@ trl_status trl_world_set_environment(trl_world *world, const trl_environment *en
     const trl_environment *old = &world->environment;
     /* Shores are baked into the ground's tiles. */
     if (e.ocean != old->ocean || (e.ocean && e.sea_level != old->sea_level))
-        edits_note_change(&world->ground.edits, (disc){.radius = INFINITY});
+        edits_note_repaint(&world->ground.edits);
     world->environment = e;
+    world->sea_level = e.ocean ? e.sea_level : NO_SEA;
     return TRL_OK;
 }
 
@@ -71,7 +72,6 @@ trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material ma
                     "a ground texture needs a known material, and a size from 1 cm to 100 km");
     trl_texture_pool *pool = world->props.pools.textures;
     ground_texture made = {0}, *own = &world->ground_textures[material];
-    rw_lock_begin_write(&world->props.lock);
     trl_status status =
         image ? trl_texture_pool_append(pool, image, TRL_TEXTURE_COLOUR, 0, &made.slot, error)
               : TRL_OK;
@@ -88,9 +88,8 @@ trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material ma
             trl_texture_pool_remove(pool, own->slot, NULL);
         *own = made;
         world->props.revision++;
-        edits_note_change(&world->ground.edits, (disc){.radius = INFINITY});
+        edits_note_repaint(&world->ground.edits);
     }
-    rw_lock_end_write(&world->props.lock);
     return status;
 }
 

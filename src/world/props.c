@@ -5,12 +5,11 @@
 
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error) {
     prop_set *props = &world->props;
-    props->pools = (model_pools){.host = &world->host, .jobs = world->jobs};
+    props->pools = (model_pools){.host = &world->host, .jobs = world->jobs, .lock = &props->lock};
     props->ground = &world->ground;
     props->faces = &world->faces;
     props->seed = seed;
-    /* A visitor of instances may itself query, and so take it again. */
-    rw_lock_init(&props->lock, READERS_FIRST);
+    rw_lock_init(&props->lock);
     TRY(trl_mesh_pool_create(&world->host, &props->pools.meshes, error));
     return trl_texture_pool_create(&world->host, &props->pools.textures, error);
 }
@@ -56,11 +55,9 @@ static trl_status unlock(prop_set *props, trl_status status) {
 
 trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc, trl_model *handle,
                                trl_error *error) {
-    prop_set *props = lock(world);
     model *made;
-    trl_status status = model_create(&props->pools, desc, &made, error);
-    if (status != TRL_OK)
-        return unlock(props, status);
+    TRY(model_create(&world->props.pools, desc, &made, error));
+    prop_set *props = lock(world);
     if (!slots_add(&world->host, &props->models, made, &made->handle.index,
                    &made->handle.generation)) {
         model_destroy(&props->pools, made);
@@ -129,7 +126,7 @@ static trl_status new_layer(prop_set *props, const trl_model *models, size_t cou
     layer l = {.number = (trl_layer)props->layers.count, .model_count = count};
     for (size_t k = 0; k < count; k++) {
         TRY(find_model(props, models[k], &l.models[k], error));
-        l.shapes[k] = (model_shape){l.models[k]->centre, l.models[k]->reach};
+        l.shapes[k] = (model_shape){l.models[k]->centre, l.models[k]->reach, l.models[k]->bounds};
     }
     *made = ARRAY_RESERVE(props->pools.host, &props->layers, props->layers.count + 1)
                 ? NEW(props->pools.host, layer, 1)
@@ -165,7 +162,7 @@ trl_status trl_world_add_props(trl_world *world, trl_model handle, double cull_d
 
 /* The ground's colour shows scatter from afar, so all of it is baked again. */
 static void rebake(prop_set *props) {
-    edits_note_change(&props->ground->edits, (disc){.radius = INFINITY});
+    edits_note_repaint(&props->ground->edits);
 }
 
 trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc, trl_layer *number,
@@ -251,6 +248,6 @@ trl_status trl_world_remove_instance(trl_world *world, trl_layer number, uint64_
     TRY(find_layer(world, number, false, &l, error));
     prop_set *props = lock(world);
     props->listed_revision++;
-    return unlock(props,
-                  l->scattered ? scatter_hide(props, l, id, error) : listed_remove(l, id, error));
+    return unlock(props, l->scattered ? scatter_hide(props, l, id, error)
+                                      : listed_remove(props, l, id, error));
 }

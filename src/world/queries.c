@@ -1,12 +1,8 @@
-/* Heights, rays and meshes of the ground, in batches. */
+/* Heights and meshes of the ground, in batches. */
 #include "world/world.h"
 
 #define GROUP 64
 #define POINTS_PER_JOB 1024
-#define RAYS_PER_JOB 16
-/* Far below the finest relief, and far above what rounding in double can disturb. */
-#define NORMAL_STEP 0.001
-#define SIGHT_MARGIN 0.01
 #define FARTHEST_CHUNK 1e9 /* metres; beyond the widest faces of any view */
 
 /* Queries leave the world as it was, but for its caches. */
@@ -72,109 +68,6 @@ trl_status trl_world_heights(const trl_world *world, size_t count, const double 
 trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                             trl_ground *ground, trl_error *error) {
     return query_points(world, count, (point_query){ground_of(world), at, NULL, ground}, error);
-}
-
-typedef struct ray_query {
-    const trl_world *world;
-    uint32_t flags;
-    const trl_ray *rays;
-    trl_hit *hits;
-    const double (*from)[3], (*to)[3];
-    bool *clear;
-} ray_query;
-
-static trl_hit trace(const ray_query *q, sampler *s, map *cells, vector origin, vector direction,
-                     double far) {
-    trl_hit hit = {.distance = far};
-    if (surface_raycast(s, origin, direction, 0, far, &hit.distance))
-        hit.kind = TRL_HIT_GROUND;
-    if (q->flags & TRL_RAY_PROPS)
-        props_raycast((prop_set *)&q->world->props, s, cells, origin, direction, &hit);
-    if (hit.kind == TRL_HIT_NOTHING)
-        return (trl_hit){0};
-    vector position = add_scaled(origin, direction, hit.distance);
-    vector_store(position, hit.position);
-    if (hit.kind == TRL_HIT_GROUND && q->hits) {
-        double height;
-        vector site = site_of_position(&s->ground->body, position, &height), normal;
-        ground_point point;
-        surface_sample(s, 1, &site, &point);
-        surface_normals(s, 1, &site, &point, NORMAL_STEP, &normal);
-        vector_store(normal, hit.normal);
-    }
-    return hit;
-}
-
-static trl_status answer_rays(void *user, size_t first, size_t count, trl_error *error) {
-    const ray_query *q = user;
-    map cells = {0};
-    sampler s;
-    sampler_open(&s, ground_of(q->world));
-    for (size_t k = first; k < first + count && !reader_failed(&s.reader); k++) {
-        if (q->hits) {
-            const trl_ray *ray = &q->rays[k];
-            q->hits[k] =
-                trace(q, &s, &cells, vector_of(ray->origin), normalised(vector_of(ray->direction)),
-                      ray->max_distance > 0 ? ray->max_distance : INFINITY);
-            continue;
-        }
-        vector span = subtract(vector_of(q->to[k]), vector_of(q->from[k])),
-               direction = normalised(span);
-        double far = length(span) - 2 * SIGHT_MARGIN;
-        q->clear[k] = far <= 0 || trace(q, &s, &cells,
-                                        add_scaled(vector_of(q->from[k]), direction, SIGHT_MARGIN),
-                                        direction, far)
-                                          .kind == TRL_HIT_NOTHING;
-    }
-    props_forget_cells(&q->world->props, &cells);
-    return sampler_close(&s, error);
-}
-
-static trl_status query_rays(ray_query q, size_t count, trl_error *error) {
-    if (q.flags & ~TRL_RAY_PROPS)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the ray flags 0x%x are unknown", q.flags);
-    system_rw_lock *lock = (system_rw_lock *)&q.world->props.lock;
-    if (q.flags & TRL_RAY_PROPS)
-        rw_lock_begin_read(lock);
-    trl_status status = jobs_for(q.world->jobs, count, RAYS_PER_JOB, answer_rays, &q, error);
-    if (q.flags & TRL_RAY_PROPS)
-        rw_lock_end_read(lock);
-    return status;
-}
-
-static bool usable(const double position[3]) {
-    return length(vector_of(position)) < 1e12;
-}
-
-trl_status trl_world_raycast(const trl_world *world, size_t count, const trl_ray *rays,
-                             uint32_t flags, trl_hit *hits, trl_error *error) {
-    if (count && (!rays || !hits))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the rays or the hits are NULL");
-    for (size_t k = 0; k < count; k++) {
-        double size = length(vector_of(rays[k].direction));
-        if (!usable(rays[k].origin) || !(size > 0 && isfinite(size)) ||
-            !(rays[k].max_distance >= 0))
-            return FAIL(error, TRL_ERROR_ARGUMENT,
-                        "ray %zu needs an origin within 1e12 m, a direction, and a max_distance "
-                        "that is not negative",
-                        k);
-    }
-    return query_rays((ray_query){.world = world, .flags = flags, .rays = rays, .hits = hits},
-                      count, error);
-}
-
-trl_status trl_world_line_of_sight(const trl_world *world, size_t count, const double (*from)[3],
-                                   const double (*to)[3], uint32_t flags, bool *clear,
-                                   trl_error *error) {
-    if (count && (!from || !to || !clear))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the positions or the results are NULL");
-    for (size_t k = 0; k < count; k++)
-        if (!usable(from[k]) || !usable(to[k]))
-            return FAIL(error, TRL_ERROR_ARGUMENT,
-                        "pair %zu has a position that is not a number within 1e12 m", k);
-    return query_rays(
-        (ray_query){.world = world, .flags = flags, .from = from, .to = to, .clear = clear}, count,
-        error);
 }
 
 trl_status trl_world_collider(const trl_world *world, const double at[2], double within,

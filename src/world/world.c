@@ -1,6 +1,8 @@
 /* Making a world, and changing its ground. */
 #include "world/world.h"
 
+#define DEFAULT_RAY_CACHE (64 * MEBIBYTE)
+
 static trl_status check_sources(const trl_world_desc *d, trl_error *error) {
     if ((d->elevation_count && !d->elevation) || (d->imagery_count && !d->imagery))
         return FAIL(error, TRL_ERROR_ARGUMENT, "a list of sources is NULL");
@@ -41,6 +43,7 @@ trl_status trl_world_create(const trl_world_desc *desc, trl_world **world, trl_e
         release_list(d.imagery, d.imagery_count);
         return status;
     }
+    ray_cache_init(&made->rays, &made->host, d.ray_cache ? d.ray_cache : DEFAULT_RAY_CACHE);
     status = surface_init(&made->ground, &made->host, made->jobs, &d, error);
     if (status == TRL_OK)
         status = props_init(made, d.seed, error);
@@ -59,6 +62,7 @@ void trl_world_destroy(trl_world *world) {
     if (!world)
         return;
     jobs_destroy(world->jobs);
+    ray_cache_free(&world->rays);
     props_free(&world->props);
     surface_free(&world->ground);
     trl_host host = world->host;

@@ -3,6 +3,8 @@
 #define WORLD_WORLD_H
 
 #include "props/residency.h"
+#include "rays/cache.h"
+#include "surface/cover.h"
 
 typedef struct ground_texture {
     size_t slot;
@@ -16,7 +18,9 @@ struct trl_world {
     surface ground;
     face_set faces;
     prop_set props;
+    ray_cache rays;
     trl_cover cover;
+    _Atomic double sea_level; /* or NO_SEA; queries may read it while it changes */
     ground_texture ground_textures[TRL_GROUND_SNOW + 1];
     trl_environment environment; /* with its defaults filled in */
 };
@@ -52,11 +56,6 @@ bool view_list_plan(trl_view *view);
 
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error);
 void props_free(prop_set *props);
-
-/* Lowers hit->distance if a prop is nearer. `cells` caches scatter cells between rays. */
-void props_raycast(prop_set *props, sampler *s, map *cells, vector origin, vector direction,
-                   trl_hit *hit);
-void props_forget_cells(const prop_set *props, map *cells);
 
 static inline bool leaf_is_drawn(const terrain_leaf *leaf, trl_cull cull) {
     return cull == TRL_CULL_NONE ||

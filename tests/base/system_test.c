@@ -311,14 +311,12 @@ static void write_and_read(void *argument) {
 }
 
 TEST(a_writer_has_the_lock_to_itself) {
-    for (rw_lock_order order = READERS_FIRST; order <= WRITERS_FIRST; order++) {
-        shared_pair pair = {0};
-        rw_lock_init(&pair.lock, order);
-        run_on_threads(write_and_read, &pair);
-        rw_lock_destroy(&pair.lock);
-        assert_int_equal(pair.second, THREADS * TURNS);
-        assert_int_equal(pair.torn_reads, 0);
-    }
+    shared_pair pair = {0};
+    rw_lock_init(&pair.lock);
+    run_on_threads(write_and_read, &pair);
+    rw_lock_destroy(&pair.lock);
+    assert_int_equal(pair.second, THREADS * TURNS);
+    assert_int_equal(pair.torn_reads, 0);
 }
 
 typedef struct first_call {

@@ -1,12 +1,14 @@
 // What covers the ground, at the scale of a tile's texels: soil, then grass, rock, sand and snow
 // over it. Colours are linear albedos. A vec2 is the two edges of a ramp(), and the gains were
-// chosen by eye.
+// chosen by eye. surface/cover.c names the same cover for queries.
 #ifndef VULKAN_GROUND_GROUND_COLOUR_GLSL
 #define VULKAN_GROUND_GROUND_COLOUR_GLSL
 
 #include "vulkan/ground/canopy_colour.glsl"
 #include "vulkan/ground/tile.glsl"
 #include "vulkan/shot/spheres.glsl"
+
+#include "surface/cover_limits.h"
 
 // A user's texture replaces a material's own colour with its mean.
 vec3 material(uint which, vec3 own) {
@@ -24,21 +26,10 @@ const float PEAK_COOLING = 6.0;   // degrees Celsius
 const float UNSEEN_NEUTRAL = 1.2; // the sum of the two noises that leaves moisture as it is
 const float UNSEEN_MOISTURE = 0.13;
 
-const float MOTTLE_SIZE = 170.0; // metres
-const uint MOTTLE_SEED = 3u;
 const vec2 MOTTLE_SHOWS = vec2(200.0, 50.0); // metres a texel
-const float MOTTLE_MOISTURE = 0.07;
-const float LEVEL_MOISTURE = 0.02;
-const float DRYING_BY_SLOPE = 0.17;
-
-const vec2 TUNDRA_TEMPERATURES = vec2(1.5, -4.0); // degrees Celsius, at half moisture
-const float WARMTH_BY_MOISTURE = 2.0;
 
 const float STEEPER_PER_OCTAVE = 0.16;
 const float SHARPEST_TEXEL = 40.0; // metres
-const float STEEPER_ON_CRESTS = 0.03;
-const float MOISTURE_THAT_HOLDS_SOIL = 0.55;
-const float STEEPER_WHEN_DRY = 0.25;
 
 struct climate {
     float temperature; // degrees Celsius
@@ -68,7 +59,7 @@ climate climate_at(ground_facts g) {
         c.wet += mottle * MOTTLE_MOISTURE * ramp(MOTTLE_SHOWS, g.texel) + LEVEL_MOISTURE -
                  g.slope * DRYING_BY_SLOPE;
     }
-    c.cold = ramp(TUNDRA_TEMPERATURES,
+    c.cold = ramp(vec2(TUNDRA_TEMPERATURES),
                   c.temperature + c.wet * WARMTH_BY_MOISTURE - 0.5 * WARMTH_BY_MOISTURE);
 
     // A coarse texel averages steep ground into a gentler slope.
@@ -98,9 +89,7 @@ vec3 soil_colour(ground_facts g, climate c) {
 const vec3 DRY_GRASS = vec3(0.115, 0.13, 0.042);
 const vec3 LUSH_GRASS = vec3(0.072, 0.112, 0.03);
 const vec3 TUNDRA = vec3(0.115, 0.11, 0.055);
-const vec2 GRASS_MOISTURES = vec2(0.27, 0.5);
 const vec2 LUSH_MOISTURES = vec2(0.5, 0.85);
-const float TUNDRA_COVER = 0.8;
 
 vec3 grass_colour(climate c) {
     vec3 green = mix(DRY_GRASS, LUSH_GRASS, ramp(LUSH_MOISTURES, c.wet));
@@ -109,16 +98,12 @@ vec3 grass_colour(climate c) {
 
 // ---- Rock ----
 
-const vec2 CLIFF_SLOPES = vec2(0.7, 1.05);
-const float STEEPER_WHEN_COLD = 0.25;
-const vec2 BARREN_TEMPERATURES = vec2(-3.0, -7.0);
-const float CREST_COOLING = 0.5; // degrees Celsius
 const float ROCK_ON_PEAKS = 0.5;
 const float MOST_ROCK_ON_PEAKS = 0.7;
 
 float rock_share(ground_facts g, climate c) {
-    float cliff = ramp(CLIFF_SLOPES, c.steep + c.cold * STEEPER_WHEN_COLD);
-    float barren = ramp(BARREN_TEMPERATURES, c.temperature - g.crest * CREST_COOLING);
+    float cliff = ramp(vec2(CLIFF_SLOPES), c.steep + c.cold * STEEPER_WHEN_COLD);
+    float barren = ramp(vec2(BARREN_TEMPERATURES), c.temperature - g.crest * CREST_COOLING);
     return max(cliff, max(barren, min(c.peaks * ROCK_ON_PEAKS, MOST_ROCK_ON_PEAKS)));
 }
 
@@ -142,17 +127,14 @@ vec3 rock_colour(ground_facts g, climate c) {
 
 // ---- Beaches and snow ----
 
-const float MIDDLING_MOISTURE = 0.6;
-
 const vec3 SAND = vec3(0.42, 0.36, 0.25);
-const vec2 BEACH_HEIGHTS = vec2(2.2, 1.2);   // metres above the sea
-const float BEACH_LOWER_WHEN_WET = 3.0;      // metres
 const float WET_SAND_DEPTH = 0.2;            // metres below the sea, where it is darkest
 const vec2 WET_SAND_DRIES = vec2(0.1, 0.45); // metres from there
 const float WET_SAND_TONE = 0.6;
 
 float beach_share(climate c, float above_sea) {
-    return ramp(BEACH_HEIGHTS, above_sea + (c.wet - MIDDLING_MOISTURE) * BEACH_LOWER_WHEN_WET);
+    return ramp(vec2(BEACH_HEIGHTS),
+                above_sea + (c.wet - MIDDLING_MOISTURE) * BEACH_LOWER_WHEN_WET);
 }
 
 vec3 sand_colour(float above_sea) {
@@ -161,17 +143,12 @@ vec3 sand_colour(float above_sea) {
 }
 
 const vec3 SNOW = vec3(0.72, 0.75, 0.8);
-const vec2 SNOW_TEMPERATURES = vec2(-5.2, -6.2);
-const float MELT_ON_CRESTS = 0.25; // degrees Celsius, as are the next two
-const float MELT_BY_SLOPE = 3.5;
-const float SNOW_BY_MOISTURE = 9.0;
-const vec2 SNOW_HOLDS = vec2(1.0, 0.8); // slopes
 
 // Snow lingers in damp hollows, and slides off cliffs.
 float snow_share(ground_facts g, climate c) {
     float felt = c.temperature + g.crest * MELT_ON_CRESTS + g.slope * MELT_BY_SLOPE -
                  (c.wet - MIDDLING_MOISTURE) * SNOW_BY_MOISTURE;
-    return ramp(SNOW_TEMPERATURES, felt) * ramp(SNOW_HOLDS, c.steep);
+    return ramp(vec2(SNOW_TEMPERATURES), felt) * ramp(vec2(SNOW_HOLDS), c.steep);
 }
 
 // ---- The two kinds of cover ----
@@ -179,7 +156,7 @@ float snow_share(ground_facts g, climate c) {
 vec3 climate_colour(ground_facts g, out ground_kind kind) {
     climate c = climate_at(g);
     float above_sea = g.height - frame.shot.sea_level;
-    float grass = ramp(GRASS_MOISTURES, c.wet);
+    float grass = ramp(vec2(GRASS_MOISTURES), c.wet);
     float rock = rock_share(g, c);
     float sand = HAS(FEATURE_OCEAN) ? beach_share(c, above_sea) * (1.0 - rock) : 0.0;
     float snow = snow_share(g, c) * (HAS(FEATURE_OCEAN) ? step(0.0, above_sea) : 1.0);
@@ -198,11 +175,10 @@ const vec3 DUST_TINT = vec3(1.03, 1.0, 0.95);
 const float EJECTA_GAIN = 0.8;
 const float SCARP_GAIN = 0.4;
 const vec2 SCARP_SLOPES = vec2(0.25, 0.7);
-const vec2 BEDROCK_SLOPES = vec2(0.55, 0.8);
 
 // Here moisture is how pale the dust is, and crest is fresh ejecta.
 vec3 regolith_colour(ground_facts g, out ground_kind kind) {
-    kind = ground_kind(ramp(BEDROCK_SLOPES, g.slope), 0.0);
+    kind = ground_kind(ramp(vec2(BEDROCK_SLOPES), g.slope), 0.0);
     float fresh = 1.0 + EJECTA_GAIN * saturate(g.crest) + SCARP_GAIN * ramp(SCARP_SLOPES, g.slope);
     float albedo = between(DUST_ALBEDOS, saturate(g.moisture)) * fresh;
     return mix(material(GROUND_SOIL, albedo * DUST_TINT), material(GROUND_ROCK, vec3(albedo)),

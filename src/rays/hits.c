@@ -1,0 +1,200 @@
+#include "rays/hits.h"
+
+#include "rays/ground_spheres.h"
+#include "rays/listed.h"
+#include "rays/scattered.h"
+#include "rays/sea.h"
+#include "rays/triangles.h"
+#include "surface/cover.h"
+
+static void search_props(tracer *t, const targets *of, probe *p, instance_test test) {
+    for (size_t k = 0; of->props && !tracer_failed(t); k++) {
+        tracer_lock_props(t);
+        if (k >= t->props->layers.count)
+            break;
+        layer *l = t->props->layers.items[k];
+        bool counts = !of->layers || of->layers[k / 64] >> k % 64 & 1;
+        if (!counts || (!l->scattered && !l->list.cells.count) || !prepare_triangles(t, l))
+            continue;
+        if (l->scattered)
+            search_scattered(t, l, p, test);
+        else
+            search_listed(t, l, p, test);
+    }
+    tracer_unlock_props(t);
+}
+
+/* Until it is finished, a hit's distance is as a probe's `far`. */
+static trl_hit hit_of(trl_hit_kind kind, double distance, contact touch) {
+    trl_hit hit = {.kind = kind, .distance = distance};
+    hit.surface = kind == TRL_HIT_WATER  ? TRL_SURFACE_WATER
+                  : kind == TRL_HIT_PROP ? TRL_SURFACE_PROP
+                                         : TRL_SURFACE_NONE;
+    vector_store(touch.position, hit.position);
+    vector_store(touch.normal, hit.normal);
+    return hit;
+}
+
+static void finish(trl_hit *hit) {
+    hit->depth = greater(-hit->distance, 0);
+    hit->distance = greater(hit->distance, 0);
+}
+
+/* The nearer, or of two that are as near, always the same one. */
+static int by_distance(const void *a, const void *b) {
+    const trl_hit *one = a;
+    const trl_hit *other = b;
+    if (one->distance != other->distance)
+        return COMPARE(one->distance, other->distance);
+    if (one->kind != other->kind)
+        return COMPARE(one->kind, other->kind);
+    return one->layer != other->layer ? COMPARE(one->layer, other->layer)
+                                      : COMPARE(one->id, other->id);
+}
+
+static bool meet_instance(const tracer *t, const probe *p, const placed *instance, trl_hit *hit) {
+    const model_pools *pools = &t->props->pools;
+    triangle_hit found;
+    if (!(p->radius > 0 ? sphere_meets_instance(pools, p, instance, &found)
+                        : ray_meets_instance(pools, p, instance, &found)))
+        return false;
+    *hit = hit_of(TRL_HIT_PROP, found.distance, (contact){found.position, found.normal});
+    hit->layer = instance->layer;
+    hit->id = instance->id;
+    hit->part = found.part;
+    return true;
+}
+
+typedef struct nearest_search {
+    const tracer *t;
+    trl_hit *hit;
+} nearest_search;
+
+static void keep_nearest(void *user, probe *p, const placed *instance) {
+    const nearest_search *s = user;
+    trl_hit hit;
+    if (!meet_instance(s->t, p, instance, &hit))
+        return;
+    if (s->hit->kind == TRL_HIT_NOTHING || by_distance(&hit, s->hit) < 0)
+        *s->hit = hit;
+    p->far = hit.distance;
+}
+
+static trl_hit meet_sea(const tracer *t, const targets *of, probe *p) {
+    contact touch;
+    bool is_met =
+        of->sea && of->sea_level != NO_SEA && sea_meets(tracer_body(t), of->sea_level, p, &touch);
+    return is_met ? hit_of(TRL_HIT_WATER, p->far, touch) : (trl_hit){0};
+}
+
+/* Gives the hits on the ground their surfaces, and a ray's their normals. */
+static void describe_ground(tracer *t, const targets *of, size_t count, trl_hit *hits,
+                            bool sets_normals) {
+    const trl_body *body = tracer_body(t);
+    trl_hit *on_ground[MOST_RAYS_AT_ONCE];
+    vector sites[MOST_RAYS_AT_ONCE];
+    size_t found = 0;
+    for (size_t k = 0; k < count && of->describes_ground; k++) {
+        if (hits[k].kind != TRL_HIT_GROUND)
+            continue;
+        double height;
+        sites[found] = site_of_position(body, vector_of(hits[k].position), &height);
+        on_ground[found++] = &hits[k];
+    }
+    if (!found)
+        return;
+    ground_point points[MOST_RAYS_AT_ONCE];
+    vector normals[MOST_RAYS_AT_ONCE];
+    surface_sample(&t->s, found, sites, points);
+    surface_normals(&t->s, found, sites, points, NORMAL_STEP, normals);
+    cover_rules rules = {t->s.ground, of->cover, of->sea_level};
+    for (size_t k = 0; k < found; k++) {
+        on_ground[k]->surface = cover_at(&rules, sites[k], &points[k], normals[k]);
+        if (sets_normals)
+            vector_store(normals[k], on_ground[k]->normal);
+    }
+}
+
+void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit *hits) {
+    bool on_ground[MOST_RAYS_AT_ONCE] = {false};
+    for (size_t k = 0; k < count; k++)
+        hits[k] = meet_sea(t, of, &rays[k]);
+    if (of->ground)
+        ground_raycast(t, count, rays, on_ground);
+    for (size_t k = 0; k < count; k++) {
+        probe *ray = &rays[k];
+        if (on_ground[k])
+            hits[k] =
+                hit_of(TRL_HIT_GROUND, ray->far, (contact){.position = probe_point(ray, ray->far)});
+        search_props(t, of, ray, (instance_test){keep_nearest, &(nearest_search){t, &hits[k]}});
+    }
+    describe_ground(t, of, count, hits, true);
+}
+
+static bool meet_ground(tracer *t, const targets *of, probe *sphere, trl_hit *hit) {
+    contact touch;
+    if (!of->ground || !ground_sweep(t, sphere, &touch))
+        return false;
+    *hit = hit_of(TRL_HIT_GROUND, sphere->far, touch);
+    return true;
+}
+
+trl_hit trace_sphere(tracer *t, const targets *of, probe sphere) {
+    trl_hit hit = meet_sea(t, of, &sphere);
+    meet_ground(t, of, &sphere, &hit);
+    search_props(t, of, &sphere, (instance_test){keep_nearest, &(nearest_search){t, &hit}});
+    describe_ground(t, of, 1, &hit, false);
+    finish(&hit);
+    return hit;
+}
+
+typedef struct overlap_search {
+    tracer *t;
+    hit_array *found;
+} overlap_search;
+
+static void add_overlap(const overlap_search *s, trl_hit hit) {
+    if (hit.kind != TRL_HIT_NOTHING && !ARRAY_PUSH(tracer_host(s->t), s->found, hit))
+        (void)FAIL_MEMORY(&s->t->s.reader.error);
+}
+
+static void keep_each(void *user, probe *p, const placed *instance) {
+    const overlap_search *s = user;
+    trl_hit hit;
+    if (meet_instance(s->t, p, instance, &hit))
+        add_overlap(s, hit);
+}
+
+static int by_identity(const void *a, const void *b) {
+    trl_hit one = *(const trl_hit *)a;
+    one.distance = ((const trl_hit *)b)->distance;
+    return by_distance(&one, b);
+}
+
+/* On a globe that is small beside the sphere, planes overlap and plants are found on each. */
+static void drop_repeats(hit_array *found) {
+    ARRAY_SORT(found, by_identity);
+    size_t kept = 0;
+    for (size_t k = 0; k < found->count; k++)
+        if (!kept || by_identity(&found->items[kept - 1], &found->items[k]) != 0)
+            found->items[kept++] = found->items[k];
+    found->count = kept;
+}
+
+void find_overlaps(tracer *t, const targets *of, vector centre, double radius, hit_array *found) {
+    const probe still = {centre, {0, 0, 1}, radius, 0};
+    overlap_search search = {t, found};
+    probe sphere = still;
+    add_overlap(&search, meet_sea(t, of, &sphere));
+    sphere = still;
+    trl_hit hit = {0};
+    meet_ground(t, of, &sphere, &hit);
+    describe_ground(t, of, 1, &hit, false);
+    add_overlap(&search, hit);
+    sphere = still;
+    search_props(t, of, &sphere, (instance_test){keep_each, &search});
+    drop_repeats(found);
+    ARRAY_SORT(found, by_distance);
+    for (size_t k = 0; k < found->count; k++)
+        finish(&found->items[k]);
+}

@@ -1,0 +1,45 @@
+/* A patch: the ground over one square of the lattice, as a small mesh with a bound on its error.
+ * Its cells are patches too, so rays go down the levels only where they run close to the ground. */
+#ifndef RAYS_PATCH_H
+#define RAYS_PATCH_H
+
+#include "rays/cache.h"
+#include "rays/probe.h"
+
+#define PATCH_ROW (SQUARE_SIDE + 1)
+#define PATCH_VERTICES (PATCH_ROW * PATCH_ROW)
+/* Cells of 4 mm, which is enough for the steepest side of an edit. */
+#define FINEST_PATCH_LEVEL (-3)
+
+/* In its own frame, the vertex in column x and row y is at (x - 2, y - 2, heights[5 y + x]). The
+ * frame is sheared to fit the ground, and its third axis is a metre straight up. */
+typedef struct patch {
+    vector origin;
+    float to_own[3][3]; /* the rows of the matrix from the world's axes */
+    float slack[3];     /* how far the ground may lie outside a cell's box, on each own axis */
+    float heights[PATCH_VERTICES];
+    float error;                /* metres from the mesh to the ground, at the most */
+    float slope, curvature;     /* as in ground_bend; not finite if they are not known */
+    uint32_t vertices_in_holes; /* a bit for each, at the finest level */
+    bool has_hole, is_hole;     /* some of it may be cut away, and all of it is */
+} patch;
+
+/* It lasts as in tracer_find. NULL if the tracer has failed. */
+const patch *patch_at(tracer *t, const lattice_square *square);
+
+/* From the patch's origin, in the world's axes. */
+void patch_vertices(const patch *p, vector vertices[PATCH_VERTICES]);
+
+/* Where a ray is in the boxes of a patch's cells. */
+typedef struct cell_crossings {
+    unsigned met; /* a bit for each cell */
+    double start; /* along the ray; the entries and exits count from here */
+    float entries[SQUARE_CELLS], exits[SQUARE_CELLS];
+    float climb; /* metres above the patch's plane for each metre along */
+} cell_crossings;
+
+/* Of the probe's ray from `near` to `far`, with the boxes grown by `margin` metres. */
+void patch_cross(const patch *p, const probe *ray, double near, double far, double margin,
+                 cell_crossings *crossings);
+
+#endif
