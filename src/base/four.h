@@ -16,6 +16,10 @@ typedef int32_t four_flags __attribute__((vector_size(16))); /* what comparing g
 static inline four four_of(double x) {
     return (four){(float)x, (float)x, (float)x, (float)x};
 }
+/* The fourth is 0. */
+static inline four four_of_vector(vector v) {
+    return (four){(float)v.x, (float)v.y, (float)v.z, 0};
+}
 static inline four four_load(const float *from) {
     four loaded;
     memcpy(&loaded, from, sizeof loaded);
@@ -26,6 +30,11 @@ static inline four four_where(four_flags flags, four yes, four no) {
 }
 static inline four four_abs(four x) {
     return (four)((four_flags)x & INT32_MAX);
+}
+/* So that dividing by them gives a finite number. */
+static inline four four_away_from_zero(four x) {
+    const four least = four_of(1e-20);
+    return four_where(four_abs(x) < least, least, x);
 }
 
 #ifdef __SSE__

@@ -86,9 +86,10 @@ typedef struct scatter {
     uint64_t seed;
     uint32_t level;
     grid *mask;
-    int mask_slot; /* in the surface's masks, or -1 */
-    double reach;  /* how far an instance extends from its foot */
-    map hidden;    /* by id */
+    int mask_slot;      /* in the surface's masks, or -1 */
+    double reach;       /* how far an instance extends from its foot */
+    double reach_aside; /* and from its own upright axis */
+    map hidden;         /* by id */
     ARRAY(uint64_t) hidden_in_order;
 } scatter;
 

@@ -9,6 +9,9 @@
 #define WIDEST_CELL 2000.0
 #define DEEPEST_LEVEL 21
 #define GROUP 64
+/* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance does. */
+#define R2_STEP_B 0.7548776662466927
+#define R2_STEP_C 0.5698402909980532
 
 static trl_status settle_range(double range[2], const char *name, trl_error *error) {
     if (range[0] == 0 && range[1] == 0)
@@ -69,9 +72,13 @@ trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc,
             0.433 * edge * edge * scatter_candidates_per_m2(&s->rule) <= MOST_CANDIDATES)
             break;
     }
-    for (size_t k = 0; k < l->model_count; k++)
-        s->reach = greater(s->reach,
-                           s->rule.scale[1] * (length(l->shapes[k].centre) + l->shapes[k].reach));
+    for (const model_shape *shape = l->shapes; shape < l->shapes + l->model_count; shape++) {
+        vector low = absolute(shape->bounds.low);
+        vector high = absolute(shape->bounds.high);
+        double aside = length((vector){greater(low.x, high.x), greater(low.y, high.y), 0});
+        s->reach = greater(s->reach, s->rule.scale[1] * (length(shape->centre) + shape->reach));
+        s->reach_aside = greater(s->reach_aside, s->rule.scale[1] * aside * 1.001);
+    }
     return TRL_OK;
 }
 
@@ -299,38 +306,44 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
     g->count = 0;
 }
 
-/* Candidates are drawn in a square of weights, whose far half is folded onto the cell. */
+/* Candidates are drawn in a square of weights, whose far half is folded onto the cell. A window
+ * picks out those that may land in a disc, in fixed point, where 2^32 is 1 and wraps to 0. */
 typedef struct weight_window {
-    double b, c, half; /* a square around the weights of a disc's sites */
+    bool is_empty;
+    uint32_t low[2], folded_low[2], width;
 } weight_window;
 
-static weight_window window_of(const trl_body *body, const chunk_plane *plane, disc area) {
-    /* A face's corner is seen at a slant, and its triangles are not quite equilateral. */
-    const double most_weight_per_edge = 2;
+static uint32_t fixed_weight(double weight) {
+    return (uint32_t)(int64_t)floor(weight * 0x1p32);
+}
+
+/* A candidate's weights may yet grow by `jitter`. */
+static weight_window window_of(const trl_body *body, const chunk_plane *plane, disc area,
+                               double jitter) {
+    /* A face's corner is seen at a slant, and a triangle is less high than it is wide. */
+    const double most_weight_per_edge = 1.6;
+    const double drift = 1e-4; /* of the fixed point, over all candidates */
+    double edge = lesser(length(plane->to_1), length(plane->to_2));
+    double half = most_weight_per_edge * area.radius / edge + drift;
+    if (!(2 * half + jitter < 1))
+        return (weight_window){.width = UINT32_MAX};
     vector normal = cross(plane->to_1, plane->to_2);
     vector on_plane = area.centre;
     if (!body_is_flat(body))
         on_plane = scaled(area.centre, dot(plane->corner, normal) / dot(area.centre, normal));
     vector from = subtract(on_plane, plane->corner);
-    double edge = lesser(length(plane->to_1), length(plane->to_2));
-    if (!(area.radius < edge))
-        return (weight_window){0, 0, INFINITY};
-    return (weight_window){dot(cross(from, plane->to_2), normal) / dot(normal, normal),
-                           dot(cross(plane->to_1, from), normal) / dot(normal, normal),
-                           most_weight_per_edge * area.radius / edge};
+    double b = dot(cross(from, plane->to_2), normal) / dot(normal, normal);
+    double c = dot(cross(plane->to_1, from), normal) / dot(normal, normal);
+    double before = half + jitter;
+    return (weight_window){b < -half || c < -half || b + c > 1 + 2 * half,
+                           {fixed_weight(b - before), fixed_weight(c - before)},
+                           {fixed_weight(-b - before), fixed_weight(-c - before)},
+                           fixed_weight(half + before)};
 }
 
-/* How far apart two weights are, where 1 wraps to 0. */
-static double wrapped_gap(double a, double b) {
-    double gap = fabs(a - b);
-    gap -= (double)(int64_t)gap;
-    return lesser(gap, 1 - gap);
-}
-
-static bool window_holds(const weight_window *w, double b, double c, double slack) {
-    double most = w->half + slack;
-    return (wrapped_gap(b, w->b) <= most && wrapped_gap(c, w->c) <= most) ||
-           (wrapped_gap(b, -w->b) <= most && wrapped_gap(c, -w->c) <= most);
+static bool window_holds(const weight_window *w, uint32_t b, uint32_t c) {
+    return ((b - w->low[0] <= w->width) & (c - w->low[1] <= w->width)) |
+           ((b - w->folded_low[0] <= w->width) & (c - w->folded_low[1] <= w->width));
 }
 
 void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampler *sample,
@@ -339,22 +352,23 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     const trl_body *body = &props->faces->body;
     trl_face_frame face = scatter_face(props->faces, cell->face);
     chunk_plane plane = plane_of(&face, cell);
-    weight_window window = window_of(body, &plane, sink->area);
     group g = {.id_base = scatter_id_base(cell)};
     uint64_t random = hash_pair(s->seed, g.id_base >> SCATTER_INDEX_BITS);
     uint32_t count = candidate_count(props, s, &plane, &random);
     double shift_b = random_unit(&random);
     double shift_c = random_unit(&random);
     double jitter = 0.6 / sqrt(count + 1.0);
+    weight_window window = window_of(body, &plane, sink->area, jitter);
+    if (window.is_empty)
+        return;
+    const uint32_t first[2] = {fixed_weight(shift_b), fixed_weight(shift_c)};
+    const uint32_t step[2] = {fixed_weight(R2_STEP_B), fixed_weight(R2_STEP_C)};
     for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {
-        /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance. */
-        double b = shift_b + k * 0.7548776662466927;
-        double c = shift_c + k * 0.5698402909980532;
-        if (window.half < 1 && !window_holds(&window, b, c, jitter))
+        if (!window_holds(&window, first[0] + k * step[0], first[1] + k * step[1]))
             continue;
         uint64_t own = hash_pair(random, k);
-        b += jitter * random_unit(&own);
-        c += jitter * random_unit(&own);
+        double b = shift_b + k * R2_STEP_B + jitter * random_unit(&own);
+        double c = shift_c + k * R2_STEP_C + jitter * random_unit(&own);
         b -= floor(b);
         c -= floor(c);
         vector site =

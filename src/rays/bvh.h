@@ -45,12 +45,12 @@ static inline bvh_item bvh_item_of(box b, size_t number) {
 bvh *bvh_build(const trl_host *host, const bvh_frame *frame, bvh_item *items, size_t count);
 
 typedef struct bvh_walk {
-    const bvh *tree;
+    const bvh_node *nodes;
     /* Floats count from the ray's nearest point to the frame's origin, which is this far along. */
     double start;
     float earliest;
-    unsigned entry_side[3]; /* 0 if the ray comes in by the low side, and else 1 */
-    four entry_origin[3], exit_origin[3], per_metre[3];
+    unsigned backward; /* a bit for each axis on which the ray comes in by the high side */
+    four entry_origin, exit_origin, per_metre; /* by axis */
     size_t waiting;
     struct bvh_waiting {
         uint32_t child;
@@ -58,63 +58,72 @@ typedef struct bvh_walk {
     } stack[3 * BVH_MOST_DEPTH + 1];
 } bvh_walk;
 
-/* Starts on the items whose boxes a ray may meet, once they have grown by `margin` on each of the
- * frame's axes. Distances count in lengths of `direction`. */
+#define BVH_ROUNDING 2e-6f
+
+/* Starts on the items whose boxes a ray may meet, once they have grown by `margin` on each axis.
+ * All three are in the tree's frame. Distances count in lengths of `direction`. */
 static inline void bvh_start(bvh_walk *w, const bvh *tree, vector origin, vector direction,
                              vector margin) {
-    const double rounding = 2e-6;
-    const double least_slope = 1e-20;
-    origin = subtract(origin, tree->frame.origin);
-    w->tree = tree;
+    w->nodes = tree->nodes;
     w->start = -dot(origin, direction) / dot(direction, direction);
-    w->earliest = (float)(-w->start - fabs(w->start) * rounding);
-    double from[3], along[3], grown[3];
-    vector_store(into_basis(&tree->frame.axes, add_scaled(origin, direction, w->start)), from);
-    vector_store(into_basis(&tree->frame.axes, direction), along);
-    vector_store(margin, grown);
-    for (int k = 0; k < 3; k++) {
-        double slack = grown[k] * (1 + rounding) + tree->extent * rounding;
-        slack = copysign(slack, along[k]);
-        w->entry_side[k] = signbit(along[k]) ? 1 : 0;
-        w->entry_origin[k] = four_of(from[k] + slack);
-        w->exit_origin[k] = four_of(from[k] - slack);
-        w->per_metre[k] = four_of(1 / copysign(greater(fabs(along[k]), least_slope), along[k]));
-    }
+    w->earliest = (float)(-w->start - fabs(w->start) * BVH_ROUNDING);
+    four from = four_of_vector(add_scaled(origin, direction, w->start));
+    four along = four_away_from_zero(four_of_vector(direction));
+    four slack = four_of_vector(margin) * (1 + BVH_ROUNDING) + (float)tree->extent * BVH_ROUNDING;
+    slack = four_where(along < 0, -slack, slack);
+    w->backward = four_bits(along < 0);
+    w->entry_origin = from + slack;
+    w->exit_origin = from - slack;
+    w->per_metre = 1 / along;
     w->stack[0] = (struct bvh_waiting){0, w->earliest};
     w->waiting = 1;
 }
 
+/* A bit for each child that the ray meets before `latest`. */
+static inline unsigned bvh_children_met(const bvh_walk *w, const bvh_node *node, float latest,
+                                        four *entries) {
+    four entry = four_of(w->earliest);
+    four exit = four_of(latest);
+    for (unsigned k = 0; k < 3; k++) {
+        unsigned side = w->backward >> k & 1;
+        four in = four_load(node->sides[side][k]) - w->entry_origin[k];
+        four out = four_load(node->sides[side ^ 1][k]) - w->exit_origin[k];
+        entry = four_max(entry, in * w->per_metre[k]);
+        exit = four_min(exit, out * w->per_metre[k]);
+    }
+    *entries = entry;
+    return four_bits(entry <= exit);
+}
+
 /* Gives the next item that the ray may meet between 0 and `far`, or returns false. */
 static inline bool bvh_next(bvh_walk *w, double far, uint32_t *item) {
-    double left = lesser(far - w->start, 1e37);
-    float latest = (float)(left + fabs(left) * 2e-6);
-    size_t waiting = w->waiting;
-    while (waiting) {
-        struct bvh_waiting next = w->stack[--waiting];
+    float latest = (float)lesser(far - w->start, 1e37);
+    latest += fabsf(latest) * BVH_ROUNDING;
+    struct bvh_waiting *top = w->stack + w->waiting;
+    while (top > w->stack) {
+        struct bvh_waiting next = *--top;
         if (next.entry > latest)
             continue;
-        if (next.child & BVH_ITEM) {
-            w->waiting = waiting;
+        /* Goes down by the nearest child, and leaves the others waiting. */
+        unsigned met = 1;
+        while (met && !(next.child & BVH_ITEM)) {
+            const bvh_node *node = &w->nodes[next.child];
+            four entries;
+            met = bvh_children_met(w, node, latest, &entries);
+            int first = __builtin_ctz(met | 8);
+            next = (struct bvh_waiting){node->children[first], entries[first]};
+            for (unsigned rest = met & (met - 1); rest; rest &= rest - 1) {
+                int child = __builtin_ctz(rest);
+                struct bvh_waiting other = {node->children[child], entries[child]};
+                bool is_nearer = other.entry < next.entry;
+                *top++ = is_nearer ? next : other;
+                next = is_nearer ? other : next;
+            }
+        }
+        if (met) {
+            w->waiting = (size_t)(top - w->stack);
             *item = next.child & ~BVH_ITEM;
             return true;
-        }
-        const bvh_node *node = &w->tree->nodes[next.child];
-        four entry = four_of(w->earliest);
-        four exit = four_of(latest);
-        for (int k = 0; k < 3; k++) {
-            four in = four_load(node->sides[w->entry_side[k]][k]) - w->entry_origin[k];
-            four out = four_load(node->sides[1 - w->entry_side[k]][k]) - w->exit_origin[k];
-            entry = four_max(entry, in * w->per_metre[k]);
-            exit = four_min(exit, out * w->per_metre[k]);
-        }
-        /* The nearest ends up on top. */
-        size_t first = waiting;
-        for (unsigned met = four_bits(entry <= exit); met; met &= met - 1) {
-            int child = __builtin_ctz(met);
-            size_t to = waiting++;
-            for (; to > first && w->stack[to - 1].entry < entry[child]; to--)
-                w->stack[to] = w->stack[to - 1];
-            w->stack[to] = (struct bvh_waiting){node->children[child], entry[child]};
         }
     }
     w->waiting = 0;

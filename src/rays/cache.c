@@ -28,7 +28,7 @@ void ray_cache_free(ray_cache *cache) {
 /* Two squares share a key once in 2^64 pairs. */
 static uint64_t key_of(uint32_t kept, const lattice_square *s) {
     uint64_t kind = (uint64_t)kept << 32 | (uint32_t)(s->level * GLOBE_PLANES + s->plane);
-    return hash64(hash_pair(kind, (uint64_t)s->column) + (uint64_t)s->row);
+    return hash64(hash64(kind * 0x9e3779b97f4a7c15u + (uint64_t)s->column) + (uint64_t)s->row);
 }
 
 static tile_cache *shard_of(const tracer *t, uint64_t key) {

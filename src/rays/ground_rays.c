@@ -5,9 +5,12 @@
 
 #include "rays/walk.h"
 
-/* A patch is not gone into if its error is this small, in metres, or if it is of this level. */
-#define FINE_ENOUGH 0.04
 #define FINEST_RAY_LEVEL 0
+/* A ray that falls by m a metre takes about this over m steps to cross a patch's band of error, or
+ * else it goes into the patch's cells. It takes more from so many metres on, where finer patches
+ * would seldom serve another ray. */
+#define MOST_EFFORT 0.44
+#define SHARED_WITHIN 150.0
 /* Metres: how far under the ground a ray may pass unnoticed, and how near along it a hit is. */
 #define DEEPEST_GRAZE 0.0008
 #define HIT_TOLERANCE 0.0005
@@ -119,6 +122,15 @@ static bool start_span(tracer *t, ground_ray *r, const patch *p, const cell_cros
     return from < r->end;
 }
 
+static bool is_fine_enough(const patch *p, int level, double distance) {
+    double effort = 4 * (sqrtf(p->curvature * p->error) + 2 * p->slope);
+    /* Relief's curvature is that of its finest grain, and makes steps far shorter than wide cells.
+     */
+    bool steps_suit_cells = p->curvature * square(level_width(level - 1)) <= 4 * p->error;
+    double most = MOST_EFFORT * (steps_suit_cells ? greater(1, distance / SHARED_WITHIN) : 1);
+    return !p->has_hole && (effort <= most || p->error <= DEEPEST_GRAZE);
+}
+
 /* Walks on to the next span that needs a sample. False if there is none. */
 static bool plan_next_span(tracer *t, ground_ray *r) {
     for (lattice_square square; walk_next(&r->patches, &square);) {
@@ -127,7 +139,7 @@ static bool plan_next_span(tracer *t, ground_ray *r) {
             return false;
         cell_crossings crossings;
         walk_cross(&r->patches, p, &crossings);
-        if (square.level > FINEST_RAY_LEVEL && (p->error > FINE_ENOUGH || p->has_hole))
+        if (square.level > FINEST_RAY_LEVEL && !is_fine_enough(p, square.level, crossings.start))
             walk_descend(&r->patches, &square, &crossings);
         else if (crossings.met && start_span(t, r, p, &crossings))
             return true;
@@ -203,7 +215,7 @@ void ground_raycast(tracer *t, size_t count, probe *rays, bool *hits) {
         r->safe = (ray_sample){0, 0};
         r->has_safe = false;
         r->has_across = false;
-        walk_start(&r->patches, t->s.ground, r->ray, 0, FINEST_RAY_LEVEL);
+        walk_start(&r->patches, t->s.ground, r->ray, (ground_margin){0, 0}, FINEST_RAY_LEVEL);
         if (plan_next_span(t, r))
             waiting[waiting_count++] = r;
     }

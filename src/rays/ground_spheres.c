@@ -66,7 +66,7 @@ static bool sweep_surface(tracer *t, probe *sphere, contact *touch) {
     double tolerance = greater(TOLERANCE, TOLERANCE_PER_RADIUS * sphere->radius);
     bool is_met = false;
     walk w;
-    walk_start(&w, t->s.ground, sphere, sphere->radius, 0);
+    walk_start(&w, t->s.ground, sphere, (ground_margin){sphere->radius, 0}, 0);
     for (lattice_square square; walk_next(&w, &square);) {
         const patch *p = patch_at(t, &square);
         if (!p)

@@ -160,8 +160,9 @@ static double bulge_of(const survey *v) {
 }
 
 static basis rows_of(const patch *p) {
-    return (basis){vector_of_floats(p->to_own[0]), vector_of_floats(p->to_own[1]),
-                   vector_of_floats(p->to_own[2])};
+    const float(*m)[4] = p->to_own;
+    return (basis){
+        {m[0][0], m[1][0], m[2][0]}, {m[0][1], m[1][1], m[2][1]}, {m[0][2], m[1][2], m[2][2]}};
 }
 
 /* False if the ground folds over itself, as it can far inside a small globe. */
@@ -177,9 +178,13 @@ static bool fit_frame(const survey *v, const vector *positions, patch *p) {
     if (!(fabs(dot(axes.z, cross(axes.x, axes.y))) > 1e-6 * square(v->spacing)))
         return false;
     basis rows = basis_inverse(&axes);
-    vector_store_floats(rows.x, p->to_own[0]);
-    vector_store_floats(rows.y, p->to_own[1]);
-    vector_store_floats(rows.z, p->to_own[2]);
+    const vector each[3] = {rows.x, rows.y, rows.z};
+    for (int k = 0; k < 3; k++) {
+        p->to_own[0][k] = (float)each[k].x;
+        p->to_own[1][k] = (float)each[k].y;
+        p->to_own[2][k] = (float)each[k].z;
+        p->to_own[k][3] = (float)(length(each[k]) * (1 + ROUNDING));
+    }
     return true;
 }
 
@@ -216,9 +221,10 @@ static void place(const survey *v, patch *p) {
     }
     double bulge = bulge_of(v);
     double any_way = bulge + ROUNDING * size + 1e-14 * length(p->origin);
-    vector per_metre = {length(rows.x), length(rows.y), length(rows.z)};
+    vector per_metre = {p->to_own[0][3], p->to_own[1][3], p->to_own[2][3]};
     vector_store_floats(add_scaled(add_scaled(off_grid, lean, v->error), per_metre, any_way),
                         p->slack);
+    vector_store_floats(scaled(lean, 1 + ROUNDING), p->lean);
     basis axes = basis_inverse(&rows);
     p->error =
         (float)(v->error + bulge + off_grid.x * length(axes.x) + off_grid.y * length(axes.y));
@@ -260,33 +266,29 @@ static inline slabs slabs_of(four low, four high, float origin, float per_unit) 
     return (slabs){four_min(one, other), four_max(one, other)};
 }
 
-static inline float reciprocal(double x) {
-    return (float)(1 / copysign(greater(fabs(x), 1e-20), x));
+static inline four in_own_axes(const patch *p, vector v) {
+    return four_load(p->to_own[0]) * (float)v.x + four_load(p->to_own[1]) * (float)v.y +
+           four_load(p->to_own[2]) * (float)v.z;
 }
 
-void patch_cross(const patch *p, const probe *ray, double near, double far, double margin,
+void patch_cross(const patch *p, const probe *ray, double near, double far, ground_margin margin,
                  cell_crossings *c) {
     vector offset = subtract(ray->origin, p->origin);
     c->start = clamp(-dot(offset, ray->direction), near, far);
-    basis rows = rows_of(p);
-    vector from = into_basis(&rows, add_scaled(offset, ray->direction, c->start));
-    vector along = into_basis(&rows, ray->direction);
-    c->climb = (float)along.z;
+    four from = in_own_axes(p, add_scaled(offset, ray->direction, c->start));
+    four along = in_own_axes(p, ray->direction);
+    four per_unit = 1 / four_away_from_zero(along);
+    c->climb = along[2];
     float slack[3];
-    for (int k = 0; k < 3; k++) {
-        slack[k] = p->slack[k];
-        if (margin > 0)
-            slack[k] += (float)(margin * (1 + ROUNDING) * length(vector_of_floats(p->to_own[k])));
-    }
+    for (int k = 0; k < 3; k++)
+        slack[k] = p->slack[k] + (float)margin.around * p->to_own[k][3] +
+                   (float)margin.upright * p->lean[k];
 
     const four sides = {-2, -1, 0, 1};
-    slabs columns =
-        slabs_of(sides - slack[0], sides + 1 + slack[0], (float)from.x, reciprocal(along.x));
-    slabs in_rows =
-        slabs_of(sides - slack[1], sides + 1 + slack[1], (float)from.y, reciprocal(along.y));
+    slabs columns = slabs_of(sides - slack[0], sides + 1 + slack[0], from[0], per_unit[0]);
+    slabs in_rows = slabs_of(sides - slack[1], sides + 1 + slack[1], from[1], per_unit[1]);
     columns.entry = four_max(columns.entry, four_of((near - c->start) * (1 + ROUNDING)));
     columns.exit = four_min(columns.exit, four_of((far - c->start) * (1 + ROUNDING)));
-    float per_height = reciprocal(along.z);
     c->met = 0;
     for (size_t y = 0; y < SQUARE_SIDE; y++) {
         const float *h = &p->heights[y * PATCH_ROW];
@@ -294,7 +296,7 @@ void patch_cross(const patch *p, const probe *ray, double near, double far, doub
                            four_load(h + PATCH_ROW + 1)};
         four low = four_min(four_min(corners[0], corners[1]), four_min(corners[2], corners[3]));
         four high = four_max(four_max(corners[0], corners[1]), four_max(corners[2], corners[3]));
-        slabs band = slabs_of(low - slack[2], high + slack[2], (float)from.z, per_height);
+        slabs band = slabs_of(low - slack[2], high + slack[2], from[2], per_unit[2]);
         four entry = four_max(four_max(band.entry, columns.entry), four_of(in_rows.entry[y]));
         four exit = four_min(four_min(band.exit, columns.exit), four_of(in_rows.exit[y]));
         memcpy(&c->entries[y * SQUARE_SIDE], &entry, sizeof entry);

@@ -15,8 +15,11 @@
  * frame is sheared to fit the ground, and its third axis is a metre straight up. */
 typedef struct patch {
     vector origin;
-    float to_own[3][3]; /* the rows of the matrix from the world's axes */
-    float slack[3];     /* how far the ground may lie outside a cell's box, on each own axis */
+    /* What a metre along each of the world's axes is in it. The fourth of each is the most that a
+     * metre any way is along that own axis. */
+    float to_own[3][4];
+    float slack[3]; /* how far the ground may lie outside a cell's box, on each own axis */
+    float lean[3];  /* the most that a metre straight up is along each, anywhere on it */
     float heights[PATCH_VERTICES];
     float error;                /* metres from the mesh to the ground, at the most */
     float slope, curvature;     /* as in ground_bend; not finite if they are not known */
@@ -38,8 +41,13 @@ typedef struct cell_crossings {
     float climb; /* metres above the patch's plane for each metre along */
 } cell_crossings;
 
-/* Of the probe's ray from `near` to `far`, with the boxes grown by `margin` metres. */
-void patch_cross(const patch *p, const probe *ray, double near, double far, double margin,
+/* How far from the ground something can be: any way, and then straight up or down. */
+typedef struct ground_margin {
+    double around, upright;
+} ground_margin;
+
+/* Of the probe's ray from `near` to `far`, with the boxes grown by a margin. */
+void patch_cross(const patch *p, const probe *ray, double near, double far, ground_margin margin,
                  cell_crossings *crossings);
 
 #endif

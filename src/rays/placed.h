@@ -40,7 +40,9 @@ static inline box placed_box(const bvh_frame *frame, const model_shape *shape, v
 }
 
 static inline void bvh_start_probe(bvh_walk *w, const bvh *tree, const probe *p) {
-    bvh_start(w, tree, p->origin, p->direction, (vector){p->radius, p->radius, p->radius});
+    const bvh_frame *frame = &tree->frame;
+    bvh_start(w, tree, into_basis(&frame->axes, subtract(p->origin, frame->origin)),
+              into_basis(&frame->axes, p->direction), (vector){p->radius, p->radius, p->radius});
 }
 
 #endif

@@ -3,6 +3,7 @@
 #include "rays/walk.h"
 
 #define MOST_CANDIDATES 600 /* in a square */
+#define RECENT_SQUARES 6
 #define COARSEST_PLANTED_LEVEL 5
 #define WIDEST_SHARE_OF_RADIUS 0.125
 
@@ -143,13 +144,35 @@ static void search_plot(const plot *planted, const layer *l, probe *p, instance_
     }
 }
 
+/* A square that two stretches of a ray cross is given by both, and need be searched only once. */
+typedef struct recent_squares {
+    lattice_square squares[RECENT_SQUARES];
+    size_t count; /* of all so far */
+} recent_squares;
+
+static bool is_repeated(recent_squares *recent, const lattice_square *square) {
+    for (size_t k = 0; k < MIN(recent->count, RECENT_SQUARES); k++)
+        if (memcmp(&recent->squares[k], square, sizeof *square) == 0)
+            return true;
+    recent->squares[recent->count++ % RECENT_SQUARES] = *square;
+    return false;
+}
+
+static ground_margin margin_of(const scatter *s, const probe *p) {
+    if (s->rule.align > 0)
+        return (ground_margin){s->reach + p->radius, 0};
+    return (ground_margin){s->reach_aside + p->radius, s->reach};
+}
+
 void search_scattered(tracer *t, const layer *l, probe *p, instance_test test) {
     int level = planted_level(tracer_body(t), l);
     /* What touches a sphere where it starts is in any of the squares that it does. */
     probe reach = *p;
     reach.far = greater(p->far, 0);
+    recent_squares recent;
+    recent.count = 0;
     walk w;
-    walk_start(&w, t->s.ground, &reach, l->scatter.reach + p->radius, level + 1);
+    walk_start(&w, t->s.ground, &reach, margin_of(&l->scatter, p), level + 1);
     for (lattice_square square; !tracer_failed(t) && walk_next(&w, &square);) {
         if (square.level > level) {
             const patch *ground = patch_at(t, &square);
@@ -159,7 +182,7 @@ void search_scattered(tracer *t, const layer *l, probe *p, instance_test test) {
             walk_descend(&w, &square, &crossings);
             continue;
         }
-        const plot *planted = plot_at(t, l, &square);
+        const plot *planted = is_repeated(&recent, &square) ? NULL : plot_at(t, l, &square);
         if (!planted || !planted->count)
             continue;
         tracer_lock_props(t);

@@ -113,7 +113,8 @@ bool ray_meets_instance(const model_pools *pools, const probe *ray, const placed
     const uint32_t *met = NULL;
     hit->distance = ray->far;
     bvh_walk w;
-    bvh_start(&w, instance->model->triangles, origin, direction, (vector){0, 0, 0});
+    bvh_start(&w, instance->model->triangles, subtract(origin, instance->model->centre), direction,
+              (vector){0, 0, 0});
     for (uint32_t triangle, part; bvh_next(&w, hit->distance, &triangle);) {
         const uint32_t *corners = corners_of(&mesh, triangle, &part);
         if (!ray_meets_triangle(&mesh, corners, part, origin, direction, &hit->distance))
@@ -139,7 +140,8 @@ bool sphere_meets_instance(const model_pools *pools, const probe *sphere, const 
     mesh_view mesh = view_of(pools, instance->model);
     bool is_met = false;
     bvh_walk w;
-    bvh_start(&w, instance->model->triangles, into_basis(&inverse, own.origin),
+    bvh_start(&w, instance->model->triangles,
+              subtract(into_basis(&inverse, own.origin), instance->model->centre),
               into_basis(&inverse, own.direction), scaled(per_metre, own.radius));
     for (uint32_t number, part; bvh_next(&w, greater(own.far, 0), &number);) {
         const uint32_t *corners = corners_of(&mesh, number, &part);

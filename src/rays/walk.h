@@ -22,7 +22,7 @@ typedef struct walk_level {
 typedef struct walk {
     const surface *ground;
     const probe *ray;
-    double margin;
+    ground_margin margin;
     int least_level;
     double near, far; /* of the stretch */
     double track;     /* the next one's length along the ground */
@@ -35,7 +35,8 @@ typedef struct walk {
 
 /* It covers the ground that comes within `margin` of the probe's ray, with squares of at least
  * `least_level`. The probe must outlive it, and its `far` may fall. */
-void walk_start(walk *w, const surface *ground, const probe *ray, double margin, int least_level);
+void walk_start(walk *w, const surface *ground, const probe *ray, ground_margin margin,
+                int least_level);
 
 /* False when no square is left that is nearer than the probe's `far`. */
 bool walk_next(walk *w, lattice_square *square);

@@ -6,12 +6,13 @@
 void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, const vector *sites,
                 const double *cutoffs, relief_value *values) {
 #ifdef __x86_64__
-    if (r->lanes >= 8 && count > 4) {
-        relief_run_avx512(r, first, last, count, sites, cutoffs, values);
-        return;
-    }
     if (r->lanes >= 4) {
-        relief_run_avx2(r, first, last, count, sites, cutoffs, values);
+        /* Up to four that are left over are done sooner by the narrower form. */
+        size_t wide = r->lanes >= 8 ? MIN((count + 3) / 8 * 8, count) : 0;
+        if (wide)
+            relief_run_avx512(r, first, last, wide, sites, cutoffs, values);
+        relief_run_avx2(r, first, last, count - wide, sites + wide, cutoffs ? cutoffs + wide : NULL,
+                        values + wide);
         return;
     }
 #endif
