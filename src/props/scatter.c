@@ -320,20 +320,13 @@ static uint32_t fixed_weight(double weight) {
 /* A candidate's weights may yet grow by `jitter`. */
 static weight_window window_of(const trl_body *body, const chunk_plane *plane, disc area,
                                double jitter) {
-    /* A face's corner is seen at a slant, and a triangle is less high than it is wide. */
-    const double most_weight_per_edge = 1.6;
     const double drift = 1e-4; /* of the fixed point, over all candidates */
-    double edge = lesser(length(plane->to_1), length(plane->to_2));
-    double half = most_weight_per_edge * area.radius / edge + drift;
+    weight_square around = chunk_weights_around(body, plane, area);
+    double b = around.toward_1;
+    double c = around.toward_2;
+    double half = around.half + drift;
     if (!(2 * half + jitter < 1))
         return (weight_window){.width = UINT32_MAX};
-    vector normal = cross(plane->to_1, plane->to_2);
-    vector on_plane = area.centre;
-    if (!body_is_flat(body))
-        on_plane = scaled(area.centre, dot(plane->corner, normal) / dot(area.centre, normal));
-    vector from = subtract(on_plane, plane->corner);
-    double b = dot(cross(from, plane->to_2), normal) / dot(normal, normal);
-    double c = dot(cross(plane->to_1, from), normal) / dot(normal, normal);
     double before = half + jitter;
     return (weight_window){b < -half || c < -half || b + c > 1 + 2 * half,
                            {fixed_weight(b - before), fixed_weight(c - before)},

@@ -67,26 +67,6 @@ static void bound_roughness(survey *v, double rugged, double second_difference) 
     v->bend.curvature += grain.curvature + land.curvature + resolved / square(v->diagonal);
 }
 
-static double largest_second_difference(const ground_point *points) {
-    double largest = 0;
-    for (int k = 0; k < PATCH_VERTICES; k++) {
-        const ground_point *p = &points[k];
-        int x = k % PATCH_ROW;
-        int y = k / PATCH_ROW;
-        double across = 0;
-        double along = 0;
-        double twist = 0;
-        if (x > 0 && x < SQUARE_SIDE)
-            across = p[-1].unedited - 2 * p->unedited + p[1].unedited;
-        if (y > 0 && y < SQUARE_SIDE)
-            along = p[-PATCH_ROW].unedited - 2 * p->unedited + p[PATCH_ROW].unedited;
-        if (x < SQUARE_SIDE && y < SQUARE_SIDE)
-            twist = p->unedited + p[PATCH_ROW + 1].unedited - p[1].unedited - p[PATCH_ROW].unedited;
-        largest = greater(greater(largest, fabs(twist)), greater(fabs(across), fabs(along)));
-    }
-    return largest;
-}
-
 static void take_samples(survey *v) {
     surface_sample(v->s, (size_t)PATCH_VERTICES, v->sites, v->points);
     double rugged = 0;
@@ -97,7 +77,7 @@ static void take_samples(survey *v) {
         lowest = lesser(lowest, v->points[k].unedited);
         highest = greater(highest, v->points[k].unedited);
     }
-    bound_roughness(v, rugged, largest_second_difference(v->points));
+    bound_roughness(v, rugged, largest_second_difference(v->points, PATCH_ROW));
     v->low = greater(v->low, lowest - v->error);
     v->high = lesser(v->high, highest + v->error);
 }

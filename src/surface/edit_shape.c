@@ -156,25 +156,28 @@ static double outside(const near_edits *near, const near_edit *item, vector p, d
     return encloses(e, p) ? -nearest : nearest;
 }
 
+void edit_apply(const near_edits *near, const near_edit *item, vector site, edit_effect *effect) {
+    const edit *e = item->edit;
+    if (!discs_touch(e->extent, (disc){site, 0}))
+        return;
+    double height;
+    double beyond = outside(near, item, in_edit(e, site), &height) - e->radius;
+    double share = 1 - smoothstep(0, e->blend, beyond);
+    effect->cleared |= share >= 0.5;
+    if (e->action == TRL_EDIT_HOLE) {
+        effect->hole |= beyond <= 0;
+    } else if (e->action == TRL_EDIT_RAISE) {
+        effect->add += height * share;
+    } else {
+        effect->keep *= 1 - share;
+        effect->add = effect->add * (1 - share) + height * share;
+    }
+}
+
 edit_effect edits_apply(const near_edits *near, vector site) {
     edit_effect effect = {.keep = 1};
-    for (size_t k = 0; k < near->edits.count; k++) {
-        const edit *e = near->edits.items[k].edit;
-        if (!discs_touch(e->extent, (disc){site, 0}))
-            continue;
-        double height,
-            beyond = outside(near, &near->edits.items[k], in_edit(e, site), &height) - e->radius;
-        double share = 1 - smoothstep(0, e->blend, beyond);
-        effect.cleared |= share >= 0.5;
-        if (e->action == TRL_EDIT_HOLE) {
-            effect.hole |= beyond <= 0;
-        } else if (e->action == TRL_EDIT_RAISE) {
-            effect.add += height * share;
-        } else {
-            effect.keep *= 1 - share;
-            effect.add = effect.add * (1 - share) + height * share;
-        }
-    }
+    for (size_t k = 0; k < near->edits.count; k++)
+        edit_apply(near, &near->edits.items[k], site, &effect);
     return effect;
 }
 

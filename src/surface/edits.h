@@ -87,6 +87,9 @@ typedef struct edit_effect {
 
 edit_effect edits_apply(const near_edits *near, vector site);
 
+/* One step of that, which takes the edits in their order. */
+void edit_apply(const near_edits *near, const near_edit *item, vector site, edit_effect *effect);
+
 typedef struct edit_bounds {
     double low, high;       /* in: of the ground before the edits; out: after them */
     double deviation;       /* what they add to its distance from any chord of the disc */

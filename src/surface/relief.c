@@ -61,12 +61,14 @@ relief_gaps relief_between_samples(const relief *r, double spacing, double rugge
     relief_gaps gaps = {0};
     for (uint32_t k = 0; k < r->count; k++) {
         const relief_octave *o = &r->octaves[k];
-        if (o->size >= shows_from[o->kind] * spacing)
+        bool shows = o->size >= shows_from[o->kind] * spacing;
+        /* A crater's rim may bend sharply between samples, though it strays little. */
+        if (shows && r->limits[k].sharpest >= 2 * spacing)
             continue;
         double swing = r->limits[k].swing * shares[o->kind] * share_below(o, cutoff);
         if (o->kind == OCTAVE_GRAIN)
             swing *= (o->calm + o->rough * rugged) / (o->calm + o->rough);
-        gaps.error += swing * swings_over(r, k, diagonal);
+        gaps.error += shows ? 0 : swing * swings_over(r, k, diagonal);
         gaps.curvature += swing * STEEPEST / (o->size * r->limits[k].sharpest);
     }
     return gaps;

@@ -221,6 +221,26 @@ void surface_normals(sampler *s, size_t count, const vector *sites, const ground
     }
 }
 
+double largest_second_difference(const ground_point *points, int side) {
+    double largest = 0;
+    for (int k = 0; k < side * side; k++) {
+        const ground_point *p = &points[k];
+        int x = k % side;
+        int y = k / side;
+        double across = 0;
+        double along = 0;
+        double twist = 0;
+        if (x > 0 && x < side - 1)
+            across = p[-1].unedited - 2 * p->unedited + p[1].unedited;
+        if (y > 0 && y < side - 1)
+            along = p[-side].unedited - 2 * p->unedited + p[side].unedited;
+        if (x < side - 1 && y < side - 1)
+            twist = p->unedited + p[side + 1].unedited - p[1].unedited - p[side].unedited;
+        largest = greater(greater(largest, fabs(twist)), greater(fabs(across), fabs(along)));
+    }
+    return largest;
+}
+
 source_range surface_range(sampler *s, disc area, double spacing) {
     source_range range = {.low = INFINITY, .high = -INFINITY, .cell_size = INFINITY};
     for (size_t k = 0; k < s->ground->elevation.count; k++) {

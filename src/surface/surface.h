@@ -79,6 +79,10 @@ void surface_sample(sampler *s, size_t count, const vector *sites, ground_point 
 void surface_normals(sampler *s, size_t count, const vector *sites, const ground_point *points,
                      double step, vector *normals);
 
+/* Of the heights before edits, in a square grid of points: along its rows or columns, or in twist.
+ */
+double largest_second_difference(const ground_point *points, int side);
+
 /* Bounds on the sources and bare ground over a disc, without relief or edits. */
 typedef struct source_range {
     double low, high, hidden;
@@ -118,7 +122,8 @@ bool surface_raycast(sampler *s, vector origin, vector direction, double near, d
 /* No ground lies farther than this along any ray from `origin`. */
 double surface_ray_end(const trl_body *body, vector origin);
 
+/* Unless it `tightens` its error, that may be very loose near a pole. */
 trl_status surface_collider(surface *ground, const double at[2], double within, double spacing,
-                            trl_collider **collider, trl_error *error);
+                            bool tightens, trl_collider **collider, trl_error *error);
 
 #endif

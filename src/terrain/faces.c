@@ -107,6 +107,25 @@ chunk_plane chunk_plane_of(const trl_chunk_gpu *chunk) {
         from_basis(&edges, subtract((vector){chunk->bary2[0], chunk->bary2[1], 0}, first))};
 }
 
+weight_square chunk_weights_around(const trl_body *body, const chunk_plane *plane, disc area) {
+    /* A face's corner is seen at a slant, and a triangle is less high than it is wide. */
+    const double most_weight_per_edge = 1.7;
+    const double widest_share_of_radius = 0.02;
+    vector normal = cross(plane->to_1, plane->to_2);
+    vector on_plane = area.centre;
+    if (!body_is_flat(body)) {
+        double scale = dot(plane->corner, normal) / dot(area.centre, normal);
+        if (!(area.radius <= widest_share_of_radius * body->radius && scale > 0 && scale < 2))
+            return (weight_square){0, 0, INFINITY};
+        on_plane = scaled(area.centre, scale);
+    }
+    vector from = subtract(on_plane, plane->corner);
+    double edge = lesser(length(plane->to_1), length(plane->to_2));
+    return (weight_square){dot(cross(from, plane->to_2), normal) / dot(normal, normal),
+                           dot(cross(plane->to_1, from), normal) / dot(normal, normal),
+                           most_weight_per_edge * area.radius / edge};
+}
+
 disc chunk_disc(const trl_body *body, const chunk_plane *plane) {
     disc area = {chunk_site(body, plane, 1.0 / 3, 1.0 / 3), 0};
     for (int k = 0; k < 3; k++)

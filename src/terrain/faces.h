@@ -77,6 +77,15 @@ static inline vector chunk_site(const trl_body *body, const chunk_plane *plane, 
         body, add_scaled(add_scaled(plane->corner, plane->to_1, toward_1), plane->to_2, toward_2));
 }
 
+/* A square of a chunk's weights, toward its corners 1 and 2. */
+typedef struct weight_square {
+    double toward_1, toward_2;
+    double half; /* infinity if it may be anywhere */
+} weight_square;
+
+/* Around the sites of a disc that is on the chunk or near it. */
+weight_square chunk_weights_around(const trl_body *body, const chunk_plane *plane, disc area);
+
 disc chunk_disc(const trl_body *body, const chunk_plane *plane);
 
 static inline uint32_t grid_index(uint32_t res, uint32_t i, uint32_t j) {

@@ -222,14 +222,15 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
         return;
     uint32_t *job = v->words->items + v->start, *marks = job + v->job.marks;
     float *heights = (float *)(job + v->job.heights), *weights = (float *)(job + v->job.weights);
-    const vector *sites = edited ? survey_sites(v) : NULL;
+    if (edited)
+        survey_edits(v);
     bool fading = detail->cutoff - detail->least_cutoff >= SAME_CUTOFF;
     if (fading)
         sample_fading_detail(v);
     double step = 1.0 / v->res;
     EACH_SAMPLE(v, k, i, j) {
         const measured *found = &v->scratch->found[k];
-        edit_effect effect = edited ? edits_apply(&v->s->near, sites[k]) : (edit_effect){.keep = 1};
+        edit_effect effect = edited ? v->scratch->effects[k] : (edit_effect){.keep = 1};
         double base = found->height * effect.keep + effect.add, likely = base;
         double land_share = (1 - found->cover) * effect.keep,
                detail_share = found->cover * effect.keep;

@@ -31,6 +31,7 @@ typedef struct survey_scratch {
     vector sites[CHUNK_MAX_SAMPLES];
     grid_point points[CHUNK_MAX_SAMPLES];
     measured found[CHUNK_MAX_SAMPLES];
+    edit_effect effects[CHUNK_MAX_SAMPLES];
     double heights[CHUNK_MAX_SAMPLES];
     float colours[CHUNK_MAX_SAMPLES][4];
 } survey_scratch;
@@ -85,6 +86,7 @@ void *survey_reserve(survey *v, size_t count, uint32_t *offset);
 
 const vector *survey_sites(survey *v);
 void survey_heights(survey *v);
+void survey_edits(survey *v); /* those that have been gathered */
 void survey_colours(survey *v);
 void survey_masks(survey *v);
 

@@ -178,6 +178,39 @@ void survey_heights(survey *v) {
     surface_lay_on_bare(v->s, v->count, found);
 }
 
+/* The samples' numbers along one side, from -1, whose weights are within `half` of a weight. */
+typedef struct sample_span {
+    int first, last;
+} sample_span;
+
+static sample_span samples_around(const survey *v, double weight, double half) {
+    double end = v->res + 3.0;
+    return (sample_span){(int)ceil(clamp((weight - half) * v->res, -1, end)),
+                         (int)floor(clamp((weight + half) * v->res, -2, end - 1))};
+}
+
+/* A wide chunk may hold every edit of the world, so each visits only the samples that it is near.
+ */
+void survey_edits(survey *v) {
+    const near_edits *near = &v->s->near;
+    const vector *sites = survey_sites(v);
+    edit_effect *effects = v->scratch->effects;
+    for (uint32_t k = 0; k < v->count; k++)
+        effects[k] = (edit_effect){.keep = 1};
+    for (size_t number = 0; number < near->edits.count; number++) {
+        const near_edit *item = &near->edits.items[number];
+        weight_square around =
+            chunk_weights_around(&v->s->ground->body, &v->plane, item->edit->extent);
+        sample_span rows = samples_around(v, around.toward_1, around.half);
+        sample_span columns = samples_around(v, around.toward_2, around.half);
+        for (int i = rows.first; i <= rows.last; i++)
+            for (int j = columns.first; j <= MIN(columns.last, (int)v->res + 1 - i); j++) {
+                uint32_t k = grid_index(v->res + 3, (uint32_t)(i + 1), (uint32_t)(j + 1));
+                edit_apply(near, item, sites[k], &effects[k]);
+            }
+    }
+}
+
 static bool lay_colours(survey *v, grid *g, bool over_others) {
     bool any = false;
     locate(v, g);

@@ -45,7 +45,7 @@ static trl_status lower_top_by_mesh(surface *ground, const double at[2], double 
 
     double reach = within * DISC_MARGIN;
     trl_collider *mesh;
-    TRY(surface_collider(ground, at, reach, reach / MESH_CELLS_EACH_WAY, &mesh, error));
+    TRY(surface_collider(ground, at, reach, reach / MESH_CELLS_EACH_WAY, false, &mesh, error));
     double highest = -INFINITY;
     for (size_t k = 0; k < mesh->vertex_count; k++)
         highest = greater(highest, mesh->vertices[k][2]);

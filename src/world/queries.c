@@ -72,7 +72,7 @@ trl_status trl_world_ground(const trl_world *world, size_t count, const double (
 
 trl_status trl_world_collider(const trl_world *world, const double at[2], double within,
                               double spacing, trl_collider **collider, trl_error *error) {
-    return surface_collider(ground_of(world), at, within, spacing, collider, error);
+    return surface_collider(ground_of(world), at, within, spacing, true, collider, error);
 }
 
 trl_status trl_world_chunk_vertices(const trl_world *world, const trl_chunk_gpu *chunk,

@@ -1,9 +1,12 @@
 #include "support/ledger.h"
 
+#include <malloc.h>
+
 static void *reallocate(void *user, void *block, size_t size) {
     ledger *l = user;
     if (!size) {
         l->blocks--;
+        l->bytes -= malloc_usable_size(block);
         free(block);
         return NULL;
     }
@@ -12,7 +15,10 @@ static void *reallocate(void *user, void *block, size_t size) {
     l->blocks += !block;
     if (size > l->largest)
         l->largest = size;
-    return realloc(block, size);
+    l->bytes -= malloc_usable_size(block);
+    block = realloc(block, size);
+    l->bytes += malloc_usable_size(block);
+    return block;
 }
 
 trl_host ledger_host(ledger *l) {

@@ -8,8 +8,8 @@
 
 typedef struct ledger {
     atomic_long calls, blocks;
-    atomic_size_t largest; /* bytes */
-    long fail_at;          /* the call that fails, from 1; or 0 */
+    atomic_size_t bytes, largest; /* that it holds, and of one block */
+    long fail_at;                 /* the call that fails, from 1; or 0 */
 } ledger;
 
 trl_host ledger_host(ledger *l);

@@ -64,6 +64,22 @@ TEST(a_ray_and_a_collider_agree_on_a_saddle) {
     trl_world_destroy(world);
 }
 
+/* Slopes, and a roughness that changes from each column to the next, as a real raster's does. */
+static double polar_ground(double lon, double lat) {
+    uint64_t random = hash_pair((uint64_t)(lon * 8 + 2000), (uint64_t)(lat * 8 + 1000));
+    double reach = fmin(90 - fabs(lat), 2);
+    return 3000 * reach * sin(lon * DEGREE) + 900 * reach * cos(5 * lon * DEGREE) +
+           random_unit(&random);
+}
+
+TEST(at_a_pole_the_bound_is_within_three_times_the_error) {
+    formula f = formula_global(polar_ground, 360);
+    trl_world *world = world_of((trl_body){TRL_MOON_RADIUS, 0}, TRL_RELIEF_NONE, &f, 1);
+    assert_true(check_collider(world, (double[]){-90, 0}, 200) > 1.0 / 3);
+    assert_true(check_collider(world, (double[]){89.8, 30}, 50) > 1.0 / 3);
+    trl_world_destroy(world);
+}
+
 TEST(holes_are_left_out_and_a_collider_outlives_its_world) {
     trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, NULL, 0);
     world_circle(world, TRL_EDIT_HOLE, 0, 0, 5, 0, 0);
@@ -84,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_bound_holds_on_relief_and_edits),
         cmocka_unit_test(a_ray_and_a_collider_agree_on_a_saddle),
+        cmocka_unit_test(at_a_pole_the_bound_is_within_three_times_the_error),
         cmocka_unit_test(holes_are_left_out_and_a_collider_outlives_its_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

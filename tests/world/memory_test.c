@@ -77,6 +77,9 @@ static trl_status query(run *r, trl_error *error) {
                           error));
     TRY(trl_world_line_of_sight(r->world, 1, (const double[][3]){{0, 0, 2}},
                                 (const double[][3]){{9, 9, 2}}, TRL_RAY_PROPS, &clear, error));
+    trl_filter props = {.struct_size = sizeof props, .flags = TRL_RAY_PROPS};
+    TRY(trl_world_overlap_sphere(r->world, hit.position, 0.5, &props, NULL, 0, &(size_t){0},
+                                 error));
     trl_chunk_gpu chunk = trl_chunk_gpu_from_chunk(&(trl_face_frame){{0}, {9}, {0, 9}, 0},
                                                    &(trl_chunk){.bary = {{0}, {1}, {0, 1}}}, 0, 2);
     TRY(trl_world_chunk_vertices(r->world, &chunk, 0, vertices, NULL, error));

@@ -96,6 +96,8 @@ static void scene_create(scene *s, uint32_t workers, size_t source_cache) {
     OK(trl_world_create(&desc, &s->world, &error));
     s->cube = world_cube(s->world);
     add_cube(s, 0, 200, 150);
+    trl_scatter_desc rule = {sizeof rule, &s->cube, 1, 500, .scale = {4, 8}};
+    OK(trl_world_add_scatter(s->world, &rule, NULL, &error));
     world_circle(s->world, TRL_EDIT_RAISE, 0, 0, 300, 5, 20);
     s->far_edit = world_circle(s->world, TRL_EDIT_RAISE, FAR_AWAY, 0, 5, 1, 1);
     assert_int_equal(count_of(&gate.arrived), 0);
@@ -108,26 +110,50 @@ static void change_edits(scene *s, int step) {
 
 static void change_props(const scene *s, int step) {
     add_cube(s, FAR_AWAY, step, 1);
+    trl_transform moved =
+        trl_transform_from_place(&FLAT_BODY, (double[]){FAR_AWAY, -step}, 0, 0, 1);
+    OK(trl_world_move_instance(s->world, 2, 0, &moved, &error));
+    /* The mesh pool grows, and so moves, and then is compacted. */
+    trl_model models[8];
+    for (size_t k = 0; k < COUNT_OF(models); k++)
+        models[k] = world_cube(s->world);
+    for (size_t k = 0; k < COUNT_OF(models); k++)
+        OK(trl_world_remove_model(s->world, models[k], &error));
 }
 
 /* ---- The queries ---- */
 
-typedef enum query_kind { HEIGHTS, RAYS_AT_GROUND, RAYS_AT_PROPS } query_kind;
+typedef enum query_kind { HEIGHTS, RAYS_AT_GROUND, RAYS_AT_PROPS, INSTANCES } query_kind;
 
 typedef struct asker {
     system_thread thread;
     const trl_world *world;
     query_kind kind;
     trl_status status;
+    int visited;
     double heights[POINTS];
     trl_hit hits[RAYS];
 } asker;
+
+/* A visitor may itself ask about props, even while a change is waiting. */
+static bool note_height(void *user, const trl_instance *instance) {
+    asker *a = user;
+    const double *foot = instance->transform.position;
+    trl_ray down = {{foot[0], foot[1], foot[2] + 200}, {0, 0, -1}, 0};
+    trl_hit hit;
+    if (trl_world_raycast(a->world, 1, &down, TRL_RAY_PROPS, &hit, NULL) != TRL_OK)
+        return false;
+    a->heights[a->visited++] = hit.position[2];
+    return a->visited < POINTS;
+}
 
 static void ask(void *user) {
     asker *a = user;
     uint32_t flags = a->kind == RAYS_AT_PROPS ? TRL_RAY_PROPS : 0;
     if (a->kind == HEIGHTS)
         a->status = trl_world_heights(a->world, POINTS, places, a->heights, NULL);
+    else if (a->kind == INSTANCES)
+        a->status = trl_world_instances(a->world, (double[]){0, 0}, 900, note_height, a, NULL);
     else
         a->status = trl_world_raycast(a->world, RAYS, rays, flags, a->hits, NULL);
     count_one(&gate.askers_done);
@@ -135,20 +161,18 @@ static void ask(void *user) {
 
 /* Changes the world while each of the first reads is held. Returns how many of those changes began
  * and ended with a query stopped in the source. */
-static int change_during_reads(scene *s, query_kind kind) {
+static int change_during_reads(scene *s) {
     int overlaps = 0;
     for (int turn = 0; turn < HELD_READS && wait_for_read(turn); turn++) {
         change_edits(s, turn);
-        /* A change of props waits for queries of props, so it cannot end inside one. */
-        if (kind != RAYS_AT_PROPS)
-            change_props(s, turn);
+        change_props(s, turn);
         /* Of the reads up to this one, which arrived before the change, one has still not left. */
         if (count_of(&gate.left) <= turn)
             overlaps++;
         set_count(&gate.let_through, turn + 1);
     }
     set_count(&gate.let_through, INT_MAX);
-    /* So here one contends with the queries that are under way. */
+    /* This one contends with queries that are running freely. */
     change_props(s, HELD_READS);
     return overlaps;
 }
@@ -170,7 +194,7 @@ static const asker *check_threads_agree_with_one(query_kind kind) {
         together[k] = (asker){.world = s.world, .kind = kind};
         assert_true(thread_start(&together[k].thread, ask, &together[k]));
     }
-    int overlaps = change_during_reads(&s, kind);
+    int overlaps = change_during_reads(&s);
     for (int k = 0; k < THREADS; k++)
         thread_join(&together[k].thread);
     trl_world_destroy(s.world);
@@ -203,7 +227,11 @@ TEST(so_do_rays_at_the_ground) {
     assert_int_equal(count_hits(answers, TRL_HIT_GROUND), RAYS);
 }
 
-TEST(rays_at_props_hold_while_edits_change) {
+TEST(and_lists_of_instances) {
+    assert_true(check_threads_agree_with_one(INSTANCES)->visited > 500);
+}
+
+TEST(and_rays_at_props) {
     const asker *answers = check_threads_agree_with_one(RAYS_AT_PROPS);
     assert_in_range(count_hits(answers, TRL_HIT_PROP), 1, RAYS - 1);
 }
@@ -223,6 +251,7 @@ static int choose_queries(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(heights_hold_while_edits_and_props_change),
                                        cmocka_unit_test(so_do_rays_at_the_ground),
-                                       cmocka_unit_test(rays_at_props_hold_while_edits_change)};
+                                       cmocka_unit_test(and_lists_of_instances),
+                                       cmocka_unit_test(and_rays_at_props)};
     return cmocka_run_group_tests(tests, choose_queries, NULL);
 }
