@@ -8,6 +8,11 @@
 
 #include <stdio.h>
 
+static void print_header(const command_options *options, const trl_body *body) {
+    (void)options;
+    printf("%s,height,slope,normal_x,normal_y,normal_z,hole\n", place_columns(body));
+}
+
 static void print_ground(const trl_body *body, const double at[2], const trl_ground *ground) {
     print_place(body, at);
     printf(",%.4f,%.4f,%.6f,%.6f,%.6f,%d\n", ground->height, ground->slope, ground->normal[0],
@@ -54,8 +59,7 @@ static trl_status answer(const command_options *options, const trl_world *world,
 static trl_status run(const command_options *options, trl_error *error) {
     row_query query = {
         .kind = TRL_TABLE_POINTS,
-        .columns_before_place = "",
-        .columns_after_place = ",height,slope,normal_x,normal_y,normal_z,hole",
+        .print_header = print_header,
         .answer = answer,
     };
     return answer_rows(options, &query, error);

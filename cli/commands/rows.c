@@ -39,8 +39,7 @@ static trl_status read_batch(trl_table *table, row_batch *batch, trl_error *erro
 
 static trl_status answer_table(const command_options *options, const row_query *query,
                                const trl_world *world, trl_table *table, trl_error *error) {
-    printf("%s%s%s\n", query->columns_before_place, place_columns(trl_world_body(world)),
-           query->columns_after_place);
+    query->print_header(options, trl_world_body(world));
     static row_batch batch;
     do {
         trl_error read_error;
@@ -55,7 +54,7 @@ static trl_status answer_table(const command_options *options, const row_query *
 
 trl_status answer_rows(const command_options *options, const row_query *query, trl_error *error) {
     trl_scene *scene;
-    TRY(open_scene(options, options->props ? FOR_PROPS : FOR_GROUND, &scene, error));
+    TRY(open_scene(options, query->needs_props ? FOR_PROPS : FOR_GROUND, &scene, error));
     const trl_world *world = trl_scene_world(scene);
 
     trl_table_desc desc = {

@@ -14,8 +14,8 @@ void print_place(const trl_body *body, const double at[2]);
 
 typedef struct row_query {
     trl_table_kind kind;
-    /* The header of the answers, on each side of the place's columns, with its commas. */
-    const char *columns_before_place, *columns_after_place;
+    bool needs_props;
+    void (*print_header)(const command_options *options, const trl_body *body);
     /* Prints a line for each row. `count` is from 0 to MAX_BATCH_ROWS. */
     trl_status (*answer)(const command_options *options, const trl_world *world,
                          const trl_row *rows, size_t count, trl_error *error);

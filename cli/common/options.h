@@ -11,6 +11,8 @@
 
 /* A field is named for its flag. A flag that was not given leaves text NULL, a switch false, and
  * numbers NaN, so that no comparison with them holds. Text points into the program's arguments. */
+#define MAX_FLAG_LAYERS 64
+
 typedef struct command_options {
     const char *names[MAX_NAMES]; /* the words that are not flags, such as the scene */
     size_t name_count;
@@ -55,7 +57,8 @@ typedef struct command_options {
     bool resume;
 
     /* raycast, instances and export */
-    bool props, tilt;
+    bool props, water, surface, cartesian, tilt;
+    double range, radius, layers[MAX_FLAG_LAYERS];
     double near[2];         /* a place */
     double within, spacing; /* metres */
 

@@ -147,10 +147,11 @@ typedef struct trl_table trl_table;
 
 typedef enum trl_table_kind {
     TRL_TABLE_POINTS,    /* at */
-    TRL_TABLE_RAYS,      /* at, alt, heading, pitch */
+    TRL_TABLE_RAYS,      /* at, alt, heading, pitch; or, if its header says so, as the last kind */
     TRL_TABLE_INSTANCES, /* at; perhaps alt or above, heading, pitch, roll, scale */
-    TRL_TABLE_PATH /* at, alt or above, heading, pitch and perhaps roll; or position and rotation.
+    TRL_TABLE_PATH, /* at, alt or above, heading, pitch and perhaps roll; or position and rotation.
                       Perhaps time and sun */
+    TRL_TABLE_CARTESIAN_RAYS /* position, direction */
 } trl_table_kind;
 
 typedef struct trl_table_desc {
@@ -172,6 +173,7 @@ typedef struct trl_row {
     double scale, time;              /* a factor; seconds */
     double position[3], rotation[4]; /* as in trl_camera */
     double sun[3];                   /* toward it, in world axes */
+    double direction[3];             /* of a ray, in world axes; any length but 0 */
 } trl_row;
 
 /* Reads as far as the header, so on a pipe it may block. */

@@ -97,6 +97,44 @@ TEST(rays_hit_ground_and_props) {
     NEAR(field_at(out, 1, 2), asin(along * sqrt(0.75) / TRL_EARTH_RADIUS) / DEGREE, 1e-7);
 }
 
+TEST(cartesian_rays_are_told_by_their_header_or_by_a_flag) {
+    const char *out =
+        printed(scratch_run("printf 'dz;dy;dx;origin_x;origin_y;origin_z\\n0;0;-2;7000000;0;0\\n' "
+                            "| terrella raycast ball.json"));
+    SAYS(out, "distance,lat,lon,height,");
+    NEAR(field_at(out, 1, 0), 7e6 - TRL_EARTH_RADIUS, 0.001);
+    out = printed(scratch_run(
+        "printf '0 0 -7e6 0 0 1\\n0 0 -7e6 0 1 0\\n' | terrella raycast ball.json --cartesian"));
+    SAYS(out, "distance,x,y,z,");
+    NEAR(field_at(out, 1, 3), -TRL_EARTH_RADIUS, 0.001);
+    SAYS(out, "\n,,,,,,\n");
+    out = printed(
+        scratch_run("printf 'x,y,z,dx,dy,dz\\n200,500,50,1,0,0\\n' | terrella raycast site.json"));
+    NEAR(field_at(out, 1, 0), 300, 0.01);
+
+    SAYS(scratch_run("echo 1,2,3,0,0,0 | terrella raycast ball.json --cartesian").err,
+         "line 1: dx, dy and dz are all 0");
+    SAYS(scratch_run("echo x,y,z,dx,dy | terrella raycast ball.json").err, "no column dz");
+}
+
+TEST(raycast_sweeps_spheres_and_chooses_what_to_hit) {
+    scratch_json("pond.json", "{'version': 1, 'radius': 0, 'ocean': {'level': 5}}");
+    assert_string_equal(
+        printed(scratch_run("printf '0,0,20,0,-90\\n0,0,6,0,0\\n0,0,99,0,-90\\n' | terrella "
+                            "raycast pond.json --water --radius 2 --range 50")),
+        "distance,x,y,height,normal_x,normal_y,normal_z,surface,depth\n"
+        "13.0000,0.0000,0.0000,5.0000,0.000000,0.000000,1.000000,water,0.0000\n"
+        "0.0000,0.0000,0.0000,5.0000,0.000000,0.000000,1.000000,water,1.0000\n"
+        ",,,,,,,,\n");
+    SAYS(printed(scratch_run("echo 0,0,20,0,-90 | terrella raycast pond.json --surface")),
+         ",soil\n");
+    SAYS(printed(
+             scratch_run("echo 500,590,52,0,0 | terrella raycast site.json --layers 0 --surface")),
+         ",0,1,prop\n");
+    SAYS(scratch_run("echo 500,590,52,0,0 | terrella raycast site.json --layers 0,7").err,
+         "layer 7");
+}
+
 TEST(instances_come_back_as_they_were_listed) {
     assert_string_equal(
         printed(scratch_run("terrella instances site.json --near 310,300 --within 20")),
@@ -307,6 +345,8 @@ int main(void) {
         cmocka_unit_test(height_prints_the_ground),
         cmocka_unit_test(a_place_outside_every_raster_draws_one_warning),
         cmocka_unit_test(rays_hit_ground_and_props),
+        cmocka_unit_test(cartesian_rays_are_told_by_their_header_or_by_a_flag),
+        cmocka_unit_test(raycast_sweeps_spheres_and_chooses_what_to_hit),
         cmocka_unit_test(instances_come_back_as_they_were_listed),
         cmocka_unit_test(instances_are_raised_and_tilted_and_their_listing_reads_back),
         cmocka_unit_test(exported_meshes_lie_on_the_ground),

@@ -70,7 +70,8 @@ TEST(the_ground_stays_in_its_boxes_and_bends_no_more_than_is_said) {
             const patch *p = patch_at(&t, &square);
             assert_non_null(p);
             check_boxes(&t, g->name, &square, p, &random);
-            for (int chord = 0; chord < 4 && isfinite(p->curvature); chord++)
+            bool is_stepped_over = level >= 0 && isfinite(p->curvature);
+            for (int chord = 0; chord < 4 && is_stepped_over; chord++)
                 most_bent = greater(most_bent, check_bend(&t, &square, p, &random));
         }
         print_message("%s bends by %.2f of its bound\n", g->name, most_bent);

@@ -35,9 +35,9 @@ static const struct {
     [COLUMN_ROLL] = {"roll", "roll", ""},
     [COLUMN_SCALE] = {"scale", "scale", ""},
     [COLUMN_TIME] = {"time", "time t", "timestamp datetime utc"},
-    [COLUMN_X] = {"x", "x easting", "tx"},
-    [COLUMN_Y] = {"y", "y northing", "ty"},
-    [COLUMN_Z] = {"z", "z", "tz"},
+    [COLUMN_X] = {"x", "x easting", "tx ox originx"},
+    [COLUMN_Y] = {"y", "y northing", "ty oy originy"},
+    [COLUMN_Z] = {"z", "z", "tz oz originz"},
     [COLUMN_QW] = {"qw", "qw", ""},
     [COLUMN_QX] = {"qx", "qx", ""},
     [COLUMN_QY] = {"qy", "qy", ""},
@@ -45,6 +45,9 @@ static const struct {
     [COLUMN_SUN_X] = {"sun_x", "sunx", ""},
     [COLUMN_SUN_Y] = {"sun_y", "suny", ""},
     [COLUMN_SUN_Z] = {"sun_z", "sunz", ""},
+    [COLUMN_DX] = {"dx", "dx dirx directionx", ""},
+    [COLUMN_DY] = {"dy", "dy diry directiony", ""},
+    [COLUMN_DZ] = {"dz", "dz dirz directionz", ""},
 };
 
 const char *column_name(column named) {

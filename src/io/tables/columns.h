@@ -27,6 +27,9 @@ typedef enum column {
     COLUMN_SUN_X,
     COLUMN_SUN_Y,
     COLUMN_SUN_Z,
+    COLUMN_DX,
+    COLUMN_DY,
+    COLUMN_DZ,
     COLUMN_COUNT,
     NO_COLUMN = COLUMN_COUNT
 } column;
@@ -39,6 +42,8 @@ typedef uint32_t column_set;
 #define HEIGHT_COLUMNS (SET_OF(ALT) | SET_OF(ABOVE))
 #define AIM_COLUMNS (SET_OF(HEADING) | SET_OF(PITCH))
 #define SUN_COLUMNS (SET_OF(SUN_X) | SET_OF(SUN_Y) | SET_OF(SUN_Z))
+#define DIRECTION_COLUMNS (SET_OF(DX) | SET_OF(DY) | SET_OF(DZ))
+#define CARTESIAN_RAY_COLUMNS (SET_OF(X) | SET_OF(Y) | SET_OF(Z) | DIRECTION_COLUMNS)
 #define POSE_COLUMNS                                                                               \
     (SET_OF(X) | SET_OF(Y) | SET_OF(Z) | SET_OF(QW) | SET_OF(QX) | SET_OF(QY) | SET_OF(QZ))
 

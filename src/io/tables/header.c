@@ -34,6 +34,9 @@ static const table_layout layouts[] = {
         .optional = SET_OF(ROLL) | SET_OF(TIME) | SUN_COLUMNS,
         .order = {COLUMN_LAT, COLUMN_LON, COLUMN_ALT, COLUMN_HEADING, COLUMN_PITCH, COLUMN_ROLL,
                   NO_COLUMN}},
+    [TRL_TABLE_CARTESIAN_RAYS] = {
+        .required = CARTESIAN_RAY_COLUMNS,
+        .order = {COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_DX, COLUMN_DY, COLUMN_DZ, NO_COLUMN}},
 };
 /* clang-format on */
 
@@ -71,6 +74,15 @@ static column_set path_needs(column_set present) {
     if (present & SUN_COLUMNS)
         required |= SUN_COLUMNS;
     return required | (present & SET_OF(TIME));
+}
+
+static column_set columns_needed(trl_table_kind kind, column_set present) {
+    if (kind == TRL_TABLE_PATH)
+        return path_needs(present);
+    bool has_aim = (present & AIM_COLUMNS) == AIM_COLUMNS;
+    if (kind == TRL_TABLE_RAYS && present & DIRECTION_COLUMNS && !has_aim)
+        return CARTESIAN_RAY_COLUMNS;
+    return layouts[kind].required;
 }
 
 static column_set with_x_and_y_as_place(column_set set) {
@@ -164,7 +176,7 @@ static trl_status read_header(trl_table *table, trl_error *error) {
     column_set repeated = names.repeated;
     column_set foreign = names.foreign;
 
-    table->required = table->kind == TRL_TABLE_PATH ? path_needs(named) : layout->required;
+    table->required = columns_needed(table->kind, named);
     if (table->flat && table->required & PLACE_COLUMNS) {
         named = with_x_and_y_as_place(named);
         repeated = with_x_and_y_as_place(repeated);
@@ -280,7 +292,7 @@ typedef struct leading_numbers {
 } leading_numbers;
 
 static leading_numbers find_leading_numbers(trl_table *table) {
-    if (!table->flat)
+    if (table_starts_with_degrees(table))
         place_join_fields(&table->lines, 0);
     leading_numbers found = {0};
     for (;; found.count++) {
@@ -309,7 +321,7 @@ static trl_status start_without_header(trl_table *table, leading_numbers numbers
                     "line %zu: its commas could be decimal marks or separators; add a header, or "
                     "use semicolons",
                     table->lines.line);
-    if (!table->flat && place_has_longitude_first(&table->lines)) {
+    if (table_starts_with_degrees(table) && place_has_longitude_first(&table->lines)) {
         table->field_index[COLUMN_LAT] = 1;
         table->field_index[COLUMN_LON] = 0;
     }
@@ -399,9 +411,12 @@ trl_status table_find_start(trl_table *table, trl_error *error) {
         return FAIL(error, TRL_ERROR_FORMAT, "line %zu: the header has no column %s%s",
                     suspect.line, table_column_name(table, set_first(suspect.missing)),
                     lacks_degrees ? "; on a globe, name the columns of a place lat and lon" : "");
+    const char *names = table->flat ? "x and y" : "lat and lon";
+    if (table->kind == TRL_TABLE_CARTESIAN_RAYS)
+        names = "x, y, z, dx, dy and dz";
     return FAIL(error, TRL_ERROR_FORMAT,
                 "line %zu is neither a header with %s nor a whole row of numbers",
-                MAX(suspect.line, 1), table->flat ? "x and y" : "lat and lon");
+                MAX(suspect.line, 1), names);
 }
 
 bool table_repeats_header(const trl_table *table) {

@@ -12,7 +12,7 @@
 #define MAX_FLAT_PLACE 1e8 /* metres */
 #define MAX_OTHER_VALUE 1e11
 
-_Static_assert(offsetof(trl_row, sun) - offsetof(trl_row, at) == COLUMN_SUN_X * sizeof(double),
+_Static_assert(offsetof(trl_row, direction) - offsetof(trl_row, at) == COLUMN_DX * sizeof(double),
                "a row's numbers lie in the order of the columns");
 
 static bool is_latitude(const trl_table *table, column c) {
@@ -135,7 +135,7 @@ static void read_tentative(trl_table *table, column c, double *value) {
 static void join_spread_fields(trl_table *table) {
     line_reader *lines = &table->lines;
     if (!table->header_line) {
-        if (!table->flat)
+        if (table_starts_with_degrees(table))
             place_join_fields(lines, 0);
         return;
     }
@@ -212,6 +212,9 @@ trl_status table_read_row(trl_table *table, trl_error *error) {
         else
             TRY(read_number(table, c, &values[c], error));
     }
+    if (length(vector_of(&values[COLUMN_DX])) == 0)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "line %zu: dx, dy and dz are all 0, which is no direction", lines->line);
     warn_of_total(table);
     unused_check_row(table);
     table->row.line = lines->line;

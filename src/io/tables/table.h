@@ -73,6 +73,11 @@ struct trl_table {
     trl_row row;
 };
 
+/* Whether a row with no header does. */
+static inline bool table_starts_with_degrees(const trl_table *table) {
+    return !table->flat && table->kind != TRL_TABLE_CARTESIAN_RAYS;
+}
+
 /* The column that a header names, for one that is kept: on flat ground, x for COLUMN_LAT. */
 static inline column table_column_as_written(const trl_table *table, column kept) {
     if (table->flat && kept == COLUMN_LAT)
