@@ -92,6 +92,7 @@ static bool want_cell(void *user, const trl_chunk *chunk, disc extent) {
             return false;
         cell->props = s->r->props, cell->layer = s->l, cell->chunk = *chunk, cell->extent = extent,
         cell->stale = true;
+        cell->has_ground = false;
         if (!map_put(host, &s->own->cells, scatter_cell_number(chunk), cell)) {
             spare_cell(s->own, cell);
             return false;
@@ -100,6 +101,7 @@ static bool want_cell(void *user, const trl_chunk *chunk, disc extent) {
     if (cell->wanted == s->r->searches)
         return true;
     cell->wanted = s->r->searches;
+    cell->is_needed = false;
     cell->range = distance(extent.centre, s->camera) + (s->preload ? 1e9 : 0);
     return (s->preload || ARRAY_PUSH(host, &s->own->around, cell)) &&
            (!cell->stale || cell->filling || ARRAY_PUSH(host, &s->own->waiting, cell));
@@ -200,6 +202,10 @@ static void note_changes(residency *r) {
                 /* Slopes are measured a metre beyond the cell. */
                 if (cell && discs_touch(cell->extent, (disc){area.centre, area.radius + 1}))
                     cell->stale = own->changed = true;
+                /* Its bounds are of whole patches, which reach well past it. */
+                if (cell &&
+                    discs_touch((disc){cell->extent.centre, 4 * cell->extent.radius + 2}, area))
+                    cell->has_ground = false;
             }
     for (size_t k = 0; k < r->layers.count; k++) {
         const scatter *s = &r->props->layers.items[k]->scatter;
@@ -215,6 +221,11 @@ static void start_fill(residency *r, resident_cell *cell, list *gathered) {
     jobs_gather(gathered, &cell->work, run_fill);
 }
 
+static bool wants_more(const resident_layer *own) {
+    return own->waiting.count &&
+           (own->loads_ahead || own->waiting.items[own->waiting.count - 1]->matters);
+}
+
 /* Takes turns among the layers, so that a vast one does not starve the grass at the camera's feet.
  */
 static void start_waiting(residency *r, size_t most) {
@@ -224,7 +235,7 @@ static void start_waiting(residency *r, size_t most) {
         any = false;
         for (resident_layer *own = r->layers.items;
              own < r->layers.items + r->layers.count && r->filling.count < most; own++) {
-            if (!own->waiting.count)
+            if (!wants_more(own))
                 continue;
             start_fill(r, own->waiting.items[--own->waiting.count], &gathered);
             any = true;
@@ -261,7 +272,7 @@ static void take_stock(residency *r) {
         r->missing = fill_is_needed(r, r->filling.items[k]);
     for (const resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count;
          own++) {
-        r->busy |= own->waiting.count > 0;
+        r->busy |= wants_more(own);
         for (size_t k = own->waiting.count; k-- && !r->missing;)
             r->missing = cell_is_needed(own, own->waiting.items[k]);
     }
@@ -279,9 +290,49 @@ static trl_status search_layers(residency *r, const terrain *ground, const sight
         /* Settled frames load ahead only once they are seen to follow a path. */
         double lead = LEAD * l->cull_distance;
         lead = !s->settle || (moved > 0 && moved < lead) ? lead : 0;
+        own->loads_ahead = lead > 0 || s->cull == TRL_CULL_NONE;
         own->needed = in_range(l, ground, s);
         if (!search_layer(r, l, own, own->needed, in_range(l, ground, preload), lead))
             return FAIL_MEMORY(error);
+    }
+    return TRL_OK;
+}
+
+/* A frame that need not settle needs all in range, since its camera may turn at any time. */
+static trl_status judge_needs(residency *r, const sight *s, trl_error *error) {
+    r->judged.count = 0;
+    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
+        own->is_judged = s->settle && s->cull != TRL_CULL_NONE;
+        for (size_t k = 0; k < own->around.count && own->is_judged; k++) {
+            resident_cell *cell = own->around.items[k];
+            cell->is_needed = false;
+            if (cell_is_in_range(own, cell) && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
+                return FAIL_MEMORY(error);
+        }
+    }
+    TRY(r->judge.judge(r->judge.user, s, r->judged.items, r->judged.count, error));
+    for (size_t k = 0; k < r->judged.count; k++)
+        r->judged.items[k]->is_needed = r->judged.items[k]->matters;
+    return TRL_OK;
+}
+
+/* In layers that do not load ahead, puts the waiting cells that matter to the next camera last. */
+static trl_status judge_waiting(residency *r, const sight *preload, trl_error *error) {
+    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
+        resident_cell **cells = own->waiting.items;
+        if (own->loads_ahead)
+            continue;
+        for (size_t k = 0; k < own->waiting.count; k++)
+            cells[k]->matters = false;
+        if (preload)
+            TRY(r->judge.judge(r->judge.user, preload, cells, own->waiting.count, error));
+        for (size_t k = 0, others = 0; k < own->waiting.count; k++) {
+            resident_cell *cell = cells[k];
+            if (cell->matters)
+                continue;
+            cells[k] = cells[others];
+            cells[others++] = cell;
+        }
     }
     return TRL_OK;
 }
@@ -309,11 +360,14 @@ trl_status residency_update(residency *r, const terrain *ground, const sight *s,
     note_changes(r);
     for (;;) {
         TRY(search_layers(r, ground, s, preload, error));
+        TRY(judge_needs(r, s, error));
         take_stock(r);
         if (!s->settle || !r->missing)
             break;
         TRY(fill_needed(r, error));
     }
+    TRY(judge_waiting(r, preload, error));
+    take_stock(r);
     start_waiting(r, most);
     r->last_eye = s->eye;
     return TRL_OK;
@@ -335,5 +389,6 @@ void residency_free(residency *r) {
         ARRAY_FREE(host, &own->waiting);
     }
     ARRAY_FREE(host, &r->layers);
+    ARRAY_FREE(host, &r->judged);
     ARRAY_FREE(host, &r->filling);
 }

@@ -14,6 +14,10 @@ typedef struct resident_cell {
     double range; /* from the camera, when it was last wanted */
     uint64_t wanted;
     bool filling, stale;
+    bool is_needed;  /* by this frame, if its layer has been judged */
+    bool matters;    /* as it was last judged */
+    bool has_ground; /* a judge has set it */
+    height_range ground;
     struct resident_cell *next_spare;
     trl_error error;
     batch batches[]; /* those in use, then those being filled */
@@ -27,26 +31,42 @@ typedef struct resident_layer {
     disc needed, searched, preloaded;
     size_t hidden_seen;
     bool changed;
+    bool is_judged;   /* for this frame, so that its cells say whether they are needed */
+    bool loads_ahead; /* it fills every cell around, and not only those that matter */
 } resident_layer;
+
+/* Says of each cell whether it `matters`: whether an instance in it could show, or cast a shadow
+ * that does. The answer depends on nothing but the sight and the world. */
+typedef struct cell_judge {
+    trl_status (*judge)(void *user, const sight *s, resident_cell *const *cells, size_t count,
+                        trl_error *error);
+    void *user;
+} cell_judge;
 
 typedef struct residency {
     prop_set *props;
+    cell_judge judge;
+    ARRAY(resident_cell *) judged;
     ARRAY(resident_layer) layers;
     ARRAY(resident_cell *) filling;
     uint64_t searches, changes_seen;
     uint64_t revision; /* of the cells around, and of what they hold */
     vector last_eye;
-    bool missing; /* some cell in range is not filled yet */
+    bool missing; /* some cell that is needed is not filled yet */
     bool busy;    /* or some cell that may soon be */
 } residency;
 
-/* The other cells around are there ahead of need, and a settled frame leaves them out. */
-static inline bool cell_is_needed(const resident_layer *own, const resident_cell *cell) {
+static inline bool cell_is_in_range(const resident_layer *own, const resident_cell *cell) {
     return own->needed.radius >= 0 && discs_touch(own->needed, cell->extent);
 }
 
+/* A settled frame leaves out the other cells around. */
+static inline bool cell_is_needed(const resident_layer *own, const resident_cell *cell) {
+    return own->is_judged ? cell->is_needed : cell_is_in_range(own, cell);
+}
+
 /* `preload` may be NULL. For a sight that settles, the ground must be settled, and it returns only
- * when every cell in range is filled. */
+ * when every cell that it needs is filled. */
 trl_status residency_update(residency *r, const terrain *ground, const sight *s,
                             const sight *preload, trl_error *error);
 void residency_free(residency *r);

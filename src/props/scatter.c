@@ -194,17 +194,33 @@ static void keep_only(group *g, const bool *keep) {
     g->count = kept;
 }
 
-static double clump_share(const scatter *s, vector site) {
-    if (s->rule.clumping == 0)
-        return 1;
+/* Candidates that have only a site so far. */
+typedef struct drawn_sites {
+    size_t count;
+    uint32_t numbers[GROUP];
+    uint64_t random[GROUP];
+    vector sites[GROUP];
+} drawn_sites;
+
+/* The share of the candidates that each one's clump keeps. */
+static void find_clump_shares(const surface *ground, const scatter *s, const drawn_sites *drawn,
+                              double shares[GROUP]) {
     /* Turned, so that clumps do not line up with the axes. */
     static const basis turn = {{CLUMP_TURN_X}, {CLUMP_TURN_Y}, {CLUMP_TURN_Z}};
-    vector p = scaled(into_basis(&turn, site), 1 / s->rule.clump_size);
-    uint32_t seed = (uint32_t)s->seed;
-    return clump_factor(clump_noise_at(scaled(p, 1 / CLUMP_BROAD), seed),
-                        clump_noise_at((vector){p.y, p.z, p.x}, seed + 1),
-                        clump_noise_at(scaled(p, 1 / CLUMP_FINE), seed + 2), s->rule.clumping) /
-           (1 + s->rule.clumping);
+    vector points[3][GROUP];
+    double noise[3][GROUP];
+    for (size_t k = 0; k < drawn->count; k++) {
+        vector p = scaled(into_basis(&turn, drawn->sites[k]), 1 / s->rule.clump_size);
+        points[0][k] = scaled(p, 1 / CLUMP_BROAD);
+        points[1][k] = (vector){p.y, p.z, p.x};
+        points[2][k] = scaled(p, 1 / CLUMP_FINE);
+    }
+    for (uint32_t size = 0; size < 3; size++)
+        relief_clump_noise(&ground->land, drawn->count, points[size], (uint32_t)s->seed + size,
+                           noise[size]);
+    for (size_t k = 0; k < drawn->count; k++)
+        shares[k] = clump_factor(noise[0][k], noise[1][k], noise[2][k], s->rule.clumping) /
+                    (1 + s->rule.clumping);
 }
 
 static bool within(const double range[2], double value) {
@@ -306,6 +322,25 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
     g->count = 0;
 }
 
+/* Moves those that their clumps keep to the group, and plants that whenever it is full. */
+static void thin_out(prop_set *props, const layer *l, drawn_sites *drawn, group *g, sampler *sample,
+                     const scatter_sink *sink) {
+    bool is_clumped = l->scatter.rule.clumping != 0;
+    double shares[GROUP];
+    if (is_clumped && drawn->count)
+        find_clump_shares(sample->ground, &l->scatter, drawn, shares);
+    for (size_t k = 0; k < drawn->count; k++) {
+        double chance = random_unit(&drawn->random[k]);
+        g->numbers[g->count] = drawn->numbers[k];
+        g->random[g->count] = drawn->random[k];
+        g->sites[g->count] = drawn->sites[k];
+        g->count += !is_clumped || chance < shares[k];
+        if (g->count == GROUP)
+            plant(props, l, g, sample, sink);
+    }
+    drawn->count = 0;
+}
+
 /* Candidates are drawn in a square of weights, whose far half is folded onto the cell. A window
  * picks out those that may land in a disc, in fixed point, where 2^32 is 1 and wraps to 0. */
 typedef struct weight_window {
@@ -346,6 +381,7 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     trl_face_frame face = scatter_face(props->faces, cell->face);
     chunk_plane plane = plane_of(&face, cell);
     group g = {.id_base = scatter_id_base(cell)};
+    drawn_sites drawn = {0};
     uint64_t random = hash_pair(s->seed, g.id_base >> SCATTER_INDEX_BITS);
     uint32_t count = candidate_count(props, s, &plane, &random);
     double shift_b = random_unit(&random);
@@ -364,18 +400,18 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
         double c = shift_c + k * R2_STEP_C + jitter * random_unit(&own);
         b -= floor(b);
         c -= floor(c);
-        vector site =
-            b + c > 1 ? chunk_site(body, &plane, 1 - b, 1 - c) : chunk_site(body, &plane, b, c);
+        /* Folded with no branch, which would be guessed wrongly half of the time. */
+        double fold = b + c > 1;
+        vector site = chunk_site(body, &plane, fabs(fold - b), fabs(fold - c));
         if (sink->wants && !sink->wants(sink->user, site))
             continue;
-        if (random_unit(&own) >= clump_share(s, site))
-            continue;
-        g.numbers[g.count] = k;
-        g.random[g.count] = own;
-        g.sites[g.count] = site;
-        if (++g.count == GROUP)
-            plant(props, l, &g, sample, sink);
+        drawn.numbers[drawn.count] = k;
+        drawn.random[drawn.count] = own;
+        drawn.sites[drawn.count] = site;
+        if (++drawn.count == GROUP)
+            thin_out(props, l, &drawn, &g, sample, sink);
     }
+    thin_out(props, l, &drawn, &g, sample, sink);
     plant(props, l, &g, sample, sink);
 }
 

@@ -51,6 +51,12 @@ static inline lattice_place lattice_place_of(const trl_body *body, int plane, ve
     return (lattice_place){along[(plane + 1) % 3] * scale, along[(plane + 2) % 3] * scale};
 }
 
+/* Away from its middle, a globe's plane is seen at a slant. This is the most metres on it for a
+ * radian, within a small angle of a place. */
+static inline double plane_per_radian(const trl_body *body, lattice_place p, double angle) {
+    return (body->radius + (p.u * p.u + p.v * p.v) / body->radius) * (1 + 8 * angle);
+}
+
 /* `x` and `y` run from 0 to 1 across the square. */
 static inline vector square_site(const trl_body *body, const lattice_square *s, double x,
                                  double y) {

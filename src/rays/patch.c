@@ -106,6 +106,8 @@ static void measure(survey *v, const lattice_square *square, patch *p) {
         for (int k = 0; k < PATCH_VERTICES; k++)
             p->vertices_in_holes |= (uint32_t)v->points[k].hole << k;
     }
+    p->low = nextafterf((float)edited.low, -INFINITY);
+    p->high = nextafterf((float)edited.high, INFINITY);
     p->has_hole = edited.has_hole;
     p->is_hole = edited.is_hole;
     v->error += lesser(edited.deviation, edited.slope * v->diagonal);

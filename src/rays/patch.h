@@ -21,6 +21,7 @@ typedef struct patch {
     float slack[3]; /* how far the ground may lie outside a cell's box, on each own axis */
     float lean[3];  /* the most that a metre straight up is along each, anywhere on it */
     float heights[PATCH_VERTICES];
+    float low, high;            /* of the ground's height */
     float error;                /* metres from the mesh to the ground, at the most */
     float slope, curvature;     /* as in ground_bend; not finite if they are not known */
     uint32_t vertices_in_holes; /* a bit for each, at the finest level */

@@ -97,10 +97,8 @@ static void enter_track(walk *w, vector from, double lowest) {
             w->planes_left = GLOBE_PLANES;
             return;
         }
-        /* Away from its middle, a plane is seen at a slant. */
-        double off_middle2 =
-            greater(square(t.from.u) + square(t.from.v), square(t.to.u) + square(t.to.v));
-        double per_radian = (body->radius + off_middle2 / body->radius) * (1 + 8 * angle);
+        double per_radian =
+            greater(plane_per_radian(body, t.from, angle), plane_per_radian(body, t.to, angle));
         t.aside = angle * per_radian;
         t.per_metre = per_radian / nearest;
     }

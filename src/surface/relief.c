@@ -19,6 +19,22 @@ void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, co
     relief_run_scalar(r, first, last, count, sites, cutoffs, values);
 }
 
+void relief_clump_noise(const relief *r, size_t count, const vector *points, uint32_t seed,
+                        double *values) {
+    clump_runner *run = clump_noise_scalar;
+#ifdef __x86_64__
+    /* The wide forms number cells only as far as 32 bits with a sign reach. */
+    bool is_near = true;
+    for (size_t k = 0; k < count; k++)
+        is_near &= dot(points[k], points[k]) < 0x1p61;
+    if (r->lanes >= 4 && is_near)
+        run = r->lanes >= 8 ? clump_noise_avx512 : clump_noise_avx2;
+#else
+    (void)r;
+#endif
+    run(count, points, seed, values);
+}
+
 vector relief_lattice(const relief_octave *o, vector site) {
     basis rows = {{o->x.x, o->x.y, o->x.z}, {o->y.x, o->y.y, o->y.z}, {o->z.x, o->z.y, o->z.z}};
     return into_basis(&rows, site);

@@ -47,6 +47,12 @@ typedef void relief_runner(const relief *r, uint32_t first, uint32_t last, size_
                            const vector *sites, const double *cutoffs, relief_value *values);
 relief_runner relief_run_scalar, relief_run_avx2, relief_run_avx512;
 
+/* clump_noise_at for many points, with the same bits, in as many lanes as the relief may use. */
+void relief_clump_noise(const relief *r, size_t count, const vector *points, uint32_t seed,
+                        double *values);
+typedef void clump_runner(size_t count, const vector *points, uint32_t seed, double *values);
+clump_runner clump_noise_scalar, clump_noise_avx2, clump_noise_avx512;
+
 vector relief_lattice(const relief_octave *octave, vector site);
 
 /* How many octaves, from the first, have cells of at least `size`. */

@@ -10,6 +10,7 @@ typedef uint32_t word __attribute__((vector_size(16)));
 #define REAL(x) _mm256_set1_pd(x)
 #define LANES 4
 #define RUNNER relief_run_avx2
+#define CLUMP_RUNNER clump_noise_avx2
 
 FUNCTION real whole(real x) {
     return _mm256_floor_pd(x);

@@ -10,6 +10,7 @@ typedef uint32_t word __attribute__((vector_size(32)));
 #define REAL(x) _mm512_set1_pd(x)
 #define LANES 8
 #define RUNNER relief_run_avx512
+#define CLUMP_RUNNER clump_noise_avx512
 
 FUNCTION real whole(real x) {
     return _mm512_floor_pd(x);

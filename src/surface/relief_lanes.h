@@ -1,5 +1,5 @@
-/* The body of a relief_runner, for LANES sites at a time. The includer defines what
- * relief_rules.h needs, and LANES, word_of and RUNNER. */
+/* The bodies of a relief_runner and a clump_runner, for LANES sites at a time. The includer defines
+ * what relief_rules.h needs, and LANES, word_of, RUNNER and CLUMP_RUNNER. */
 #include "surface/relief_rules.h"
 
 FUNCTION lattice_point point_in(const relief_octave *o, real x, real y, real z) {
@@ -60,5 +60,47 @@ void RUNNER(const relief *r, uint32_t first, uint32_t last, size_t count, const 
         for (size_t lane = 0; lane < LANES && start + lane < count; lane++)
             for (int field = 0; field < RELIEF_FIELDS; field++)
                 values[start + lane].fields[field] = lanes.numbers[field][lane];
+    }
+}
+
+typedef union lanes_of_one {
+    real packed;
+    double numbers[LANES];
+} lanes_of_one;
+
+/* As clump_noise in climate.h. */
+FUNCTION real clump_in_lanes(real x, real y, real z, uint32_t seed) {
+    word i = word_of(whole(x));
+    word j = word_of(whole(y));
+    word k = word_of(whole(z));
+    real shares[3] = {x - whole(x), y - whole(y), z - whole(z)};
+    for (int axis = 0; axis < 3; axis++)
+        shares[axis] = shares[axis] * shares[axis] * (3.0 - 2.0 * shares[axis]);
+    real sum = REAL(0.0);
+    EACH_CORNER(c) {
+        word h = ((i + (c & 1u)) * 0x9e3779b1u) ^ ((j + (c >> 1 & 1u)) * 0x85ebca77u) ^
+                 ((k + (c >> 2)) * 0xc2b2ae3du + seed);
+        h = (h ^ (h >> 15u)) * 0x2c1b3c6du;
+        h = (h ^ (h >> 13u)) * 0x297a2d39u;
+        sum += (c & 1u ? shares[0] : 1.0 - shares[0]) * (c & 2u ? shares[1] : 1.0 - shares[1]) *
+               (c & 4u ? shares[2] : 1.0 - shares[2]) * real_of(h >> 24u);
+    }
+    return sum / 255.0;
+}
+
+void CLUMP_RUNNER(size_t count, const vector *points, uint32_t seed, double *values) {
+    for (size_t start = 0; start < count; start += LANES) {
+        lanes_of_one x;
+        lanes_of_one y;
+        lanes_of_one z;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            const vector *p = &points[MIN(start + lane, count - 1)];
+            x.numbers[lane] = p->x;
+            y.numbers[lane] = p->y;
+            z.numbers[lane] = p->z;
+        }
+        lanes_of_one noise = {clump_in_lanes(x.packed, y.packed, z.packed, seed)};
+        for (size_t lane = 0; lane < LANES && start + lane < count; lane++)
+            values[start + lane] = noise.numbers[lane];
     }
 }

@@ -8,6 +8,7 @@ typedef uint32_t word;
 #define REAL(x) (x)
 #define LANES 1
 #define RUNNER relief_run_scalar
+#define CLUMP_RUNNER clump_noise_scalar
 
 FUNCTION real whole(real x) {
     return floor(x);

@@ -83,6 +83,11 @@ void surface_normals(sampler *s, size_t count, const vector *sites, const ground
  */
 double largest_second_difference(const ground_point *points, int side);
 
+typedef struct height_range {
+    double low, high;
+    bool has_hole; /* perhaps */
+} height_range;
+
 /* Bounds on the sources and bare ground over a disc, without relief or edits. */
 typedef struct source_range {
     double low, high, hidden;

@@ -1,5 +1,5 @@
 /* Turning a camera into a plan. */
-#include "world/world.h"
+#include "world/scatter_culling.h"
 
 #define DEFAULT_SLOTS 16384
 #define DEFAULT_CHUNKS_PER_UPDATE 512
@@ -20,7 +20,9 @@ trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view
         return FAIL_MEMORY(error);
     made->world = world;
     made->faces = world->faces;
-    made->cells = (residency){.props = &world->props, .changes_seen = world->ground.edits.revision};
+    made->cells = (residency){.props = &world->props,
+                              .judge = {judge_cells, world},
+                              .changes_seen = world->ground.edits.revision};
     trl_status status = terrain_init(&made->terrain, &world->ground, &made->faces, world->jobs,
                                      slots, budget, error);
     if (status == TRL_OK)

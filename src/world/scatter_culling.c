@@ -1,0 +1,144 @@
+#include "world/scatter_culling.h"
+
+#include "rays/height_range.h"
+#include "surface/climate.h"
+
+/* Sharing the work pays only where the ground under cells is yet to be bounded. */
+#define NEW_CELLS_PER_JOB 16
+
+/* An upright cylinder around a cell's instances. */
+typedef struct cylinder {
+    vector centre, up;
+    double radius, half_height;
+} cylinder;
+
+static cylinder cylinder_around(const trl_body *body, const resident_cell *cell) {
+    const height_range *ground = &cell->ground;
+    double reach = cell->layer->scatter.reach;
+    cylinder c = {site_position(body, cell->extent.centre, (ground->low + ground->high) / 2),
+                  site_up(body, cell->extent.centre), cell->extent.radius,
+                  (ground->high - ground->low) / 2 + reach};
+    if (!body_is_flat(body)) {
+        double stretch = body->polar_radius > 0 ? body->radius / body->polar_radius : 1;
+        c.radius *= stretch + greater(ground->high, 0) / body->radius;
+        c.half_height += c.radius * cell->extent.radius / body->radius;
+    }
+    c.radius += reach;
+    return c;
+}
+
+static double reach_along(const cylinder *c, vector direction) {
+    return fabs(dot(c->up, direction)) * c->half_height +
+           length(cross(c->up, direction)) * c->radius;
+}
+
+static bool is_in_range(const sight *s, const cylinder *c, double cull_distance) {
+    vector from_eye = subtract(c->centre, s->eye);
+    double above = greater(fabs(dot(from_eye, c->up)) - c->half_height, 0);
+    double aside = greater(length(cross(from_eye, c->up)) - c->radius, 0);
+    return sight_range(s, hypot(above, aside)) <= cull_distance;
+}
+
+static bool ranges_overlap(const double limits[2], double low, double high) {
+    return low <= limits[1] && high >= limits[0];
+}
+
+/* Whether the layer's limits on height and temperature leave it anywhere to grow. */
+static bool may_have_instances(const trl_body *body, const resident_cell *cell) {
+    const trl_scatter_desc *rule = &cell->layer->scatter.rule;
+    double sine = FLAT_SINE_OF_LATITUDE;
+    double spread = 0;
+    if (!body_is_flat(body)) {
+        sine = fabs(site_up(body, cell->extent.centre).z);
+        spread = cell->extent.radius / body->radius;
+    }
+    double coldest = climate_temperature(sine + spread, cell->ground.high) - TEMPERATURE_SPREAD;
+    double warmest =
+        climate_temperature(greater(sine - spread, 0), cell->ground.low) + TEMPERATURE_SPREAD;
+    return ranges_overlap(rule->height, cell->ground.low, cell->ground.high) &&
+           ranges_overlap(rule->temperature, coldest, warmest);
+}
+
+/* How far from the sun the cylinder must move to touch the frustum; infinity if it never does. */
+static double run_into_frustum(const sight *s, const cylinder *c) {
+    vector from_eye = subtract(c->centre, s->eye);
+    double enters = 0;
+    double leaves = s->shadows ? INFINITY : 0;
+    for (int k = 0; k < FRUSTUM_PLANES; k++) {
+        const frustum_plane *plane = &s->planes[k];
+        double beyond = beyond_plane(plane, from_eye) - reach_along(c, plane->normal);
+        double inward = -dot(plane->normal, s->sun);
+        if (inward > 0)
+            enters = greater(enters, beyond / inward);
+        else if (beyond > 0)
+            return INFINITY;
+        else if (inward < 0)
+            leaves = lesser(leaves, beyond / inward);
+    }
+    return enters <= leaves ? enters : INFINITY;
+}
+
+/* Whether all of its shadow has gone under the ground by the end of that run. */
+static bool shadow_lands_within(tracer *t, const sight *s, const cylinder *c, double run) {
+    const double longest_looked_at = 20; /* of its radii */
+    const double looks = 3;
+    const trl_body *body = &s->body;
+    vector top = add_scaled(c->centre, c->up, c->half_height);
+    for (int look = 0; look < looks; look++) {
+        double gone = ldexp(lesser(run, longest_looked_at * c->radius), -look);
+        double altitude;
+        vector site = site_of_position(body, add_scaled(top, s->sun, -gone), &altitude);
+        disc under = {site, c->radius};
+        if (!body_is_flat(body)) {
+            /* It leans from the vertical there, and low ground spans more sites. */
+            altitude +=
+                c->radius * (length(cross(c->up, site_up(body, site))) + c->radius / body->radius);
+            under.radius *= body->radius / greater(0.7 * body->radius + lesser(altitude, 0), 1e-9);
+        }
+        height_range ground = ground_height_range(t, under);
+        if (altitude < ground.low && !ground.has_hole)
+            return true;
+        /* Earlier on it is higher still. */
+        if (altitude > ground.high)
+            return false;
+    }
+    return false;
+}
+
+static bool may_show_or_shade(tracer *t, const sight *s, resident_cell *cell) {
+    if (!cell->has_ground)
+        cell->ground = ground_height_range(t, cell->extent);
+    cell->has_ground = !tracer_failed(t);
+    if (!isfinite(cell->ground.high - cell->ground.low))
+        return true;
+    cylinder c = cylinder_around(&s->body, cell);
+    if (!may_have_instances(&s->body, cell) || !is_in_range(s, &c, cell->layer->cull_distance))
+        return false;
+    double run = run_into_frustum(s, &c);
+    return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, &c, run));
+}
+
+typedef struct judging {
+    trl_world *world;
+    const sight *sight;
+    resident_cell *const *cells;
+} judging;
+
+static trl_status judge_some(void *user, size_t first, size_t count, trl_error *error) {
+    const judging *j = user;
+    tracer t;
+    tracer_open(&t, &j->world->rays, &j->world->props);
+    for (size_t k = first; k < first + count; k++)
+        j->cells[k]->matters = may_show_or_shade(&t, j->sight, j->cells[k]);
+    return tracer_close(&t, error);
+}
+
+trl_status judge_cells(void *user, const sight *s, resident_cell *const *cells, size_t count,
+                       trl_error *error) {
+    judging j = {user, s, cells};
+    size_t new_count = 0;
+    for (size_t k = 0; k < count; k++)
+        new_count += !cells[k]->has_ground;
+    size_t grain = new_count > NEW_CELLS_PER_JOB ? NEW_CELLS_PER_JOB : count;
+    return jobs_for(j.world->jobs, count, grain, judge_some, &j, error);
+}
