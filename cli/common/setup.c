@@ -81,6 +81,7 @@ trl_status open_scene(const command_options *options, scene_use use, trl_scene *
     TRY(check_before_opening(options, &request.desc, error));
     request.desc.without_imagery = use != FOR_PICTURES;
     request.desc.without_props = use == FOR_GROUND;
+    request.desc.shapes_only = use == FOR_PROPS;
 
     trl_scene *opened;
     TRY(trl_scene_open(&request.desc, &opened, error));

@@ -99,6 +99,7 @@ typedef struct trl_scene_desc {
     uint32_t threads;                    /* as in trl_world_desc */
     bool without_imagery, without_props; /* these are not loaded, for callers that only query */
     bool allow_network;                  /* for its rasters, as in trl_raster_desc */
+    uint64_t shapes_only; /* if not 0, models get no LODs or impostors, for the same callers */
 } trl_scene_desc;
 
 /* A NULL `desc` opens "earthlike". */

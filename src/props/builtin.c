@@ -60,21 +60,26 @@ static trl_image image_of(const canvas *c) {
 static void describe(builtin *b, const trl_builtin_desc *d) {
     float impostor = d->impostor_distance != 0 || d->lod_levels == 1 ? d->impostor_distance
                                                                      : b->impostor_distance;
+    int32_t levels = d->lod_levels ? d->lod_levels : TRL_MAX_LOD_LEVELS;
+    if (d->shape_only) {
+        impostor = INFINITY;
+        levels = 1;
+    }
     b->desc = (trl_model_desc){sizeof b->desc, d->name, b->part_descs, 0, impostor};
     for (size_t k = 0; k < COUNT_OF(b->parts) && b->parts[k].indices.count;
          k++, b->desc.part_count++) {
         const builtin_part *p = &b->parts[k];
-        b->meshes[k] =
-            (trl_mesh_desc){sizeof b->meshes[k],
-                            (const float(*)[3])p->positions.items,
-                            (const float(*)[3])p->normals.items,
-                            (const float(*)[2])p->uvs.items,
-                            (const float(*)[4])p->colours.items,
-                            p->positions.count,
-                            p->indices.items,
-                            p->indices.count,
-                            .lod_levels = d->lod_levels ? d->lod_levels : TRL_MAX_LOD_LEVELS,
-                            .switch_distances = d->switch_distances};
+        b->meshes[k] = (trl_mesh_desc){sizeof b->meshes[k],
+                                       (const float(*)[3])p->positions.items,
+                                       (const float(*)[3])p->normals.items,
+                                       (const float(*)[2])p->uvs.items,
+                                       (const float(*)[4])p->colours.items,
+                                       p->positions.count,
+                                       p->indices.items,
+                                       p->indices.count,
+                                       .lod_levels = levels,
+                                       .switch_distances = d->switch_distances};
+        b->names[k] = (texture_names){p->albedo.name, p->normal_map.name};
         b->part_descs[k] = (trl_part_desc){sizeof b->part_descs[k],
                                            &b->meshes[k],
                                            p->material,
@@ -84,13 +89,15 @@ static void describe(builtin *b, const trl_builtin_desc *d) {
     }
 }
 
-trl_status builtin_make(const trl_host *host, const trl_builtin_desc *desc, builtin *made,
+trl_status builtin_make(const model_pools *pools, const trl_builtin_desc *desc, builtin *made,
                         trl_error *error) {
     const char *name = desc->name;
     uint32_t variant = desc->variant;
     double size = desc->size;
     *made = (builtin){
-        .host = host,
+        .host = pools->host,
+        .pools = pools,
+        .shape_only = desc->shape_only != 0,
         .variant = variant,
         .parts = {{.material = trl_material_default()}, {.material = trl_material_default()}}};
     size_t kind = 0;

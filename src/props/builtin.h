@@ -17,6 +17,7 @@ typedef struct float4 {
 typedef struct canvas {
     uint8_t *pixels;
     uint32_t side;
+    uint64_t name; /* in the texture pool. If that has it already, there are no pixels */
 } canvas;
 
 typedef struct builtin_part {
@@ -31,6 +32,8 @@ typedef struct builtin_part {
 /* Running out of memory sticks in `failed`, so that makers need not check each step. */
 typedef struct builtin {
     const trl_host *host;
+    const model_pools *pools;
+    bool shape_only;
     uint64_t random;
     uint32_t variant;
     bool failed;
@@ -38,11 +41,12 @@ typedef struct builtin {
     float impostor_distance;
     trl_mesh_desc meshes[2];
     trl_part_desc part_descs[2];
+    texture_names names[2];
     trl_model_desc desc;
 } builtin;
 
 /* Call builtin_free either way. */
-trl_status builtin_make(const trl_host *host, const trl_builtin_desc *desc, builtin *made,
+trl_status builtin_make(const model_pools *pools, const trl_builtin_desc *desc, builtin *made,
                         trl_error *error);
 void builtin_free(builtin *b);
 
@@ -64,7 +68,7 @@ void make_bush(builtin *b);
 void make_grass(builtin *b);
 void make_rock(builtin *b);
 
-/* Textures are the same for every variant, so that the pool holds each once. */
+/* Textures are the same for every variant, so that each is painted and held once. */
 void paint_needles(builtin *b, builtin_part *part);
 void paint_leaves(builtin *b, builtin_part *part);
 void paint_bark(builtin *b, builtin_part *part);

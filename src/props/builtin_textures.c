@@ -2,9 +2,14 @@
 #include "props/builtin.h"
 
 #include "base/colour.h"
+#include "props/texture_pool.h"
 
-static bool start_canvas(builtin *b, canvas *c, uint32_t side) {
-    *c = (canvas){NEW(b->host, uint8_t, (size_t)4 * side * side), side};
+/* Says whether it is to be painted. */
+static bool start_canvas(builtin *b, canvas *c, const char *name, uint32_t side) {
+    *c = (canvas){.side = side, .name = hash_text(side, name)};
+    if (texture_pool_find(b->pools->textures, c->name))
+        return false;
+    c->pixels = NEW(b->host, uint8_t, (size_t)4 * side * side);
     b->failed |= !c->pixels;
     return c->pixels != NULL;
 }
@@ -31,6 +36,8 @@ static void stroke(const canvas *c, vector from, vector to, double half_width, b
             vector p = subtract((vector){x + 0.5, y + 0.5, 0}, from);
             double t = clamp(dot(p, along) / (size * size), 0, 1),
                    away = length(add_scaled(p, along, -t));
+            if (away > margin)
+                continue;
             double cover = clamp(
                 (pointed ? half_width * 3.4 * sqrt(t) * (1 - t) * (0.6 + 0.5 * t) : half_width) -
                     away + 0.5,
@@ -75,7 +82,7 @@ static void needled_twig(const canvas *c, uint64_t *random, vector from, double 
 
 void paint_needles(builtin *b, builtin_part *part) {
     uint64_t random = 1;
-    if (start_canvas(b, &part->albedo, 512))
+    if (start_canvas(b, &part->albedo, "needles", 512))
         needled_twig(&part->albedo, &random, (vector){0.5, 1, 0}, 0, 0.96, 2);
 }
 
@@ -106,7 +113,7 @@ static void leafy_twig(const canvas *c, uint64_t *random, vector from, double an
 
 void paint_leaves(builtin *b, builtin_part *part) {
     uint64_t random = 2;
-    if (start_canvas(b, &part->albedo, 512))
+    if (start_canvas(b, &part->albedo, "leaves", 512))
         leafy_twig(&part->albedo, &random, (vector){0.5, 0.99, 0}, 0, 0.87, 1);
 }
 
@@ -114,11 +121,12 @@ void paint_leaves(builtin *b, builtin_part *part) {
 static double tiling_noise(double u, double v, uint32_t across, uint32_t down) {
     double x = u * across, y = v * down, corners[4];
     uint32_t column = (uint32_t)x, row = (uint32_t)y;
+    const uint64_t columns[2] = {column, column + 1 < across ? column + 1 : 0};
+    const uint64_t rows[2] = {row, row + 1 < down ? row + 1 : 0};
     for (uint32_t k = 0; k < 4; k++)
         corners[k] =
-            (double)(hash64((uint64_t)across << 40 | (uint64_t)((column + k % 2) % across) << 20 |
-                            (row + k / 2) % down) >>
-                     40) *
+            (double)(int32_t)(hash64((uint64_t)across << 40 | columns[k % 2] << 20 | rows[k / 2]) >>
+                              40) *
                 0x1p-23 -
             1;
     x = smoothstep(0, 1, x - column);
@@ -126,30 +134,71 @@ static double tiling_noise(double u, double v, uint32_t across, uint32_t down) {
                smoothstep(0, 1, y - row));
 }
 
-/* `shape` gives a colour, and returns a height in texels. */
-static void paint_relief(builtin *b, builtin_part *part, uint32_t side,
-                         double (*shape)(double u, double v, vector *colour)) {
-    float *heights = NEW(b->host, float, (size_t)side *side);
-    b->failed |= !heights;
-    if (heights && start_canvas(b, &part->albedo, side) &&
-        start_canvas(b, &part->normal_map, side)) {
-        size_t mask = side - 1;
-        for (size_t y = 0; y < side; y++)
-            for (size_t x = 0; x < side; x++) {
-                vector colour;
-                heights[y * side + x] = (float)shape((double)x / side, (double)y / side, &colour);
-                lay_paint(part->albedo.pixels + 4 * (y * side + x), colour, 1);
-            }
-        for (size_t y = 0; y < side; y++)
-            for (size_t x = 0; x < side; x++) {
-                vector normal = {
-                    heights[y * side + ((x - 1) & mask)] - heights[y * side + ((x + 1) & mask)],
-                    heights[((y + 1) & mask) * side + x] - heights[((y - 1) & mask) * side + x], 2};
-                lay_paint(part->normal_map.pixels + 4 * (y * side + x),
-                          add_scaled((vector){127.5, 127.5, 127.5}, normalised(normal), 127.5), 1);
-            }
-    }
-    host_free(b->host, heights);
+/* Gives a colour, and returns a height in texels. */
+typedef double relief_shape(double u, double v, vector *colour);
+
+typedef struct relief_painting {
+    relief_shape *shape;
+    size_t side;
+    float *heights;
+    uint8_t *albedo, *normal_map; /* either may be NULL */
+} relief_painting;
+
+static void set_paint(uint8_t *pixel, vector colour) {
+    pixel[0] = (uint8_t)clamp(colour.x + 0.5, 0, 255);
+    pixel[1] = (uint8_t)clamp(colour.y + 0.5, 0, 255);
+    pixel[2] = (uint8_t)clamp(colour.z + 0.5, 0, 255);
+    pixel[3] = 255;
+}
+
+static trl_status shape_rows(void *user, size_t first, size_t count, trl_error *error) {
+    (void)error;
+    const relief_painting *p = user;
+    double side = (double)p->side;
+    for (size_t y = first; y < first + count; y++)
+        for (size_t x = 0; x < p->side; x++) {
+            vector colour;
+            p->heights[y * p->side + x] =
+                (float)p->shape((double)x / side, (double)y / side, &colour);
+            if (p->albedo)
+                set_paint(p->albedo + 4 * (y * p->side + x), colour);
+        }
+    return TRL_OK;
+}
+
+static void paint_normals(const relief_painting *p) {
+    const float *heights = p->heights;
+    size_t side = p->side;
+    size_t mask = side - 1;
+    for (size_t y = 0; y < side; y++)
+        for (size_t x = 0; x < side; x++) {
+            vector normal = {
+                heights[y * side + ((x - 1) & mask)] - heights[y * side + ((x + 1) & mask)],
+                heights[((y + 1) & mask) * side + x] - heights[((y - 1) & mask) * side + x], 2};
+            set_paint(p->normal_map + 4 * (y * side + x),
+                      add_scaled((vector){127.5, 127.5, 127.5}, normalised(normal), 127.5));
+        }
+}
+
+/* The names are of its albedo and its normal map. */
+static void paint_relief(builtin *b, builtin_part *part, const char *const names[2], uint32_t side,
+                         relief_shape *shape) {
+    const size_t rows_per_job = 16;
+    if (b->shape_only)
+        return;
+    bool is_new = start_canvas(b, &part->albedo, names[0], side);
+    is_new |= start_canvas(b, &part->normal_map, names[1], side);
+    if (!is_new)
+        return;
+    relief_painting p = {shape, side, NEW(b->host, float, (size_t)side *side), part->albedo.pixels,
+                         part->normal_map.pixels};
+    b->failed |= !p.heights;
+    if (!p.heights)
+        return;
+    (void)jobs_for(b->pools->jobs, side, rows_per_job, shape_rows, &p, NULL);
+    if (p.normal_map)
+        paint_normals(&p);
+    host_free(b->host, p.heights);
 }
 
 static double bark(double u, double v, vector *colour) {
@@ -176,8 +225,8 @@ static double granite(double u, double v, vector *colour) {
 }
 
 void paint_bark(builtin *b, builtin_part *part) {
-    paint_relief(b, part, 256, bark);
+    paint_relief(b, part, (const char *[]){"bark", "bark normals"}, 256, bark);
 }
 void paint_stone(builtin *b, builtin_part *part) {
-    paint_relief(b, part, 512, granite);
+    paint_relief(b, part, (const char *[]){"stone", "stone normals"}, 512, granite);
 }

@@ -98,8 +98,8 @@ bool foliage_find(const mesh_data *mesh, const uint32_t *weld, const cutout *cut
     if (leaves->cards.count < FEWEST_CARDS)
         leaves->cards.count = 0;
     if (made && leaves->cards.count) {
-        leaves->picture.pixels = NEW(host, sketch_pixel, (size_t)PICTURE_SIDE * PICTURE_SIDE);
-        made = leaves->picture.pixels && ARRAY_RESERVE(host, &leaves->indices, total);
+        leaves->picture.nearness = NEW(host, float, (size_t)PICTURE_SIDE *PICTURE_SIDE);
+        made = leaves->picture.nearness && ARRAY_RESERVE(host, &leaves->indices, total);
     }
     if (made && leaves->cards.count) {
         for (size_t k = 0; k < solid->count; k++) {
@@ -159,5 +159,5 @@ bool foliage_thin(foliage *leaves, mesh_data *mesh, const cutout *cut, size_t ke
 void foliage_free(const trl_host *host, foliage *leaves) {
     ARRAY_FREE(host, &leaves->cards);
     ARRAY_FREE(host, &leaves->indices);
-    host_free(host, leaves->picture.pixels);
+    host_free(host, leaves->picture.nearness);
 }

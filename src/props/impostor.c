@@ -11,6 +11,7 @@ typedef struct bakery {
     const model *m;
     uint8_t *colour, *shape;
     srgb_tables srgb;
+    trl_image albedos[TRL_MAX_PARTS]; /* with about a texel for each of a view */
 } bakery;
 
 static vector view_direction(size_t view) {
@@ -38,12 +39,12 @@ static trl_lod_slice level_to_bake(const model *m, const trl_instanced_cluster *
     return level;
 }
 
-static void shade(const bakery *b, const sketch *s, const sketch_pixel *pixel, uint8_t *colour,
-                  uint8_t *shape) {
+static void shade(const bakery *b, const sketch *s, size_t place, uint8_t *colour, uint8_t *shape) {
+    const sketch_pixel *pixel = &s->pixels[place];
     const model_part *part = &b->m->parts[pixel->part];
     const trl_vertex *vertices = trl_mesh_pool_vertices(b->pools->meshes, NULL);
-    trl_image albedo = model_albedo(b->pools, part, IMPOSTOR_VIEW_SIDE / (2 * s->radius));
-    const uint8_t *texel = texel_under(&albedo, vertices, pixel->corners, pixel->b, pixel->c);
+    const uint8_t *texel =
+        texel_under(&b->albedos[pixel->part], vertices, pixel->corners, pixel->b, pixel->c);
     float weights[3] = {1 - pixel->b - pixel->c, pixel->b, pixel->c}, painted[3] = {0};
     vector normal = {0};
     for (int k = 0; k < 3; k++) {
@@ -62,14 +63,16 @@ static void shade(const bakery *b, const sketch *s, const sketch_pixel *pixel, u
         shape[c] = byte_from_unit(weights[c] / 2 + 0.5f);
     }
     colour[3] = (uint8_t)pixel->part;
-    shape[3] = byte_from_unit(pixel->nearness / 2 + 0.5f);
+    shape[3] = byte_from_unit(s->nearness[place] / 2 + 0.5f);
 }
 
 static trl_status bake_views(void *user, size_t first, size_t count, trl_error *error) {
     (void)error;
     const bakery *b = user;
     sketch_pixel pixels[IMPOSTOR_VIEW_SIDE * IMPOSTOR_VIEW_SIDE];
-    sketch s = {.pixels = pixels,
+    float nearness[COUNT_OF(pixels)];
+    sketch s = {.nearness = nearness,
+                .pixels = pixels,
                 .side = IMPOSTOR_VIEW_SIDE,
                 .centre = b->m->centre,
                 .radius = b->m->radius};
@@ -83,25 +86,25 @@ static trl_status bake_views(void *user, size_t first, size_t count, trl_error *
                         level.index_count, &cut, k);
         }
         for (size_t k = 0; k < COUNT_OF(pixels); k++)
-            if (pixels[k].nearness > -INFINITY)
-                shade(b, &s, &pixels[k], b->colour + texel_of(view, k),
-                      b->shape + texel_of(view, k));
+            if (nearness[k] > -INFINITY)
+                shade(b, &s, k, b->colour + texel_of(view, k), b->shape + texel_of(view, k));
     }
     return TRL_OK;
 }
 
 static void summarise(const bakery *b, model *m) {
     double sum[3] = {0}, covered = 0, texels = 0;
-    for (size_t view = 0; view < VIEW_COUNT; view++)
-        for (size_t k = 0;
-             k < (size_t)IMPOSTOR_VIEW_SIDE * IMPOSTOR_VIEW_SIDE && view_direction(view).z > 0;
-             k++) {
+    for (size_t view = 0; view < VIEW_COUNT; view++) {
+        if (!(view_direction(view).z > 0))
+            continue;
+        for (size_t k = 0; k < (size_t)IMPOSTOR_VIEW_SIDE * IMPOSTOR_VIEW_SIDE; k++) {
             const uint8_t *texel = b->colour + texel_of(view, k);
             for (int c = 0; c < 3; c++)
                 sum[c] += b->srgb.linear[texel[c]];
             const uint8_t *normal = b->shape + texel_of(view, k);
             covered += normal[0] || normal[1] || normal[2], texels++;
         }
+    }
     for (int c = 0; c < 3; c++)
         m->mean_colour[c] = (float)(sum[c] / greater(covered, 1));
     m->mean_area = square(2 * m->radius) * covered / texels;
@@ -114,6 +117,8 @@ trl_status impostor_bake(const model_pools *pools, model *m, trl_error *error) {
         return FAIL_MEMORY(error);
     b.shape = b.colour + bytes;
     srgb_tables_fill(&b.srgb);
+    for (size_t k = 0; k < m->part_count; k++)
+        b.albedos[k] = model_albedo(pools, &m->parts[k], IMPOSTOR_VIEW_SIDE / (2 * m->radius));
     trl_status status = jobs_for(pools->jobs, VIEW_COUNT, 8, bake_views, &b, error);
     summarise(&b, m);
     /* Only the finest level is drawn: each pixel takes one texel, so coverage has no bias. */

@@ -1,6 +1,7 @@
 #include "props/model.h"
 
 #include "props/impostor_layout.h"
+#include "props/texture_pool.h"
 
 static trl_status check_material(const trl_material_uniforms *m, trl_error *error) {
     float sum = m->alpha_cutoff + m->roughness + m->metallic + m->normal_scale + m->translucency;
@@ -18,14 +19,21 @@ static float cutoff_of(const trl_material_uniforms *m) {
     return m->alpha_cutoff / m->tint[3];
 }
 
+static trl_status add_texture(const model_pools *pools, const trl_image *image, uint64_t name,
+                              trl_texture_kind kind, float cutoff, size_t *slot, trl_error *error) {
+    if (name)
+        return texture_pool_append_named(pools->textures, name, image, kind, cutoff, slot, error);
+    return image->pixels
+               ? trl_texture_pool_append(pools->textures, image, kind, cutoff, slot, error)
+               : TRL_OK;
+}
+
 static trl_status add_textures(const model_pools *pools, const trl_part_desc *d,
-                               trl_instanced_cluster *c, trl_error *error) {
-    if (d->albedo.pixels)
-        TRY(trl_texture_pool_append(pools->textures, &d->albedo, TRL_TEXTURE_COLOUR,
-                                    cutoff_of(&d->material), &c->texture_slot, error));
-    if (d->normal_map.pixels)
-        TRY(trl_texture_pool_append(pools->textures, &d->normal_map, TRL_TEXTURE_DATA, 0,
-                                    &c->normal_map_slot, error));
+                               texture_names names, trl_instanced_cluster *c, trl_error *error) {
+    TRY(add_texture(pools, &d->albedo, names.albedo, TRL_TEXTURE_COLOUR, cutoff_of(&d->material),
+                    &c->texture_slot, error));
+    TRY(add_texture(pools, &d->normal_map, names.normal_map, TRL_TEXTURE_DATA, 0,
+                    &c->normal_map_slot, error));
     if (!d->surface_map.pixels)
         return TRL_OK;
     size_t slot;
@@ -53,15 +61,15 @@ static void measure_part(const model_pools *pools, const mesh_data *mesh, model_
             : 0;
 }
 
-static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, model_part *part,
-                           trl_error *error) {
+static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, texture_names names,
+                           model_part *part, trl_error *error) {
     part->cluster.normal_map_slot = TRL_NO_NORMAL_MAP_SLOT;
     trl_part_desc d;
     TRY(DESC_READ(trl_part_desc, &d, desc, error));
     TRY(check_material(&d.material, error));
     part->cluster.material = d.material;
     part->cluster.material.flags &= ~TRL_MATERIAL_SURFACE_MAP;
-    TRY(add_textures(pools, &d, &part->cluster, error));
+    TRY(add_textures(pools, &d, names, &part->cluster, error));
     mesh_data mesh;
     float cutoff = cutoff_of(&d.material);
     if (cutoff > 0)
@@ -123,11 +131,12 @@ static float default_impostor_distance(const model *m, const trl_model_desc *d) 
                : INFINITY;
 }
 
-static trl_status build(const model_pools *pools, const trl_model_desc *d, model *m,
-                        trl_error *error) {
+static trl_status build(const model_pools *pools, const trl_model_desc *d,
+                        const texture_names *names, model *m, trl_error *error) {
     while (m->part_count < d->part_count) {
         size_t k = m->part_count++;
-        trl_status status = add_part(pools, desc_at(d->parts, k), &m->parts[k], error);
+        trl_status status = add_part(pools, desc_at(d->parts, k),
+                                     names ? names[k] : (texture_names){0}, &m->parts[k], error);
         if (status != TRL_OK && d->part_count > 1)
             error_prefix(error, "part %zu", k);
         TRY(status);
@@ -138,8 +147,8 @@ static trl_status build(const model_pools *pools, const trl_model_desc *d, model
     return isfinite(m->impostor_distance) ? impostor_bake(pools, m, error) : TRL_OK;
 }
 
-static trl_status create(const model_pools *pools, const trl_model_desc *d, model **made,
-                         trl_error *error) {
+static trl_status create(const model_pools *pools, const trl_model_desc *d,
+                         const texture_names *names, model **made, trl_error *error) {
     if (!d->parts || !d->part_count)
         return FAIL(error, TRL_ERROR_ARGUMENT, "it is empty");
     if (d->part_count > TRL_MAX_PARTS)
@@ -151,7 +160,7 @@ static trl_status create(const model_pools *pools, const trl_model_desc *d, mode
     model *m = host_new(pools->host, 1, sizeof(model) + d->part_count * sizeof(model_part));
     if (!m)
         return FAIL_MEMORY(error);
-    trl_status status = build(pools, d, m, error);
+    trl_status status = build(pools, d, names, m, error);
     if (status == TRL_OK)
         *made = m;
     else
@@ -159,11 +168,11 @@ static trl_status create(const model_pools *pools, const trl_model_desc *d, mode
     return status;
 }
 
-trl_status model_create(const model_pools *pools, const trl_model_desc *desc, model **made,
-                        trl_error *error) {
+trl_status model_create(const model_pools *pools, const trl_model_desc *desc,
+                        const texture_names *names, model **made, trl_error *error) {
     trl_model_desc d;
     TRY(DESC_READ(trl_model_desc, &d, desc, error));
-    trl_status status = create(pools, &d, made, error);
+    trl_status status = create(pools, &d, names, made, error);
     if (status != TRL_OK)
         error_prefix(error, "%s", d.name ? d.name : "the model");
     return status;

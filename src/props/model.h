@@ -39,8 +39,14 @@ typedef struct model_pools {
     system_rw_lock *lock; /* written while the mesh pool, which queries read, may move */
 } model_pools;
 
-trl_status model_create(const model_pools *pools, const trl_model_desc *desc, model **made,
-                        trl_error *error);
+/* A part's textures by their names in the pool; 0 for one that its desc gives or lacks. */
+typedef struct texture_names {
+    uint64_t albedo, normal_map;
+} texture_names;
+
+/* `names` has one for each part, or is NULL. */
+trl_status model_create(const model_pools *pools, const trl_model_desc *desc,
+                        const texture_names *names, model **made, trl_error *error);
 void model_destroy(const model_pools *pools, model *m);
 
 /* The mipmap nearest to `texels_per_metre`, or the finest with 0. */

@@ -5,15 +5,15 @@
 #include "props/mesh.h"
 
 typedef struct sketch_pixel {
-    float nearness; /* toward the viewer, in radii; -infinity where nothing was drawn */
-    float b, c;     /* the weights of the triangle's second and third corners */
+    float b, c; /* the weights of the triangle's second and third corners */
     uint32_t part;
     const uint32_t *corners;
 } sketch_pixel;
 
 typedef struct sketch {
-    sketch_pixel *pixels;
-    uint32_t side;
+    float *nearness;      /* toward the viewer, in radii; -infinity where nothing was drawn */
+    sketch_pixel *pixels; /* what was drawn there; or NULL */
+    uint32_t side;        /* at least 4 */
     vector centre;
     double radius;
     basis axes; /* right, down, and toward the viewer */
@@ -21,6 +21,8 @@ typedef struct sketch {
 
 /* Clears it, and views the sphere from the unit direction `from`, which must not be vertical. */
 void sketch_begin(sketch *s, vector from);
+
+/* A cut-out's image is square, and its side a power of two, as the pool's are. */
 void sketch_draw(sketch *s, const trl_vertex *vertices, const uint32_t *indices, size_t count,
                  const cutout *cut, uint32_t part);
 size_t sketch_covered(const sketch *s);

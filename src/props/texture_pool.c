@@ -1,10 +1,10 @@
 /* Square textures with their mipmaps. Alpha keeps its coverage as in Castano, "Computing Alpha
  * Mipmaps", 2010. */
+#include "props/texture_pool.h"
+
 #include "base/colour.h"
 #include "base/host.h"
 #include "base/maths.h"
-
-#include <terrella/pools.h>
 
 #include <string.h>
 
@@ -13,7 +13,7 @@
 typedef struct texture {
     uint8_t *pixels; /* every level, the largest first */
     uint32_t side, users;
-    uint64_t source; /* a hash of what it was made from */
+    uint64_t name; /* such as a hash of what it was made from */
 } texture;
 
 struct trl_texture_pool {
@@ -48,9 +48,25 @@ static void average(const filter *f, const trl_image *from, const float low[2], 
     to[3] = byte_from_unit(alpha / (area * 255));
 }
 
+/* Data that is only halved, as most mipmaps are, needs no float. */
+static void halve_data(const trl_image *from, uint8_t *to) {
+    size_t row = (size_t)4 * from->width;
+    for (size_t y = 0; y < from->height; y += 2) {
+        const uint8_t *above = from->pixels + y * row;
+        const uint8_t *below = above + row;
+        for (size_t x = 0; x < row; x += 8)
+            for (size_t c = x; c < x + 4; c++)
+                *to++ = (uint8_t)((above[c] + above[c + 4] + below[c] + below[c + 4] + 2) / 4);
+    }
+}
+
 static void resample(const filter *f, const trl_image *from, uint32_t side, uint8_t *to) {
     if (from->width == side && from->height == side) {
         memcpy(to, from->pixels, (size_t)4 * side * side);
+        return;
+    }
+    if (from->width == 2 * side && from->height == 2 * side && !f->srgb && !f->by_alpha) {
+        halve_data(from, to);
         return;
     }
     float step[2] = {(float)from->width / (float)side, (float)from->height / (float)side},
@@ -117,29 +133,50 @@ static void keep_coverage(const trl_image *source, uint8_t *pixels, uint32_t sid
 static uint64_t hash_source(const trl_image *image, trl_texture_kind kind, float alpha_cutoff) {
     uint64_t hash = hash_pair(hash_pair(image->width, image->height),
                               (uint64_t)kind << 32 | (uint32_t)(clamp(alpha_cutoff, 0, 2) * 1e6));
-    for (size_t k = 0; k < (size_t)image->width * image->height; k++) {
-        uint32_t pixel;
-        memcpy(&pixel, image->pixels + 4 * k, sizeof pixel);
-        hash = hash64(hash + pixel);
+    /* In several chains, which a processor works on at once. */
+    uint64_t chains[4] = {0};
+    size_t bytes = (size_t)4 * image->width * image->height;
+    for (size_t at = 0; at < bytes; at += sizeof chains) {
+        uint64_t words[COUNT_OF(chains)] = {0};
+        if (bytes - at >= sizeof words)
+            memcpy(words, image->pixels + at, sizeof words);
+        else
+            memcpy(words, image->pixels + at, bytes - at);
+        for (size_t k = 0; k < COUNT_OF(chains); k++)
+            chains[k] = hash64(chains[k] + words[k] + 1);
     }
+    for (size_t k = 0; k < COUNT_OF(chains); k++)
+        hash = hash_pair(hash, chains[k]);
     return hash;
 }
 
-trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *image,
-                                   trl_texture_kind kind, float alpha_cutoff, size_t *slot,
-                                   trl_error *error) {
+static trl_status check_image(const trl_image *image, trl_error *error) {
     if (!image || !image->pixels || !image->width || !image->height)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the texture has no pixels");
     if (image->width > TRL_MAX_TEXTURE_IMAGE_SIDE || image->height > TRL_MAX_TEXTURE_IMAGE_SIDE)
         return FAIL(error, TRL_ERROR_LIMIT, "the texture is %ux%u; the limit is %d a side",
                     image->width, image->height, TRL_MAX_TEXTURE_IMAGE_SIDE);
-    texture made = {
-        .side = SMALLEST_SIDE, .users = 1, .source = hash_source(image, kind, alpha_cutoff)};
+    return TRL_OK;
+}
+
+size_t texture_pool_find(const trl_texture_pool *pool, uint64_t name) {
     for (size_t k = 1; k < pool->textures.count; k++)
-        if (pool->textures.items[k].users && pool->textures.items[k].source == made.source) {
-            pool->textures.items[ *slot = k].users++;
-            return TRL_OK;
-        }
+        if (pool->textures.items[k].users && pool->textures.items[k].name == name)
+            return k;
+    return 0;
+}
+
+trl_status texture_pool_append_named(trl_texture_pool *pool, uint64_t name, const trl_image *image,
+                                     trl_texture_kind kind, float alpha_cutoff, size_t *slot,
+                                     trl_error *error) {
+    size_t found = texture_pool_find(pool, name);
+    if (found) {
+        pool->textures.items[found].users++;
+        *slot = found;
+        return TRL_OK;
+    }
+    TRY(check_image(image, error));
+    texture made = {.side = SMALLEST_SIDE, .users = 1, .name = name};
     while (made.side < TRL_MAX_TEXTURE_SIDE && made.side * 5 / 4 < MAX(image->width, image->height))
         made.side *= 2;
     size_t free_slot = 0;
@@ -168,6 +205,14 @@ trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *imag
     pool->revision++;
     *slot = free_slot;
     return TRL_OK;
+}
+
+trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *image,
+                                   trl_texture_kind kind, float alpha_cutoff, size_t *slot,
+                                   trl_error *error) {
+    TRY(check_image(image, error));
+    return texture_pool_append_named(pool, hash_source(image, kind, alpha_cutoff), image, kind,
+                                     alpha_cutoff, slot, error);
 }
 
 trl_status trl_texture_pool_create(const trl_host *host, trl_texture_pool **pool,

@@ -53,10 +53,10 @@ static trl_status unlock(prop_set *props, trl_status status) {
     return status;
 }
 
-trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc, trl_model *handle,
-                               trl_error *error) {
+static trl_status add_model(trl_world *world, const trl_model_desc *desc,
+                            const texture_names *names, trl_model *handle, trl_error *error) {
     model *made;
-    TRY(model_create(&world->props.pools, desc, &made, error));
+    TRY(model_create(&world->props.pools, desc, names, &made, error));
     prop_set *props = lock(world);
     if (!slots_add(&world->host, &props->models, made, &made->handle.index,
                    &made->handle.generation)) {
@@ -68,14 +68,19 @@ trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc, trl
     return unlock(props, TRL_OK);
 }
 
+trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc, trl_model *handle,
+                               trl_error *error) {
+    return add_model(world, desc, NULL, handle, error);
+}
+
 trl_status trl_world_add_builtin_model(trl_world *world, const trl_builtin_desc *desc,
                                        trl_model *handle, trl_error *error) {
     trl_builtin_desc d;
     TRY(DESC_READ(trl_builtin_desc, &d, desc, error));
     builtin made;
-    trl_status status = builtin_make(&world->host, &d, &made, error);
+    trl_status status = builtin_make(&world->props.pools, &d, &made, error);
     if (status == TRL_OK)
-        status = trl_world_add_model(world, &made.desc, handle, error);
+        status = add_model(world, &made.desc, made.names, handle, error);
     builtin_free(&made);
     return status;
 }

@@ -119,10 +119,19 @@ static trl_status read_request(const trl_scene *scene, const model_keys *keys,
     return read_impostor(keys->impostor, &request->desc.impostor_distance, error);
 }
 
+/* Files of LODs are still read, so that a scene is refused for the same faults. */
+static void keep_only_shape(trl_model_file_desc *desc) {
+    desc->impostor_distance = INFINITY;
+    if (!desc->lod_file_count && !desc->switch_distances)
+        desc->lod_levels = 1;
+}
+
 static trl_status make_model(const trl_scene *scene, const model_keys *keys, const model_name *name,
                              trl_model *model, trl_error *error) {
     model_request request;
     TRY(read_request(scene, keys, &request, error));
+    if (scene->shapes_only)
+        keep_only_shape(&request.desc);
     if (!name->is_builtin) {
         TRY(scene_path(scene, name->text, request.path, error));
         return trl_world_load_model(scene->world, &request.desc, model, error);
@@ -137,7 +146,8 @@ static trl_status make_model(const trl_scene *scene, const model_keys *keys, con
                                 .size = keys->size,
                                 .lod_levels = MAX(request.desc.lod_levels, 1),
                                 .switch_distances = request.desc.switch_distances,
-                                .impostor_distance = request.desc.impostor_distance};
+                                .impostor_distance = request.desc.impostor_distance,
+                                .shape_only = scene->shapes_only};
     return trl_world_add_builtin_model(scene->world, &builtin, model, error);
 }
 

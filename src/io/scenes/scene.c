@@ -211,6 +211,7 @@ trl_status scene_open(const trl_scene_desc *given, trl_scene **opened, json_t **
         return FAIL_MEMORY(error);
     scene->host = host;
     scene->allow_network = desc.allow_network;
+    scene->shapes_only = desc.shapes_only != 0;
 
     json_t *root = NULL;
     trl_status status = read_and_build(scene, &desc, &root, error);

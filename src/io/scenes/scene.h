@@ -26,7 +26,7 @@ struct trl_scene {
     trl_world *world;
     char name[PATH_SIZE];
     scene_origin origin;
-    bool allow_network;
+    bool allow_network, shapes_only;
     char *flat_crs;      /* what X and Y of flat ground are, as WKT; or NULL */
     raster_notes *notes; /* while its elevation and imagery are opened; or NULL */
     double exposure;
