@@ -42,19 +42,12 @@ impostor load_impostor(uint part, instance i) {
     return impostor(to_card, centre, ivec2(cell) * int(IMPOSTOR_VIEW_SIDE));
 }
 
-// An impostor's sphere under a curved lens, in the camera's axes.
-vec4 sphere_from_eye(uint part, instance i) {
-    return vec4(project(CAMERA_VIEW, place(i, PART(part).sphere_centre)).xyw,
-                PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
-}
-
 // The pixels that an impostor may cover. Under a curved lens it has yet to be cut into pieces.
 rectangle impostor_rectangle(uint part, instance i, uint view) {
-    if (draws_curved()) {
-        vec4 sphere = sphere_from_eye(part, i);
-        return sphere_in_lens(sphere.xyz, sphere.w);
-    }
     vec4 centre = project(view, place(i, PART(part).sphere_centre));
+    if (draws_curved())
+        return sphere_in_lens(centre.xyw,
+                              PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
     mat3 axes = i.axes * (PART(part).sphere_radius * IMPOSTOR_MARGIN);
     vec2 pixel = centre.xy / centre.w;
     vec3 ahead = VIEW(view).w.xyz;

@@ -49,6 +49,12 @@ bool draw_impostor(uint part, instance i, uint view, uint id, int lane, int lane
 
 // ---- One that is too large for a team goes tile by tile, with the triangles that need clipping.
 
+// An impostor's sphere under a curved lens, in the camera's axes.
+vec4 sphere_from_eye(uint part, instance i) {
+    return vec4(project(CAMERA_VIEW, place(i, PART(part).sphere_centre)).xyw,
+                PART(part).sphere_radius * IMPOSTOR_MARGIN * largest_scale(i));
+}
+
 bool sphere_may_touch(vec4 sphere, vec4 cone) {
     const float WIDEST_SINE = 0.9;
     const float ROUNDING = 1e-5;
