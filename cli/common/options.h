@@ -8,11 +8,10 @@
 #include <string.h>
 
 #define MAX_NAMES 16
+#define MAX_FLAG_LAYERS 64
 
 /* A field is named for its flag. A flag that was not given leaves text NULL, a switch false, and
  * numbers NaN, so that no comparison with them holds. Text points into the program's arguments. */
-#define MAX_FLAG_LAYERS 64
-
 typedef struct command_options {
     const char *names[MAX_NAMES]; /* the words that are not flags, such as the scene */
     size_t name_count;
