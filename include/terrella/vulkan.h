@@ -13,6 +13,7 @@ TRL_BEGIN_DECLS
 
 #define TRL_FRAMES_IN_FLIGHT 3
 #define TRL_MAX_SAMPLES 256
+#define TRL_MAX_CAMERAS 1024     /* in one call */
 #define TRL_MAX_PIXELS 134217728 /* in one image; unless it settles, a device may allow fewer */
 
 typedef struct trl_renderer trl_renderer;
@@ -168,6 +169,17 @@ TRL_API trl_status trl_renderer_receive(trl_renderer *renderer, const trl_pictur
 TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, const trl_picture **picture,
                                        trl_error *error);
+
+/* Draws `count` frames, with no other frame waiting, and points pictures[k] at that of frames[k].
+ * Each is settled, whatever its `settle`, and has the bits that it would have alone. They share the
+ * renderer's cache, which grows to hold what all of them need, and as far as they can one
+ * submission. They may differ in anything, but those of one size and lens are the quickest.
+ *
+ * `draw` is for them all. Its `previous` is NULL or has a camera for each, and it has no
+ * `observer`. After a failure there are no pictures, and the message names the camera. */
+TRL_API trl_status trl_renderer_render_many(trl_renderer *renderer, size_t count,
+                                            const trl_frame *frames, const trl_draw *draw,
+                                            const trl_picture **pictures, trl_error *error);
 
 TRL_END_DECLS
 #endif

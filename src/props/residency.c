@@ -101,16 +101,25 @@ static bool want_cell(void *user, const trl_chunk *chunk, disc extent) {
     if (cell->wanted == s->r->searches)
         return true;
     cell->wanted = s->r->searches;
+    cell->unwanted_since = 0;
     cell->is_needed = false;
     cell->range = distance(extent.centre, s->camera) + (s->preload ? 1e9 : 0);
     return (s->preload || ARRAY_PUSH(host, &s->own->around, cell)) &&
            (!cell->stale || cell->filling || ARRAY_PUSH(host, &s->own->waiting, cell));
 }
 
+static bool is_kept(const residency *r, resident_cell *cell) {
+    if (cell->wanted == r->searches || cell->filling)
+        return true;
+    if (!cell->unwanted_since)
+        cell->unwanted_since = r->updates;
+    return !cell->layer->removed && r->updates < cell->unwanted_since + r->patience;
+}
+
 static void drop_unwanted(const residency *r, resident_layer *own) {
     for (size_t k = 0; k < own->cells.capacity;) {
         resident_cell *cell = own->cells.entries[k].value;
-        if (!cell || cell->wanted == r->searches || cell->filling) {
+        if (!cell || is_kept(r, cell)) {
             k++;
             continue;
         }
@@ -357,6 +366,7 @@ trl_status residency_update(residency *r, const terrain *ground, const sight *s,
         return FAIL_MEMORY(error);
     while (r->layers.count < props->layers.count)
         r->layers.items[r->layers.count++] = (resident_layer){.changed = true};
+    r->updates++;
     note_changes(r);
     for (;;) {
         TRY(search_layers(r, ground, s, preload, error));

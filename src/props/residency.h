@@ -11,8 +11,9 @@ typedef struct resident_cell {
     const layer *layer;
     trl_chunk chunk;
     disc extent;
-    double range; /* from the camera, when it was last wanted */
-    uint64_t wanted;
+    double range;            /* from the camera, when it was last wanted */
+    uint64_t wanted;         /* the last search that found it */
+    uint64_t unwanted_since; /* an update; 0 while it is wanted */
     bool filling, stale;
     bool is_needed;  /* by this frame, if its layer has been judged */
     bool matters;    /* as it was last judged */
@@ -49,7 +50,8 @@ typedef struct residency {
     ARRAY(resident_cell *) judged;
     ARRAY(resident_layer) layers;
     ARRAY(resident_cell *) filling;
-    uint64_t searches, changes_seen;
+    uint64_t updates, searches, changes_seen;
+    uint32_t patience; /* updates for which a cell is kept, for cameras that take turns */
     uint64_t revision; /* of the cells around, and of what they hold */
     vector last_eye;
     bool missing; /* some cell that is needed is not filled yet */

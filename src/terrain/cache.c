@@ -112,6 +112,7 @@ static bool start_request(terrain *t, const terrain_request *r) {
     for (uint32_t k = 0; k < 4; k++)
         quad->nodes[k].chunk = trl_chunk_child(&r->parent->chunk, k);
     r->parent->children = quad;
+    t->quads_of_round++;
     list_move_last(&t->recent, &quad->recent);
     if (start_load(t, quad))
         return true;

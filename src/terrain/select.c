@@ -39,6 +39,7 @@ static void request(const walk *w, terrain_node *parent, terrain_quad *quad, flo
 static void touch(terrain *t, terrain_quad *quad) {
     if (!quad || quad->used == t->update)
         return;
+    t->quads_of_round += quad->used < t->round_began;
     quad->used = t->update;
     t->quads_used++;
     list_move_last(&t->recent, &quad->recent);

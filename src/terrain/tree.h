@@ -88,6 +88,8 @@ typedef struct terrain {
     bool undelivered; /* the new chunks have been in no plan yet, so the next update keeps them */
     bool broken;      /* the roots failed to load */
     bool bounded;     /* not even a settled frame's slots run past the capacity */
+    uint64_t round_began;    /* an update */
+    uint32_t quads_of_round; /* that have been used since then */
     double coarsening;
     uint32_t caster_halvings; /* of the detail that only shadows need */
 

@@ -31,15 +31,23 @@
 void keep_submitted_work(trl_renderer *r) {
     memory_commit(&r->gpu.memory);
     chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
+    r->pool_in_doubt = false;
+}
+
+void trust_recorded_work(trl_renderer *r) {
+    r->pool_in_doubt |= r->ground.pool.queue.count > 0;
+    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
 }
 
 void redo_submitted_work(trl_renderer *r) {
     chunk_pool *pool = &r->ground.pool;
     memory_forget_frame_needs(&r->gpu.memory);
     memory_forget_contents(&r->gpu.memory);
-    if (r->view && (r->chunks_lost || !chunk_pool_save_queue(pool, world_host(r->world))))
+    bool is_lost = r->chunks_lost || r->pool_in_doubt;
+    if (r->view && (is_lost || !chunk_pool_save_queue(pool, world_host(r->world))))
         empty_pool(r);
     r->chunks_lost = false;
+    r->pool_in_doubt = false;
 }
 
 /* It is halved, rather than given more than the tiles' slots. */
@@ -158,7 +166,11 @@ static bool has_room_for(const trl_renderer *r, size_t slots) {
 static trl_status make_lists(trl_renderer *r, size_t slots, bool *fits, trl_error *error) {
     TRY(commands_open(&r->gpu.commands, error));
     trl_status status = frame_need_lists(r, error);
-    if (status == TRL_OK && !has_room_for(r, slots) && !r->shot.short_of_memory)
+    bool is_short = !has_room_for(r, slots);
+    /* A moving camera gives up instances that it does not draw, sooner than empty its pool. */
+    if (!r->shot.frame->settle)
+        is_short |= memory_needed(&r->gpu.memory) > memory_limit(r);
+    if (status == TRL_OK && is_short && !r->shot.short_of_memory)
         status = frame_need_less(r, error);
     *fits = false;
     if (status == TRL_ERROR_LIMIT && tiles_can_halve(r))
@@ -223,6 +235,18 @@ static uint32_t slots_to_start_with(const trl_renderer *r) {
     return is_still(r) && can_start_at(r, STILL_SLOTS, slots) ? MIN(slots, STILL_SLOTS) : slots;
 }
 
+/* Cameras that take turns would evict each other's ground from a pool that did not hold it all. */
+static trl_status grow_pool_for_group(trl_renderer *r, trl_error *error) {
+    double wanted = (double)view_slots_of_round(r->view) * POOL_GROWTH;
+    uint32_t slots = r->ground.pool.slots;
+    if (wanted <= slots)
+        return TRL_OK;
+    double larger = lesser(greater(wanted, slots * STREAMING_GROWTH), slots_that_leave_room(r));
+    if (larger < slots * POOL_GROWTH || !pool_can_be_copied(r, (uint64_t)larger))
+        return TRL_OK;
+    return enlarge_pool(r, (uint64_t)larger, error);
+}
+
 static trl_status choose_pool(trl_renderer *r, trl_error *error) {
     uint32_t wanted = slots_to_start_with(r) / SIBLINGS * SIBLINGS;
     uint32_t slots = r->ground.pool.slots;
@@ -237,7 +261,9 @@ static trl_status choose_pool(trl_renderer *r, trl_error *error) {
         wanted = (uint32_t)lesser(larger, slots_that_leave_room(r));
         too_small = wanted >= slots * POOL_GROWTH && pool_can_be_copied(r, wanted);
     }
-    return too_small ? enlarge_pool(r, wanted, error) : TRL_OK;
+    if (too_small)
+        TRY(enlarge_pool(r, wanted, error));
+    return r->shot.cameras > 1 ? grow_pool_for_group(r, error) : TRL_OK;
 }
 
 /* Chooses the size of the first tiles, and their slots, from the sizes alone. `lack` is the whole

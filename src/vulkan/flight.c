@@ -65,7 +65,10 @@ void flight_drop(trl_renderer *r) {
 
 static trl_status begin(trl_renderer *r, trl_error *error) {
     /* Only now is it sure that a host did not drop the last frame. */
-    if (r->flights.last_is_whole)
+    bool last_is_held = r->gpu.commands.open && r->gpu.commands.open->sets_taken;
+    if (last_is_held)
+        trust_recorded_work(r);
+    else if (r->flights.last_is_whole)
         keep_submitted_work(r);
     r->flights.last_is_whole = false;
     TRY(plan_within_budget(r, error));
@@ -80,7 +83,7 @@ static trl_status begin(trl_renderer *r, trl_error *error) {
 
 static trl_status end(trl_renderer *r, trl_error *error) {
     TRY(frame_submit_shading(r, error));
-    r->flights.now->serial = r->gpu.commands.serial;
+    r->flights.now->serial = r->gpu.commands.serial + (r->gpu.commands.open ? 1 : 0);
     r->flights.last_camera = *r->shot.camera;
     r->flights.last_is_whole = true;
     return TRL_OK;
@@ -120,7 +123,14 @@ trl_status flight_end(trl_renderer *r, trl_error *error) {
 }
 
 trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, trl_error *error) {
-    trl_status status = commands_wait(&r->gpu.commands, f->serial, error);
+    trl_status status = TRL_OK;
+    if (f->serial > r->gpu.commands.serial) {
+        status = commands_submit(&r->gpu.commands, error);
+        if (status != TRL_OK)
+            flight_drop(r);
+    }
+    if (status == TRL_OK)
+        status = commands_wait(&r->gpu.commands, f->serial, error);
     r->device_lost |= status == TRL_ERROR_DEVICE_LOST;
     TRY(status);
     *overflowed = raster_read_counters(&r->raster, &f->counters, &f->figures);
@@ -129,4 +139,11 @@ trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, 
         f->figures.settled = false;
     timer_read(&f->timer, &r->gpu.device, &f->figures);
     return TRL_OK;
+}
+
+void flight_free(trl_renderer *r, frame_in_flight *f) {
+    allocation_free(&r->gpu.device, &f->counters);
+    allocation_free(&r->gpu.device, &f->pixels);
+    host_free(world_host(r->world), f->joined);
+    timer_free(&f->timer, &r->gpu.device);
 }

@@ -12,11 +12,6 @@
 /* Every device allows a uniform block of this size. */
 _Static_assert(sizeof(gpu_frame) <= 16384, "the frame's constants are too large");
 
-/* A driver's watchdog may reset a GPU that spends two seconds on one submission, so each has only
- * so many samples, and fewer if they are large. */
-#define SAMPLES_PER_SUBMISSION 4u
-#define PIXELS_PER_SUBMISSION 10000000u
-
 /* The parts that no other file calls. They are here so that renderer.h need not list them. */
 typedef struct effects {
     air air;
@@ -103,6 +98,7 @@ void frame_make_shot(trl_renderer *r, const trl_recording *embedded) {
                 .eye = vector_of(camera->position),
                 .world = world_appearance(r->world),
                 .number = number,
+                .cameras = MAX(r->group.cameras, 1),
                 .cascades = {.side = cascade_side(camera, r->gpu.memory.cap)}};
     s->altitude = height_and_up(s->world.body, s->eye, &s->up);
     s->previous = previous_camera(s, &r->flights.last_camera);
@@ -188,7 +184,7 @@ static void record_constants(const trl_renderer *r, recorder *to) {
 
 trl_status frame_submit_new_chunks(trl_renderer *r, trl_error *error) {
     recorder *to = &r->recorder;
-    recorder_begin(to, &r->gpu, r->shot.features, NULL);
+    TRY(recorder_begin(to, &r->gpu, r->shot.features, NULL, error));
     record_alongside(to);
     record_constants(r, to);
     TRY(chunk_pool_record_uploads(&r->ground.pool, to, error));
@@ -202,7 +198,7 @@ trl_status frame_record_geometry(trl_renderer *r, trl_error *error) {
     const geometry drawn = geometry_of(r);
     trl_picture *figures = &r->flights.now->figures;
     recorder *to = &r->recorder;
-    recorder_begin(to, &r->gpu, s->features, &r->flights.now->timer);
+    TRY(recorder_begin(to, &r->gpu, s->features, &r->flights.now->timer, error));
     TRY(models_record(&r->models, s, to, error));
 
     record_alongside(to);
@@ -257,5 +253,8 @@ trl_status frame_submit_shading(trl_renderer *r, trl_error *error) {
     TRY(raster_record_counters(&r->raster, &f->counters, to, error));
     TRY(outputs_record_delivery(&r->picture.outputs, s, &f->pixels, to, &f->figures, error));
     record_in_turn(to);
-    return recorder_submit(to, TRL_PASS_READBACK, error);
+    if (!group_holds_submission(r))
+        return recorder_submit(to, TRL_PASS_READBACK, error);
+    recorder_end(to, TRL_PASS_READBACK);
+    return TRL_OK;
 }

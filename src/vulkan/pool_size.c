@@ -97,6 +97,7 @@ trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
                           .chunks_per_update = chunks_per_update(r)};
     TRY(trl_view_create(r->world, &desc, &r->view, error));
     view_skip_public_lists(r->view);
+    view_begin_round(r->view, r->group.cameras);
     return TRL_OK;
 }
 
@@ -104,7 +105,9 @@ trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
 bool pool_can_be_copied(const trl_renderer *r, uint64_t slots) {
     const gpu_memory *memory = &r->gpu.memory;
     uint64_t held = memory_held(memory) + r->gpu.commands.trash_bytes;
-    return r->view && gpu_may_submit(&r->gpu) && !r->ground.pool.queue.count &&
+    /* Submitting the copy would give up the staging memory that queued chunks wait in. */
+    bool would_lose_queue = gpu_may_submit(&r->gpu) && r->ground.pool.queue.count;
+    return r->view && !would_lose_queue &&
            held + slots * chunk_pool_slot_bytes(&r->ground.pool) + MEBIBYTE <= memory_limit(r);
 }
 
@@ -114,9 +117,9 @@ trl_status enlarge_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
     chunk_pool *pool = &r->ground.pool;
     pool->slots = whole_siblings(slots);
     view_enlarge(r->view, pool->slots);
-    r->chunks_lost = true; /* until they are copied */
+    r->pool_in_doubt = true;
     TRY(chunk_pool_need(pool, &r->gpu, error));
     TRY(memory_enlarge(&r->gpu.memory, error));
-    r->chunks_lost = false;
+    r->pool_in_doubt = !gpu_may_submit(&r->gpu);
     return TRL_OK;
 }

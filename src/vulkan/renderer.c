@@ -78,13 +78,11 @@ void trl_renderer_destroy(trl_renderer *r) {
         return;
     trl_view_destroy(r->view);
     gpu_wait_idle(&r->gpu);
-    for (size_t k = 0; k < TRL_FRAMES_IN_FLIGHT; k++) {
-        frame_in_flight *f = &r->flights.slots[k];
-        allocation_free(&r->gpu.device, &f->counters);
-        allocation_free(&r->gpu.device, &f->pixels);
-        host_free(world_host(r->world), f->joined);
-        timer_free(&f->timer, &r->gpu.device);
-    }
+    for (size_t k = 0; k < TRL_FRAMES_IN_FLIGHT; k++)
+        flight_free(r, &r->flights.slots[k]);
+    for (size_t k = 0; k < r->group.frames.count; k++)
+        flight_free(r, &r->group.frames.items[k]);
+    ARRAY_FREE(world_host(r->world), &r->group.frames);
     gpu_close(&r->gpu);
     frame_release_parts(r);
     host_free(world_host(r->world), r);

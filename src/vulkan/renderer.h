@@ -7,6 +7,11 @@
 #include "vulkan/props/props.h"
 #include "vulkan/raster/raster.h"
 
+/* A driver's watchdog may reset a GPU that spends two seconds on one submission, so each has only
+ * so many samples of a frame, and only so many pixels. */
+#define SAMPLES_PER_SUBMISSION 4u
+#define PIXELS_PER_SUBMISSION 10000000u
+
 /* A frame from its request until it has been received. */
 typedef struct frame_in_flight {
     trl_frame frame;
@@ -30,6 +35,15 @@ typedef struct flights {
     trl_camera last_camera; /* of the last frame that was all recorded */
     bool last_is_whole;     /* that is the last that was begun, and it was not dropped */
 } flights;
+
+/* The frames of trl_renderer_render_many. */
+typedef struct camera_group {
+    ARRAY(frame_in_flight) frames; /* all that have ever been used */
+    uint32_t cameras;              /* of the call that is under way, or 0 */
+    /* What the open submission holds. */
+    uint64_t serial, pixels;
+    uint64_t staged_before; /* bytes, since the renderer was made */
+} camera_group;
 
 /* Halving a side of TRL_MAX_IMAGE_SIDE comes to the smallest in fewer than 16 steps. */
 #define MOST_WAITING_TILES 32
@@ -59,10 +73,12 @@ struct trl_renderer {
     trl_renderer_desc desc;
     gpu gpu;
     bool device_lost;
-    bool chunks_lost;        /* the view's cache has some that are neither queued nor in the pool */
+    bool chunks_lost;   /* the view's cache has some that are neither queued nor in the pool */
+    bool pool_in_doubt; /* it depends on work, besides its queue, that is not yet known to run */
     uint32_t slots_of_still; /* that the last frame needed, if the pool was sized for it alone */
     bool warned_of_casters;
     flights flights;
+    camera_group group;
     tiling tiles;
     embedding embedding;
 
@@ -97,6 +113,25 @@ trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, 
 /* The last frame will not run, so nothing is assumed of what the GPU holds. */
 void flight_drop(trl_renderer *r);
 
+/* Frees what the frame holds. The GPU must have finished with it. */
+void flight_free(trl_renderer *r, frame_in_flight *f);
+
+/* ---- submit.c: on the renderer's own device ---- */
+
+/* Fails unless it has one. */
+trl_status check_own_device(const trl_renderer *r, trl_error *error);
+
+/* Begins and ends a frame that has been read. If it needs tiles, this waits for them all. */
+trl_status flight_launch(trl_renderer *r, frame_in_flight *f, trl_error *error);
+
+/* Waits for its picture. One that must settle and overflowed is drawn again. */
+trl_status flight_land(trl_renderer *r, frame_in_flight *f, trl_error *error);
+
+/* ---- group.c ---- */
+
+/* Whether the shot, which is all recorded, is to wait in the open submission for more. */
+bool group_holds_submission(trl_renderer *r);
+
 /* ---- budget.c ---- */
 
 /* Updates the view and fits the frame's memory. It leaves a submission open. If the frame is too
@@ -106,6 +141,9 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error);
 /* The queued chunks and the images' layouts are known to have run, or are to be done again. */
 void keep_submitted_work(trl_renderer *r);
 void redo_submitted_work(trl_renderer *r);
+
+/* Between those: the next frame follows them in the same submission, and shares their fate. */
+void trust_recorded_work(trl_renderer *r);
 
 /* ---- pool_size.c: its sums are of the needs that have been stated so far ---- */
 

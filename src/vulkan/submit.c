@@ -32,21 +32,43 @@ static trl_status draw_tiles(trl_renderer *r, frame_in_flight *f, trl_error *err
     }
 }
 
+trl_status flight_launch(trl_renderer *r, frame_in_flight *f, trl_error *error) {
+    tiles_reset(r, f);
+    TRY(launch(r, f, error));
+    return r->tiles.started ? draw_tiles(r, f, error) : TRL_OK;
+}
+
+trl_status flight_land(trl_renderer *r, frame_in_flight *f, trl_error *error) {
+    while (!f->is_joined) {
+        bool overflowed;
+        TRY(flight_finish(r, f, &overflowed, error));
+        if (!overflowed || !f->frame.settle)
+            break;
+        tiles_reset(r, f);
+        TRY(draw_again(r, f, error));
+        if (r->tiles.started)
+            TRY(draw_tiles(r, f, error));
+    }
+    return TRL_OK;
+}
+
+trl_status check_own_device(const trl_renderer *r, trl_error *error) {
+    if (gpu_may_submit(&r->gpu))
+        return TRL_OK;
+    return FAIL(error, TRL_ERROR_ARGUMENT,
+                "the renderer is on a host's device; use trl_renderer_record");
+}
+
 trl_status trl_renderer_submit(trl_renderer *r, const trl_frame *frame, const trl_draw *draw,
                                trl_error *error) {
     flights *all = &r->flights;
-    if (!gpu_may_submit(&r->gpu))
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "the renderer is on a host's device; use trl_renderer_record");
+    TRY(check_own_device(r, error));
     if (all->submitted - all->received == TRL_FRAMES_IN_FLIGHT)
         return FAIL(error, TRL_ERROR_ARGUMENT, "%d frames are in flight; receive one first",
                     TRL_FRAMES_IN_FLIGHT);
     frame_in_flight *f = &all->slots[all->submitted % TRL_FRAMES_IN_FLIGHT];
     TRY(flight_read(r, f, frame, draw, error));
-    tiles_reset(r, f);
-    TRY(launch(r, f, error));
-    if (r->tiles.started)
-        TRY(draw_tiles(r, f, error));
+    TRY(flight_launch(r, f, error));
     all->submitted++;
     return TRL_OK;
 }
@@ -59,16 +81,7 @@ trl_status trl_renderer_receive(trl_renderer *r, const trl_picture **received, t
     all->received++;
     if (r->device_lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
-    while (!f->is_joined) {
-        bool overflowed;
-        TRY(flight_finish(r, f, &overflowed, error));
-        if (!overflowed || !f->frame.settle)
-            break;
-        tiles_reset(r, f);
-        TRY(draw_again(r, f, error));
-        if (r->tiles.started)
-            TRY(draw_tiles(r, f, error));
-    }
+    TRY(flight_land(r, f, error));
     *received = &f->figures;
     return TRL_OK;
 }

@@ -82,6 +82,18 @@ static inline void view_coarsen_casters(trl_view *view, uint32_t halvings) {
     view->terrain.caster_halvings = halvings;
 }
 
+/* So many cameras are about to take turns, and each will come back to what it needs now. */
+static inline void view_begin_round(trl_view *view, uint32_t cameras) {
+    view->cells.patience = cameras > 1 ? 2 * cameras : 0;
+    view->terrain.round_began = view->terrain.update + 1;
+    view->terrain.quads_of_round = 0;
+}
+
+/* The slots that the round's cameras have used so far. */
+static inline size_t view_slots_of_round(const trl_view *view) {
+    return 4 * (size_t)view->terrain.quads_of_round;
+}
+
 /* The last update had chunks ready, and no slots for them. */
 static inline bool view_is_full(const trl_view *view) {
     return view->terrain.full;

@@ -47,7 +47,7 @@ static const char *recorded_for(trl_renderer *renderer, const char *script) {
     gpu *g = &renderer->gpu;
     recorder to;
     OK(commands_open(&g->commands, &error));
-    recorder_begin(&to, g, 0, &renderer->flights.slots[0].timer);
+    OK(recorder_begin(&to, g, 0, &renderer->flights.slots[0].timer, &error));
     commands[0] = 0;
     for (size_t k = 0; script[k]; k++) {
         if (script[k] == 'F')

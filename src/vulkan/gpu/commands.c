@@ -110,6 +110,7 @@ static void start(command_ring *c, submission *s, VkCommandBuffer commands) {
     s->block = 0;
     s->used = 0;
     s->continues = false;
+    s->sets_taken = 0;
     c->open = s;
     c->commands = commands;
     commands_barrier(c);
@@ -206,7 +207,8 @@ static trl_status retire(command_ring *c, allocation *a, uint64_t last_user, trl
 }
 
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error) {
-    return retire(c, a, c->d->borrowed ? c->serial + 1 : c->serial, error);
+    bool open_may_use_it = c->d->borrowed || (c->open && c->open->sets_taken);
+    return retire(c, a, open_may_use_it ? c->serial + 1 : c->serial, error);
 }
 
 trl_status commands_retire_after_open(command_ring *c, allocation *a, trl_error *error) {

@@ -11,9 +11,10 @@
 typedef struct submission {
     VkCommandBuffer commands;
     VkFence fence;
-    uint64_t serial; /* 0 unless it may still be running */
-    bool in_doubt;   /* the host may not have submitted it */
-    bool continues;  /* the one before, so it says nothing of how much staging frames need */
+    uint64_t serial;     /* 0 unless it may still be running */
+    bool in_doubt;       /* the host may not have submitted it */
+    bool continues;      /* the one before, so it says nothing of how much staging frames need */
+    uint32_t sets_taken; /* of descriptors: one for each frame that has been recorded in it */
     ARRAY(allocation) staging;
     size_t block;        /* of staging: the last that this use has reached */
     size_t block_before; /* the last that the use before it reached */
@@ -73,11 +74,11 @@ trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error);
 /* Host memory that the open submission can copy from, aligned to 16 bytes. */
 trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error);
 
-/* Frees an allocation once nothing submitted can use it. The open submission must not have,
- * unless it is a host's. */
+/* Frees an allocation once nothing submitted can use it. The frame that is being made must not
+ * have, unless it is a host's. */
 trl_status commands_retire(command_ring *c, allocation *a, trl_error *error);
 
-/* The same, but the open submission may use it. */
+/* The same, but that frame may use it. */
 trl_status commands_retire_after_open(command_ring *c, allocation *a, trl_error *error);
 
 /* Makes `a` host memory of exactly `size` bytes that commands can copy to; nothing if that is 0. */

@@ -20,41 +20,64 @@ static trl_status make_samplers(descriptors *all, const device *d, trl_error *er
     return TRL_OK;
 }
 
+static trl_status allocate_set(const device *d, const VkDescriptorSetAllocateInfo *info,
+                               VkDescriptorSet *set, trl_error *error) {
+    TRY_VULKAN(d, AllocateDescriptorSets, d->handle, info, set);
+    return TRL_OK;
+}
+
+static trl_status add_set(descriptors *all, const device *d, size_t slot, trl_error *error) {
+    if (!ARRAY_RESERVE(d->host, &all->sets[slot], all->sets[slot].count + 1))
+        return FAIL_MEMORY(error);
+    VkDescriptorPoolSize sizes[MAX_BINDINGS]; /* Vulkan adds up those of one type */
+    for (uint32_t k = 0; k < all->bindings.count; k++)
+        sizes[k] = (VkDescriptorPoolSize){types[all->bindings.kinds[k]], 1};
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = 1,
+                                       .poolSizeCount = all->bindings.count,
+                                       .pPoolSizes = sizes};
+    pooled_set made;
+    TRY_VULKAN(d, CreateDescriptorPool, d->handle, &pool, NULL, &made.pool);
+
+    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = made.pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &all->layout};
+    trl_status status = allocate_set(d, &set, &made.set, error);
+    if (status == TRL_OK)
+        all->sets[slot].items[all->sets[slot].count++] = made;
+    else
+        d->vk.DestroyDescriptorPool(d->handle, made.pool, NULL);
+    return status;
+}
+
 trl_status descriptors_init(descriptors *all, const device *d, binding_list bindings,
                             trl_error *error) {
     all->bindings = bindings;
     TRY(make_samplers(all, d, error));
 
     VkDescriptorSetLayoutBinding entries[MAX_BINDINGS];
-    VkDescriptorPoolSize sizes[MAX_BINDINGS]; /* Vulkan adds up those of one type */
-    for (uint32_t k = 0; k < bindings.count; k++) {
-        VkDescriptorType type = types[bindings.kinds[k]];
-        entries[k] = (VkDescriptorSetLayoutBinding){
-            .binding = k, .descriptorType = type, .descriptorCount = 1, .stageFlags = ALL_STAGES};
-        sizes[k] = (VkDescriptorPoolSize){type, SUBMISSIONS};
-    }
+    for (uint32_t k = 0; k < bindings.count; k++)
+        entries[k] = (VkDescriptorSetLayoutBinding){.binding = k,
+                                                    .descriptorType = types[bindings.kinds[k]],
+                                                    .descriptorCount = 1,
+                                                    .stageFlags = ALL_STAGES};
     VkDescriptorSetLayoutCreateInfo layout = {
         .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
         .bindingCount = bindings.count,
         .pBindings = entries};
     TRY_VULKAN(d, CreateDescriptorSetLayout, d->handle, &layout, NULL, &all->layout);
-    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = SUBMISSIONS,
-                                       .poolSizeCount = bindings.count,
-                                       .pPoolSizes = sizes};
-    TRY_VULKAN(d, CreateDescriptorPool, d->handle, &pool, NULL, &all->pool);
-
-    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                       .descriptorPool = all->pool,
-                                       .descriptorSetCount = 1,
-                                       .pSetLayouts = &all->layout};
-    for (size_t k = 0; k < SUBMISSIONS; k++)
-        TRY_VULKAN(d, AllocateDescriptorSets, d->handle, &set, &all->sets[k]);
+    for (size_t slot = 0; slot < SUBMISSIONS; slot++)
+        TRY(add_set(all, d, slot, error));
     return TRL_OK;
 }
 
 void descriptors_free(descriptors *all, const device *d) {
-    d->vk.DestroyDescriptorPool(d->handle, all->pool, NULL);
+    for (size_t slot = 0; slot < SUBMISSIONS; slot++) {
+        for (size_t k = 0; k < all->sets[slot].count; k++)
+            d->vk.DestroyDescriptorPool(d->handle, all->sets[slot].items[k].pool, NULL);
+        ARRAY_FREE(d->host, &all->sets[slot]);
+    }
     d->vk.DestroyDescriptorSetLayout(d->handle, all->layout, NULL);
     d->vk.DestroySampler(d->handle, all->linear, NULL);
     d->vk.DestroySampler(d->handle, all->nearest, NULL);
@@ -92,13 +115,21 @@ static void add_writes(write_batch *batch, uint64_t bindings, const allocation *
     }
 }
 
-VkDescriptorSet descriptors_write(const descriptors *all, const gpu_memory *memory) {
+trl_status descriptors_write(descriptors *all, const gpu_memory *memory, VkDescriptorSet *set,
+                             trl_error *error) {
     const command_ring *commands = memory->commands;
-    write_batch batch = {.all = all, .set = all->sets[commands->open - commands->ring]};
+    submission *open = commands->open;
+    size_t slot = (size_t)(open - commands->ring);
+    if (open->sets_taken == all->sets[slot].count)
+        TRY(add_set(all, commands->d, slot, error));
+    *set = all->sets[slot].items[open->sets_taken].set;
+    open->sets_taken++;
+
+    write_batch batch = {.all = all, .set = *set};
     for (const gpu_buffer *b = memory->buffers; b; b = b->next)
         add_writes(&batch, b->bindings, &b->held);
     for (const gpu_image *i = memory->images; i; i = i->next)
         add_writes(&batch, i->bindings, &i->held);
     commands->d->vk.UpdateDescriptorSets(commands->d->handle, batch.count, batch.writes, 0, NULL);
-    return batch.set;
+    return TRL_OK;
 }

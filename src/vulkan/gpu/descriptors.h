@@ -1,5 +1,5 @@
 /* The one descriptor set that all shaders share. Its layout, its pool and its writes are all made
- * from one list of bindings. Each submission has a copy of the set. */
+ * from one list of bindings. Each frame of each submission has a copy of the set. */
 #ifndef VULKAN_GPU_DESCRIPTORS_H
 #define VULKAN_GPU_DESCRIPTORS_H
 
@@ -25,12 +25,16 @@ typedef struct binding_list {
     uint32_t count;
 } binding_list;
 
+typedef struct pooled_set {
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+} pooled_set;
+
 typedef struct descriptors {
     binding_list bindings;
     VkSampler linear, nearest;
     VkDescriptorSetLayout layout;
-    VkDescriptorPool pool;
-    VkDescriptorSet sets[SUBMISSIONS];
+    ARRAY(pooled_set) sets[SUBMISSIONS];
 } descriptors;
 
 /* `all` starts zeroed, and needs descriptors_free even if this fails. */
@@ -38,8 +42,9 @@ trl_status descriptors_init(descriptors *all, const device *d, binding_list bind
                             trl_error *error);
 void descriptors_free(descriptors *all, const device *d);
 
-/* Points the open submission's set at whatever is registered for each binding, and returns it. The
- * memory must have been fitted. */
-VkDescriptorSet descriptors_write(const descriptors *all, const gpu_memory *memory);
+/* Takes the open submission's next set, and points it at whatever is registered for each binding.
+ * The memory must have been fitted. */
+trl_status descriptors_write(descriptors *all, const gpu_memory *memory, VkDescriptorSet *set,
+                             trl_error *error);
 
 #endif

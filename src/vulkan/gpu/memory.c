@@ -119,14 +119,34 @@ static void choose_sizes(gpu_memory *memory) {
     }
 }
 
+static bool is_to_be_copied(const gpu_buffer *b) {
+    return b->stays_filled && b->filled && b->held.memory && b->planned > b->held.size;
+}
+
+/* A copy needs the old buffer beside everything that is planned. */
+static void give_up_copies_past_cap(gpu_memory *memory) {
+    uint64_t peak = 0;
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        peak += b->planned + (is_to_be_copied(b) ? b->held.device_bytes : 0);
+    for (const gpu_image *i = memory->images; i; i = i->next)
+        peak += i->needed;
+    if (!memory->cap || peak <= memory->cap)
+        return;
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (is_to_be_copied(b))
+            b->filled = false;
+}
+
 /* Lets go of whatever is to be made anew, and adds up the bytes that will take its place. */
 static trl_status retire_misfits(gpu_memory *memory, uint64_t *coming, trl_error *error) {
     for (gpu_buffer *b = memory->buffers; b; b = b->next) {
         if (b->planned == b->held.size)
             continue;
+        *coming += b->planned;
+        if (is_to_be_copied(b))
+            continue;
         TRY(commands_retire(memory->commands, &b->held, error));
         b->filled = false;
-        *coming += b->planned;
     }
     for (gpu_image *i = memory->images; i; i = i->next) {
         if (same_shape(&i->shape, &i->held.shape))
@@ -145,6 +165,17 @@ static trl_status fit_buffer(const device *d, gpu_buffer *b, trl_error *error) {
         TRY(allocate_buffer(d, b->planned, MEMORY_DEVICE, &b->held, error));
     if (b->texels && !b->held.texels)
         TRY(view_as_texels(d, &b->held, b->texels, b->texel_bytes, error));
+    return TRL_OK;
+}
+
+/* To its planned size. */
+static trl_status enlarge_buffer(command_ring *commands, gpu_buffer *b, trl_error *error) {
+    const allocation old = b->held;
+    TRY(commands_retire_after_open(commands, &b->held, error));
+    TRY(fit_buffer(commands->d, b, error));
+    VkBufferCopy region = {.size = old.size};
+    commands->d->vk.CmdCopyBuffer(commands->commands, old.buffer, b->held.buffer, 1, &region);
+    commands_barrier(commands);
     return TRL_OK;
 }
 
@@ -176,25 +207,17 @@ static trl_status fit_image(const command_ring *commands, gpu_image *i, trl_erro
 trl_status memory_fit(gpu_memory *memory, trl_error *error) {
     command_ring *commands = memory->commands;
     choose_sizes(memory);
+    give_up_copies_past_cap(memory);
     uint64_t coming = 0;
     TRY(retire_misfits(memory, &coming, error));
     /* What was retired counts against the cap until the GPU has finished with it. */
     if (coming && memory->cap && memory_held(memory) + commands->trash_bytes + coming > memory->cap)
         TRY(commands_wait(commands, commands->serial, error));
     for (gpu_buffer *b = memory->buffers; b; b = b->next)
-        TRY(fit_buffer(commands->d, b, error));
+        TRY(is_to_be_copied(b) ? enlarge_buffer(commands, b, error)
+                               : fit_buffer(commands->d, b, error));
     for (gpu_image *i = memory->images; i; i = i->next)
         TRY(fit_image(commands, i, error));
-    return TRL_OK;
-}
-
-static trl_status enlarge_buffer(command_ring *commands, gpu_buffer *b, trl_error *error) {
-    const allocation old = b->held;
-    TRY(commands_retire_after_open(commands, &b->held, error));
-    b->planned = b->needed;
-    TRY(fit_buffer(commands->d, b, error));
-    VkBufferCopy region = {.size = old.size};
-    commands->d->vk.CmdCopyBuffer(commands->commands, old.buffer, b->held.buffer, 1, &region);
     return TRL_OK;
 }
 
@@ -211,20 +234,26 @@ static trl_status enlarge_image(command_ring *commands, gpu_image *i, trl_error 
                           .extent = {old.shape.width, old.shape.height, 1}};
     commands->d->vk.CmdCopyImage(commands->commands, old.image, VK_IMAGE_LAYOUT_GENERAL,
                                  i->held.image, VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    commands_barrier(commands);
     return TRL_OK;
 }
 
 trl_status memory_enlarge(gpu_memory *memory, trl_error *error) {
     command_ring *commands = memory->commands;
     TRY(commands_open(commands, error));
-    for (gpu_buffer *b = memory->buffers; b; b = b->next)
-        if (b->keeps_contents && b->held.memory && b->needed > b->held.size)
-            TRY(enlarge_buffer(commands, b, error));
+    for (gpu_buffer *b = memory->buffers; b; b = b->next) {
+        if (!b->keeps_contents || !b->held.memory || b->needed <= b->held.size)
+            continue;
+        b->planned = b->needed;
+        TRY(enlarge_buffer(commands, b, error));
+    }
     for (gpu_image *i = memory->images; i; i = i->next) {
         bool has_contents = i->keeps_contents && i->held.memory && i->in_layout;
         if (has_contents && i->shape.height > i->held.shape.height)
             TRY(enlarge_image(commands, i, error));
     }
+    if (commands->d->borrowed)
+        return TRL_OK;
     TRY(commands_submit(commands, error));
     memory_commit(memory);
     return TRL_OK;

@@ -17,6 +17,7 @@ typedef struct gpu_buffer {
     } sizing;
     bool per_frame;      /* its last size does not count against the next frame */
     bool keeps_contents; /* through memory_enlarge */
+    bool stays_filled;   /* when memory_fit makes it larger, if the cap has room for a copy */
     VkFormat texels;     /* if shaders read it as a texel buffer */
     uint32_t texel_bytes;
     uint64_t bindings;
@@ -78,12 +79,13 @@ uint64_t memory_held(const gpu_memory *memory);
 /* Whether no buffer needs to be larger than the device allows. */
 bool memory_suits_device(const gpu_memory *memory);
 
-/* Makes anew whatever does not meet its need. The needs must be within the cap, and the open
- * submission must not have used any buffer or image yet. */
+/* Makes anew whatever does not meet its need. The needs must be within the cap, and the frame
+ * must not have used any buffer or image yet. */
 trl_status memory_fit(gpu_memory *memory, trl_error *error);
 
 /* Makes anew those that keep their contents and need to be larger, and submits copies from the old
- * ones, which are held until then. An image may only gain rows. Not on a host's device. */
+ * ones, which are held until then. An image may only gain rows. On a host's device the copies go
+ * into the open submission, and are lost if that is dropped. */
 trl_status memory_enlarge(gpu_memory *memory, trl_error *error);
 
 /* What has been submitted is now known to run. */

@@ -50,14 +50,14 @@ static void bind_afresh(recorder *to) {
     to->indices = VK_NULL_HANDLE;
 }
 
-void recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer) {
-    *to = (recorder){.gpu = g,
-                     .features = features,
-                     .timer = timer,
-                     .set = descriptors_write(&g->descriptors, &g->memory)};
+trl_status recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer,
+                          trl_error *error) {
+    *to = (recorder){.gpu = g, .features = features, .timer = timer};
+    TRY(descriptors_write(&g->descriptors, &g->memory, &to->set, error));
     if (timer)
         timer_start(timer, &g->commands);
     bind_afresh(to);
+    return TRL_OK;
 }
 
 void recorder_hand_over(recorder *to) {
@@ -74,9 +74,15 @@ trl_status recorder_flush(recorder *to, trl_error *error) {
     gpu *g = to->gpu;
     TRY(commands_continue(&g->commands, error));
     to->unfenced = false;
-    to->set = descriptors_write(&g->descriptors, &g->memory);
+    TRY(descriptors_write(&g->descriptors, &g->memory, &to->set, error));
     bind_afresh(to);
     return TRL_OK;
+}
+
+void recorder_end(recorder *to, trl_pass ended) {
+    if (to->timer)
+        timer_stop(to->timer, &to->gpu->commands, ended);
+    fence(to);
 }
 
 trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error) {

@@ -58,7 +58,8 @@ static inline groups groups_over_image(uint32_t width, uint32_t height, uint32_t
 /* ---- Starting and ending ---- */
 
 /* Starts on the open submission, whose memory has been fitted, and binds all of that. */
-void recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer);
+trl_status recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer,
+                          trl_error *error);
 
 /* Between these two a host records its own commands. It may go on in another command buffer. */
 void recorder_hand_over(recorder *to);
@@ -67,7 +68,9 @@ void recorder_take_back(recorder *to, VkCommandBuffer commands);
 /* Submits what is recorded so far, and goes on in a new submission. Not on a host's device. */
 trl_status recorder_flush(recorder *to, trl_error *error);
 
-/* Stops the timer, giving its last stretch to `ended`, and submits. */
+/* Stops the timer, giving its last stretch to `ended`. The second also submits; after the first,
+ * another frame may be recorded into the same submission. */
+void recorder_end(recorder *to, trl_pass ended);
 trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error);
 
 /* ---- Order and time ---- */

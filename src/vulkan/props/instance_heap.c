@@ -9,6 +9,11 @@
 #define CLASSES_PER_DOUBLING 8u
 #define CLASS_BITS 4u /* that are kept of a size: the leading one and three more */
 
+/* Packing is put off while the heap is within this many times the bytes that it keeps. */
+#define MOST_SPREAD 1.5
+/* A block may be idle for so many frames, or for as many as there are cameras in one call. */
+#define IDLE_FRAMES 8u
+
 #define MATRIX_BYTES (INSTANCE_ROWS * sizeof(vec4))
 
 static uint32_t size_class(size_t instances) {
@@ -25,6 +30,12 @@ static uint64_t class_bytes(uint32_t number) {
         shift = MIN(number, SIZE_CLASSES - 1) / CLASSES_PER_DOUBLING - 1;
     uint64_t units = (uint64_t)(number - CLASSES_PER_DOUBLING * shift + 1) << shift;
     return units * UNIT_BYTES;
+}
+
+void heap_register(instance_heap *heap, gpu_memory *memory) {
+    heap->buffer = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true, .stays_filled = true};
+    memory_add_buffer(memory, &heap->buffer);
+    list_clear(&heap->idle);
 }
 
 uint64_t heap_block_bytes(size_t instances) {
@@ -46,7 +57,8 @@ static void free_all_blocks(instance_heap *heap, const trl_host *host) {
             heap->free_blocks[k] = first->next;
             host_free(host, first);
         }
-    heap->let_go = NULL;
+    list_clear(&heap->idle);
+    heap->idle_bytes = 0;
     heap->top = 0;
 }
 
@@ -56,23 +68,58 @@ void heap_free(instance_heap *heap, const trl_host *host) {
 }
 
 void heap_let_go(instance_heap *heap, listed_batch *listed) {
-    if (!listed->held)
+    heap_block *block = listed->held;
+    if (!block)
         return;
-    listed->held->used = false;
-    listed->held->next = heap->let_go;
-    heap->let_go = listed->held;
+    list_move_last(&heap->idle, &block->idle);
+    block->idle_since = heap->frame;
+    heap->idle_bytes += class_bytes(block->size_class);
     listed->held = NULL;
+}
+
+static void end_idleness(instance_heap *heap, heap_block *block) {
+    list_remove(&block->idle);
+    heap->idle_bytes -= class_bytes(block->size_class);
 }
 
 static void give_block(listed_batch *listed, heap_block *block) {
     listed->held = block;
     listed->offset = block->offset;
-    block->used = true;
 }
 
-/* Batches that only moved in the list take their blocks back, and the rest of the blocks that were
- * let go are freed. Says whether any batch is still to be sent. */
-static bool sweep(instance_heap *heap, batch_array *batches) {
+static void free_idle_block(instance_heap *heap, heap_block *block) {
+    end_idleness(heap, block);
+    map_remove(&heap->blocks, block->key);
+    block->next = heap->free_blocks[block->size_class];
+    heap->free_blocks[block->size_class] = block;
+}
+
+static heap_block *longest_idle(const instance_heap *heap) {
+    return list_empty(&heap->idle) ? NULL : CONTAINER_OF(heap->idle.next, heap_block, idle);
+}
+
+uint64_t heap_roomy_bytes(const instance_heap *heap, const batch_array *batches,
+                          uint64_t kept_bytes) {
+    if (!heap->buffer.filled)
+        return kept_bytes;
+    uint64_t wanted = kept_bytes + heap->idle_bytes;
+    uint64_t unpacked = heap->top;
+    for (size_t k = 0; k < batches->count; k++) {
+        const listed_batch *listed = &batches->items[k];
+        if (!listed->kept || listed->held)
+            continue;
+        const heap_block *block = map_get(&heap->blocks, listed->key);
+        if (block)
+            wanted -= class_bytes(block->size_class);
+        if (!block || block->revision != listed->revision)
+            unpacked += listed->bytes;
+    }
+    return (double)unpacked <= MOST_SPREAD * (double)wanted ? MAX(unpacked, wanted) : wanted;
+}
+
+/* Batches take their idle blocks back, unless they have changed. Blocks that have been idle for too
+ * long are freed. Says whether any batch is still to be sent. */
+static bool sweep(instance_heap *heap, batch_array *batches, uint64_t idle_frames) {
     bool lacking = false;
     for (size_t k = 0; k < batches->count; k++) {
         listed_batch *listed = &batches->items[k];
@@ -81,20 +128,17 @@ static bool sweep(instance_heap *heap, batch_array *batches) {
         if (!listed->kept || listed->held)
             continue;
         heap_block *block = map_get(&heap->blocks, listed->key);
-        if (block && block->revision == listed->revision)
+        if (block && block->revision == listed->revision) {
+            end_idleness(heap, block);
             give_block(listed, block);
-        else
-            lacking = true;
-    }
-    while (heap->let_go) {
-        heap_block *block = heap->let_go;
-        heap->let_go = block->next;
-        if (block->used)
             continue;
-        map_remove(&heap->blocks, block->key);
-        block->next = heap->free_blocks[block->size_class];
-        heap->free_blocks[block->size_class] = block;
+        }
+        if (block)
+            free_idle_block(heap, block);
+        lacking = true;
     }
+    while (longest_idle(heap) && longest_idle(heap)->idle_since + idle_frames <= heap->frame)
+        free_idle_block(heap, longest_idle(heap));
     return lacking;
 }
 
@@ -110,14 +154,16 @@ static bool add_free_block(instance_heap *heap, uint32_t number, const trl_host 
     return true;
 }
 
-/* Takes a free block of the size, or fresh room, or failing that a larger block. Leaves
- * listed->held NULL if there is none. */
+/* Takes a free block of the size, or fresh room, or an idle block, or failing those a larger block.
+ * Leaves listed->held NULL if there is none. */
 static trl_status place(instance_heap *heap, listed_batch *listed, const trl_host *host,
                         trl_error *error) {
     uint32_t number = size_class(listed->count);
     bool has_room = heap->top + listed->bytes <= heap->buffer.held.size;
     if (!heap->free_blocks[number] && has_room && !add_free_block(heap, number, host))
         return FAIL_MEMORY(error);
+    while (!heap->free_blocks[number] && longest_idle(heap))
+        free_idle_block(heap, longest_idle(heap));
     while (number < SIZE_CLASSES && !heap->free_blocks[number])
         number++;
     if (number == SIZE_CLASSES)
@@ -171,8 +217,9 @@ static trl_status stage_new(instance_heap *heap, batch_array *batches, const dra
 }
 
 /* An empty heap always holds them, since the buffer is at least the sum of their blocks. */
-trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const drawing *drawn,
-                               gpu *g, trl_error *error) {
+trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const shot *s, gpu *g,
+                               trl_error *error) {
+    heap->frame++;
     do {
         if (!heap->buffer.filled) {
             free_all_blocks(heap, g->device.host);
@@ -181,8 +228,8 @@ trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const 
                 batches->items[k].held = NULL;
         }
         bool all_fit = true;
-        if (sweep(heap, batches))
-            TRY(stage_new(heap, batches, drawn, g, &all_fit, error));
+        if (sweep(heap, batches, MAX(IDLE_FRAMES, s->cameras + 1)))
+            TRY(stage_new(heap, batches, &s->drawn, g, &all_fit, error));
         heap->buffer.filled = all_fit;
     } while (!heap->buffer.filled);
     return TRL_OK;

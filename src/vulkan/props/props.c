@@ -16,9 +16,8 @@
 void props_register(props *p, gpu_memory *memory, trl_instancing instancing) {
     p->lists.buckets = instancing == TRL_INSTANCING_CLUSTER;
     p->listed.buffer = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true};
-    p->heap.buffer = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true};
     memory_add_buffer(memory, &p->listed.buffer);
-    memory_add_buffer(memory, &p->heap.buffer);
+    heap_register(&p->heap, memory);
 }
 
 void props_release(props *p, const trl_host *host) {
@@ -115,6 +114,14 @@ static uint64_t cluster_bytes(const props *p) {
     return p->lists.clusters.count * sizeof(gpu_cluster);
 }
 
+static uint64_t heap_bytes(const props *p, const shot *s, const gpu *g, uint64_t resident_bytes) {
+    if (p->lists.buckets)
+        return p->heap.bucket_bytes;
+    if (g->memory.cap || s->short_of_memory)
+        return resident_bytes;
+    return heap_roomy_bytes(&p->heap, &p->batches, resident_bytes);
+}
+
 trl_status props_need_lists(props *p, const models *m, uint32_t first_id, const shot *s, gpu *g,
                             trl_picture *figures, trl_error *error) {
     if (!follow_view(p, &s->drawn, g->device.host))
@@ -126,7 +133,7 @@ trl_status props_need_lists(props *p, const models *m, uint32_t first_id, const 
     figures->instances_resident = p->lists.instances_kept;
     figures->instances_tested = p->lists.buckets ? 0 : p->lists.instances_for_camera;
 
-    buffer_need(&p->heap.buffer, p->lists.buckets ? p->heap.bucket_bytes : resident_bytes);
+    buffer_need(&p->heap.buffer, heap_bytes(p, s, g, resident_bytes));
     uint64_t list_bytes = cluster_bytes(p) + p->lists.block_count * sizeof(gpu_block);
     return list_buffer_need(&p->listed, g->device.host, list_bytes, error);
 }
@@ -152,7 +159,7 @@ static void point_clusters_at_instances(props *p) {
 
 trl_status props_record_uploads(props *p, const shot *s, recorder *to, trl_error *error) {
     if (!p->lists.buckets)
-        TRY(heap_stage_resident(&p->heap, &p->batches, &s->drawn, to->gpu, error));
+        TRY(heap_stage_resident(&p->heap, &p->batches, s, to->gpu, error));
     heap_record(&p->heap, to);
 
     point_clusters_at_instances(p);

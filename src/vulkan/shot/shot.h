@@ -31,6 +31,7 @@ typedef struct shot {
     double origin_depth;  /* along the optical axis */
     double far_depth;     /* with parallel rays, past all that is drawn */
     cascade_set cascades; /* only their side, until the chunks in view are listed */
+    uint32_t cameras;     /* that are drawn in the same call, itself included */
     bool short_of_memory; /* the frame did not fit, so parts keep only what it draws */
     uint32_t sample;      /* that is being recorded, from 0 */
 } shot;

@@ -1,0 +1,155 @@
+/* Buffers that grow under a moving camera keep what they hold. */
+#include "support/stand_in.h"
+#include "vulkan/renderer.h"
+
+#define WIDTH 96
+#define HEIGHT 54
+#define FIELD_METRES 900
+
+static trl_frame streaming(trl_frame frame) {
+    frame.settle = false;
+    return frame;
+}
+
+/* A square of cubes, in a layer of its own. */
+static void add_field(trl_world *world, trl_model cube, double east, double north, size_t count) {
+    trl_transform *transforms = calloc(count, sizeof *transforms);
+    assert_non_null(transforms);
+    uint64_t random = count;
+    for (size_t k = 0; k < count; k++) {
+        double at[2] = {east + random_between(&random, 0, FIELD_METRES),
+                        north + random_between(&random, 0, FIELD_METRES)};
+        transforms[k] = trl_transform_from_place(&FLAT_BODY, at, 0, 0, 0.5);
+    }
+    trl_layer layer;
+    OK(trl_world_add_props(world, cube, 0, &layer, &error));
+    OK(trl_world_add_instances(world, layer, count, transforms, NULL, &error));
+    free(transforms);
+}
+
+static void check_against_a_fresh_renderer(trl_world *world, trl_renderer *used, trl_frame frame) {
+    trl_renderer *fresh = renderer_of(world, COMPUTE);
+    const trl_picture *p = draw(used, frame);
+    assert_true(p->instances_drawn > 100);
+    assert_true(identical(p, draw(fresh, frame)));
+    finish(fresh, NULL);
+}
+
+TEST(only_the_new_instances_are_sent_when_their_buffer_grows) {
+    const size_t each = 20000;
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_model cube = world_cube(world);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){400, 0}, 10, 0, -10);
+    add_field(world, cube, 0, 0, each);
+    draw(renderer, frame);
+    int growths = 0;
+    for (int field = 1; field < 6; field++) {
+        uint64_t before = renderer->props.heap.buffer.held.size;
+        add_field(world, cube, 0, 20.0 * field, each);
+        const trl_picture *p = draw(renderer, streaming(frame));
+        CHECK(p->uploaded_bytes < each * INSTANCE_BYTES * 5 / 4, "field %d sent %llu bytes", field,
+              (unsigned long long)p->uploaded_bytes);
+        growths += renderer->props.heap.buffer.held.size > before;
+    }
+    assert_true(growths >= 2);
+    check_against_a_fresh_renderer(world, renderer, frame);
+    finish(renderer, world);
+}
+
+TEST(under_a_cap_instances_out_of_view_give_way_before_the_ground) {
+    const uint64_t cap = 48 * MEBIBYTE;
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_model cube = world_cube(world);
+    trl_renderer *renderer = renderer_of(world, (trl_renderer_desc){.memory = cap});
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){400, 0}, 10, 0, -10);
+    add_field(world, cube, 0, 0, 20000);
+    draw(renderer, frame);
+    uint32_t slots = renderer->ground.pool.slots;
+
+    /* Behind the camera, and too many to fit beside the pool. */
+    const size_t many = 400000;
+    assert_true(memory_needed(&renderer->gpu.memory) + many * INSTANCE_BYTES > cap);
+    add_field(world, cube, 0, -3000, many);
+    const trl_picture *p = draw(renderer, streaming(frame));
+    assert_true(!p->overflowed && p->gpu_memory_bytes <= cap);
+    assert_int_equal(p->chunks_realized, 0);
+    assert_int_equal(renderer->ground.pool.slots, slots);
+    finish(renderer, world);
+}
+
+static double hills(double lon, double lat) {
+    return 60 * sin(lon * 900) * cos(lat * 700);
+}
+
+static trl_recorded record(stand_in *host, trl_renderer *renderer, trl_frame frame) {
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(host);
+    OK(trl_renderer_record(renderer, &frame, NULL, &recording, &recorded, &error));
+    return *recorded;
+}
+
+static void run_all(stand_in *host) {
+    OK(commands_submit(&host->ring, &error));
+    OK(commands_wait(&host->ring, host->ring.serial, &error));
+}
+
+/* Gives the chunks that a frame has to make again, after one that asked for a larger pool. */
+static uint32_t remade_on_a_hosts_device(bool drops_the_copy) {
+    formula f = formula_around(hills, 20, 40, 256, 0.0004);
+    trl_world *world = formula_world(EARTH_BODY, &f);
+    set_effects(world, true, false, false);
+    stand_in host;
+    trl_renderer *renderer;
+    stand_in_open(&host, world, TRL_RASTER_AUTO);
+    OK(trl_renderer_embed(world, &host.lent, NULL, &renderer, &error));
+    watch.submits_and_waits = 0;
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){40, 20}, 150, 0, -15);
+    record(&host, renderer, frame);
+    run_all(&host);
+    uint32_t slots = renderer->ground.pool.slots;
+
+    trl_frame large = shot_of(world, 640, 400, (double[]){40, 20}, 150, 0, -15);
+    record(&host, renderer, streaming(large));
+    assert_true(renderer->ground.pool.slots > slots);
+    if (drops_the_copy) {
+        commands_abandon(&host.ring);
+        trl_renderer_drop_frame(renderer);
+    } else {
+        run_all(&host);
+    }
+
+    /* What the large frame asked for is taken in first, so that only what was lost is counted. */
+    world_finish_jobs(world);
+    trl_recorded again = record(&host, renderer, frame);
+    uint32_t remade = again.picture->chunks_realized;
+    allocation colour =
+        stand_in_fetch(&host, again.colour.image, again.colour.format, WIDTH, HEIGHT, 1);
+    run_all(&host);
+    assert_int_equal(watch.submits_and_waits, 0);
+    trl_renderer *own = renderer_of(world, COMPUTE);
+    assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);
+
+    allocation_free(&host.d, &colour);
+    trl_renderer_destroy(renderer);
+    stand_in_close(&host);
+    finish(own, world);
+    return remade;
+}
+
+TEST(a_hosts_pool_keeps_its_chunks_as_it_grows) {
+    assert_int_equal(remade_on_a_hosts_device(false), 0);
+}
+
+TEST(a_hosts_pool_is_filled_again_if_the_frame_that_copies_it_is_dropped) {
+    assert_true(remade_on_a_hosts_device(true) > 100);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_the_new_instances_are_sent_when_their_buffer_grows),
+        cmocka_unit_test(under_a_cap_instances_out_of_view_give_way_before_the_ground),
+        cmocka_unit_test(a_hosts_pool_keeps_its_chunks_as_it_grows),
+        cmocka_unit_test(a_hosts_pool_is_filled_again_if_the_frame_that_copies_it_is_dropped)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
