@@ -4,6 +4,7 @@
 #include "base/host.h"
 #include "bench/cameras.h"
 #include "bench/cpu.h"
+#include "bench/earthlike.h"
 #include "bench/gpu.h"
 #include "common/files.h"
 #include "common/lens.h"
@@ -11,7 +12,8 @@
 
 /* Those of flights.c, and those below. */
 #define BENCH_NAMES                                                                                \
-    "descent|forest|boulders|ten-million|cull|realize|batch|wide|tele|4k|select|buckets|queries"
+    "descent|forest|boulders|ten-million|cull|realize|batch|wide|tele|4k|scattered|"               \
+    "thumbnails|swarm|walk|embedded|start|bare-vulkan|select|buckets|queries|lidar"
 
 typedef struct other_bench {
     const char *name;
@@ -19,8 +21,20 @@ typedef struct other_bench {
 } other_bench;
 
 static const other_bench other_benches[] = {
-    {"wide", bench_wide},     {"tele", bench_tele},       {"4k", bench_4k},
-    {"select", bench_select}, {"buckets", bench_buckets}, {"queries", bench_queries},
+    {"wide", bench_wide},
+    {"tele", bench_tele},
+    {"4k", bench_4k},
+    {"scattered", bench_scattered},
+    {"thumbnails", bench_thumbnails},
+    {"swarm", bench_swarm},
+    {"walk", bench_walk},
+    {"embedded", bench_embedded},
+    {"start", bench_start},
+    {"bare-vulkan", bench_bare_vulkan},
+    {"select", bench_select},
+    {"buckets", bench_buckets},
+    {"queries", bench_queries},
+    {"lidar", bench_lidar},
 };
 
 static const bench_flight *find_flight(const char *name) {

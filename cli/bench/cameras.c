@@ -93,10 +93,6 @@ static command_options options_for_lens(const command_options *sized, const benc
     return options;
 }
 
-static json_t *last_row(const json_t *results) {
-    return json_array_get(results, json_array_size(results) - 1);
-}
-
 static trl_status fly_lens(const char *bench, const viewpoint *view, const bench_lens *lens,
                            const bench_scene *scene, const command_options *sized, json_t *results,
                            trl_error *error) {

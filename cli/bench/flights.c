@@ -3,8 +3,6 @@
 #include "base/host.h"
 #include "common/places.h"
 
-#define DEGREES_PER_METRE (1 / (TRL_EARTH_RADIUS * DEGREE))
-
 #define ORBIT_METRES 2e7
 /* The part of a descent in which the view lifts from straight down, as shares of the path. */
 #define LIFT_START 0.1
@@ -20,7 +18,7 @@ const bench_flight bench_flights[] = {
         .frames = 1200,
         .memory_mib = 512,
         .starts_cold = true,
-        .baseline_instancing = "gpu",
+        .baseline_instancing = {"gpu"},
         .make_scene = make_hills,
         .path = {.from_orbit = true, .above = 1.7, .heading = 10, .pitch = -12},
     },
@@ -29,7 +27,7 @@ const bench_flight bench_flights[] = {
         .kind = FLIGHT_STREAM,
         .frames = 600,
         .memory_mib = 512,
-        .baseline_instancing = "cluster",
+        .baseline_instancing = {"gpu", "cluster"},
         .make_scene = make_forest,
         .path = OVER_THE_FOREST,
     },
@@ -38,7 +36,7 @@ const bench_flight bench_flights[] = {
         .kind = FLIGHT_STREAM,
         .frames = 600,
         .memory_mib = 512,
-        .baseline_instancing = "cluster",
+        .baseline_instancing = {"gpu", "cluster"},
         .make_scene = make_boulders,
         .path = {.start = -2900, .length = 600, .above = 60, .heading = 10, .pitch = -8},
     },
@@ -69,6 +67,8 @@ const bench_flight bench_flights[] = {
         .name = "batch",
         .kind = FLIGHT_BATCH,
         .frames = 600,
+        .outputs = TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH,
+        .preloads_ahead = 3,
         .memory_mib = 512,
         .make_scene = make_forest,
         .path = OVER_THE_FOREST,
@@ -88,9 +88,27 @@ static double descent_pitch(double last_pitch, double progress) {
     return -90 + (last_pitch + 90) * lift * lift * (3 - 2 * lift);
 }
 
-trl_status flight_place_camera(const bench_flight *flight, const bench_scene *scene,
-                               double progress, trl_camera *camera, trl_error *error) {
+static trl_status place_at_random(const flight_path *path, const bench_scene *scene, uint32_t frame,
+                                  trl_camera *camera, trl_error *error) {
+    uint64_t random = hash_pair(1, frame);
+    double at[2];
+    for (int k = 0; k < 2; k++)
+        at[k] = scene->at[k] + path->spread * (2 * bench_random(&random) - 1);
+    double above = mix(path->above, path->highest, bench_random(&random));
+    double heading = 360 * bench_random(&random);
+    double pitch = path->pitch * bench_random(&random);
+    double ground;
+    TRY(surface_height(scene->world, at, &ground, error));
+    trl_camera_place(camera, trl_world_body(scene->world), at, ground + above, heading, pitch, 0);
+    return TRL_OK;
+}
+
+trl_status flight_place_camera(const bench_flight *flight, const bench_scene *scene, uint32_t frame,
+                               uint32_t last, trl_camera *camera, trl_error *error) {
     const flight_path *path = &flight->path;
+    if (path->spread > 0)
+        return place_at_random(path, scene, frame, camera, error);
+    double progress = frame * (1.0 / last);
     double north = path->start + path->length * progress;
     double at[2] = {scene->at[0] + north * DEGREES_PER_METRE, scene->at[1]};
     double ground;
@@ -98,7 +116,7 @@ trl_status flight_place_camera(const bench_flight *flight, const bench_scene *sc
 
     double above = path->from_orbit ? descent_height(path->above, progress) : path->above;
     double pitch = path->from_orbit ? descent_pitch(path->pitch, progress) : path->pitch;
-    trl_camera_place(camera, trl_world_body(scene->world), at, ground + above, path->heading, pitch,
-                     0);
+    double heading = path->heading + path->turn_per_frame * frame;
+    trl_camera_place(camera, trl_world_body(scene->world), at, ground + above, heading, pitch, 0);
     return TRL_OK;
 }

@@ -1,7 +1,9 @@
 #include "bench/gpu.h"
 
+#include "base/host.h"
 #include "base/system.h"
 #include "bench/gpu_report.h"
+#include "bench/host_device.h"
 #include "common/console.h"
 #include "common/lens.h"
 #include "common/outputs.h"
@@ -9,12 +11,7 @@
 
 #include <stdlib.h>
 
-/* A software driver takes seconds a frame, so unless --frames is given, a run is cut short. */
-#define MAX_RUN_MS 20000
 #define MIN_FRAMES 3
-
-#define FRAMES_IN_FLIGHT 2
-#define PRELOAD_FRAMES_AHEAD 3
 
 typedef struct gpu_run {
     const bench_flight *flight;
@@ -22,20 +19,33 @@ typedef struct gpu_run {
     const command_options *options;
     uint32_t frames; /* in the whole path */
     trl_renderer *renderer;
+    host_device *host; /* or NULL */
     trl_lens lens;
     trl_camera camera; /* not yet placed */
 } gpu_run;
 
-static uint32_t outputs_timed(const bench_flight *flight) {
-    return flight->kind == FLIGHT_BATCH ? TRL_OUTPUT_COLOUR | TRL_OUTPUT_DEPTH : 0;
-}
-
 /* The camera of a frame. Frame 0 is not timed, and run->frames is the last. */
 static trl_status camera_of(const gpu_run *run, uint32_t number, trl_camera *camera,
                             trl_error *error) {
-    double progress_per_frame = 1.0 / run->frames;
     *camera = run->camera;
-    return flight_place_camera(run->flight, run->scene, number * progress_per_frame, camera, error);
+    return flight_place_camera(run->flight, run->scene, number, run->frames, camera, error);
+}
+
+static trl_draw draw_of(const bench_flight *flight) {
+    return (trl_draw){
+        .struct_size = sizeof(trl_draw), .outputs = flight->outputs, .temporal = flight->temporal};
+}
+
+/* `finished` gets the figures of the frame that had the slot before, or NULL. */
+static trl_status submit_on_host(const gpu_run *run, const trl_frame *frame,
+                                 const trl_picture **finished, trl_error *error) {
+    trl_recording recording;
+    TRY(host_device_begin(run->host, &recording, error));
+    trl_draw draw = draw_of(run->flight);
+    const trl_recorded *recorded;
+    TRY(trl_renderer_record(run->renderer, frame, &draw, &recording, &recorded, error));
+    *finished = recorded->finished;
+    return host_device_submit(run->host, error);
 }
 
 /* This compiles the pipelines and, unless the flight starts cold, loads. It is what -o writes. */
@@ -43,12 +53,14 @@ static trl_status draw_untimed_frame(const gpu_run *run, trl_error *error) {
     const char *image = run->options->output;
     trl_frame frame = {
         .struct_size = sizeof frame, .lens = run->lens, .settle = !run->flight->starts_cold};
-    trl_draw draw = {.struct_size = sizeof draw, .outputs = outputs_timed(run->flight)};
+    trl_draw draw = draw_of(run->flight);
     if (image)
         draw.outputs |= TRL_OUTPUT_COLOUR;
     TRY(camera_of(run, 0, &frame.camera, error));
 
     const trl_picture *picture;
+    if (run->host)
+        return submit_on_host(run, &frame, &picture, error);
     TRY(trl_renderer_render(run->renderer, &frame, &draw, &picture, error));
     return image ? write_colour(image, picture, error) : TRL_OK;
 }
@@ -62,11 +74,11 @@ static trl_status submit_timed_frame(const gpu_run *run, uint32_t number, trl_er
     };
     TRY(camera_of(run, number, &frame.camera, error));
     trl_camera ahead;
-    if (kind == FLIGHT_BATCH) {
-        TRY(camera_of(run, number + PRELOAD_FRAMES_AHEAD, &ahead, error));
+    if (run->flight->preloads_ahead) {
+        TRY(camera_of(run, number + run->flight->preloads_ahead, &ahead, error));
         frame.preload = &ahead;
     }
-    trl_draw draw = {.struct_size = sizeof draw, .outputs = outputs_timed(run->flight)};
+    trl_draw draw = draw_of(run->flight);
     return trl_renderer_submit(run->renderer, &frame, &draw, error);
 }
 
@@ -78,7 +90,7 @@ static trl_status time_frames(const gpu_run *run, flight_log *log, trl_error *er
     double start_ms = clock_ms();
     double last_ms = start_ms;
     while (log->count < wanted) {
-        while (submitted < wanted && submitted < log->count + FRAMES_IN_FLIGHT) {
+        while (submitted < wanted && submitted < log->count + BENCH_FRAMES_IN_FLIGHT) {
             submitted++;
             TRY(submit_timed_frame(run, submitted, error));
         }
@@ -87,8 +99,30 @@ static trl_status time_frames(const gpu_run *run, flight_log *log, trl_error *er
         double now_ms = clock_ms();
         log->frames[log->count++] = (frame_record){*picture, now_ms - last_ms};
         last_ms = now_ms;
-        if (may_stop_early && now_ms - start_ms > MAX_RUN_MS && submitted >= MIN_FRAMES)
+        if (may_stop_early && now_ms - start_ms > BENCH_MOST_MS && submitted >= MIN_FRAMES)
             wanted = submitted;
+    }
+    return TRL_OK;
+}
+
+/* A host gets a frame's figures when it next uses that slot, so a few more frames are drawn. */
+static trl_status time_frames_on_host(const gpu_run *run, flight_log *log, trl_error *error) {
+    bool may_stop_early = !is_given(run->options->frames);
+    host_device_wait(run->host);
+    double start_ms = clock_ms();
+    double last_ms = start_ms;
+    for (uint32_t number = 1; log->count < run->frames; number++) {
+        trl_frame frame = {.struct_size = sizeof frame, .lens = run->lens};
+        TRY(camera_of(run, number, &frame.camera, error));
+        const trl_picture *finished;
+        TRY(submit_on_host(run, &frame, &finished, error));
+        if (number <= HOST_FRAMES)
+            continue;
+        double now_ms = clock_ms();
+        log->frames[log->count++] = (frame_record){*finished, now_ms - last_ms};
+        last_ms = now_ms;
+        if (may_stop_early && now_ms - start_ms > BENCH_MOST_MS && log->count >= MIN_FRAMES)
+            break;
     }
     return TRL_OK;
 }
@@ -106,11 +140,18 @@ static trl_status time_and_report(const gpu_run *run, json_t *results, trl_error
         return FAIL_MEMORY(error);
     trl_status status = draw_untimed_frame(run, error);
     if (status == TRL_OK)
-        status = time_frames(run, &log, error);
+        status = run->host ? time_frames_on_host(run, &log, error) : time_frames(run, &log, error);
     if (status == TRL_OK)
         status = report_flight(&log, results, error);
     free(log.frames);
     return status;
+}
+
+static trl_status open_on_host(gpu_run *run, trl_renderer_desc desc, trl_error *error) {
+    TRY(host_device_open(run->host, &desc, error));
+    desc.choose_gpu = false;
+    desc.validate = false;
+    return trl_renderer_embed(run->scene->world, &run->host->lent, &desc, &run->renderer, error);
 }
 
 trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
@@ -130,9 +171,15 @@ trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
     /* In one batch, so that the frame's timestamps take it all in. */
     if (flight->kind == FLIGHT_REALIZE)
         desc.chunks_per_update = TRL_MAX_CHUNKS_PER_UPDATE;
-    TRY(open_renderer(scene->world, desc, &run.renderer, error));
-    trl_status status = time_and_report(&run, results, error);
+    host_device host = {0};
+    run.host = flight->on_hosts_device ? &host : NULL;
+    trl_status status = run.host ? open_on_host(&run, desc, error)
+                                 : open_renderer(scene->world, desc, &run.renderer, error);
+    if (status == TRL_OK)
+        status = time_and_report(&run, results, error);
+    host_device_wait(&host);
     trl_renderer_destroy(run.renderer);
+    host_device_close(&host);
     return status;
 }
 
@@ -140,12 +187,16 @@ static trl_status fly_with_baseline(const bench_flight *flight, const bench_scen
                                     const command_options *options, json_t *results,
                                     trl_error *error) {
     TRY(fly_once(flight, scene, options, results, error));
-    if (!flight->baseline_instancing || options->instancing || options->raster)
+    if (options->instancing || options->raster)
         return TRL_OK;
     command_options baseline = *options;
-    baseline.instancing = flight->baseline_instancing;
     baseline.raster = "hardware";
-    return fly_once(flight, scene, &baseline, results, error);
+    for (size_t k = 0; k < COUNT_OF(flight->baseline_instancing); k++) {
+        baseline.instancing = flight->baseline_instancing[k];
+        if (baseline.instancing)
+            TRY(fly_once(flight, scene, &baseline, results, error));
+    }
+    return TRL_OK;
 }
 
 command_options with_size(const command_options *given, uint32_t width, uint32_t height) {
@@ -165,4 +216,13 @@ trl_status bench_on_gpu(const bench_flight *flight, const command_options *given
         status = fly_with_baseline(flight, &scene, &sized, results, error);
     close_bench_scene(&scene);
     return status;
+}
+
+trl_status bench_beside(const bench_flight *flight, const bench_flight *baseline,
+                        const command_options *options, json_t *results, trl_error *error) {
+    TRY(bench_on_gpu(baseline, options, results, error));
+    const json_t *baseline_row = last_row(results);
+    TRY(bench_on_gpu(flight, options, results, error));
+    report_against_baseline(last_row(results), baseline_row);
+    return TRL_OK;
 }

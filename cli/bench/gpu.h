@@ -7,6 +7,10 @@
 
 #include <jansson.h>
 
+/* A software driver takes seconds a frame, so unless --frames is given, a run is cut short. */
+#define BENCH_MOST_MS 20000
+#define BENCH_FRAMES_IN_FLIGHT 2
+
 /* The options, with this size unless they give one. */
 command_options with_size(const command_options *given, uint32_t width, uint32_t height);
 
@@ -19,5 +23,9 @@ trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
  * appends them to the `results` array. */
 trl_status bench_on_gpu(const bench_flight *flight, const command_options *options, json_t *results,
                         trl_error *error);
+
+/* Flies the baseline and then the flight, and prints the ratios between them too. */
+trl_status bench_beside(const bench_flight *flight, const bench_flight *baseline,
+                        const command_options *options, json_t *results, trl_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* The realize pass's rate is also scaled to this many octaves, which its floor was measured at. */
+/* The realize pass's rate is also scaled to this many octaves, so that places can be compared. */
 #define REFERENCE_OCTAVES 15.0
 
 /* The times that each frame has. Those of the GPU's passes come last, in the order of trl_pass. */
@@ -138,10 +138,7 @@ static json_t *row_json(const flight_log *log, const flight_summary *summary) {
 }
 
 void report_heading(const json_t *results) {
-    size_t count = json_array_size(results);
-    bool table_is_open =
-        count > 0 && json_object_get(json_array_get(results, count - 1), "pass_ms");
-    if (!table_is_open)
+    if (!json_object_get(last_row(results), "pass_ms"))
         printf("%-12s %-8s %-9s %6s %8s %8s %8s %8s %10s %9s %9s %5s\n", "bench", "props", "raster",
                "frames", "median", "p99", "worst", "GPU", "triangles", "drawn", "resident", "MiB");
 }

@@ -21,6 +21,10 @@ typedef struct flight_log {
     uint32_t count;
 } flight_log;
 
+static inline json_t *last_row(const json_t *results) {
+    return json_array_get(results, json_array_size(results) - 1);
+}
+
 /* Prints the table's heading, unless the last of the results is a row of that table. */
 void report_heading(const json_t *results);
 

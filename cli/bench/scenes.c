@@ -41,8 +41,7 @@ typedef struct scatter_rule {
     double cull_distance; /* metres */
 } scatter_rule;
 
-/* From 0 to 1, by Knuth's 64-bit linear congruential generator. Another would move every prop. */
-static double next_random(uint64_t *state) {
+double bench_random(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;
     return (double)(*state >> 11) * 0x1p-53;
 }
@@ -77,11 +76,11 @@ static void pick_place(const bench_scene *scene, const prop_field *field, uint64
                        double at[2]) {
     /* From 0 at the southern edge to 1. A wedge's width grows with it, and the root keeps its
      * density even. */
-    double northing = next_random(random);
+    double northing = bench_random(random);
     if (field->is_wedge)
         northing = sqrt(northing);
     double width = field->is_wedge ? northing : 1;
-    double easting = next_random(random);
+    double easting = bench_random(random);
     at[0] = scene->at[0] + field->half_latitude * (2 * northing - 1);
     at[1] = scene->at[1] + field->half_longitude * (2 * easting - 1) * width;
 }
@@ -101,8 +100,8 @@ static trl_status add_field(const bench_scene *scene, trl_model model, const pro
             pick_place(scene, field, &random, at[k]);
         TRY(trl_world_heights(world, INSTANCES_PER_BATCH, (const double(*)[2])at, heights, error));
         for (size_t k = 0; k < INSTANCES_PER_BATCH; k++) {
-            double heading = 360 * next_random(&random);
-            double scale = mix(field->min_scale, field->max_scale, next_random(&random));
+            double heading = 360 * bench_random(&random);
+            double scale = mix(field->min_scale, field->max_scale, bench_random(&random));
             transforms[k] =
                 trl_transform_from_place(trl_world_body(world), at[k], heights[k], heading, scale);
         }
@@ -142,13 +141,26 @@ trl_status check_data_folder(const char *folder, trl_error *error) {
     return check_readable(path, error);
 }
 
-trl_status open_earthlike(bench_scene *scene, trl_error *error) {
-    trl_scene_desc desc = {.struct_size = sizeof desc, .host = scene->host, .name = "earthlike"};
+static trl_status open_preset(bench_scene *scene, bool without_props, trl_error *error) {
+    trl_scene_desc desc = {.struct_size = sizeof desc,
+                           .host = scene->host,
+                           .name = "earthlike",
+                           .threads = scene->threads,
+                           .without_props = without_props};
     TRY(trl_scene_open(&desc, &scene->preset, error));
     scene->world = trl_scene_world(scene->preset);
     scene->at[0] = FOREST_LATITUDE;
     scene->at[1] = FOREST_LONGITUDE;
     return TRL_OK;
+}
+
+trl_status open_earthlike(bench_scene *scene, trl_error *error) {
+    return open_preset(scene, false, error);
+}
+
+trl_status open_earthlike_without_props(bench_scene *scene, trl_error *error) {
+    scene->note = "without scatter";
+    return open_preset(scene, true, error);
 }
 
 trl_status make_hills(bench_scene *scene, trl_error *error) {

@@ -5,16 +5,20 @@
 
 #include <terrella/io.h>
 
-/* Set the first two fields and zero the rest. Close it afterwards, also after a failure. */
+/* Set the first three fields and zero the rest. Close it afterwards, also after a failure. */
 typedef struct bench_scene {
     const trl_host *host;
     const char *data_folder; /* of real rasters and models, or NULL */
+    uint32_t threads;        /* of a preset; 0 for all */
 
     trl_scene *preset; /* that owns the world, or NULL */
     trl_world *world;
     double at[2];     /* the latitude and longitude that its props and paths are measured from */
     const char *note; /* for whoever reads the figures, or NULL */
 } bench_scene;
+
+/* From 0 to 1, by Knuth's 64-bit linear congruential generator. Another would move every prop. */
+double bench_random(uint64_t *state);
 
 void close_bench_scene(bench_scene *scene);
 
@@ -23,6 +27,7 @@ trl_status check_data_folder(const char *folder, trl_error *error);
 
 /* The preset as users get it, at a place in its forest. */
 trl_status open_earthlike(bench_scene *scene, trl_error *error);
+trl_status open_earthlike_without_props(bench_scene *scene, trl_error *error);
 
 /* Bare ground of earthlike's relief, at a place well above the sea. */
 trl_status make_hills(bench_scene *scene, trl_error *error);

@@ -19,9 +19,6 @@
 /* Chunks that are easing in ask for their children only later, so one quiet frame is no end. */
 #define QUIET_FRAMES 12
 
-#define PATH_START 0
-#define PATH_END 1
-
 /* For views that are to need a given number of chunks. */
 #define LARGE_CACHE_SLOTS 65536
 #define FIRST_PIXEL_ERROR 2
@@ -102,8 +99,9 @@ static trl_status replace_view(select_run *run, uint32_t chunk_slots, trl_error 
     return TRL_OK;
 }
 
-static trl_status time_frame(select_run *run, double progress, trl_error *error) {
-    TRY(flight_place_camera(run->flight, &run->scene, progress, &run->frame.camera, error));
+static trl_status time_frame(select_run *run, uint32_t number, trl_error *error) {
+    TRY(flight_place_camera(run->flight, &run->scene, number, run->flight->frames,
+                            &run->frame.camera, error));
     double start = clock_ms();
     do {
         TRY(trl_view_update(run->view, &run->frame, &run->plan, error));
@@ -119,10 +117,10 @@ static trl_status time_frame(select_run *run, double progress, trl_error *error)
     return TRL_OK;
 }
 
-static trl_status stay_until_loaded(select_run *run, double progress, trl_error *error) {
+static trl_status stay_until_loaded(select_run *run, uint32_t number, trl_error *error) {
     int quiet_frames = 0;
     while (quiet_frames < QUIET_FRAMES && run->row.frames < MAX_ROW_FRAMES) {
-        TRY(time_frame(run, progress, error));
+        TRY(time_frame(run, number, error));
         bool is_quiet = run->plan->settled && run->plan->new_chunk_count == 0;
         quiet_frames = is_quiet ? quiet_frames + 1 : 0;
     }
@@ -131,11 +129,11 @@ static trl_status stay_until_loaded(select_run *run, double progress, trl_error 
 
 static trl_status time_lap(select_run *run, const char *kind, trl_error *error) {
     if (!run->flight->starts_cold)
-        TRY(stay_until_loaded(run, PATH_START, error));
+        TRY(stay_until_loaded(run, 0, error));
     start_row(run);
     uint32_t frames = run->flight->frames;
     for (uint32_t number = 1; number <= frames; number++)
-        TRY(time_frame(run, (double)number / frames, error));
+        TRY(time_frame(run, number, error));
     end_row(run, kind);
     return TRL_OK;
 }
@@ -157,11 +155,11 @@ static trl_status time_laps(select_run *run, trl_error *error) {
 static trl_status fit_pixel_error(select_run *run, double chunks, trl_error *error) {
     TRY(replace_view(run, LARGE_CACHE_SLOTS, error));
     run->frame.pixel_error = FIRST_PIXEL_ERROR;
-    TRY(stay_until_loaded(run, PATH_END, error));
+    TRY(stay_until_loaded(run, run->flight->frames, error));
     for (int k = 0; k < PIXEL_ERROR_CORRECTIONS; k++) {
         run->frame.pixel_error *= pow((double)run->plan->chunks_needed / chunks, 0.5);
         start_row(run);
-        TRY(stay_until_loaded(run, PATH_END, error));
+        TRY(stay_until_loaded(run, run->flight->frames, error));
     }
     return TRL_OK;
 }
@@ -169,14 +167,14 @@ static trl_status fit_pixel_error(select_run *run, double chunks, trl_error *err
 static trl_status stay_steady(select_run *run, trl_error *error) {
     start_row(run);
     for (int k = 0; k < STEADY_FRAMES; k++)
-        TRY(time_frame(run, PATH_END, error));
+        TRY(time_frame(run, run->flight->frames, error));
     return TRL_OK;
 }
 
 /* Fills a cold cache at the end of the path, and holds its worst frame against a steady one. */
 static trl_status time_cold_fill(select_run *run, trl_error *error) {
     TRY(replace_view(run, LARGE_CACHE_SLOTS, error));
-    TRY(stay_until_loaded(run, PATH_END, error));
+    TRY(stay_until_loaded(run, run->flight->frames, error));
     double worst_ms = row_spread(run).worst;
     json_t *fill_row = end_row(run, "cold fill");
 

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#define MAX_NAMES 16
+#define MAX_NAMES 32
 #define MAX_FLAG_LAYERS 64
 
 /* A field is named for its flag. A flag that was not given leaves text NULL, a switch false, and

@@ -101,6 +101,12 @@ double clock_ms(void);
 /* Returns at once unless `milliseconds` is above 0. A signal may end it early. */
 void sleep_ms(double milliseconds);
 
+/* ---- Processes ---- */
+
+/* Runs this same program again, with no shell, and waits for it. `words` starts with its name and
+ * ends in NULL. Fails unless it ends with a status of 0. */
+trl_status run_own_program(const char *const *words, trl_error *error);
+
 /* ---- Shared libraries ---- */
 
 /* Given a list of functions, these make a struct of pointers to them, and their names in order. */

@@ -9,10 +9,12 @@
 #include <sched.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/wait.h>
 #include <sys/xattr.h>
 #include <time.h>
 #include <unistd.h>
@@ -185,6 +187,19 @@ void sleep_ms(double milliseconds) {
 const char *path_last_part(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+/* ---- Processes ---- */
+
+trl_status run_own_program(const char *const *words, trl_error *error) {
+    pid_t child;
+    int cause = posix_spawn(&child, "/proc/self/exe", NULL, NULL, (char *const *)words, environ);
+    int outcome = 0;
+    if (!cause && waitpid(child, &outcome, 0) < 0)
+        cause = errno;
+    if (cause)
+        return FAIL(error, TRL_ERROR_FILE, "cannot run %s: %s", words[0], strerror(cause));
+    return outcome ? FAIL(error, TRL_ERROR_FILE, "%s failed", words[0]) : TRL_OK;
 }
 
 /* ---- Shared libraries ---- */

@@ -82,9 +82,10 @@ static trl_world *cube_field(const test_ground *g, double within, int listed_cou
     uint64_t random = 1;
     for (int k = 0; k < listed_count; k++) {
         trl_transform t = trl_transform_from_place(&g->body, g->at, 0, k * 31, k % 2 ? 0.7 : -0.7);
-        vector_store(add_scaled(world_point(world, g->at[0], g->at[1], 0),
-                                random_direction(&random), within * random_unit(&random)),
-                     t.position);
+        double away = within * random_unit(&random);
+        vector_store(
+            add_scaled(world_point(world, g->at[0], g->at[1], 0), random_direction(&random), away),
+            t.position);
         vector_store_floats(scaled(vector_of_floats(t.axes[0]), 3), t.axes[0]);
         OK(trl_world_add_instances(world, 2, 1, &t, NULL, &error));
     }
@@ -96,10 +97,11 @@ static trl_ray ray_in(const trl_world *world, const test_ground *g, double reach
                       uint64_t *random) {
     trl_ray ray = {.max_distance = reach};
     vector start = world_point(world, g->at[0], g->at[1], 3);
-    vector_store(add_scaled(start, random_direction(random), 0.2 * reach * random_unit(random)),
-                 ray.origin);
-    trl_direction_from_angles(&g->body, g->at, 360 * random_unit(random),
-                              random_between(random, -20, 10), ray.direction);
+    double aside = 0.2 * reach * random_unit(random);
+    vector_store(add_scaled(start, random_direction(random), aside), ray.origin);
+    double heading = 360 * random_unit(random);
+    trl_direction_from_angles(&g->body, g->at, heading, random_between(random, -20, 10),
+                              ray.direction);
     return ray;
 }
 
@@ -107,7 +109,7 @@ static trl_ray ray_in(const trl_world *world, const test_ground *g, double reach
 static int check_rays(const trl_world *world, const test_ground *g, const trl_filter *filter,
                       unsigned counted, uint64_t random) {
     int hit_count = 0;
-    for (int k = 0; k < 60; k++) {
+    for (int k = 0; k < 120; k++) {
         trl_ray ray = ray_in(world, g, 80, &random);
         trl_hit hit;
         OK(trl_world_raycast_filtered(world, 1, &ray, filter, &hit, &error));
