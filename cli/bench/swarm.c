@@ -21,6 +21,8 @@
 #define LOWEST 5.0
 #define HIGHEST 60.0
 #define PITCH (-15)
+#define SUN_AZIMUTH 230
+#define SUN_ELEVATION 35
 
 typedef struct swarm {
     const bench_scene *scene;
@@ -124,8 +126,11 @@ static trl_status fly_swarm(swarm *s, swarm_drawing *draw, const command_options
 static trl_status time_way(const bench_scene *scene, const char *way, swarm_drawing *draw,
                            const command_options *options, json_t *results, trl_error *error) {
     swarm s = {.scene = scene};
-    for (size_t k = 0; k < CAMERAS; k++)
+    for (size_t k = 0; k < CAMERAS; k++) {
         s.frames[k] = frame_from(options);
+        trl_direction_from_angles(trl_world_body(scene->world), scene->at, SUN_AZIMUTH,
+                                  SUN_ELEVATION, s.frames[k].sun);
+    }
     TRY(open_renderer(scene->world, renderer_desc_from(options), &s.renderer, error));
     double ms = 0;
     trl_status status = fly_swarm(&s, draw, options, &ms, error);

@@ -93,6 +93,7 @@ static bool want_cell(void *user, const trl_chunk *chunk, disc extent) {
         cell->props = s->r->props, cell->layer = s->l, cell->chunk = *chunk, cell->extent = extent,
         cell->stale = true;
         cell->has_ground = false;
+        cell->shadow.known = 0;
         if (!map_put(host, &s->own->cells, scatter_cell_number(chunk), cell)) {
             spare_cell(s->own, cell);
             return false;
@@ -296,10 +297,10 @@ static trl_status search_layers(residency *r, const terrain *ground, const sight
         resident_layer *own = &r->layers.items[k];
         if (!l->scattered)
             continue;
-        /* Settled frames load ahead only once they are seen to follow a path. */
+        /* Settled frames load ahead only once they are seen to follow a path, or to stand. */
         double lead = LEAD * l->cull_distance;
         lead = !s->settle || (moved > 0 && moved < lead) ? lead : 0;
-        own->loads_ahead = lead > 0 || s->cull == TRL_CULL_NONE;
+        own->loads_ahead = lead > 0 || moved == 0 || s->cull == TRL_CULL_NONE;
         own->needed = in_range(l, ground, s);
         if (!search_layer(r, l, own, own->needed, in_range(l, ground, preload), lead))
             return FAIL_MEMORY(error);
@@ -314,8 +315,10 @@ static trl_status judge_needs(residency *r, const sight *s, trl_error *error) {
         own->is_judged = s->settle && s->cull != TRL_CULL_NONE;
         for (size_t k = 0; k < own->around.count && own->is_judged; k++) {
             resident_cell *cell = own->around.items[k];
-            cell->is_needed = false;
-            if (cell_is_in_range(own, cell) && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
+            bool is_in_range = cell_is_in_range(own, cell);
+            bool is_taken = r->takes_filled && !cell->stale && !cell->filling;
+            cell->is_needed = is_in_range && is_taken;
+            if (is_in_range && !is_taken && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
                 return FAIL_MEMORY(error);
         }
     }

@@ -5,6 +5,13 @@
 #include "props/layer.h"
 #include "terrain/tree.h"
 
+/* What a judge has found of a cell's shadow, at a ladder of distances along it: a bit for each. */
+typedef struct shadow_findings {
+    vector sun;
+    uint64_t revision; /* of the edits */
+    uint32_t known, underground, overhead;
+} shadow_findings;
+
 typedef struct resident_cell {
     job work;
     prop_set *props;
@@ -19,6 +26,7 @@ typedef struct resident_cell {
     bool matters;    /* as it was last judged */
     bool has_ground; /* a judge has set it */
     height_range ground;
+    shadow_findings shadow;
     struct resident_cell *next_spare;
     trl_error error;
     batch batches[]; /* those in use, then those being filled */
@@ -54,6 +62,9 @@ typedef struct residency {
     uint32_t patience; /* updates for which a cell is kept, for cameras that take turns */
     uint64_t revision; /* of the cells around, and of what they hold */
     vector last_eye;
+    /* A settled frame takes filled cells without judging them, which is far quicker along a path.
+     * They change no pixel, but the memory that it needs then depends on earlier frames. */
+    bool takes_filled;
     bool missing; /* some cell that is needed is not filled yet */
     bool busy;    /* or some cell that may soon be */
 } residency;

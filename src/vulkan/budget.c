@@ -84,6 +84,7 @@ static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *ne
     bool is_bounded = tiles_divide_ground(r);
     view_bound(r->view, is_bounded);
     view_coarsen_casters(r->view, r->flights.now->caster_halvings);
+    view_allow_spare_scatter(r->view, !r->flights.now->without_spare_scatter);
     double start = clock_ms();
     trl_status status = trl_view_update(r->view, frame, plan, error);
     r->flights.now->figures.plan_ms += clock_ms() - start;
@@ -296,6 +297,16 @@ static void give_tiles_more_slots(trl_renderer *r, size_t needed) {
     r->tiles.slots = (uint32_t)MIN(2 * needed, (needed + slots_that_fit(r)) / 2);
 }
 
+/* Where a frame is cut must not depend on what earlier ones left loaded. True if it is now worth
+ * another try as it is. */
+static bool give_up_spare_scatter(trl_renderer *r, shortage lack) {
+    frame_in_flight *f = r->flights.now;
+    bool may_have_had_some = !f->without_spare_scatter && f->frame.settle && lack.is_listed &&
+                             r->shot.world.props->scatter_count;
+    f->without_spare_scatter = true;
+    return may_have_had_some;
+}
+
 /* The last resort before a refusal. False if it cannot help. */
 static bool coarsen_casters(trl_renderer *r, shortage lack) {
     frame_in_flight *f = r->flights.now;
@@ -320,6 +331,8 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
         }
         if (fits)
             break;
+        if (give_up_spare_scatter(r, lack))
+            continue;
         if (is_large_tile(r))
             tiles_halve(r);
         else if (tiles_can_halve(r))

@@ -46,6 +46,7 @@ trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_fram
     TRY(check_draw(&f->draw, error));
     f->area = f->frame.window;
     f->caster_halvings = 0;
+    f->without_spare_scatter = false;
     if (!draw)
         f->draw.outputs = TRL_OUTPUT_COLOUR;
     if (f->frame.settle)

@@ -23,9 +23,10 @@ typedef struct frame_in_flight {
     uint64_t serial;             /* of its submission; 0 until it is all recorded */
     allocation counters, pixels; /* in host memory */
     pass_timer timer;
-    uint32_t caster_halvings; /* of its shadows' detail, for lack of memory */
-    uint8_t *joined;          /* the pixels of all its tiles, if it has any */
-    bool is_joined;           /* it was drawn in tiles, and `figures` is the whole picture */
+    uint32_t caster_halvings;   /* of its shadows' detail, for lack of memory */
+    bool without_spare_scatter; /* for the same reason; see view_allow_spare_scatter */
+    uint8_t *joined;            /* the pixels of all its tiles, if it has any */
+    bool is_joined;             /* it was drawn in tiles, and `figures` is the whole picture */
 } frame_in_flight;
 
 typedef struct flights {

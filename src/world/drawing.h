@@ -77,6 +77,12 @@ static inline void view_bound(trl_view *view, bool bounded) {
     view->terrain.bounded = bounded;
 }
 
+/* Lets a settled frame have the scatter that it can neither see nor be shaded by, if that happens
+ * to be loaded. It is quicker than finding out. */
+static inline void view_allow_spare_scatter(trl_view *view, bool allowed) {
+    view->cells.takes_filled = allowed;
+}
+
 /* Halves the detail that only shadows need, so many times. */
 static inline void view_coarsen_casters(trl_view *view, uint32_t halvings) {
     view->terrain.caster_halvings = halvings;

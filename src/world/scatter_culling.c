@@ -6,6 +6,12 @@
 /* Sharing the work pays only where the ground under cells is yet to be bounded. */
 #define NEW_CELLS_PER_JOB 16
 
+/* A shadow is looked for at a ladder of distances, so that what is found can be kept. The first is
+ * so many of the cell's radii, and every second rung halves it. */
+#define TOP_RUNG 20
+#define RUNGS 32
+#define LOOKS 3
+
 /* An upright cylinder around a cell's instances. */
 typedef struct cylinder {
     vector centre, up;
@@ -78,28 +84,39 @@ static double run_into_frustum(const sight *s, const cylinder *c) {
     return enters <= leaves ? enters : INFINITY;
 }
 
-/* Whether all of its shadow has gone under the ground by the end of that run. */
-static bool shadow_lands_within(tracer *t, const sight *s, const cylinder *c, double run) {
-    const double longest_looked_at = 20; /* of its radii */
-    const double looks = 3;
+static void look_at_rung(tracer *t, const sight *s, const cylinder *c, int rung,
+                         shadow_findings *found) {
     const trl_body *body = &s->body;
     vector top = add_scaled(c->centre, c->up, c->half_height);
-    for (int look = 0; look < looks; look++) {
-        double gone = ldexp(lesser(run, longest_looked_at * c->radius), -look);
-        double altitude;
-        vector site = site_of_position(body, add_scaled(top, s->sun, -gone), &altitude);
-        disc under = {site, c->radius};
-        if (!body_is_flat(body)) {
-            /* It leans from the vertical there, and low ground spans more sites. */
-            altitude +=
-                c->radius * (length(cross(c->up, site_up(body, site))) + c->radius / body->radius);
-            under.radius *= body->radius / greater(0.7 * body->radius + lesser(altitude, 0), 1e-9);
-        }
-        height_range ground = ground_height_range(t, under);
-        if (altitude < ground.low && !ground.has_hole)
+    double gone = TOP_RUNG * c->radius * exp2(-0.5 * rung);
+    double altitude;
+    vector site = site_of_position(body, add_scaled(top, s->sun, -gone), &altitude);
+    disc under = {site, c->radius};
+    if (!body_is_flat(body)) {
+        /* It leans from the vertical there, and low ground spans more sites. */
+        altitude +=
+            c->radius * (length(cross(c->up, site_up(body, site))) + c->radius / body->radius);
+        under.radius *= body->radius / greater(0.7 * body->radius + lesser(altitude, 0), 1e-9);
+    }
+    height_range ground = ground_height_range(t, under);
+    found->known |= (uint32_t)!tracer_failed(t) << rung;
+    found->underground |= (uint32_t)(altitude < ground.low && !ground.has_hole) << rung;
+    found->overhead |= (uint32_t)(altitude > ground.high) << rung;
+}
+
+/* Whether all of its shadow has gone under the ground by the end of that run. */
+static bool shadow_lands_within(tracer *t, const sight *s, const cylinder *c, double run,
+                                shadow_findings *found) {
+    if (!found->known || found->revision != t->revision || distance(found->sun, s->sun) > 0)
+        *found = (shadow_findings){.sun = s->sun, .revision = t->revision};
+    int rung = (int)clamp(ceil(2 * log2(TOP_RUNG * c->radius / run)), 0, RUNGS);
+    for (int look = 0; look < LOOKS && rung < RUNGS; look++, rung += 2) {
+        if (!(found->known >> rung & 1))
+            look_at_rung(t, s, c, rung, found);
+        if (found->underground >> rung & 1)
             return true;
         /* Earlier on it is higher still. */
-        if (altitude > ground.high)
+        if (found->overhead >> rung & 1)
             return false;
     }
     return false;
@@ -115,7 +132,7 @@ static bool may_show_or_shade(tracer *t, const sight *s, resident_cell *cell) {
     if (!may_have_instances(&s->body, cell) || !is_in_range(s, &c, cell->layer->cull_distance))
         return false;
     double run = run_into_frustum(s, &c);
-    return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, &c, run));
+    return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, &c, run, &cell->shadow));
 }
 
 typedef struct judging {
