@@ -73,6 +73,7 @@ if(TERRELLA_TESTS)
   endif()
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/drivers.cmake)
 endif()
 # Coverage for the fuzzer slows all that has it, so tests/fuzz adds it only where it is needed.
 if(TERRELLA_FUZZ)
