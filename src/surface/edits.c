@@ -47,6 +47,11 @@ void edits_free(edit_set *set) {
     rw_lock_destroy(&set->lock);
 }
 
+static vector child_centre(const edit_node *node, int child) {
+    vector toward = {child & 1 ? 1 : -1, child & 2 ? 1 : -1, child & 4 ? 1 : -1};
+    return add_scaled(node->centre, toward, node->half / 2);
+}
+
 static bool insert(edit_set *set, edit *e) {
     edit_node **link = &set->root;
     vector centre = {0}, p = e->extent.centre;
@@ -62,12 +67,9 @@ static bool insert(edit_set *set, edit *e) {
         e->node = *link;
         if (half / 2 < greater(e->extent.radius, 16))
             break;
-        link =
-            &e->node->children[(p.x >= centre.x) + 2 * (p.y >= centre.y) + 4 * (p.z >= centre.z)];
-        centre = add_scaled(
-            centre,
-            (vector){p.x >= centre.x ? 1 : -1, p.y >= centre.y ? 1 : -1, p.z >= centre.z ? 1 : -1},
-            half / 2);
+        int child = (p.x >= centre.x) + 2 * (p.y >= centre.y) + 4 * (p.z >= centre.z);
+        link = &e->node->children[child];
+        centre = child_centre(e->node, child);
     }
     list_move_last(&e->node->edits, &e->link);
     return true;
@@ -158,11 +160,15 @@ trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error) {
     return TRL_OK;
 }
 
+/* Whether an edit in that cube, or in one inside it, could touch the area. */
+static bool may_reach(vector centre, double half, disc area) {
+    vector apart = subtract(area.centre, centre);
+    return !(greater(fabs(apart.x), greater(fabs(apart.y), fabs(apart.z))) >
+             2 * half + area.radius);
+}
+
+/* Children are tested from their parent, since reading each would mostly be a wait for memory. */
 static bool search(const edit_set *set, const edit_node *node, disc area, near_edits *near) {
-    vector apart = subtract(area.centre, node->centre);
-    if (greater(fabs(apart.x), greater(fabs(apart.y), fabs(apart.z))) >
-        2 * node->half + area.radius)
-        return true;
     for (list *link = node->edits.next; link != &node->edits; link = link->next) {
         near_edit item = {.edit = CONTAINER_OF(link, edit, link)};
         bool touches = discs_touch(item.edit->extent, area);
@@ -171,9 +177,11 @@ static bool search(const edit_set *set, const edit_node *node, disc area, near_e
         if (touches && !ARRAY_PUSH(set->host, &near->edits, item))
             return false;
     }
-    for (int k = 0; k < 8; k++)
-        if (node->children[k] && !search(set, node->children[k], area, near))
+    for (int k = 0; k < 8; k++) {
+        bool is_near = node->children[k] && may_reach(child_centre(node, k), node->half / 2, area);
+        if (is_near && !search(set, node->children[k], area, near))
             return false;
+    }
     return true;
 }
 
