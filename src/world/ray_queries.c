@@ -140,7 +140,8 @@ static void answer_sight_group(tracer *t, const ray_query *q, size_t first, size
         rays[ray_count] = (probe){origin, direction, 0, length(span) - 2 * SIGHT_MARGIN};
         pairs[ray_count] = k;
         q->clear[k] = true;
-        ray_count += rays[ray_count].far > 0;
+        if (rays[ray_count].far > 0)
+            ray_count++;
     }
     if (!ray_count)
         return;

@@ -16,8 +16,8 @@ static const uint8_t paints[][4] = {[TRL_GROUND_SOIL] = {220, 0, 0, 255},
 
 /* TRL_SURFACE_NONE for a blend. */
 static trl_surface surface_painted(const float radiance[3]) {
-    double most = fmax(radiance[0], fmax(radiance[1], radiance[2]));
-    double least = fmin(radiance[0], fmin(radiance[1], radiance[2]));
+    double most = greater(radiance[0], greater(radiance[1], radiance[2]));
+    double least = lesser(radiance[0], lesser(radiance[1], radiance[2]));
     double middle = radiance[0] + radiance[1] + radiance[2] - most - least;
     if (least > 0.75 * most)
         return TRL_SURFACE_SNOW;
