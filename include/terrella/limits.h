@@ -14,8 +14,9 @@
 #define TRL_MAX_SOURCE_CELLS 1099511627776
 
 #define TRL_MAX_EDIT_POINTS 1000000
-#define TRL_MAX_COLLIDER_SIDE 4097 /* vertices */
-#define TRL_MAX_SPHERE_RADIUS 1000 /* metres, of a sweep or an overlap */
+#define TRL_MAX_COLLIDER_SIDE 4097  /* vertices */
+#define TRL_MIN_SPHERE_RADIUS 0.001 /* metres, of a sweep or an overlap */
+#define TRL_MAX_SPHERE_RADIUS 1000
 
 #define TRL_MAX_TRIANGLES 16000000 /* in a mesh, which may have three times as many vertices */
 #define TRL_MAX_LOD_LEVELS 12      /* of a mesh, itself included */

@@ -14,6 +14,8 @@
 /* Metres: how far under the ground a ray may pass unnoticed, and how near along it a hit is. */
 #define DEEPEST_GRAZE 0.0008
 #define HIT_TOLERANCE 0.0005
+/* A point this little under the ground stands on it, so a ray from there hits only if it sinks. */
+#define ON_THE_GROUND 1e-7
 /* A step aims this much past where the ground is expected, so as to cross it. */
 #define OVERSHOOT 1.06
 #define LEAST_OVERSHOOT 0.002
@@ -178,7 +180,7 @@ static void step_together(tracer *t, ground_ray **waiting, size_t count) {
         surface_sample(&t->s, count, sites, points);
         size_t left = 0;
         for (size_t k = 0; k < count; k++)
-            if (advance(t, waiting[k], altitudes[k] - points[k].height))
+            if (advance(t, waiting[k], altitudes[k] - points[k].height + ON_THE_GROUND))
                 waiting[left++] = waiting[k];
         count = left;
     }

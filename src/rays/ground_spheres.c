@@ -48,6 +48,13 @@ static void order_cells(const patch *p, const patch_mesh *mesh, probe own, cell_
     }
 }
 
+void order_cells_by_touch(const patch *p, probe sphere, cell_crossings *crossings) {
+    patch_mesh mesh = {0};
+    patch_vertices(p, mesh.vertices);
+    sphere.origin = subtract(sphere.origin, p->origin);
+    order_cells(p, &mesh, sphere, crossings);
+}
+
 static bool touch_cells(const patch_mesh *mesh, unsigned cells, probe *own, contact *touch) {
     bool is_met = false;
     for (; cells; cells &= cells - 1) {
@@ -103,14 +110,15 @@ bool ground_sweep(tracer *t, probe *sphere, contact *touch) {
     if (under.hole || altitude >= under.height)
         return sweep_surface(t, sphere, touch);
 
-    /* It is pushed out by the nearest ground that it touches, or else straight up. */
+    /* It is pushed out by the nearest ground, or from deeper than any sphere, straight up. */
+    double buried = under.height - altitude;
     probe still = *sphere;
     still.far = 0;
-    double buried = under.height - altitude;
+    still.radius = clamp(buried, sphere->radius, TRL_MAX_SPHERE_RADIUS);
     contact way_out = {site_position(body, site, under.height), site_up(body, site)};
     contact nearest;
-    if (sweep_surface(t, &still, &nearest) && sphere->radius + still.far < buried) {
-        buried = sphere->radius + still.far;
+    if (sweep_surface(t, &still, &nearest) && still.radius + still.far < buried) {
+        buried = still.radius + still.far;
         double side = dot(nearest.normal, way_out.normal) < 0 ? -1 : 1;
         way_out = (contact){nearest.position, scaled(nearest.normal, side)};
     }

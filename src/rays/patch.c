@@ -9,6 +9,10 @@
 /* The relief that the samples resolve strays from their mesh by at most this many times their
  * largest second difference. See relief_between_samples for the rest. */
 #define STRAY_PER_DIFFERENCE 1.5
+/* Samples follow an edit if they are at most this share of its shortest bend apart. The foot of its
+ * side can still reach in between two, by a share of its bound that falls as the cube of that. */
+#define COARSEST_FOR_EDITS 0.5
+#define UNSEEN_SHARE 0.125
 /* Floats in a patch's frame are true to this share of its size. */
 #define ROUNDING 2e-6
 
@@ -90,6 +94,21 @@ static edit_bounds bound_edits(survey *v) {
     return edited;
 }
 
+/* The edits' own bound takes a road's whole rise for a bend. Once the samples are close enough to
+ * follow them, those tell far better. */
+static double error_of_edits(const survey *v, const edit_bounds *edited, bool is_sampled) {
+    double bound = lesser(edited->deviation, edited->slope * v->diagonal);
+    double coarseness = v->spacing * edited->sharpness;
+    if (!is_sampled || bound == 0 || coarseness > COARSEST_FOR_EDITS)
+        return bound;
+    ground_point after[PATCH_VERTICES];
+    for (int k = 0; k < PATCH_VERTICES; k++)
+        after[k].unedited = v->points[k].height;
+    double measured = STRAY_PER_DIFFERENCE * largest_second_difference(after, PATCH_ROW);
+    double between_samples = bound * UNSEEN_SHARE * coarseness * square(coarseness);
+    return lesser(bound, measured + between_samples);
+}
+
 /* Where samples would bound the ground no better than its range does, the mesh is level. That also
  * keeps a wide patch from reading a source's finest cells. */
 static void measure(survey *v, const lattice_square *square, patch *p) {
@@ -110,7 +129,7 @@ static void measure(survey *v, const lattice_square *square, patch *p) {
     p->high = nextafterf((float)edited.high, INFINITY);
     p->has_hole = edited.has_hole;
     p->is_hole = edited.is_hole;
-    v->error += lesser(edited.deviation, edited.slope * v->diagonal);
+    v->error += error_of_edits(v, &edited, is_sampled);
     v->bend.slope += edited.slope;
     if (is_sampled && (v->error < half_range || square->level == FINEST_PATCH_LEVEL)) {
         v->error = lesser(v->error, 2 * half_range);

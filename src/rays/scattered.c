@@ -1,5 +1,6 @@
 #include "rays/scattered.h"
 
+#include "rays/ground_spheres.h"
 #include "rays/walk.h"
 
 #define MOST_CANDIDATES 600 /* in a square */
@@ -179,6 +180,11 @@ void search_scattered(tracer *t, const layer *l, probe *p, instance_test test) {
             cell_crossings crossings = {0};
             if (ground)
                 walk_cross(&w, ground, &crossings);
+            if (ground && p->radius > level_width(level)) {
+                probe touching = reach;
+                touching.radius = w.margin.around + w.margin.upright;
+                order_cells_by_touch(ground, touching, &crossings);
+            }
             walk_descend(&w, &square, &crossings);
             continue;
         }

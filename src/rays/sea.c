@@ -1,32 +1,32 @@
 #include "rays/sea.h"
 
-#define NEWTON_STEPS 4
+#define MOST_NEWTON_STEPS 64
+#define TOLERANCE 1e-6 /* metres of height */
 
-/* How far a probe goes before it first has a height, from above or below; or infinity. */
+/* How far a probe goes before it first has a height, from above or below; or infinity. Along a line
+ * over a globe the height is convex, so Newton's method from above never passes the crossing. A
+ * probe that starts below is followed back from where it has surely left. */
 static double reaches_height(const trl_body *body, const probe *p, double height, bool from_above) {
     if (body_is_flat(body)) {
         bool is_closing = from_above ? p->direction.z < 0 : p->direction.z > 0;
         return is_closing ? (height - p->origin.z) / p->direction.z : INFINITY;
     }
-    /* A level surface is very nearly an ellipsoid, which a stretch makes a sphere. */
-    double radius = body->radius + height;
-    double polar_radius = body->polar_radius > 0 ? body->polar_radius + height : radius;
-    if (polar_radius <= 0)
-        return INFINITY;
-    vector from = {p->origin.x, p->origin.y, p->origin.z * radius / polar_radius};
-    vector along = {p->direction.x, p->direction.y, p->direction.z * radius / polar_radius};
-    double nearest = -dot(from, along) / dot(along, along);
-    double aside = length(add_scaled(from, along, nearest));
-    if (aside > radius || (from_above && nearest <= 0))
-        return INFINITY;
-    double half_chord = sqrt((radius - aside) * (radius + aside) / dot(along, along));
-    double gone = from_above ? nearest - half_chord : nearest + half_chord;
-    for (int step = 0; step < NEWTON_STEPS && body->polar_radius > 0; step++) {
+    double gone = 0;
+    if (!from_above) {
+        double outermost = greater(body->radius, body->polar_radius) + height;
+        double nearest = -dot(p->origin, p->direction);
+        gone =
+            nearest + sqrt(greater(square(outermost) - square(length(probe_point(p, nearest))), 0));
+    }
+    for (int step = 0; step < MOST_NEWTON_STEPS; step++) {
         double altitude;
         vector up = site_up(body, site_of_position(body, probe_point(p, gone), &altitude));
-        double correction = (height - altitude) / dot(up, p->direction);
-        if (fabs(correction) < half_chord)
-            gone += correction;
+        double climb = dot(up, p->direction);
+        if (from_above ? climb >= 0 : climb <= 0)
+            return from_above ? INFINITY : greater(gone, 0);
+        gone -= (altitude - height) / climb;
+        if (altitude - height <= TOLERANCE)
+            break;
     }
     return greater(gone, 0);
 }

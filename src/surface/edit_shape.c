@@ -3,6 +3,8 @@
 
 #define MAX_REACH 200e3
 #define NARROWEST_BLEND 0.01
+/* The weights of a path's segments change over about this share of its reach. See outside(). */
+#define BENDS_PER_REACH 8
 
 /* Within this share of a globe's radius, a plane is true to 3%. Past a quarter turn it folds. */
 #define MAX_REACH_IN_PLANE 0.25
@@ -212,8 +214,12 @@ void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds 
         }
         bounds->deviation += (high - low) * lesser(1, 4 * radius / (e->radius + e->blend));
         bounds->slope += (high - low) * 4 * per_metre / (e->radius + e->blend);
+        if (high > low)
+            bounds->sharpness = greater(bounds->sharpness,
+                                        2 * per_metre * BENDS_PER_REACH / (e->radius + e->blend));
         if (inside)
             continue;
+        bounds->sharpness = greater(bounds->sharpness, 2 * per_metre / e->blend);
         bounds->slope += step * 3 * per_metre / e->blend;
         bounds->deviation += step * lesser(1, 3 * radius / e->blend);
         if ((e->closed ? e->extent.radius : e->radius + e->blend / 2) < spacing)

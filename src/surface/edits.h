@@ -94,6 +94,7 @@ typedef struct edit_bounds {
     double low, high;       /* in: of the ground before the edits; out: after them */
     double deviation;       /* what they add to its distance from any chord of the disc */
     double slope;           /* and the most that is for each metre of a chord */
+    double sharpness;       /* 1 over the metres in which the quickest of them bends */
     double hidden;          /* the height of those narrower than `spacing` */
     bool has_hole, is_hole; /* some of the disc may be cut away, and all of it is */
 } edit_bounds;

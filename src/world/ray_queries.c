@@ -80,12 +80,14 @@ static trl_status check_rays(size_t count, const trl_ray *rays, const trl_hit *h
         return FAIL(error, TRL_ERROR_ARGUMENT, "the rays or the hits are NULL");
     for (size_t k = 0; k < count; k++) {
         double size = length(vector_of(rays[k].direction));
-        if (!is_usable(rays[k].origin) || !(size > 0 && isfinite(size)) ||
-            !(rays[k].max_distance >= 0))
+        if (!is_usable(rays[k].origin))
+            return FAIL(error, TRL_ERROR_ARGUMENT, "ray %zu needs an origin within 1e12 m", k);
+        if (!(size > 0 && isfinite(size)))
             return FAIL(error, TRL_ERROR_ARGUMENT,
-                        "ray %zu needs an origin within 1e12 m, a direction, and a max_distance "
-                        "that is not negative",
-                        k);
+                        "ray %zu needs a direction whose length is from 1e-150 to 1e150", k);
+        if (!(rays[k].max_distance >= 0))
+            return FAIL(error, TRL_ERROR_ARGUMENT,
+                        "ray %zu needs a max_distance that is not negative", k);
     }
     return TRL_OK;
 }
@@ -189,8 +191,9 @@ trl_status trl_world_line_of_sight(const trl_world *world, size_t count, const d
 /* ---- Spheres ---- */
 
 static trl_status check_radius(double radius, trl_error *error) {
-    if (!(radius > 0))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "a sphere's radius must be above 0");
+    if (!(radius >= TRL_MIN_SPHERE_RADIUS))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "a sphere's radius must be at least %g m; use a ray",
+                    TRL_MIN_SPHERE_RADIUS);
     if (radius > TRL_MAX_SPHERE_RADIUS)
         return FAIL(error, TRL_ERROR_LIMIT, "a sphere's radius is %g m; the limit is %d", radius,
                     TRL_MAX_SPHERE_RADIUS);

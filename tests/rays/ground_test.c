@@ -205,6 +205,42 @@ TEST(the_sea_of_an_ellipsoid_is_level) {
     trl_world_destroy(world);
 }
 
+TEST(a_level_ray_from_just_under_a_flattened_sea_comes_out) {
+    const trl_body body = {2000, 1700};
+    trl_world *world = world_of(body, TRL_RELIEF_NONE, NULL, 0);
+    set_sea(world, 50);
+    for (int latitude = -80; latitude <= 80; latitude += 10) {
+        double at[2] = {latitude, 20};
+        double north[3];
+        trl_direction_from_angles(&body, at, 0, 0, north);
+        trl_hit hit = world_hit(world, world_point(world, at[0], at[1], 49.9), vector_of(north),
+                                TRL_RAY_WATER);
+        assert_int_equal(hit.kind, TRL_HIT_WATER);
+        NEAR(trl_place_from_position(&body, hit.position, at), 50, 1e-4);
+    }
+    trl_world_destroy(world);
+}
+
+TEST(a_ray_from_the_ground_itself_hits_going_down_and_not_going_up) {
+    uint64_t random = 4;
+    for (const test_ground *g = test_grounds; g < test_grounds + COUNT_OF(test_grounds); g++) {
+        if (g->has_edits)
+            continue;
+        trl_world *world = ground_create(g);
+        for (int k = 0; k < 20; k++) {
+            double at[2];
+            double up[3];
+            ground_place(g, &random, at);
+            trl_direction_from_angles(&g->body, at, 0, 90, up);
+            vector foot = world_point(world, at[0], at[1], 0);
+            trl_hit down = world_hit(world, foot, scaled(vector_of(up), -1), 0);
+            CHECK(down.kind == TRL_HIT_GROUND && down.distance < 1e-3, "%s is missed", g->name);
+            assert_int_equal(world_hit(world, foot, vector_of(up), 0).kind, TRL_HIT_NOTHING);
+        }
+        trl_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_hit_where_halving_does),
@@ -212,6 +248,8 @@ int main(void) {
         cmocka_unit_test(the_cache_keeps_to_its_size),
         cmocka_unit_test(an_edit_is_seen_at_once_through_a_warm_cache),
         cmocka_unit_test(water_is_hit_from_both_sides_only_when_it_is_asked_for),
-        cmocka_unit_test(the_sea_of_an_ellipsoid_is_level)};
+        cmocka_unit_test(the_sea_of_an_ellipsoid_is_level),
+        cmocka_unit_test(a_level_ray_from_just_under_a_flattened_sea_comes_out),
+        cmocka_unit_test(a_ray_from_the_ground_itself_hits_going_down_and_not_going_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

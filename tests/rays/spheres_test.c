@@ -37,7 +37,8 @@ TEST(a_sphere_meets_an_incline_at_its_radius) {
         NEAR(hit.depth, 1.5 * radius, 1e-3);
         NEAR(distance(vector_of(hit.normal), normal), 0, 1e-3);
         hit = sweep(world, (vector){0, 0, -3 * radius}, normal, radius, 0);
-        NEAR(hit.depth * hit.normal[2], 4 * radius, 1e-3);
+        NEAR(hit.depth, radius + 3 * radius * normal.z, 1e-3);
+        NEAR(distance(vector_of(hit.normal), normal), 0, 1e-3);
     }
     assert_int_equal(sweep(world, (vector){0, 0, 2}, normal, 1, 0).kind, TRL_HIT_NOTHING);
     trl_world_destroy(world);
@@ -140,7 +141,7 @@ TEST(an_overlap_lists_the_ground_and_the_sea) {
          1e-6);
 
     FAILS(trl_world_overlap_sphere(world, centre, 0, NULL, hits, 3, &count, &error),
-          TRL_ERROR_ARGUMENT, "above 0");
+          TRL_ERROR_ARGUMENT, "at least");
     FAILS(trl_world_overlap_sphere(world, (double[]){NAN, 0, 0}, 1, NULL, hits, 3, &count, &error),
           TRL_ERROR_ARGUMENT, "centre");
     FAILS(trl_world_sweep_spheres(world, 1, &(trl_ray){.direction = {1}},
