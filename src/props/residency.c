@@ -310,13 +310,14 @@ static trl_status search_layers(residency *r, const terrain *ground, const sight
 
 /* A frame that need not settle needs all in range, since its camera may turn at any time. */
 static trl_status judge_needs(residency *r, const sight *s, trl_error *error) {
+    bool takes_filled = r->takes_filled && !sight_is_narrow(s);
     r->judged.count = 0;
     for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
         own->is_judged = s->settle && s->cull != TRL_CULL_NONE;
         for (size_t k = 0; k < own->around.count && own->is_judged; k++) {
             resident_cell *cell = own->around.items[k];
             bool is_in_range = cell_is_in_range(own, cell);
-            bool is_taken = r->takes_filled && !cell->stale && !cell->filling;
+            bool is_taken = takes_filled && !cell->stale && !cell->filling;
             cell->is_needed = is_in_range && is_taken;
             if (is_in_range && !is_taken && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
                 return FAIL_MEMORY(error);

@@ -63,7 +63,8 @@ typedef struct residency {
     uint64_t revision; /* of the cells around, and of what they hold */
     vector last_eye;
     /* A settled frame takes filled cells without judging them, which is far quicker along a path.
-     * They change no pixel, but the memory that it needs then depends on earlier frames. */
+     * The memory that it needs then depends on earlier frames. So would a narrow lens's shadow
+     * maps, so that never does. */
     bool takes_filled;
     bool missing; /* some cell that is needed is not filled yet */
     bool busy;    /* or some cell that may soon be */

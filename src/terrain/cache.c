@@ -334,6 +334,7 @@ trl_status terrain_reset(terrain *t, uint32_t slots, trl_error *error) {
     clear(t);
     t->capacity = slots / 4;
     t->coarsening = 1;
+    t->quads_of_round = 0;
     t->changes_seen = t->ground->edits.revision;
     t->undelivered = true;
     t->broken = true;

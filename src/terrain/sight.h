@@ -85,4 +85,10 @@ static inline double stretched_range(const sight *s, double range, double depth)
 trl_status sight_init(sight *s, const trl_body *body, const trl_environment *environment,
                       const trl_frame *frame, const trl_camera *camera, trl_error *error);
 
+/* A narrow lens's shadow maps go around slices of its frustum, and are fitted to its props. */
+static inline bool sight_is_narrow(const sight *s) {
+    const double widest = 0.45; /* radians, from the axis to a corner */
+    return !(s->half_angle >= widest);
+}
+
 #endif

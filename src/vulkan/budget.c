@@ -7,6 +7,7 @@
 #include "vulkan/renderer.h"
 
 #include "base/system.h"
+#include "vulkan/shot/origin.h"
 
 /* More pixels than 7680x4320 at once could outlast a driver's watchdog. */
 #define MOST_PIXELS_AT_ONCE (1u << 25)
@@ -76,6 +77,12 @@ static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
     return TRL_OK;
 }
 
+/* An observer might see its shadows, and it would count in choosing an origin. */
+static bool may_have_spare_scatter(const trl_renderer *r) {
+    return !r->flights.now->without_spare_scatter && !r->shot.draw->observer &&
+           !shot_moves_origin(&r->shot);
+}
+
 /* Updates the view once, and says the fewest slots that the frame can be drawn with. */
 static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *needed,
                               trl_error *error) {
@@ -84,7 +91,7 @@ static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *ne
     bool is_bounded = tiles_divide_ground(r);
     view_bound(r->view, is_bounded);
     view_coarsen_casters(r->view, r->flights.now->caster_halvings);
-    view_allow_spare_scatter(r->view, !r->flights.now->without_spare_scatter);
+    view_allow_spare_scatter(r->view, may_have_spare_scatter(r));
     double start = clock_ms();
     trl_status status = trl_view_update(r->view, frame, plan, error);
     r->flights.now->figures.plan_ms += clock_ms() - start;

@@ -2,24 +2,39 @@
  * one submission. */
 #include "vulkan/renderer.h"
 
-/* Neither of these is given back until its submission has run. */
+/* A camera with several samples counts as so many. */
+#define MOST_CAMERAS_PER_SUBMISSION 64u
+/* None of these is given back until its submission has run. A device may allow only 4,096
+ * allocations, of which each camera has two. */
 #define MOST_STAGED_BYTES (128 * MEBIBYTE)
 #define MOST_RETIRED_BYTES (256 * MEBIBYTE)
+#define MOST_RETIRED_ALLOCATIONS 256u
+
+static uint64_t pixels_drawn(const frame_in_flight *f) {
+    trl_camera window = frame_window(&f->frame, &f->frame.camera);
+    return (uint64_t)window.width * window.height * f->draw.samples;
+}
 
 bool group_holds_submission(trl_renderer *r) {
     camera_group *group = &r->group;
     const command_ring *commands = &r->gpu.commands;
+    const frame_in_flight *next = group->next;
     /* A cap cannot be kept to while replaced buffers wait for a submission that is still open. */
-    if (group->cameras < 2 || r->gpu.memory.cap)
+    if (!next || r->gpu.memory.cap)
         return false;
     if (group->serial != commands->serial + 1) {
         group->serial = commands->serial + 1;
         group->pixels = 0;
+        group->samples = 0;
         group->staged_before = commands->staged_bytes;
     }
-    group->pixels += shot_pixels(&r->shot) * r->shot.draw->samples;
-    return group->pixels < PIXELS_PER_SUBMISSION && commands->trash_bytes < MOST_RETIRED_BYTES &&
-           commands->staged_bytes - group->staged_before < MOST_STAGED_BYTES;
+    group->pixels += pixels_drawn(r->flights.now);
+    group->samples += r->shot.draw->samples;
+    return group->pixels + pixels_drawn(next) <= PIXELS_PER_SUBMISSION &&
+           group->samples + next->draw.samples <= MOST_CAMERAS_PER_SUBMISSION &&
+           commands->staged_bytes - group->staged_before < MOST_STAGED_BYTES &&
+           commands->trash_bytes < MOST_RETIRED_BYTES &&
+           commands->trash.count < MOST_RETIRED_ALLOCATIONS;
 }
 
 static trl_status make_room(trl_renderer *r, size_t count, trl_error *error) {
@@ -55,8 +70,11 @@ static trl_status draw_all(trl_renderer *r, const trl_frame *frames, const trl_d
         TRY(read_frame(r, *number, frames, draw, error));
     if (r->view)
         view_begin_round(r->view, group->cameras);
-    for (*number = 0; *number < group->cameras; ++*number)
-        TRY(flight_launch(r, &group->frames.items[*number], error));
+    for (*number = 0; *number < group->cameras; ++*number) {
+        frame_in_flight *f = &group->frames.items[*number];
+        group->next = *number + 1 < group->cameras ? f + 1 : NULL;
+        TRY(flight_launch(r, f, error));
+    }
     for (*number = 0; *number < group->cameras; ++*number)
         TRY(flight_land(r, &group->frames.items[*number], error));
     return TRL_OK;
@@ -90,6 +108,7 @@ trl_status trl_renderer_render_many(trl_renderer *r, size_t count, const trl_fra
     r->group.cameras = (uint32_t)count;
     trl_status status = draw_all(r, frames, &for_all, &number, &cause);
     r->group.cameras = 0;
+    r->group.next = NULL;
     if (r->view)
         view_begin_round(r->view, 0);
     if (status != TRL_OK)

@@ -41,8 +41,9 @@ typedef struct flights {
 typedef struct camera_group {
     ARRAY(frame_in_flight) frames; /* all that have ever been used */
     uint32_t cameras;              /* of the call that is under way, or 0 */
+    const frame_in_flight *next;   /* that is to be recorded after this one, or NULL */
     /* What the open submission holds. */
-    uint64_t serial, pixels;
+    uint64_t serial, pixels, samples;
     uint64_t staged_before; /* bytes, since the renderer was made */
 } camera_group;
 

@@ -64,7 +64,7 @@ TEST(under_a_cap_instances_out_of_view_give_way_before_the_ground) {
     trl_renderer *renderer = renderer_of(world, (trl_renderer_desc){.memory = cap});
     trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){400, 0}, 10, 0, -10);
     add_field(world, cube, 0, 0, 20000);
-    draw(renderer, frame);
+    uint32_t chunks = draw(renderer, frame)->chunks;
     uint32_t slots = renderer->ground.pool.slots;
 
     /* Behind the camera, and too many to fit beside the pool. */
@@ -73,7 +73,7 @@ TEST(under_a_cap_instances_out_of_view_give_way_before_the_ground) {
     add_field(world, cube, 0, -3000, many);
     const trl_picture *p = draw(renderer, streaming(frame));
     assert_true(!p->overflowed && p->gpu_memory_bytes <= cap);
-    assert_int_equal(p->chunks_realized, 0);
+    assert_true(p->chunks >= chunks);
     assert_int_equal(renderer->ground.pool.slots, slots);
     finish(renderer, world);
 }

@@ -56,7 +56,7 @@ TEST(a_ray_names_the_surface_that_is_drawn_where_it_hits) {
     finish(renderer, world);
 }
 
-TEST(leaving_out_scatter_that_cannot_show_or_shade_changes_no_pixel) {
+static trl_world *world_of_pillars(void) {
     trl_world *world = quiet_world(EARTH_BODY, TRL_RELIEF_EARTHLIKE, NULL);
     set_shadows(world, 0);
     trl_model cube = world_cube(world);
@@ -67,6 +67,11 @@ TEST(leaving_out_scatter_that_cannot_show_or_shade_changes_no_pixel) {
                                 .scale = {1, 3},
                                 .cull_distance = 700};
     OK(trl_world_add_scatter(world, &pillars, NULL, &error));
+    return world;
+}
+
+TEST(leaving_out_scatter_that_cannot_show_or_shade_changes_no_pixel) {
+    trl_world *world = world_of_pillars();
     trl_renderer *culling = renderer_of(world, COMPUTE);
     trl_renderer *keeping = renderer_of(world, COMPUTE);
     const double sun_elevations[] = {2, 8, 40};
@@ -89,6 +94,34 @@ TEST(leaving_out_scatter_that_cannot_show_or_shade_changes_no_pixel) {
     assert_true(resident[0] > 0 && resident[0] < resident[1] * 2 / 3);
     finish(keeping, NULL);
     finish(culling, world);
+}
+
+/* A long or parallel lens fits its shadow maps and its origin to all the props that it is given. */
+TEST(scatter_that_other_frames_loaded_changes_no_pixel_under_any_lens) {
+    trl_world *world = world_of_pillars();
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    const double at[2] = {45.5, -96.3};
+    const double angles[] = {45, 1.5, 0.08, 0};
+    for (size_t k = 0; k < COUNT_OF(angles); k++) {
+        trl_frame frame = shot_of(world, 48, 32, at, 40, 0, -12);
+        if (angles[k] > 0) {
+            trl_camera_lens(&frame.camera, 48, 32, angles[k]);
+        } else {
+            frame.lens.kind = TRL_LENS_ORTHOGRAPHIC;
+            frame.camera.fx = frame.camera.fy = 0.5;
+        }
+        set_sun(&frame, world, at, 200, 10);
+        draw(renderer, shot_of(world, 48, 32, at, 9000, 0, -90)); /* which lets go of it all */
+        trl_picture *first = keep(draw(renderer, frame));
+        trl_frame with_all = frame;
+        with_all.cull = TRL_CULL_NONE;
+        draw(renderer, with_all);
+        const trl_picture *again = draw(renderer, frame);
+        CHECK(identical(first, again), "lens %zu differs", k);
+        assert_int_equal(again->instances_resident > first->instances_resident, angles[k] == 45);
+        free(first);
+    }
+    finish(renderer, world);
 }
 
 static trl_world *world_with_tree(const char *name, bool shape_only) {
@@ -122,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ray_names_the_surface_that_is_drawn_where_it_hits),
         cmocka_unit_test(leaving_out_scatter_that_cannot_show_or_shade_changes_no_pixel),
+        cmocka_unit_test(scatter_that_other_frames_loaded_changes_no_pixel_under_any_lens),
         cmocka_unit_test(a_model_made_only_for_queries_is_hit_as_the_whole_one_is)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,9 +8,6 @@
 #define LADDER_RATIO 4.0
 /* No rung's sphere holds a point that is this many times its reach away. */
 #define PAST_SPHERE 1.4
-/* A lens that is narrower than this many radians, from its axis to a corner, gets slices instead.
- */
-#define NARROW_HALF_ANGLE 0.45
 /* Past this many metres, shadows would be smaller than a texel, and shading by slope serves. */
 #define WIDEST_TEXEL 2500.0
 /* Around each map's sphere, for snapping and filtering. */
@@ -123,7 +120,7 @@ void cascades_fit(cascade_set *set, const drawing *drawn, vector origin, shadow_
     vector right = level_across_sun(s);
     set->light = (basis){right, cross(right, s->sun), s->sun};
     set->count = 0;
-    if (s->half_angle >= NARROW_HALF_ANGLE) {
+    if (!sight_is_narrow(s)) {
         distance_range ranges = {lesser(wanted.ground.nearest, wanted.nearest_object),
                                  lesser(wanted.ground.farthest, wanted.farthest_shadow)};
         /* Scatter shows over a ridge that hides all the ground beyond it. */

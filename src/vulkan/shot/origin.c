@@ -4,12 +4,16 @@
 #define LONG_FOCAL 2e4
 #define DEEP_SPACE 3e7 /* metres */
 
-void shot_choose_origin(shot *s) {
+bool shot_moves_origin(const shot *s) {
     bool is_parallel = s->frame->lens.kind == TRL_LENS_ORTHOGRAPHIC;
     bool is_long = greater(s->camera->fx, s->camera->fy) > LONG_FOCAL;
+    return is_parallel || is_long || s->altitude >= DEEP_SPACE;
+}
+
+void shot_choose_origin(shot *s) {
     s->origin = s->eye;
     s->origin_depth = 0;
-    if (!is_parallel && !is_long && s->altitude < DEEP_SPACE)
+    if (!shot_moves_origin(s))
         return;
     vector axis = basis_of_quaternion(s->camera->rotation).z;
     distance_range depths = depths_in_view(&s->drawn, s->eye, axis);

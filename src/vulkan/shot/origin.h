@@ -11,4 +11,7 @@
 /* Sets the shot's origin, origin_depth and far_depth, once it has what is drawn. */
 void shot_choose_origin(shot *s);
 
+/* Whether that depends on what is in view. It can be asked before the view is updated. */
+bool shot_moves_origin(const shot *s);
+
 #endif
