@@ -77,12 +77,12 @@ newer() {
 }
 
 lint() {
-  local folders=(include src cli tests examples bench)
+  local folders=(include src cli tests examples bench/drivers/*.c)
   ./dev format --dry-run --Werror
   PATH=build/python/bin:$PATH ruff check --quiet --no-cache
   tests/lint/layers.sh
   tests/lint/layers_refuses.sh
-  grep -rlZ '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+  grep -rlZ --exclude-dir=node_modules '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
   # The analyser tries unvisited code first, and spends most of its default 225,000 steps a function
   # going over it again. It gets one file a run, as it misjudges va_list in any after the first.
   find "${folders[@]}" \( -name '*.c' -o -name '*.cpp' \) -print0 |
