@@ -116,6 +116,10 @@ typedef struct basis {
 
 #define WORLD_AXES ((basis){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
 
+static inline basis basis_of_floats(const float axes[3][3]) {
+    return (basis){vector_of_floats(axes[0]), vector_of_floats(axes[1]), vector_of_floats(axes[2])};
+}
+
 static inline vector from_basis(const basis *b, vector v) {
     return add_scaled(add_scaled(scaled(b->x, v.x), b->y, v.y), b->z, v.z);
 }

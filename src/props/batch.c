@@ -1,12 +1,7 @@
 #include "props/layer.h"
 
-static basis transform_axes(const trl_transform *t) {
-    return (basis){vector_of_floats(t->axes[0]), vector_of_floats(t->axes[1]),
-                   vector_of_floats(t->axes[2])};
-}
-
 trl_status transform_check(const trl_transform *t, trl_error *error) {
-    basis b = transform_axes(t);
+    basis b = basis_of_floats(t->axes);
     double volume = dot(b.x, cross(b.y, b.z)),
            largest = greater(length(b.x), greater(length(b.y), length(b.z)));
     if (!(length(vector_of(t->position)) < 1e10) || !isfinite(volume))
@@ -66,7 +61,7 @@ void batch_put(batch *b, size_t index, const trl_transform *t, uint32_t id) {
     b->ids.items[index] = id;
     b->revision++;
 
-    basis axes = transform_axes(t);
+    basis axes = basis_of_floats(t->axes);
     double scale = stretch_of(&axes), reach = scale * b->shape.reach * 1.001;
     vector centre = add(foot, from_basis(&axes, b->shape.centre));
     box_include(&b->bounds, add(centre, (vector){reach, reach, reach}));

@@ -380,8 +380,10 @@ trl_status residency_update(residency *r, const terrain *ground, const sight *s,
             break;
         TRY(fill_needed(r, error));
     }
-    TRY(judge_waiting(r, preload, error));
-    take_stock(r);
+    if (s->settle) {
+        TRY(judge_waiting(r, preload, error));
+        take_stock(r);
+    }
     start_waiting(r, most);
     r->last_eye = s->eye;
     return TRL_OK;

@@ -25,11 +25,6 @@ static const bvh *tree_of(const plot *p) {
     return (const bvh *)(const void *)(p->plants + p->count);
 }
 
-static basis axes_of(const plant *p) {
-    return (basis){vector_of_floats(p->axes[0]), vector_of_floats(p->axes[1]),
-                   vector_of_floats(p->axes[2])};
-}
-
 static int planted_level(const trl_body *body, const layer *l) {
     double widest = sqrt(MOST_CANDIDATES / scatter_candidates_per_m2(&l->scatter.rule));
     if (!body_is_flat(body))
@@ -86,7 +81,7 @@ static bvh *tree_over_plants(const planter *p) {
         return NULL;
     for (size_t k = 0; k < p->plants.count; k++) {
         const plant *one = &p->plants.items[k];
-        basis axes = axes_of(one);
+        basis axes = basis_of_floats(one->axes);
         const model_shape *shape = &p->l->shapes[one->variant];
         items[k] = bvh_item_of(placed_box(&p->frame, shape, vector_of_floats(one->foot), &axes), k);
     }
@@ -140,7 +135,8 @@ static void search_plot(const plot *planted, const layer *l, probe *p, instance_
         if (l->scatter.hidden.count && map_get(&l->scatter.hidden, one->id))
             continue;
         placed instance = {l->models[one->variant], l->number, one->id,
-                           add(tree->frame.origin, vector_of_floats(one->foot)), axes_of(one)};
+                           add(tree->frame.origin, vector_of_floats(one->foot)),
+                           basis_of_floats(one->axes)};
         test.run(test.user, p, &instance);
     }
 }

@@ -40,7 +40,7 @@ double slope_of(vector up, vector normal) {
 
 basis place_axes(const trl_body *body, const double at[2]) {
     if (body_is_flat(body))
-        return (basis){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        return WORLD_AXES;
     double sin_lat, cos_lat, sin_lon, cos_lon;
     sine_cosine(at[0], &sin_lat, &cos_lat);
     sine_cosine(at[1], &sin_lon, &cos_lon);
@@ -51,7 +51,7 @@ basis place_axes(const trl_body *body, const double at[2]) {
 
 basis site_axes(const trl_body *body, vector site) {
     if (body_is_flat(body))
-        return (basis){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+        return WORLD_AXES;
     vector up = site_up(body, site);
     vector east = up.x == 0 && up.y == 0 ? (vector){0, 1, 0} : normalised((vector){-up.y, up.x, 0});
     return (basis){east, cross(up, east), up};

@@ -4,10 +4,6 @@
 #include "surface/climate.h"
 #include "surface/cover_limits.h"
 
-static double ramp(double none, double all, double x) {
-    return smoothstep(none, all, x);
-}
-
 static double moisture_at(const surface *ground, vector site, const ground_point *point,
                           double slope) {
     if (ground->land.count)
@@ -22,13 +18,13 @@ trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *
     vector up = site_up(body, site);
     double slope = length(cross(up, normal)) / greater(dot(up, normal), 1e-9);
     if (rules->cover == TRL_COVER_REGOLITH)
-        return ramp(BEDROCK_SLOPES, slope) > 0.5 ? TRL_SURFACE_ROCK : TRL_SURFACE_SOIL;
+        return smoothstep(BEDROCK_SLOPES, slope) > 0.5 ? TRL_SURFACE_ROCK : TRL_SURFACE_SOIL;
 
     double crest = point->crest;
     double wet = moisture_at(rules->ground, site, point, slope);
     double temperature =
         climate_temperature(body_is_flat(body) ? FLAT_SINE_OF_LATITUDE : up.z, point->height);
-    double cold = ramp(TUNDRA_TEMPERATURES, temperature + (wet - 0.5) * WARMTH_BY_MOISTURE);
+    double cold = smoothstep(TUNDRA_TEMPERATURES, temperature + (wet - 0.5) * WARMTH_BY_MOISTURE);
     double steep =
         slope + crest * STEEPER_ON_CRESTS + (MOISTURE_THAT_HOLDS_SOIL - wet) * STEEPER_WHEN_DRY;
     double felt = temperature + crest * MELT_ON_CRESTS + slope * MELT_BY_SLOPE -
@@ -36,11 +32,13 @@ trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *
     double above_sea = point->height - rules->sea_level;
 
     /* Each lies over the ones after it. */
-    double snow = above_sea >= 0 ? ramp(SNOW_TEMPERATURES, felt) * ramp(SNOW_HOLDS, steep) : 0;
-    double rock = greater(ramp(CLIFF_SLOPES, steep + cold * STEEPER_WHEN_COLD),
-                          ramp(BARREN_TEMPERATURES, temperature - crest * CREST_COOLING));
-    double sand = ramp(BEACH_HEIGHTS, above_sea + (wet - MIDDLING_MOISTURE) * BEACH_LOWER_WHEN_WET);
-    double grass = greater(ramp(GRASS_MOISTURES, wet), cold * TUNDRA_COVER);
+    double snow =
+        above_sea >= 0 ? smoothstep(SNOW_TEMPERATURES, felt) * smoothstep(SNOW_HOLDS, steep) : 0;
+    double rock = greater(smoothstep(CLIFF_SLOPES, steep + cold * STEEPER_WHEN_COLD),
+                          smoothstep(BARREN_TEMPERATURES, temperature - crest * CREST_COOLING));
+    double sand =
+        smoothstep(BEACH_HEIGHTS, above_sea + (wet - MIDDLING_MOISTURE) * BEACH_LOWER_WHEN_WET);
+    double grass = greater(smoothstep(GRASS_MOISTURES, wet), cold * TUNDRA_COVER);
     rock *= 1 - snow;
     grass *= (1 - sand) * (1 - snow - rock);
     double soil = 1 - snow - rock - grass;

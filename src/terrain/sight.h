@@ -85,6 +85,29 @@ static inline double stretched_range(const sight *s, double range, double depth)
 trl_status sight_init(sight *s, const trl_body *body, const trl_environment *environment,
                       const trl_frame *frame, const trl_camera *camera, trl_error *error);
 
+/* A stretch along the sun's rays, in metres. It is empty if it leaves before it enters. */
+typedef struct shadow_span {
+    double enters, leaves;
+} shadow_span;
+
+/* Where a shape touches the frustum as it moves from the sun, by up to `run`. It reaches so far
+ * from its centre along each plane's normal. */
+static inline shadow_span shadow_in_frustum(const sight *s, vector from_eye,
+                                            const double reach[FRUSTUM_PLANES], double run) {
+    shadow_span span = {0, run};
+    for (int k = 0; k < FRUSTUM_PLANES; k++) {
+        double beyond = beyond_plane(&s->planes[k], from_eye) - reach[k];
+        double inward = -dot(s->planes[k].normal, s->sun);
+        if (inward > 0)
+            span.enters = greater(span.enters, beyond / inward);
+        else if (beyond > 0)
+            return (shadow_span){INFINITY, 0};
+        else if (inward < 0)
+            span.leaves = lesser(span.leaves, beyond / inward);
+    }
+    return span;
+}
+
 /* A narrow lens's shadow maps go around slices of its frustum, and are fitted to its props. */
 static inline bool sight_is_narrow(const sight *s) {
     const double widest = 0.45; /* radians, from the axis to a corner */

@@ -44,10 +44,8 @@ void redo_submitted_work(trl_renderer *r) {
     chunk_pool *pool = &r->ground.pool;
     memory_forget_frame_needs(&r->gpu.memory);
     memory_forget_contents(&r->gpu.memory);
-    bool is_lost = r->chunks_lost || r->pool_in_doubt;
-    if (r->view && (is_lost || !chunk_pool_save_queue(pool, world_host(r->world))))
+    if (r->view && (r->pool_in_doubt || !chunk_pool_save_queue(pool, world_host(r->world))))
         empty_pool(r);
-    r->chunks_lost = false;
     r->pool_in_doubt = false;
 }
 
@@ -61,9 +59,9 @@ static uint32_t most_slots(const trl_renderer *r) {
 }
 
 static trl_status queue_new_chunks(trl_renderer *r, trl_error *error) {
-    r->chunks_lost = true; /* until they are queued */
-    TRY(chunk_pool_queue(&r->ground.pool, r->shot.drawn.terrain, &r->gpu, error));
-    r->chunks_lost = false;
+    trl_status status = chunk_pool_queue(&r->ground.pool, r->shot.drawn.terrain, &r->gpu, error);
+    r->pool_in_doubt |= status != TRL_OK;
+    TRY(status);
     return chunk_pool_need(&r->ground.pool, &r->gpu, error);
 }
 

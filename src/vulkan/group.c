@@ -82,9 +82,7 @@ static trl_status draw_all(trl_renderer *r, const trl_frame *frames, const trl_d
 
 static trl_status check_call(const trl_renderer *r, size_t count, const trl_frame *frames,
                              const trl_draw *draw, trl_error *error) {
-    TRY(check_own_device(r, error));
-    if (r->flights.submitted != r->flights.received)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "frames are in flight; receive them first");
+    TRY(check_can_render(r, error));
     if (count > TRL_MAX_CAMERAS)
         return FAIL(error, TRL_ERROR_LIMIT, "there are %zu cameras; the limit is %d in one call",
                     count, TRL_MAX_CAMERAS);

@@ -75,8 +75,9 @@ struct trl_renderer {
     trl_renderer_desc desc;
     gpu gpu;
     bool device_lost;
-    bool chunks_lost;   /* the view's cache has some that are neither queued nor in the pool */
-    bool pool_in_doubt; /* it depends on work, besides its queue, that is not yet known to run */
+    /* The view's cache has chunks that the pool would lack if the frame were dropped, even with its
+     * queue run again. */
+    bool pool_in_doubt;
     uint32_t slots_of_still; /* that the last frame needed, if the pool was sized for it alone */
     bool warned_of_casters;
     flights flights;
@@ -120,8 +121,8 @@ void flight_free(trl_renderer *r, frame_in_flight *f);
 
 /* ---- submit.c: on the renderer's own device ---- */
 
-/* Fails unless it has one. */
-trl_status check_own_device(const trl_renderer *r, trl_error *error);
+/* Fails unless it has one, and no frame is waiting to be received. */
+trl_status check_can_render(const trl_renderer *r, trl_error *error);
 
 /* Begins and ends a frame that has been read. If it needs tiles, this waits for them all. */
 trl_status flight_launch(trl_renderer *r, frame_in_flight *f, trl_error *error);

@@ -52,11 +52,17 @@ trl_status flight_land(trl_renderer *r, frame_in_flight *f, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status check_own_device(const trl_renderer *r, trl_error *error) {
+static trl_status check_own_device(const trl_renderer *r, trl_error *error) {
     if (gpu_may_submit(&r->gpu))
         return TRL_OK;
     return FAIL(error, TRL_ERROR_ARGUMENT,
                 "the renderer is on a host's device; use trl_renderer_record");
+}
+
+trl_status check_can_render(const trl_renderer *r, trl_error *error) {
+    if (r->flights.submitted != r->flights.received)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "frames are in flight; receive them first");
+    return check_own_device(r, error);
 }
 
 trl_status trl_renderer_submit(trl_renderer *r, const trl_frame *frame, const trl_draw *draw,
@@ -88,8 +94,7 @@ trl_status trl_renderer_receive(trl_renderer *r, const trl_picture **received, t
 
 trl_status trl_renderer_render(trl_renderer *r, const trl_frame *frame, const trl_draw *draw,
                                const trl_picture **received, trl_error *error) {
-    if (r->flights.submitted != r->flights.received)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "frames are in flight; receive them first");
+    TRY(check_can_render(r, error));
     /* One slot's host memory is enough for a caller that never overlaps frames. */
     r->flights.submitted = 0;
     r->flights.received = 0;

@@ -67,21 +67,12 @@ static bool may_have_instances(const trl_body *body, const resident_cell *cell) 
 
 /* How far from the sun the cylinder must move to touch the frustum; infinity if it never does. */
 static double run_into_frustum(const sight *s, const cylinder *c) {
-    vector from_eye = subtract(c->centre, s->eye);
-    double enters = 0;
-    double leaves = s->shadows ? INFINITY : 0;
-    for (int k = 0; k < FRUSTUM_PLANES; k++) {
-        const frustum_plane *plane = &s->planes[k];
-        double beyond = beyond_plane(plane, from_eye) - reach_along(c, plane->normal);
-        double inward = -dot(plane->normal, s->sun);
-        if (inward > 0)
-            enters = greater(enters, beyond / inward);
-        else if (beyond > 0)
-            return INFINITY;
-        else if (inward < 0)
-            leaves = lesser(leaves, beyond / inward);
-    }
-    return enters <= leaves ? enters : INFINITY;
+    double reach[FRUSTUM_PLANES];
+    for (int k = 0; k < FRUSTUM_PLANES; k++)
+        reach[k] = reach_along(c, s->planes[k].normal);
+    shadow_span span =
+        shadow_in_frustum(s, subtract(c->centre, s->eye), reach, s->shadows ? INFINITY : 0);
+    return span.enters <= span.leaves ? span.enters : INFINITY;
 }
 
 static void look_at_rung(tracer *t, const sight *s, const cylinder *c, int rung,

@@ -67,13 +67,7 @@ static uint64_t work_in(trl_world *world) {
     uint64_t hash = 0;
     for (int k = 0; k < POINTS; k++)
         hash = hash_pair(hash, (uint64_t)(int64_t)(heights[k] * 1e9));
-    trl_model cube = world_cube(world);
-    trl_scatter_desc rule = {.struct_size = sizeof rule,
-                             .models = &cube,
-                             .model_count = 1,
-                             .per_km2 = 900,
-                             .cull_distance = 900};
-    OK(trl_world_add_scatter(world, &rule, NULL, &error));
+    world_scatter_cubes(world, 900, 900);
     trl_view *view = view_of(world, 0, 0);
     const trl_plan *plan = view_settle(view, frame_over(world, 0, 0, 30, -20), NULL);
     assert_true(plan->chunk_count > 20 && plan->instances_resident > 2000);

@@ -102,6 +102,11 @@ trl_recording stand_in_begin(stand_in *host) {
                            .slot = (uint32_t)(host->ring.serial % SUBMISSIONS)};
 }
 
+void stand_in_run(stand_in *host) {
+    OK(commands_submit(&host->ring, &error));
+    OK(commands_wait(&host->ring, host->ring.serial, &error));
+}
+
 allocation stand_in_fetch(stand_in *host, VkImage image, VkFormat format, uint32_t width,
                           uint32_t height, uint32_t layers) {
     allocation copy;

@@ -31,6 +31,9 @@ void stand_in_close(stand_in *host);
 
 trl_recording stand_in_begin(stand_in *host);
 
+/* Submits what has been recorded, and waits for it. */
+void stand_in_run(stand_in *host);
+
 /* Records a copy of an image to new host memory, to be freed with allocation_free. */
 allocation stand_in_fetch(stand_in *host, VkImage image, VkFormat format, uint32_t width,
                           uint32_t height, uint32_t layers);

@@ -145,6 +145,16 @@ trl_model world_cube(trl_world *world) {
     return made;
 }
 
+void world_scatter_cubes(trl_world *world, double per_km2, double cull_distance) {
+    trl_model cube = world_cube(world);
+    trl_scatter_desc scatter = {.struct_size = sizeof scatter,
+                                .models = &cube,
+                                .model_count = 1,
+                                .per_km2 = per_km2,
+                                .cull_distance = cull_distance};
+    OK(trl_world_add_scatter(world, &scatter, NULL, &error));
+}
+
 trl_view *view_of(trl_world *world, uint32_t slots, uint32_t chunks_per_update) {
     trl_view_desc desc = {sizeof desc, slots, chunks_per_update};
     trl_view *view;

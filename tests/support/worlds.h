@@ -49,6 +49,7 @@ trl_edit world_circle(trl_world *world, trl_edit_action action, double first, do
 /* A cube with a side of 1 m that stands on its origin. */
 trl_status world_try_cube(trl_world *world, trl_model *model, trl_error *error);
 trl_model world_cube(trl_world *world);
+void world_scatter_cubes(trl_world *world, double per_km2, double cull_distance);
 
 trl_view *view_of(trl_world *world, uint32_t slots, uint32_t chunks_per_update);
 

@@ -37,11 +37,6 @@ static trl_renderer *embedded(stand_in *host, trl_world *world, trl_raster raste
     return renderer;
 }
 
-static void run_all(stand_in *host) {
-    OK(commands_submit(&host->ring, &error));
-    OK(commands_wait(&host->ring, host->ring.serial, &error));
-}
-
 static void close_all(stand_in *host, trl_renderer *renderer, trl_world *world) {
     OK(commands_wait(&host->ring, host->ring.serial, &error));
     trl_renderer_destroy(renderer);
@@ -114,7 +109,7 @@ static void draw_beside_its_own_device(trl_raster raster) {
     assert_true(recorded->picture->settled);
     allocation images[4] = {fetch(&host, recorded->colour), fetch(&host, recorded->depth),
                             fetch(&host, recorded->radiance), fetch(&host, recorded->motion)};
-    run_all(&host);
+    stand_in_run(&host);
     trl_renderer *own = renderer_of(world, (trl_renderer_desc){.raster = raster});
     check_images(images, draw(own, frame), &frame.camera, &before.camera, recording.depth);
     for (int k = 0; k < 4; k++)
@@ -172,7 +167,7 @@ TEST(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters) {
           TRL_ERROR_ARGUMENT, "no shading yet");
     OK(trl_renderer_record_shading(renderer, recording.commands, &error));
     allocation radiance = fetch(&host, recorded->radiance);
-    run_all(&host);
+    stand_in_run(&host);
 
     size_t counts[2] = {0}, bright = 0;
     vector eye = vector_of(maps.origin), sun = vector_of(frame.sun), up = normalised(eye);
@@ -236,7 +231,7 @@ static void find_shares(stand_in *host, trl_renderer *renderer, const allocation
     copy_buffer(host, &on_device[1], shares);
     OK(trl_renderer_record_shading(renderer, asked.commands, &error));
     FAILS(trl_renderer_record_sunlit(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "geometry");
-    run_all(host);
+    stand_in_run(host);
     allocation_free(&host->d, &on_device[0]);
     allocation_free(&host->d, &on_device[1]);
 }
@@ -305,7 +300,7 @@ TEST(with_parallel_rays_a_hosts_depth_is_linear) {
     recording.depth[1] = -1 / 1000.0;
     OK(trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, &error));
     allocation depth = fetch(&host, recorded->depth);
-    run_all(&host);
+    stand_in_run(&host);
     NEAR(((const float *)depth.mapped)[WIDTH], 0.7, 1e-6);
     allocation_free(&host.d, &depth);
     close_all(&host, renderer, world);
@@ -341,7 +336,7 @@ TEST(a_dropped_frame_leaves_no_trace) {
     OK(trl_renderer_record(renderer, &frame, &all_images, &recording, &recorded, &error));
     assert_null(recorded->finished);
     allocation colour = fetch(&host, recorded->colour);
-    run_all(&host);
+    stand_in_run(&host);
     assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);
     allocation_free(&host.d, &colour);
 
@@ -378,19 +373,19 @@ TEST(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground) {
     trl_frame frame = shot_at(world, 30), bad = frame;
     trl_recorded recorded = {0};
     assert_int_equal(record_one(&host, renderer, shot_at(world, 0), &recorded), TRL_OK);
-    run_all(&host);
+    stand_in_run(&host);
     CHECK(record_one(&host, renderer, frame, &recorded) == TRL_OK, "the frame was refused");
     uint32_t carried = recorded.picture->chunks_realized;
     commands_abandon(&host.ring);
     trl_renderer_drop_frame(renderer);
     bad.pixel_error = -1;
     assert_int_equal(record_one(&host, renderer, bad, &recorded), TRL_ERROR_ARGUMENT);
-    run_all(&host);
+    stand_in_run(&host);
 
     assert_int_equal(record_one(&host, renderer, frame, &recorded), TRL_OK);
     assert_true(carried > 0 && recorded.picture->chunks_realized == carried);
     allocation colour = fetch(&host, recorded.colour);
-    run_all(&host);
+    stand_in_run(&host);
     assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);
     allocation_free(&host.d, &colour);
     finish(own, NULL);

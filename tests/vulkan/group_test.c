@@ -15,13 +15,7 @@ static trl_world *strewn_world(formula *f) {
     *f = formula_around(hills, 20, 40, 256, 0.0004);
     trl_world *world = formula_world(EARTH_BODY, f);
     set_effects(world, true, false, true);
-    trl_model cube = world_cube(world);
-    trl_scatter_desc scatter = {.struct_size = sizeof scatter,
-                                .models = &cube,
-                                .model_count = 1,
-                                .per_km2 = 40000,
-                                .cull_distance = 150};
-    OK(trl_world_add_scatter(world, &scatter, NULL, &error));
+    world_scatter_cubes(world, 40000, 150);
     return world;
 }
 

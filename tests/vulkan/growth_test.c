@@ -89,11 +89,6 @@ static trl_recorded record(stand_in *host, trl_renderer *renderer, trl_frame fra
     return *recorded;
 }
 
-static void run_all(stand_in *host) {
-    OK(commands_submit(&host->ring, &error));
-    OK(commands_wait(&host->ring, host->ring.serial, &error));
-}
-
 /* Gives the chunks that a frame has to make again, after one that asked for a larger pool. */
 static uint32_t remade_on_a_hosts_device(bool drops_the_copy) {
     formula f = formula_around(hills, 20, 40, 256, 0.0004);
@@ -106,7 +101,7 @@ static uint32_t remade_on_a_hosts_device(bool drops_the_copy) {
     watch.submits_and_waits = 0;
     trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){40, 20}, 150, 0, -15);
     record(&host, renderer, frame);
-    run_all(&host);
+    stand_in_run(&host);
     uint32_t slots = renderer->ground.pool.slots;
 
     trl_frame large = shot_of(world, 640, 400, (double[]){40, 20}, 150, 0, -15);
@@ -116,7 +111,7 @@ static uint32_t remade_on_a_hosts_device(bool drops_the_copy) {
         commands_abandon(&host.ring);
         trl_renderer_drop_frame(renderer);
     } else {
-        run_all(&host);
+        stand_in_run(&host);
     }
 
     /* What the large frame asked for is taken in first, so that only what was lost is counted. */
@@ -125,7 +120,7 @@ static uint32_t remade_on_a_hosts_device(bool drops_the_copy) {
     uint32_t remade = again.picture->chunks_realized;
     allocation colour =
         stand_in_fetch(&host, again.colour.image, again.colour.format, WIDTH, HEIGHT, 1);
-    run_all(&host);
+    stand_in_run(&host);
     assert_int_equal(watch.submits_and_waits, 0);
     trl_renderer *own = renderer_of(world, COMPUTE);
     assert_memory_equal(colour.mapped, draw(own, frame)->colour, (size_t)4 * WIDTH * HEIGHT);

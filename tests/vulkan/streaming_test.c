@@ -138,13 +138,7 @@ static uint64_t asked_for(trl_world *world, uint64_t mebibytes, const trl_frame 
 
 TEST(the_memory_that_a_forest_asks_for_is_enough_however_little_it_had) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
-    trl_model cube = world_cube(world);
-    trl_scatter_desc scatter = {.struct_size = sizeof scatter,
-                                .models = &cube,
-                                .model_count = 1,
-                                .per_km2 = 150000,
-                                .cull_distance = 1000};
-    OK(trl_world_add_scatter(world, &scatter, NULL, &error));
+    world_scatter_cubes(world, 150000, 1000);
     trl_frame frame = shot_of(world, 64, 36, (double[]){0, 0}, 20, 0, -5);
     /* Too little even for the smallest pool, and then too little for tiles. */
     const uint64_t caps[] = {1, 12};

@@ -20,12 +20,6 @@ static trl_status make_samplers(descriptors *all, const device *d, trl_error *er
     return TRL_OK;
 }
 
-static trl_status allocate_set(const device *d, const VkDescriptorSetAllocateInfo *info,
-                               VkDescriptorSet *set, trl_error *error) {
-    TRY_VULKAN(d, AllocateDescriptorSets, d->handle, info, set);
-    return TRL_OK;
-}
-
 static trl_status add_set(descriptors *all, const device *d, size_t slot, trl_error *error) {
     if (!ARRAY_RESERVE(d->host, &all->sets[slot], all->sets[slot].count + 1))
         return FAIL_MEMORY(error);
@@ -43,12 +37,13 @@ static trl_status add_set(descriptors *all, const device *d, size_t slot, trl_er
                                        .descriptorPool = made.pool,
                                        .descriptorSetCount = 1,
                                        .pSetLayouts = &all->layout};
-    trl_status status = allocate_set(d, &set, &made.set, error);
-    if (status == TRL_OK)
-        all->sets[slot].items[all->sets[slot].count++] = made;
-    else
+    VkResult result = d->vk.AllocateDescriptorSets(d->handle, &set, &made.set);
+    if (result != VK_SUCCESS) {
         d->vk.DestroyDescriptorPool(d->handle, made.pool, NULL);
-    return status;
+        return vulkan_failure(result, "vkAllocateDescriptorSets", error);
+    }
+    all->sets[slot].items[all->sets[slot].count++] = made;
+    return TRL_OK;
 }
 
 trl_status descriptors_init(descriptors *all, const device *d, binding_list bindings,

@@ -26,10 +26,6 @@ typedef struct culling {
     double stops_shadows[FRUSTUM_PLANES]; /* 1 for a plane that none can cross inward, else 0 */
 } culling;
 
-static vector magnitudes(vector v) {
-    return (vector){fabs(v.x), fabs(v.y), fabs(v.z)};
-}
-
 /* The phases that some instance of the batch may be the size for, as bits of their lists. */
 static uint32_t camera_lists(const culling *c, const listed_batch *b, double size, double range) {
     double apparent = size * c->camera->focal / TRL_LOD_FOCAL_LENGTH;
@@ -68,7 +64,7 @@ static uint32_t cascade_lists(const culling *c, vector centre, vector half, doub
 static void cull_batch(const culling *c, listed_batch *b) {
     vector centre = subtract(b->centre, c->camera->eye);
     vector half = vector_of_floats(b->half);
-    vector gap = subtract(magnitudes(centre), half);
+    vector gap = subtract(absolute(centre), half);
     double to_box = length((vector){greater(gap.x, 0), greater(gap.y, 0), greater(gap.z, 0)});
     double to_centre = length(centre);
     b->nearest =
@@ -132,9 +128,9 @@ uint64_t cull_batches(batch_array *batches, const cluster_lists *lists, const sh
     culling c = {.lists = lists,
                  .camera = s->drawn.sight,
                  .cascades = &s->cascades,
-                 .light_reach = {magnitudes(light->x), magnitudes(light->y), magnitudes(light->z)}};
+                 .light_reach = {absolute(light->x), absolute(light->y), absolute(light->z)}};
     for (int k = 0; k < FRUSTUM_PLANES; k++) {
-        c.plane_reach[k] = magnitudes(c.camera->planes[k].normal);
+        c.plane_reach[k] = absolute(c.camera->planes[k].normal);
         c.stops_shadows[k] = dot(c.camera->planes[k].normal, c.camera->sun) >= 0;
     }
     uint64_t bytes = 0;

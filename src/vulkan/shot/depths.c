@@ -9,24 +9,15 @@ distance_range depths_of_chunk(const chunk_measures *m, vector eye, vector axis)
 }
 
 distance_range depths_of_shadow(const sight *s, vector centre, double radius, double run) {
-    const distance_range none = {INFINITY, 0};
     centre = subtract(centre, s->eye);
-    double enters = 0;
-    double leaves = run;
-    for (int k = 0; k < FRUSTUM_PLANES; k++) {
-        double beyond = beyond_plane(&s->planes[k], centre) - radius;
-        double inward = -dot(s->planes[k].normal, s->sun);
-        if (inward > 0)
-            enters = greater(enters, beyond / inward);
-        else if (beyond > 0)
-            return none;
-        else if (inward < 0)
-            leaves = lesser(leaves, beyond / inward);
-    }
-    if (enters > leaves)
-        return none;
-    double first = dot(s->axes.z, add_scaled(centre, s->sun, -enters));
-    double last = dot(s->axes.z, add_scaled(centre, s->sun, -leaves));
+    double reach[FRUSTUM_PLANES];
+    for (int k = 0; k < FRUSTUM_PLANES; k++)
+        reach[k] = radius;
+    shadow_span span = shadow_in_frustum(s, centre, reach, run);
+    if (span.enters > span.leaves)
+        return (distance_range){INFINITY, 0};
+    double first = dot(s->axes.z, add_scaled(centre, s->sun, -span.enters));
+    double last = dot(s->axes.z, add_scaled(centre, s->sun, -span.leaves));
     return (distance_range){lesser(first, last) - radius, greater(first, last) + radius};
 }
 
