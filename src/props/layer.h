@@ -141,11 +141,6 @@ static inline uint64_t scatter_cell_number(const trl_chunk *cell) {
     return (uint64_t)cell->face << 2 * cell->level | cell->path;
 }
 
-/* Visits the cells that touch a disc, in the order of their numbers, until `visit` returns false.
- */
-bool scatter_cells(const prop_set *props, const layer *l, disc area,
-                   bool (*visit)(void *user, const trl_chunk *cell, disc extent), void *user);
-
 /* Refills a batch for each of the layer's models. Failures stick in the sampler. */
 void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sampler *s,
                   batch *batches);

@@ -2,9 +2,11 @@
 
 #include "props/scatter_faces.h"
 
-/* Cells load this much farther out than they show, so that they are there in time. */
-#define LEAD 0.12
 #define FILLS_PER_THREAD 8
+/* Sharing the judging pays where the ground under cells is yet to be bounded, or for many cameras.
+ */
+#define NEW_CELLS_PER_JOB 16
+#define CELLS_PER_JOB 64
 
 static void run_fill(job *work) {
     resident_cell *cell = CONTAINER_OF(work, resident_cell, work);
@@ -13,12 +15,6 @@ static void run_fill(job *work) {
     scatter_fill(cell->props, cell->layer, &cell->chunk, &s,
                  cell->batches + cell->layer->model_count);
     cell->error.status = sampler_close(&s, &cell->error);
-}
-
-static void free_cell(const trl_host *host, resident_cell *cell) {
-    for (size_t k = 0; k < 2 * cell->layer->model_count; k++)
-        batch_free(host, &cell->batches[k]);
-    host_free(host, cell);
 }
 
 static trl_status collect(residency *r, trl_error *error) {
@@ -45,151 +41,6 @@ static trl_status collect(residency *r, trl_error *error) {
     }
     r->filling.count = kept;
     return status;
-}
-
-typedef struct search {
-    residency *r;
-    const layer *l;
-    resident_layer *own;
-    vector camera;
-    bool preload;
-} search;
-
-/* A spare cell's arrays go to the batches that are filled next. */
-static resident_cell *new_cell(const trl_host *host, const layer *l, resident_layer *own) {
-    resident_cell *cell = own->spare;
-    if (!cell)
-        return host_new(host, 1, sizeof *cell + 2 * l->model_count * sizeof(batch));
-    own->spare = cell->next_spare;
-    for (batch *b = cell->batches; b < cell->batches + l->model_count; b++) {
-        if (!b->instances.items)
-            continue;
-        batch_free(host, b + l->model_count);
-        b[l->model_count] = *b;
-        *b = (batch){0};
-    }
-    return cell;
-}
-
-static void spare_cell(resident_layer *own, resident_cell *cell) {
-    cell->next_spare = own->spare;
-    own->spare = cell;
-}
-
-static void free_spares(const trl_host *host, resident_layer *own) {
-    for (resident_cell *cell; (cell = own->spare);) {
-        own->spare = cell->next_spare;
-        free_cell(host, cell);
-    }
-}
-
-static bool want_cell(void *user, const trl_chunk *chunk, disc extent) {
-    const search *s = user;
-    const trl_host *host = s->r->props->pools.host;
-    resident_cell *cell = map_get(&s->own->cells, scatter_cell_number(chunk));
-    if (!cell) {
-        if (!(cell = new_cell(host, s->l, s->own)))
-            return false;
-        cell->props = s->r->props, cell->layer = s->l, cell->chunk = *chunk, cell->extent = extent,
-        cell->stale = true;
-        cell->has_ground = false;
-        cell->shadow.known = 0;
-        if (!map_put(host, &s->own->cells, scatter_cell_number(chunk), cell)) {
-            spare_cell(s->own, cell);
-            return false;
-        }
-    }
-    if (cell->wanted == s->r->searches)
-        return true;
-    cell->wanted = s->r->searches;
-    cell->unwanted_since = 0;
-    cell->is_needed = false;
-    cell->range = distance(extent.centre, s->camera) + (s->preload ? 1e9 : 0);
-    return (s->preload || ARRAY_PUSH(host, &s->own->around, cell)) &&
-           (!cell->stale || cell->filling || ARRAY_PUSH(host, &s->own->waiting, cell));
-}
-
-static bool is_kept(const residency *r, resident_cell *cell) {
-    if (cell->wanted == r->searches || cell->filling)
-        return true;
-    if (!cell->unwanted_since)
-        cell->unwanted_since = r->updates;
-    return !cell->layer->removed && r->updates < cell->unwanted_since + r->patience;
-}
-
-static void drop_unwanted(const residency *r, resident_layer *own) {
-    for (size_t k = 0; k < own->cells.capacity;) {
-        resident_cell *cell = own->cells.entries[k].value;
-        if (!cell || is_kept(r, cell)) {
-            k++;
-            continue;
-        }
-        map_remove(&own->cells, own->cells.entries[k].key);
-        spare_cell(own, cell);
-    }
-}
-
-/* Shell sort, because qsort allocates. */
-static void sort_farthest_first(resident_cell **cells, size_t count) {
-    for (size_t gap = count / 3 + 1;; gap = (gap + 1) / 3) {
-        for (size_t k = gap, to; k < count; k++) {
-            resident_cell *cell = cells[k];
-            for (to = k; to >= gap && cells[to - gap]->range < cell->range; to -= gap)
-                cells[to] = cells[to - gap];
-            cells[to] = cell;
-        }
-        if (gap == 1)
-            return;
-    }
-}
-
-/* The ground whose instances may be within the cull distance. Its radius is negative if none is. */
-static disc in_range(const layer *l, const terrain *ground, const sight *s) {
-    if (!s || l->removed)
-        return (disc){.radius = -1};
-    double reach = (l->cull_distance + l->scatter.reach) *
-                   (s->body.polar_radius > 0 ? square(s->body.radius / s->body.polar_radius) : 1) *
-                   1.005;
-    /* Parallel rays see all of a layer or none, as from their one range. */
-    if (s->fixed_range > 0)
-        return (disc){s->site, s->fixed_range <= l->cull_distance ? reach : -1};
-    double above = greater(0, s->altitude - lesser(terrain_top(ground, (disc){s->site, reach}),
-                                                   l->scatter.rule.height[1]));
-    double lead = s->settle ? 0 : LEAD * reach;
-    return (disc){s->site, above < reach + lead
-                               ? sqrt(square(reach) - square(greater(0, above - lead)))
-                               : -1};
-}
-
-static bool still_serves(const layer *l, disc searched, disc needed, double lead) {
-    if (searched.radius < 0 || needed.radius < 0)
-        return searched.radius < 0 && needed.radius < 0;
-    double spare = searched.radius - needed.radius - distance(searched.centre, needed.centre);
-    return spare >= lead / 2 && spare <= 2 * LEAD * l->cull_distance;
-}
-
-static bool search_layer(residency *r, const layer *l, resident_layer *own, disc needed,
-                         disc preload, double lead) {
-    if (!own->changed && still_serves(l, own->searched, needed, lead) &&
-        still_serves(l, own->preloaded, preload, lead))
-        return true;
-    r->searches++, r->revision++;
-    own->around.count = own->waiting.count = 0;
-    own->searched = (disc){needed.centre, needed.radius < 0 ? -1 : needed.radius + lead};
-    own->preloaded = (disc){preload.centre, preload.radius < 0 ? -1 : preload.radius + lead};
-    own->changed = true;
-    if (needed.radius >= 0 && !scatter_cells(r->props, l, own->searched, want_cell,
-                                             &(search){r, l, own, needed.centre, false}))
-        return false;
-    if (preload.radius >= 0 && !scatter_cells(r->props, l, own->preloaded, want_cell,
-                                              &(search){r, l, own, preload.centre, true}))
-        return false;
-    own->changed = false;
-    drop_unwanted(r, own);
-    if (l->removed)
-        free_spares(r->props->pools.host, own);
-    sort_farthest_first(own->waiting.items, own->waiting.count);
-    return true;
 }
 
 /* Marks every cell that has the id. */
@@ -262,7 +113,7 @@ static bool start_needed(residency *r, resident_layer *own) {
     list_clear(&gathered);
     for (size_t k = 0; k < own->waiting.count; k++) {
         resident_cell *cell = own->waiting.items[k];
-        if (cell_is_needed(own, cell))
+        if (cameras_that_need(own, cell))
             start_fill(r, cell, &gathered);
         else
             own->waiting.items[kept++] = cell;
@@ -273,7 +124,7 @@ static bool start_needed(residency *r, resident_layer *own) {
 }
 
 static bool fill_is_needed(const residency *r, const resident_cell *cell) {
-    return cell_is_needed(&r->layers.items[cell->layer->number], cell);
+    return cameras_that_need(&r->layers.items[cell->layer->number], cell);
 }
 
 static void take_stock(residency *r) {
@@ -284,61 +135,141 @@ static void take_stock(residency *r) {
          own++) {
         r->busy |= wants_more(own);
         for (size_t k = own->waiting.count; k-- && !r->missing;)
-            r->missing = cell_is_needed(own, own->waiting.items[k]);
+            r->missing = cameras_that_need(own, own->waiting.items[k]);
     }
 }
 
-static trl_status search_layers(residency *r, const terrain *ground, const sight *s,
-                                const sight *preload, trl_error *error) {
-    TRY(collect(r, error));
+/* Sets *searched if any layer's cells are listed anew. */
+static trl_status search_layers(residency *r, const residency_request *request, bool *searched,
+                                trl_error *error) {
+    const sight *s = &request->cameras->sight;
+    const sight *preload = request->preload ? &request->preload->sight : NULL;
     double moved = distance(s->eye, r->last_eye);
     for (size_t k = 0; k < r->layers.count; k++) {
         const layer *l = r->props->layers.items[k];
         resident_layer *own = &r->layers.items[k];
         if (!l->scattered)
             continue;
+        layer_search asked = {.props = r->props,
+                              .l = l,
+                              .cameras = request->count,
+                              .preload =
+                                  scatter_in_range(l, request->ground, request->cameras, preload),
+                              .lead = CELL_LEAD * l->cull_distance,
+                              .frame = r->frames,
+                              .patience = r->patience};
         /* Settled frames load ahead only once they are seen to follow a path, or to stand. */
-        double lead = LEAD * l->cull_distance;
-        lead = !s->settle || (moved > 0 && moved < lead) ? lead : 0;
-        own->loads_ahead = lead > 0 || moved == 0 || s->cull == TRL_CULL_NONE;
-        own->needed = in_range(l, ground, s);
-        if (!search_layer(r, l, own, own->needed, in_range(l, ground, preload), lead))
+        if (s->settle && request->count == 1 && !(moved > 0 && moved < asked.lead))
+            asked.lead = 0;
+        own->loads_ahead = asked.lead > 0 || moved == 0 || s->cull == TRL_CULL_NONE;
+        /* All that lies around many cameras is too much. */
+        own->loads_ahead &= request->count == 1;
+        if (resident_layer_serves(own, &asked))
+            continue;
+        *searched = true;
+        r->revision++;
+        if (!resident_layer_search(own, &asked))
             return FAIL_MEMORY(error);
     }
     return TRL_OK;
 }
 
-/* A frame that need not settle needs all in range, since its camera may turn at any time. */
-static trl_status judge_needs(residency *r, const sight *s, trl_error *error) {
-    bool takes_filled = r->takes_filled && !sight_is_narrow(s);
-    r->judged.count = 0;
-    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
-        own->is_judged = s->settle && s->cull != TRL_CULL_NONE;
-        for (size_t k = 0; k < own->around.count && own->is_judged; k++) {
-            resident_cell *cell = own->around.items[k];
-            bool is_in_range = cell_is_in_range(own, cell);
-            bool is_taken = takes_filled && !cell->stale && !cell->filling;
-            cell->is_needed = is_in_range && is_taken;
-            if (is_in_range && !is_taken && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
-                return FAIL_MEMORY(error);
-        }
+static camera_set cameras_in_range(const resident_layer *own, const resident_cell *cell,
+                                   camera_set among) {
+    camera_set found = 0;
+    for (; among; among &= among - 1)
+        if (cell_is_in_range(own, cell, first_camera(among)))
+            found |= only_camera(first_camera(among));
+    return found;
+}
+
+static bool any_in_range(const resident_layer *own, const resident_cell *cell, camera_set among) {
+    while (among && !cell_is_in_range(own, cell, first_camera(among)))
+        among &= among - 1;
+    return among;
+}
+
+typedef struct judging {
+    const residency *r;
+    cell_question question;
+    resident_cell *const *cells;
+} judging;
+
+static trl_status judge_for_cameras(void *user, size_t first, size_t count, trl_error *error) {
+    const judging *j = user;
+    resident_cell *const *cells = j->cells + first;
+    for (size_t k = 0; k < count; k++) {
+        resident_cell *cell = cells[k];
+        const resident_layer *own = &j->r->layers.items[cell->layer->number];
+        cell->matters = cameras_in_range(own, cell, cell->near & ~cell->needed_by);
     }
-    TRY(r->judge.judge(r->judge.user, s, r->judged.items, r->judged.count, error));
-    for (size_t k = 0; k < r->judged.count; k++)
-        r->judged.items[k]->is_needed = r->judged.items[k]->matters;
+    TRY(j->r->judge.judge(j->r->judge.user, &j->question, cells, count, error));
+    for (size_t k = 0; k < count; k++) {
+        resident_cell *cell = cells[k];
+        cell->needed_by |= cell->matters;
+        if (cell->matters & j->question.alike)
+            cell->needed_by |= cell->near & j->question.alike;
+    }
     return TRL_OK;
 }
 
+static trl_status judge_for_preload(void *user, size_t first, size_t count, trl_error *error) {
+    const judging *j = user;
+    return j->r->judge.judge(j->r->judge.user, &j->question, j->cells + first, count, error);
+}
+
+static size_t cells_per_job(resident_cell *const *cells, size_t count, size_t cameras) {
+    size_t new_count = 0;
+    for (size_t k = 0; k < count; k++)
+        new_count += !cells[k]->has_ground;
+    if (cameras > 1)
+        return new_count > count / 2 ? NEW_CELLS_PER_JOB : CELLS_PER_JOB;
+    return new_count > NEW_CELLS_PER_JOB ? NEW_CELLS_PER_JOB : count;
+}
+
+/* A narrow lens's shadow maps are fitted to its scatter, so it must have exactly its own. */
+static camera_set takers_of_spare_scatter(const residency_request *request) {
+    camera_set takers = 0;
+    for (size_t k = 0; k < request->count; k++)
+        if (request->cameras[k].takes_spare_scatter && !sight_is_narrow(&request->cameras[k].sight))
+            takers |= only_camera(k);
+    return takers;
+}
+
+/* A frame that need not settle needs all in range, since its camera may turn at any time. */
+static trl_status judge_needs(residency *r, const residency_request *request, trl_error *error) {
+    const sight *s = &request->cameras->sight;
+    camera_set takers = takers_of_spare_scatter(request);
+    r->judged.count = 0;
+    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
+        own->is_judged = s->settle && (s->cull != TRL_CULL_NONE || request->count > 1);
+        for (size_t k = 0; k < own->around.count && own->is_judged; k++) {
+            resident_cell *cell = own->around.items[k];
+            camera_set taking = cell->stale || cell->filling ? 0 : cell->near & takers;
+            cell->needed_by = any_in_range(own, cell, taking) ? taking : 0;
+            if (cell->near & ~taking && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
+                return FAIL_MEMORY(error);
+        }
+    }
+    judging j = {r, {request->cameras, takers}, r->judged.items};
+    size_t grain = cells_per_job(j.cells, r->judged.count, request->count);
+    return jobs_for(r->props->pools.jobs, r->judged.count, grain, judge_for_cameras, &j, error);
+}
+
 /* In layers that do not load ahead, puts the waiting cells that matter to the next camera last. */
-static trl_status judge_waiting(residency *r, const sight *preload, trl_error *error) {
+static trl_status judge_waiting(residency *r, const selection *preload, trl_error *error) {
     for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
         resident_cell **cells = own->waiting.items;
+        size_t count = own->waiting.count;
         if (own->loads_ahead)
             continue;
-        for (size_t k = 0; k < own->waiting.count; k++)
-            cells[k]->matters = false;
-        if (preload)
-            TRY(r->judge.judge(r->judge.user, preload, cells, own->waiting.count, error));
+        for (size_t k = 0; k < count; k++)
+            cells[k]->matters = preload ? only_camera(0) : 0;
+        if (!preload)
+            continue;
+        judging j = {r, {.cameras = preload}, cells};
+        TRY(jobs_for(r->props->pools.jobs, count, cells_per_job(cells, count, 1), judge_for_preload,
+                     &j, error));
         for (size_t k = 0, others = 0; k < own->waiting.count; k++) {
             resident_cell *cell = cells[k];
             if (cell->matters)
@@ -360,28 +291,42 @@ static trl_status fill_needed(residency *r, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status residency_update(residency *r, const terrain *ground, const sight *s,
-                            const sight *preload, trl_error *error) {
+trl_status residency_begin(residency *r, trl_error *error) {
     const prop_set *props = r->props;
-    const trl_host *host = props->pools.host;
-    size_t most = (size_t)FILLS_PER_THREAD * jobs_threads(props->pools.jobs);
-    if (!ARRAY_RESERVE(host, &r->filling, most) ||
-        !ARRAY_RESERVE(host, &r->layers, props->layers.count))
+    if (!ARRAY_RESERVE(props->pools.host, &r->layers, props->layers.count))
         return FAIL_MEMORY(error);
     while (r->layers.count < props->layers.count)
         r->layers.items[r->layers.count++] = (resident_layer){.changed = true};
-    r->updates++;
+    return TRL_OK;
+}
+
+void residency_aim(residency *r, const terrain *ground, const selection *chosen, size_t camera) {
+    for (size_t k = 0; k < r->layers.count; k++) {
+        const layer *l = r->props->layers.items[k];
+        if (l->scattered)
+            r->layers.items[k].needed[camera] = scatter_in_range(l, ground, chosen, &chosen->sight);
+    }
+}
+
+trl_status residency_update(residency *r, const residency_request *request, trl_error *error) {
+    const sight *s = &request->cameras->sight;
+    size_t most = (size_t)FILLS_PER_THREAD * jobs_threads(r->props->pools.jobs);
+    if (!ARRAY_RESERVE(r->props->pools.host, &r->filling, most))
+        return FAIL_MEMORY(error);
+    r->frames += request->count;
     note_changes(r);
-    for (;;) {
-        TRY(search_layers(r, ground, s, preload, error));
-        TRY(judge_needs(r, s, error));
+    for (bool is_new = true;; is_new = false) {
+        TRY(collect(r, error));
+        TRY(search_layers(r, request, &is_new, error));
+        if (is_new)
+            TRY(judge_needs(r, request, error));
         take_stock(r);
         if (!s->settle || !r->missing)
             break;
         TRY(fill_needed(r, error));
     }
     if (s->settle) {
-        TRY(judge_waiting(r, preload, error));
+        TRY(judge_waiting(r, request->preload, error));
         take_stock(r);
     }
     start_waiting(r, most);
@@ -395,15 +340,8 @@ void residency_free(residency *r) {
         jobs_recall(r->props->pools.jobs, &r->filling.items[k]->work);
     for (size_t k = 0; k < r->filling.count; k++)
         jobs_wait(r->props->pools.jobs, &r->filling.items[k]->work);
-    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
-        for (size_t k = 0; k < own->cells.capacity; k++)
-            if (own->cells.entries[k].value)
-                free_cell(host, own->cells.entries[k].value);
-        free_spares(host, own);
-        map_free(host, &own->cells);
-        ARRAY_FREE(host, &own->around);
-        ARRAY_FREE(host, &own->waiting);
-    }
+    for (size_t k = 0; k < r->layers.count; k++)
+        resident_layer_free(&r->layers.items[k], host);
     ARRAY_FREE(host, &r->layers);
     ARRAY_FREE(host, &r->judged);
     ARRAY_FREE(host, &r->filling);

@@ -88,12 +88,6 @@ void scatter_free(const trl_host *host, scatter *s) {
     ARRAY_FREE(host, &s->hidden_in_order);
 }
 
-static chunk_plane plane_of(const trl_face_frame *face, const trl_chunk *cell) {
-    trl_chunk_gpu chunk;
-    chunk_describe(&chunk, face, cell, 0, 0);
-    return chunk_plane_of(&chunk);
-}
-
 /* Cells differ in area, so each takes its own number of candidates. */
 static uint32_t candidate_count(const prop_set *props, const scatter *s, const chunk_plane *plane,
                                 uint64_t *random) {
@@ -117,7 +111,7 @@ trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error
         for (uint32_t level = s->level; level--;)
             cell = trl_chunk_child(&cell, number >> 2 * level & 3);
         trl_face_frame frame = scatter_face(props->faces, cell.face);
-        chunk_plane plane = plane_of(&frame, &cell);
+        chunk_plane plane = chunk_plane_on(&frame, &cell);
         possible = id - (number << SCATTER_INDEX_BITS) < candidate_count(props, s, &plane, &random);
     }
     if (!possible)
@@ -131,43 +125,6 @@ trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error
         s->hidden_in_order.items[s->hidden_in_order.count++] = id;
     mutex_unlock(&props->hide_lock);
     return hidden ? TRL_OK : FAIL_MEMORY(error);
-}
-
-typedef struct cell_search {
-    const prop_set *props;
-    uint32_t level;
-    disc area;
-    bool (*visit)(void *user, const trl_chunk *cell, disc extent);
-    void *user;
-    trl_face_frame face;
-} cell_search;
-
-static bool descend(const cell_search *search, trl_chunk cell) {
-    chunk_plane plane = plane_of(&search->face, &cell);
-    disc extent = chunk_disc(&search->props->faces->body, &plane);
-    bool last = cell.level == search->level;
-    /* On a globe, a child's disc may stand out a little from its parent's. */
-    if (!discs_touch((disc){extent.centre, extent.radius * (last ? 1 : 1.05)}, search->area))
-        return true;
-    if (last)
-        return search->visit(search->user, &cell, extent);
-    for (uint32_t k = 0; k < 4; k++)
-        if (!descend(search, trl_chunk_child(&cell, k)))
-            return false;
-    return true;
-}
-
-bool scatter_cells(const prop_set *props, const layer *l, disc area,
-                   bool (*visit)(void *user, const trl_chunk *cell, disc extent), void *user) {
-    cell_search search = {
-        .props = props, .level = l->scatter.level, .area = area, .visit = visit, .user = user};
-    uint32_t end = scatter_faces_end(props->faces, area);
-    for (uint32_t face = 0; face < end; face++) {
-        search.face = scatter_face(props->faces, face);
-        if (!descend(&search, trl_chunk_root(face)))
-            return false;
-    }
-    return true;
 }
 
 /* Candidates go through the tests together, the cheapest first. */
@@ -379,7 +336,7 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     const scatter *s = &l->scatter;
     const trl_body *body = &props->faces->body;
     trl_face_frame face = scatter_face(props->faces, cell->face);
-    chunk_plane plane = plane_of(&face, cell);
+    chunk_plane plane = chunk_plane_on(&face, cell);
     group g = {.id_base = scatter_id_base(cell)};
     drawn_sites drawn = {0};
     uint64_t random = hash_pair(s->seed, g.id_base >> SCATTER_INDEX_BITS);
@@ -435,7 +392,7 @@ void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sample
                   batch *batches) {
     const trl_body *body = &props->faces->body;
     trl_face_frame face = scatter_face(props->faces, cell->face);
-    chunk_plane plane = plane_of(&face, cell);
+    chunk_plane plane = chunk_plane_on(&face, cell);
     vector middle = chunk_site(body, &plane, 1.0 / 3, 1.0 / 3);
     ground_point there;
     surface_sample(sample, 1, &middle, &there);

@@ -1,5 +1,6 @@
 #include "rays/scattered.h"
 
+#include "props/scatter_search.h"
 #include "rays/ground_spheres.h"
 #include "rays/walk.h"
 
@@ -65,8 +66,9 @@ static bool take_plant(void *user, size_t variant, const trl_transform *transfor
     return ARRAY_PUSH(tracer_host(p->t), &p->plants, made);
 }
 
-static bool plant_cell(void *user, const trl_chunk *cell, disc extent) {
+static bool plant_cell(void *user, const trl_chunk *cell, disc extent, uint64_t touched) {
     (void)extent;
+    (void)touched;
     planter *p = user;
     p->id_base = scatter_id_base(cell);
     scatter_plant(p->t->props, p->l, cell, &p->t->s, &p->sink);
@@ -120,7 +122,7 @@ static const plot *plot_at(tracer *t, const layer *l, const lattice_square *squa
     uint64_t revision = t->s.ground->edits.revision;
     planter p = {.t = t, .l = l, .square = *square};
     p.sink = (scatter_sink){square_disc(tracer_body(t), square), is_in_square, take_plant, &p};
-    scatter_cells(t->props, l, p.sink.area, plant_cell, &p);
+    scatter_cells(t->props, l, &p.sink.area, 1, plant_cell, &p);
     found = keep_plot(&p, revision);
     ARRAY_FREE(tracer_host(t), &p.plants);
     return found;

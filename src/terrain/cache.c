@@ -63,7 +63,6 @@ static void remove_quad(terrain *t, terrain_quad *quad) {
     if (quad->resident)
         t->free_slots.items[t->free_slots.count++] = quad->nodes[0].slot;
     quad->parent->children = NULL;
-    quad->parent->split = false;
     list_move_last(&t->spare_quads, &quad->recent);
 }
 
@@ -397,11 +396,10 @@ void terrain_free(terrain *t) {
         free_load(t, t->spare_loads.items[k]);
     for (size_t k = 0; k < t->scratch.count; k++)
         host_free(t->host, t->scratch.items[k]);
-    const void *arrays[] = {t->free_slots.items,  t->loading.items,    t->delivered.items,
-                            t->spare_loads.items, t->scratch.items,    t->requests.items,
-                            t->leaves.items,      t->new_chunks.items, t->uploads.items};
+    const void *arrays[] = {t->free_slots.items,  t->loading.items, t->delivered.items,
+                            t->spare_loads.items, t->scratch.items, t->requests.items,
+                            t->new_chunks.items,  t->uploads.items};
     for (size_t k = 0; k < COUNT_OF(arrays); k++)
         host_free(t->host, arrays[k]);
-    ARRAY_FREE(t->host, &t->casters);
     mutex_destroy(&t->scratch_lock);
 }

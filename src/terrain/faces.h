@@ -71,6 +71,12 @@ typedef struct chunk_plane {
 
 chunk_plane chunk_plane_of(const trl_chunk_gpu *chunk);
 
+static inline chunk_plane chunk_plane_on(const trl_face_frame *face, const trl_chunk *chunk) {
+    trl_chunk_gpu described;
+    chunk_describe(&described, face, chunk, 0, 0);
+    return chunk_plane_of(&described);
+}
+
 static inline vector chunk_site(const trl_body *body, const chunk_plane *plane, double toward_1,
                                 double toward_2) {
     return site_through(

@@ -1,8 +1,7 @@
 /* The persistent tree of chunks. It is also the cache: every node in it has a slot in the vertex
  * pool or is being loaded, and the least recently used leaves are evicted.
  *
- * select.c decides what splits and what is missing; cache.c loads, admits and evicts; cut.c lists
- * what to draw. */
+ * cache.c loads, admits and evicts. selection.h says what a camera takes of it. */
 #ifndef TERRAIN_TREE_H
 #define TERRAIN_TREE_H
 
@@ -14,11 +13,8 @@ _Static_assert(CHUNK_RES == TRL_CHUNK_RES, "hosts size their pools by it");
 
 typedef struct terrain_node {
     struct terrain_quad *children;
-    bool split, in_view, hidden; /* in the last walk; hidden is as in a verdict */
-    bool seen;                   /* it is probably in view, and not hidden */
-    float morph;                 /* of its children, from its own surface to theirs */
+    uint64_t requested; /* the last update that asked for its children */
     uint32_t slot;
-    uint32_t caster; /* in the last walk: its number as a caster, or else an ancestor's */
     chunk_measures measures;
     trl_chunk chunk;
 } terrain_node;
@@ -34,7 +30,6 @@ typedef struct terrain_quad {
     uint8_t count;
     uint8_t stale;      /* a bit for each node that the ground has changed under */
     uint8_t splittable; /* and for each that can have children */
-    uint8_t shown;      /* and for each that is drawn, or has a descendant that is */
     bool resident;
     sibling_measures measures;
     terrain_node nodes[4];
@@ -45,23 +40,6 @@ typedef struct terrain_request {
     terrain_quad *quad; /* NULL if it has yet to be made */
     float priority;
 } terrain_request;
-
-typedef struct terrain_leaf {
-    const terrain_node *node, *parent; /* a root is its own parent */
-    float morph;
-    float skirts[3]; /* the depth on each edge */
-} terrain_leaf;
-
-#define NO_CASTER UINT32_MAX
-
-/* Four siblings of the cut that casts shadows, or above it. They have the numbers 4 k to 4 k + 3,
- * where k is their place in the list. It starts with one for each face, whose root is its last. */
-typedef struct terrain_caster {
-    const terrain_quad *quad; /* NULL for a root */
-    uint32_t parent;          /* its number, or NO_CASTER */
-    uint32_t children[4];     /* the places of each one's, or NO_CASTER */
-    float morph;              /* from the parent's surface to their own */
-} terrain_caster;
 
 typedef struct terrain_upload {
     const uint32_t *words; /* a chunk_job */
@@ -95,8 +73,6 @@ typedef struct terrain {
 
     /* The results of the last update. */
     ARRAY(terrain_request) requests;
-    ARRAY(terrain_leaf) leaves;    /* those that the frame's culling leaves */
-    ARRAY(terrain_caster) casters; /* none with shadows off */
     ARRAY(trl_chunk_gpu) new_chunks;
     ARRAY(terrain_upload) uploads;
     uint32_t quads_used, missing;
@@ -113,11 +89,8 @@ void terrain_free(terrain *t);
 /* Forgets every chunk, and takes a new number of slots. */
 trl_status terrain_reset(terrain *t, uint32_t slots, trl_error *error);
 
-/* An update is: begin, a walk for each camera, load, and then the cut. */
+/* An update is: begin, each camera's walk and claim, and load. */
 void terrain_begin(terrain *t);
-
-/* Counts what the camera lacks in t->missing. Only a walk that will be `drawn` changes the cut. */
-void terrain_walk(terrain *t, const sight *s, bool drawn);
 
 /* Starts what the walks asked for, and admits what is ready and has room. Sets t->full. */
 trl_status terrain_load(terrain *t, trl_error *error);
@@ -131,15 +104,9 @@ static inline bool terrain_can_go_on(const terrain *t) {
     return t->delivered.count < t->budget && !t->renewed && !t->full;
 }
 
-/* False when out of memory. */
-bool terrain_cut(terrain *t);
-
 static inline bool terrain_overflowed(const terrain *t) {
     return t->next_slot > 4 * t->capacity;
 }
-
-/* No ground in the disc is higher than this. */
-double terrain_top(const terrain *t, disc area);
 
 static inline terrain_node *terrain_root(terrain *t, uint32_t face) {
     return &t->roots[face / 4].nodes[face % 4];

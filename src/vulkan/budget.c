@@ -31,17 +31,12 @@
 
 void keep_submitted_work(trl_renderer *r) {
     memory_commit(&r->gpu.memory);
-    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
+    chunk_pool_clear_queue(&r->caches.pool, world_host(r->world));
     r->pool_in_doubt = false;
 }
 
-void trust_recorded_work(trl_renderer *r) {
-    r->pool_in_doubt |= r->ground.pool.queue.count > 0;
-    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
-}
-
 void redo_submitted_work(trl_renderer *r) {
-    chunk_pool *pool = &r->ground.pool;
+    chunk_pool *pool = &r->caches.pool;
     memory_forget_frame_needs(&r->gpu.memory);
     memory_forget_contents(&r->gpu.memory);
     if (r->view && (r->pool_in_doubt || !chunk_pool_save_queue(pool, world_host(r->world))))
@@ -59,15 +54,16 @@ static uint32_t most_slots(const trl_renderer *r) {
 }
 
 static trl_status queue_new_chunks(trl_renderer *r, trl_error *error) {
-    trl_status status = chunk_pool_queue(&r->ground.pool, r->shot.drawn.terrain, &r->gpu, error);
+    trl_status status =
+        chunk_pool_queue(&r->caches.pool, r->own.shot.drawn.terrain, &r->gpu, error);
     r->pool_in_doubt |= status != TRL_OK;
     TRY(status);
-    return chunk_pool_need(&r->ground.pool, &r->gpu, error);
+    return chunk_pool_need(&r->caches.pool, &r->gpu, error);
 }
 
 /* So that the GPU works while the rest of a settled frame loads. */
 static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
-    if (!r->ground.pool.queue.count || !gpu_may_submit(&r->gpu))
+    if (!r->caches.pool.queue.count || !gpu_may_submit(&r->gpu))
         return TRL_OK;
     TRY(memory_fit(&r->gpu.memory, error));
     TRY(frame_submit_new_chunks(r, error));
@@ -75,33 +71,33 @@ static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
     return TRL_OK;
 }
 
-/* An observer might see its shadows, and it would count in choosing an origin. */
-static bool may_have_spare_scatter(const trl_renderer *r) {
-    return !r->flights.now->without_spare_scatter && !r->shot.draw->observer &&
-           !shot_moves_origin(&r->shot);
+static camera_set takers_of_spare_scatter(const trl_renderer *r) {
+    if (view_camera_count(r->view) > 1)
+        return r->group.take_spare_scatter;
+    return !r->flights.now->without_spare_scatter && shot_ignores_spare_scatter(&r->own.shot);
 }
 
 /* Updates the view once, and says the fewest slots that the frame can be drawn with. */
 static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *needed,
                               trl_error *error) {
-    const trl_frame *frame = r->shot.frame;
+    const trl_frame *frame = r->own.shot.frame;
     /* Where tiles cannot help, the view goes on past its slots to count them. */
     bool is_bounded = tiles_divide_ground(r);
     view_bound(r->view, is_bounded);
     view_coarsen_casters(r->view, r->flights.now->caster_halvings);
-    view_allow_spare_scatter(r->view, may_have_spare_scatter(r));
+    view_allow_spare_scatter(r->view, takers_of_spare_scatter(r));
     double start = clock_ms();
     trl_status status = trl_view_update(r->view, frame, plan, error);
     r->flights.now->figures.plan_ms += clock_ms() - start;
     *needed = frame->settle ? (*plan)->chunks_needed : 0;
     /* With no count, that status came from one of the host's sources. */
     if (status == TRL_ERROR_BUDGET && *needed) {
-        *needed = MAX(*needed, r->ground.pool.slots + SIBLINGS);
+        *needed = MAX(*needed, r->caches.pool.slots + SIBLINGS);
         empty_pool(r);
         return TRL_OK;
     }
     TRY(status);
-    frame_follow_view(r);
+    workspace_follow_view(&r->own, r->view, 0);
     TRY(queue_new_chunks(r, error));
     if (!frame->settle || (*plan)->settled)
         return TRL_OK;
@@ -118,7 +114,7 @@ static bool is_still(const trl_renderer *r) {
 static uint32_t usual_slots(const trl_renderer *r) {
     if (r->tiles.started)
         return MIN(r->tiles.slots, slots_that_fit(r));
-    const trl_frame *frame = r->shot.frame;
+    const trl_frame *frame = r->own.shot.frame;
     trl_camera selecting = frame_window(frame, &frame->camera);
     uint32_t slots = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
     if (!is_still(r))
@@ -129,7 +125,7 @@ static uint32_t usual_slots(const trl_renderer *r) {
 /* A pool can grow from `slots` to `usual` by copies, or else little is lost by emptying it. */
 static bool can_start_at(const trl_renderer *r, uint32_t slots, uint64_t usual) {
     bool has_room_for_two =
-        2 * usual * chunk_pool_slot_bytes(&r->ground.pool) <= bytes_for_slots(r);
+        2 * usual * chunk_pool_slot_bytes(&r->caches.pool) <= bytes_for_slots(r);
     return has_room_for_two || slots <= (double)usual * MOST_WASTED_SHARE;
 }
 
@@ -140,7 +136,7 @@ static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
     uint32_t slots = (uint32_t)lesser((double)needed * POOL_GROWTH, most);
     /* The frame may need more yet, and the pool is to be emptied early, or only once. */
     uint32_t usual = usual_slots(r);
-    if (!can_start_at(r, r->ground.pool.slots, usual))
+    if (!can_start_at(r, r->caches.pool.slots, usual))
         slots = MAX(slots, MIN(usual, most));
     if (tiles_divide_ground(r) && !pool_can_be_copied(r, slots))
         slots = most;
@@ -156,9 +152,9 @@ static trl_status load_ground(trl_renderer *r, size_t *needed, trl_error *error)
         figures->settled = plan->settled;
         figures->preloaded = plan->preloaded;
         figures->coarsening = plan->coarsening;
-        if (!r->shot.frame->settle || plan->settled || *needed > most_slots(r))
+        if (!r->own.shot.frame->settle || plan->settled || *needed > most_slots(r))
             return TRL_OK;
-        if (*needed > r->ground.pool.slots)
+        if (*needed > r->caches.pool.slots)
             TRY(grow_pool(r, *needed, error));
     }
 }
@@ -174,9 +170,9 @@ static trl_status make_lists(trl_renderer *r, size_t slots, bool *fits, trl_erro
     trl_status status = frame_need_lists(r, error);
     bool is_short = !has_room_for(r, slots);
     /* A moving camera gives up instances that it does not draw, sooner than empty its pool. */
-    if (!r->shot.frame->settle)
+    if (!r->own.shot.frame->settle)
         is_short |= memory_needed(&r->gpu.memory) > memory_limit(r);
-    if (status == TRL_OK && is_short && !r->shot.short_of_memory)
+    if (status == TRL_OK && is_short && !r->own.shot.short_of_memory)
         status = frame_need_less(r, error);
     *fits = false;
     if (status == TRL_ERROR_LIMIT && tiles_can_halve(r))
@@ -189,7 +185,7 @@ static trl_status make_lists(trl_renderer *r, size_t slots, bool *fits, trl_erro
 
 /* Loads and lists what the shot draws. If that does not fit, `lack` says what it took. */
 static trl_status plan_shot(trl_renderer *r, bool *fits, shortage *lack, trl_error *error) {
-    const chunk_pool *pool = &r->ground.pool;
+    const chunk_pool *pool = &r->caches.pool;
     for (;;) {
         *lack = (shortage){0};
         *fits = false;
@@ -218,17 +214,17 @@ static trl_status plan_shot(trl_renderer *r, bool *fits, shortage *lack, trl_err
  * slots. */
 static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error *error) {
     *fits = false;
-    trl_status status = frame_need(r, error);
+    trl_status status = passes_need(&r->own, error);
     if (status == TRL_ERROR_LIMIT && tiles_can_halve(r))
         return TRL_OK;
     TRY(status);
     /* A moving camera's lists will be much like its last. */
-    if (r->shot.frame->settle || slots_that_fit(r) < slots)
+    if (r->own.shot.frame->settle || slots_that_fit(r) < slots)
         memory_forget_frame_needs(&r->gpu.memory);
     *fits = slots_that_fit(r) >= slots;
     uint64_t most_pixels = r->tiles.started ? MOST_TILE_PIXELS : MOST_PIXELS_AT_ONCE;
     if (tiles_can_halve(r))
-        *fits &= memory_suits_device(&r->gpu.memory) && shot_pixels(&r->shot) <= most_pixels;
+        *fits &= memory_suits_device(&r->gpu.memory) && shot_pixels(&r->own.shot) <= most_pixels;
     return TRL_OK;
 }
 
@@ -236,7 +232,7 @@ static trl_status size_shot(trl_renderer *r, size_t slots, bool *fits, trl_error
  * a cap, its instances may leave no room to grow for frames that follow. */
 static uint32_t slots_to_start_with(const trl_renderer *r) {
     uint32_t slots = usual_slots(r);
-    if (r->gpu.memory.cap && r->shot.features & FEATURE_PROPS)
+    if (r->gpu.memory.cap && r->own.shot.features & FEATURE_PROPS)
         return slots;
     return is_still(r) && can_start_at(r, STILL_SLOTS, slots) ? MIN(slots, STILL_SLOTS) : slots;
 }
@@ -244,7 +240,7 @@ static uint32_t slots_to_start_with(const trl_renderer *r) {
 /* Cameras that take turns would evict each other's ground from a pool that did not hold it all. */
 static trl_status grow_pool_for_group(trl_renderer *r, trl_error *error) {
     double wanted = (double)view_slots_of_round(r->view) * POOL_GROWTH;
-    uint32_t slots = r->ground.pool.slots;
+    uint32_t slots = r->caches.pool.slots;
     if (wanted <= slots)
         return TRL_OK;
     double larger = lesser(greater(wanted, slots * STREAMING_GROWTH), slots_that_leave_room(r));
@@ -255,33 +251,33 @@ static trl_status grow_pool_for_group(trl_renderer *r, trl_error *error) {
 
 static trl_status choose_pool(trl_renderer *r, trl_error *error) {
     uint32_t wanted = slots_to_start_with(r) / SIBLINGS * SIBLINGS;
-    uint32_t slots = r->ground.pool.slots;
+    uint32_t slots = r->caches.pool.slots;
     if (!r->view || slots > slots_that_fit(r))
         return resize_pool(r, wanted, error);
     /* A slightly larger image gets no larger pool, since that can empty it. */
     bool too_small = slots < wanted / 3 * 2;
     if (r->slots_of_still && !is_still(r))
         too_small |= slots < wanted && pool_can_be_copied(r, wanted);
-    if (!too_small && !r->shot.frame->settle && view_is_full(r->view)) {
+    if (!too_small && !r->own.shot.frame->settle && view_is_full(r->view)) {
         double larger = lesser(slots * STREAMING_GROWTH, wanted * MOST_USUAL_POOLS);
         wanted = (uint32_t)lesser(larger, slots_that_leave_room(r));
         too_small = wanted >= slots * POOL_GROWTH && pool_can_be_copied(r, wanted);
     }
     if (too_small)
         TRY(enlarge_pool(r, wanted, error));
-    return r->shot.cameras > 1 ? grow_pool_for_group(r, error) : TRL_OK;
+    return r->own.shot.cameras > 1 ? grow_pool_for_group(r, error) : TRL_OK;
 }
 
 /* Chooses the size of the first tiles, and their slots, from the sizes alone. `lack` is the whole
  * frame's. */
 static trl_status start_tiles(trl_renderer *r, shortage lack, trl_error *error) {
     bool fits;
-    uint64_t pixels = shot_pixels(&r->shot);
+    uint64_t pixels = shot_pixels(&r->own.shot);
     uint32_t fewest = FEWEST_TILE_SLOTS;
     if (!tiles_divide_ground(r))
         fewest = (uint32_t)MAX(fewest, lack.slots);
     tiles_sketch_smallest(r);
-    TRY(frame_need(r, error));
+    TRY(passes_need(&r->own, error));
     memory_forget_frame_needs(&r->gpu.memory);
     if (slots_that_fit(r) < fewest)
         return refuse_frame(r, (shortage){.slots = tiles_divide_ground(r) ? 0 : lack.slots}, error);
@@ -291,7 +287,7 @@ static trl_status start_tiles(trl_renderer *r, shortage lack, trl_error *error) 
         TRY(size_shot(r, fewest, &fits, error));
         fits &= (double)bytes_for_slots(r) >= wanted_bytes;
     } while (!fits && tiles_can_halve(r));
-    uint32_t slots = typical_slots(r->shot.frame, MIN(pixels, MOST_TILE_PIXELS));
+    uint32_t slots = typical_slots(r->own.shot.frame, MIN(pixels, MOST_TILE_PIXELS));
     r->tiles.slots = MAX(MIN(slots, slots_that_leave_room(r)), fewest);
     return TRL_OK;
 }
@@ -307,7 +303,7 @@ static void give_tiles_more_slots(trl_renderer *r, size_t needed) {
 static bool give_up_spare_scatter(trl_renderer *r, shortage lack) {
     frame_in_flight *f = r->flights.now;
     bool may_have_had_some = !f->without_spare_scatter && f->frame.settle && lack.is_listed &&
-                             r->shot.world.props->scatter_count;
+                             r->own.shot.world.props->scatter_count;
     f->without_spare_scatter = true;
     return may_have_had_some;
 }
@@ -315,16 +311,42 @@ static bool give_up_spare_scatter(trl_renderer *r, shortage lack) {
 /* The last resort before a refusal. False if it cannot help. */
 static bool coarsen_casters(trl_renderer *r, shortage lack) {
     frame_in_flight *f = r->flights.now;
-    if (!lack.slots || !(r->shot.features & FEATURE_SHADOWS) ||
+    if (!lack.slots || !(r->own.shot.features & FEATURE_SHADOWS) ||
         f->caster_halvings >= MOST_CASTER_HALVINGS)
         return false;
     f->caster_halvings += CASTER_HALVINGS_AT_ONCE;
     return true;
 }
 
+trl_status plan_for_many(trl_renderer *r, const trl_frame *const *frames, size_t count,
+                         trl_error *error) {
+    size_t needed = 0;
+    bool fits;
+    TRY(chunk_pool_restore_queue(&r->caches.pool, &r->gpu, error));
+    TRY(size_shot(r, FEWEST_SLOTS, &fits, error));
+    if (fits) {
+        TRY(choose_pool(r, error));
+        view_take_frames(r->view, frames, count);
+        trl_status status = load_ground(r, &needed, error);
+        view_take_frames(r->view, NULL, 1);
+        TRY(status);
+        fits = needed <= most_slots(r);
+    }
+    if (fits) {
+        TRY(store_follow_view(&r->caches.instances, &r->own.shot, &r->gpu, error));
+        store_need(&r->caches.instances, &r->own.shot, &r->gpu);
+        fits = memory_needed(&r->gpu.memory) <= memory_limit(r);
+    }
+    if (!fits)
+        return FAIL(error, TRL_ERROR_MEMORY, "the cameras' ground and props do not fit at once");
+    r->slots_of_still = 0;
+    TRY(commands_open(&r->gpu.commands, error));
+    return memory_fit(&r->gpu.memory, error);
+}
+
 trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
     tiling *t = &r->tiles;
-    TRY(chunk_pool_restore_queue(&r->ground.pool, &r->gpu, error));
+    TRY(chunk_pool_restore_queue(&r->caches.pool, &r->gpu, error));
     shortage lack;
     for (;;) {
         bool fits;

@@ -51,13 +51,13 @@ trl_status trl_renderer_record_geometry(trl_renderer *r, const trl_frame *frame,
             f->frame.lens.kind == TRL_LENS_ORTHOGRAPHIC ? PARALLEL_DEPTH_SCALE : TRL_NEAR_PLANE;
     commands_adopt(&r->gpu.commands, e->recording.slot, e->recording.commands);
     TRY(flight_begin(r, f, &e->recording, error));
-    recorder_hand_over(&r->recorder);
+    recorder_hand_over(&r->own.recorder);
 
-    e->shadow_maps = raster_shadow_maps(&r->raster, &r->shot);
+    e->shadow_maps = raster_shadow_maps(&r->own.raster, &r->own.shot);
     e->recorded = (trl_recorded){.shadows = &e->shadow_maps,
                                  .picture = &f->figures,
                                  .finished = had_frame ? &e->finished : NULL};
-    outputs_describe_targets(&r->picture.outputs, &e->recorded);
+    outputs_describe_targets(&r->own.picture.outputs, &e->recorded);
     *recorded = &e->recorded;
     return TRL_OK;
 }
@@ -75,9 +75,9 @@ trl_status trl_renderer_record_sunlit(trl_renderer *r, const trl_sunlit_points *
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the address of the points must be a multiple of 16, that of the shares a "
                     "multiple of 4, and neither 0");
-    recorder_take_back(&r->recorder, own.commands);
-    trl_status status = light_record_sunlit(&own, &r->recorder, error);
-    recorder_hand_over(&r->recorder);
+    recorder_take_back(&r->own.recorder, own.commands);
+    trl_status status = light_record_sunlit(&own, &r->own.recorder, error);
+    recorder_hand_over(&r->own.recorder);
     return status;
 }
 
@@ -86,8 +86,8 @@ trl_status trl_renderer_record_shading(trl_renderer *r, VkCommandBuffer commands
     if (!is_embedded(r) || !r->gpu.commands.open || !commands)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "shading needs a command buffer, and a frame whose geometry is recorded");
-    recorder_take_back(&r->recorder, commands);
-    record_time(&r->recorder, TRL_PASS_SHADOWS); /* the host's own casters */
+    recorder_take_back(&r->own.recorder, commands);
+    record_time(&r->own.recorder, TRL_PASS_SHADOWS); /* the host's own casters */
     return flight_end(r, error);
 }
 

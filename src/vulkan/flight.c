@@ -64,28 +64,36 @@ void flight_drop(trl_renderer *r) {
     r->flights.last_is_whole = false;
 }
 
-static trl_status begin(trl_renderer *r, trl_error *error) {
-    /* Only now is it sure that a host did not drop the last frame. */
-    bool last_is_held = r->gpu.commands.open && r->gpu.commands.open->sets_taken;
-    if (last_is_held)
-        trust_recorded_work(r);
-    else if (r->flights.last_is_whole)
+void flight_clear_figures(const trl_renderer *r, frame_in_flight *f) {
+    f->serial = 0;
+    f->figures = (trl_picture){.device = r->gpu.device.info.name, .tiles = 1};
+}
+
+void flight_note_shot(const trl_renderer *r, const workspace *w) {
+    w->figures->width = w->shot.camera->width;
+    w->figures->height = w->shot.camera->height;
+    vector_store(w->shot.drawn.sight->sun, w->figures->sun);
+    w->figures->exposure = exposure_of(&w->shot);
+    w->figures->gpu_memory_bytes = memory_held(&r->gpu.memory);
+}
+
+void flight_keep_last(trl_renderer *r) {
+    if (r->flights.last_is_whole)
         keep_submitted_work(r);
     r->flights.last_is_whole = false;
+}
+
+static trl_status begin(trl_renderer *r, trl_error *error) {
+    flight_keep_last(r);
     TRY(plan_within_budget(r, error));
-    trl_picture *figures = &r->flights.now->figures;
-    figures->width = r->shot.camera->width;
-    figures->height = r->shot.camera->height;
-    vector_store(r->shot.drawn.sight->sun, figures->sun);
-    figures->exposure = exposure_of(&r->shot);
-    figures->gpu_memory_bytes = memory_held(&r->gpu.memory);
+    flight_note_shot(r, &r->own);
     return frame_record_geometry(r, error);
 }
 
 static trl_status end(trl_renderer *r, trl_error *error) {
     TRY(frame_submit_shading(r, error));
-    r->flights.now->serial = r->gpu.commands.serial + (r->gpu.commands.open ? 1 : 0);
-    r->flights.last_camera = *r->shot.camera;
+    r->flights.now->serial = r->gpu.commands.serial;
+    r->flights.last_camera = *r->own.shot.camera;
     r->flights.last_is_whole = true;
     return TRL_OK;
 }
@@ -113,9 +121,9 @@ static trl_status take_step(trl_renderer *r, trl_status (*step)(trl_renderer *, 
 trl_status flight_begin(trl_renderer *r, frame_in_flight *f, const trl_recording *embedded,
                         trl_error *error) {
     r->flights.now = f;
+    f->drawn_in = &r->own;
     frame_make_shot(r, embedded);
-    f->serial = 0;
-    f->figures = (trl_picture){.device = r->gpu.device.info.name, .tiles = 1};
+    flight_clear_figures(r, f);
     return take_step(r, begin, error);
 }
 
@@ -124,17 +132,10 @@ trl_status flight_end(trl_renderer *r, trl_error *error) {
 }
 
 trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, trl_error *error) {
-    trl_status status = TRL_OK;
-    if (f->serial > r->gpu.commands.serial) {
-        status = commands_submit(&r->gpu.commands, error);
-        if (status != TRL_OK)
-            flight_drop(r);
-    }
-    if (status == TRL_OK)
-        status = commands_wait(&r->gpu.commands, f->serial, error);
+    trl_status status = commands_wait(&r->gpu.commands, f->serial, error);
     r->device_lost |= status == TRL_ERROR_DEVICE_LOST;
     TRY(status);
-    *overflowed = raster_read_counters(&r->raster, &f->counters, &f->figures);
+    *overflowed = raster_read_counters(&f->drawn_in->raster, &f->counters, &f->figures);
     f->figures.overflowed |= *overflowed;
     if (f->figures.overflowed)
         f->figures.settled = false;

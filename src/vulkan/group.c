@@ -1,41 +1,5 @@
-/* Many cameras in one call. They take turns in the renderer's buffers, and wait for each other in
- * one submission. */
+/* Many cameras in one call. They are drawn side by side where they can be, and else in turn. */
 #include "vulkan/renderer.h"
-
-/* A camera with several samples counts as so many. */
-#define MOST_CAMERAS_PER_SUBMISSION 64u
-/* None of these is given back until its submission has run. A device may allow only 4,096
- * allocations, of which each camera has two. */
-#define MOST_STAGED_BYTES (128 * MEBIBYTE)
-#define MOST_RETIRED_BYTES (256 * MEBIBYTE)
-#define MOST_RETIRED_ALLOCATIONS 256u
-
-static uint64_t pixels_drawn(const frame_in_flight *f) {
-    trl_camera window = frame_window(&f->frame, &f->frame.camera);
-    return (uint64_t)window.width * window.height * f->draw.samples;
-}
-
-bool group_holds_submission(trl_renderer *r) {
-    camera_group *group = &r->group;
-    const command_ring *commands = &r->gpu.commands;
-    const frame_in_flight *next = group->next;
-    /* A cap cannot be kept to while replaced buffers wait for a submission that is still open. */
-    if (!next || r->gpu.memory.cap)
-        return false;
-    if (group->serial != commands->serial + 1) {
-        group->serial = commands->serial + 1;
-        group->pixels = 0;
-        group->samples = 0;
-        group->staged_before = commands->staged_bytes;
-    }
-    group->pixels += pixels_drawn(r->flights.now);
-    group->samples += r->shot.draw->samples;
-    return group->pixels + pixels_drawn(next) <= PIXELS_PER_SUBMISSION &&
-           group->samples + next->draw.samples <= MOST_CAMERAS_PER_SUBMISSION &&
-           commands->staged_bytes - group->staged_before < MOST_STAGED_BYTES &&
-           commands->trash_bytes < MOST_RETIRED_BYTES &&
-           commands->trash.count < MOST_RETIRED_ALLOCATIONS;
-}
 
 static trl_status make_room(trl_renderer *r, size_t count, trl_error *error) {
     camera_group *group = &r->group;
@@ -56,10 +20,46 @@ static trl_status read_frame(trl_renderer *r, size_t number, const trl_frame *fr
     trl_frame frame;
     TRY(DESC_READ(trl_frame, &frame, desc_at(frames, number), error));
     frame.settle = true;
+    frame.preload = NULL;
     trl_draw draw = *for_all;
     if (draw.previous)
         draw.previous += number;
     return flight_read(r, &r->group.frames.items[number], &frame, &draw, error);
+}
+
+/* Leaves *number at the camera that failed. Drawing them in turn finds which it is, or else gets
+ * by with less memory. */
+static trl_status launch_some(trl_renderer *r, size_t *number, trl_error *error) {
+    frame_in_flight *frames = r->group.frames.items;
+    size_t count = side_by_side_count(r, frames + *number, r->group.cameras - *number);
+    size_t end = *number + count;
+    if (count > 1 && side_by_side_launch(r, frames + *number, count, error) == TRL_OK)
+        *number = end;
+    if (r->device_lost)
+        return TRL_ERROR_DEVICE_LOST;
+    for (; *number < end; ++*number)
+        TRY(flight_launch(r, &frames[*number], error));
+    return TRL_OK;
+}
+
+/* What the cameras did together cannot be told apart. */
+static void share_times_equally(const camera_group *group) {
+    trl_picture mean = {0};
+    for (size_t k = 0; k < group->cameras; k++) {
+        const trl_picture *own = &group->frames.items[k].figures;
+        mean.plan_ms += own->plan_ms / group->cameras;
+        mean.record_ms += own->record_ms / group->cameras;
+        mean.gpu_ms += own->gpu_ms / group->cameras;
+        for (size_t pass = 0; pass < COUNT_OF(mean.pass_ms); pass++)
+            mean.pass_ms[pass] += own->pass_ms[pass] / group->cameras;
+    }
+    for (size_t k = 0; k < group->cameras; k++) {
+        trl_picture *own = &group->frames.items[k].figures;
+        own->plan_ms = mean.plan_ms;
+        own->record_ms = mean.record_ms;
+        own->gpu_ms = mean.gpu_ms;
+        memcpy(own->pass_ms, mean.pass_ms, sizeof mean.pass_ms);
+    }
 }
 
 /* Leaves *number at the camera that failed. */
@@ -70,13 +70,12 @@ static trl_status draw_all(trl_renderer *r, const trl_frame *frames, const trl_d
         TRY(read_frame(r, *number, frames, draw, error));
     if (r->view)
         view_begin_round(r->view, group->cameras);
-    for (*number = 0; *number < group->cameras; ++*number) {
-        frame_in_flight *f = &group->frames.items[*number];
-        group->next = *number + 1 < group->cameras ? f + 1 : NULL;
-        TRY(flight_launch(r, f, error));
-    }
+    for (*number = 0; *number < group->cameras;)
+        TRY(launch_some(r, number, error));
     for (*number = 0; *number < group->cameras; ++*number)
         TRY(flight_land(r, &group->frames.items[*number], error));
+    share_times_equally(group);
+    side_by_side_trim(r, 2 * side_by_side_most_bytes(r));
     return TRL_OK;
 }
 
@@ -106,7 +105,6 @@ trl_status trl_renderer_render_many(trl_renderer *r, size_t count, const trl_fra
     r->group.cameras = (uint32_t)count;
     trl_status status = draw_all(r, frames, &for_all, &number, &cause);
     r->group.cameras = 0;
-    r->group.next = NULL;
     if (r->view)
         view_begin_round(r->view, 0);
     if (status != TRL_OK)
@@ -114,4 +112,13 @@ trl_status trl_renderer_render_many(trl_renderer *r, size_t count, const trl_fra
     for (size_t k = 0; k < count; k++)
         pictures[k] = &r->group.frames.items[k].figures;
     return TRL_OK;
+}
+
+void group_free(trl_renderer *r) {
+    camera_group *group = &r->group;
+    for (size_t k = 0; k < group->frames.count; k++)
+        flight_free(r, &group->frames.items[k]);
+    ARRAY_FREE(world_host(r->world), &group->frames);
+    side_by_side_trim(r, 0);
+    ARRAY_FREE(world_host(r->world), &group->workspaces);
 }

@@ -40,14 +40,14 @@ uint64_t memory_limit(const trl_renderer *r) {
     uint64_t cap = r->gpu.memory.cap ? r->gpu.memory.cap : UINT64_MAX;
     if (!r->tiles.allowed)
         return cap;
-    const models *m = &r->models;
+    const models *m = &r->caches.models;
     uint64_t of_models = m->atlas.image.needed + m->vertices.needed + m->indices.needed;
     uint64_t of_device = (uint64_t)((double)r->gpu.device.info.memory_bytes * DEVICE_SHARE);
     return MIN(cap, MAX(of_device, of_models + of_device / 2));
 }
 
 uint64_t bytes_beside_slots(const trl_renderer *r) {
-    const chunk_pool *pool = &r->ground.pool;
+    const chunk_pool *pool = &r->caches.pool;
     return memory_needed(&r->gpu.memory) - chunk_pool_needed(pool) +
            chunk_pool_input_bytes(pool, chunks_per_update(r)) + MEBIBYTE;
 }
@@ -58,7 +58,7 @@ uint64_t bytes_for_slots(const trl_renderer *r) {
 }
 
 static uint32_t slots_in(const trl_renderer *r, double bytes) {
-    double slots = bytes / (double)chunk_pool_slot_bytes(&r->ground.pool);
+    double slots = bytes / (double)chunk_pool_slot_bytes(&r->caches.pool);
     return whole_siblings((uint64_t)lesser(slots, chunk_pool_most_slots(&r->gpu.device)));
 }
 
@@ -68,9 +68,9 @@ uint32_t slots_that_fit(const trl_renderer *r) {
 
 uint32_t slots_that_leave_room(const trl_renderer *r) {
     double bytes = (double)bytes_for_slots(r);
-    if (!(r->shot.features & FEATURE_PROPS))
+    if (!(r->own.shot.features & FEATURE_PROPS))
         return slots_in(r, bytes * POOL_SHARE);
-    double for_instances = props_bytes_to_come(&r->props, &r->shot.world);
+    double for_instances = store_bytes_to_come(&r->caches.instances, &r->own.shot.world);
     return slots_in(r, greater(bytes * LEAST_POOL_SHARE, bytes * POOL_SHARE - for_instances));
 }
 
@@ -81,12 +81,12 @@ uint32_t typical_slots(const trl_frame *frame, uint64_t pixels) {
 }
 
 void empty_pool(trl_renderer *r) {
-    view_resize(r->view, r->ground.pool.slots);
-    chunk_pool_clear_queue(&r->ground.pool, world_host(r->world));
+    view_resize(r->view, r->caches.pool.slots);
+    chunk_pool_clear_queue(&r->caches.pool, world_host(r->world));
 }
 
 trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
-    chunk_pool *pool = &r->ground.pool;
+    chunk_pool *pool = &r->caches.pool;
     pool->slots = whole_siblings(MAX(slots, FEWEST_SLOTS));
     if (r->view) {
         empty_pool(r);
@@ -106,15 +106,15 @@ bool pool_can_be_copied(const trl_renderer *r, uint64_t slots) {
     const gpu_memory *memory = &r->gpu.memory;
     uint64_t held = memory_held(memory) + r->gpu.commands.trash_bytes;
     /* Submitting the copy would give up the staging memory that queued chunks wait in. */
-    bool would_lose_queue = gpu_may_submit(&r->gpu) && r->ground.pool.queue.count;
+    bool would_lose_queue = gpu_may_submit(&r->gpu) && r->caches.pool.queue.count;
     return r->view && !would_lose_queue &&
-           held + slots * chunk_pool_slot_bytes(&r->ground.pool) + MEBIBYTE <= memory_limit(r);
+           held + slots * chunk_pool_slot_bytes(&r->caches.pool) + MEBIBYTE <= memory_limit(r);
 }
 
 trl_status enlarge_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
     if (!pool_can_be_copied(r, slots))
         return resize_pool(r, slots, error);
-    chunk_pool *pool = &r->ground.pool;
+    chunk_pool *pool = &r->caches.pool;
     pool->slots = whole_siblings(slots);
     view_enlarge(r->view, pool->slots);
     r->pool_in_doubt = true;

@@ -50,11 +50,11 @@ static double ample_tile_slots(const shot *s) {
 }
 
 static uint64_t ample_slots(const trl_renderer *r, shortage lack) {
-    const trl_frame *frame = r->shot.frame;
+    const trl_frame *frame = r->own.shot.frame;
     if (!frame->settle)
         return FEWEST_SLOTS;
     if (tiles_divide_ground(r))
-        return (uint64_t)greater(ample_tile_slots(&r->shot),
+        return (uint64_t)greater(ample_tile_slots(&r->own.shot),
                                  HARDEST_TILE_RATIO * (double)lack.slots);
     if (lack.slots)
         return MAX(lack.slots, FEWEST_SLOTS);
@@ -65,15 +65,15 @@ static uint64_t ample_slots(const trl_renderer *r, shortage lack) {
 /* Of the scatter in range, a small tile draws a narrow wedge, and what is sunward of that. */
 static uint64_t bytes_of_tile_instances(const appearance *world) {
     const double half_a_disc = 0.5;
-    return (uint64_t)(props_likely_instances(world, half_a_disc) * DRAWN_INSTANCE_BYTES);
+    return (uint64_t)(likely_instances(world, half_a_disc) * DRAWN_INSTANCE_BYTES);
 }
 
 /* Another tile may draw any of them. */
-static uint64_t bytes_of_undrawn_instances(const props *p) {
+static uint64_t bytes_of_undrawn_instances(const instance_store *store) {
     uint64_t bytes = 0;
-    for (size_t k = 0; k < p->batches.count; k++)
-        if (!p->batches.items[k].kept || p->lists.buckets)
-            bytes += p->batches.items[k].bytes;
+    for (size_t k = 0; k < store->batches.count; k++)
+        if (!store->batches.items[k].kept || store->buckets)
+            bytes += store->batches.items[k].bytes;
     return bytes;
 }
 
@@ -83,15 +83,15 @@ static uint64_t bytes_for_view(trl_renderer *r, shortage lack) {
     uint64_t with_lists = memory_needed(memory);
     memory_forget_frame_needs(memory);
     uint64_t slots = MIN(ample_slots(r, lack), chunk_pool_most_slots(&r->gpu.device)) + SIBLINGS;
-    uint64_t bytes = slots * chunk_pool_slot_bytes(&r->ground.pool);
+    uint64_t bytes = slots * chunk_pool_slot_bytes(&r->caches.pool);
     if (!lack.is_listed || r->tiles.allowed)
         bytes += slots * LISTED_SLOT_BYTES;
     if (!lack.is_listed && tiles_divide_ground(r))
-        return bytes + bytes_of_tile_instances(&r->shot.world);
+        return bytes + bytes_of_tile_instances(&r->own.shot.world);
     if (!lack.is_listed)
-        return bytes + (uint64_t)props_bytes_to_come(&r->props, &r->shot.world);
+        return bytes + (uint64_t)store_bytes_to_come(&r->caches.instances, &r->own.shot.world);
     bytes += with_lists - memory_needed(memory);
-    return r->tiles.allowed ? bytes + bytes_of_undrawn_instances(&r->props) : bytes;
+    return r->tiles.allowed ? bytes + bytes_of_undrawn_instances(&r->caches.instances) : bytes;
 }
 
 /* A larger cap brings larger updates and shadow maps, which need more again. */
@@ -101,8 +101,8 @@ static trl_status raise_cap_until_enough(trl_renderer *r, uint64_t for_view, trl
         if (r->tiles.allowed)
             tiles_sketch_smallest(r);
         else
-            frame_make_shot(r, r->shot.embedded);
-        TRY(frame_need(r, error));
+            frame_make_shot(r, r->own.shot.embedded);
+        TRY(passes_need(&r->own, error));
         uint64_t needed = bytes_beside_slots(r) + for_view;
         needed += needed / MARGIN_FOR_QUEUES;
         if (needed <= memory->cap)

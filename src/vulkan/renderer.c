@@ -16,6 +16,25 @@ const char *trl_pass_name(trl_pass pass) {
     return (size_t)pass < COUNT_OF(names) ? names[pass] : NULL;
 }
 
+static trl_status register_parts(trl_renderer *r, trl_error *error) {
+    gpu_memory *memory = &r->gpu.memory;
+    models_register(&r->caches.models, memory);
+    chunk_pool_register(&r->caches.pool, memory);
+    store_register(&r->caches.instances, memory, r->desc.instancing);
+    r->own.gpu = &r->gpu;
+    r->own.caches = &r->caches;
+    return workspace_register(&r->own, memory, r->desc.raster, error);
+}
+
+/* After gpu_close, which frees their device memory. */
+static void release_parts(trl_renderer *r) {
+    const trl_host *host = world_host(r->world);
+    models_release(&r->caches.models, host);
+    chunk_pool_release(&r->caches.pool, host);
+    store_release(&r->caches.instances, host);
+    workspace_release(&r->own, host);
+}
+
 static trl_status open_renderer(trl_renderer *r, const trl_vulkan_device *lent,
                                 const trl_renderer_desc *desc, trl_error *error) {
     TRY(DESC_READ(trl_renderer_desc, &r->desc, desc, error));
@@ -36,7 +55,7 @@ static trl_status open_renderer(trl_renderer *r, const trl_vulkan_device *lent,
     TRY(gpu_open(&r->gpu, &wanted, error));
     for (size_t k = 0; k < TRL_FRAMES_IN_FLIGHT; k++)
         TRY(timer_init(&r->flights.slots[k].timer, &r->gpu.device, error));
-    TRY(frame_register_parts(r, error));
+    TRY(register_parts(r, error));
     /* A host's frames must not wait for a pyramid to be built, so its view is made now. */
     return lent ? resize_pool(r, 0, error) : TRL_OK;
 }
@@ -80,10 +99,8 @@ void trl_renderer_destroy(trl_renderer *r) {
     gpu_wait_idle(&r->gpu);
     for (size_t k = 0; k < TRL_FRAMES_IN_FLIGHT; k++)
         flight_free(r, &r->flights.slots[k]);
-    for (size_t k = 0; k < r->group.frames.count; k++)
-        flight_free(r, &r->group.frames.items[k]);
-    ARRAY_FREE(world_host(r->world), &r->group.frames);
+    group_free(r);
     gpu_close(&r->gpu);
-    frame_release_parts(r);
+    release_parts(r);
     host_free(world_host(r->world), r);
 }

@@ -3,9 +3,7 @@
 #ifndef VULKAN_RENDERER_H
 #define VULKAN_RENDERER_H
 
-#include "vulkan/picture/picture.h"
-#include "vulkan/props/props.h"
-#include "vulkan/raster/raster.h"
+#include "vulkan/passes.h"
 
 /* A driver's watchdog may reset a GPU that spends two seconds on one submission, so each has only
  * so many samples of a frame, and only so many pixels. */
@@ -23,6 +21,7 @@ typedef struct frame_in_flight {
     uint64_t serial;             /* of its submission; 0 until it is all recorded */
     allocation counters, pixels; /* in host memory */
     pass_timer timer;
+    workspace *drawn_in;
     uint32_t caster_halvings;   /* of its shadows' detail, for lack of memory */
     bool without_spare_scatter; /* for the same reason; see view_allow_spare_scatter */
     uint8_t *joined;            /* the pixels of all its tiles, if it has any */
@@ -41,10 +40,9 @@ typedef struct flights {
 typedef struct camera_group {
     ARRAY(frame_in_flight) frames; /* all that have ever been used */
     uint32_t cameras;              /* of the call that is under way, or 0 */
-    const frame_in_flight *next;   /* that is to be recorded after this one, or NULL */
-    /* What the open submission holds. */
-    uint64_t serial, pixels, samples;
-    uint64_t staged_before; /* bytes, since the renderer was made */
+    ARRAY(struct side_workspace *) workspaces;
+    /* While the view loads for several frames at once: those that may have spare scatter. */
+    camera_set take_spare_scatter;
 } camera_group;
 
 /* Halving a side of TRL_MAX_IMAGE_SIDE comes to the smallest in fewer than 16 steps. */
@@ -84,19 +82,8 @@ struct trl_renderer {
     camera_group group;
     tiling tiles;
     embedding embedding;
-
-    /* The frame that is being made. */
-    shot shot;
-    recorder recorder;
-    gpu_buffer constants; /* gpu_frame */
-
-    /* The parts. */
-    models models;
-    ground ground;
-    props props;
-    raster raster;
-    picture picture;
-    struct effects *effects; /* the rest, which only frame.c knows */
+    caches caches;
+    workspace own;
 };
 
 /* ---- flight.c: a frame is read, begun as far as its shadow maps, ended, and then finished ---- */
@@ -110,8 +97,15 @@ trl_status flight_begin(trl_renderer *r, frame_in_flight *f, const trl_recording
                         trl_error *error);
 trl_status flight_end(trl_renderer *r, trl_error *error);
 
+/* What the figures start as, and what they learn once the shot is planned. */
+void flight_clear_figures(const trl_renderer *r, frame_in_flight *f);
+void flight_note_shot(const trl_renderer *r, const workspace *w);
+
 /* Waits for it, unless it is a host's, and completes its figures. */
 trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, trl_error *error);
+
+/* As a frame begins. Only then is it sure that a host did not drop the last. */
+void flight_keep_last(trl_renderer *r);
 
 /* The last frame will not run, so nothing is assumed of what the GPU holds. */
 void flight_drop(trl_renderer *r);
@@ -132,8 +126,21 @@ trl_status flight_land(trl_renderer *r, frame_in_flight *f, trl_error *error);
 
 /* ---- group.c ---- */
 
-/* Whether the shot, which is all recorded, is to wait in the open submission for more. */
-bool group_holds_submission(trl_renderer *r);
+/* The GPU must be idle. */
+void group_free(trl_renderer *r);
+
+/* ---- side_by_side.c ---- */
+
+/* How many of these frames, from the first, could be drawn side by side; at least 1. */
+size_t side_by_side_count(const trl_renderer *r, const frame_in_flight *frames, size_t count);
+
+/* Submits them, to be landed. If it fails they are dropped, and may yet be drawn in turn. */
+trl_status side_by_side_launch(trl_renderer *r, frame_in_flight *frames, size_t count,
+                               trl_error *error);
+
+/* Frees the last workspaces until the rest hold at most so many bytes. The GPU must be idle. */
+void side_by_side_trim(trl_renderer *r, uint64_t bytes);
+uint64_t side_by_side_most_bytes(const trl_renderer *r);
 
 /* ---- budget.c ---- */
 
@@ -141,12 +148,14 @@ bool group_holds_submission(trl_renderer *r);
  * large it starts the tiles, and the shot is then of one of them. */
 trl_status plan_within_budget(trl_renderer *r, trl_error *error);
 
+/* Updates the view for all these frames, of which the shot is the first's, and fits the memory of
+ * the caches. It fails if they cannot all be held at once. */
+trl_status plan_for_many(trl_renderer *r, const trl_frame *const *frames, size_t count,
+                         trl_error *error);
+
 /* The queued chunks and the images' layouts are known to have run, or are to be done again. */
 void keep_submitted_work(trl_renderer *r);
 void redo_submitted_work(trl_renderer *r);
-
-/* Between those: the next frame follows them in the same submission, and shares their fate. */
-void trust_recorded_work(trl_renderer *r);
 
 /* ---- pool_size.c: its sums are of the needs that have been stated so far ---- */
 
@@ -192,7 +201,7 @@ void tiles_reset(trl_renderer *r, frame_in_flight *f);
 
 /* A smaller tile selects less ground. */
 static inline bool tiles_divide_ground(const trl_renderer *r) {
-    return r->tiles.allowed && !r->shot.draw->observer;
+    return r->tiles.allowed && !r->own.shot.draw->observer;
 }
 
 /* Makes the shot one half of what it was, and leaves the other waiting. */
@@ -210,14 +219,12 @@ bool tiles_take_next(trl_renderer *r);
 
 /* ---- frame.c, in the order that they are called ---- */
 
-trl_status frame_register_parts(trl_renderer *r, trl_error *error);
+/* For any workspace. The second is for after each update of the view. */
+void workspace_make_shot(trl_renderer *r, workspace *w, frame_in_flight *f,
+                         const trl_recording *embedded);
+void workspace_follow_view(workspace *w, const trl_view *view, size_t camera);
+
 void frame_make_shot(trl_renderer *r, const trl_recording *embedded);
-
-/* What the frame needs whatever is in view. */
-trl_status frame_need(trl_renderer *r, trl_error *error);
-
-/* After each update of the view. */
-void frame_follow_view(trl_renderer *r);
 
 /* What it needs for what is in view. If that does not fit, the second asks again for the least. */
 trl_status frame_need_lists(trl_renderer *r, trl_error *error);
@@ -228,8 +235,5 @@ trl_status frame_submit_new_chunks(trl_renderer *r, trl_error *error);
 
 trl_status frame_record_geometry(trl_renderer *r, trl_error *error);
 trl_status frame_submit_shading(trl_renderer *r, trl_error *error);
-
-/* After gpu_close, which frees the parts' device memory. */
-void frame_release_parts(trl_renderer *r);
 
 #endif

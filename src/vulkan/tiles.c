@@ -59,7 +59,7 @@ static double off_horizon(const trl_renderer *r, trl_rectangle tile) {
     basis axes = basis_of_quaternion(c->rotation);
     vector ray = {(tile.x + tile.width / 2.0 - c->cx) / c->fx,
                   (tile.y + tile.height / 2.0 - c->cy) / c->fy, 1};
-    return fabs(dot(from_basis(&axes, normalised(ray)), r->shot.up));
+    return fabs(dot(from_basis(&axes, normalised(ray)), r->own.shot.up));
 }
 
 static uint32_t first_half(uint32_t side) {
@@ -127,7 +127,7 @@ static trl_status begin_picture(trl_renderer *r, trl_error *error) {
     t->picture = f->figures;
     t->picture.width = t->whole.width;
     t->picture.height = t->whole.height;
-    size_t pixel_bytes = outputs_pixel_bytes(&r->shot);
+    size_t pixel_bytes = outputs_pixel_bytes(&r->own.shot);
     if (!pixel_bytes)
         return TRL_OK;
     f->joined = host_resize(world_host(r->world), NULL, (size_t)t->whole.width * t->whole.height,
@@ -142,8 +142,8 @@ trl_status tiles_join(trl_renderer *r, trl_error *error) {
         add_figures(&t->picture, &f->figures);
     else
         TRY(begin_picture(r, error));
-    outputs_paste(&r->shot, &f->figures, f->area.x - t->whole.x, f->area.y - t->whole.y, f->joined,
-                  &t->picture);
+    outputs_paste(&r->own.shot, &f->figures, f->area.x - t->whole.x, f->area.y - t->whole.y,
+                  f->joined, &t->picture);
     if (t->waiting_count)
         return TRL_OK;
     f->figures = t->picture;

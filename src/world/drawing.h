@@ -9,8 +9,11 @@
 /* What a view has selected. It lasts until the view's next update. */
 typedef struct drawing {
     const sight *sight;
-    const terrain *terrain;    /* its leaves, roots and new chunks */
-    const plan_batch *batches; /* every one that is resident, in view or not */
+    const terrain *terrain;    /* its roots and new chunks */
+    const selection *chosen;   /* the camera's leaves and casters */
+    camera_set camera;         /* its bit */
+    size_t camera_count;       /* that the view was updated for */
+    const plan_batch *batches; /* every one that is resident, in view or not, for any camera */
     size_t batch_count;
     uint64_t batches_revision; /* the same while they are; 0 if they are of this frame alone */
     double coarsening;         /* as in trl_plan */
@@ -27,13 +30,20 @@ typedef struct appearance {
     bool edited; /* the ground may have holes */
 } appearance;
 
-static inline drawing view_drawing(const trl_view *view) {
-    return (drawing){.sight = &view->sight,
+static inline drawing view_drawing(const trl_view *view, size_t camera) {
+    return (drawing){.sight = &view->cameras.items[camera].sight,
+                     .chosen = &view->cameras.items[camera],
+                     .camera = only_camera(camera),
+                     .camera_count = view->camera_count,
                      .terrain = &view->terrain,
                      .batches = view->batches.items,
                      .batch_count = view->batches.count,
                      .batches_revision = view->gathered,
                      .coarsening = view->plan.coarsening};
+}
+
+static inline bool drawing_takes(const drawing *drawn, size_t batch_number) {
+    return drawn->batches[batch_number].cameras & drawn->camera;
 }
 
 static inline appearance world_appearance(const trl_world *world) {
@@ -77,10 +87,20 @@ static inline void view_bound(trl_view *view, bool bounded) {
     view->terrain.bounded = bounded;
 }
 
-/* Lets a settled frame have the scatter that it can neither see nor be shaded by, if that happens
- * to be loaded. It is quicker than finding out. */
-static inline void view_allow_spare_scatter(trl_view *view, bool allowed) {
-    view->cells.takes_filled = allowed;
+/* Until it is told otherwise, each update is of all these frames, which settle and preload nothing.
+ * The first is the one that the update is given. There are at most MOST_CAMERAS_AT_ONCE. */
+static inline void view_take_frames(trl_view *view, const trl_frame *const *frames, size_t count) {
+    view->frames = frames;
+    view->camera_count = count;
+}
+
+static inline size_t view_camera_count(const trl_view *view) {
+    return view->camera_count;
+}
+
+/* See selection.takes_spare_scatter. */
+static inline void view_allow_spare_scatter(trl_view *view, camera_set allowed) {
+    view->take_spare_scatter = allowed;
 }
 
 /* Halves the detail that only shadows need, so many times. */

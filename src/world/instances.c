@@ -1,5 +1,6 @@
 /* Listing the instances near a place. The visitor runs with no lock held, so it may take its time,
  * and may query the world itself. */
+#include "props/scatter_search.h"
 #include "world/world.h"
 
 #define MOST_LISTED 1e9
@@ -52,8 +53,9 @@ static bool visit_copies(listing *q) {
     return go_on;
 }
 
-static bool list_scatter_cell(void *user, const trl_chunk *cell, disc extent) {
+static bool list_scatter_cell(void *user, const trl_chunk *cell, disc extent, uint64_t touched) {
     (void)extent;
+    (void)touched;
     listing *q = user;
     scatter_fill(q->props, q->l, cell, &q->s, q->batches);
     for (size_t k = 0; k < q->l->model_count; k++)
@@ -64,8 +66,8 @@ static bool list_scatter_cell(void *user, const trl_chunk *cell, disc extent) {
 static bool list_scattered(listing *q) {
     const trl_body *body = &q->props->faces->body;
     double stretch = body->polar_radius > 0 ? square(body->radius / body->polar_radius) : 1;
-    return scatter_cells(q->props, q->l, (disc){q->site, q->within * stretch}, list_scatter_cell,
-                         q);
+    disc area = {q->site, q->within * stretch};
+    return scatter_cells(q->props, q->l, &area, 1, list_scatter_cell, q);
 }
 
 static bool list_listed(listing *q) {

@@ -4,34 +4,52 @@
 /* Lists are walked in order, but what they point to is all over memory. */
 #define FETCH_AHEAD 6
 
-static bool add_batch(trl_view *view, const batch *b, const layer *l) {
+static bool add_batch(trl_view *view, const batch *b, const layer *l, camera_set cameras,
+                      size_t was_at) {
     view->instances_resident += b->instances.count;
-    return !b->instances.count ||
-           ARRAY_PUSH(
-               &view->world->host, &view->batches,
-               (plan_batch){b, l, add(b->origin, box_centre(&b->bounds)), box_radius(&b->bounds)});
+    if (!b->instances.count)
+        return true;
+    plan_batch added = {.batch = b,
+                        .layer = l,
+                        .centre = add(b->origin, box_centre(&b->bounds)),
+                        .radius = box_radius(&b->bounds),
+                        .key = b->key,
+                        .revision = b->revision,
+                        .cameras = cameras,
+                        .was_at = (uint32_t)was_at};
+    return ARRAY_PUSH(&view->world->host, &view->batches, added);
+}
+
+static bool add_cell(trl_view *view, resident_cell *cell, camera_set cameras) {
+    size_t first = view->batches.count;
+    bool made = true;
+    for (size_t variant = 0; variant < cell->layer->model_count; variant++)
+        made &= add_batch(view, &cell->batches[variant], cell->layer, cameras,
+                          cell->gathered_at + view->batches.count - first);
+    cell->gathered_at = (uint32_t)first;
+    return made;
 }
 
 bool view_gather_batches(trl_view *view) {
     const prop_set *props = &view->world->props;
     uint64_t revision = 1 + props->revision + props->listed_revision + view->cells.revision;
-    bool made = true, settle = view->sight.settle && props->scatter_count;
+    bool made = true, settle = view->cameras.items->sight.settle && props->scatter_count;
     if (revision == view->gathered && !settle)
         return true;
     view->batches.count = view->instances_resident = 0;
     for (size_t number = 0; number < props->layers.count; number++) {
         const layer *l = props->layers.items[number];
         for (size_t k = 0; k < l->list.cells.count; k++)
-            made &= add_batch(view, &l->list.cells.items[k]->batch, l);
+            made &= add_batch(view, &l->list.cells.items[k]->batch, l, ALL_CAMERAS,
+                              view->batches.count);
         if (!l->scattered || l->removed || number >= view->cells.layers.count)
             continue;
         const resident_layer *own = &view->cells.layers.items[number];
         for (size_t k = 0; k < own->around.count; k++) {
-            const resident_cell *cell = own->around.items[k];
-            if (settle && !cell_is_needed(own, cell))
-                continue;
-            for (size_t variant = 0; variant < l->model_count; variant++)
-                made &= add_batch(view, &cell->batches[variant], l);
+            resident_cell *cell = own->around.items[k];
+            camera_set cameras = settle ? cameras_that_need(own, cell) : ALL_CAMERAS;
+            if (cameras)
+                made &= add_cell(view, cell, cameras);
         }
     }
     view->gathered = made && !settle ? revision : 0;
@@ -40,13 +58,14 @@ bool view_gather_batches(trl_view *view) {
 
 static bool list_chunks(trl_view *view) {
     const terrain *t = &view->terrain;
-    if (!ARRAY_RESERVE(t->host, &view->chunks, t->leaves.count))
+    const selection *chosen = view->cameras.items;
+    if (!ARRAY_RESERVE(t->host, &view->chunks, chosen->leaves.count))
         return false;
     uint32_t deepest = 0;
-    for (size_t k = 0; k < t->leaves.count; k++) {
-        const terrain_leaf *leaf = &t->leaves.items[k];
+    for (size_t k = 0; k < chosen->leaves.count; k++) {
+        const terrain_leaf *leaf = &chosen->leaves.items[k];
         const terrain_node *node = leaf->node;
-        if (k + FETCH_AHEAD < t->leaves.count)
+        if (k + FETCH_AHEAD < chosen->leaves.count)
             __builtin_prefetch(&leaf[FETCH_AHEAD].node->chunk.level);
         trl_plan_chunk *to = &view->chunks.items[k];
         chunk_describe(&to->chunk, &t->faces->frames[node->chunk.face], &node->chunk, node->slot,
@@ -59,15 +78,16 @@ static bool list_chunks(trl_view *view) {
     }
     view->plan.deepest_level = deepest;
     view->plan.chunks = view->chunks.items,
-    view->plan.chunk_count = view->chunks.count = t->leaves.count;
+    view->plan.chunk_count = view->chunks.count = chosen->leaves.count;
     return true;
 }
 
 static bool list_clusters(trl_view *view) {
+    const sight *s = &view->cameras.items->sight;
     view->clusters.count = 0;
     for (size_t k = 0; k < view->batches.count; k++) {
         const plan_batch *p = &view->batches.items[k];
-        if (!batch_may_be_seen(p, &view->sight))
+        if (!batch_may_be_seen(p, s))
             continue;
         for (size_t at = 0; at < sizeof(batch) && k + FETCH_AHEAD < view->batches.count; at += 64)
             __builtin_prefetch((const char *)p[FETCH_AHEAD].batch + at);
@@ -78,7 +98,7 @@ static bool list_clusters(trl_view *view) {
         for (size_t part = 0; part < b->model->part_count; part++) {
             trl_plan_cluster *to = &view->clusters.items[view->clusters.count++];
             batch_describe(p, part, &to->cluster);
-            to->layer = p->layer->number, to->lod_scale = batch_lod_scale(b, &view->sight);
+            to->layer = p->layer->number, to->lod_scale = batch_lod_scale(b, s);
             to->key = b->key, to->revision = b->revision;
             to->id_base = b->id_base, to->ids = b->ids.items;
             memset(to->_spare, 0, sizeof to->_spare);

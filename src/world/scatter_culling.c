@@ -3,9 +3,6 @@
 #include "rays/height_range.h"
 #include "surface/climate.h"
 
-/* Sharing the work pays only where the ground under cells is yet to be bounded. */
-#define NEW_CELLS_PER_JOB 16
-
 /* A shadow is looked for at a ladder of distances, so that what is found can be kept. The first is
  * so many of the cell's radii, and every second rung halves it. */
 #define TOP_RUNG 20
@@ -113,40 +110,44 @@ static bool shadow_lands_within(tracer *t, const sight *s, const cylinder *c, do
     return false;
 }
 
-static bool may_show_or_shade(tracer *t, const sight *s, resident_cell *cell) {
+static bool may_show_or_shade(tracer *t, const sight *s, const cylinder *c, resident_cell *cell) {
+    if (s->cull == TRL_CULL_NONE)
+        return true;
+    if (!is_in_range(s, c, cell->layer->cull_distance))
+        return false;
+    double run = run_into_frustum(s, c);
+    return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, c, run, &cell->shadow));
+}
+
+static void judge_cell(tracer *t, const cell_question *question, resident_cell *cell) {
+    const trl_body *body = tracer_body(t);
     if (!cell->has_ground)
         cell->ground = ground_height_range(t, cell->extent);
     cell->has_ground = !tracer_failed(t);
     if (!isfinite(cell->ground.high - cell->ground.low))
-        return true;
-    cylinder c = cylinder_around(&s->body, cell);
-    if (!may_have_instances(&s->body, cell) || !is_in_range(s, &c, cell->layer->cull_distance))
-        return false;
-    double run = run_into_frustum(s, &c);
-    return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, &c, run, &cell->shadow));
+        return;
+    camera_set left = may_have_instances(body, cell) ? cell->matters : 0;
+    cylinder c = cylinder_around(body, cell);
+    cell->matters = 0;
+    while (left) {
+        size_t number = first_camera(left);
+        camera_set camera = only_camera(number);
+        left &= ~camera;
+        if (!may_show_or_shade(t, &question->cameras[number].sight, &c, cell))
+            continue;
+        cell->matters |= camera;
+        if (camera & question->alike)
+            left &= ~question->alike;
+    }
 }
 
-typedef struct judging {
-    trl_world *world;
-    const sight *sight;
-    resident_cell *const *cells;
-} judging;
-
-static trl_status judge_some(void *user, size_t first, size_t count, trl_error *error) {
-    const judging *j = user;
+trl_status judge_cells(void *user, const cell_question *question, resident_cell *const *cells,
+                       size_t count, trl_error *error) {
+    trl_world *world = user;
     tracer t;
-    tracer_open(&t, &j->world->rays, &j->world->props);
-    for (size_t k = first; k < first + count; k++)
-        j->cells[k]->matters = may_show_or_shade(&t, j->sight, j->cells[k]);
-    return tracer_close(&t, error);
-}
-
-trl_status judge_cells(void *user, const sight *s, resident_cell *const *cells, size_t count,
-                       trl_error *error) {
-    judging j = {user, s, cells};
-    size_t new_count = 0;
+    tracer_open(&t, &world->rays, &world->props);
     for (size_t k = 0; k < count; k++)
-        new_count += !cells[k]->has_ground;
-    size_t grain = new_count > NEW_CELLS_PER_JOB ? NEW_CELLS_PER_JOB : count;
-    return jobs_for(j.world->jobs, count, grain, judge_some, &j, error);
+        if (cells[k]->matters)
+            judge_cell(&t, question, cells[k]);
+    return tracer_close(&t, error);
 }

@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 /* A cell_judge, whose user is the world. */
-trl_status judge_cells(void *user, const sight *s, resident_cell *const *cells, size_t count,
-                       trl_error *error);
+trl_status judge_cells(void *user, const cell_question *question, resident_cell *const *cells,
+                       size_t count, trl_error *error);
 
 #endif

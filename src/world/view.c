@@ -4,6 +4,7 @@
 #define DEFAULT_SLOTS 16384
 #define DEFAULT_CHUNKS_PER_UPDATE 512
 #define FEWEST_SLOTS 64
+#define CAMERAS_PER_JOB 2
 
 trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view **view,
                            trl_error *error) {
@@ -20,6 +21,7 @@ trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view
         return FAIL_MEMORY(error);
     made->world = world;
     made->faces = world->faces;
+    made->camera_count = 1;
     made->cells = (residency){.props = &world->props,
                               .judge = {judge_cells, world},
                               .changes_seen = world->ground.edits.revision};
@@ -38,6 +40,10 @@ void trl_view_destroy(trl_view *view) {
     const trl_host *host = &view->world->host;
     terrain_free(&view->terrain);
     residency_free(&view->cells);
+    for (size_t k = 0; k < view->cameras.count; k++)
+        selection_free(&view->cameras.items[k], host);
+    ARRAY_FREE(host, &view->cameras);
+    selection_free(&view->preloaded, host);
     ARRAY_FREE(host, &view->batches);
     ARRAY_FREE(host, &view->chunks);
     ARRAY_FREE(host, &view->clusters);
@@ -49,18 +55,69 @@ static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_
     return sight_init(s, &world->ground.body, &world->environment, frame, camera, error);
 }
 
+/* `first` stands for all the frames, unless the view has been given many. */
+static trl_status aim_cameras(trl_view *view, const trl_frame *first, trl_error *error) {
+    if (!ARRAY_RESERVE(&view->world->host, &view->cameras, view->camera_count))
+        return FAIL_MEMORY(error);
+    while (view->cameras.count < view->camera_count)
+        view->cameras.items[view->cameras.count++] = (selection){.is_drawn = true};
+    for (size_t k = 0; k < view->camera_count; k++) {
+        const trl_frame *frame = k ? view->frames[k] : first;
+        selection *chosen = &view->cameras.items[k];
+        TRY(aim(view->world, frame, &frame->camera, &chosen->sight, error));
+        chosen->takes_spare_scatter = view->take_spare_scatter & only_camera(k);
+    }
+    if (first->preload)
+        TRY(aim(view->world, first, first->preload, &view->preloaded.sight, error));
+    return TRL_OK;
+}
+
+static face_set faces_of_camera(const trl_view *view, size_t number) {
+    const sight *s = &view->cameras.items[number].sight;
+    return faces_for_view(&view->world->faces, s->eye, greater(s->altitude, s->fixed_range));
+}
+
 /* The terrain starts again if it must, or if its faces have to follow the camera. */
 static trl_status prepare_terrain(trl_view *view, trl_error *error) {
     terrain *t = &view->terrain;
-    const sight *s = &view->sight;
-    face_set faces =
-        faces_for_view(&view->world->faces, s->eye, greater(s->altitude, s->fixed_range));
+    face_set faces = faces_of_camera(view, 0);
+    for (size_t k = 1; k < view->camera_count; k++) {
+        face_set other = faces_of_camera(view, k);
+        if (!faces_equal(&faces, &other))
+            return FAIL(error, TRL_ERROR_LIMIT, "the cameras are too far apart to share chunks");
+    }
     if (faces_equal(&faces, &view->faces) && !view->slots_wanted && !t->broken)
         return TRL_OK;
     view->faces = faces;
     TRY(terrain_reset(t, view->slots_wanted ? view->slots_wanted : 4 * t->capacity, error));
     view->slots_wanted = 0;
     return TRL_OK;
+}
+
+typedef struct walking {
+    trl_view *view;
+    selection *cameras[MOST_CAMERAS_AT_ONCE];
+} walking;
+
+static trl_status walk_some(void *user, size_t first, size_t count, trl_error *error) {
+    (void)error;
+    const walking *w = user;
+    for (size_t k = first; k < first + count; k++)
+        selection_walk(w->cameras[k], &w->view->terrain);
+    return TRL_OK;
+}
+
+/* Begins an update of the terrain. After the first, a camera that lacked nothing need not walk. */
+static void walk_cameras(trl_view *view, bool is_first) {
+    walking w = {.view = view};
+    size_t count = 0;
+    for (size_t k = 0; k < view->camera_count; k++)
+        if (is_first || view->cameras.items[k].missing)
+            w.cameras[count++] = &view->cameras.items[k];
+    terrain_begin(&view->terrain);
+    (void)jobs_for(view->world->jobs, count, CAMERAS_PER_JOB, walk_some, &w, NULL);
+    for (size_t k = 0; k < view->camera_count; k++)
+        selection_claim(&view->cameras.items[k], &view->terrain);
 }
 
 /* Past its capacity the cache goes on without telling anyone, only to count what the frame needs.
@@ -70,8 +127,7 @@ static trl_status count_and_fail(trl_view *view, trl_error *error) {
     view->slots_wanted = 4 * t->capacity;
     while (t->missing && t->next_slot < TRL_MAX_CHUNK_SLOTS / 4) {
         t->undelivered = false;
-        terrain_begin(t);
-        terrain_walk(t, &view->sight, true);
+        walk_cameras(view, false);
         TRY(terrain_load_waiting(t, error));
     }
     view->plan = (trl_plan){.chunks_needed = 4 * (size_t)t->quads_used};
@@ -87,10 +143,9 @@ static trl_status settle_ground(trl_view *view, trl_error *error) {
         TRY(terrain_load_waiting(t, error));
         if (terrain_overflowed(t))
             return count_and_fail(view, error);
-        if ((go_on = terrain_can_go_on(t))) {
-            terrain_begin(t);
-            terrain_walk(t, &view->sight, true);
-        }
+        go_on = terrain_can_go_on(t);
+        if (go_on)
+            walk_cameras(view, false);
     }
     return TRL_OK;
 }
@@ -104,21 +159,37 @@ static trl_status stream_ground(terrain *t, trl_error *error) {
     return status;
 }
 
+static trl_status finish_some(void *user, size_t first, size_t count, trl_error *error) {
+    trl_view *view = user;
+    for (size_t k = first; k < first + count; k++) {
+        selection *chosen = &view->cameras.items[k];
+        if (!selection_cut(chosen, &view->terrain))
+            return FAIL_MEMORY(error);
+        residency_aim(&view->cells, &view->terrain, chosen, k);
+    }
+    return TRL_OK;
+}
+
+/* Lists each camera's leaves, and finds the range of its scatter. */
+static trl_status finish_cameras(trl_view *view, trl_error *error) {
+    if (view->terrain.out_of_memory)
+        return FAIL_MEMORY(error);
+    TRY(residency_begin(&view->cells, error));
+    return jobs_for(view->world->jobs, view->camera_count, CAMERAS_PER_JOB, finish_some, view,
+                    error);
+}
+
 trl_status trl_view_update(trl_view *view, const trl_frame *frame, const trl_plan **plan,
                            trl_error *error) {
     terrain *t = &view->terrain;
     trl_frame f;
-    sight ahead;
     *plan = &view->plan;
     view->plan = (trl_plan){0};
     TRY(DESC_READ(trl_frame, &f, frame, error));
-    TRY(aim(view->world, &f, &f.camera, &view->sight, error));
-    if (f.preload)
-        TRY(aim(view->world, &f, f.preload, &ahead, error));
+    TRY(aim_cameras(view, &f, error));
     TRY(prepare_terrain(view, error));
 
-    terrain_begin(t);
-    terrain_walk(t, &view->sight, true);
+    walk_cameras(view, true);
     if (f.settle)
         TRY(settle_ground(view, error));
     trl_plan made = {.chunks_needed = 4 * (size_t)t->quads_used,
@@ -126,18 +197,23 @@ trl_status trl_view_update(trl_view *view, const trl_frame *frame, const trl_pla
     /* While the ground is still settling, the range of the scatter is not yet known. */
     bool ground_settled = !t->missing, ground_known = ground_settled || !f.settle;
     bool preloading = f.preload && made.coarsening == 1 && ground_known;
-    if (preloading)
-        terrain_walk(t, &ahead, false);
+    if (preloading) {
+        selection_walk(&view->preloaded, t);
+        selection_claim(&view->preloaded, t);
+    }
     if (!f.settle)
         TRY(stream_ground(t, error));
     else if (preloading)
         TRY(terrain_load(t, error));
+    TRY(finish_cameras(view, error));
+    residency_request request = {t, view->cameras.items, view->camera_count,
+                                 preloading ? &view->preloaded : NULL};
     if (ground_known)
-        TRY(residency_update(&view->cells, t, &view->sight, preloading ? &ahead : NULL, error));
+        TRY(residency_update(&view->cells, &request, error));
     made.settled = ground_settled && !view->cells.missing && made.coarsening == 1;
     made.preloaded = preloading && !t->missing && !view->cells.busy;
 
-    if (t->out_of_memory || !terrain_cut(t) || !view_gather_batches(view))
+    if (!view_gather_batches(view))
         return FAIL_MEMORY(error);
     made.instances_resident = view->instances_resident;
     made.new_chunks = t->new_chunks.items, made.new_chunk_count = t->new_chunks.count;

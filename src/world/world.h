@@ -30,6 +30,9 @@ typedef struct plan_batch {
     const layer *layer;
     vector centre; /* of a sphere around it, in the world */
     double radius;
+    uint64_t key, revision; /* the batch's */
+    camera_set cameras;     /* that are to take it */
+    uint32_t was_at;        /* its likely place in the list before this one */
 } plan_batch;
 
 struct trl_view {
@@ -37,7 +40,12 @@ struct trl_view {
     face_set faces; /* the terrain's; on flat ground they follow the camera */
     terrain terrain;
     residency cells;
-    sight sight;
+    ARRAY(selection) cameras; /* the last update's come first */
+    selection preloaded;
+    /* A renderer may set these, for the next update to take many frames at once. */
+    const trl_frame *const *frames;
+    size_t camera_count;
+    camera_set take_spare_scatter;
     trl_plan plan;
     ARRAY(plan_batch) batches; /* every one that is resident, by layer and cell */
     uint64_t gathered; /* the sum of the revisions that they are of; 0 if they are of one frame */
@@ -56,11 +64,6 @@ bool view_list_plan(trl_view *view);
 
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error);
 void props_free(prop_set *props);
-
-static inline bool leaf_is_drawn(const terrain_leaf *leaf, trl_cull cull) {
-    return cull == TRL_CULL_NONE ||
-           (leaf->node->in_view && (cull == TRL_CULL_FRUSTUM || !leaf->node->hidden));
-}
 
 static inline bool batch_may_be_seen(const plan_batch *p, const sight *s) {
     vector centre = subtract(p->centre, s->eye);

@@ -31,7 +31,7 @@ static size_t check_node(const trl_world *world, const terrain_node *node, uint6
               length(cross(p, up)), m->half_height, m->radius);
     }
     size_t count = 1;
-    for (int k = 0; k < 4 && node->split; k++)
+    for (int k = 0; k < 4 && node->children && node->children->resident; k++)
         count += check_node(world, &node->children->nodes[k], random);
     return count;
 }

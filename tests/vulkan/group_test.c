@@ -80,12 +80,12 @@ TEST(cameras_that_come_back_load_nothing_and_share_one_submission) {
 
     uint64_t submissions = renderer->gpu.commands.serial;
     uint64_t keys = world->props.next_key;
-    uint64_t heap_top = renderer->props.heap.top;
+    uint64_t heap_top = renderer->caches.instances.heap.top;
     OK(trl_renderer_render_many(renderer, CAMERAS, frames, NULL, pictures, &error));
     assert_int_equal(renderer->gpu.commands.serial, submissions + 1);
     assert_int_equal(world->props.next_key, keys); /* which each fill of a cell would take */
-    assert_int_equal(renderer->props.heap.top, heap_top);
-    assert_int_equal(renderer->props.heap.copies.count, 0);
+    assert_int_equal(renderer->caches.instances.heap.top, heap_top);
+    assert_int_equal(renderer->caches.instances.heap.copies.count, 0);
     for (size_t k = 0; k < CAMERAS; k++)
         assert_int_equal(pictures[k]->chunks_realized, 0);
     finish(renderer, world);

@@ -45,12 +45,12 @@ TEST(only_the_new_instances_are_sent_when_their_buffer_grows) {
     draw(renderer, frame);
     int growths = 0;
     for (int field = 1; field < 6; field++) {
-        uint64_t before = renderer->props.heap.buffer.held.size;
+        uint64_t before = renderer->caches.instances.heap.buffer.held.size;
         add_field(world, cube, 0, 20.0 * field, each);
         const trl_picture *p = draw(renderer, streaming(frame));
         CHECK(p->uploaded_bytes < each * INSTANCE_BYTES * 5 / 4, "field %d sent %llu bytes", field,
               (unsigned long long)p->uploaded_bytes);
-        growths += renderer->props.heap.buffer.held.size > before;
+        growths += renderer->caches.instances.heap.buffer.held.size > before;
     }
     assert_true(growths >= 2);
     check_against_a_fresh_renderer(world, renderer, frame);
@@ -65,7 +65,7 @@ TEST(under_a_cap_instances_out_of_view_give_way_before_the_ground) {
     trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){400, 0}, 10, 0, -10);
     add_field(world, cube, 0, 0, 20000);
     uint32_t chunks = draw(renderer, frame)->chunks;
-    uint32_t slots = renderer->ground.pool.slots;
+    uint32_t slots = renderer->caches.pool.slots;
 
     /* Behind the camera, and too many to fit beside the pool. */
     const size_t many = 400000;
@@ -74,7 +74,7 @@ TEST(under_a_cap_instances_out_of_view_give_way_before_the_ground) {
     const trl_picture *p = draw(renderer, streaming(frame));
     assert_true(!p->overflowed && p->gpu_memory_bytes <= cap);
     assert_true(p->chunks >= chunks);
-    assert_int_equal(renderer->ground.pool.slots, slots);
+    assert_int_equal(renderer->caches.pool.slots, slots);
     finish(renderer, world);
 }
 
@@ -102,11 +102,11 @@ static uint32_t remade_on_a_hosts_device(bool drops_the_copy) {
     trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){40, 20}, 150, 0, -15);
     record(&host, renderer, frame);
     stand_in_run(&host);
-    uint32_t slots = renderer->ground.pool.slots;
+    uint32_t slots = renderer->caches.pool.slots;
 
     trl_frame large = shot_of(world, 640, 400, (double[]){40, 20}, 150, 0, -15);
     record(&host, renderer, streaming(large));
-    assert_true(renderer->ground.pool.slots > slots);
+    assert_true(renderer->caches.pool.slots > slots);
     if (drops_the_copy) {
         commands_abandon(&host.ring);
         trl_renderer_drop_frame(renderer);

@@ -51,7 +51,8 @@ static const char *recorded_for(trl_renderer *renderer, const char *script) {
     commands[0] = 0;
     for (size_t k = 0; script[k]; k++) {
         if (script[k] == 'F')
-            record_fill(&to, &renderer->raster.counters, k * sizeof(uint32_t), sizeof(uint32_t), 0);
+            record_fill(&to, &renderer->own.raster.counters, k * sizeof(uint32_t), sizeof(uint32_t),
+                        0);
         if (script[k] == 'D')
             OK(record_dispatch(&to, (shader){0}, NO_PUSH, groups_of(0), &error));
         if (script[k] == 'T')

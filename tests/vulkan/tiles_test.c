@@ -279,7 +279,7 @@ TEST(a_pool_that_is_outgrown_keeps_its_chunks) {
     assert_true(needed > typical_slots(&frame, pixel_count(grown)));
     assert_int_equal(grown->tiles, 1);
     assert_int_equal(grown->chunks_realized, needed);
-    assert_true(renderer->ground.pool.slots < needed * 3 / 2);
+    assert_true(renderer->caches.pool.slots < needed * 3 / 2);
     empty_pool(renderer);
     assert_true(identical(grown, draw(renderer, frame)));
     free(grown);

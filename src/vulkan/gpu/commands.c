@@ -1,7 +1,6 @@
 #include "vulkan/gpu/commands.h"
 
 #include "base/maths.h"
-#include "base/system.h"
 
 #define STAGING_BLOCK (8 * MEBIBYTE)
 #define STAGING_DOUBLINGS 3
@@ -78,6 +77,7 @@ void commands_free(command_ring *c) {
     c->open = NULL;
     empty_trash(c);
     ARRAY_FREE(d->host, &c->trash);
+    mutex_destroy(&c->lock);
 }
 
 /* One large upload is not paid for ever. Its blocks go back as soon as it has finished, since that
@@ -180,8 +180,7 @@ void commands_doubt(command_ring *c, uint32_t slot) {
     c->ring[slot].in_doubt = true;
 }
 
-trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error) {
-    TRY(commands_open(c, error));
+static trl_status stage(command_ring *c, uint64_t size, staged *space, trl_error *error) {
     submission *s = c->open;
     while (s->block < s->staging.count && s->used + size > s->staging.items[s->block].size) {
         s->block++;
@@ -196,12 +195,23 @@ trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_err
     return TRL_OK;
 }
 
+trl_status commands_stage(command_ring *c, uint64_t size, staged *space, trl_error *error) {
+    TRY(commands_open(c, error));
+    mutex_lock(&c->lock);
+    trl_status status = stage(c, size, space, error);
+    mutex_unlock(&c->lock);
+    return status;
+}
+
 static trl_status retire(command_ring *c, allocation *a, uint64_t last_user, trl_error *error) {
     if (!a->memory)
         return TRL_OK;
-    if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, last_user}))
+    mutex_lock(&c->lock);
+    bool is_listed = ARRAY_PUSH(c->d->host, &c->trash, (retired){*a, last_user});
+    c->trash_bytes += is_listed ? a->device_bytes : 0;
+    mutex_unlock(&c->lock);
+    if (!is_listed)
         return FAIL_MEMORY(error);
-    c->trash_bytes += a->device_bytes;
     *a = (allocation){0};
     return TRL_OK;
 }

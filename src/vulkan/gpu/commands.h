@@ -4,6 +4,7 @@
 #ifndef VULKAN_GPU_COMMANDS_H
 #define VULKAN_GPU_COMMANDS_H
 
+#include "base/system.h"
 #include "vulkan/gpu/allocation.h"
 
 #define SUBMISSIONS TRL_FRAMES_IN_FLIGHT
@@ -38,6 +39,7 @@ typedef struct command_ring {
     uint64_t trash_bytes;  /* of device memory */
     uint64_t staged_bytes; /* since it was made */
     double waited_ms;      /* for the GPU, since it was made */
+    system_mutex lock;     /* for those who write scripts, who may stage and retire at once */
 } command_ring;
 
 /* A range of staging memory. */

@@ -83,6 +83,7 @@ typedef struct write_batch {
     const descriptors *all;
     VkDescriptorSet set;
     uint32_t count;
+    uint64_t written; /* a bit for each binding */
     VkWriteDescriptorSet writes[MAX_BINDINGS];
     VkDescriptorImageInfo images[MAX_BINDINGS];
     VkDescriptorBufferInfo buffers[MAX_BINDINGS];
@@ -90,7 +91,9 @@ typedef struct write_batch {
 
 static void add_writes(write_batch *batch, uint64_t bindings, const allocation *held) {
     const descriptors *all = batch->all;
-    for (; bindings && batch->count < MAX_BINDINGS; bindings &= bindings - 1) {
+    bindings &= ~batch->written;
+    batch->written |= bindings;
+    for (; bindings; bindings &= bindings - 1) {
         uint32_t binding = (uint32_t)__builtin_ctzll(bindings);
         binding_kind kind = all->bindings.kinds[binding];
         VkSampler sampler = kind == AS_LINEAR_SAMPLER ? all->linear : all->nearest;
@@ -110,8 +113,15 @@ static void add_writes(write_batch *batch, uint64_t bindings, const allocation *
     }
 }
 
-trl_status descriptors_write(descriptors *all, const gpu_memory *memory, VkDescriptorSet *set,
-                             trl_error *error) {
+static void add_all_writes(write_batch *batch, const gpu_memory *memory) {
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        add_writes(batch, b->bindings, &b->held);
+    for (const gpu_image *i = memory->images; i; i = i->next)
+        add_writes(batch, i->bindings, &i->held);
+}
+
+trl_status descriptors_write(descriptors *all, const gpu_memory *own, const gpu_memory *memory,
+                             VkDescriptorSet *set, trl_error *error) {
     const command_ring *commands = memory->commands;
     submission *open = commands->open;
     size_t slot = (size_t)(open - commands->ring);
@@ -121,10 +131,9 @@ trl_status descriptors_write(descriptors *all, const gpu_memory *memory, VkDescr
     open->sets_taken++;
 
     write_batch batch = {.all = all, .set = *set};
-    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
-        add_writes(&batch, b->bindings, &b->held);
-    for (const gpu_image *i = memory->images; i; i = i->next)
-        add_writes(&batch, i->bindings, &i->held);
+    if (own)
+        add_all_writes(&batch, own);
+    add_all_writes(&batch, memory);
     commands->d->vk.UpdateDescriptorSets(commands->d->handle, batch.count, batch.writes, 0, NULL);
     return TRL_OK;
 }

@@ -43,8 +43,8 @@ trl_status descriptors_init(descriptors *all, const device *d, binding_list bind
 void descriptors_free(descriptors *all, const device *d);
 
 /* Takes the open submission's next set, and points it at whatever is registered for each binding.
- * The memory must have been fitted. */
-trl_status descriptors_write(descriptors *all, const gpu_memory *memory, VkDescriptorSet *set,
-                             trl_error *error);
+ * `own` comes before `memory`, and may be NULL. Both must have been fitted. */
+trl_status descriptors_write(descriptors *all, const gpu_memory *own, const gpu_memory *memory,
+                             VkDescriptorSet *set, trl_error *error);
 
 #endif

@@ -6,8 +6,15 @@
 #define COMMAND(to, name, ...)                                                                     \
     (to)->gpu->device.vk.Cmd##name((to)->gpu->commands.commands, __VA_ARGS__)
 
+static void note(recorder *to, const noted_command *command) {
+    to->script->out_of_memory |= !ARRAY_PUSH(to->gpu->device.host, &to->script->commands, *command);
+}
+
 static void fence(recorder *to) {
-    commands_barrier(&to->gpu->commands);
+    if (to->script)
+        note(to, &(noted_command){.kind = COMMAND_BARRIER});
+    else
+        commands_barrier(&to->gpu->commands);
     to->unfenced = false;
 }
 
@@ -35,7 +42,9 @@ void record_next_alongside(recorder *to) {
 }
 
 void record_time(recorder *to, trl_pass ended) {
-    if (to->timer)
+    if (to->script)
+        note(to, &(noted_command){.kind = COMMAND_TIME, .ended = ended});
+    else if (to->timer)
         timer_mark(to->timer, &to->gpu->commands, ended);
 }
 
@@ -53,11 +62,28 @@ static void bind_afresh(recorder *to) {
 trl_status recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer,
                           trl_error *error) {
     *to = (recorder){.gpu = g, .features = features, .timer = timer};
-    TRY(descriptors_write(&g->descriptors, &g->memory, &to->set, error));
+    TRY(descriptors_write(&g->descriptors, NULL, &g->memory, &to->set, error));
     if (timer)
         timer_start(timer, &g->commands);
     bind_afresh(to);
     return TRL_OK;
+}
+
+trl_status recorder_begin_script(recorder *to, gpu *g, const gpu_memory *own, uint32_t features,
+                                 script *notes, trl_error *error) {
+    *to = (recorder){.gpu = g, .features = features, .script = notes};
+    *notes = (script){.commands = notes->commands, .features = features};
+    notes->commands.count = 0;
+    return descriptors_write(&g->descriptors, own, &g->memory, &notes->set, error);
+}
+
+void recorder_switch(recorder *to, VkDescriptorSet set, uint32_t features) {
+    to->features = features;
+    if (set == to->set)
+        return;
+    to->set = set;
+    to->set_bound_for_drawing = false;
+    bind_set(to, VK_PIPELINE_BIND_POINT_COMPUTE);
 }
 
 void recorder_hand_over(recorder *to) {
@@ -74,7 +100,7 @@ trl_status recorder_flush(recorder *to, trl_error *error) {
     gpu *g = to->gpu;
     TRY(commands_continue(&g->commands, error));
     to->unfenced = false;
-    TRY(descriptors_write(&g->descriptors, &g->memory, &to->set, error));
+    TRY(descriptors_write(&g->descriptors, NULL, &g->memory, &to->set, error));
     bind_afresh(to);
     return TRL_OK;
 }
@@ -91,11 +117,15 @@ trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error) {
     return commands_submit(&to->gpu->commands, error);
 }
 
+static trl_status check_push(push values, trl_error *error) {
+    if (values.size <= MAX_PUSH_BYTES)
+        return TRL_OK;
+    return FAIL(error, TRL_ERROR_LIMIT, "a shader has over %u bytes of push constants",
+                MAX_PUSH_BYTES);
+}
+
 static trl_status bind_shader(recorder *to, VkPipelineBindPoint point, shader which, push values,
                               trl_error *error) {
-    if (values.size > MAX_PUSH_BYTES)
-        return FAIL(error, TRL_ERROR_LIMIT, "a shader has over %u bytes of push constants",
-                    MAX_PUSH_BYTES);
     VkPipeline pipeline;
     TRY(pipelines_get(&to->gpu->pipelines, which, to->features, &pipeline, error));
     if (pipeline != to->pipeline)
@@ -107,23 +137,59 @@ static trl_status bind_shader(recorder *to, VkPipelineBindPoint point, shader wh
     return TRL_OK;
 }
 
+static trl_status issue_dispatch(recorder *to, const dispatch *d, trl_error *error) {
+    push values = {d->push_bytes, d->push_size};
+    TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_COMPUTE, d->which, values, error));
+    if (d->arguments)
+        COMMAND(to, DispatchIndirect, d->arguments, d->offset);
+    else
+        COMMAND(to, Dispatch, d->groups[0], d->groups[1], d->groups[2]);
+    return TRL_OK;
+}
+
+trl_status record_command(recorder *to, const noted_command *command, trl_error *error) {
+    if (command->kind == COMMAND_TIME) {
+        record_time(to, command->ended);
+        return TRL_OK;
+    }
+    before_work(to);
+    const transfer *t = &command->transfer;
+    if (to->script)
+        note(to, command);
+    else if (command->kind == COMMAND_COPY)
+        COMMAND(to, CopyBuffer, t->from, t->to, 1, &t->region);
+    else if (command->kind == COMMAND_FILL)
+        COMMAND(to, FillBuffer, t->to, t->region.dstOffset, t->region.size, t->word);
+    else
+        return issue_dispatch(to, &command->dispatch, error);
+    return TRL_OK;
+}
+
+static void record_transfer(recorder *to, command_kind kind, transfer what) {
+    (void)record_command(to, &(noted_command){.kind = kind, .transfer = what}, NULL);
+}
+
+static trl_status record_with_push(recorder *to, dispatch what, push values, trl_error *error) {
+    TRY(check_push(values, error));
+    what.push_size = (uint32_t)values.size;
+    if (values.size)
+        memcpy(what.push_bytes, values.bytes, values.size);
+    return record_command(to, &(noted_command){.kind = COMMAND_DISPATCH, .dispatch = what}, error);
+}
+
 trl_status record_dispatch(recorder *to, shader which, push values, groups count,
                            trl_error *error) {
     if (!count.x || !count.y || !count.z)
         return TRL_OK;
-    before_work(to);
-    TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_COMPUTE, which, values, error));
-    COMMAND(to, Dispatch, count.x, count.y, count.z);
-    return TRL_OK;
+    dispatch what = {.which = which, .groups = {count.x, count.y, count.z}};
+    return record_with_push(to, what, values, error);
 }
 
 trl_status record_dispatch_indirect(recorder *to, shader which, push values,
                                     const gpu_buffer *arguments, uint64_t offset,
                                     trl_error *error) {
-    before_work(to);
-    TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_COMPUTE, which, values, error));
-    COMMAND(to, DispatchIndirect, arguments->held.buffer, offset);
-    return TRL_OK;
+    dispatch what = {.which = which, .arguments = arguments->held.buffer, .offset = offset};
+    return record_with_push(to, what, values, error);
 }
 
 trl_status record_upload(recorder *to, const gpu_buffer *buffer, const void *bytes, uint64_t size,
@@ -141,20 +207,24 @@ void record_copy(recorder *to, const gpu_buffer *buffer, uint64_t offset, staged
                  uint64_t size) {
     if (!size)
         return;
-    VkBufferCopy region = {.srcOffset = from.offset, .dstOffset = offset, .size = size};
-    before_work(to);
-    COMMAND(to, CopyBuffer, from.buffer, buffer->held.buffer, 1, &region);
+    record_transfer(to, COMMAND_COPY,
+                    (transfer){from.buffer, buffer->held.buffer, {from.offset, offset, size}, 0});
 }
 
 void record_update(recorder *to, const gpu_buffer *buffer, const void *bytes, size_t size) {
+    if (to->script) {
+        to->script->out_of_memory |= record_upload(to, buffer, bytes, size, NULL) != TRL_OK;
+        return;
+    }
     before_work(to);
     COMMAND(to, UpdateBuffer, buffer->held.buffer, 0, size, bytes);
 }
 
 void record_fill(recorder *to, const gpu_buffer *buffer, uint64_t offset, uint64_t size,
                  uint32_t word) {
-    before_work(to);
-    COMMAND(to, FillBuffer, buffer->held.buffer, offset, size, word);
+    record_transfer(
+        to, COMMAND_FILL,
+        (transfer){.to = buffer->held.buffer, .region = {0, offset, size}, .word = word});
 }
 
 void record_image_regions(recorder *to, const gpu_image *image, VkBuffer from,
@@ -175,9 +245,8 @@ void record_image_copy(recorder *to, const gpu_image *image, const gpu_buffer *f
 
 void record_readback(recorder *to, const allocation *readback, uint64_t offset,
                      const gpu_buffer *from, uint64_t size) {
-    VkBufferCopy region = {.dstOffset = offset, .size = size};
-    before_work(to);
-    COMMAND(to, CopyBuffer, from->held.buffer, readback->buffer, 1, &region);
+    record_transfer(to, COMMAND_COPY,
+                    (transfer){from->held.buffer, readback->buffer, {0, offset, size}, 0});
 }
 
 void record_render_pass(recorder *to, const render_pass *pass) {
@@ -211,6 +280,7 @@ void record_render_pass_end(recorder *to) {
 }
 
 static trl_status bind_draw_state(recorder *to, const draw_state *state, trl_error *error) {
+    TRY(check_push(state->values, error));
     TRY(bind_shader(to, VK_PIPELINE_BIND_POINT_GRAPHICS, state->which, state->values, error));
     /* Always at offset 0, since Mesa 22.3 ignores any other in indirect draws. */
     VkBuffer indices = state->indices->held.buffer;

@@ -5,13 +5,14 @@
 #define VULKAN_GPU_RECORDER_H
 
 #include "vulkan/gpu/gpu.h"
-#include "vulkan/gpu/shared.h"
+#include "vulkan/gpu/script.h"
 #include "vulkan/gpu/timer.h"
 
 typedef struct recorder {
     gpu *gpu;
     uint32_t features; /* of every shader that it records */
     pass_timer *timer; /* or NULL */
+    script *script;    /* or NULL; it takes the commands in place of the submission */
 
     bool unfenced;       /* work has been recorded since the last barrier */
     uint32_t alongside;  /* how many calls of record_alongside are open */
@@ -61,6 +62,15 @@ static inline groups groups_over_image(uint32_t width, uint32_t height, uint32_t
 trl_status recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer,
                           trl_error *error);
 
+/* The same, but the commands go into a script, from any one thread. Each binding is taken from
+ * `own` if that has it. It can take no image and no render pass. */
+trl_status recorder_begin_script(recorder *to, gpu *g, const gpu_memory *own, uint32_t features,
+                                 script *notes, trl_error *error);
+
+/* For playing scripts. The first is for the dispatches that follow. */
+void recorder_switch(recorder *to, VkDescriptorSet set, uint32_t features);
+trl_status record_command(recorder *to, const noted_command *command, trl_error *error);
+
 /* Between these two a host records its own commands. It may go on in another command buffer. */
 void recorder_hand_over(recorder *to);
 void recorder_take_back(recorder *to, VkCommandBuffer commands);
@@ -69,7 +79,7 @@ void recorder_take_back(recorder *to, VkCommandBuffer commands);
 trl_status recorder_flush(recorder *to, trl_error *error);
 
 /* Stops the timer, giving its last stretch to `ended`. The second also submits; after the first,
- * another frame may be recorded into the same submission. */
+ * more may be recorded into the same submission. */
 void recorder_end(recorder *to, trl_pass ended);
 trl_status recorder_submit(recorder *to, trl_pass ended, trl_error *error);
 

@@ -42,7 +42,7 @@ static bool add_chunk(const lister *l, const terrain_leaf *leaf, uint32_t view) 
                                 at_byte(node->chunk.face, SHAPE_BYTE_FACE),
                        .flags = (uint32_t)(node->chunk.path & FLAGS_CHILD_MASK) |
                                 (own->holes ? FLAGS_HOLES : 0) | view << FLAGS_VIEW_SHIFT |
-                                node->caster << FLAGS_CASTER_SHIFT};
+                                leaf->caster << FLAGS_CASTER_SHIFT};
     l->lists->holes |= own->holes;
     return ARRAY_PUSH(l->host, &l->lists->of_view[view].chunks, chunk);
 }
@@ -50,23 +50,23 @@ static bool add_chunk(const lister *l, const terrain_leaf *leaf, uint32_t view) 
 trl_status list_camera_chunks(chunk_lists *lists, const shot *s, const trl_host *host,
                               distance_range *seen, trl_picture *figures, trl_error *error) {
     const lister l = {lists, s, host};
-    const terrain *t = s->drawn.terrain;
+    const selection *chosen = s->drawn.chosen;
     for (size_t view = 0; view < COUNT_OF(lists->of_view); view++)
         lists->of_view[view].chunks.count = 0;
     lists->holes = false;
 
     *seen = (distance_range){INFINITY, 0};
     uint32_t deepest_level = 0;
-    for (size_t k = 0; k < t->leaves.count; k++) {
-        const terrain_leaf *leaf = &t->leaves.items[k];
-        if (k + FETCH_AHEAD < t->leaves.count) {
+    for (size_t k = 0; k < chosen->leaves.count; k++) {
+        const terrain_leaf *leaf = &chosen->leaves.items[k];
+        if (k + FETCH_AHEAD < chosen->leaves.count) {
             __builtin_prefetch(leaf[FETCH_AHEAD].node);
             __builtin_prefetch(&leaf[FETCH_AHEAD].node->chunk.level);
         }
         if (!add_chunk(&l, leaf, CAMERA_VIEW))
             return FAIL_MEMORY(error);
         deepest_level = MAX(deepest_level, leaf->node->chunk.level);
-        if (!leaf->node->seen)
+        if (!leaf->seen)
             continue;
         const chunk_measures *m = &leaf->node->measures;
         double range = distance(m->centre, s->eye);
@@ -74,7 +74,7 @@ trl_status list_camera_chunks(chunk_lists *lists, const shot *s, const trl_host 
         seen->farthest = greater(seen->farthest, range + m->radius);
     }
     figures->deepest_level = deepest_level;
-    figures->chunks = (uint32_t)t->leaves.count;
+    figures->chunks = (uint32_t)chosen->leaves.count;
     figures->triangles = (uint64_t)figures->chunks * CHUNK_TRIANGLES;
     return TRL_OK;
 }
@@ -130,16 +130,19 @@ static four_flags touched_by(const caster_walk *w, uint32_t among, const sibling
 }
 
 /* A cascade whose texels are larger than this many metres need not look at the node's children. */
-static double finest_texel_served(const terrain_node *node) {
-    const chunk_measures *m = &node->measures;
-    if (!node->split)
+static double finest_texel_served(const selected_node *own) {
+    const chunk_measures *m = &own->node->measures;
+    if (!own->children)
         return 0;
     double triangle_texels = m->holes ? 1.0 : CASTER_TRIANGLE_TEXELS;
     return greater(m->vertical_error / CASTER_ERROR, m->edge / triangle_texels / CHUNK_RES);
 }
 
-/* `among` has a bit for each cascade that has not stopped above these nodes. */
-static bool add_casters(const caster_walk *w, uint32_t among, const terrain_quad *quad) {
+/* `among` has a bit for each cascade that has not stopped above these nodes. The selection has them
+ * from `first` on. */
+static bool add_casters(const caster_walk *w, uint32_t among, const terrain_quad *quad,
+                        uint32_t first, float morph) {
+    const selected_node *chosen = &w->l.s->drawn.chosen->nodes.items[first];
     const cascade *cascades = w->l.s->cascades.items;
     const terrain_node *parent = quad->parent;
     for (int k = 0; k < quad->count; k++)
@@ -152,9 +155,11 @@ static bool add_casters(const caster_walk *w, uint32_t among, const terrain_quad
         if (!left)
             continue;
         const terrain_node *node = &quad->nodes[lane];
-        terrain_leaf leaf = {
-            .node = node, .parent = parent ? parent : node, .morph = parent ? parent->morph : 1};
-        double finest = finest_texel_served(node);
+        terrain_leaf leaf = {.node = node,
+                             .parent = parent ? parent : node,
+                             .morph = morph,
+                             .caster = chosen[lane].caster};
+        double finest = finest_texel_served(&chosen[lane]);
         /* Texels grow with the cascade's number, so the last stop first. */
         while (left) {
             uint32_t last = 31 - (uint32_t)__builtin_clz(left);
@@ -164,7 +169,8 @@ static bool add_casters(const caster_walk *w, uint32_t among, const terrain_quad
                 return false;
             left ^= 1u << last;
         }
-        if (left && !add_casters(w, left, node->children))
+        if (left &&
+            !add_casters(w, left, node->children, chosen[lane].children, chosen[lane].morph))
             return false;
     }
     return true;
@@ -191,7 +197,7 @@ static bool add_all_casters(const lister *l) {
     uint32_t all_cascades = (1u << cascades->count) - 1;
     uint32_t root_quads = divide_up(t->faces->count, COUNT_OF(t->roots->nodes));
     for (uint32_t k = 0; k < root_quads; k++)
-        if (!add_casters(&w, all_cascades, &t->roots[k]))
+        if (!add_casters(&w, all_cascades, &t->roots[k], 4 * k, 1))
             return false;
     return true;
 }

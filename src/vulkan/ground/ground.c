@@ -12,8 +12,8 @@
 static const program pose_program = {.compute = SHADER_CODE(pose_comp)};
 static const shader pose = {&pose_program, 0};
 
-void ground_register(ground *land, gpu_memory *memory) {
-    chunk_pool_register(&land->pool, memory);
+void ground_register(ground *land, const chunk_pool *pool, gpu_memory *memory) {
+    land->pool = pool;
     land->listed.buffer = (gpu_buffer){.sizing = SIZE_GROWS,
                                        .per_frame = true,
                                        .texels = VK_FORMAT_R32G32B32A32_UINT,
@@ -29,13 +29,12 @@ void ground_register(ground *land, gpu_memory *memory) {
 }
 
 void ground_release(ground *land, const trl_host *host) {
-    chunk_pool_release(&land->pool, host);
     chunk_lists_free(&land->lists, host);
     list_buffer_free(&land->listed, host);
 }
 
 uint32_t ground_features(const ground *land, const appearance *world) {
-    uint32_t features = land->pool.has_heights ? FEATURE_TILE_HEIGHTS : 0;
+    uint32_t features = land->pool->has_heights ? FEATURE_TILE_HEIGHTS : 0;
     gpu_canopy canopies[MAX_CANOPIES];
     if (world->land->count)
         features |= FEATURE_RELIEF;
@@ -61,7 +60,7 @@ trl_status ground_need_lists(ground *land, const shot *s, gpu *g, trl_error *err
     TRY(list_buffer_need(&land->listed, g->device.host, chunks * sizeof(gpu_chunk), error));
     /* A moving camera starts with room for most views. */
     if (!s->frame->settle)
-        chunks = MAX(chunks, land->pool.slots / 2);
+        chunks = MAX(chunks, land->pool->slots / 2);
     buffer_need(&land->posed, chunks * CHUNK_VERTICES * sizeof(vec4));
     return TRL_OK;
 }
@@ -115,10 +114,10 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     describe_detail(s->origin, constants->detail);
     for (uint32_t k = 0; k < GROUND_MATERIALS; k++)
         constants->textures[k] = describe_texture(&world->ground_textures[k], textures, s->origin);
-    constants->realize_input = land->pool.input.held.address;
-    constants->tiles = land->pool.tiles.held.address;
-    constants->heights = land->pool.heights.held.address;
-    constants->height_ranges = land->pool.height_ranges.held.address;
+    constants->realize_input = land->pool->input.held.address;
+    constants->tiles = land->pool->tiles.held.address;
+    constants->heights = land->pool->heights.held.address;
+    constants->height_ranges = land->pool->height_ranges.held.address;
     constants->posed = land->posed.held.address;
 }
 
@@ -128,12 +127,10 @@ trl_status ground_record_uploads(ground *land, recorder *to, trl_error *error) {
         list_buffer_append(&land->listed, drawn->chunks.items,
                            drawn->chunks.count * sizeof(gpu_chunk));
     }
-    TRY(list_buffer_record(&land->listed, to, error));
-    return chunk_pool_record_uploads(&land->pool, to, error);
+    return list_buffer_record(&land->listed, to, error);
 }
 
-trl_status ground_record(const ground *land, recorder *to, trl_picture *figures, trl_error *error) {
-    TRY(chunk_pool_record(&land->pool, to, figures, error));
+trl_status ground_record(const ground *land, recorder *to, trl_error *error) {
     pose_push values = {.vertex_count = land->lists.count * CHUNK_VERTICES};
     TRY(record_dispatch(to, pose, PUSH(values), groups_over_list(values.vertex_count), error));
     record_time(to, TRL_PASS_TERRAIN);

@@ -1,5 +1,5 @@
-/* The ground: realizes new chunks into the pool, lists those that each view draws, and poses their
- * vertices for this frame. */
+/* The ground: lists the pool's chunks that each of a camera's views draws, and poses their vertices
+ * for this frame. */
 #ifndef VULKAN_GROUND_GROUND_H
 #define VULKAN_GROUND_GROUND_H
 
@@ -9,13 +9,13 @@
 #include "vulkan/models/models.h"
 
 typedef struct ground {
-    chunk_pool pool;
+    const chunk_pool *pool;
     chunk_lists lists;
     list_buffer listed; /* all the lists, as the GPU has them */
     gpu_buffer posed;   /* the vertices of each of those chunks */
 } ground;
 
-void ground_register(ground *land, gpu_memory *memory);
+void ground_register(ground *land, const chunk_pool *pool, gpu_memory *memory);
 void ground_release(ground *land, const trl_host *host);
 uint32_t ground_features(const ground *land, const appearance *world);
 
@@ -30,6 +30,6 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
 
 /* The first only copies, so it may go alongside other uploads. */
 trl_status ground_record_uploads(ground *land, recorder *to, trl_error *error);
-trl_status ground_record(const ground *land, recorder *to, trl_picture *figures, trl_error *error);
+trl_status ground_record(const ground *land, recorder *to, trl_error *error);
 
 #endif

@@ -40,7 +40,7 @@ trl_status horizon_need(const shot *s, gpu *g, trl_error *error) {
 }
 
 trl_status horizon_need_lists(horizon *h, const shot *s, gpu *g, trl_error *error) {
-    size_t count = s->drawn.terrain->casters.count;
+    size_t count = s->drawn.chosen->casters.count;
     h->quad_count = (uint32_t)count;
     if (!ARRAY_RESERVE(g->device.host, &h->planes, count))
         return FAIL_MEMORY(error);
@@ -148,7 +148,7 @@ trl_status horizon_record_uploads(horizon *h, const shot *s, recorder *to, trl_e
     weight_planes *planes = h->planes.items;
     double stretch = stretch_to_normals(s);
     for (uint32_t k = 0; k < h->quad_count; k++) {
-        const terrain_caster *caster = &t->casters.items[k];
+        const terrain_caster *caster = &s->drawn.chosen->casters.items[k];
         const uint32_t *children = caster->children;
         gpu_caster_quad quad = {.children = {children[0], children[1], children[2], children[3]},
                                 .parent = caster->parent,

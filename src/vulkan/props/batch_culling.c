@@ -27,14 +27,15 @@ typedef struct culling {
 } culling;
 
 /* The phases that some instance of the batch may be the size for, as bits of their lists. */
-static uint32_t camera_lists(const culling *c, const listed_batch *b, double size, double range) {
+static uint32_t camera_lists(const culling *c, const listed_batch *b, double size, double range,
+                             float nearest_stretched) {
     double apparent = size * c->camera->focal / TRL_LOD_FOCAL_LENGTH;
     double farthest = sight_range(c->camera, range + b->radius + b->longest_arm) * A_LITTLE_FARTHER;
     uint32_t lists = 0;
     for (uint32_t k = FIRST_CAMERA_LIST; k < LIST_COUNT; k++) {
         const block_list *list = &c->lists->of_pass[k];
-        bool fits = apparent >= list->smallest * b->nearest_stretched &&
-                    apparent < list->largest * farthest;
+        bool fits =
+            apparent >= list->smallest * nearest_stretched && apparent < list->largest * farthest;
         lists |= (uint32_t)fits << k;
     }
     return lists;
@@ -61,18 +62,13 @@ static uint32_t cascade_lists(const culling *c, vector centre, vector half, doub
     return touched & large_enough;
 }
 
-static void cull_batch(const culling *c, listed_batch *b) {
+/* Leaves `drawn` with no lists if none draws it. */
+static void cull_batch(const culling *c, const listed_batch *b, drawn_batch *drawn) {
     vector centre = subtract(b->centre, c->camera->eye);
     vector half = vector_of_floats(b->half);
     vector gap = subtract(absolute(centre), half);
     double to_box = length((vector){greater(gap.x, 0), greater(gap.y, 0), greater(gap.z, 0)});
     double to_centre = length(centre);
-    b->nearest =
-        (float)(sight_range(c->camera, greater(0, to_box - b->longest_arm)) * A_LITTLE_NEARER);
-    double least_depth = dot(centre, c->camera->axes.z) - b->radius - b->longest_arm;
-    b->nearest_stretched =
-        (float)stretched_range(c->camera, b->nearest, least_depth * A_LITTLE_NEARER);
-    b->lists = 0;
     double range = sight_range(c->camera, c->lists->buckets ? to_centre : to_box);
     if (b->cull_distance > 0 && range > b->cull_distance)
         return;
@@ -87,43 +83,52 @@ static void cull_batch(const culling *c, listed_batch *b) {
         shadow_outside = greater(shadow_outside, beyond * c->stops_shadows[k]);
     }
     double size = (double)b->largest_scale * b->model_radius;
+    drawn->nearest =
+        (float)(sight_range(c->camera, greater(0, to_box - b->longest_arm)) * A_LITTLE_NEARER);
+    double least_depth = dot(centre, c->camera->axes.z) - b->radius - b->longest_arm;
+    drawn->nearest_stretched =
+        (float)stretched_range(c->camera, drawn->nearest, least_depth * A_LITTLE_NEARER);
     uint32_t lists = 0;
     if (outside <= 0 || c->camera->cull == TRL_CULL_NONE)
-        lists |= camera_lists(c, b, size, to_centre);
+        lists |= camera_lists(c, b, size, to_centre, drawn->nearest_stretched);
     if (shadow_outside <= 0)
         lists |= cascade_lists(c, centre, half, size);
-    b->lists = (uint16_t)lists;
+    drawn->lists = (uint16_t)lists;
 }
 
-/* Returns their bytes. */
-static uint64_t keep_drawn_within(batch_array *batches, double range) {
-    uint64_t bytes = 0;
-    for (size_t k = 0; k < batches->count; k++) {
-        listed_batch *b = &batches->items[k];
-        b->kept = b->lists && b->nearest <= range;
-        if (b->kept)
-            bytes += b->bytes;
+static void keep_drawn_within(cluster_lists *lists, instance_store *store, double range) {
+    store->kept_bytes = 0;
+    lists->instances_kept = 0;
+    for (size_t k = 0; k < lists->batches.count; k++) {
+        listed_batch *b = &store->batches.items[lists->batches.items[k].place];
+        b->kept = lists->batches.items[k].nearest <= range;
+        if (!b->kept)
+            continue;
+        store->kept_bytes += b->bytes;
+        lists->instances_kept += b->count;
     }
-    return bytes;
 }
 
 /* Under a tight cap, keeps only what is drawn. A frame that need not settle keeps only the nearest
  * of that. */
-static uint64_t keep_fewer(batch_array *batches, const shot *s, double allowed,
-                           trl_picture *figures) {
+bool keep_what_fits(cluster_lists *lists, instance_store *store, const shot *s, uint64_t cap) {
+    double allowed = greater((double)cap * INSTANCE_SHARE, (double)cap - ROOM_FOR_THE_REST);
+    if (!s->short_of_memory && (!cap || (double)store->kept_bytes <= allowed))
+        return true;
+    for (size_t k = 0; k < store->batches.count; k++)
+        store->batches.items[k].kept = false;
     double range = ANY_RANGE;
-    uint64_t drawn = keep_drawn_within(batches, range);
-    uint64_t bytes = drawn;
-    while (!s->frame->settle && range > 1 && (double)bytes > allowed) {
+    keep_drawn_within(lists, store, range);
+    uint64_t drawn_bytes = store->kept_bytes;
+    while (!s->frame->settle && range > 1 && (double)store->kept_bytes > allowed) {
         range *= range > LONG_RANGE ? LONG_STEP : SHORT_STEP;
-        bytes = keep_drawn_within(batches, range);
+        keep_drawn_within(lists, store, range);
     }
-    figures->overflowed |= bytes < drawn;
-    return bytes;
+    return store->kept_bytes == drawn_bytes;
 }
 
-uint64_t cull_batches(batch_array *batches, const cluster_lists *lists, const shot *s, uint64_t cap,
-                      trl_picture *figures) {
+bool cull_batches(cluster_lists *lists, const instance_store *store, const shot *s,
+                  const trl_host *host) {
     const basis *light = &s->cascades.light;
     culling c = {.lists = lists,
                  .camera = s->drawn.sight,
@@ -133,14 +138,14 @@ uint64_t cull_batches(batch_array *batches, const cluster_lists *lists, const sh
         c.plane_reach[k] = absolute(c.camera->planes[k].normal);
         c.stops_shadows[k] = dot(c.camera->planes[k].normal, c.camera->sun) >= 0;
     }
-    uint64_t bytes = 0;
-    for (size_t k = 0; k < batches->count; k++) {
-        listed_batch *b = &batches->items[k];
-        cull_batch(&c, b);
-        b->kept = true;
-        bytes += b->bytes;
+    for (uint32_t k = 0; k < store->batches.count; k++) {
+        if (!drawing_takes(&s->drawn, k))
+            continue;
+        drawn_batch drawn = {.place = k};
+        cull_batch(&c, &store->batches.items[k], &drawn);
+        lists->instances_kept += store->batches.items[k].count;
+        if (drawn.lists && !ARRAY_PUSH(host, &lists->batches, drawn))
+            return false;
     }
-    double allowed = greater((double)cap * INSTANCE_SHARE, (double)cap - ROOM_FOR_THE_REST);
-    bool too_many = s->short_of_memory || (cap && (double)bytes > allowed);
-    return too_many ? keep_fewer(batches, s, allowed, figures) : bytes;
+    return true;
 }

@@ -4,10 +4,12 @@
 
 #include "vulkan/props/cluster_lists.h"
 
-/* Says for each batch which lists draw it, and whether the GPU is to keep it under a `cap` of so
- * many bytes (0 is none). Returns the bytes of those that are kept. Sets figures->overflowed if one
- * that should be drawn is not. */
-uint64_t cull_batches(batch_array *batches, const cluster_lists *lists, const shot *s, uint64_t cap,
-                      trl_picture *figures);
+/* Lists the batches that some pass draws. False when out of memory. */
+bool cull_batches(cluster_lists *lists, const instance_store *store, const shot *s,
+                  const trl_host *host);
+
+/* Under a `cap` of so many bytes (0 is none), or if the shot is short of memory, the store may have
+ * to let some go. False if one of those should be drawn. */
+bool keep_what_fits(cluster_lists *lists, instance_store *store, const shot *s, uint64_t cap);
 
 #endif

@@ -47,6 +47,7 @@ void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id)
         lists->of_pass[k].instances = 0;
         lists->of_pass[k].most_runs = 0;
     }
+    lists->batches.count = 0;
     lists->clusters.count = 0;
     lists->first_id = first_id;
     lists->instances_kept = 0;
@@ -64,7 +65,8 @@ typedef struct lister {
 
     /* What is being listed. */
     const plan_batch *source;
-    listed_batch *listed;
+    const listed_batch *listed;
+    drawn_batch *drawn;
     float lod_scale;
     uint32_t part; /* among all the models' */
 } lister;
@@ -107,7 +109,7 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
                            .cull_distance = lists->buckets ? 0 : b->cull_distance};
     if (!cluster.stride)
         return TRL_OK;
-    if (camera_draws(b))
+    if (camera_draws(l->drawn))
         l->next_id += (uint64_t)cluster.stride * count;
     if (l->next_id > UINT32_MAX)
         return FAIL(l->error, TRL_ERROR_LIMIT,
@@ -118,10 +120,10 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
     uint32_t number = (uint32_t)lists->clusters.count;
     if (!ARRAY_PUSH(host, &lists->clusters, cluster))
         return FAIL_MEMORY(l->error);
-    l->listed->cluster_count++;
+    l->drawn->cluster_count++;
     lists->uses.items[l->part].mirrored |= b->mirrors;
-    lists->uses.items[l->part].lists |= b->lists;
-    for (uint32_t left = b->lists; left; left &= left - 1)
+    lists->uses.items[l->part].lists |= l->drawn->lists;
+    for (uint32_t left = l->drawn->lists; left; left &= left - 1)
         if (!add_blocks(&lists->of_pass[__builtin_ctz(left)], &cluster, number, host))
             return FAIL_MEMORY(l->error);
     return TRL_OK;
@@ -129,7 +131,7 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
 
 static trl_status add_resident(lister *l) {
     const gpu_part *part = &l->m->parts.items[l->part];
-    uint32_t finest = lod_at(part, 0, l->listed->nearest_stretched, l->lod_scale);
+    uint32_t finest = lod_at(part, 0, l->drawn->nearest_stretched, l->lod_scale);
     return add_cluster(l, l->listed->count, finest, part->lod_count, 0);
 }
 
@@ -176,8 +178,8 @@ static trl_status add_buckets(lister *l, size_t part_of_model) {
 static trl_status add_batch(lister *l) {
     l->lod_scale = lod_scale_of(l->listed->largest_scale, l->s->drawn.sight);
     /* Buckets are sorted by plain distance, so the whole batch takes its greatest stretch. */
-    if (l->lists->buckets && l->listed->nearest_stretched > 0)
-        l->lod_scale *= l->listed->nearest / l->listed->nearest_stretched;
+    if (l->lists->buckets && l->drawn->nearest_stretched > 0)
+        l->lod_scale *= l->drawn->nearest / l->drawn->nearest_stretched;
     for (uint32_t k = 0; k < l->listed->part_count; k++) {
         l->part = l->m->first_parts.items[l->listed->model] + k;
         TRY(l->lists->buckets ? add_buckets(l, k) : add_resident(l));
@@ -185,27 +187,25 @@ static trl_status add_batch(lister *l) {
     return TRL_OK;
 }
 
-trl_status list_clusters(cluster_lists *lists, batch_array *batches, instance_heap *heap,
-                         const models *m, const shot *s, gpu *g, trl_error *error) {
+trl_status list_clusters(cluster_lists *lists, instance_store *store, const models *m,
+                         const shot *s, gpu *g, trl_error *error) {
     if (!ARRAY_RESERVE(g->device.host, &lists->uses, m->parts.count))
         return FAIL_MEMORY(error);
     lists->uses.count = m->parts.count;
     for (size_t k = 0; k < lists->uses.count; k++)
         lists->uses.items[k] = (part_use){0};
 
-    lister l = {lists, heap, m, s, g, error, .next_id = lists->first_id};
-    for (size_t k = 0; k < batches->count; k++) {
-        l.source = &s->drawn.batches[k];
-        l.listed = &batches->items[k];
-        l.listed->first_cluster = (uint32_t)lists->clusters.count;
-        l.listed->cluster_count = 0;
+    lister l = {lists, &store->heap, m, s, g, error, .next_id = lists->first_id};
+    for (size_t k = 0; k < lists->batches.count; k++) {
+        l.drawn = &lists->batches.items[k];
+        l.source = &s->drawn.batches[l.drawn->place];
+        l.listed = &store->batches.items[l.drawn->place];
+        l.drawn->first_cluster = (uint32_t)lists->clusters.count;
         if (!l.listed->kept)
             continue;
-        lists->instances_kept += l.listed->count;
-        if (camera_draws(l.listed))
+        if (camera_draws(l.drawn))
             lists->instances_for_camera += l.listed->count;
-        if (l.listed->lists)
-            TRY(add_batch(&l));
+        TRY(add_batch(&l));
     }
 
     lists->block_count = 0;
@@ -219,6 +219,7 @@ trl_status list_clusters(cluster_lists *lists, batch_array *batches, instance_he
 void cluster_lists_free(cluster_lists *lists, const trl_host *host) {
     for (uint32_t k = 0; k < LIST_COUNT; k++)
         ARRAY_FREE(host, &lists->of_pass[k].blocks);
+    ARRAY_FREE(host, &lists->batches);
     ARRAY_FREE(host, &lists->clusters);
     ARRAY_FREE(host, &lists->uses);
     trl_lod_buckets_free(&lists->scratch);

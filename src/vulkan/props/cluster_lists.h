@@ -3,7 +3,7 @@
 #define VULKAN_PROPS_CLUSTER_LISTS_H
 
 #include "vulkan/models/models.h"
-#include "vulkan/props/instance_heap.h"
+#include "vulkan/props/instance_store.h"
 
 /* There is a list for each cascade, by its number, and then one for each of the camera's phases. */
 #define FIRST_CAMERA_LIST MAX_CASCADES
@@ -28,10 +28,20 @@ typedef struct part_use {
     uint16_t lists; /* a bit for each that draws it */
 } part_use;
 
+/* A batch that some pass draws. */
+typedef struct drawn_batch {
+    uint32_t place;          /* in the store */
+    uint16_t lists;          /* a bit for each of the block lists that draws it */
+    float nearest;           /* no instance's foot is nearer to the camera */
+    float nearest_stretched; /* nor has a lower stretched_range() */
+    uint32_t first_cluster, cluster_count;
+} drawn_batch;
+
 typedef struct cluster_lists {
     /* The CPU culls whole clusters and sorts them into a bucket for each LOD. Otherwise instances
      * are resident, and the GPU takes them one by one. */
     bool buckets;
+    ARRAY(drawn_batch) batches;
     block_list of_pass[LIST_COUNT];
     uint32_t block_count; /* in all of them */
     ARRAY(gpu_cluster) clusters;
@@ -45,15 +55,15 @@ typedef struct cluster_lists {
 /* Empties the lists, and says how each is to be culled. Identities start at `first_id`. */
 void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id);
 
-/* Fills them from the batches, once those are culled. Buckets are staged in `heap`. A cluster's
+/* Fills them from the batches, once those are culled. Buckets are staged in the heap. A cluster's
  * `instances` is left as an offset in that heap, or 0 if its batch is resident, for the caller to
  * add an address to. */
-trl_status list_clusters(cluster_lists *lists, batch_array *batches, instance_heap *heap,
-                         const models *m, const shot *s, gpu *g, trl_error *error);
+trl_status list_clusters(cluster_lists *lists, instance_store *store, const models *m,
+                         const shot *s, gpu *g, trl_error *error);
 
 void cluster_lists_free(cluster_lists *lists, const trl_host *host);
 
-static inline bool camera_draws(const listed_batch *b) {
+static inline bool camera_draws(const drawn_batch *b) {
     return b->lists >> FIRST_CAMERA_LIST;
 }
 

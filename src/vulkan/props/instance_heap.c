@@ -11,7 +11,7 @@
 
 /* Packing is put off while the heap is within this many times the bytes that it keeps. */
 #define MOST_SPREAD 1.5
-/* A block may be idle for so many frames, or for as many as there are cameras in one call. */
+/* A block may be idle for so many frames, or for twice as many as there are cameras in one call. */
 #define IDLE_FRAMES 8u
 
 #define MATRIX_BYTES (INSTANCE_ROWS * sizeof(vec4))
@@ -219,7 +219,7 @@ static trl_status stage_new(instance_heap *heap, batch_array *batches, const dra
 /* An empty heap always holds them, since the buffer is at least the sum of their blocks. */
 trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const shot *s, gpu *g,
                                trl_error *error) {
-    heap->frame++;
+    heap->frame += s->drawn.camera_count;
     do {
         if (!heap->buffer.filled) {
             free_all_blocks(heap, g->device.host);
@@ -228,7 +228,7 @@ trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const 
                 batches->items[k].held = NULL;
         }
         bool all_fit = true;
-        if (sweep(heap, batches, MAX(IDLE_FRAMES, s->cameras + 1)))
+        if (sweep(heap, batches, MAX(IDLE_FRAMES, 2 * s->cameras)))
             TRY(stage_new(heap, batches, &s->drawn, g, &all_fit, error));
         heap->buffer.filled = all_fit;
     } while (!heap->buffer.filled);

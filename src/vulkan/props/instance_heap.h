@@ -33,7 +33,7 @@ typedef struct instance_heap {
     heap_block *free_blocks[SIZE_CLASSES];
     list idle; /* the longest idle first */
     uint64_t idle_bytes;
-    uint64_t frame; /* how many have been staged */
+    uint64_t frame; /* how many have been staged, a camera's each */
     uint64_t top;   /* no block lies past this many bytes */
 } instance_heap;
 

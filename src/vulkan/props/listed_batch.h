@@ -14,13 +14,7 @@ typedef struct listed_batch {
     uint32_t count, layer, model, part_count;
     bool mirrors;
     struct heap_block *held; /* NULL unless the GPU has it as it is, at `offset` */
-
-    /* In this frame. */
-    bool kept;               /* on the GPU */
-    uint16_t lists;          /* a bit for each of the block lists that draws it */
-    float nearest;           /* no instance's foot is nearer to the camera */
-    float nearest_stretched; /* nor has a lower stretched_range() */
-    uint32_t first_cluster, cluster_count;
+    bool kept;               /* on the GPU, in this frame */
 } listed_batch;
 
 /* Item k stands for drawing.batches[k]. */

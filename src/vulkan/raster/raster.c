@@ -2,19 +2,19 @@
 
 #include <string.h>
 
-void raster_register(raster *r, gpu *g, trl_raster asked_for) {
+void raster_register(raster *r, const gpu *g, gpu_memory *memory, trl_raster asked_for) {
     r->prefers_hardware = asked_for == TRL_RASTER_HARDWARE || !g->device.info.compute_raster;
     r->shadow_image.bindings = BOUND_AT(BINDING_SHADOW_IMAGE);
-    memory_add_image(&g->memory, &r->shadow_image);
+    memory_add_image(memory, &r->shadow_image);
     r->ground_maps = (gpu_buffer){.texels = VK_FORMAT_R32_SFLOAT,
                                   .texel_bytes = sizeof(float),
                                   .bindings = BOUND_AT(BINDING_GROUND_MAPS)};
-    memory_add_buffer(&g->memory, &r->ground_maps);
-    memory_add_buffer(&g->memory, &r->counters);
-    memory_add_buffer(&g->memory, &r->pyramids.buffer);
+    memory_add_buffer(memory, &r->ground_maps);
+    memory_add_buffer(memory, &r->counters);
+    memory_add_buffer(memory, &r->pyramids.buffer);
     /* Shaders have bindings for both. The one that is not in use needs next to nothing. */
-    compute_raster_register(&r->compute, &g->memory);
-    hardware_raster_register(&r->hardware, &g->memory);
+    compute_raster_register(&r->compute, memory);
+    hardware_raster_register(&r->hardware, memory);
 }
 
 static bool in_hardware(const shot *s) {

@@ -17,7 +17,7 @@ typedef struct raster {
     gpu_buffer ground_maps; /* for a host: the shadow maps with only the ground in them */
 } raster;
 
-void raster_register(raster *r, gpu *g, trl_raster asked_for);
+void raster_register(raster *r, const gpu *g, gpu_memory *memory, trl_raster asked_for);
 uint32_t raster_features(const raster *r, const shot *s);
 
 /* Sizes its targets, and starts every shader that the world can need. It reads no list. */

@@ -133,7 +133,7 @@ static trl_status draw_terrain(const pass *p, trl_error *error) {
     draw_terrain_push values = {.view = p->list->view, .first_chunk = list->first};
     draw_state state = {.which = shader_for(&chunks, p->drawn, p->shadow, land->lists.holes),
                         .values = PUSH(values),
-                        .indices = &land->pool.topology,
+                        .indices = &land->pool->topology,
                         .cull_back_faces = !p->shadow};
     count_draw_call(p);
     return record_draw(p->to, &state, TOPOLOGY_INDICES, 3 * triangles_per_chunk(p->shadow),

@@ -28,15 +28,15 @@ static void include(distance_range *all, distance_range more) {
 
 distance_range depths_in_view(const drawing *drawn, vector eye, vector axis) {
     distance_range all = {INFINITY, 0};
-    for (size_t k = 0; k < drawn->terrain->leaves.count; k++) {
-        const terrain_node *node = drawn->terrain->leaves.items[k].node;
-        if (node->seen)
-            include(&all, depths_of_chunk(&node->measures, eye, axis));
+    for (size_t k = 0; k < drawn->chosen->leaves.count; k++) {
+        const terrain_leaf *leaf = &drawn->chosen->leaves.items[k];
+        if (leaf->seen)
+            include(&all, depths_of_chunk(&leaf->node->measures, eye, axis));
     }
     for (size_t k = 0; k < drawn->batch_count; k++) {
         const plan_batch *b = &drawn->batches[k];
         double depth = dot(axis, subtract(b->centre, eye));
-        if (batch_may_be_seen(b, drawn->sight))
+        if (drawing_takes(drawn, k) && batch_may_be_seen(b, drawn->sight))
             include(&all, (distance_range){depth - b->radius, depth + b->radius});
     }
     return all;

@@ -88,12 +88,13 @@ static uint32_t give_spheres(const slice_set *set, axis_sphere *spheres) {
 }
 
 /* Where the ground in view is. */
-static void add_ground(slice_set *set, const terrain *t, double farthest) {
+static void add_ground(slice_set *set, const selection *chosen, double farthest) {
     const sight *s = set->camera;
-    for (size_t k = 0; k < t->leaves.count; k++) {
-        const terrain_node *node = t->leaves.items[k].node;
-        if (node->seen)
-            add_depths(set, cut_off(depths_of_chunk(&node->measures, s->eye, s->axes.z), farthest));
+    for (size_t k = 0; k < chosen->leaves.count; k++) {
+        const terrain_leaf *leaf = &chosen->leaves.items[k];
+        if (leaf->seen)
+            add_depths(
+                set, cut_off(depths_of_chunk(&leaf->node->measures, s->eye, s->axes.z), farthest));
     }
 }
 
@@ -103,6 +104,8 @@ static void add_props(slice_set *set, const drawing *drawn, double farthest, dou
     double sun_sine = greater(dot(s->sun, site_up(&s->body, s->site)), LOWEST_SUN);
     size_t singles = 0;
     for (size_t k = 0; k < drawn->batch_count && set->joined < to_beat; k++) {
+        if (!drawing_takes(drawn, k))
+            continue;
         const batch *b = drawn->batches[k].batch;
         double radius = b->largest_scale * b->model->radius + b->longest_arm;
         double run = 2 * radius / sun_sine;
@@ -129,7 +132,7 @@ uint32_t slice_frustum(const drawing *drawn, shadow_receivers wanted,
     uint32_t coarse_count = wanted.for_host ? COARSE_SLICES_FOR_HOST : COARSE_SLICES;
     slice_set fine = {s, .joined = 1, .most = MAX_CASCADES - coarse_count};
     slice_set of_props = fine;
-    add_ground(&fine, drawn->terrain, farthest);
+    add_ground(&fine, drawn->chosen, farthest);
     /* A host's own casters may be anywhere. */
     double to_beat = fine.count ? fine.joined : INFINITY;
     if (!wanted.for_host)

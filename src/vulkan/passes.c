@@ -1,0 +1,202 @@
+/* The order of a frame. This is the one file that calls every part, a step at a time: each says
+ * which features it has, what it needs of memory and what its constants are, and records its
+ * passes. */
+#include "vulkan/passes.h"
+
+#include "vulkan/air/air.h"
+#include "vulkan/horizon/horizon.h"
+#include "vulkan/lens/lens.h"
+#include "vulkan/water/water.h"
+
+/* Every device allows a uniform block of this size. */
+_Static_assert(sizeof(gpu_frame) <= 16384, "the frame's constants are too large");
+
+/* The parts that no other file calls. They are here so that passes.h need not list them. */
+typedef struct effects {
+    air air;
+    horizon horizon;
+    lens lens;
+} effects;
+
+trl_status workspace_register(workspace *w, gpu_memory *memory, trl_raster asked_for,
+                              trl_error *error) {
+    w->effects = NEW(w->gpu->device.host, effects, 1);
+    if (!w->effects)
+        return FAIL_MEMORY(error);
+    w->constants.bindings = BOUND_AT(BINDING_FRAME);
+    memory_add_buffer(memory, &w->constants);
+    ground_register(&w->ground, &w->caches->pool, memory);
+    props_register(&w->props, &w->caches->instances, memory);
+    raster_register(&w->raster, w->gpu, memory, asked_for);
+    air_register(&w->effects->air, memory);
+    horizon_register(&w->effects->horizon, memory);
+    lens_register(&w->effects->lens, memory);
+    picture_register(&w->picture, memory);
+    return TRL_OK;
+}
+
+void workspace_release(workspace *w, const trl_host *host) {
+    if (!w->effects)
+        return;
+    ground_release(&w->ground, host);
+    props_release(&w->props, host);
+    horizon_release(&w->effects->horizon, host);
+    host_free(host, w->effects);
+}
+
+uint32_t passes_features(const workspace *w) {
+    const shot *s = &w->shot;
+    uint32_t features = 0;
+    features |= lens_features(s);
+    features |= ground_features(&w->ground, &s->world);
+    features |= props_features(&s->world);
+    features |= raster_features(&w->raster, s);
+    features |= air_features(&s->world);
+    features |= water_features(&s->world);
+    features |= picture_features(s);
+    return features;
+}
+
+static geometry geometry_of(const workspace *w) {
+    return (geometry){&w->caches->models, &w->ground, &w->props.lists};
+}
+
+/* The shaders start compiling here, while the ground loads. */
+trl_status passes_need(workspace *w, trl_error *error) {
+    const shot *s = &w->shot;
+    const geometry drawn = geometry_of(w);
+    gpu *g = w->gpu;
+    buffer_need(&w->constants, sizeof(gpu_frame));
+    TRY(lens_need(&w->effects->lens, s, g, error));
+    TRY(models_need(&w->caches->models, s, g, error));
+    TRY(ground_need(s, g, error));
+    TRY(air_need(&w->effects->air, s, g, error));
+    TRY(horizon_need(s, g, error));
+    TRY(raster_need(&w->raster, &drawn, s, g, error));
+    return picture_need(&w->picture, s, g, error);
+}
+
+static void fit_cascades(shot *s, distance_range ground_seen) {
+    if (!(s->features & FEATURE_SHADOW_MAPS))
+        return;
+    shadow_receivers wanted = {.ground = ground_seen,
+                               .nearest_object = INFINITY,
+                               .farthest_shadow =
+                                   s->embedded ? INFINITY : props_farthest_shadow(&s->world),
+                               .for_host = s->embedded};
+    if (s->embedded && s->embedded->nearest_object > 0)
+        wanted.nearest_object = s->embedded->nearest_object;
+    cascades_fit(&s->cascades, &s->drawn, s->origin, wanted);
+}
+
+trl_status passes_need_lists(workspace *w, trl_error *error) {
+    shot *s = &w->shot;
+    const geometry drawn = geometry_of(w);
+    gpu *g = w->gpu;
+    chunk_lists *chunks = &w->ground.lists;
+    distance_range seen;
+    TRY(list_camera_chunks(chunks, s, g->device.host, &seen, w->figures, error));
+    fit_cascades(s, seen);
+    TRY(list_caster_chunks(chunks, s, g->device.host, error));
+    TRY(ground_need_lists(&w->ground, s, g, error));
+    TRY(props_need_lists(&w->props, &w->caches->models, chunk_lists_id_count(chunks), s, g,
+                         w->figures, error));
+    raster_need_lists(&w->raster, &drawn, s);
+    return horizon_need_lists(&w->effects->horizon, s, g, error);
+}
+
+/* The memory must have been fitted, since the constants hold its addresses. */
+static void record_constants(workspace *w) {
+    const shot *s = &w->shot;
+    gpu_frame constants = {0};
+    shot_describe(s, &constants.shot);
+    lens_describe(&w->effects->lens, s, &constants.shot.lens);
+    models_describe(&w->caches->models, &constants.models);
+    ground_describe(&w->ground, &w->caches->models.atlas, s, &constants.ground);
+    props_describe(&w->props, &constants.props);
+    raster_describe(&w->raster, s, &constants.raster);
+    air_describe(s, &constants.air);
+    horizon_describe(&w->effects->horizon, s, &constants.horizon);
+    water_describe(s, &constants.water);
+    picture_describe(&w->picture, s, &constants.picture);
+    record_update(&w->recorder, &w->constants, &constants, sizeof constants);
+}
+
+trl_status passes_record_new_chunks(workspace *w, trl_error *error) {
+    recorder *to = &w->recorder;
+    record_alongside(to);
+    record_constants(w);
+    TRY(chunk_pool_record_uploads(&w->caches->pool, to, error));
+    record_in_turn(to);
+    return chunk_pool_record(&w->caches->pool, to, w->figures, error);
+}
+
+trl_status passes_record_caches(workspace *w, trl_error *error) {
+    recorder *to = &w->recorder;
+    TRY(models_record(&w->caches->models, &w->shot, to, error));
+    record_alongside(to);
+    TRY(store_record_uploads(&w->caches->instances, &w->shot, to, error));
+    record_in_turn(to);
+    record_time(to, TRL_PASS_UPLOAD);
+    return passes_record_new_chunks(w, error);
+}
+
+trl_status passes_record_geometry(workspace *w, trl_error *error) {
+    const shot *s = &w->shot;
+    const geometry drawn = geometry_of(w);
+    recorder *to = &w->recorder;
+    bool fills_caches = !to->script;
+    if (fills_caches)
+        TRY(models_record(&w->caches->models, s, to, error));
+
+    record_alongside(to);
+    if (fills_caches) {
+        TRY(store_record_uploads(&w->caches->instances, s, to, error));
+        TRY(chunk_pool_record_uploads(&w->caches->pool, to, error));
+    }
+    TRY(props_record_uploads(&w->props, to, error));
+    TRY(ground_record_uploads(&w->ground, to, error));
+    TRY(horizon_record_uploads(&w->effects->horizon, s, to, error));
+    TRY(raster_record_uploads(&w->raster, &drawn, s, to, error));
+    record_constants(w);
+    record_in_turn(to);
+    record_time(to, TRL_PASS_UPLOAD);
+
+    if (fills_caches)
+        TRY(chunk_pool_record(&w->caches->pool, to, w->figures, error));
+    TRY(ground_record(&w->ground, to, error));
+    TRY(air_record(&w->effects->air, s, to, error));
+    TRY(lens_record(s, to, error));
+    TRY(horizon_record(&w->effects->horizon, to, error));
+    TRY(raster_record_camera(&w->raster, &drawn, s, to, w->figures, error));
+    return raster_record_shadows(&w->raster, &drawn, s, to, w->figures, error);
+}
+
+/* The camera draws again, shifted within the pixel. The shadow maps serve every sample. */
+static trl_status record_camera_again(workspace *w, trl_error *error) {
+    const geometry drawn = geometry_of(w);
+    const shot *s = &w->shot;
+    recorder *to = &w->recorder;
+    record_alongside(to);
+    TRY(raster_record_uploads(&w->raster, &drawn, s, to, error));
+    record_constants(w);
+    record_in_turn(to);
+    TRY(lens_record(s, to, error));
+    return raster_record_camera(&w->raster, &drawn, s, to, w->figures, error);
+}
+
+trl_status passes_record_sample(workspace *w, trl_error *error) {
+    if (w->shot.sample > 0)
+        TRY(record_camera_again(w, error));
+    return picture_record_shading(&w->picture, &w->shot, &w->recorder, error);
+}
+
+trl_status passes_record_delivery(workspace *w, allocation *counters, allocation *pixels,
+                                  trl_error *error) {
+    recorder *to = &w->recorder;
+    record_alongside(to);
+    TRY(raster_record_counters(&w->raster, counters, to, error));
+    TRY(outputs_record_delivery(&w->picture.outputs, &w->shot, pixels, to, w->figures, error));
+    record_in_turn(to);
+    return TRL_OK;
+}

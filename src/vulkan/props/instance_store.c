@@ -1,0 +1,130 @@
+#include "vulkan/props/instance_store.h"
+
+/* Widens a bound that is rounded to float. */
+#define FLOAT_MARGIN 1e-6
+/* Scatter loads this many times the area in its range, for whole cells and a moving camera. */
+#define LOADED_AREA 1.7
+/* What the heap's blocks and gaps add to the instances' own bytes. */
+#define HEAP_OVERHEAD 1.25
+#define METRES_PER_KM 1000
+
+void store_register(instance_store *store, gpu_memory *memory, trl_instancing instancing) {
+    store->buckets = instancing == TRL_INSTANCING_CLUSTER;
+    heap_register(&store->heap, memory);
+}
+
+void store_release(instance_store *store, const trl_host *host) {
+    ARRAY_FREE(host, &store->batches);
+    ARRAY_FREE(host, &store->batches_before);
+    heap_free(&store->heap, host);
+}
+
+double likely_instances(const appearance *world, double discs) {
+    double count = 0;
+    for (size_t k = 0; k < world->props->layers.count; k++) {
+        const layer *l = world->props->layers.items[k];
+        if (l->removed)
+            continue;
+        if (l->scattered)
+            count +=
+                discs * PI * square(l->cull_distance / METRES_PER_KM) * l->scatter.rule.per_km2;
+        else
+            count += (double)l->list.places.count;
+    }
+    return count;
+}
+
+/* As if every scatter layer filled its range. */
+double store_bytes_to_come(const instance_store *store, const appearance *world) {
+    double bytes = likely_instances(world, LOADED_AREA) * INSTANCE_BYTES * HEAP_OVERHEAD;
+    return greater(0, bytes - (double)store->heap.buffer.needed);
+}
+
+static listed_batch copy_batch(const plan_batch *source) {
+    const batch *b = source->batch;
+    listed_batch listed = {.centre = source->centre,
+                           .origin = b->origin,
+                           .radius = (float)(source->radius * (1 + FLOAT_MARGIN)),
+                           .longest_arm = b->longest_arm,
+                           .largest_scale = b->largest_scale,
+                           .model_radius = (float)b->model->radius,
+                           .cull_distance = (float)source->layer->cull_distance,
+                           .key = b->key,
+                           .revision = b->revision,
+                           .id_base = b->id_base,
+                           .bytes = heap_block_bytes(b->instances.count),
+                           .count = (uint32_t)b->instances.count,
+                           .layer = source->layer->number,
+                           .model = b->model->handle.index,
+                           .part_count = (uint32_t)b->model->part_count,
+                           .mirrors = b->mirrors};
+    vector size = subtract(b->bounds.high, b->bounds.low);
+    vector_store_floats(scaled(size, 0.5 + FLOAT_MARGIN), listed.half);
+    return listed;
+}
+
+static bool stands_for(const batch_array *batches, size_t place, const plan_batch *source) {
+    return place < batches->count && batches->items[place].key == source->key &&
+           batches->items[place].revision == source->revision;
+}
+
+static bool is_up_to_date(const instance_store *store, const drawing *drawn) {
+    if (drawn->batches_revision && drawn->batches_revision == store->revision)
+        return true;
+    size_t same = 0;
+    while (same < drawn->batch_count && stands_for(&store->batches, same, &drawn->batches[same]))
+        same++;
+    return same == drawn->batch_count && same == store->batches.count;
+}
+
+/* False when out of memory. */
+static bool list_batches(instance_store *store, const drawing *drawn, const trl_host *host) {
+    if (!ARRAY_RESERVE(host, &store->batches_before, drawn->batch_count))
+        return false;
+    batch_array before = store->batches;
+    store->batches = store->batches_before;
+    store->batches_before = before;
+    store->batches.count = drawn->batch_count;
+    for (size_t k = 0; k < drawn->batch_count; k++) {
+        const plan_batch *source = &drawn->batches[k];
+        if (stands_for(&before, source->was_at, source)) {
+            store->batches.items[k] = before.items[source->was_at];
+            before.items[source->was_at].held = NULL;
+        } else {
+            store->batches.items[k] = copy_batch(source);
+        }
+    }
+    for (size_t k = 0; k < before.count; k++)
+        heap_let_go(&store->heap, &before.items[k]);
+    return true;
+}
+
+trl_status store_follow_view(instance_store *store, const shot *s, gpu *g, trl_error *error) {
+    if (!is_up_to_date(store, &s->drawn) && !list_batches(store, &s->drawn, g->device.host))
+        return FAIL_MEMORY(error);
+    store->revision = s->drawn.batches_revision;
+    store->kept_bytes = 0;
+    for (size_t k = 0; k < store->batches.count; k++) {
+        store->batches.items[k].kept = true;
+        store->kept_bytes += store->batches.items[k].bytes;
+    }
+    heap_begin_frame(&store->heap);
+    return TRL_OK;
+}
+
+void store_need(instance_store *store, const shot *s, const gpu *g) {
+    uint64_t bytes = store->kept_bytes;
+    if (store->buckets)
+        bytes = store->heap.bucket_bytes;
+    else if (!g->memory.cap && !s->short_of_memory)
+        bytes = heap_roomy_bytes(&store->heap, &store->batches, bytes);
+    buffer_need(&store->heap.buffer, bytes);
+}
+
+trl_status store_record_uploads(instance_store *store, const shot *s, recorder *to,
+                                trl_error *error) {
+    if (!store->buckets)
+        TRY(heap_stage_resident(&store->heap, &store->batches, s, to->gpu, error));
+    heap_record(&store->heap, to);
+    return TRL_OK;
+}
