@@ -133,9 +133,9 @@ static void prepare(job *work, void (*run)(job *self)) {
     atomic_store_explicit(&work->busy, true, memory_order_relaxed);
 }
 
-/* Holds the lock before and after. */
-static void enqueue(job_pool *pool, job *work) {
-    list_move_last(&pool->queue, &work->link);
+/* Puts it in front of `before`. Holds the lock before and after. */
+static void enqueue(job_pool *pool, job *work, list *before) {
+    list_move_last(before, &work->link);
     bool has_worker = pool->host.start_task ? borrow_thread(pool) : start_threads(pool);
     if (!has_worker && is_queued(work))
         run_queued(pool, work);
@@ -144,7 +144,7 @@ static void enqueue(job_pool *pool, job *work) {
 void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
     prepare(work, run);
     mutex_lock(&pool->lock);
-    enqueue(pool, work);
+    enqueue(pool, work, &pool->queue);
     unlock_and_wake(pool);
 }
 
@@ -158,7 +158,7 @@ void jobs_submit_all(job_pool *pool, list *gathered) {
         return;
     mutex_lock(&pool->lock);
     while (!list_empty(gathered))
-        enqueue(pool, CONTAINER_OF(gathered->next, job, link));
+        enqueue(pool, CONTAINER_OF(gathered->next, job, link), &pool->queue);
     unlock_and_wake(pool);
 }
 
@@ -238,6 +238,22 @@ static void help(job *work) {
     drain(CONTAINER_OF(work, range_helper, work)->range);
 }
 
+/* A thread waits for these, so they pass the rest of the queue, and all their workers wake at once.
+ */
+static void submit_first(job_pool *pool, list *gathered) {
+    mutex_lock(&pool->lock);
+    size_t count = 0;
+    for (; !list_empty(gathered); count++)
+        enqueue(pool, CONTAINER_OF(gathered->next, job, link), pool->queue.next);
+    size_t to_wake = MIN(count, pool->idle);
+    bool wakes_all = to_wake > pool->idle / 2;
+    mutex_unlock(&pool->lock);
+    if (wakes_all)
+        condition_wake_all(&pool->arrived);
+    else if (to_wake)
+        condition_wake_one(&pool->arrived);
+}
+
 trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task, void *user,
                     trl_error *error) {
     if (count <= grain)
@@ -252,7 +268,7 @@ trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task,
         helpers[k] = (range_helper){.range = &range};
         jobs_gather(&gathered, &helpers[k].work, help);
     }
-    jobs_submit_all(pool, &gathered);
+    submit_first(pool, &gathered);
     drain(&range);
     for (size_t k = 0; k < helper_count; k++)
         jobs_cancel(pool, &helpers[k].work);

@@ -51,8 +51,8 @@ void jobs_cancel(job_pool *pool, job *work);
 
 typedef trl_status (*range_task)(void *user, size_t first, size_t count, trl_error *error);
 
-/* Runs `task` over 0 to `count` in pieces of `grain`, on this thread and on idle workers. Of
- * several failures it reports the one with the lowest index. */
+/* Runs `task` over 0 to `count` in pieces of `grain`, on this thread and on workers as they come
+ * free. Of several failures it reports the one with the lowest index. */
 trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task, void *user,
                     trl_error *error);
 
