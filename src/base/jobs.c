@@ -148,6 +148,13 @@ void jobs_submit(job_pool *pool, job *work, void (*run)(job *self)) {
     unlock_and_wake(pool);
 }
 
+void jobs_submit_first(job_pool *pool, job *work, void (*run)(job *self)) {
+    prepare(work, run);
+    mutex_lock(&pool->lock);
+    enqueue(pool, work, pool->queue.next);
+    unlock_and_wake(pool);
+}
+
 void jobs_gather(list *gathered, job *work, void (*run)(job *self)) {
     prepare(work, run);
     list_move_last(gathered, &work->link);
@@ -240,7 +247,7 @@ static void help(job *work) {
 
 /* A thread waits for these, so they pass the rest of the queue, and all their workers wake at once.
  */
-static void submit_first(job_pool *pool, list *gathered) {
+static void submit_helpers(job_pool *pool, list *gathered) {
     mutex_lock(&pool->lock);
     size_t count = 0;
     for (; !list_empty(gathered); count++)
@@ -268,7 +275,7 @@ trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task,
         helpers[k] = (range_helper){.range = &range};
         jobs_gather(&gathered, &helpers[k].work, help);
     }
-    submit_first(pool, &gathered);
+    submit_helpers(pool, &gathered);
     drain(&range);
     for (size_t k = 0; k < helper_count; k++)
         jobs_cancel(pool, &helpers[k].work);

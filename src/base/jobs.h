@@ -1,5 +1,5 @@
 /* Worker threads, started when the first job arrives, or borrowed from the host. Jobs start in the
- * order they came. */
+ * order they came, unless they say otherwise. */
 #ifndef BASE_JOBS_H
 #define BASE_JOBS_H
 
@@ -28,7 +28,10 @@ uint32_t jobs_threads(const job_pool *pool);
 /* If no thread is to be had, the job runs before this returns. */
 void jobs_submit(job_pool *pool, job *work, void (*run)(job *self));
 
-/* The same for many, at the cost of one system call: gather them in a list, which submitting
+/* The same, but it passes those that have not started. */
+void jobs_submit_first(job_pool *pool, job *work, void (*run)(job *self));
+
+/* jobs_submit for many, at the cost of one system call: gather them in a list, which submitting
  * empties. */
 void jobs_gather(list *gathered, job *work, void (*run)(job *self));
 void jobs_submit_all(job_pool *pool, list *gathered);

@@ -78,13 +78,15 @@ static void note_changes(residency *r) {
 
 static void start_fill(residency *r, resident_cell *cell, list *gathered) {
     r->filling.items[r->filling.count++] = cell;
-    cell->stale = false, cell->filling = true;
+    cell->stale = false;
+    cell->filling = true;
+    resident_layer_lend_arrays(&r->layers.items[cell->layer->number], cell);
     jobs_gather(gathered, &cell->work, run_fill);
 }
 
 static bool wants_more(const resident_layer *own) {
     return own->waiting.count &&
-           (own->loads_ahead || own->waiting.items[own->waiting.count - 1]->matters);
+           (own->loads_ahead || own->waiting.items[own->waiting.count - 1]->matters_soon);
 }
 
 /* Takes turns among the layers, so that a vast one does not starve the grass at the camera's feet.
@@ -215,7 +217,13 @@ static trl_status judge_for_cameras(void *user, size_t first, size_t count, trl_
 
 static trl_status judge_for_preload(void *user, size_t first, size_t count, trl_error *error) {
     const judging *j = user;
-    return j->r->judge.judge(j->r->judge.user, &j->question, j->cells + first, count, error);
+    resident_cell *const *cells = j->cells + first;
+    for (size_t k = 0; k < count; k++)
+        cells[k]->matters = only_camera(0);
+    TRY(j->r->judge.judge(j->r->judge.user, &j->question, cells, count, error));
+    for (size_t k = 0; k < count; k++)
+        cells[k]->matters_soon = cells[k]->matters;
+    return TRL_OK;
 }
 
 static size_t cells_per_job(resident_cell *const *cells, size_t count, size_t cameras) {
@@ -251,28 +259,25 @@ static trl_status judge_needs(residency *r, const residency_request *request, tr
                 return FAIL_MEMORY(error);
         }
     }
-    judging j = {r, {request->cameras, takers}, r->judged.items};
+    judging j = {r, {request->cameras, takers, .looks_ahead = request->count > 1}, r->judged.items};
     size_t grain = cells_per_job(j.cells, r->judged.count, request->count);
     return jobs_for(r->props->pools.jobs, r->judged.count, grain, judge_for_cameras, &j, error);
 }
 
-/* In layers that do not load ahead, puts the waiting cells that matter to the next camera last. */
+/* In layers that do not load ahead, puts the waiting cells that will soon matter last. */
 static trl_status judge_waiting(residency *r, const selection *preload, trl_error *error) {
     for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
         resident_cell **cells = own->waiting.items;
         size_t count = own->waiting.count;
         if (own->loads_ahead)
             continue;
-        for (size_t k = 0; k < count; k++)
-            cells[k]->matters = preload ? only_camera(0) : 0;
-        if (!preload)
-            continue;
         judging j = {r, {.cameras = preload}, cells};
-        TRY(jobs_for(r->props->pools.jobs, count, cells_per_job(cells, count, 1), judge_for_preload,
-                     &j, error));
+        if (preload)
+            TRY(jobs_for(r->props->pools.jobs, count, cells_per_job(cells, count, 1),
+                         judge_for_preload, &j, error));
         for (size_t k = 0, others = 0; k < own->waiting.count; k++) {
             resident_cell *cell = cells[k];
-            if (cell->matters)
+            if (cell->matters_soon)
                 continue;
             cells[k] = cells[others];
             cells[others++] = cell;

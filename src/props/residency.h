@@ -7,6 +7,7 @@
 typedef struct cell_question {
     const selection *cameras;
     camera_set alike; /* once a cell matters to one of these, the rest need not be tried */
+    bool looks_ahead; /* by the paces of the cameras that are near, to set `matters_soon` */
 } cell_question;
 
 /* Leaves in each cell's `matters` the cameras to which an instance in it could show, or cast a

@@ -11,25 +11,29 @@ static void free_cell(const trl_host *host, resident_cell *cell) {
     host_free(host, cell);
 }
 
-/* A spare cell's arrays go to the batches that are filled next. */
 static resident_cell *new_cell(const trl_host *host, const layer *l, resident_layer *own) {
     resident_cell *cell = own->spare;
     if (!cell)
         return host_new(host, 1, sizeof *cell + 2 * l->model_count * sizeof(batch));
     own->spare = cell->next_spare;
-    for (batch *b = cell->batches; b < cell->batches + l->model_count; b++) {
-        if (!b->instances.items)
-            continue;
-        batch_free(host, b + l->model_count);
-        b[l->model_count] = *b;
-        *b = (batch){0};
-    }
     return cell;
 }
 
-static void spare_cell(resident_layer *own, resident_cell *cell) {
+static void spare_cell(const trl_host *host, resident_layer *own, resident_cell *cell) {
+    for (batch *b = cell->batches; b < cell->batches + 2 * cell->layer->model_count; b++) {
+        if (!b->instances.items || !ARRAY_PUSH(host, &own->spare_batches, *b))
+            batch_free(host, b);
+        *b = (batch){0};
+    }
     cell->next_spare = own->spare;
     own->spare = cell;
+}
+
+void resident_layer_lend_arrays(resident_layer *own, resident_cell *cell) {
+    batch *filled = cell->batches + cell->layer->model_count;
+    for (size_t k = 0; k < cell->layer->model_count && own->spare_batches.count; k++)
+        if (!filled[k].instances.items && !filled[k].ids.items)
+            filled[k] = own->spare_batches.items[--own->spare_batches.count];
 }
 
 static void free_spares(const trl_host *host, resident_layer *own) {
@@ -37,6 +41,9 @@ static void free_spares(const trl_host *host, resident_layer *own) {
         own->spare = cell->next_spare;
         free_cell(host, cell);
     }
+    for (size_t k = 0; k < own->spare_batches.count; k++)
+        batch_free(host, &own->spare_batches.items[k]);
+    ARRAY_FREE(host, &own->spare_batches);
 }
 
 typedef struct search {
@@ -63,7 +70,7 @@ static resident_cell *find_or_add(const search *s, const trl_chunk *chunk, disc 
     cell->shadow.known = 0;
     if (map_put(host, &s->own->cells, scatter_cell_number(chunk), cell))
         return cell;
-    spare_cell(s->own, cell);
+    spare_cell(host, s->own, cell);
     return NULL;
 }
 
@@ -79,6 +86,7 @@ static bool want_cell(void *user, const trl_chunk *chunk, disc extent, uint64_t 
     cell->wanted = own->searches;
     cell->unwanted_since = 0;
     cell->needed_by = 0;
+    cell->matters_soon = false;
     cell->near = s->preload ? 0 : touched;
     cell->range = s->preload ? distance(extent.centre, own->preloaded.centre) + AFTER_ALL_OTHERS
                              : distance(extent.centre, own->needed[first_camera(touched)].centre);
@@ -102,7 +110,7 @@ static void drop_unwanted(resident_layer *own, const layer_search *asked) {
             continue;
         }
         map_remove(&own->cells, own->cells.entries[k].key);
-        spare_cell(own, cell);
+        spare_cell(asked->props->pools.host, own, cell);
     }
 }
 

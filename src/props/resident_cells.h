@@ -20,6 +20,7 @@ typedef struct resident_cell {
     camera_set near;      /* whose searched discs it touches */
     camera_set needed_by; /* in this frame, if its layer has been judged */
     camera_set matters;   /* a judge is asked of these, and leaves those that it matters to */
+    bool matters_soon;    /* it may to the next frames */
     bool filling, stale;
     bool has_ground;      /* a judge has set it */
     uint32_t gathered_at; /* the place of its batches, when the view last listed them */
@@ -43,6 +44,7 @@ typedef struct resident_layer {
     ARRAY(resident_cell *) around;  /* in the order of their numbers */
     ARRAY(resident_cell *) waiting; /* those of them to fill, the nearest last */
     resident_cell *spare;           /* out of range, and kept for their memory */
+    ARRAY(batch) spare_batches;     /* the same: only their arrays count */
     /* For each camera, and for the one that is preloaded. See scatter_in_range. */
     disc needed[MOST_CAMERAS_AT_ONCE], searched[MOST_CAMERAS_AT_ONCE], preloaded;
     size_t searched_count;
@@ -82,6 +84,9 @@ bool resident_layer_serves(const resident_layer *own, const layer_search *asked)
 
 /* Lists them anew. False when out of memory. */
 bool resident_layer_search(resident_layer *own, const layer_search *asked);
+
+/* Gives spare arrays to the batches that a cell is about to fill. Fresh memory is slow to touch. */
+void resident_layer_lend_arrays(resident_layer *own, resident_cell *cell);
 
 /* None of its cells may be filling. */
 void resident_layer_free(resident_layer *own, const trl_host *host);

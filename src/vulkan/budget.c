@@ -249,23 +249,39 @@ static trl_status grow_pool_for_group(trl_renderer *r, trl_error *error) {
     return enlarge_pool(r, (uint64_t)larger, error);
 }
 
+/* The slots that the pool should gain with no hurry, if it can keep its chunks; or else 0. */
+static uint32_t slots_to_grow_to(const trl_renderer *r, uint32_t usual) {
+    uint32_t slots = r->caches.pool.slots;
+    if (r->slots_ordered)
+        return MIN(r->slots_ordered, slots_that_leave_room(r));
+    if (r->slots_of_still && !is_still(r) && slots < usual)
+        return usual;
+    if (r->own.shot.frame->settle || !view_is_full(r->view))
+        return 0;
+    double larger = lesser(slots * STREAMING_GROWTH, usual * MOST_USUAL_POOLS);
+    larger = lesser(larger, slots_that_leave_room(r));
+    return larger >= slots * POOL_GROWTH ? (uint32_t)larger : 0;
+}
+
 static trl_status choose_pool(trl_renderer *r, trl_error *error) {
-    uint32_t wanted = slots_to_start_with(r) / SIBLINGS * SIBLINGS;
+    const shot *s = &r->own.shot;
+    const trl_camera *last = &r->flights.last_camera;
+    uint32_t usual = slots_to_start_with(r) / SIBLINGS * SIBLINGS;
     uint32_t slots = r->caches.pool.slots;
     if (!r->view || slots > slots_that_fit(r))
-        return resize_pool(r, wanted, error);
+        return resize_pool(r, usual, error);
+    uint32_t larger = slots_to_grow_to(r, usual);
+    bool can_grow = larger > slots && pool_can_be_copied(r, larger);
     /* A slightly larger image gets no larger pool, since that can empty it. */
-    bool too_small = slots < wanted / 3 * 2;
-    if (r->slots_of_still && !is_still(r))
-        too_small |= slots < wanted && pool_can_be_copied(r, wanted);
-    if (!too_small && !r->own.shot.frame->settle && view_is_full(r->view)) {
-        double larger = lesser(slots * STREAMING_GROWTH, wanted * MOST_USUAL_POOLS);
-        wanted = (uint32_t)lesser(larger, slots_that_leave_room(r));
-        too_small = wanted >= slots * POOL_GROWTH && pool_can_be_copied(r, wanted);
-    }
-    if (too_small)
-        TRY(enlarge_pool(r, wanted, error));
-    return r->own.shot.cameras > 1 ? grow_pool_for_group(r, error) : TRL_OK;
+    bool is_too_small = slots < usual / 3 * 2;
+    /* A still's pool holds its view, so it serves a moving camera for a few frames. */
+    bool can_wait = !s->frame->settle && (!is_too_small || larger >= usual) &&
+                    shot_pixels(s) <= (uint64_t)last->width * last->height;
+    if (can_grow && can_wait)
+        TRY(enlarge_pool_soon(r, larger, error));
+    else if (can_grow || is_too_small)
+        TRY(enlarge_pool(r, can_grow ? MAX(larger, usual) : usual, error));
+    return s->cameras > 1 ? grow_pool_for_group(r, error) : TRL_OK;
 }
 
 /* Chooses the size of the first tiles, and their slots, from the sizes alone. `lack` is the whole
@@ -375,5 +391,8 @@ trl_status plan_within_budget(trl_renderer *r, trl_error *error) {
     r->slots_of_still = is_still(r) && !t->started ? (uint32_t)lack.slots : 0;
     if (t->started && lack.slots > t->slots)
         give_tiles_more_slots(r, lack.slots);
-    return memory_fit(&r->gpu.memory, error);
+    TRY(memory_fit(&r->gpu.memory, error));
+    if (!r->own.shot.frame->settle)
+        memory_order_ahead(&r->gpu.memory);
+    return TRL_OK;
 }

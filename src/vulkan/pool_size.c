@@ -88,6 +88,7 @@ void empty_pool(trl_renderer *r) {
 trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
     chunk_pool *pool = &r->caches.pool;
     pool->slots = whole_siblings(MAX(slots, FEWEST_SLOTS));
+    r->slots_ordered = 0;
     if (r->view) {
         empty_pool(r);
         return TRL_OK;
@@ -116,10 +117,24 @@ trl_status enlarge_pool(trl_renderer *r, uint64_t slots, trl_error *error) {
         return resize_pool(r, slots, error);
     chunk_pool *pool = &r->caches.pool;
     pool->slots = whole_siblings(slots);
+    r->slots_ordered = 0;
     view_enlarge(r->view, pool->slots);
     r->pool_in_doubt = true;
     TRY(chunk_pool_need(pool, &r->gpu, error));
     TRY(memory_enlarge(&r->gpu.memory, error));
     r->pool_in_doubt = !gpu_may_submit(&r->gpu);
     return TRL_OK;
+}
+
+trl_status enlarge_pool_soon(trl_renderer *r, uint64_t slots, trl_error *error) {
+    chunk_pool *pool = &r->caches.pool;
+    uint32_t slots_now = pool->slots;
+    pool->slots = whole_siblings(slots);
+    trl_status status = chunk_pool_need(pool, &r->gpu, error);
+    bool is_ready = status == TRL_OK && memory_order_larger(&r->gpu.memory);
+    pool->slots = slots_now;
+    r->slots_ordered = is_ready ? 0 : (uint32_t)slots;
+    TRY(chunk_pool_need(pool, &r->gpu, error));
+    TRY(status);
+    return is_ready ? enlarge_pool(r, slots, error) : TRL_OK;
 }

@@ -77,6 +77,7 @@ struct trl_renderer {
      * queue run again. */
     bool pool_in_doubt;
     uint32_t slots_of_still; /* that the last frame needed, if the pool was sized for it alone */
+    uint32_t slots_ordered;  /* of a larger pool that is on its way, or 0 */
     bool warned_of_casters;
     flights flights;
     camera_group group;
@@ -182,6 +183,9 @@ trl_status resize_pool(trl_renderer *r, uint64_t slots, trl_error *error);
 /* The same, but the chunks are kept if they can be copied. */
 trl_status enlarge_pool(trl_renderer *r, uint64_t slots, trl_error *error);
 bool pool_can_be_copied(const trl_renderer *r, uint64_t slots);
+
+/* For a pool that can be copied: a later call does that, once a worker has made the memory. */
+trl_status enlarge_pool_soon(trl_renderer *r, uint64_t slots, trl_error *error);
 
 /* ---- refusal.c ---- */
 

@@ -5,6 +5,7 @@
 #include "vulkan/renderer.h"
 
 #include "vulkan/shot/origin.h"
+#include <stdlib.h>
 
 /* The workspaces of a wave may take this share of the device's memory. */
 #define SHARE_OF_DEVICE 0.05
@@ -98,7 +99,7 @@ static trl_status load_for_all(trl_renderer *r, frame_in_flight *frames, size_t 
         tiles_reset(r, &frames[k]);
         flight_clear_figures(r, &frames[k]);
         frame_make_shot(r, NULL);
-        if (shot_ignores_spare_scatter(&r->own.shot))
+        if (getenv("SPARE") && shot_ignores_spare_scatter(&r->own.shot))
             r->group.take_spare_scatter |= only_camera(k);
     }
     return plan_for_many(r, requests, count, error);

@@ -78,6 +78,7 @@ static inline void view_resize(trl_view *view, uint32_t slots) {
 /* Gives the cache more slots, and keeps its chunks. */
 static inline void view_enlarge(trl_view *view, uint32_t slots) {
     view->terrain.capacity = slots / 4;
+    view->terrain.coarsening = 1;
     if (view->slots_wanted)
         view->slots_wanted = slots;
 }

@@ -8,6 +8,11 @@
 #define TOP_RUNG 20
 #define RUNGS 32
 #define LOOKS 3
+/* And for a sun that is rounded to so many steps, since each camera may have its own. */
+#define SUN_STEPS 128.0
+
+/* A cell that a camera may need within so many frames is filled ahead. */
+#define FRAMES_AHEAD 4
 
 /* An upright cylinder around a cell's instances. */
 typedef struct cylinder {
@@ -31,15 +36,16 @@ static cylinder cylinder_around(const trl_body *body, const resident_cell *cell)
 }
 
 static double reach_along(const cylinder *c, vector direction) {
-    return fabs(dot(c->up, direction)) * c->half_height +
-           length(cross(c->up, direction)) * c->radius;
+    double cosine = dot(c->up, direction);
+    double sine = sqrt(greater(dot(direction, direction) - cosine * cosine, 0));
+    return fabs(cosine) * c->half_height + sine * c->radius;
 }
 
 static bool is_in_range(const sight *s, const cylinder *c, double cull_distance) {
     vector from_eye = subtract(c->centre, s->eye);
     double above = greater(fabs(dot(from_eye, c->up)) - c->half_height, 0);
     double aside = greater(length(cross(from_eye, c->up)) - c->radius, 0);
-    return sight_range(s, hypot(above, aside)) <= cull_distance;
+    return sight_range(s, sqrt(square(above) + square(aside))) <= cull_distance;
 }
 
 static bool ranges_overlap(const double limits[2], double low, double high) {
@@ -78,8 +84,10 @@ static void look_at_rung(tracer *t, const sight *s, const cylinder *c, int rung,
     vector top = add_scaled(c->centre, c->up, c->half_height);
     double gone = TOP_RUNG * c->radius * exp2(-0.5 * rung);
     double altitude;
-    vector site = site_of_position(body, add_scaled(top, s->sun, -gone), &altitude);
-    disc under = {site, c->radius};
+    vector site = site_of_position(body, add_scaled(top, found->sun, -gone), &altitude);
+    double doubt = gone / SUN_STEPS;
+    altitude += doubt;
+    disc under = {site, c->radius + doubt};
     if (!body_is_flat(body)) {
         /* It leans from the vertical there, and low ground spans more sites. */
         altitude +=
@@ -95,9 +103,14 @@ static void look_at_rung(tracer *t, const sight *s, const cylinder *c, int rung,
 /* Whether all of its shadow has gone under the ground by the end of that run. */
 static bool shadow_lands_within(tracer *t, const sight *s, const cylinder *c, double run,
                                 shadow_findings *found) {
-    if (!found->known || found->revision != t->revision || distance(found->sun, s->sun) > 0)
-        *found = (shadow_findings){.sun = s->sun, .revision = t->revision};
-    int rung = (int)clamp(ceil(2 * log2(TOP_RUNG * c->radius / run)), 0, RUNGS);
+    vector sun = scaled(s->sun, SUN_STEPS);
+    sun = scaled((vector){rint(sun.x), rint(sun.y), rint(sun.z)}, 1 / SUN_STEPS);
+    if (!found->known || found->revision != t->revision || distance(found->sun, sun) > 0)
+        *found = (shadow_findings){.sun = sun, .revision = t->revision};
+    /* The first that is no farther than the run. */
+    int rung = 0;
+    for (double gone2 = square(TOP_RUNG * c->radius); rung < RUNGS && gone2 > square(run); rung++)
+        gone2 /= 2;
     for (int look = 0; look < LOOKS && rung < RUNGS; look++, rung += 2) {
         if (!(found->known >> rung & 1))
             look_at_rung(t, s, c, rung, found);
@@ -119,6 +132,24 @@ static bool may_show_or_shade(tracer *t, const sight *s, const cylinder *c, resi
     return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, c, run, &cell->shadow));
 }
 
+/* A guess, which decides only when it is filled. */
+static bool may_soon_show_or_shade(tracer *t, const selection *camera, const cylinder *c,
+                                   resident_cell *cell) {
+    const sight *s = &camera->sight;
+    double moves = FRAMES_AHEAD * camera->metres_moved;
+    double limit = cell->layer->cull_distance;
+    if (moves + camera->radians_turned == 0 || moves > CELL_LEAD * limit)
+        return false;
+    cylinder wider = *c;
+    wider.radius += moves;
+    wider.half_height += moves;
+    if (!is_in_range(s, &wider, limit))
+        return false;
+    wider.radius += FRAMES_AHEAD * camera->radians_turned * distance(c->centre, s->eye);
+    double run = run_into_frustum(s, &wider);
+    return run == 0 || (isfinite(run) && !shadow_lands_within(t, s, c, run, &cell->shadow));
+}
+
 static void judge_cell(tracer *t, const cell_question *question, resident_cell *cell) {
     const trl_body *body = tracer_body(t);
     if (!cell->has_ground)
@@ -126,7 +157,8 @@ static void judge_cell(tracer *t, const cell_question *question, resident_cell *
     cell->has_ground = !tracer_failed(t);
     if (!isfinite(cell->ground.high - cell->ground.low))
         return;
-    camera_set left = may_have_instances(body, cell) ? cell->matters : 0;
+    camera_set may_have = may_have_instances(body, cell) ? ALL_CAMERAS : 0;
+    camera_set left = cell->matters & may_have;
     cylinder c = cylinder_around(body, cell);
     cell->matters = 0;
     while (left) {
@@ -139,6 +171,11 @@ static void judge_cell(tracer *t, const cell_question *question, resident_cell *
         if (camera & question->alike)
             left &= ~question->alike;
     }
+    if (!question->looks_ahead || cell->matters || !cell->stale)
+        return;
+    for (left = cell->near & may_have; left && !cell->matters_soon; left &= left - 1)
+        cell->matters_soon =
+            may_soon_show_or_shade(t, &question->cameras[first_camera(left)], &c, cell);
 }
 
 trl_status judge_cells(void *user, const cell_question *question, resident_cell *const *cells,
@@ -146,8 +183,10 @@ trl_status judge_cells(void *user, const cell_question *question, resident_cell 
     trl_world *world = user;
     tracer t;
     tracer_open(&t, &world->rays, &world->props);
-    for (size_t k = 0; k < count; k++)
-        if (cells[k]->matters)
+    for (size_t k = 0; k < count; k++) {
+        cells[k]->matters_soon = false;
+        if (cells[k]->matters || question->looks_ahead)
             judge_cell(&t, question, cells[k]);
+    }
     return tracer_close(&t, error);
 }

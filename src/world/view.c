@@ -5,6 +5,7 @@
 #define DEFAULT_CHUNKS_PER_UPDATE 512
 #define FEWEST_SLOTS 64
 #define CAMERAS_PER_JOB 2
+#define FASTEST_TURN 0.1 /* radians a frame */
 
 trl_status trl_view_create(trl_world *world, const trl_view_desc *desc, trl_view **view,
                            trl_error *error) {
@@ -55,6 +56,17 @@ static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_
     return sight_init(s, &world->ground.body, &world->environment, frame, camera, error);
 }
 
+/* A frame may take several updates, and those leave its pace as it was. */
+static void note_pace(selection *chosen, vector last_eye, vector last_ahead) {
+    double moved = distance(chosen->sight.eye, last_eye);
+    double turned = distance(chosen->sight.axes.z, last_ahead);
+    if (moved + turned == 0)
+        return;
+    bool is_same_camera = turned < FASTEST_TURN;
+    chosen->metres_moved = is_same_camera ? moved : 0;
+    chosen->radians_turned = is_same_camera ? turned : 0;
+}
+
 /* `first` stands for all the frames, unless the view has been given many. */
 static trl_status aim_cameras(trl_view *view, const trl_frame *first, trl_error *error) {
     if (!ARRAY_RESERVE(&view->world->host, &view->cameras, view->camera_count))
@@ -64,7 +76,10 @@ static trl_status aim_cameras(trl_view *view, const trl_frame *first, trl_error 
     for (size_t k = 0; k < view->camera_count; k++) {
         const trl_frame *frame = k ? view->frames[k] : first;
         selection *chosen = &view->cameras.items[k];
+        vector eye = chosen->sight.eye;
+        vector ahead = chosen->sight.axes.z;
         TRY(aim(view->world, frame, &frame->camera, &chosen->sight, error));
+        note_pace(chosen, eye, ahead);
         chosen->takes_spare_scatter = view->take_spare_scatter & only_camera(k);
     }
     if (first->preload)

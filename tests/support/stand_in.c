@@ -87,7 +87,7 @@ void stand_in_open(stand_in *host, const trl_world *world, trl_raster raster) {
     host->lent = (trl_vulkan_device){sizeof host->lent,    find_on_instance, d->instance,
                                      d->physical,          d->handle,        d->family,
                                      &host->features.core, VK_NULL_HANDLE};
-    OK(commands_init(&host->ring, d, &error));
+    OK(commands_init(&host->ring, d, NULL, &error));
 }
 
 void stand_in_close(stand_in *host) {

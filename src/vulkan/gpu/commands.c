@@ -5,6 +5,7 @@
 #define STAGING_BLOCK (8 * MEBIBYTE)
 #define STAGING_DOUBLINGS 3
 #define SPARE_STAGING_BLOCKS 1
+#define USES_PER_BLOCK_GIVEN_BACK 8
 
 static trl_status make_command_buffers(command_ring *c, trl_error *error) {
     const device *d = c->d;
@@ -36,8 +37,9 @@ static trl_status add_staging(const device *d, submission *s, uint64_t size, trl
     return TRL_OK;
 }
 
-trl_status commands_init(command_ring *c, const device *d, trl_error *error) {
+trl_status commands_init(command_ring *c, const device *d, job_pool *jobs, trl_error *error) {
     c->d = d;
+    c->jobs = jobs;
     for (submission *s = c->ring; s < c->ring + SUBMISSIONS; s++)
         TRY(add_staging(d, s, 0, error));
     return d->borrowed ? TRL_OK : make_command_buffers(c, error);
@@ -48,18 +50,25 @@ static void empty_trash(command_ring *c) {
     for (const submission *s = c->ring; s < c->ring + SUBMISSIONS; s++)
         if (s->serial)
             oldest = MIN(oldest, s->serial);
+    bool is_busy = disposal_is_busy(&c->disposal);
     size_t kept = 0;
     for (size_t k = 0; k < c->trash.count; k++) {
         retired *item = &c->trash.items[k];
-        if (item->serial >= oldest) {
+        bool is_for_worker = c->jobs && item->held.size >= SMALLEST_ORDER;
+        if (item->serial >= oldest || (is_for_worker && is_busy)) {
             c->trash.items[kept] = *item;
             kept++;
             continue;
         }
         c->trash_bytes -= item->held.device_bytes;
-        allocation_free(c->d, &item->held);
+        if (is_for_worker)
+            disposal_add(&c->disposal, c->d, &item->held);
+        else
+            allocation_free(c->d, &item->held);
     }
     c->trash.count = kept;
+    if (!is_busy)
+        disposal_start(&c->disposal, c->jobs);
 }
 
 void commands_free(command_ring *c) {
@@ -75,22 +84,27 @@ void commands_free(command_ring *c) {
         s->serial = 0;
     }
     c->open = NULL;
+    disposal_free(&c->disposal, c->jobs);
+    c->jobs = NULL;
     empty_trash(c);
     ARRAY_FREE(d->host, &c->trash);
     mutex_destroy(&c->lock);
 }
 
-/* One large upload is not paid for ever. Its blocks go back as soon as it has finished, since that
- * takes the driver long enough to spoil a later frame. */
-static void retire_submission(const command_ring *c, submission *s) {
+/* One large upload is not paid for ever: its blocks go back as soon as it has finished. Those that
+ * are needed again and again stay, since they are slow to make. */
+static void retire_submission(command_ring *c, submission *s) {
     s->serial = 0;
     if (s->continues)
         return;
     while (s->staging.count > s->block_before + 1 + SPARE_STAGING_BLOCKS) {
-        s->staging.count--;
-        allocation_free(c->d, &s->staging.items[s->staging.count]);
+        allocation *block = &s->staging.items[--s->staging.count];
+        if (!ARRAY_PUSH(c->d->host, &c->trash, (retired){*block, 0}))
+            allocation_free(c->d, block);
     }
-    s->block_before = s->block;
+    if (++s->uses % USES_PER_BLOCK_GIVEN_BACK == 0 && s->block_before)
+        s->block_before--;
+    s->block_before = MAX(s->block_before, s->block);
 }
 
 trl_status commands_wait(command_ring *c, uint64_t serial, trl_error *error) {

@@ -5,7 +5,7 @@
 #define VULKAN_GPU_COMMANDS_H
 
 #include "base/system.h"
-#include "vulkan/gpu/allocation.h"
+#include "vulkan/gpu/orders.h"
 
 #define SUBMISSIONS TRL_FRAMES_IN_FLIGHT
 
@@ -18,8 +18,9 @@ typedef struct submission {
     uint32_t sets_taken; /* of descriptors: one for each frame that has been recorded in it */
     ARRAY(allocation) staging;
     size_t block;        /* of staging: the last that this use has reached */
-    size_t block_before; /* the last that the use before it reached */
-    uint64_t used;       /* bytes of `block` */
+    size_t block_before; /* the last that its recent uses reached */
+    uint32_t uses;
+    uint64_t used; /* bytes of `block` */
 } submission;
 
 /* An allocation that is freed once the submission of that serial has finished. */
@@ -30,12 +31,14 @@ typedef struct retired {
 
 typedef struct command_ring {
     const device *d;
+    job_pool *jobs; /* for orders and disposal; or NULL to do without them */
     VkCommandPool pool;
     submission ring[SUBMISSIONS];
     submission *open;         /* or NULL */
     VkCommandBuffer commands; /* the open one's */
     uint64_t serial;          /* of the last that was submitted */
     ARRAY(retired) trash;
+    disposal disposal;
     uint64_t trash_bytes;  /* of device memory */
     uint64_t staged_bytes; /* since it was made */
     double waited_ms;      /* for the GPU, since it was made */
@@ -49,7 +52,7 @@ typedef struct staged {
     uint64_t offset;
 } staged;
 
-trl_status commands_init(command_ring *c, const device *d, trl_error *error);
+trl_status commands_init(command_ring *c, const device *d, job_pool *jobs, trl_error *error);
 void commands_free(command_ring *c);
 
 /* Opens a submission, unless one is open. Waits for the oldest if it must. */

@@ -2,6 +2,7 @@
 
 trl_status gpu_open(gpu *g, const gpu_desc *desc, trl_error *error) {
     device *d = &g->device;
+    g->jobs = desc->jobs;
     g->memory = (gpu_memory){.commands = &g->commands, .cap = desc->memory_cap};
     if (desc->lent)
         TRY(device_borrow(d, desc->host, desc->lent, &desc->device, error));
@@ -15,7 +16,8 @@ trl_status gpu_open(gpu *g, const gpu_desc *desc, trl_error *error) {
     }
     TRY(descriptors_init(&g->descriptors, d, desc->bindings, error));
     TRY(pipelines_init(&g->pipelines, d, desc->jobs, cache, g->descriptors.layout, error));
-    return commands_init(&g->commands, d, error);
+    /* A cap could not be kept to with memory that is on its way in or out. */
+    return commands_init(&g->commands, d, desc->memory_cap ? NULL : desc->jobs, error);
 }
 
 void gpu_wait_idle(gpu *g) {

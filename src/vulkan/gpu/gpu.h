@@ -8,6 +8,7 @@
 
 typedef struct gpu {
     device device;
+    job_pool *jobs;
     pipeline_cache cache;
     descriptors descriptors;
     pipelines pipelines;
@@ -17,7 +18,7 @@ typedef struct gpu {
 
 typedef struct gpu_desc {
     const trl_host *host;
-    job_pool *jobs; /* that compile the shaders */
+    job_pool *jobs; /* that compile shaders, and take other slow work off a frame */
     device_desc device;
     uint64_t memory_cap;           /* bytes, or 0 for none */
     const char *cache_folder;      /* for compiled shaders, or NULL */

@@ -6,6 +6,9 @@
 /* A buffer that grows takes five eighths more than it needs, within these. */
 #define LEAST_SLACK (64u << 10)
 #define MOST_SLACK (48u << 20)
+/* The next is ordered once a new highest need has taken half of that. It is given back if the need
+ * then climbs no more for so many frames. */
+#define PATIENCE_OF_ORDERS 60u
 
 static uint64_t whole_pages(uint64_t bytes) {
     return bytes / PAGE_BYTES * PAGE_BYTES;
@@ -23,11 +26,17 @@ void memory_add_image(gpu_memory *memory, gpu_image *image) {
     memory->images = image;
 }
 
+static void free_with_order(const gpu_memory *memory, allocation *held, order *coming) {
+    allocation ordered = order_take(coming, memory->commands->jobs);
+    allocation_free(memory->commands->d, &ordered);
+    allocation_free(memory->commands->d, held);
+}
+
 void memory_free(gpu_memory *memory) {
     for (gpu_buffer *b = memory->buffers; b; b = b->next)
-        allocation_free(memory->commands->d, &b->held);
+        free_with_order(memory, &b->held, &b->coming);
     for (gpu_image *i = memory->images; i; i = i->next)
-        allocation_free(memory->commands->d, &i->held);
+        free_with_order(memory, &i->held, &i->coming);
 }
 
 void buffer_need(gpu_buffer *buffer, uint64_t bytes) {
@@ -69,9 +78,9 @@ uint64_t memory_needed(const gpu_memory *memory) {
 uint64_t memory_held(const gpu_memory *memory) {
     uint64_t sum = 0;
     for (const gpu_buffer *b = memory->buffers; b; b = b->next)
-        sum += b->held.device_bytes;
+        sum += b->held.device_bytes + b->coming.size;
     for (const gpu_image *i = memory->images; i; i = i->next)
-        sum += i->held.device_bytes;
+        sum += i->held.device_bytes + i->coming.size;
     return sum;
 }
 
@@ -95,6 +104,10 @@ static void give_slack(gpu_buffer *b, uint64_t slack, uint64_t *spare) {
     *spare -= slack;
 }
 
+static uint64_t slack_for(uint64_t bytes) {
+    return MIN(bytes / 8 * 5, MOST_SLACK) + LEAST_SLACK;
+}
+
 /* As far as the cap lets, growing buffers that are large enough keep their size. Then those that
  * must grow take more than they need. */
 static void choose_sizes(gpu_memory *memory) {
@@ -111,7 +124,9 @@ static void choose_sizes(gpu_memory *memory) {
     for (gpu_buffer *b = memory->buffers; b; b = b->next) {
         if (b->sizing != SIZE_GROWS || b->held.size >= b->needed)
             continue;
-        uint64_t wanted = MIN(b->needed / 8 * 5, MOST_SLACK) + LEAST_SLACK;
+        uint64_t wanted = slack_for(b->needed);
+        if (b->coming.size >= b->needed)
+            wanted = b->coming.size - b->needed;
         uint64_t most = spare / 4 * 3; /* which leaves some for the next */
         uint64_t largest = most_bytes(memory->commands->d, b);
         most = MIN(most, largest - MIN(largest, b->needed));
@@ -120,7 +135,8 @@ static void choose_sizes(gpu_memory *memory) {
 }
 
 static bool is_to_be_copied(const gpu_buffer *b) {
-    return b->stays_filled && b->filled && b->held.memory && b->planned > b->held.size;
+    return b->keeps_contents && b->sizing == SIZE_GROWS && b->filled && b->held.memory &&
+           b->planned > b->held.size;
 }
 
 /* A copy needs the old buffer beside everything that is planned. */
@@ -160,7 +176,19 @@ static trl_status retire_misfits(gpu_memory *memory, uint64_t *coming, trl_error
     return TRL_OK;
 }
 
-static trl_status fit_buffer(const device *d, gpu_buffer *b, trl_error *error) {
+/* If there is no memory even to list it as retired, it is freed at once. */
+static void cancel_order(command_ring *commands, order *coming) {
+    allocation made = order_take(coming, commands->jobs);
+    if (commands_retire(commands, &made, NULL) != TRL_OK)
+        allocation_free(commands->d, &made);
+}
+
+static trl_status fit_buffer(command_ring *commands, gpu_buffer *b, trl_error *error) {
+    const device *d = commands->d;
+    if (!b->held.memory && b->coming.size == b->planned)
+        b->held = order_take(&b->coming, commands->jobs);
+    if (!b->held.memory)
+        cancel_order(commands, &b->coming);
     if (b->planned && !b->held.memory)
         TRY(allocate_buffer(d, b->planned, MEMORY_DEVICE, &b->held, error));
     if (b->texels && !b->held.texels)
@@ -172,7 +200,7 @@ static trl_status fit_buffer(const device *d, gpu_buffer *b, trl_error *error) {
 static trl_status enlarge_buffer(command_ring *commands, gpu_buffer *b, trl_error *error) {
     const allocation old = b->held;
     TRY(commands_retire_after_open(commands, &b->held, error));
-    TRY(fit_buffer(commands->d, b, error));
+    TRY(fit_buffer(commands, b, error));
     VkBufferCopy region = {.size = old.size};
     commands->d->vk.CmdCopyBuffer(commands->commands, old.buffer, b->held.buffer, 1, &region);
     commands_barrier(commands);
@@ -195,7 +223,11 @@ static void enter_layout(const command_ring *commands, const allocation *a) {
                                        &barrier);
 }
 
-static trl_status fit_image(const command_ring *commands, gpu_image *i, trl_error *error) {
+static trl_status fit_image(command_ring *commands, gpu_image *i, trl_error *error) {
+    if (!i->held.memory && same_shape(&i->coming.shape, &i->shape))
+        i->held = order_take(&i->coming, commands->jobs);
+    if (!i->held.memory)
+        cancel_order(commands, &i->coming);
     if (i->needed && !i->held.memory)
         TRY(allocate_image(commands->d, &i->shape, &i->held, error));
     if (i->held.image && (!i->in_layout || i->lent))
@@ -215,10 +247,59 @@ trl_status memory_fit(gpu_memory *memory, trl_error *error) {
         TRY(commands_wait(commands, commands->serial, error));
     for (gpu_buffer *b = memory->buffers; b; b = b->next)
         TRY(is_to_be_copied(b) ? enlarge_buffer(commands, b, error)
-                               : fit_buffer(commands->d, b, error));
+                               : fit_buffer(commands, b, error));
     for (gpu_image *i = memory->images; i; i = i->next)
         TRY(fit_image(commands, i, error));
     return TRL_OK;
+}
+
+void memory_order_ahead(gpu_memory *memory) {
+    command_ring *commands = memory->commands;
+    for (gpu_buffer *b = memory->buffers; b && commands->jobs; b = b->next) {
+        if (b->sizing != SIZE_GROWS)
+            continue;
+        bool climbs = b->needed > b->most_needed;
+        b->most_needed = MAX(b->most_needed, b->needed);
+        b->frames_since_most = climbs ? 0 : b->frames_since_most + 1;
+        if (b->frames_since_most == PATIENCE_OF_ORDERS)
+            cancel_order(commands, &b->coming);
+        bool is_near = b->needed + slack_for(b->needed) / 2 > b->held.size;
+        uint64_t size = whole_pages(b->held.size + slack_for(b->held.size));
+        size = MIN(size, most_bytes(commands->d, b));
+        if (climbs && is_near && !b->coming.size && size >= SMALLEST_ORDER && size > b->held.size)
+            order_place(&b->coming, commands->jobs, commands->d, size, (image_shape){0});
+    }
+}
+
+static bool buffer_is_outgrown(const gpu_buffer *b) {
+    return b->keeps_contents && b->sizing == SIZE_EXACT && b->held.memory &&
+           b->needed > b->held.size;
+}
+
+static bool image_is_outgrown(const gpu_image *i) {
+    return i->keeps_contents && i->held.memory && i->in_layout &&
+           i->shape.height > i->held.shape.height;
+}
+
+static bool is_ordered(command_ring *commands, order *coming, uint64_t size, image_shape shape) {
+    if (!commands->jobs || size < SMALLEST_ORDER)
+        return true;
+    if (coming->size != size) {
+        cancel_order(commands, coming);
+        order_place(coming, commands->jobs, commands->d, size, shape);
+    }
+    return order_is_ready(coming);
+}
+
+bool memory_order_larger(gpu_memory *memory) {
+    bool is_ready = true;
+    for (gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (buffer_is_outgrown(b))
+            is_ready &= is_ordered(memory->commands, &b->coming, b->needed, (image_shape){0});
+    for (gpu_image *i = memory->images; i; i = i->next)
+        if (image_is_outgrown(i))
+            is_ready &= is_ordered(memory->commands, &i->coming, i->needed, i->shape);
+    return is_ready;
 }
 
 static trl_status enlarge_image(command_ring *commands, gpu_image *i, trl_error *error) {
@@ -242,16 +323,14 @@ trl_status memory_enlarge(gpu_memory *memory, trl_error *error) {
     command_ring *commands = memory->commands;
     TRY(commands_open(commands, error));
     for (gpu_buffer *b = memory->buffers; b; b = b->next) {
-        if (!b->keeps_contents || !b->held.memory || b->needed <= b->held.size)
+        if (!buffer_is_outgrown(b))
             continue;
         b->planned = b->needed;
         TRY(enlarge_buffer(commands, b, error));
     }
-    for (gpu_image *i = memory->images; i; i = i->next) {
-        bool has_contents = i->keeps_contents && i->held.memory && i->in_layout;
-        if (has_contents && i->shape.height > i->held.shape.height)
+    for (gpu_image *i = memory->images; i; i = i->next)
+        if (image_is_outgrown(i))
             TRY(enlarge_image(commands, i, error));
-    }
     if (commands->d->borrowed)
         return TRL_OK;
     TRY(commands_submit(commands, error));

@@ -15,10 +15,11 @@ typedef struct gpu_buffer {
         SIZE_EXACT, /* made anew whenever its need changes */
         SIZE_GROWS  /* keeps its size if that is enough, and grows with room to spare */
     } sizing;
-    bool per_frame;      /* its last size does not count against the next frame */
-    bool keeps_contents; /* through memory_enlarge */
-    bool stays_filled;   /* when memory_fit makes it larger, if the cap has room for a copy */
-    VkFormat texels;     /* if shaders read it as a texel buffer */
+    bool per_frame; /* its last size does not count against the next frame */
+    /* When it is made larger: one that grows by memory_fit, if it is filled and the cap has room
+     * for a copy; any other by memory_enlarge. */
+    bool keeps_contents;
+    VkFormat texels; /* if shaders read it as a texel buffer */
     uint32_t texel_bytes;
     uint64_t bindings;
 
@@ -28,6 +29,9 @@ typedef struct gpu_buffer {
     uint64_t needed;  /* bytes */
     uint64_t planned; /* bytes, with its room to spare */
     allocation held;
+    order coming;
+    uint64_t most_needed; /* by a frame that orders ahead */
+    uint32_t frames_since_most;
     struct gpu_buffer *next; /* that was registered */
 } gpu_buffer;
 
@@ -45,6 +49,7 @@ typedef struct gpu_image {
     image_shape shape;     /* that is needed */
     uint64_t needed;       /* bytes */
     allocation held;
+    order coming;
     struct gpu_image *next; /* that was registered */
 } gpu_image;
 
@@ -82,6 +87,13 @@ bool memory_suits_device(const gpu_memory *memory);
 /* Makes anew whatever does not meet its need. The needs must be within the cap, and the frame
  * must not have used any buffer or image yet. */
 trl_status memory_fit(gpu_memory *memory, trl_error *error);
+
+/* After memory_fit, for a frame that must not wait: orders a larger one for each growing buffer
+ * whose need is climbing toward its size. */
+void memory_order_ahead(gpu_memory *memory);
+
+/* Orders what memory_enlarge would make, and says whether that can now be done with no wait. */
+bool memory_order_larger(gpu_memory *memory);
 
 /* Makes anew those that keep their contents and need to be larger, and submits copies from the old
  * ones, which are held until then. An image may only gain rows. On a host's device the copies go

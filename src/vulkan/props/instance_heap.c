@@ -14,6 +14,8 @@
 /* A block may be idle for so many frames, or for twice as many as there are cameras in one call. */
 #define IDLE_FRAMES 8u
 
+#define BYTES_PER_JOB (512u << 10)
+
 #define MATRIX_BYTES (INSTANCE_ROWS * sizeof(vec4))
 
 static uint32_t size_class(size_t instances) {
@@ -33,7 +35,7 @@ static uint64_t class_bytes(uint32_t number) {
 }
 
 void heap_register(instance_heap *heap, gpu_memory *memory) {
-    heap->buffer = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true, .stays_filled = true};
+    heap->buffer = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true, .keeps_contents = true};
     memory_add_buffer(memory, &heap->buffer);
     list_clear(&heap->idle);
 }
@@ -179,19 +181,41 @@ static trl_status place(instance_heap *heap, listed_batch *listed, const trl_hos
     return TRL_OK;
 }
 
-/* Stages a copy with the matrices in it, and gives the room for their ids. */
-static trl_status stage(instance_heap *heap, pending_copy copy, const trl_mat4 *matrices,
-                        size_t count, gpu *g, uint32_t **ids, trl_error *error) {
-    TRY(commands_stage(&g->commands, copy.size, &copy.from, error));
-    vec4 *rows = (vec4 *)copy.from.bytes;
+static void write_matrices(uint8_t *to, const trl_mat4 *matrices, size_t count) {
+    vec4 *rows = (vec4 *)to;
     for (size_t k = 0; k < count; k++) {
         const trl_mat4 *m = &matrices[k];
         for (size_t row = 0; row < INSTANCE_ROWS; row++)
             rows[INSTANCE_ROWS * k + row] =
                 (vec4){m->m[0][row], m->m[1][row], m->m[2][row], m->m[3][row]};
     }
-    *ids = (uint32_t *)(copy.from.bytes + count * MATRIX_BYTES);
-    return ARRAY_PUSH(g->device.host, &heap->copies, copy) ? TRL_OK : FAIL_MEMORY(error);
+}
+
+/* Takes staging memory for a copy, and lists it. */
+static trl_status stage(instance_heap *heap, pending_copy *copy, gpu *g, trl_error *error) {
+    TRY(commands_stage(&g->commands, copy->size, &copy->from, error));
+    return ARRAY_PUSH(g->device.host, &heap->copies, *copy) ? TRL_OK : FAIL_MEMORY(error);
+}
+
+static trl_status write_batches(void *user, size_t first, size_t count, trl_error *error) {
+    (void)error;
+    const pending_copy *copies = user;
+    for (const pending_copy *copy = copies + first; copy < copies + first + count; copy++) {
+        const batch *b = copy->source;
+        size_t instances = b->instances.count;
+        write_matrices(copy->from.bytes, b->instances.items, instances);
+        memcpy(copy->from.bytes + instances * MATRIX_BYTES, b->ids.items,
+               instances * sizeof *b->ids.items);
+    }
+    return TRL_OK;
+}
+
+static void write_all_batches(const instance_heap *heap, const gpu *g) {
+    uint64_t bytes = 0;
+    for (size_t k = 0; k < heap->copies.count; k++)
+        bytes += heap->copies.items[k].size;
+    size_t grain = heap->copies.count / MAX(bytes / BYTES_PER_JOB, 1) + 1;
+    (void)jobs_for(g->jobs, heap->copies.count, grain, write_batches, heap->copies.items, NULL);
 }
 
 /* Sets *all_fit to false, and stops, if the buffer is too broken up to hold them. */
@@ -206,12 +230,10 @@ static trl_status stage_new(instance_heap *heap, batch_array *batches, const dra
             *all_fit = false;
             break;
         }
-        const batch *source = drawn->batches[k].batch;
-        size_t count = source->instances.count;
-        pending_copy copy = {.offset = listed->offset, .size = count * INSTANCE_BYTES};
-        uint32_t *ids;
-        TRY(stage(heap, copy, source->instances.items, count, g, &ids, error));
-        memcpy(ids, source->ids.items, count * sizeof *ids);
+        /* With the rest of its block, so that it can be joined to the next. */
+        pending_copy copy = {
+            .source = drawn->batches[k].batch, .offset = listed->offset, .size = listed->bytes};
+        TRY(stage(heap, &copy, g, error));
     }
     return TRL_OK;
 }
@@ -232,6 +254,7 @@ trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const 
             TRY(stage_new(heap, batches, &s->drawn, g, &all_fit, error));
         heap->buffer.filled = all_fit;
     } while (!heap->buffer.filled);
+    write_all_batches(heap, g);
     return TRL_OK;
 }
 
@@ -242,8 +265,9 @@ static bool same_foot(const trl_mat4 *a, const trl_mat4 *b) {
 trl_status heap_stage_bucket(instance_heap *heap, const batch *source, const trl_mat4 *instances,
                              size_t count, gpu *g, uint64_t *offset, trl_error *error) {
     pending_copy copy = {.offset = heap->bucket_bytes, .size = align_16(count * INSTANCE_BYTES)};
-    uint32_t *ids;
-    TRY(stage(heap, copy, instances, count, g, &ids, error));
+    TRY(stage(heap, &copy, g, error));
+    write_matrices(copy.from.bytes, instances, count);
+    uint32_t *ids = (uint32_t *)(copy.from.bytes + count * MATRIX_BYTES);
     /* A bucket keeps its cluster's order, and instances at one place share a bucket. */
     size_t found = 0;
     for (size_t k = 0; found < count; k++) {

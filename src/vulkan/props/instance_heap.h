@@ -20,6 +20,7 @@ typedef struct heap_block {
 } heap_block;
 
 typedef struct pending_copy {
+    const batch *source; /* unless it is a bucket */
     staged from;
     uint64_t offset, size;
 } pending_copy;
