@@ -5,7 +5,6 @@
 #define FILLS_PER_THREAD 8
 /* Sharing the judging pays where the ground under cells is yet to be bounded, or for many cameras.
  */
-#define NEW_CELLS_PER_JOB 16
 #define CELLS_PER_JOB 64
 
 static void run_fill(job *work) {
@@ -185,105 +184,87 @@ static camera_set cameras_in_range(const resident_layer *own, const resident_cel
     return found;
 }
 
-static bool any_in_range(const resident_layer *own, const resident_cell *cell, camera_set among) {
-    while (among && !cell_is_in_range(own, cell, first_camera(among)))
-        among &= among - 1;
-    return among;
-}
-
 typedef struct judging {
     const residency *r;
     cell_question question;
     resident_cell *const *cells;
+    bool is_preload;
 } judging;
 
-static trl_status judge_for_cameras(void *user, size_t first, size_t count, trl_error *error) {
+static trl_status judge_some(void *user, size_t first, size_t count, trl_error *error) {
     const judging *j = user;
     resident_cell *const *cells = j->cells + first;
     for (size_t k = 0; k < count; k++) {
-        resident_cell *cell = cells[k];
-        const resident_layer *own = &j->r->layers.items[cell->layer->number];
-        cell->matters = cameras_in_range(own, cell, cell->near & ~cell->needed_by);
+        const resident_layer *own = &j->r->layers.items[cells[k]->layer->number];
+        cells[k]->matters =
+            j->is_preload ? only_camera(0) : cameras_in_range(own, cells[k], cells[k]->near);
     }
-    TRY(j->r->judge.judge(j->r->judge.user, &j->question, cells, count, error));
-    for (size_t k = 0; k < count; k++) {
-        resident_cell *cell = cells[k];
-        cell->needed_by |= cell->matters;
-        if (cell->matters & j->question.alike)
-            cell->needed_by |= cell->near & j->question.alike;
-    }
-    return TRL_OK;
-}
-
-static trl_status judge_for_preload(void *user, size_t first, size_t count, trl_error *error) {
-    const judging *j = user;
-    resident_cell *const *cells = j->cells + first;
-    for (size_t k = 0; k < count; k++)
-        cells[k]->matters = only_camera(0);
-    TRY(j->r->judge.judge(j->r->judge.user, &j->question, cells, count, error));
-    for (size_t k = 0; k < count; k++)
-        cells[k]->matters_soon = cells[k]->matters;
-    return TRL_OK;
+    return j->r->judge.judge(j->r->judge.user, &j->question, cells, count, error);
 }
 
 static size_t cells_per_job(resident_cell *const *cells, size_t count, size_t cameras) {
     size_t new_count = 0;
     for (size_t k = 0; k < count; k++)
         new_count += !cells[k]->has_ground;
-    if (cameras > 1)
-        return new_count > count / 2 ? NEW_CELLS_PER_JOB : CELLS_PER_JOB;
-    return new_count > NEW_CELLS_PER_JOB ? NEW_CELLS_PER_JOB : count;
+    return cameras > 1 || new_count > CELLS_PER_JOB ? CELLS_PER_JOB : count;
 }
 
-/* A narrow lens's shadow maps are fitted to its scatter, so it must have exactly its own. */
-static camera_set takers_of_spare_scatter(const residency_request *request) {
-    camera_set takers = 0;
-    for (size_t k = 0; k < request->count; k++)
-        if (request->cameras[k].takes_spare_scatter && !sight_is_narrow(&request->cameras[k].sight))
-            takers |= only_camera(k);
-    return takers;
+static bool is_filled(const resident_cell *cell) {
+    return !cell->stale && !cell->filling;
 }
 
-/* A frame that need not settle needs all in range, since its camera may turn at any time. */
+/* Sets `matters` in each of r->judged. */
+static trl_status judge_listed(residency *r, const selection *cameras, size_t count,
+                               bool is_preload, trl_error *error) {
+    judging j = {r, {cameras, .looks_ahead = count > 1}, r->judged.items, is_preload};
+    size_t grain = cells_per_job(j.cells, r->judged.count, count);
+    return jobs_for(r->props->pools.jobs, r->judged.count, grain, judge_some, &j, error);
+}
+
+/* A frame that need not settle needs all in range, since its camera may turn at any time. One of
+ * many is judged even for filled cells, which keeps its lists short. */
 static trl_status judge_needs(residency *r, const residency_request *request, trl_error *error) {
     const sight *s = &request->cameras->sight;
-    camera_set takers = takers_of_spare_scatter(request);
+    bool takes_filled = r->takes_filled && request->count == 1 && !sight_is_narrow(s);
     r->judged.count = 0;
     for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
         own->is_judged = s->settle && (s->cull != TRL_CULL_NONE || request->count > 1);
         for (size_t k = 0; k < own->around.count && own->is_judged; k++) {
             resident_cell *cell = own->around.items[k];
-            camera_set taking = cell->stale || cell->filling ? 0 : cell->near & takers;
-            cell->needed_by = any_in_range(own, cell, taking) ? taking : 0;
-            if (cell->near & ~taking && !ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
+            if (takes_filled && is_filled(cell))
+                cell->needed_by = cell_is_in_range(own, cell, 0);
+            else if (!ARRAY_PUSH(r->props->pools.host, &r->judged, cell))
                 return FAIL_MEMORY(error);
         }
     }
-    judging j = {r, {request->cameras, takers, .looks_ahead = request->count > 1}, r->judged.items};
-    size_t grain = cells_per_job(j.cells, r->judged.count, request->count);
-    return jobs_for(r->props->pools.jobs, r->judged.count, grain, judge_for_cameras, &j, error);
+    TRY(judge_listed(r, request->cameras, request->count, false, error));
+    for (size_t k = 0; k < r->judged.count; k++)
+        r->judged.items[k]->needed_by = r->judged.items[k]->matters;
+    return TRL_OK;
 }
 
-/* In layers that do not load ahead, puts the waiting cells that will soon matter last. */
-static trl_status judge_waiting(residency *r, const selection *preload, trl_error *error) {
-    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++) {
-        resident_cell **cells = own->waiting.items;
-        size_t count = own->waiting.count;
-        if (own->loads_ahead)
-            continue;
-        judging j = {r, {.cameras = preload}, cells};
-        if (preload)
-            TRY(jobs_for(r->props->pools.jobs, count, cells_per_job(cells, count, 1),
-                         judge_for_preload, &j, error));
-        for (size_t k = 0, others = 0; k < own->waiting.count; k++) {
-            resident_cell *cell = cells[k];
-            if (cell->matters_soon)
-                continue;
-            cells[k] = cells[others];
-            cells[others++] = cell;
-        }
-    }
+/* Finds the waiting cells that the next camera needs, in layers that do not load all ahead. */
+static trl_status judge_for_preload(residency *r, const selection *preload, trl_error *error) {
+    r->judged.count = 0;
+    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++)
+        for (size_t k = 0; k < own->waiting.count && !own->loads_ahead; k++)
+            if (!ARRAY_PUSH(r->props->pools.host, &r->judged, own->waiting.items[k]))
+                return FAIL_MEMORY(error);
+    TRY(judge_listed(r, preload, 1, true, error));
+    for (size_t k = 0; k < r->judged.count; k++)
+        r->judged.items[k]->matters_soon = r->judged.items[k]->matters;
     return TRL_OK;
+}
+
+static void put_urgent_last(resident_layer *own) {
+    resident_cell **cells = own->waiting.items;
+    for (size_t k = 0, others = 0; k < own->waiting.count && !own->loads_ahead; k++) {
+        resident_cell *cell = cells[k];
+        if (cell->matters_soon)
+            continue;
+        cells[k] = cells[others];
+        cells[others++] = cell;
+    }
 }
 
 static trl_status fill_needed(residency *r, trl_error *error) {
@@ -330,10 +311,12 @@ trl_status residency_update(residency *r, const residency_request *request, trl_
             break;
         TRY(fill_needed(r, error));
     }
-    if (s->settle) {
-        TRY(judge_waiting(r, request->preload, error));
+    if (s->settle && request->preload)
+        TRY(judge_for_preload(r, request->preload, error));
+    for (size_t k = 0; k < r->layers.count; k++)
+        put_urgent_last(&r->layers.items[k]);
+    if (s->settle)
         take_stock(r);
-    }
     start_waiting(r, most);
     r->last_eye = s->eye;
     return TRL_OK;

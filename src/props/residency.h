@@ -6,7 +6,6 @@
 
 typedef struct cell_question {
     const selection *cameras;
-    camera_set alike; /* once a cell matters to one of these, the rest need not be tried */
     bool looks_ahead; /* by the paces of the cameras that are near, to set `matters_soon` */
 } cell_question;
 
@@ -30,6 +29,10 @@ typedef struct residency {
     uint32_t patience; /* frames for which a cell is kept, for cameras that take turns */
     uint64_t revision; /* of the cells around, and of what they hold */
     vector last_eye;
+    /* A lone settled frame takes filled cells without judging them, which is far quicker along a
+     * path. The memory that it needs then depends on earlier frames. So would a narrow lens's
+     * shadow maps, so that never does. */
+    bool takes_filled;
     bool missing; /* some cell that is needed is not filled yet */
     bool busy;    /* or some cell that may soon be */
 } residency;

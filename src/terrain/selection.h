@@ -51,9 +51,6 @@ typedef struct terrain_caster {
 typedef struct selection {
     sight sight;
     bool is_drawn; /* otherwise it only loads */
-    /* If it settles, it may be given scatter that it can neither see nor be shaded by, which is far
-     * quicker than finding out. The memory that it needs then depends on other frames. */
-    bool takes_spare_scatter;
     /* Since the frame before, if it seems to be the same camera. Otherwise 0. */
     double metres_moved, radians_turned;
 

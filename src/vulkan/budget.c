@@ -71,10 +71,10 @@ static trl_status submit_new_chunks(trl_renderer *r, trl_error *error) {
     return TRL_OK;
 }
 
-static camera_set takers_of_spare_scatter(const trl_renderer *r) {
-    if (view_camera_count(r->view) > 1)
-        return r->group.take_spare_scatter;
-    return !r->flights.now->without_spare_scatter && shot_ignores_spare_scatter(&r->own.shot);
+/* An observer might see its shadows, and it would count in choosing an origin. */
+static bool may_have_spare_scatter(const trl_renderer *r) {
+    return !r->flights.now->without_spare_scatter && !r->own.shot.draw->observer &&
+           !shot_moves_origin(&r->own.shot);
 }
 
 /* Updates the view once, and says the fewest slots that the frame can be drawn with. */
@@ -85,7 +85,7 @@ static trl_status update_view(trl_renderer *r, const trl_plan **plan, size_t *ne
     bool is_bounded = tiles_divide_ground(r);
     view_bound(r->view, is_bounded);
     view_coarsen_casters(r->view, r->flights.now->caster_halvings);
-    view_allow_spare_scatter(r->view, takers_of_spare_scatter(r));
+    view_allow_spare_scatter(r->view, may_have_spare_scatter(r));
     double start = clock_ms();
     trl_status status = trl_view_update(r->view, frame, plan, error);
     r->flights.now->figures.plan_ms += clock_ms() - start;

@@ -41,8 +41,6 @@ typedef struct camera_group {
     ARRAY(frame_in_flight) frames; /* all that have ever been used */
     uint32_t cameras;              /* of the call that is under way, or 0 */
     ARRAY(struct side_workspace *) workspaces;
-    /* While the view loads for several frames at once: those that may have spare scatter. */
-    camera_set take_spare_scatter;
 } camera_group;
 
 /* Halving a side of TRL_MAX_IMAGE_SIDE comes to the smallest in fewer than 16 steps. */

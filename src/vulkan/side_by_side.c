@@ -4,9 +4,6 @@
  * waves. It is all one submission. */
 #include "vulkan/renderer.h"
 
-#include "vulkan/shot/origin.h"
-#include <stdlib.h>
-
 /* The workspaces of a wave may take this share of the device's memory. */
 #define SHARE_OF_DEVICE 0.05
 /* A guess at what one needs for its lists and queues. */
@@ -88,20 +85,17 @@ static trl_status add_workspace(trl_renderer *r, trl_error *error) {
     return FAIL_MEMORY(error);
 }
 
-/* The renderer's own workspace stands for them all. It is left with the shot of the first. */
+/* The first frame stands for them all, in the renderer's own workspace. */
 static trl_status load_for_all(trl_renderer *r, frame_in_flight *frames, size_t count,
                                trl_error *error) {
     const trl_frame *requests[MOST_CAMERAS_AT_ONCE];
-    r->group.take_spare_scatter = 0;
-    for (size_t k = count; k--;) {
+    for (size_t k = 0; k < count; k++) {
         requests[k] = &frames[k].frame;
-        r->flights.now = &frames[k];
         tiles_reset(r, &frames[k]);
         flight_clear_figures(r, &frames[k]);
-        frame_make_shot(r, NULL);
-        if (getenv("SPARE") && shot_ignores_spare_scatter(&r->own.shot))
-            r->group.take_spare_scatter |= only_camera(k);
     }
+    r->flights.now = frames;
+    frame_make_shot(r, NULL);
     return plan_for_many(r, requests, count, error);
 }
 

@@ -95,13 +95,10 @@ static inline void view_take_frames(trl_view *view, const trl_frame *const *fram
     view->camera_count = count;
 }
 
-static inline size_t view_camera_count(const trl_view *view) {
-    return view->camera_count;
-}
-
-/* See selection.takes_spare_scatter. */
-static inline void view_allow_spare_scatter(trl_view *view, camera_set allowed) {
-    view->take_spare_scatter = allowed;
+/* Lets a settled frame have the scatter that it can neither see nor be shaded by, if that happens
+ * to be loaded. It is quicker than finding out. */
+static inline void view_allow_spare_scatter(trl_view *view, bool allowed) {
+    view->cells.takes_filled = allowed;
 }
 
 /* Halves the detail that only shadows need, so many times. */

@@ -161,16 +161,9 @@ static void judge_cell(tracer *t, const cell_question *question, resident_cell *
     camera_set left = cell->matters & may_have;
     cylinder c = cylinder_around(body, cell);
     cell->matters = 0;
-    while (left) {
-        size_t number = first_camera(left);
-        camera_set camera = only_camera(number);
-        left &= ~camera;
-        if (!may_show_or_shade(t, &question->cameras[number].sight, &c, cell))
-            continue;
-        cell->matters |= camera;
-        if (camera & question->alike)
-            left &= ~question->alike;
-    }
+    for (; left; left &= left - 1)
+        if (may_show_or_shade(t, &question->cameras[first_camera(left)].sight, &c, cell))
+            cell->matters |= only_camera(first_camera(left));
     if (!question->looks_ahead || cell->matters || !cell->stale)
         return;
     for (left = cell->near & may_have; left && !cell->matters_soon; left &= left - 1)

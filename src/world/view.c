@@ -80,7 +80,6 @@ static trl_status aim_cameras(trl_view *view, const trl_frame *first, trl_error 
         vector ahead = chosen->sight.axes.z;
         TRY(aim(view->world, frame, &frame->camera, &chosen->sight, error));
         note_pace(chosen, eye, ahead);
-        chosen->takes_spare_scatter = view->take_spare_scatter & only_camera(k);
     }
     if (first->preload)
         TRY(aim(view->world, first, first->preload, &view->preloaded.sight, error));

@@ -45,7 +45,6 @@ struct trl_view {
     /* A renderer may set these, for the next update to take many frames at once. */
     const trl_frame *const *frames;
     size_t camera_count;
-    camera_set take_spare_scatter;
     trl_plan plan;
     ARRAY(plan_batch) batches; /* every one that is resident, by layer and cell */
     uint64_t gathered; /* the sum of the revisions that they are of; 0 if they are of one frame */

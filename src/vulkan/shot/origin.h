@@ -14,10 +14,4 @@ void shot_choose_origin(shot *s);
 /* Whether that depends on what is in view. It can be asked before the view is updated. */
 bool shot_moves_origin(const shot *s);
 
-/* An observer might see the shadows of scatter that the camera does not need, and it would count in
- * choosing an origin. */
-static inline bool shot_ignores_spare_scatter(const shot *s) {
-    return !s->draw->observer && !shot_moves_origin(s);
-}
-
 #endif
