@@ -69,12 +69,11 @@ void flight_clear_figures(const trl_renderer *r, frame_in_flight *f) {
     f->figures = (trl_picture){.device = r->gpu.device.info.name, .tiles = 1};
 }
 
-void flight_note_shot(const trl_renderer *r, const workspace *w) {
+void flight_note_shot(const workspace *w) {
     w->figures->width = w->shot.camera->width;
     w->figures->height = w->shot.camera->height;
     vector_store(w->shot.drawn.sight->sun, w->figures->sun);
     w->figures->exposure = exposure_of(&w->shot);
-    w->figures->gpu_memory_bytes = memory_held(&r->gpu.memory);
 }
 
 void flight_keep_last(trl_renderer *r) {
@@ -86,7 +85,8 @@ void flight_keep_last(trl_renderer *r) {
 static trl_status begin(trl_renderer *r, trl_error *error) {
     flight_keep_last(r);
     TRY(plan_within_budget(r, error));
-    flight_note_shot(r, &r->own);
+    flight_note_shot(&r->own);
+    r->own.figures->gpu_memory_bytes = memory_held(&r->gpu.memory);
     return frame_record_geometry(r, error);
 }
 

@@ -98,7 +98,7 @@ trl_status flight_end(trl_renderer *r, trl_error *error);
 
 /* What the figures start as, and what they learn once the shot is planned. */
 void flight_clear_figures(const trl_renderer *r, frame_in_flight *f);
-void flight_note_shot(const trl_renderer *r, const workspace *w);
+void flight_note_shot(const workspace *w);
 
 /* Waits for it, unless it is a host's, and completes its figures. */
 trl_status flight_finish(trl_renderer *r, frame_in_flight *f, bool *overflowed, trl_error *error);

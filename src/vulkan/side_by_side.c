@@ -6,8 +6,9 @@
 
 /* The workspaces of a wave may take this share of the device's memory. */
 #define SHARE_OF_DEVICE 0.05
-/* A guess at what one needs for its lists and queues. */
-#define BYTES_OF_LISTS (12 * MEBIBYTE)
+/* Guesses at what one needs for its lists and queues, and for a pixel beside its outputs. */
+#define BYTES_OF_LISTS (16 * MEBIBYTE)
+#define BYTES_PER_PIXEL 48u
 /* A driver that runs on the CPU is kept busy by one frame. */
 #define LARGEST_WAVE_IN_SOFTWARE 4u
 /* Each takes as many barriers as a frame, and a submission must not outlast a driver's watchdog. */
@@ -17,12 +18,14 @@ typedef struct side_workspace {
     workspace work;
     gpu_memory memory;
     script script;
+    uint64_t bytes_held; /* when it was last used */
 } side_workspace;
 
 typedef struct wave {
     trl_renderer *r;
     frame_in_flight *frames;
     size_t first_camera, count; /* among those that the view was updated for */
+    system_mutex fit_lock;      /* since fitting records commands */
 } wave;
 
 static uint64_t pixels_drawn(const frame_in_flight *f) {
@@ -53,7 +56,7 @@ uint64_t side_by_side_most_bytes(const trl_renderer *r) {
 static uint64_t bytes_held(const camera_group *group) {
     uint64_t bytes = 0;
     for (size_t k = 0; k < group->workspaces.count; k++)
-        bytes += memory_held(&group->workspaces.items[k]->memory);
+        bytes += group->workspaces.items[k]->bytes_held;
     return bytes;
 }
 
@@ -99,6 +102,12 @@ static trl_status load_for_all(trl_renderer *r, frame_in_flight *frames, size_t 
     return plan_for_many(r, requests, count, error);
 }
 
+static uint64_t likely_bytes(const shot *s) {
+    uint32_t maps = s->features & FEATURE_SHADOW_MAPS ? MAX_CASCADES : 0;
+    return BYTES_OF_LISTS + shadow_map_bytes(s, maps) +
+           shot_pixels(s) * (BYTES_PER_PIXEL + outputs_pixel_bytes(s));
+}
+
 /* Gives workspaces to as many of the wave's frames as there is room for, and leaves out the rest.
  */
 static trl_status make_shots(wave *v, trl_error *error) {
@@ -114,34 +123,45 @@ static trl_status make_shots(wave *v, trl_error *error) {
         v->frames[k].timer.count = 0;
         workspace_make_shot(r, &side->work, &v->frames[k], NULL);
         TRY(passes_need(&side->work, error));
-        memory_forget_frame_needs(&side->memory);
-        bytes += memory_needed(&side->memory) + BYTES_OF_LISTS;
+        bytes += likely_bytes(&side->work.shot);
         if (bytes > side_by_side_most_bytes(r))
             v->count = k + 1;
     }
     return TRL_OK;
 }
 
-static trl_status make_lists(void *user, size_t first, size_t count, trl_error *error) {
-    const wave *v = user;
-    for (size_t k = first; k < first + count; k++) {
-        workspace_follow_view(v->frames[k].drawn_in, v->r->view, v->first_camera + k);
-        TRY(passes_need_lists(v->frames[k].drawn_in, error));
-    }
-    return TRL_OK;
+static trl_status write_script(const wave *v, size_t number, trl_error *error) {
+    frame_in_flight *f = &v->frames[number];
+    side_workspace *side = v->r->group.workspaces.items[number];
+    workspace *w = &side->work;
+    recorder_begin_script(&w->recorder, w->gpu, &side->memory, w->shot.features, &side->script);
+    flight_note_shot(w);
+    side->bytes_held = memory_held(&side->memory);
+    f->figures.settled = true;
+    f->figures.coarsening = 1;
+    TRY(passes_record_geometry(w, error));
+    for (w->shot.sample = 0; w->shot.sample < f->draw.samples; w->shot.sample++)
+        TRY(passes_record_sample(w, error));
+    return passes_record_delivery(w, &f->counters, &f->pixels, error);
 }
 
-static trl_status write_scripts(void *user, size_t first, size_t count, trl_error *error) {
-    const wave *v = user;
-    for (frame_in_flight *f = v->frames + first; f < v->frames + first + count; f++) {
-        workspace *w = f->drawn_in;
-        flight_note_shot(v->r, w);
-        f->figures.settled = true;
-        f->figures.coarsening = 1;
-        TRY(passes_record_geometry(w, error));
-        for (w->shot.sample = 0; w->shot.sample < f->draw.samples; w->shot.sample++)
-            TRY(passes_record_sample(w, error));
-        TRY(passes_record_delivery(w, &f->counters, &f->pixels, error));
+static trl_status fit_on_worker(gpu_memory *memory, system_mutex *lock, trl_error *error) {
+    if (memory_is_fitted(memory))
+        return TRL_OK;
+    mutex_lock(lock);
+    trl_status status = memory_fit(memory, error);
+    mutex_unlock(lock);
+    return status;
+}
+
+static trl_status prepare_frames(void *user, size_t first, size_t count, trl_error *error) {
+    wave *v = user;
+    for (size_t k = first; k < first + count; k++) {
+        side_workspace *side = v->r->group.workspaces.items[k];
+        workspace_follow_view(&side->work, v->r->view, v->first_camera + k);
+        TRY(passes_need_lists(&side->work, error));
+        TRY(fit_on_worker(&side->memory, &v->fit_lock, error));
+        TRY(write_script(v, k, error));
     }
     return TRL_OK;
 }
@@ -151,20 +171,17 @@ static trl_status record_wave(wave *v, trl_error *error) {
     gpu *g = &r->gpu;
     recorder *to = &r->own.recorder;
     TRY(make_shots(v, error));
-    TRY(jobs_for(world_workers(r->world), v->count, 1, make_lists, v, error));
-
     TRY(recorder_begin(to, g, r->own.shot.features, &v->frames->timer, error));
-    script *scripts[MOST_CAMERAS_AT_ONCE];
-    for (size_t k = 0; k < v->count; k++) {
-        side_workspace *side = r->group.workspaces.items[k];
-        scripts[k] = &side->script;
-        TRY(memory_fit(&side->memory, error));
-        TRY(recorder_begin_script(&side->work.recorder, g, &side->memory, side->work.shot.features,
-                                  scripts[k], error));
-    }
     if (v->first_camera == 0)
         TRY(passes_record_caches(&r->own, error));
-    TRY(jobs_for(world_workers(r->world), v->count, 1, write_scripts, v, error));
+    script *scripts[MOST_CAMERAS_AT_ONCE];
+    for (size_t k = 0; k < v->count; k++) {
+        scripts[k] = &r->group.workspaces.items[k]->script;
+        TRY(descriptors_take(&g->descriptors, &g->commands, &scripts[k]->set, error));
+    }
+    trl_status status = jobs_for(g->jobs, v->count, 1, prepare_frames, v, error);
+    mutex_destroy(&v->fit_lock);
+    TRY(status);
     TRY(scripts_play(scripts, v->count, to, error));
     recorder_end(to, TRL_PASS_READBACK);
     return TRL_OK;
@@ -173,15 +190,15 @@ static trl_status record_wave(wave *v, trl_error *error) {
 static trl_status launch(trl_renderer *r, frame_in_flight *frames, size_t count, trl_error *error) {
     TRY(load_for_all(r, frames, count, error));
     for (size_t done = 0; done < count;) {
-        wave next = {r, frames + done, done, count - done};
+        wave next = {r, frames + done, .first_camera = done, .count = count - done};
         TRY(record_wave(&next, error));
         done += next.count;
     }
     TRY(commands_submit(&r->gpu.commands, error));
-    uint64_t bytes = bytes_held(&r->group);
+    uint64_t bytes = memory_held(&r->gpu.memory) + bytes_held(&r->group);
     for (size_t k = 0; k < count; k++) {
         frames[k].serial = r->gpu.commands.serial;
-        frames[k].figures.gpu_memory_bytes += bytes;
+        frames[k].figures.gpu_memory_bytes = bytes;
     }
     return TRL_OK;
 }

@@ -30,6 +30,16 @@ static bool add_cell(trl_view *view, resident_cell *cell, camera_set cameras) {
     return made;
 }
 
+static void fetch_cells_ahead(const resident_layer *own, size_t place, const layer *l) {
+    if (place + 2 * (size_t)FETCH_AHEAD >= own->around.count)
+        return;
+    __builtin_prefetch(own->around.items[place + 2 * (size_t)FETCH_AHEAD]);
+    const resident_cell *cell = own->around.items[place + FETCH_AHEAD];
+    size_t bytes = own->is_judged && !cell->needed_by ? 0 : l->model_count * sizeof(batch);
+    for (size_t at = 0; at < bytes; at += 64)
+        __builtin_prefetch((const char *)cell->batches + at);
+}
+
 bool view_gather_batches(trl_view *view) {
     const prop_set *props = &view->world->props;
     uint64_t revision = 1 + props->revision + props->listed_revision + view->cells.revision;
@@ -47,6 +57,7 @@ bool view_gather_batches(trl_view *view) {
         const resident_layer *own = &view->cells.layers.items[number];
         for (size_t k = 0; k < own->around.count; k++) {
             resident_cell *cell = own->around.items[k];
+            fetch_cells_ahead(own, k, l);
             camera_set cameras = settle ? cameras_that_need(own, cell) : ALL_CAMERAS;
             if (cameras)
                 made &= add_cell(view, cell, cameras);

@@ -120,20 +120,23 @@ static void add_all_writes(write_batch *batch, const gpu_memory *memory) {
         add_writes(batch, i->bindings, &i->held);
 }
 
-trl_status descriptors_write(descriptors *all, const gpu_memory *own, const gpu_memory *memory,
-                             VkDescriptorSet *set, trl_error *error) {
-    const command_ring *commands = memory->commands;
+trl_status descriptors_take(descriptors *all, const command_ring *commands, VkDescriptorSet *set,
+                            trl_error *error) {
     submission *open = commands->open;
     size_t slot = (size_t)(open - commands->ring);
     if (open->sets_taken == all->sets[slot].count)
         TRY(add_set(all, commands->d, slot, error));
     *set = all->sets[slot].items[open->sets_taken].set;
     open->sets_taken++;
+    return TRL_OK;
+}
 
-    write_batch batch = {.all = all, .set = *set};
+void descriptors_write(const descriptors *all, const gpu_memory *own, const gpu_memory *memory,
+                       VkDescriptorSet set) {
+    const device *d = memory->commands->d;
+    write_batch batch = {.all = all, .set = set};
     if (own)
         add_all_writes(&batch, own);
     add_all_writes(&batch, memory);
-    commands->d->vk.UpdateDescriptorSets(commands->d->handle, batch.count, batch.writes, 0, NULL);
-    return TRL_OK;
+    d->vk.UpdateDescriptorSets(d->handle, batch.count, batch.writes, 0, NULL);
 }

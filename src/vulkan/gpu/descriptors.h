@@ -42,9 +42,13 @@ trl_status descriptors_init(descriptors *all, const device *d, binding_list bind
                             trl_error *error);
 void descriptors_free(descriptors *all, const device *d);
 
-/* Takes the open submission's next set, and points it at whatever is registered for each binding.
- * `own` comes before `memory`, and may be NULL. Both must have been fitted. */
-trl_status descriptors_write(descriptors *all, const gpu_memory *own, const gpu_memory *memory,
-                             VkDescriptorSet *set, trl_error *error);
+/* The open submission's next set. */
+trl_status descriptors_take(descriptors *all, const command_ring *commands, VkDescriptorSet *set,
+                            trl_error *error);
+
+/* Points it at whatever is registered for each binding. `own` comes before `memory`, and may be
+ * NULL. Both must have been fitted. */
+void descriptors_write(const descriptors *all, const gpu_memory *own, const gpu_memory *memory,
+                       VkDescriptorSet set);
 
 #endif

@@ -253,6 +253,17 @@ trl_status memory_fit(gpu_memory *memory, trl_error *error) {
     return TRL_OK;
 }
 
+bool memory_is_fitted(gpu_memory *memory) {
+    choose_sizes(memory);
+    for (const gpu_buffer *b = memory->buffers; b; b = b->next)
+        if (b->planned != b->held.size)
+            return false;
+    for (const gpu_image *i = memory->images; i; i = i->next)
+        if (!same_shape(&i->shape, &i->held.shape) || !i->in_layout || (i->lent && i->held.image))
+            return false;
+    return true;
+}
+
 void memory_order_ahead(gpu_memory *memory) {
     command_ring *commands = memory->commands;
     for (gpu_buffer *b = memory->buffers; b && commands->jobs; b = b->next) {

@@ -88,6 +88,9 @@ bool memory_suits_device(const gpu_memory *memory);
  * must not have used any buffer or image yet. */
 trl_status memory_fit(gpu_memory *memory, trl_error *error);
 
+/* Whether memory_fit would have nothing to do, with no cap. */
+bool memory_is_fitted(gpu_memory *memory);
+
 /* After memory_fit, for a frame that must not wait: orders a larger one for each growing buffer
  * whose need is climbing toward its size. */
 void memory_order_ahead(gpu_memory *memory);

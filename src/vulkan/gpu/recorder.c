@@ -59,22 +59,29 @@ static void bind_afresh(recorder *to) {
     to->indices = VK_NULL_HANDLE;
 }
 
+static trl_status take_set(recorder *to, trl_error *error) {
+    gpu *g = to->gpu;
+    TRY(descriptors_take(&g->descriptors, &g->commands, &to->set, error));
+    descriptors_write(&g->descriptors, NULL, &g->memory, to->set);
+    return TRL_OK;
+}
+
 trl_status recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer,
                           trl_error *error) {
     *to = (recorder){.gpu = g, .features = features, .timer = timer};
-    TRY(descriptors_write(&g->descriptors, NULL, &g->memory, &to->set, error));
+    TRY(take_set(to, error));
     if (timer)
         timer_start(timer, &g->commands);
     bind_afresh(to);
     return TRL_OK;
 }
 
-trl_status recorder_begin_script(recorder *to, gpu *g, const gpu_memory *own, uint32_t features,
-                                 script *notes, trl_error *error) {
+void recorder_begin_script(recorder *to, gpu *g, const gpu_memory *own, uint32_t features,
+                           script *notes) {
     *to = (recorder){.gpu = g, .features = features, .script = notes};
-    *notes = (script){.commands = notes->commands, .features = features};
+    *notes = (script){.commands = notes->commands, .features = features, .set = notes->set};
     notes->commands.count = 0;
-    return descriptors_write(&g->descriptors, own, &g->memory, &notes->set, error);
+    descriptors_write(&g->descriptors, own, &g->memory, notes->set);
 }
 
 void recorder_switch(recorder *to, VkDescriptorSet set, uint32_t features) {
@@ -100,7 +107,7 @@ trl_status recorder_flush(recorder *to, trl_error *error) {
     gpu *g = to->gpu;
     TRY(commands_continue(&g->commands, error));
     to->unfenced = false;
-    TRY(descriptors_write(&g->descriptors, NULL, &g->memory, &to->set, error));
+    TRY(take_set(to, error));
     bind_afresh(to);
     return TRL_OK;
 }

@@ -62,10 +62,10 @@ static inline groups groups_over_image(uint32_t width, uint32_t height, uint32_t
 trl_status recorder_begin(recorder *to, gpu *g, uint32_t features, pass_timer *timer,
                           trl_error *error);
 
-/* The same, but the commands go into a script, from any one thread. Each binding is taken from
- * `own` if that has it. It can take no image and no render pass. */
-trl_status recorder_begin_script(recorder *to, gpu *g, const gpu_memory *own, uint32_t features,
-                                 script *notes, trl_error *error);
+/* The same, but the commands go into a script, which has taken its set, from any thread. Each
+ * binding is taken from `own` if that has it. It can take no image and no render pass. */
+void recorder_begin_script(recorder *to, gpu *g, const gpu_memory *own, uint32_t features,
+                           script *notes);
 
 /* For playing scripts. The first is for the dispatches that follow. */
 void recorder_switch(recorder *to, VkDescriptorSet set, uint32_t features);
