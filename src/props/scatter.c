@@ -4,11 +4,14 @@
 
 #include "props/scatter_faces.h"
 #include "surface/climate.h"
+#include "surface/slope_guess.h"
 
 #define MOST_CANDIDATES 4096
 #define WIDEST_CELL 2000.0
 #define DEEPEST_LEVEL 21
-#define GROUP 64
+#define GROUP MOST_GUESSES
+/* Guessing slopes has a cost to start, which fewer candidates would not repay. */
+#define FEWEST_FOR_GUESSES 64
 /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance does. */
 #define R2_STEP_B 0.7548776662466927
 #define R2_STEP_C 0.5698402909980532
@@ -131,6 +134,7 @@ trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error
 typedef struct group {
     size_t count;
     uint64_t id_base;
+    const slope_guesser *guesser; /* or NULL */
     uint32_t numbers[GROUP];
     uint64_t random[GROUP];
     vector sites[GROUP], normals[GROUP];
@@ -212,8 +216,50 @@ static void test_ground(const scatter *s, sampler *sample, group *g) {
                   within(r->temperature, temperature) && within(r->moisture, moisture);
     }
     keep_only(g, keep);
-    if (r->align == 0 && r->slope[0] <= 0 && r->slope[1] >= 90)
-        return;
+}
+
+static bool needs_slopes(const trl_scatter_desc *rule) {
+    return rule->align != 0 || rule->slope[0] > 0 || rule->slope[1] < 90;
+}
+
+static double tangent_of_limit(double degrees) {
+    return tan(clamp(degrees, -90, 90) * DEGREE);
+}
+
+/* For upright instances, which need no normal. Only those near a limit get their true slopes. */
+static void test_guessed_slopes(const scatter *s, sampler *sample, group *g) {
+    double least = s->rule.slope[0] > 0 ? tangent_of_limit(s->rule.slope[0]) : -INFINITY;
+    double most = tangent_of_limit(s->rule.slope[1]);
+    double tangents[GROUP];
+    guess_slopes(g->guesser, g->count, g->sites, g->ground, tangents);
+    bool keep[GROUP];
+    size_t doubtful[GROUP];
+    vector sites[GROUP];
+    ground_point points[GROUP];
+    size_t count = 0;
+    for (size_t k = 0; k < g->count; k++) {
+        double low = tangents[k] - SLOPE_DOUBT * (1 + tangents[k]);
+        double high = tangents[k] + SLOPE_DOUBT * (1 + tangents[k]);
+        keep[k] = low > least && high < most;
+        if (keep[k] || high < least || low > most)
+            continue;
+        doubtful[count] = k;
+        sites[count] = g->sites[k];
+        points[count++] = g->ground[k];
+    }
+    vector normals[GROUP];
+    if (count)
+        surface_normals(sample, count, sites, points, 1, normals);
+    for (size_t k = 0; k < count; k++)
+        keep[doubtful[k]] =
+            within(s->rule.slope, slope_of(site_up(&sample->ground->body, sites[k]), normals[k]));
+    keep_only(g, keep);
+}
+
+static void test_slopes(const scatter *s, sampler *sample, group *g) {
+    const trl_scatter_desc *r = &s->rule;
+    const trl_body *body = &sample->ground->body;
+    bool keep[GROUP];
     surface_normals(sample, g->count, g->sites, g->ground, 1, g->normals);
     for (size_t k = 0; k < g->count; k++)
         keep[k] = within(r->slope, slope_of(site_up(body, g->sites[k]), g->normals[k]));
@@ -251,6 +297,10 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
     if (s->mask)
         test_mask(s, sample, g);
     test_ground(s, sample, g);
+    if (g->guesser)
+        test_guessed_slopes(s, sample, g);
+    else if (needs_slopes(&s->rule))
+        test_slopes(s, sample, g);
     test_hidden(props, s, g);
     size_t count = g->count, variants[GROUP];
     double scales[GROUP];
@@ -347,6 +397,11 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     weight_window window = window_of(body, &plane, sink->area, jitter);
     if (window.is_empty)
         return;
+    slope_guesser guesser;
+    bool may_guess = s->rule.align == 0 && needs_slopes(&s->rule) && count >= FEWEST_FOR_GUESSES &&
+                     window.width == UINT32_MAX;
+    if (may_guess && slope_guesser_init(&guesser, sample, chunk_disc(body, &plane)))
+        g.guesser = &guesser;
     const uint32_t first[2] = {fixed_weight(shift_b), fixed_weight(shift_c)};
     const uint32_t step[2] = {fixed_weight(R2_STEP_B), fixed_weight(R2_STEP_C)};
     for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {

@@ -7,8 +7,10 @@ void relief_run(const relief *r, uint32_t first, uint32_t last, size_t count, co
                 const double *cutoffs, relief_value *values) {
 #ifdef __x86_64__
     if (r->lanes >= 4) {
-        /* Up to four that are left over are done sooner by the narrower form. */
-        size_t wide = r->lanes >= 8 ? MIN((count + 3) / 8 * 8, count) : 0;
+        /* Up to four that are left over are done sooner by the narrower form, unless they can share
+         * the others' hashes. */
+        size_t wide = count >= FEWEST_SHARING_SITES ? count : MIN((count + 3) / 8 * 8, count);
+        wide = r->lanes >= 8 ? wide : 0;
         if (wide)
             relief_run_avx512(r, first, last, wide, sites, cutoffs, values);
         relief_run_avx2(r, first, last, count - wide, sites + wide, cutoffs ? cutoffs + wide : NULL,
@@ -38,6 +40,14 @@ void relief_clump_noise(const relief *r, size_t count, const vector *points, uin
 vector relief_lattice(const relief_octave *o, vector site) {
     basis rows = {{o->x.x, o->x.y, o->x.z}, {o->y.x, o->y.y, o->y.z}, {o->z.x, o->z.y, o->z.z}};
     return into_basis(&rows, site);
+}
+
+lattice_anchor relief_anchor(const relief_octave *o, vector site) {
+    vector p = relief_lattice(o, site);
+    vector cell = {floor(p.x), floor(p.y), floor(p.z)};
+    return (lattice_anchor){
+        {(uint32_t)(int64_t)cell.x, (uint32_t)(int64_t)cell.y, (uint32_t)(int64_t)cell.z, 0},
+        {(float)(p.x - cell.x), (float)(p.y - cell.y), (float)(p.z - cell.z), 0}};
 }
 
 uint32_t relief_octaves_above(const relief *r, double size) {

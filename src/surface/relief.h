@@ -9,6 +9,8 @@
 
 #define RELIEF_FIELDS 8
 #define NO_CUTOFF 100.0
+/* See shared_cell in relief_lanes.h. */
+#define FEWEST_SHARING_SITES 17
 
 /* A relief_state, outside the code that works in lanes. */
 typedef union relief_value {
@@ -54,6 +56,7 @@ typedef void clump_runner(size_t count, const vector *points, uint32_t seed, dou
 clump_runner clump_noise_scalar, clump_noise_avx2, clump_noise_avx512;
 
 vector relief_lattice(const relief_octave *octave, vector site);
+lattice_anchor relief_anchor(const relief_octave *octave, vector site);
 
 /* How many octaves, from the first, have cells of at least `size`. */
 uint32_t relief_octaves_above(const relief *r, double size);

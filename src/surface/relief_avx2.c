@@ -30,5 +30,8 @@ FUNCTION real real_of(word x) {
 FUNCTION word word_of(real x) {
     return (word)_mm256_cvttpd_epi32(x);
 }
+FUNCTION bool is_zero(word x) {
+    return _mm_testz_si128((__m128i)x, (__m128i)x);
+}
 
 #include "surface/relief_lanes.h"

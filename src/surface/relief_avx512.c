@@ -30,5 +30,8 @@ FUNCTION real real_of(word x) {
 FUNCTION word word_of(real x) {
     return (word)_mm512_cvttpd_epi32(x);
 }
+FUNCTION bool is_zero(word x) {
+    return _mm256_testz_si256((__m256i)x, (__m256i)x);
+}
 
 #include "surface/relief_lanes.h"

@@ -32,4 +32,10 @@ STRUCT(relief_octave) {
     uint kind;
 };
 
+/* Where a site lies in an octave's lattice. */
+STRUCT(lattice_anchor) {
+    uvec4 cell;
+    vec4 fraction;
+};
+
 #endif

@@ -1,5 +1,5 @@
-/* Generator 1: the one definition of invented ground. It is compiled three times, with `real` as a
- * double, as four doubles, and as a GLSL float, so it has no branch that depends on the place.
+/* Generator 1: the one definition of invented ground. It is compiled with `real` as a double, as
+ * vectors of doubles or floats, and as a GLSL float, so it has no branch that depends on the place.
  *
  * The includer defines `real`, `word` (32 unsigned bits), REAL(x), and whole, root, lower, upper
  * and real_of. Past OCTAVE_SHAPE, octaves only add to the height. That lets a shader start from a
@@ -29,6 +29,9 @@ STRUCT(relief_place) {
 STRUCT(lattice_point) {
     word cell_x, cell_y, cell_z;
     real x, y, z; /* 0 to 1 within the cell */
+#ifdef SHARES_CORNERS
+    const double(*bytes)[4]; /* each corner's, if all the lanes lie in one cell; or NULL */
+#endif
 };
 
 STRUCT(lattice_corner) {
@@ -36,6 +39,9 @@ STRUCT(lattice_corner) {
     real x, y, z; /* from the corner to the point */
     real weight;
     real weight_x, weight_y, weight_z; /* its gradient */
+#ifdef SHARES_CORNERS
+    const double *bytes;
+#endif
 };
 
 FUNCTION real saturated(real x) {
@@ -54,6 +60,14 @@ FUNCTION real hash_byte(word hash, uint k) {
     return real_of((hash >> (k * 8u)) & 255u) * (1.0 / 127.5) - 1.0;
 }
 
+FUNCTION real corner_byte(lattice_corner c, uint k) {
+#ifdef SHARES_CORNERS
+    if (c.bytes)
+        return REAL(c.bytes[k]);
+#endif
+    return hash_byte(c.hash, k);
+}
+
 FUNCTION lattice_corner corner_of(lattice_point p, uint k, uint seed) {
     bool far_x = (k & 1u) != 0u, far_y = (k & 2u) != 0u, far_z = (k & 4u) != 0u;
     lattice_corner c;
@@ -63,6 +77,9 @@ FUNCTION lattice_corner corner_of(lattice_point p, uint k, uint seed) {
     h = (h ^ (h >> 15u)) * 0x2c1b3c6du;
     h = (h ^ (h >> 13u)) * 0x297a2d39u;
     c.hash = h ^ (h >> 16u);
+#ifdef SHARES_CORNERS
+    c.bytes = p.bytes ? p.bytes[k] : NULL;
+#endif
     c.x = far_x ? p.x - 1.0 : p.x;
     c.y = far_y ? p.y - 1.0 : p.y;
     c.z = far_z ? p.z - 1.0 : p.z;
@@ -77,7 +94,7 @@ FUNCTION lattice_corner corner_of(lattice_point p, uint k, uint seed) {
 }
 
 FUNCTION real corner_ramp(lattice_corner c) {
-    return hash_byte(c.hash, 0u) * c.x + hash_byte(c.hash, 1u) * c.y + hash_byte(c.hash, 2u) * c.z;
+    return corner_byte(c, 0u) * c.x + corner_byte(c, 1u) * c.y + corner_byte(c, 2u) * c.z;
 }
 
 #ifdef GLSL
@@ -89,10 +106,10 @@ FUNCTION real corner_ramp(lattice_corner c) {
 FUNCTION relief_state add_fields(relief_state s, relief_octave o, lattice_point p) {
     EACH_CORNER(k) {
         lattice_corner c = corner_of(p, k, o.seed);
-        s.slope_x += c.weight * hash_byte(c.hash, 0u) * o.calm;
-        s.slope_y += c.weight * hash_byte(c.hash, 1u) * o.rough;
-        s.slope_z += c.weight * hash_byte(c.hash, 2u) * o.style;
-        s.moisture += c.weight * hash_byte(c.hash, 3u) * o.wet;
+        s.slope_x += c.weight * corner_byte(c, 0u) * o.calm;
+        s.slope_y += c.weight * corner_byte(c, 1u) * o.rough;
+        s.slope_z += c.weight * corner_byte(c, 2u) * o.style;
+        s.moisture += c.weight * corner_byte(c, 3u) * o.wet;
     }
     return s;
 }
@@ -156,13 +173,13 @@ FUNCTION relief_state add_craters(relief_state s, relief_octave o, lattice_point
     real sum = REAL(0.0), share = saturated(at.cutoff - o.log_size);
     EACH_CORNER(k) {
         lattice_corner c = corner_of(p, k, o.seed);
-        real x = c.x + hash_byte(c.hash, 0u) * 0.36, y = c.y + hash_byte(c.hash, 1u) * 0.36,
-             z = c.z + hash_byte(c.hash, 2u) * 0.36;
+        real x = c.x + corner_byte(c, 0u) * 0.36, y = c.y + corner_byte(c, 1u) * 0.36,
+             z = c.z + corner_byte(c, 2u) * 0.36;
         real above = x * up_x + y * up_y + z * up_z;
         real reach2 = upper(0.4 - above * above, REAL(0.0));
         /* The squared distance from the middle, with the rim at 1 and the ejecta's end at 4. */
         real r2 = (x * x + y * y + z * z - above * above) * 4.0 / (reach2 + 0.000001);
-        real young = hash_byte(c.hash, 3u) * 0.5 + 0.5;
+        real young = corner_byte(c, 3u) * 0.5 + 0.5;
         young = young * young * young;
         real outer = saturated((4.0 - r2) * (1.0 / 3.0) * 0.75), fade = outer * outer * outer;
         real soft = 0.5 - young * 0.42, inside = 1.0 - r2;
@@ -181,10 +198,10 @@ FUNCTION relief_state add_hills(relief_state s, relief_octave o, lattice_point p
         lattice_corner c = corner_of(p, k, o.seed);
         real ramp = corner_ramp(c);
         n += c.weight * ramp;
-        x += c.weight * hash_byte(c.hash, 0u) + c.weight_x * ramp;
-        y += c.weight * hash_byte(c.hash, 1u) + c.weight_y * ramp;
-        z += c.weight * hash_byte(c.hash, 2u) + c.weight_z * ramp;
-        s.moisture += c.weight * hash_byte(c.hash, 3u) * o.wet;
+        x += c.weight * corner_byte(c, 0u) + c.weight_x * ramp;
+        y += c.weight * corner_byte(c, 1u) + c.weight_y * ramp;
+        z += c.weight * corner_byte(c, 2u) + c.weight_z * ramp;
+        s.moisture += c.weight * corner_byte(c, 3u) * o.wet;
     }
     real amplitude = (o.calm + o.rough * s.rugged) * (0.3 + s.room * 0.7), gain = amplitude;
     if (o.style != 0.0) {
@@ -221,11 +238,11 @@ FUNCTION relief_state add_gullies(relief_state s, relief_octave o, lattice_point
     real wave = REAL(0.0), side = REAL(0.0);
     EACH_CORNER(k) {
         lattice_corner c = corner_of(p, k, o.seed);
-        real phase = c.x * turn_x + c.y * turn_y + c.z * turn_z + hash_byte(c.hash, 0u) * 0.3;
+        real phase = c.x * turn_x + c.y * turn_y + c.z * turn_z + corner_byte(c, 0u) * 0.3;
         real t = phase - whole(phase + 0.5), arch = 1.0 - t * t * 4.0;
         wave += c.weight * (arch * arch * 2.0 - 1.0667);
         side += c.weight * t * arch * (1.0 + arch * 0.6) * 3.7;
-        s.moisture += c.weight * hash_byte(c.hash, 3u) * o.wet;
+        s.moisture += c.weight * corner_byte(c, 3u) * o.wet;
     }
     real even = 1.0 / root(wave * wave + side * side + 0.16);
     real share = steep2 * unit * unit * (0.2 + s.room * 0.8);
@@ -256,3 +273,23 @@ FUNCTION relief_state add_grain(relief_state s, relief_octave o, lattice_point p
     s.moisture += n * o.wet;
     return s;
 }
+
+#ifndef GLSL
+FUNCTION relief_state add_octave(relief_state s, const relief_octave *o, lattice_point p,
+                                 relief_place at) {
+    switch (o->kind) {
+    case OCTAVE_FIELDS:
+        return add_fields(s, *o, p);
+    case OCTAVE_SHAPE:
+        return add_shape(s, *o, at);
+    case OCTAVE_CRATERS:
+        return add_craters(s, *o, p, at);
+    case OCTAVE_HILLS:
+        return add_hills(s, *o, p);
+    case OCTAVE_GULLIES:
+        return add_gullies(s, *o, p, at);
+    default:
+        return add_grain(s, *o, p, at);
+    }
+}
+#endif

@@ -28,5 +28,8 @@ FUNCTION real real_of(word x) {
 FUNCTION word word_of(real x) {
     return (word)(int64_t)x;
 }
+FUNCTION bool is_zero(word x) {
+    return x == 0;
+}
 
 #include "surface/relief_lanes.h"

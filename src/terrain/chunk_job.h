@@ -2,7 +2,7 @@
 #ifndef TERRAIN_CHUNK_JOB_H
 #define TERRAIN_CHUNK_JOB_H
 
-#include "base/shared.h"
+#include "surface/relief_octave.h"
 
 #define CHUNK_RES 16u
 #define CHUNK_GRID_VERTICES 153u
@@ -18,19 +18,13 @@
 
 /* Octaves far longer than the chunk are run on the CPU, in double, at its corners and the middles
  * of its edges, and the shader interpolates that state quadratically. It is followed by a
- * lattice_anchor for each octave that the shader runs. */
+ * lattice_anchor for each octave that the shader runs, at corner 0. */
 #define FOLD_POINTS 6u
 STRUCT(relief_job) {
     uint first, last;
     float datum; /* the heights in `fold` are above this */
     uint spare;
     vec4 fold[FOLD_POINTS * 2u];
-};
-
-/* Where the chunk's corner 0 lies in an octave's lattice. */
-STRUCT(lattice_anchor) {
-    uvec4 cell;
-    vec4 fraction;
 };
 
 /* A sample's height above the anchor is heights[k] + weights[k] . (land, detail), where each relief

@@ -37,13 +37,8 @@ static void write_relief_job(survey *v, const relief *r, relief_job job, uint32_
         return;
     *to = job;
     lattice_anchor *anchors = (lattice_anchor *)(to + 1);
-    for (size_t k = 0; k < count; k++) {
-        vector p = relief_lattice(&r->octaves[job.first + k], v->fold_sites[0]),
-               cell = {floor(p.x), floor(p.y), floor(p.z)};
-        anchors[k] = (lattice_anchor){
-            {(uint32_t)(int64_t)cell.x, (uint32_t)(int64_t)cell.y, (uint32_t)(int64_t)cell.z, 0},
-            {(float)(p.x - cell.x), (float)(p.y - cell.y), (float)(p.z - cell.z), 0}};
-    }
+    for (size_t k = 0; k < count; k++)
+        anchors[k] = relief_anchor(&r->octaves[job.first + k], v->fold_sites[0]);
 }
 
 /* Octaves before `skip` add nothing here. With `fold` false the shader runs all the others. */

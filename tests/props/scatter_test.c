@@ -1,5 +1,6 @@
 /* Scatter: its density, its limits, and its sameness by any route. */
 #include "support/worlds.h"
+#include "world/world.h"
 
 static trl_instance found[40000];
 static size_t found_count;
@@ -227,11 +228,33 @@ TEST(temperature_and_moisture_limit_a_layer) {
     trl_world_destroy(world);
 }
 
+/* With one lane, every slope is found in double. */
+TEST(slopes_in_floats_keep_and_drop_the_same_instances) {
+    static trl_instance wanted[COUNT_OF(found)];
+    const double limits[][2] = {{0, 9}, {8, 90}, {4, 15}};
+    for (size_t k = 0; k < COUNT_OF(limits); k++) {
+        trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_ISLAND, NULL, 0);
+        add_cubes(world,
+                  (trl_scatter_desc){.per_km2 = 10000, .slope = {limits[k][0], limits[k][1]}});
+        uint32_t lanes = world->ground.land.lanes;
+        world->ground.land.lanes = 1;
+        size_t count = find(world, 500, 500, 1000);
+        CHECK(count > 1500 && count < 30000, "the limits leave %zu of 31,400", count);
+        memcpy(wanted, found, count * sizeof *found);
+        world->ground.land.lanes = lanes;
+        assert_int_equal(find(world, 500, 500, 1000), count);
+        for (size_t i = 0; i < count; i++)
+            assert_int_equal(found[i].id, wanted[i].id);
+        trl_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(temperature_and_moisture_limit_a_layer),
         cmocka_unit_test(density_is_true_all_over_a_globe),
         cmocka_unit_test(clumps_leave_bare_ground_and_keep_the_mean),
+        cmocka_unit_test(slopes_in_floats_keep_and_drop_the_same_instances),
         cmocka_unit_test(height_slope_and_mask_limit_it),
         cmocka_unit_test(any_route_and_thread_count_gives_the_same_instances),
         cmocka_unit_test(edits_clear_it_and_hidden_ones_stay_hidden),

@@ -67,6 +67,11 @@ TEST(all_evaluators_give_the_same_bits) {
             /* The finest lattices overflow 32 bits this far out. */
             if (body_is_flat(&s->r.body) && k % 2)
                 sites[k] = scaled(sites[k], 14000);
+            /* The second half come in crowds, which share the cells of long octaves. */
+            if (k > COUNT / 2 && k % 50)
+                sites[k] =
+                    site_through(&s->r.body, add_scaled(sites[k - 1], random_direction(&random),
+                                                        exp2(k / 50 % 16 - 6)));
             cutoffs[k] = k % 3 ? NO_CUTOFF : random_between(&random, -3, 14);
         }
         memset(values, 0, sizeof values);

@@ -44,6 +44,14 @@ static void check_each_alone(trl_world *world, trl_renderer_desc desc,
     finish(alone, NULL);
 }
 
+/* Otherwise the cameras took turns, as they do after any failure. */
+static bool were_side_by_side(const trl_renderer *renderer) {
+    bool all = true;
+    for (size_t k = 0; k < CAMERAS; k++)
+        all &= renderer->group.frames.items[k].drawn_in != &renderer->own;
+    return all;
+}
+
 TEST(each_camera_equals_itself_alone_whatever_its_size_and_lens) {
     formula f;
     trl_world *world = strewn_world(&f);
@@ -56,11 +64,24 @@ TEST(each_camera_equals_itself_alone_whatever_its_size_and_lens) {
         frames[2].camera.width = 64;
         frames[5].lens.kind = TRL_LENS_FISHEYE;
         frames[7].window = (trl_rectangle){8, 8, 16, 16};
-        /* The second time, nothing has to load, so they all share a submission. */
-        for (int round = 0; round < 2; round++) {
-            OK(trl_renderer_render_many(renderer, CAMERAS, frames, &everything, pictures, &error));
-            check_each_alone(world, descs[way], frames, pictures);
+        /* A narrow lens, beside another camera whose scatter it must not take. */
+        frames[8] = frames[1];
+        frames[8].camera.fx *= 3;
+        frames[8].camera.fy *= 3;
+        OK(trl_renderer_render_many(renderer, CAMERAS, frames, &everything, pictures, &error));
+        assert_true(were_side_by_side(renderer) == !descs[way].memory);
+        check_each_alone(world, descs[way], frames, pictures);
+
+        /* They move, and trade places, so that each finds another's buffers. */
+        for (size_t k = 0; k < CAMERAS; k++)
+            frames[k].camera.position[2] += 4;
+        for (size_t k = 0; k < CAMERAS / 2; k++) {
+            trl_frame other = frames[CAMERAS - 1 - k];
+            frames[CAMERAS - 1 - k] = frames[k];
+            frames[k] = other;
         }
+        OK(trl_renderer_render_many(renderer, CAMERAS, frames, &everything, pictures, &error));
+        check_each_alone(world, descs[way], frames, pictures);
         finish(renderer, NULL);
     }
     finish(NULL, world);
@@ -83,11 +104,60 @@ TEST(cameras_that_come_back_load_nothing_and_share_one_submission) {
     uint64_t heap_top = renderer->caches.instances.heap.top;
     OK(trl_renderer_render_many(renderer, CAMERAS, frames, NULL, pictures, &error));
     assert_int_equal(renderer->gpu.commands.serial, submissions + 1);
+    assert_true(were_side_by_side(renderer));
     assert_int_equal(world->props.next_key, keys); /* which each fill of a cell would take */
     assert_int_equal(renderer->caches.instances.heap.top, heap_top);
     assert_int_equal(renderer->caches.instances.heap.copies.count, 0);
     for (size_t k = 0; k < CAMERAS; k++)
         assert_int_equal(pictures[k]->chunks_realized, 0);
+    finish(renderer, world);
+}
+
+TEST(more_cameras_than_are_planned_at_once_keep_their_order_and_their_samples) {
+    enum { MANY = MOST_CAMERAS_AT_ONCE + 3 };
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frames[MANY];
+    const trl_picture *pictures[MANY];
+    for (size_t k = 0; k < MANY; k++)
+        frames[k] = shot_of(world, 8, 8, (double[]){0, 0}, 100 + (double)k, 0, -90);
+    trl_draw twice = {.struct_size = sizeof twice, .outputs = ALL_OUTPUTS, .samples = 2};
+    OK(trl_renderer_render_many(renderer, MANY, frames, &twice, pictures, &error));
+    assert_true(were_side_by_side(renderer));
+    for (size_t k = 0; k < MANY; k++)
+        NEAR(pictures[k]->depth[0], 100 + (double)k, 0.01);
+    trl_picture *kept = keep(pictures[5]);
+    const trl_picture *alone;
+    OK(trl_renderer_render(renderer, &frames[5], &twice, &alone, &error));
+    assert_true(identical(kept, alone));
+    free(kept);
+    finish(renderer, world);
+}
+
+/* Each try fails one call later than the last, and then the cameras take turns. */
+TEST(cameras_that_run_out_of_memory_side_by_side_are_drawn_in_turn) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frames[2];
+    const trl_picture *pictures[2];
+    for (size_t k = 0; k < 2; k++)
+        frames[k] = shot_of(world, 8, 8, (double[]){0, 0}, 100 + 50 * (double)k, 0, -60);
+    trl_picture *wanted = keep(draw(renderer, frames[1]));
+    watch_functions(&renderer->gpu.device.vk);
+    watch.failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    int rescued = 0;
+    for (int call = 1; call < 100; call += 3) {
+        side_by_side_trim(renderer, 0);
+        watch.countdown = call;
+        trl_status status =
+            trl_renderer_render_many(renderer, 2, frames, &everything, pictures, NULL);
+        rescued += status == TRL_OK && watch.countdown <= 0;
+        watch.countdown = 0;
+        CHECK(status == TRL_ERROR_MEMORY || identical(pictures[1], wanted), "after call %d", call);
+        gpu_wait_idle(&renderer->gpu);
+    }
+    assert_true(rescued > 10);
+    free(wanted);
     finish(renderer, world);
 }
 
@@ -128,7 +198,7 @@ TEST(a_camera_that_fails_is_named_and_spoils_no_later_call) {
           TRL_ERROR_ARGUMENT, "camera 3: ");
     frames[3].camera.width = 40;
 
-    /* This one is found only when those before it have been recorded, with their new ground. */
+    /* This one is found only once they are planned. */
     frames[6].pixel_error = -1;
     FAILS(trl_renderer_render_many(renderer, CAMERAS, frames, NULL, pictures, &error),
           TRL_ERROR_ARGUMENT, "camera 6: ");
@@ -146,6 +216,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_camera_equals_itself_alone_whatever_its_size_and_lens),
         cmocka_unit_test(cameras_that_come_back_load_nothing_and_share_one_submission),
+        cmocka_unit_test(more_cameras_than_are_planned_at_once_keep_their_order_and_their_samples),
+        cmocka_unit_test(cameras_that_run_out_of_memory_side_by_side_are_drawn_in_turn),
         cmocka_unit_test(each_camera_has_its_own_previous_one),
         cmocka_unit_test(a_camera_that_fails_is_named_and_spoils_no_later_call)};
     return cmocka_run_group_tests(tests, NULL, NULL);

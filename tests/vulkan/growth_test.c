@@ -78,8 +78,75 @@ TEST(under_a_cap_instances_out_of_view_give_way_before_the_ground) {
     finish(renderer, world);
 }
 
+static _Thread_local bool is_frames_thread;
+static atomic_int large_allocations[2]; /* on a worker, and on that thread */
+static PFN_vkAllocateMemory real_allocate;
+
+static VkResult counted_allocate(VkDevice d, const VkMemoryAllocateInfo *info,
+                                 const VkAllocationCallbacks *callbacks, VkDeviceMemory *memory) {
+    if (info->allocationSize >= SMALLEST_ORDER)
+        large_allocations[is_frames_thread]++;
+    return real_allocate(d, info, callbacks, memory);
+}
+
+static void count_large_allocations(trl_renderer *renderer) {
+    is_frames_thread = true;
+    large_allocations[0] = 0;
+    large_allocations[1] = 0;
+    real_allocate = renderer->gpu.device.vk.AllocateMemory;
+    renderer->gpu.device.vk.AllocateMemory = counted_allocate;
+}
+
+TEST(a_moving_cameras_instances_grow_into_memory_that_a_worker_made) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_model cube = world_cube(world);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){400, 0}, 10, 0, -10);
+    add_field(world, cube, 0, 0, 20000);
+    add_field(world, cube, 0, -3000, 60000);
+    for (int k = 0; k < 4; k++) {
+        draw(renderer, streaming(frame));
+        world_finish_jobs(world);
+    }
+    const gpu_buffer *heap = &renderer->caches.instances.heap.buffer;
+    uint64_t before = heap->held.size;
+    count_large_allocations(renderer);
+    for (int field = 0; heap->held.size < 2 * before; field++) {
+        add_field(world, cube, 0, -4000 - 20.0 * field, 15000);
+        draw(renderer, streaming(frame));
+        world_finish_jobs(world);
+    }
+    assert_true(large_allocations[0] >= 2);
+    assert_int_equal(large_allocations[1], 0);
+    check_against_a_fresh_renderer(world, renderer, frame);
+    finish(renderer, world);
+}
+
 static double hills(double lon, double lat) {
     return 60 * sin(lon * 900) * cos(lat * 700);
+}
+
+TEST(a_stills_pool_grows_for_a_moving_camera_with_no_wait_and_keeps_its_chunks) {
+    formula f = formula_around(hills, 20, 40, 256, 0.0004);
+    trl_world *world = formula_world(EARTH_BODY, &f);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, WIDTH, HEIGHT, (double[]){40, 20}, 150, 0, -15);
+    frame.pixel_error = 0.5;
+    trl_picture *wanted = keep(draw(renderer, frame));
+    uint32_t slots = renderer->caches.pool.slots;
+    count_large_allocations(renderer);
+    for (int k = 0; k < 2; k++) {
+        draw(renderer, streaming(frame));
+        world_finish_jobs(world);
+    }
+    assert_true(renderer->caches.pool.slots > slots);
+    assert_true(large_allocations[0] > 0);
+    assert_int_equal(large_allocations[1], 0);
+    const trl_picture *p = draw(renderer, frame);
+    assert_int_equal(p->chunks_realized, 0);
+    assert_true(identical(p, wanted));
+    free(wanted);
+    finish(renderer, world);
 }
 
 static trl_recorded record(stand_in *host, trl_renderer *renderer, trl_frame frame) {
@@ -144,6 +211,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_new_instances_are_sent_when_their_buffer_grows),
         cmocka_unit_test(under_a_cap_instances_out_of_view_give_way_before_the_ground),
+        cmocka_unit_test(a_moving_cameras_instances_grow_into_memory_that_a_worker_made),
+        cmocka_unit_test(a_stills_pool_grows_for_a_moving_camera_with_no_wait_and_keeps_its_chunks),
         cmocka_unit_test(a_hosts_pool_keeps_its_chunks_as_it_grows),
         cmocka_unit_test(a_hosts_pool_is_filled_again_if_the_frame_that_copies_it_is_dropped)};
     return cmocka_run_group_tests(tests, NULL, NULL);

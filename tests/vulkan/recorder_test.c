@@ -89,6 +89,48 @@ TEST(work_is_fenced_from_earlier_work_unless_it_says_otherwise) {
     finish(renderer, world);
 }
 
+/* Writes the script: F fills a word of its own, and ( and ) are as above. */
+static void write_script(trl_renderer *renderer, const char *text, size_t number, script *notes) {
+    gpu *g = &renderer->gpu;
+    recorder to;
+    OK(descriptors_take(&g->descriptors, &g->commands, &notes->set, &error));
+    recorder_begin_script(&to, g, NULL, 0, notes);
+    for (size_t k = 0; text[k]; k++) {
+        if (text[k] == 'F')
+            record_fill(&to, &renderer->own.raster.counters, (8 * number + k) * sizeof(uint32_t),
+                        sizeof(uint32_t), 0);
+        if (text[k] == '(')
+            record_alongside(&to);
+        if (text[k] == ')')
+            record_in_turn(&to);
+    }
+}
+
+TEST(scripts_that_are_played_together_share_their_barriers_and_lose_none) {
+    const char *const texts[] = {"FF", "(FF)FF", "", "F(FFF)"};
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    draw(renderer, small_shot(world));
+    gpu *g = &renderer->gpu;
+    recorder to;
+    OK(commands_open(&g->commands, &error));
+    OK(recorder_begin(&to, g, 0, NULL, &error));
+    start_noting(renderer);
+    script notes[COUNT_OF(texts)] = {0};
+    script *all[COUNT_OF(texts)];
+    for (size_t k = 0; k < COUNT_OF(texts); k++) {
+        all[k] = &notes[k];
+        write_script(renderer, texts[k], k, all[k]);
+    }
+    assert_string_equal(commands, "");
+    OK(scripts_play(all, COUNT_OF(all), &to, &error));
+    OK(recorder_submit(&to, TRL_PASS_READBACK, &error));
+    assert_string_equal(commands, "FFFF|FFFFF|F|");
+    for (size_t k = 0; k < COUNT_OF(texts); k++)
+        ARRAY_FREE(g->device.host, &notes[k].commands);
+    finish(renderer, world);
+}
+
 /* Otherwise the tests would prove nothing of the runs that users make. */
 TEST(validation_changes_no_barrier) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
@@ -113,6 +155,7 @@ TEST(validation_changes_no_barrier) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(work_is_fenced_from_earlier_work_unless_it_says_otherwise),
+        cmocka_unit_test(scripts_that_are_played_together_share_their_barriers_and_lose_none),
         cmocka_unit_test(validation_changes_no_barrier)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

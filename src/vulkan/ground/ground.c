@@ -58,8 +58,8 @@ trl_status ground_need(const shot *s, gpu *g, trl_error *error) {
 trl_status ground_need_lists(ground *land, const shot *s, gpu *g, trl_error *error) {
     uint64_t chunks = land->lists.count;
     TRY(list_buffer_need(&land->listed, g->device.host, chunks * sizeof(gpu_chunk), error));
-    /* A moving camera starts with room for most views. */
-    if (!s->frame->settle)
+    /* Under a cap, a moving camera keeps room for most views. Otherwise more is ordered in time. */
+    if (!s->frame->settle && g->memory.cap)
         chunks = MAX(chunks, land->pool->slots / 2);
     buffer_need(&land->posed, chunks * CHUNK_VERTICES * sizeof(vec4));
     return TRL_OK;
