@@ -171,9 +171,10 @@ TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *
                                        trl_error *error);
 
 /* Draws `count` frames, with no other frame waiting, and points pictures[k] at that of frames[k].
- * Each is settled, whatever its `settle`, and has the bits that it would have alone. They share the
- * renderer's cache, which grows to hold what all of them need, and as far as they can one
- * submission. They may differ in anything, but those of one size and lens are the quickest.
+ * Each is settled, whatever its `settle`, preloads nothing, and has the bits that it would have
+ * alone. They share the renderer's cache, which grows to hold what all of them need, and as far as
+ * they can one submission. They may differ in anything. Each picture's times are an equal share of
+ * the call's, and what they load together is counted in the first one's figures.
  *
  * `draw` is for them all. Its `previous` is NULL or has a camera for each, and it has no
  * `observer`. After a failure there are no pictures, and the message names the camera. */
