@@ -231,7 +231,7 @@ TEST(temperature_and_moisture_limit_a_layer) {
 /* With one lane, every slope is found in double. */
 TEST(slopes_in_floats_keep_and_drop_the_same_instances) {
     static trl_instance wanted[COUNT_OF(found)];
-    const double limits[][2] = {{0, 9}, {3, 90}, {2, 12}};
+    const double limits[][2] = {{0, 25}, {28, 90}, {20, 35}};
     for (size_t k = 0; k < COUNT_OF(limits); k++) {
         trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_ISLAND, NULL, 0);
         add_cubes(world,
