@@ -169,6 +169,20 @@ void jobs_submit_all(job_pool *pool, list *gathered) {
     unlock_and_wake(pool);
 }
 
+void jobs_submit_all_first(job_pool *pool, list *gathered) {
+    mutex_lock(&pool->lock);
+    size_t count = 0;
+    for (; !list_empty(gathered); count++)
+        enqueue(pool, CONTAINER_OF(gathered->previous, job, link), pool->queue.next);
+    size_t to_wake = MIN(count, pool->idle);
+    bool wakes_all = to_wake > pool->idle / 2;
+    mutex_unlock(&pool->lock);
+    if (wakes_all)
+        condition_wake_all(&pool->arrived);
+    else if (to_wake)
+        condition_wake_one(&pool->arrived);
+}
+
 void jobs_wait(job_pool *pool, job *work) {
     if (job_done(work))
         return;
@@ -245,22 +259,6 @@ static void help(job *work) {
     drain(CONTAINER_OF(work, range_helper, work)->range);
 }
 
-/* A thread waits for these, so they pass the rest of the queue, and all their workers wake at once.
- */
-static void submit_helpers(job_pool *pool, list *gathered) {
-    mutex_lock(&pool->lock);
-    size_t count = 0;
-    for (; !list_empty(gathered); count++)
-        enqueue(pool, CONTAINER_OF(gathered->next, job, link), pool->queue.next);
-    size_t to_wake = MIN(count, pool->idle);
-    bool wakes_all = to_wake > pool->idle / 2;
-    mutex_unlock(&pool->lock);
-    if (wakes_all)
-        condition_wake_all(&pool->arrived);
-    else if (to_wake)
-        condition_wake_one(&pool->arrived);
-}
-
 trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task, void *user,
                     trl_error *error) {
     if (count <= grain)
@@ -275,7 +273,7 @@ trl_status jobs_for(job_pool *pool, size_t count, size_t grain, range_task task,
         helpers[k] = (range_helper){.range = &range};
         jobs_gather(&gathered, &helpers[k].work, help);
     }
-    submit_helpers(pool, &gathered);
+    jobs_submit_all_first(pool, &gathered);
     drain(&range);
     for (size_t k = 0; k < helper_count; k++)
         jobs_cancel(pool, &helpers[k].work);

@@ -36,6 +36,10 @@ void jobs_submit_first(job_pool *pool, job *work, void (*run)(job *self));
 void jobs_gather(list *gathered, job *work, void (*run)(job *self));
 void jobs_submit_all(job_pool *pool, list *gathered);
 
+/* For jobs that a thread is about to wait for: they pass the rest, and their workers wake at once.
+ */
+void jobs_submit_all_first(job_pool *pool, list *gathered);
+
 static inline bool job_done(const job *work) {
     return !atomic_load_explicit(&work->busy, memory_order_acquire);
 }

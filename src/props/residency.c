@@ -84,8 +84,7 @@ static void start_fill(residency *r, resident_cell *cell, list *gathered) {
 }
 
 static bool wants_more(const resident_layer *own) {
-    return own->waiting.count &&
-           (own->loads_ahead || own->waiting.items[own->waiting.count - 1]->matters_soon);
+    return own->waiting.count && own->loads_ahead;
 }
 
 /* Takes turns among the layers, so that a vast one does not starve the grass at the camera's feet.
@@ -106,7 +105,17 @@ static void start_waiting(residency *r, size_t most) {
     jobs_submit_all(r->props->pools.jobs, &gathered);
 }
 
-static bool start_needed(residency *r, resident_layer *own) {
+static bool is_needed(const resident_layer *own, const resident_cell *cell) {
+    return cameras_that_need(own, cell);
+}
+
+static bool matters_soon(const resident_layer *own, const resident_cell *cell) {
+    return !own->loads_ahead && cell->matters_soon;
+}
+
+/* False when out of memory. */
+static bool start_chosen(residency *r, resident_layer *own,
+                         bool (*is_chosen)(const resident_layer *, const resident_cell *)) {
     if (!ARRAY_RESERVE(r->props->pools.host, &r->filling, r->filling.count + own->waiting.count))
         return false;
     size_t kept = 0;
@@ -114,7 +123,7 @@ static bool start_needed(residency *r, resident_layer *own) {
     list_clear(&gathered);
     for (size_t k = 0; k < own->waiting.count; k++) {
         resident_cell *cell = own->waiting.items[k];
-        if (cameras_that_need(own, cell))
+        if (is_chosen(own, cell))
             start_fill(r, cell, &gathered);
         else
             own->waiting.items[kept++] = cell;
@@ -256,25 +265,24 @@ static trl_status judge_for_preload(residency *r, const selection *preload, trl_
     return TRL_OK;
 }
 
-static void put_urgent_last(resident_layer *own) {
-    resident_cell **cells = own->waiting.items;
-    for (size_t k = 0, others = 0; k < own->waiting.count && !own->loads_ahead; k++) {
-        resident_cell *cell = cells[k];
-        if (cell->matters_soon)
-            continue;
-        cells[k] = cells[others];
-        cells[others++] = cell;
-    }
+/* Starts the cells that the frame needs, and behind them those of the frames to come. The workers
+ * then have no gap between the two. */
+static trl_status start_settling(residency *r, const selection *preload, trl_error *error) {
+    for (size_t k = 0; k < r->layers.count; k++)
+        if (!start_chosen(r, &r->layers.items[k], is_needed))
+            return FAIL_MEMORY(error);
+    if (preload)
+        TRY(judge_for_preload(r, preload, error));
+    for (size_t k = 0; k < r->layers.count; k++)
+        if (!start_chosen(r, &r->layers.items[k], matters_soon))
+            return FAIL_MEMORY(error);
+    return TRL_OK;
 }
 
-static trl_status fill_needed(residency *r, trl_error *error) {
-    for (size_t k = 0; k < r->layers.count; k++)
-        if (!start_needed(r, &r->layers.items[k]))
-            return FAIL_MEMORY(error);
+static void wait_for_needed(const residency *r) {
     for (size_t k = r->filling.count; k--;)
         if (fill_is_needed(r, r->filling.items[k]))
-            jobs_wait(r->props->pools.jobs, &r->filling.items[k]->work);
-    return TRL_OK;
+            jobs_finish(r->props->pools.jobs, &r->filling.items[k]->work);
 }
 
 trl_status residency_begin(residency *r, trl_error *error) {
@@ -306,17 +314,13 @@ trl_status residency_update(residency *r, const residency_request *request, trl_
         TRY(search_layers(r, request, &is_new, error));
         if (is_new)
             TRY(judge_needs(r, request, error));
+        if (is_new && s->settle)
+            TRY(start_settling(r, request->preload, error));
         take_stock(r);
         if (!s->settle || !r->missing)
             break;
-        TRY(fill_needed(r, error));
+        wait_for_needed(r);
     }
-    if (s->settle && request->preload)
-        TRY(judge_for_preload(r, request->preload, error));
-    for (size_t k = 0; k < r->layers.count; k++)
-        put_urgent_last(&r->layers.items[k]);
-    if (s->settle)
-        take_stock(r);
     start_waiting(r, most);
     r->last_eye = s->eye;
     return TRL_OK;

@@ -258,11 +258,11 @@ static void start_requests(terrain *t) {
     sort_worst(t->requests.items, t->requests.count, starts);
     for (size_t k = 0; k < starts; k++)
         t->out_of_memory |= !start_request(t, &t->requests.items[k]);
-    jobs_submit_all(t->jobs, &t->starting);
 }
 
 trl_status terrain_load(terrain *t, trl_error *error) {
     start_requests(t);
+    jobs_submit_all(t->jobs, &t->starting);
     drop_unwanted(t, PATIENCE);
     sort_loads(t);
     return admit_finished(t, false, error);
@@ -275,6 +275,7 @@ trl_status terrain_load_waiting(terrain *t, trl_error *error) {
                  t->quads_used + t->requests.count + TRL_MAX_LEVEL * t->loading.count < t->capacity;
     drop_unwanted(t, roomy ? PATIENCE : 0);
     start_requests(t);
+    jobs_submit_all_first(t->jobs, &t->starting);
     /* Waiting for a batch, not for one, keeps the number of updates and submissions small. This
      * thread works from the back of it, and the workers from the front. */
     size_t end = 0;
