@@ -34,7 +34,7 @@ static trl_status allocate_memory(const device *d, const VkMemoryRequirements *n
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                 .pNext = a->buffer && kind == MEMORY_DEVICE ? &flags : NULL,
+                                 .pNext = a->buffer ? &flags : NULL,
                                  .allocationSize = needs->size,
                                  .memoryTypeIndex = type};
     VkDeviceMemory memory;
@@ -45,14 +45,14 @@ static trl_status allocate_memory(const device *d, const VkMemoryRequirements *n
 }
 
 static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, trl_error *error) {
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = a->size,
-                               .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = a->size,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                 VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
     if (kind == MEMORY_DEVICE)
-        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                      VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
-                      VK_BUFFER_USAGE_INDEX_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+        info.usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
+                      VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                       VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT;
     VkBuffer buffer;
     TRY_VULKAN(d, CreateBuffer, d->handle, &info, NULL, &buffer);
@@ -61,13 +61,11 @@ static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, 
     d->vk.GetBufferMemoryRequirements(d->handle, buffer, &needs);
     TRY(allocate_memory(d, &needs, kind, a, error));
     TRY_VULKAN(d, BindBufferMemory, d->handle, buffer, a->memory, 0);
-    if (kind == MEMORY_DEVICE) {
-        a->address = d->vk.GetBufferDeviceAddress(
-            d->handle,
-            &(VkBufferDeviceAddressInfo){.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                         .buffer = buffer});
+    VkBufferDeviceAddressInfo whose = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                       .buffer = buffer};
+    a->address = d->vk.GetBufferDeviceAddress(d->handle, &whose);
+    if (kind == MEMORY_DEVICE)
         return TRL_OK;
-    }
     void *mapped;
     TRY_VULKAN(d, MapMemory, d->handle, a->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     a->mapped = mapped;

@@ -203,7 +203,7 @@ static trl_status stage(command_ring *c, uint64_t size, staged *space, trl_error
     if (s->block == s->staging.count)
         TRY(add_staging(c->d, s, size, error));
     const allocation *block = &s->staging.items[s->block];
-    *space = (staged){block->mapped + s->used, block->buffer, s->used};
+    *space = (staged){block->mapped + s->used, block->buffer, s->used, block->address};
     s->used += align_16(size);
     c->staged_bytes += size;
     return TRL_OK;

@@ -50,6 +50,7 @@ typedef struct staged {
     uint8_t *bytes;
     VkBuffer buffer;
     uint64_t offset;
+    uint64_t buffer_address;
 } staged;
 
 trl_status commands_init(command_ring *c, const device *d, job_pool *jobs, trl_error *error);

@@ -215,7 +215,11 @@ void record_copy(recorder *to, const gpu_buffer *buffer, uint64_t offset, staged
     if (!size)
         return;
     record_transfer(to, COMMAND_COPY,
-                    (transfer){from.buffer, buffer->held.buffer, {from.offset, offset, size}, 0});
+                    (transfer){from.buffer,
+                               buffer->held.buffer,
+                               {from.offset, offset, size},
+                               .from_address = from.buffer_address,
+                               .to_address = buffer->held.address});
 }
 
 void record_update(recorder *to, const gpu_buffer *buffer, const void *bytes, size_t size) {
@@ -253,7 +257,11 @@ void record_image_copy(recorder *to, const gpu_image *image, const gpu_buffer *f
 void record_readback(recorder *to, const allocation *readback, uint64_t offset,
                      const gpu_buffer *from, uint64_t size) {
     record_transfer(to, COMMAND_COPY,
-                    (transfer){from->held.buffer, readback->buffer, {0, offset, size}, 0});
+                    (transfer){from->held.buffer,
+                               readback->buffer,
+                               {0, offset, size},
+                               .from_address = from->held.address,
+                               .to_address = readback->address});
 }
 
 void record_render_pass(recorder *to, const render_pass *pass) {

@@ -19,6 +19,7 @@ typedef struct transfer {
     VkBuffer from, to; /* a fill has no `from` */
     VkBufferCopy region;
     uint32_t word;
+    uint64_t from_address, to_address; /* of those buffers, for a copy */
 } transfer;
 
 typedef struct dispatch {
