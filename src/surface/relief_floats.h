@@ -28,23 +28,22 @@ typedef float real __attribute__((vector_size(4 * LANES)));
 typedef uint32_t word __attribute__((vector_size(4 * LANES)));
 typedef int32_t signed_word __attribute__((vector_size(4 * LANES)));
 
+#if LANES > 4
 #if LANES == 16
-#define REAL(x) _mm512_set1_ps((float)(x))
-#define whole _mm512_floor_ps
-#define root _mm512_sqrt_ps
-#define lower _mm512_min_ps
-#define upper _mm512_max_ps
-#elif LANES == 8
-#define REAL(x) _mm256_set1_ps((float)(x))
-#define whole _mm256_floor_ps
-#define root _mm256_sqrt_ps
-#define lower _mm256_min_ps
-#define upper _mm256_max_ps
+#define INTRINSIC(name) _mm512_##name##_ps
+#else
+#define INTRINSIC(name) _mm256_##name##_ps
+#endif
+#define REAL(x) ((real)INTRINSIC(set1)((float)(x)))
+#define whole(x) ((real)INTRINSIC(floor)(x))
+#define root(x) ((real)INTRINSIC(sqrt)(x))
+#define lower(a, b) ((real)INTRINSIC(min)(a, b))
+#define upper(a, b) ((real)INTRINSIC(max)(a, b))
 #else
 #define REAL(x) ((real){(float)(x), (float)(x), (float)(x), (float)(x)})
-#define root four_root
-#define lower four_min
-#define upper four_max
+#define root(x) ((real)four_root(x))
+#define lower(a, b) ((real)four_min(a, b))
+#define upper(a, b) ((real)four_max(a, b))
 /* No number here comes near 2^31. */
 FUNCTION real whole(real x) {
     signed_word toward_zero = __builtin_convertvector(x, signed_word);

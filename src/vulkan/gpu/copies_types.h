@@ -5,7 +5,7 @@
 #include "vulkan/gpu/shared.h"
 
 #define COPY_THREADS 256u
-#define COPY_PIECE_WORDS (8u * COPY_THREADS)
+#define COPY_PIECE_WORDS 2048u
 
 /* What one workgroup copies. */
 STRUCT(gpu_copy_piece) {
