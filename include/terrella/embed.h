@@ -82,9 +82,9 @@ typedef struct trl_cascade {
     uint32_t _spare[7];
 } trl_cascade;
 
-/* The maps hold what can shade the points in view, and may lack the rest. A point is lit where the
- * map holds no more than its own depth. To cast a shadow, draw both faces
- * with VK_COMPARE_OP_GREATER. */
+/* The maps hold what can shade the points in view, and may lack the rest. Those are the points
+ * between the eye and what the renderer drew, or the sky. A point is lit where the map holds no
+ * more than its own depth. To cast a shadow, draw both faces with VK_COMPARE_OP_GREATER. */
 typedef struct trl_shadow_maps {
     VkImage image;    /* VK_FORMAT_D32_SFLOAT, with a layer for each cascade */
     VkImageView view; /* of the whole array, to sample */

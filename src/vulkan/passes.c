@@ -89,20 +89,38 @@ static void fit_cascades(shot *s, distance_range ground_seen) {
     cascades_fit(&s->cascades, &s->drawn, s->origin, wanted);
 }
 
+/* None of these lists reads another. */
+enum { PROPS_LISTS, GROUND_LISTS, HORIZON_LISTS, KINDS_OF_LIST };
+
+static trl_status make_list(workspace *w, size_t kind, trl_error *error) {
+    const shot *s = &w->shot;
+    chunk_lists *chunks = &w->ground.lists;
+    if (kind == PROPS_LISTS)
+        return props_need_lists(&w->props, &w->caches->models, chunk_lists_id_count(chunks), s,
+                                w->gpu, w->figures, error);
+    if (kind == HORIZON_LISTS)
+        return horizon_need_lists(&w->effects->horizon, s, w->gpu, error);
+    TRY(list_caster_chunks(chunks, s, w->gpu->device.host, error));
+    return ground_need_lists(&w->ground, s, w->gpu, error);
+}
+
+static trl_status make_lists(void *user, size_t first, size_t count, trl_error *error) {
+    for (size_t kind = first; kind < first + count; kind++)
+        TRY(make_list(user, kind, error));
+    return TRL_OK;
+}
+
 trl_status passes_need_lists(workspace *w, trl_error *error) {
     shot *s = &w->shot;
     const geometry drawn = geometry_of(w);
-    gpu *g = w->gpu;
-    chunk_lists *chunks = &w->ground.lists;
     distance_range seen;
-    TRY(list_camera_chunks(chunks, s, g->device.host, &seen, w->figures, error));
+    TRY(list_camera_chunks(&w->ground.lists, s, w->gpu->device.host, &seen, w->figures, error));
     fit_cascades(s, seen);
-    TRY(list_caster_chunks(chunks, s, g->device.host, error));
-    TRY(ground_need_lists(&w->ground, s, g, error));
-    TRY(props_need_lists(&w->props, &w->caches->models, chunk_lists_id_count(chunks), s, g,
-                         w->figures, error));
+    /* Without shadow maps the lists are too short to wake workers for. A group keeps them busy. */
+    size_t grain = s->cascades.count && s->cameras == 1 ? 1 : KINDS_OF_LIST;
+    TRY(jobs_for(w->gpu->pipelines.jobs, KINDS_OF_LIST, grain, make_lists, w, error));
     raster_need_lists(&w->raster, &drawn, s);
-    return horizon_need_lists(&w->effects->horizon, s, g, error);
+    return TRL_OK;
 }
 
 /* The memory must have been fitted, since the constants hold its addresses. */
@@ -141,6 +159,69 @@ trl_status passes_record_caches(workspace *w, trl_error *error) {
     return passes_record_new_chunks(w, error);
 }
 
+static trl_status record_raster_step(workspace *w, raster_step step, trl_error *error) {
+    const geometry drawn = geometry_of(w);
+    return raster_record_first_step(&w->raster, &drawn, step, &w->shot, &w->recorder, error);
+}
+
+static trl_status record_caster_step(workspace *w, uint32_t step, trl_error *error) {
+    return horizon_record_step(&w->effects->horizon, step, &w->recorder, error);
+}
+
+/* A few chunks take as long to realize as a few hundred, and leave most of a GPU idle. The time of
+ * both goes to the props, since a timestamp would keep them apart. */
+static trl_status realize_alongside_props(workspace *w, trl_error *error) {
+    recorder *to = &w->recorder;
+    pass_timer *timer = to->timer;
+    TRY(record_raster_step(w, STEP_CULL_PROPS, error));
+    record_alongside(to);
+    to->timer = NULL;
+    trl_status status = chunk_pool_record(&w->caches->pool, to, w->figures, error);
+    to->timer = timer;
+    TRY(status);
+    TRY(record_raster_step(w, STEP_DRAW_PROPS, error));
+    record_in_turn(to);
+    return TRL_OK;
+}
+
+static bool draws_props_first(const workspace *w) {
+    const geometry drawn = geometry_of(w);
+    return raster_draws_props_first(&drawn, &w->shot);
+}
+
+static trl_status record_new_chunks_and_props(workspace *w, bool fills_caches, trl_error *error) {
+    const chunk_pool *pool = &w->caches->pool;
+    /* Several batches of chunks must take turns. */
+    if (fills_caches && pool->queue.count == 1 && draws_props_first(w))
+        return realize_alongside_props(w, error);
+    if (fills_caches)
+        TRY(chunk_pool_record(pool, &w->recorder, w->figures, error));
+    TRY(record_raster_step(w, STEP_CULL_PROPS, error));
+    return record_raster_step(w, STEP_DRAW_PROPS, error);
+}
+
+/* The casters' steps go alongside the drawing. The last is long, so it is paired with the longest
+ * step that is left: the large triangles of props, if there are any. */
+static trl_status record_ground_and_casters(workspace *w, trl_error *error) {
+    recorder *to = &w->recorder;
+    bool terrain_goes_early = draws_props_first(w);
+    record_alongside(to);
+    TRY(record_caster_step(w, CASTER_STEP_EXPAND, error));
+    TRY(ground_record(&w->ground, to, error));
+    record_in_turn(to);
+
+    record_alongside(to);
+    TRY(record_caster_step(w, CASTER_STEP_GATHER, error));
+    if (terrain_goes_early)
+        TRY(record_raster_step(w, STEP_DRAW_TERRAIN, error));
+    record_in_turn(to);
+
+    TRY(record_caster_step(w, CASTER_STEP_REACH, error));
+    if (!terrain_goes_early)
+        TRY(record_raster_step(w, STEP_DRAW_TERRAIN, error));
+    return record_raster_step(w, STEP_DRAW_LARGE, error);
+}
+
 trl_status passes_record_geometry(workspace *w, trl_error *error) {
     const shot *s = &w->shot;
     const geometry drawn = geometry_of(w);
@@ -156,19 +237,17 @@ trl_status passes_record_geometry(workspace *w, trl_error *error) {
     }
     TRY(props_record_uploads(&w->props, to, error));
     TRY(ground_record_uploads(&w->ground, to, error));
-    TRY(horizon_record_uploads(&w->effects->horizon, s, to, error));
+    TRY(horizon_record_uploads(&w->effects->horizon, to, error));
     TRY(raster_record_uploads(&w->raster, &drawn, s, to, error));
     record_constants(w);
     record_in_turn(to);
     record_time(to, TRL_PASS_UPLOAD);
 
-    if (fills_caches)
-        TRY(chunk_pool_record(&w->caches->pool, to, w->figures, error));
-    TRY(ground_record(&w->ground, to, error));
     TRY(air_record(&w->effects->air, s, to, error));
     TRY(lens_record(s, to, error));
-    TRY(horizon_record(&w->effects->horizon, to, error));
-    TRY(raster_record_camera(&w->raster, &drawn, s, to, w->figures, error));
+    TRY(record_new_chunks_and_props(w, fills_caches, error));
+    TRY(record_ground_and_casters(w, error));
+    TRY(raster_finish_camera(&w->raster, &drawn, s, to, w->figures, error));
     return raster_record_shadows(&w->raster, &drawn, s, to, w->figures, error);
 }
 
@@ -182,21 +261,22 @@ static trl_status record_camera_again(workspace *w, trl_error *error) {
     record_constants(w);
     record_in_turn(to);
     TRY(lens_record(s, to, error));
-    return raster_record_camera(&w->raster, &drawn, s, to, w->figures, error);
+    for (raster_step step = 0; step < RASTER_STEPS; step++)
+        TRY(record_raster_step(w, step, error));
+    return raster_finish_camera(&w->raster, &drawn, s, to, w->figures, error);
 }
 
 trl_status passes_record_sample(workspace *w, trl_error *error) {
     if (w->shot.sample > 0)
         TRY(record_camera_again(w, error));
-    return picture_record_shading(&w->picture, &w->shot, &w->recorder, error);
+    return picture_record_shading(&w->shot, &w->recorder, error);
 }
 
 trl_status passes_record_delivery(workspace *w, allocation *counters, allocation *pixels,
                                   trl_error *error) {
     recorder *to = &w->recorder;
-    record_alongside(to);
-    TRY(raster_record_counters(&w->raster, counters, to, error));
-    TRY(outputs_record_delivery(&w->picture.outputs, &w->shot, pixels, to, w->figures, error));
-    record_in_turn(to);
-    return TRL_OK;
+    TRY(picture_record_delivery(&w->picture, &w->shot, pixels, to, w->figures, error));
+    /* The counters have been final since before shading. */
+    record_next_alongside(to);
+    return raster_record_counters(&w->raster, counters, to, error);
 }

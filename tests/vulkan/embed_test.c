@@ -288,6 +288,74 @@ TEST(a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_map
     }
 }
 
+#define FLYING_POINTS 60
+
+/* Places a cube some way toward the sun from a point. */
+static void add_parasol(trl_world *world, trl_layer layer, vector point, vector sun, double side) {
+    vector foot = add_scaled(point, sun, 6 * side);
+    trl_transform cube = trl_transform_from_place(&FLAT_BODY, (double[]){foot.x, foot.y},
+                                                  foot.z - side / 2, 0, side);
+    OK(trl_world_add_instances(world, layer, 1, &cube, NULL, &error));
+}
+
+/* Most of the cubes shade nothing that the renderer itself draws. */
+static void check_points_in_the_air(trl_world *world, const trl_frame *frame, double nearest,
+                                    double farthest) {
+    bool is_parallel = frame->lens.kind == TRL_LENS_ORTHOGRAPHIC;
+    trl_layer layer;
+    OK(trl_world_add_props(world, world_cube(world), 0, &layer, &error));
+    uint64_t random = 5;
+    trl_ray rays[FLYING_POINTS];
+    vector points[FLYING_POINTS];
+    for (size_t k = 0; k < FLYING_POINTS; k++) {
+        double x = random_between(&random, 0, WIDTH);
+        rays[k] = pixel_ray(frame, x, random_between(&random, 0, HEIGHT));
+        double range = nearest * pow(farthest / nearest, random_between(&random, 0, 1));
+        points[k] = add_scaled(vector_of(rays[k].origin), vector_of(rays[k].direction), range);
+        add_parasol(world, layer, points[k], vector_of(frame->sun), is_parallel ? 8 : range / 16);
+    }
+
+    stand_in host;
+    trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO);
+    const trl_recorded *recorded;
+    trl_recording recording = stand_in_begin(&host);
+    recording.nearest_object = nearest;
+    OK(trl_renderer_record(renderer, frame, NULL, &recording, &recorded, &error));
+    const trl_shadow_maps *maps = recorded->shadows;
+    allocation texels = stand_in_fetch(&host, maps->image, VK_FORMAT_D32_SFLOAT, maps->side,
+                                       maps->side, maps->count);
+    stand_in_run(&host);
+    size_t in_view = 0;
+    for (size_t k = 0; k < FLYING_POINTS; k++) {
+        vector start = vector_of(rays[k].origin);
+        trl_hit seen = world_hit(world, start, vector_of(rays[k].direction), TRL_RAY_PROPS);
+        if (seen.kind != TRL_HIT_NOTHING && seen.distance < distance(start, points[k]))
+            continue;
+        vector from_eye = subtract(points[k], vector_of(maps->origin));
+        CHECK(!lit_by_maps(maps, (const float *)texels.mapped, from_eye), "point %zu is lit", k);
+        in_view++;
+    }
+    assert_true(in_view > FLYING_POINTS / 2);
+    allocation_free(&host.d, &texels);
+    close_all(&host, renderer, world);
+}
+
+TEST(the_maps_hold_what_shades_any_point_before_the_ground_or_the_sky) {
+    const double at[2] = {0, 0};
+    for (int is_parallel = 0; is_parallel < 2; is_parallel++) {
+        trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+        set_shadows(world, 0);
+        trl_frame frame = shot_of(world, WIDTH, HEIGHT, at, 400, 0, is_parallel ? -50 : 15);
+        set_sun(&frame, world, at, 70, 25);
+        if (is_parallel) {
+            frame.lens.kind = TRL_LENS_ORTHOGRAPHIC;
+            frame.camera.fx = 1;
+            frame.camera.fy = 1;
+        }
+        check_points_in_the_air(world, &frame, is_parallel ? 100 : 3, is_parallel ? 450 : 1500);
+    }
+}
+
 TEST(with_parallel_rays_a_hosts_depth_is_linear) {
     stand_in host;
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
@@ -459,6 +527,7 @@ int main(void) {
             a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_maps),
         cmocka_unit_test(
             a_curved_lens_is_refused_on_a_device_that_has_only_the_hardware_rasteriser),
+        cmocka_unit_test(the_maps_hold_what_shades_any_point_before_the_ground_or_the_sky),
         cmocka_unit_test(with_parallel_rays_a_hosts_depth_is_linear),
         cmocka_unit_test(a_dropped_frame_leaves_no_trace),
         cmocka_unit_test(a_dropped_or_refused_frame_costs_none_of_the_loaded_ground),

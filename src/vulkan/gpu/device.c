@@ -5,9 +5,6 @@
 
 #include <stdatomic.h>
 
-/* A function that is not in the table. `instance` is null for those that come before one. */
-#define FIND(d, instance, name) ((PFN_##name)(d)->find_function(instance, #name))
-
 static PFN_vkGetInstanceProcAddr loader_entry;
 static shared_library loader = {.file = "libvulkan.so.1",
                                 .function_names =

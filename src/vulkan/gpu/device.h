@@ -29,6 +29,7 @@ typedef struct device {
     trl_gpu_info info;
     const char *lacks_for_hardware; /* a feature of that rasteriser, or NULL */
     bool timestamps;
+    bool shaders_write_depth; /* to a storage image of VK_FORMAT_D32_SFLOAT */
     uint8_t cache_id[VK_UUID_SIZE];
     VkPhysicalDeviceLimits limits;
     uint64_t largest_buffer; /* bytes */
@@ -40,6 +41,9 @@ trl_status device_open(device *d, const trl_host *host, const device_desc *desc,
 trl_status device_borrow(device *d, const trl_host *host, const trl_vulkan_device *lent,
                          const device_desc *desc, trl_error *error);
 void device_close(device *d);
+
+/* A function that is not in the table. `instance` is null for those that come before one. */
+#define FIND(d, instance, name) ((PFN_##name)(d)->find_function(instance, #name))
 
 /* Fills in `error` for a call that gave `result`, and returns its status. */
 trl_status vulkan_failure(VkResult result, const char *call, trl_error *error);

@@ -102,6 +102,18 @@ static uint64_t largest_buffer(const device *d) {
     return MIN(v11.maxMemoryAllocationSize, v13.maxBufferSize);
 }
 
+/* No qualifier in a shader names a format of depth, so it must be writable without one. */
+static bool shaders_write_depth(const device *d) {
+    const VkFormatFeatureFlags2 needed = VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT |
+                                         VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+    VkFormatProperties3 flags = {.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    VkFormatProperties2 all = {.sType = VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, .pNext = &flags};
+    PFN_vkGetPhysicalDeviceFormatProperties2 describe_format =
+        FIND(d, d->instance, vkGetPhysicalDeviceFormatProperties2);
+    describe_format(d->physical, VK_FORMAT_D32_SFLOAT, &all);
+    return (flags.optimalTilingFeatures & needed) == needed;
+}
+
 static trl_status accept(device *d, VkPhysicalDevice physical, const trl_vulkan_device *lent,
                          const device_desc *desc, trl_error *error) {
     const char *verb = lent ? "was made without" : "lacks";
@@ -114,6 +126,7 @@ static trl_status accept(device *d, VkPhysicalDevice physical, const trl_vulkan_
     if (!d->vk.GetPhysicalDeviceProperties2)
         return FAIL(error, TRL_ERROR_DEVICE, "the instance was made without Vulkan 1.3");
     d->largest_buffer = largest_buffer(d);
+    d->shaders_write_depth = shaders_write_depth(d);
     return TRL_OK;
 }
 

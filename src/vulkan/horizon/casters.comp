@@ -1,9 +1,9 @@
 #version 460
 // Turns the listed quads into the nodes that horizon.glsl walks, in three steps. A thread takes one
-// node.
+// node. In the last step, more threads each find one shortcut.
 #include "vulkan/shot/common.glsl"
 
-#include "vulkan/horizon/nodes.glsl"
+#include "vulkan/horizon/finding.glsl"
 
 layout(local_size_x = FLAT_THREADS) in;
 PUSH_CONSTANTS(casters_push);
@@ -119,6 +119,39 @@ float run_of(float level) {
     return sine < 0.99 ? level * inversesqrt(1.0 - sine * sine) : FAR_AWAY;
 }
 
+// All the tracks that start in one node.
+struct bundle {
+    vec4 start, toward; // of the one in its middle, homogeneous
+    float radius;       // of their starts
+    float fan;          // radians that their directions may differ by
+};
+
+bundle bundle_of(vec4 circle, sun_in_sky sun) {
+    const float MARGIN = 1.1;
+    const float ROUNDING = 1e-5;
+    const float LEAST_COSINE = 1e-6;
+    // The circle is measured at the ground's height, and tracks start at the reference height.
+    float height = precise_height(circle.xyz, sun.up);
+    float shrinking = clamp(1.0 + height * frame.horizon.curvature, 0.5, 1.0);
+    float radius = MARGIN * circle.w / shrinking + ROUNDING * (length(circle.xyz) + abs(height));
+    float fan = 2.0 * radius * frame.horizon.curvature / max(sun.cosine, LEAST_COSINE);
+    return bundle(vec4(circle.xyz - sun.up * height, 1.0), vec4(sun.toward, 0.0), radius,
+                  fan + ROUNDING);
+}
+
+// The runs between which any of the tracks may be over a node. A large node's circle says far less,
+// since it may hold the bundle's start when the node itself is miles away.
+vec2 runs_over(bundle tracks, uint node) {
+    mat3x4 planes = planes_of_node(node);
+    vec3 steepest = vec3(length(planes[0].xyz), length(planes[1].xyz), length(planes[2].xyz));
+    vec3 weights = tracks.start * planes + steepest * tracks.radius;
+    vec3 rates = tracks.toward * planes + steepest * tracks.fan;
+    vec3 entries = mix(vec3(0.0), -weights / rates, greaterThan(rates, vec3(0.0)));
+    vec3 exits = mix(vec3(FAR_AWAY), -weights / rates, lessThan(rates, vec3(0.0)));
+    return vec2(max(max(entries.x, entries.y), max(entries.z, 0.0)),
+                min(exits.x, min(exits.y, exits.z)));
+}
+
 // Ground that is gentler than the sun's lower edge cannot be the first to block it. Under a high
 // sun that leaves most nodes with a reach of 0, and their pixels with nothing to do.
 void find_reach(uint node) {
@@ -130,6 +163,7 @@ void find_reach(uint node) {
     float tangent = tangent_beside(sun, -spread);
     float reach = 0.0;
     float ceiling = tangent < 0.0 ? FAR_AWAY : -FAR_AWAY;
+    bundle tracks = bundle_of(own, sun);
 
     uint other = MIDDLE_CHILD;
     do {
@@ -140,9 +174,12 @@ void find_reach(uint node) {
         float radii = circle.w + own.w + (is_flat() ? 0.0 : CIRCLE_DOUBT * length(level));
         float near = max(length(level) - radii, 0.0);
         float far = run_of(length(level) + radii);
+        vec2 runs = runs_over(tracks, other);
+        near = max(near, runs.x);
+        far = min(far, runs.y);
         float its_ceiling = bounds.top - near * tangent;
-        bool matters = abs(level.y) <= radii && level.x >= -radii && bounds.slope > tangent &&
-                       (far > reach || its_ceiling > ceiling) &&
+        bool matters = abs(level.y) <= radii && level.x >= -radii && runs.x <= runs.y &&
+                       bounds.slope > tangent && (far > reach || its_ceiling > ceiling) &&
                        may_rise_above(tangent, bottom, bounds.top, near, far);
         if (matters && bounds.children != NO_NODE && circle.w > max(own.w, CLOSE_ENOUGH * near)) {
             other = 4u * bounds.children;
@@ -157,6 +194,9 @@ void find_reach(uint node) {
 
 void main() {
     uint node = flat_index();
+    uint shortcut = node - first_shortcut_node();
+    if (HAS(FEATURE_PROPS) && push.step == CASTER_STEP_REACH && shortcut < SHORTCUTS)
+        store(first_shortcut_node(), shortcut, uvec4(find_shortcut(shortcut)));
     if (node >= 4u * frame.horizon.quad_count || (is_root(node) && node % 4u != MIDDLE_CHILD))
         return;
     if (push.step == CASTER_STEP_EXPAND)

@@ -6,7 +6,8 @@
 
 _Static_assert(NO_NODE == NO_CASTER, "the core's numbers are passed on as they are");
 
-static const program casters_program = {.compute = SHADER_CODE(casters_comp)};
+static const program casters_program = {.compute = SHADER_CODE(casters_comp),
+                                        .features = FEATURE_PROPS};
 static const shader make_nodes = {&casters_program, 0};
 
 typedef struct plane {
@@ -37,15 +38,6 @@ void horizon_release(horizon *h, const trl_host *host) {
 
 trl_status horizon_need(const shot *s, gpu *g, trl_error *error) {
     return s->features & FEATURE_SHADOWS ? gpu_compile(g, make_nodes, s->features, error) : TRL_OK;
-}
-
-trl_status horizon_need_lists(horizon *h, const shot *s, gpu *g, trl_error *error) {
-    size_t count = s->drawn.chosen->casters.count;
-    h->quad_count = (uint32_t)count;
-    if (!ARRAY_RESERVE(g->device.host, &h->planes, count))
-        return FAIL_MEMORY(error);
-    buffer_need(&h->nodes, count * 4 * NODE_TEXELS * sizeof(uvec4));
-    return list_buffer_need(&h->quads, g->device.host, count * sizeof(gpu_caster_quad), error);
 }
 
 static float reference_height(const shot *s) {
@@ -143,7 +135,7 @@ static void describe_root(gpu_caster_quad *to, const terrain *t, uint32_t face, 
     to->children = (uvec4){across[0], across[1], across[2], to->children.w};
 }
 
-trl_status horizon_record_uploads(horizon *h, const shot *s, recorder *to, trl_error *error) {
+static void list_quads(horizon *h, const shot *s) {
     const terrain *t = s->drawn.terrain;
     weight_planes *planes = h->planes.items;
     double stretch = stretch_to_normals(s);
@@ -168,20 +160,33 @@ trl_status horizon_record_uploads(horizon *h, const shot *s, recorder *to, trl_e
         }
         list_buffer_append(&h->quads, &quad, sizeof quad);
     }
+}
+
+trl_status horizon_need_lists(horizon *h, const shot *s, gpu *g, trl_error *error) {
+    size_t count = s->drawn.chosen->casters.count;
+    h->quad_count = (uint32_t)count;
+    h->shortcut_count = count && s->features & FEATURE_PROPS ? SHORTCUTS : 0;
+    if (!ARRAY_RESERVE(g->device.host, &h->planes, count))
+        return FAIL_MEMORY(error);
+    size_t texels = count * 4 * NODE_TEXELS + h->shortcut_count;
+    buffer_need(&h->nodes, texels * sizeof(uvec4));
+    TRY(list_buffer_need(&h->quads, g->device.host, count * sizeof(gpu_caster_quad), error));
+    list_quads(h, s);
+    return TRL_OK;
+}
+
+trl_status horizon_record_uploads(horizon *h, recorder *to, trl_error *error) {
     return list_buffer_record(&h->quads, to, error);
 }
 
-trl_status horizon_record(const horizon *h, recorder *to, trl_error *error) {
+trl_status horizon_record_step(const horizon *h, uint32_t step, recorder *to, trl_error *error) {
     if (!h->quad_count)
         return TRL_OK;
-    for (uint32_t step = 0; step < CASTER_STEPS; step++) {
-        casters_push values = {.step = step};
-        groups count = groups_over_list(4 * (uint64_t)h->quad_count);
-        TRY(record_dispatch(to, make_nodes, PUSH(values), count, error));
-        if (step == CASTER_STEP_GATHER)
-            record_time(to, TRL_PASS_SHADOWS);
-    }
-    /* The last step has few threads and long loops, so it leaves most of a GPU idle. */
-    record_next_alongside(to);
+    casters_push values = {.step = step};
+    uint32_t shortcuts = step == CASTER_STEP_REACH ? h->shortcut_count : 0;
+    groups count = groups_over_list(4 * (uint64_t)h->quad_count + shortcuts);
+    TRY(record_dispatch(to, make_nodes, PUSH(values), count, error));
+    if (step == CASTER_STEP_REACH)
+        record_next_alongside(to);
     return TRL_OK;
 }

@@ -4,7 +4,7 @@
 #ifndef VULKAN_HORIZON_HORIZON_GLSL
 #define VULKAN_HORIZON_HORIZON_GLSL
 
-#include "vulkan/horizon/nodes.glsl"
+#include "vulkan/horizon/finding.glsl"
 
 // Nearer than this many texels, a tile's facets would show as saw teeth, and the point's own smooth
 // slope stands for the ground.
@@ -57,28 +57,6 @@ vec2 sample_node(uint node, tile_place own, vec3 weights) {
             mix(sample_tile(parent, weights_in_parent(node % 4u, place)).x, found.x, own.morph);
     }
     return found;
-}
-
-// ---- Finding the way ----
-
-// Of the quad's four.
-uint child_under(uint quad, vec4 point) {
-    vec3 weights = point * planes_of_node(4u * quad + MIDDLE_CHILD);
-    uint child = weights.y < 0.0 ? 0u : MIDDLE_CHILD;
-    child = weights.z < 0.0 ? 1u : child;
-    return 4u * quad + (weights.x < 0.0 ? 2u : child);
-}
-
-uint root_under(vec4 point) {
-    uint best = MIDDLE_CHILD;
-    float deepest = -FAR_AWAY;
-    for (uint node = MIDDLE_CHILD; node < 4u * frame.horizon.face_count; node += 4u) {
-        vec3 weights = point * planes_of_node(node);
-        float inside = min(weights.x, min(weights.y, weights.z));
-        best = inside > deepest ? node : best;
-        deepest = max(deepest, inside);
-    }
-    return best;
 }
 
 // ---- Following the ground ----
@@ -151,17 +129,6 @@ void follow(inout track t, uint node, float reach, float enough) {
 
 // ---- The sun ----
 
-// Above the reference height, without the cancellation of a distance less a radius.
-float precise_height(vec3 p, vec3 up) {
-    if (is_flat())
-        return (frame.horizon.origin_rise - frame.horizon.reference_height) + p.z;
-    vec3 from = frame.shot.from_centre;
-    p = stretched(p);
-    float rise = dot(2.0 * from + p, p) / (length(from + p) + length(from));
-    return (frame.horizon.origin_rise + rise) / length(stretched(up)) -
-           frame.horizon.reference_height;
-}
-
 // The share of a disc that lies above a straight horizon, which is so many radii above its centre.
 float share_of_disc(float radii) {
     float x = clamp(radii, -1.0, 1.0);
@@ -196,7 +163,7 @@ float sun_past_ground(vec3 p, uint node, vec3 normal) {
         t.horizon =
             max(t.horizon, -dot(normal, sun.toward) / max(dot(normal, sun.up), LEAST_UPRIGHT));
     else
-        node = root_under(t.start);
+        node = HAS(FEATURE_PROPS) ? node_around(t.start) : root_under(t.start);
 
     // Down to the finest node, unless a coarser one knows that the point is above every shadow.
     node_bounds bounds = bounds_of_node(node);

@@ -9,7 +9,7 @@
 typedef struct horizon {
     list_buffer quads; /* gpu_caster_quad */
     gpu_buffer nodes;
-    uint32_t quad_count;
+    uint32_t quad_count, shortcut_count;
     ARRAY(struct weight_planes) planes; /* of each quad's middle child, while they are listed */
 } horizon;
 
@@ -19,11 +19,11 @@ trl_status horizon_need(const shot *s, gpu *g, trl_error *error);
 trl_status horizon_need_lists(horizon *h, const shot *s, gpu *g, trl_error *error);
 void horizon_describe(const horizon *h, const shot *s, gpu_horizon *constants);
 
-/* The first only copies, so it may go alongside other uploads. The second must follow the realizing
- * of new chunks. */
-trl_status horizon_record_uploads(horizon *h, const shot *s, recorder *to, trl_error *error);
+/* It only copies, so it may go alongside other uploads. */
+trl_status horizon_record_uploads(horizon *h, recorder *to, trl_error *error);
 
-/* The command that follows runs alongside its end, and must not read the nodes. */
-trl_status horizon_record(const horizon *h, recorder *to, trl_error *error);
+/* Each CASTER_STEP_* in turn, once new chunks are realized. The last has few threads and long
+ * loops, so the command that follows runs alongside it, and must not read the nodes. */
+trl_status horizon_record_step(const horizon *h, uint32_t step, recorder *to, trl_error *error);
 
 #endif

@@ -36,10 +36,14 @@ WHOLE_VECTORS(gpu_caster_quad);
 #define NODE_REACH 7u /* how far off it can be shaded from, and up to what height; its bottom */
 #define NODE_TEXELS 8u
 
+/* After the nodes comes the table of finding.glsl: so many grids, of so many cells a side. */
+#define SHORTCUT_GRIDS 16u
+#define SHORTCUT_SIDE 16u
+#define SHORTCUTS (SHORTCUT_GRIDS * SHORTCUT_SIDE * SHORTCUT_SIDE)
+
 #define CASTER_STEP_EXPAND 0u
 #define CASTER_STEP_GATHER 1u
 #define CASTER_STEP_REACH 2u
-#define CASTER_STEPS 3u
 
 STRUCT(casters_push) {
     uint step;

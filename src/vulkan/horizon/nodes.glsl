@@ -52,6 +52,17 @@ bool may_rise_above(float tangent, float from, float top, float near, float far)
     return elevation_tangent(from, top, max(clamp(lowest_run, near, far), SHORTEST_RUN)) > tangent;
 }
 
+// Above the reference height, without the cancellation of a distance less a radius.
+float precise_height(vec3 p, vec3 up) {
+    if (is_flat())
+        return (frame.horizon.origin_rise - frame.horizon.reference_height) + p.z;
+    vec3 from = frame.shot.from_centre;
+    p = stretched(p);
+    float rise = dot(2.0 * from + p, p) / (length(from + p) + length(from));
+    return (frame.horizon.origin_rise + rise) / length(stretched(up)) -
+           frame.horizon.reference_height;
+}
+
 // The sun as seen at a place.
 struct sun_in_sky {
     vec3 up, toward; // the second is level

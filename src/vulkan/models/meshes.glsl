@@ -15,12 +15,22 @@ uvec3 mesh_corners(uint first_index, uint triangle) {
 }
 
 // A trl_vertex is two quads: position and colour, then uv and normal.
+struct stored_vertex {
+    vec3 position;
+    uint colour;
+    vec2 uv;
+    uvec2 normal;
+};
+
+// NVIDIA's driver loads part of a vector one component at a time, and a whole member at once.
+BUFFER(vertex_list, stored_vertex, 16, readonly);
+
 vec3 mesh_position(uint vertex) {
-    return vectors(frame.models.vertices).at[2u * vertex].xyz;
+    return vertex_list(frame.models.vertices).at[vertex].position;
 }
 
 vec2 mesh_uv(uint vertex) {
-    return vectors(frame.models.vertices).at[2u * vertex + 1u].xy;
+    return vertex_list(frame.models.vertices).at[vertex].uv;
 }
 
 struct mesh_vertex {

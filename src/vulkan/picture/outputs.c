@@ -168,30 +168,37 @@ void outputs_paste(const shot *s, const trl_picture *tile, uint32_t x, uint32_t 
     }
 }
 
-static trl_status read_back(const outputs *o, const shot *s, allocation *readback, recorder *to,
-                            trl_picture *delivered, trl_error *error) {
+trl_status outputs_fit_readback(const shot *s, allocation *readback, gpu *g, trl_picture *delivered,
+                                trl_error *error) {
+    if (s->embedded)
+        return TRL_OK;
     uint64_t size = shot_pixels(s) * outputs_pixel_bytes(s);
-    TRY(commands_fit_readback(&to->gpu->commands, readback, size, error));
+    TRY(commands_fit_readback(&g->commands, readback, size, error));
     uint64_t offset = 0;
     for (size_t k = 0; k < OUTPUT_COUNT; k++) {
         if (!is_delivered(&kinds[k], s))
             continue;
         const void *pixels = readback->mapped + offset;
         set_field(delivered, kinds[k].picture_field, &pixels, sizeof pixels);
-        record_readback(to, readback, offset, &o->buffers[k], bytes_of(&kinds[k], s));
         offset += bytes_of(&kinds[k], s);
     }
     return TRL_OK;
 }
 
-trl_status outputs_record_delivery(const outputs *o, const shot *s, allocation *readback,
-                                   recorder *to, trl_picture *delivered, trl_error *error) {
-    if (!s->embedded)
-        return read_back(o, s, readback, to, delivered, error);
-    for (size_t k = 0; k < OUTPUT_COUNT; k++)
+void outputs_record_delivery(const outputs *o, const shot *s, uint32_t there_already,
+                             const allocation *readback, recorder *to) {
+    uint64_t offset = 0;
+    record_alongside(to);
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        if (!is_delivered(&kinds[k], s))
+            continue;
         if (o->targets[k].held.image)
             record_image_copy(to, &o->targets[k], &o->buffers[k], 1);
-    return TRL_OK;
+        else if (!s->embedded && !(kinds[k].flag & there_already))
+            record_readback(to, readback, offset, &o->buffers[k], bytes_of(&kinds[k], s));
+        offset += bytes_of(&kinds[k], s);
+    }
+    record_in_turn(to);
 }
 
 void outputs_describe_targets(const outputs *o, trl_recorded *recorded) {

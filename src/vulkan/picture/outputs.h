@@ -33,10 +33,15 @@ uint32_t outputs_features(const shot *s);
 trl_status outputs_need(outputs *o, const shot *s, gpu *g, trl_error *error);
 void outputs_describe(const outputs *o, gpu_picture *constants);
 
-/* Copies those that were asked for: to a host's targets, or else to `readback`, which it sizes, and
- * at which it points `delivered`. The copies may go alongside each other. */
-trl_status outputs_record_delivery(const outputs *o, const shot *s, allocation *readback,
-                                   recorder *to, trl_picture *delivered, trl_error *error);
+/* Sizes `readback` for those that were asked for, in their order, and points `delivered` at it. For
+ * a host it does nothing. */
+trl_status outputs_fit_readback(const shot *s, allocation *readback, gpu *g, trl_picture *delivered,
+                                trl_error *error);
+
+/* Copies them to that or to a host's targets, except for the TRL_OUTPUT_* that are `there_already`.
+ */
+void outputs_record_delivery(const outputs *o, const shot *s, uint32_t there_already,
+                             const allocation *readback, recorder *to);
 
 /* The bytes of one pixel in all the outputs that are delivered. */
 size_t outputs_pixel_bytes(const shot *s);

@@ -16,6 +16,7 @@ void picture_register(picture *p, gpu_memory *memory) {
     outputs_register(&p->outputs, memory);
     for (size_t k = 0; k < COUNT_OF(p->history); k++)
         memory_add_buffer(memory, &p->history[k]);
+    memory_add_buffer(memory, &p->unblended);
 }
 
 uint32_t picture_features(const shot *s) {
@@ -23,8 +24,10 @@ uint32_t picture_features(const shot *s) {
 }
 
 trl_status picture_need(picture *p, const shot *s, gpu *g, trl_error *error) {
+    uint64_t temporal_bytes = s->draw->temporal ? shot_pixels(s) * sizeof(uint32_t) : 0;
     for (size_t k = 0; k < COUNT_OF(p->history); k++)
-        buffer_need(&p->history[k], s->draw->temporal ? shot_pixels(s) * sizeof(uint32_t) : 0);
+        buffer_need(&p->history[k], temporal_bytes);
+    buffer_need(&p->unblended, temporal_bytes);
     TRY(outputs_need(&p->outputs, s, g, error));
     TRY(gpu_compile(g, shade, s->features, error));
     return s->draw->temporal ? gpu_compile(g, temporal, s->features, error) : TRL_OK;
@@ -62,25 +65,41 @@ void picture_describe(const picture *p, const shot *s, gpu_picture *constants) {
         constants->depth_scale = (float)s->embedded->depth[1];
     }
     outputs_describe(&p->outputs, constants);
+    if (s->draw->temporal)
+        constants->colour = p->unblended.held.address;
 }
 
-static trl_status blend_history(picture *p, const shot *s, groups pixels, recorder *to,
+trl_status picture_record_shading(const shot *s, recorder *to, trl_error *error) {
+    groups pixels = {divide_up(s->camera->width, SHADE_GROUP_WIDTH),
+                     divide_up(s->camera->height, SHADE_GROUP_HEIGHT), 1};
+    TRY(record_dispatch(to, shade, NO_PUSH, pixels, error));
+    record_time(to, TRL_PASS_SHADE);
+    return TRL_OK;
+}
+
+static trl_status blend_history(picture *p, const shot *s, uint64_t destination, recorder *to,
                                 trl_error *error) {
-    for (uint32_t step = 0; step < TEMPORAL_STEPS; step++) {
-        temporal_push values = {.step = step};
-        TRY(record_dispatch(to, temporal, PUSH(values), pixels, error));
-    }
+    temporal_push values = {.result = destination};
+    groups pixels = {divide_up(s->camera->width, TEMPORAL_GROUP_WIDTH),
+                     divide_up(s->camera->height, TEMPORAL_GROUP_HEIGHT), 1};
+    TRY(record_dispatch(to, temporal, PUSH(values), pixels, error));
     p->history[history_written_by(s)].filled = true;
     p->history_number = s->number;
     p->history_size = (VkExtent2D){s->camera->width, s->camera->height};
     return TRL_OK;
 }
 
-trl_status picture_record_shading(picture *p, const shot *s, recorder *to, trl_error *error) {
-    groups pixels = groups_over_image(s->camera->width, s->camera->height, 1);
-    TRY(record_dispatch(to, shade, NO_PUSH, pixels, error));
-    if (s->draw->temporal)
-        TRY(blend_history(p, s, pixels, to, error));
-    record_time(to, TRL_PASS_SHADE);
+trl_status picture_record_delivery(picture *p, const shot *s, allocation *readback, recorder *to,
+                                   trl_picture *delivered, trl_error *error) {
+    TRY(outputs_fit_readback(s, readback, to->gpu, delivered, error));
+    /* Blending then takes place while the colours cross the bus. They come first in `readback`. */
+    bool is_direct = s->draw->temporal && delivered->colour;
+    if (is_direct) {
+        TRY(blend_history(p, s, readback->address, to, error));
+    } else if (s->draw->temporal) {
+        TRY(blend_history(p, s, p->outputs.buffers[COLOUR_OUTPUT].held.address, to, error));
+        record_time(to, TRL_PASS_SHADE);
+    }
+    outputs_record_delivery(&p->outputs, s, is_direct ? TRL_OUTPUT_COLOUR : 0, readback, to);
     return TRL_OK;
 }

@@ -31,12 +31,15 @@ STRUCT(gpu_picture) {
 };
 WHOLE_VECTORS(gpu_picture);
 
-#define TEMPORAL_STEP_BLEND 0u
-#define TEMPORAL_STEP_COPY_OUT 1u
-#define TEMPORAL_STEPS 2u
+#define SHADE_GROUP_WIDTH 16u
+#define SHADE_GROUP_HEIGHT 8u
+
+/* A bus carries long rows of pixels best. */
+#define TEMPORAL_GROUP_WIDTH 32u
+#define TEMPORAL_GROUP_HEIGHT 4u
 
 STRUCT(temporal_push) {
-    uint step;
+    ADDRESS result; /* where the blended colours go */
 };
 
 #endif

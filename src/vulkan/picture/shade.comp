@@ -10,7 +10,7 @@
 #include "vulkan/picture/seen.glsl"
 #include "vulkan/water/shade_water.glsl"
 
-layout(local_size_x = IMAGE_GROUP_SIDE, local_size_y = IMAGE_GROUP_SIDE) in;
+layout(local_size_x = SHADE_GROUP_WIDTH, local_size_y = SHADE_GROUP_HEIGHT) in;
 
 void main() {
     // Threads past the edge shade its last pixel, and leave only before they write. That keeps the

@@ -1,13 +1,12 @@
 #version 460
 // Temporal antialiasing: blends in where each pixel was last frame, held to the colours around it
-// now (Karis, "High Quality Temporal Supersampling", 2014). A second step then copies the result
-// out.
+// now (Karis, "High Quality Temporal Supersampling", 2014).
 #include "vulkan/shot/common.glsl"
 
 #include "vulkan/picture/outputs.glsl"
 #include "vulkan/raster/visibility.glsl"
 
-layout(local_size_x = IMAGE_GROUP_SIDE, local_size_y = IMAGE_GROUP_SIDE) in;
+layout(local_size_x = TEMPORAL_GROUP_WIDTH, local_size_y = TEMPORAL_GROUP_HEIGHT) in;
 PUSH_CONSTANTS(temporal_push);
 
 const float NEW_SHARE = 0.12; // that this frame has in the result
@@ -24,17 +23,20 @@ uint index_of(ivec2 pixel) {
 }
 
 vec3 colour_at(ivec2 pixel) {
-    return unpackUnorm4x8(words_out(frame.picture.colour).at[index_of(pixel)]).rgb;
+    return unpackUnorm4x8(words(frame.picture.colour).at[index_of(pixel)]).rgb;
 }
 
-vec3 history_at(uvec2 address, ivec2 pixel) {
-    uint packed = words_out(address).at[index_of(pixel)];
+uint pack_history(vec3 colour) {
+    uvec3 bits = uvec3(colour * vec3(HISTORY_MASKS) + 0.5) << HISTORY_SHIFTS;
+    return bits.r | bits.g | bits.b;
+}
+
+vec3 unpack_history(uint packed) {
     return vec3((uvec3(packed) >> HISTORY_SHIFTS) & HISTORY_MASKS) / vec3(HISTORY_MASKS);
 }
 
-void write_history(ivec2 pixel, vec3 colour) {
-    uvec3 bits = uvec3(colour * vec3(HISTORY_MASKS) + 0.5) << HISTORY_SHIFTS;
-    words_out(frame.picture.next_history).at[index_of(pixel)] = bits.r | bits.g | bits.b;
+vec3 history_at(ivec2 pixel) {
+    return unpack_history(words(frame.picture.history).at[index_of(pixel)]);
 }
 
 // Catmull-Rom, which keeps a moving picture sharp.
@@ -49,12 +51,12 @@ vec3 history_near(vec2 place) {
     vec3 sum = vec3(0.0);
     [[unroll]] for (int k = 0; k < 16; k++) {
         ivec2 tap = ivec2(cell) + ivec2(k % 4 - 1, k / 4 - 1);
-        sum += weights[k % 4].x * weights[k / 4].y * history_at(frame.picture.history, tap);
+        sum += weights[k % 4].x * weights[k / 4].y * history_at(tap);
     }
     return sum;
 }
 
-void blend(ivec2 pixel) {
+vec3 blend(ivec2 pixel) {
     vec3 colour = colour_at(pixel);
     vec3 low = colour;
     vec3 high = colour;
@@ -75,7 +77,7 @@ void blend(ivec2 pixel) {
         before.in_front && before.pixel == clamp(before.pixel, vec2(0.0), vec2(size));
     if (frame.picture.history_valid != 0u && was_in_view)
         colour = mix(clamp(history_near(before.pixel), low, high), colour, NEW_SHARE);
-    write_history(pixel, colour);
+    return colour;
 }
 
 void main() {
@@ -83,10 +85,8 @@ void main() {
     size = image_size();
     if (any(greaterThanEqual(pixel, size)))
         return;
-    if (push.step == TEMPORAL_STEP_BLEND) {
-        blend(pixel);
-    } else if (push.step == TEMPORAL_STEP_COPY_OUT) {
-        vec3 blended = history_at(frame.picture.next_history, pixel);
-        words_out(frame.picture.colour).at[index_of(pixel)] = packUnorm4x8(vec4(blended, 1.0));
-    }
+    uint index = index_of(pixel);
+    uint packed = pack_history(blend(pixel));
+    words_out(frame.picture.next_history).at[index] = packed;
+    words_out(push.result).at[index] = packUnorm4x8(vec4(unpack_history(packed), 1.0));
 }

@@ -2,17 +2,29 @@
 
 #include <float.h>
 
-/* Large triangles take long, so they are spread over more threads, in shorter runs. */
-static const struct {
+typedef struct phase_tuning {
     double least_radius; /* of the instances that it draws, in pixels */
     uint32_t run_length;
-} phases[PHASES] = {[PHASE_LARGE] = {75, 32},
-                    [PHASE_MIDDLING] = {17, 64},
-                    [PHASE_SMALL] = {0, 128},
-                    [PHASE_SHADOW] = {0, 64}};
+} phase_tuning;
+
+/* A pass lasts as long as its slowest run, and large triangles take long. */
+static const phase_tuning on_gpu[PHASES] = {[PHASE_LARGE] = {200, 32},
+                                            [PHASE_MIDDLING] = {30, 32},
+                                            [PHASE_SMALL] = {0, 64},
+                                            [PHASE_SHADOW] = {0, 32}};
+
+/* A CPU has few threads to keep busy, and pays for the start of each run. */
+static const phase_tuning in_software[PHASES] = {[PHASE_LARGE] = {75, 64},
+                                                 [PHASE_MIDDLING] = {17, 128},
+                                                 [PHASE_SMALL] = {0, 128},
+                                                 [PHASE_SHADOW] = {0, 128}};
+
+/* When one phase takes every size. */
+#define UNSORTED_RUN_LENGTH 128u
 
 void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id) {
     const sight *camera = s->drawn.sight;
+    const phase_tuning *phases = s->features & FEATURE_SOFTWARE ? in_software : on_gpu;
     /* Occlusion is tested only where the camera that draws is the one that culls. Without it, the
      * first phase takes every size. */
     bool occlusion = !lists->buckets && camera->cull == TRL_CULL_FULL && !s->draw->observer;
@@ -25,18 +37,19 @@ void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id)
         list->occlusion = phase != PHASE_LARGE;
         list->smallest = occlusion ? (float)(phases[phase].least_radius * size_per_pixel) : 0;
         list->largest = largest;
-        list->run_length = phases[occlusion ? phase : PHASE_SMALL].run_length;
+        list->run_length = occlusion ? phases[phase].run_length : UNSORTED_RUN_LENGTH;
         largest = list->smallest;
     }
 
-    /* Shadow maps that serve several samples, or a host, must cover more than the points that one
-     * sample sees. */
-    bool serve_one_sample = s->draw->samples == 1 && !s->embedded;
+    /* Shadow maps that serve several samples must cover more than the points that one of them sees.
+     * So must a host's, and view_volume.comp cannot say how much more under a curved lens. */
+    bool receivers_are_known =
+        s->draw->samples == 1 && !(s->embedded && s->features & FEATURE_CURVED_LENS);
     for (uint32_t k = 0; k < MAX_CASCADES; k++) {
         block_list *list = &lists->of_pass[k];
         list->view = FIRST_CASCADE_VIEW + k;
         list->phase = PHASE_SHADOW;
-        list->occlusion = occlusion && serve_one_sample && s->drawn.batch_count;
+        list->occlusion = occlusion && receivers_are_known && s->drawn.batch_count;
         list->smallest = 0;
         list->largest = FLT_MAX;
         list->run_length = phases[PHASE_SHADOW].run_length;

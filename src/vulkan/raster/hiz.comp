@@ -1,32 +1,55 @@
 #version 460
-// One level of the camera's pyramid, or of every cascade's: the farthest depth under each texel. A
-// thread takes one texel.
+// Makes the camera's pyramid, or every cascade's from its first level: the farthest depth under
+// each texel. A workgroup takes one texel of the last level, and a thread one of the first.
 #include "vulkan/shot/common.glsl"
 
 #include "vulkan/raster/occlusion.glsl"
 #include "vulkan/raster/visibility.glsl"
 
-layout(local_size_x = IMAGE_GROUP_SIDE, local_size_y = IMAGE_GROUP_SIDE) in;
+const int SIDE = 1 << HIZ_LEVEL_SHIFT; // of a texel, in those of the level before
+layout(local_size_x = SIDE * SIDE, local_size_y = SIDE * SIDE) in;
 PUSH_CONSTANTS(hiz_push);
 
-const int SIDE = 1 << HIZ_LEVEL_SHIFT; // of a texel, in those of the level before
+shared uint middle_level[SIDE * SIDE]; // the bits of depths, which sort alike
 
-void main() {
-    bool of_cascades = push.of_cascades != 0u;
-    bool from_image = push.level == 0u;
-    gpu_pyramid_level level = pyramid_level(of_cascades, push.level);
-    gpu_pyramid_level finer = pyramid_level(of_cascades, max(push.level, 1u) - 1u);
-    ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
-    uint cascade = gl_WorkGroupID.z;
-    ivec2 last = (from_image ? image_size() : ivec2(finer.width, finer.height)) - 1;
-    floats_out pyramids = floats_out(frame.raster.pyramids);
+void store(uint number, ivec2 texel, uint bits) {
+    gpu_pyramid_level level = pyramid_level(push.of_cascades != 0u, number);
+    if (all(lessThan(texel, ivec2(level.width, level.height))))
+        words_out(frame.raster.pyramids).at[pyramid_index(level, gl_WorkGroupID.z, texel)] = bits;
+}
 
+float first_level_at(ivec2 texel) {
+    if (push.of_cascades != 0u) {
+        gpu_pyramid_level level = pyramid_level(true, 0u);
+        texel = min(texel, ivec2(level.width, level.height) - 1);
+        return floats(frame.raster.pyramids).at[pyramid_index(level, gl_WorkGroupID.z, texel)];
+    }
     float farthest = 1.0;
     [[unroll]] for (int k = 0; k < SIDE * SIDE; k++) {
-        ivec2 p = min(texel * SIDE + ivec2(k % SIDE, k / SIDE), last);
-        farthest =
-            min(farthest, from_image ? depth_at(p) : pyramids.at[pyramid_index(finer, cascade, p)]);
+        ivec2 pixel = min(texel * SIDE + ivec2(k % SIDE, k / SIDE), image_size() - 1);
+        farthest = min(farthest, depth_at(pixel));
     }
-    if (all(lessThan(texel, ivec2(level.width, level.height))))
-        pyramids.at[pyramid_index(level, cascade, texel)] = farthest;
+    store(0u, texel, floatBitsToUint(farthest));
+    return farthest;
+}
+
+void main() {
+    int thread = int(gl_LocalInvocationIndex);
+    ivec2 group = ivec2(gl_WorkGroupID.xy);
+    if (thread < SIDE * SIDE)
+        middle_level[thread] = floatBitsToUint(1.0);
+    barrier();
+    ivec2 middle = ivec2(gl_LocalInvocationID.xy) / SIDE;
+    float own = first_level_at(ivec2(gl_GlobalInvocationID.xy));
+    atomicMin(middle_level[middle.y * SIDE + middle.x], floatBitsToUint(own));
+    barrier();
+    if (thread < SIDE * SIDE) {
+        store(1u, group * SIDE + ivec2(thread % SIDE, thread / SIDE), middle_level[thread]);
+        uint farthest = middle_level[0];
+        [[unroll]] for (int k = 1; k < SIDE * SIDE; k++) {
+            farthest = min(farthest, middle_level[k]);
+        }
+        if (thread == 0)
+            store(2u, group, farthest);
+    }
 }

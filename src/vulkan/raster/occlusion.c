@@ -2,6 +2,7 @@
 
 #include "vulkan/raster/hiz.comp.h"
 #include "vulkan/raster/receivers.comp.h"
+#include "vulkan/raster/view_volume.comp.h"
 
 #include <string.h>
 
@@ -12,8 +13,11 @@ static const program hiz_program = {.compute = SHADER_CODE(hiz_comp), .features 
 static const program receivers_program = {.compute = SHADER_CODE(receivers_comp),
                                           .features = FEATURE_HARDWARE | FEATURE_OCEAN |
                                                       FEATURE_CURVED_LENS};
+static const program view_volume_program = {.compute = SHADER_CODE(view_volume_comp)};
 static const shader hiz = {&hiz_program, 0};
 static const shader receivers = {&receivers_program, 0};
+static const shader sea_receivers = {&receivers_program, VARIANT_SEA_ONLY};
+static const shader view_volume = {&view_volume_program, 0};
 
 /* Returns the offset of what follows. */
 static uint32_t lay_out(gpu_pyramid_level levels[HIZ_LEVELS], uint32_t offset, VkExtent2D pixels,
@@ -38,8 +42,13 @@ trl_status pyramids_need(pyramids *p, const shot *s, gpu *g, trl_error *error) {
     if (!(s->features & FEATURE_PROPS))
         return TRL_OK;
     TRY(gpu_compile(g, hiz, s->features, error));
-    return s->features & FEATURE_SHADOW_MAPS ? gpu_compile(g, receivers, s->features, error)
-                                             : TRL_OK;
+    if (!(s->features & FEATURE_SHADOW_MAPS))
+        return TRL_OK;
+    if (!s->embedded)
+        return gpu_compile(g, receivers, s->features, error);
+    if (s->features & FEATURE_OCEAN)
+        TRY(gpu_compile(g, sea_receivers, s->features, error));
+    return gpu_compile(g, view_volume, s->features, error);
 }
 
 void pyramids_describe(const pyramids *p, gpu_raster *constants) {
@@ -48,27 +57,48 @@ void pyramids_describe(const pyramids *p, gpu_raster *constants) {
     memcpy(constants->pyramid_levels + HIZ_LEVELS, p->of_cascades, sizeof p->of_cascades);
 }
 
+static groups groups_over_last_level(const gpu_pyramid_level levels[HIZ_LEVELS], uint32_t layers) {
+    return (groups){levels[HIZ_LEVELS - 1].width, levels[HIZ_LEVELS - 1].height, layers};
+}
+
 trl_status pyramids_record_camera(const pyramids *p, recorder *to, trl_error *error) {
-    for (uint32_t k = 0; k < HIZ_LEVELS; k++) {
-        hiz_push values = {.level = k};
-        groups count = groups_over_image(p->of_camera[k].width, p->of_camera[k].height, 1);
-        TRY(record_dispatch(to, hiz, PUSH(values), count, error));
-    }
+    hiz_push values = {.of_cascades = false};
+    return record_dispatch(to, hiz, PUSH(values), groups_over_last_level(p->of_camera, 1), error);
+}
+
+void pyramids_clear_receivers(const pyramids *p, const shot *s, recorder *to) {
+    const gpu_pyramid_level *first = &p->of_cascades[0];
+    uint64_t texels = (uint64_t)first->width * first->height * s->cascades.count;
+    record_fill(to, &p->buffer, first->offset * sizeof(float), texels * sizeof(float),
+                NEAREST_DEPTH_BITS);
+}
+
+static groups groups_over_beams(const shot *s) {
+    const uint32_t side = 1u << BEAM_SHIFT;
+    return groups_over_image(divide_up(s->camera->width, side), divide_up(s->camera->height, side),
+                             s->cascades.count * BEAM_STEPS);
+}
+
+/* The sea may be shaded where it lies behind a coarse mesh, and so outside the view's volume. */
+static trl_status mark_for_host(const shot *s, groups pixels, recorder *to, trl_error *error) {
+    record_alongside(to);
+    TRY(record_dispatch(to, view_volume, NO_PUSH, groups_over_beams(s), error));
+    if (s->features & FEATURE_OCEAN)
+        TRY(record_dispatch(to, sea_receivers, NO_PUSH, pixels, error));
+    record_in_turn(to);
     return TRL_OK;
 }
 
 trl_status pyramids_record_receivers(const pyramids *p, const shot *s, recorder *to,
                                      trl_error *error) {
-    const gpu_pyramid_level *levels = p->of_cascades;
-    record_fill(to, &p->buffer, levels[0].offset * sizeof(float),
-                (levels[1].offset - levels[0].offset) * sizeof(float), NEAREST_DEPTH_BITS);
     groups pixels = groups_over_image(s->camera->width, s->camera->height, 1);
-    TRY(record_dispatch(to, receivers, NO_PUSH, pixels, error));
-    for (uint32_t k = 1; k < HIZ_LEVELS; k++) {
-        hiz_push values = {.level = k, .of_cascades = true};
-        groups count = groups_over_image(levels[k].width, levels[k].height, s->cascades.count);
-        TRY(record_dispatch(to, hiz, PUSH(values), count, error));
-    }
+    if (s->embedded)
+        TRY(mark_for_host(s, pixels, to, error));
+    else
+        TRY(record_dispatch(to, receivers, NO_PUSH, pixels, error));
+    hiz_push values = {.of_cascades = true};
+    groups count = groups_over_last_level(p->of_cascades, s->cascades.count);
+    TRY(record_dispatch(to, hiz, PUSH(values), count, error));
     record_time(to, TRL_PASS_SHADOWS);
     return TRL_OK;
 }

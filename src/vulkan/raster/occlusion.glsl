@@ -1,5 +1,6 @@
 // Hi-Z pyramids of the farthest depth that matters. The camera's holds what is drawn already. A
-// cascade's holds the points that the camera sees, and a caster behind them all shades nothing.
+// cascade's holds the points that the camera sees, and for a host the space before them too. A
+// caster behind all that shades nothing.
 #ifndef VULKAN_RASTER_OCCLUSION_GLSL
 #define VULKAN_RASTER_OCCLUSION_GLSL
 

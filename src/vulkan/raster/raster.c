@@ -1,10 +1,15 @@
 #include "vulkan/raster/raster.h"
 
+#include "vulkan/raster/lend_maps.comp.h"
+
 #include <string.h>
+
+static const program lend_maps_program = {.compute = SHADER_CODE(lend_maps_comp)};
+static const shader lend_maps = {&lend_maps_program, 0};
 
 void raster_register(raster *r, const gpu *g, gpu_memory *memory, trl_raster asked_for) {
     r->prefers_hardware = asked_for == TRL_RASTER_HARDWARE || !g->device.info.compute_raster;
-    r->shadow_image.bindings = BOUND_AT(BINDING_SHADOW_IMAGE);
+    r->in_software = g->device.info.software;
     memory_add_image(memory, &r->shadow_image);
     r->ground_maps = (gpu_buffer){.texels = VK_FORMAT_R32_SFLOAT,
                                   .texel_bytes = sizeof(float),
@@ -22,7 +27,7 @@ static bool in_hardware(const shot *s) {
 }
 
 uint32_t raster_features(const raster *r, const shot *s) {
-    uint32_t features = 0;
+    uint32_t features = r->in_software ? FEATURE_SOFTWARE : 0;
     /* Graphics hardware draws only straight edges. */
     if (r->prefers_hardware && !lens_is_curved(s->frame->lens.kind))
         features |= FEATURE_HARDWARE;
@@ -39,6 +44,12 @@ uint32_t raster_features(const raster *r, const shot *s) {
     return features;
 }
 
+/* Where a device allows it, a shader fills the host's image several times as fast as a copy. */
+static bool shader_lends_maps(const shot *s, const gpu *g) {
+    return s->embedded && !in_hardware(s) && s->features & FEATURE_SHADOW_MAPS &&
+           g->device.shaders_write_depth;
+}
+
 static trl_status need_shadow_image(raster *r, const shot *s, gpu *g, trl_error *error) {
     bool is_used = s->features & FEATURE_SHADOW_IMAGE && s->features & FEATURE_SHADOW_MAPS;
     uint32_t side = is_used ? s->cascades.side : 1;
@@ -51,6 +62,12 @@ static trl_status need_shadow_image(raster *r, const shot *s, gpu *g, trl_error 
     r->shadow_image.lent = s->embedded;
     if (s->embedded)
         shape.usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    r->shadow_image.bindings = BOUND_AT(BINDING_SHADOW_IMAGE);
+    if (shader_lends_maps(s, g)) {
+        shape.usage |= VK_IMAGE_USAGE_STORAGE_BIT;
+        r->shadow_image.bindings |= BOUND_AT(BINDING_SHADOW_STORAGE);
+        TRY(gpu_compile(g, lend_maps, s->features, error));
+    }
     return image_need(&g->memory, &r->shadow_image, shape, error);
 }
 
@@ -97,9 +114,26 @@ static void reset_counters(const raster *r, const shot *s, recorder *to) {
     record_update(to, &r->counters, &counters, size);
 }
 
+static bool culls_casters(const geometry *drawn) {
+    return drawn->props->of_pass[0].occlusion;
+}
+
+static void clear_shadows(const raster *r, const geometry *drawn, const shot *s, recorder *to) {
+    if (culls_casters(drawn))
+        pyramids_clear_receivers(&r->pyramids, s, to);
+    if (in_hardware(s))
+        return;
+    uint64_t bytes = shadow_map_bytes(s, s->cascades.count);
+    record_fill(to, &r->compute.shadow_maps, 0, bytes, 0);
+    if (s->features & FEATURE_GROUND_IN_MAPS)
+        record_fill(to, &r->ground_maps, 0, bytes, 0);
+}
+
 trl_status raster_record_uploads(raster *r, const geometry *drawn, const shot *s, recorder *to,
                                  trl_error *error) {
     reset_counters(r, s, to);
+    if (s->sample == 0 && s->cascades.count)
+        clear_shadows(r, drawn, s, to);
     if (in_hardware(s))
         return hardware_raster_record_uploads(&r->hardware, drawn, to, error);
     record_fill(to, &r->compute.visibility, 0, VK_WHOLE_SIZE, 0);
@@ -110,18 +144,34 @@ static trl_status record_phase(const raster *r, const geometry *drawn, uint32_t 
                                const shot *s, recorder *to, trl_picture *figures,
                                trl_error *error) {
     if (!in_hardware(s))
-        return compute_raster_record(&r->compute, &r->counters, drawn, phase, s, to, error);
+        return compute_raster_record(&r->counters, drawn, phase, to, error);
     shared_targets shared = {&r->counters, &r->shadow_image};
     return hardware_raster_record(&r->hardware, shared, drawn, phase, s, to, figures, error);
 }
 
-trl_status raster_record_camera(const raster *r, const geometry *drawn, const shot *s, recorder *to,
+static bool has_props(const geometry *drawn, uint32_t phase) {
+    return drawn->props->of_pass[FIRST_CAMERA_LIST + phase].blocks.count;
+}
+
+trl_status raster_record_first_step(const raster *r, const geometry *drawn, raster_step step,
+                                    const shot *s, recorder *to, trl_error *error) {
+    if (in_hardware(s))
+        return TRL_OK;
+    return compute_raster_record_step(&r->counters, drawn, PHASE_LARGE, step, to, error);
+}
+
+bool raster_draws_props_first(const geometry *drawn, const shot *s) {
+    return !in_hardware(s) && has_props(drawn, PHASE_LARGE);
+}
+
+trl_status raster_finish_camera(const raster *r, const geometry *drawn, const shot *s, recorder *to,
                                 trl_picture *figures, trl_error *error) {
     figures->compute_raster = !in_hardware(s);
     figures->draw_calls = 0;
-    TRY(record_phase(r, drawn, PHASE_LARGE, s, to, figures, error));
+    if (in_hardware(s))
+        TRY(record_phase(r, drawn, PHASE_LARGE, s, to, figures, error));
     for (uint32_t phase = PHASE_LARGE + 1; phase < CAMERA_PHASES; phase++) {
-        if (!drawn->props->of_pass[FIRST_CAMERA_LIST + phase].blocks.count)
+        if (!has_props(drawn, phase))
             continue;
         TRY(pyramids_record_camera(&r->pyramids, to, error));
         TRY(record_phase(r, drawn, phase, s, to, figures, error));
@@ -129,20 +179,29 @@ trl_status raster_record_camera(const raster *r, const geometry *drawn, const sh
     return TRL_OK;
 }
 
+static trl_status record_lending(const raster *r, const shot *s, recorder *to, trl_error *error) {
+    uint32_t across = s->cascades.side / LEND_GROUP_SIDE;
+    groups texels = {across, across, s->cascades.count};
+    if (shader_lends_maps(s, to->gpu))
+        TRY(record_dispatch(to, lend_maps, NO_PUSH, texels, error));
+    else
+        record_image_copy(to, &r->shadow_image, &r->compute.shadow_maps, s->cascades.count);
+    record_time(to, TRL_PASS_SHADOWS);
+    return TRL_OK;
+}
+
 trl_status raster_record_shadows(const raster *r, const geometry *drawn, const shot *s,
                                  recorder *to, trl_picture *figures, trl_error *error) {
     if (!s->cascades.count)
         return TRL_OK;
-    if (drawn->props->of_pass[0].occlusion)
+    /* The camera's last pyramid serves, since the props that came after it hide little. */
+    bool has_pyramid = has_props(drawn, PHASE_MIDDLING) || has_props(drawn, PHASE_SMALL);
+    if (culls_casters(drawn) && s->embedded && !has_pyramid)
+        TRY(pyramids_record_camera(&r->pyramids, to, error));
+    if (culls_casters(drawn))
         TRY(pyramids_record_receivers(&r->pyramids, s, to, error));
-    if (s->features & FEATURE_GROUND_IN_MAPS && !in_hardware(s))
-        record_fill(to, &r->ground_maps, 0, shadow_map_bytes(s, s->cascades.count), 0);
     TRY(record_phase(r, drawn, PHASE_SHADOW, s, to, figures, error));
-    if (s->embedded && !in_hardware(s)) {
-        record_image_copy(to, &r->shadow_image, &r->compute.shadow_maps, s->cascades.count);
-        record_time(to, TRL_PASS_SHADOWS);
-    }
-    return TRL_OK;
+    return s->embedded && !in_hardware(s) ? record_lending(r, s, to, error) : TRL_OK;
 }
 
 static float row_at(vec4 row, vector point) {

@@ -23,6 +23,8 @@ const float GUARD_BAND = 16384.0; // pixels from the origin, past which a triang
 // In pixels. Up to this side, floats hold the edge functions, and find the spans, exactly.
 const int SMALL_SIDE = 64;
 const int SMALL_AREA = 320;
+// With an alpha test each pixel waits for a texel, and a GPU waits for its slowest thread.
+const int SMALL_CUT_AREA = HAS(FEATURE_SOFTWARE) ? SMALL_AREA : 96;
 
 // What is being drawn.
 struct raster_target {
@@ -133,23 +135,35 @@ uint large_queue(bool clipped) {
     return LARGE_QUEUES * push.phase + uint(clipped);
 }
 
+// Takes room for `count` entries, and returns the first.
+uint claim_large(uint count, bool clipped) {
+    uint at = atomicAdd(COUNTERS.large[large_queue(clipped)].count, count);
+    uint end = at + count;
+    if (at < MOST_LARGE_GROUPS)
+        atomicMax(COUNTERS.large[large_queue(clipped)].groups_x, min(end, MOST_LARGE_GROUPS));
+    if (end > frame.raster.large_capacity)
+        atomicMax(COUNTERS.large_needed, end);
+    return at;
+}
+
 // Queues the tiles that hold the pixels from `low` to `high`.
 void queue_large(triangle_source source, ivec2 low, ivec2 high, bool clipped) {
+    const uint FEW_TILES = 4u;
     low /= LARGE_TILE;
     high /= LARGE_TILE;
     uint count = uint((high.x - low.x + 1) * (high.y - low.y + 1));
-    uint at = atomicAdd(COUNTERS.large[large_queue(clipped)].count, count);
-    uint end = at + count;
-    atomicMax(COUNTERS.large[large_queue(clipped)].groups_x, min(end, MAX_GROUPS));
-    if (end > frame.raster.large_capacity)
-        atomicMax(COUNTERS.large_needed, end);
+    // Every thread waits on one counter. A driver joins a subgroup's claims if they are all alike.
+    bool one_by_one = !clipped && count <= FEW_TILES;
+    uint at = one_by_one ? 0u : claim_large(count, clipped);
     ivec2 tile = low;
     do {
+        if (one_by_one)
+            at = claim_large(1u, false);
         if (at < frame.raster.large_capacity)
             store_large(at, clipped, large_entry(source, tile));
         tile = next_in_rectangle(tile, low, high);
         at++;
-    } while (at < end);
+    } while (tile.y <= high.y);
 }
 
 // Draws the `size` pixels from `low` that the snapped triangle p, q, r covers.
@@ -165,12 +179,18 @@ void draw_small(raster_target target, ivec2 p, ivec2 q, ivec2 r, mat3x4 at_corne
     // added, no pixel's centre is near enough to a zero for rounding to move it across.
     ivec3 coarse = (exact - e.bias) >> SUBPIXEL_BITS;
     vec3 row = vec3(coarse) + 0.5; // at the first pixel of the row
-    vec3 across = vec3(e.step_x);
-    vec3 down = vec3(e.step_y);
+
+    // Each row takes a pass even if it is empty, so a tall triangle is drawn as if on its side.
+    bool on_side = size.y > size.x;
+    size = on_side ? size.yx : size;
+    vec3 across = vec3(on_side ? e.step_y : e.step_x);
+    vec3 down = vec3(on_side ? e.step_x : e.step_y);
+    uint index_across = on_side ? uint(target_size.x) : 1u;
+    uint index_down = on_side ? 1u : uint(target_size.x);
 
     // An edge crosses the row at x = row * to_zero. These push those on the other side out of
     // reach.
-    vec3 to_zero = -1.0 / mix(across, vec3(NEARLY_LEVEL), equal(e.step_x, ivec3(0)));
+    vec3 to_zero = -1.0 / mix(across, vec3(NEARLY_LEVEL), equal(across, vec3(0.0)));
     bvec3 is_left = lessThan(to_zero, vec3(0.0));
     vec3 unless_right = mix(vec3(0.0), vec3(FAR_AWAY), is_left);
     vec3 unless_left = mix(vec3(-FAR_AWAY), vec3(0.0), is_left);
@@ -196,16 +216,16 @@ void draw_small(raster_target target, ivec2 p, ivec2 q, ivec2 r, mat3x4 at_corne
             x = ceil(max(max(left.x, left.y), max(left.z, 0.0)));
             end = min(min(right.x, right.y), min(right.z, last_x));
             edges = row.yz + across.yz * x;
-            index = next_row + uint(x);
+            index = next_row + uint(x) * index_across;
             row += down;
-            next_row += uint(target_size.x);
+            next_row += index_down;
             rows_left--;
         }
         if (x <= end)
             draw_pixel(target, index, base + slopes * edges);
         x += 1.0;
         edges += across.yz;
-        index++;
+        index += index_across;
     } while (x <= end || rows_left > 0);
 }
 
@@ -250,7 +270,8 @@ void rasterise_straight(raster_target target, vec4 a, vec4 b, vec4 c, mat3x2 uvs
     }
 
     int longest_side = max(most.x - least.x, most.y - least.y);
-    bool large = clipped || longest_side > SMALL_SIDE * SUBPIXELS || size.x * size.y > SMALL_AREA;
+    int most_area = IS(VARIANT_CUTOUTS) && target.cut ? SMALL_CUT_AREA : SMALL_AREA;
+    bool large = clipped || longest_side > SMALL_SIDE * SUBPIXELS || size.x * size.y > most_area;
     if (drawn && large)
         queue_large(source, low, high, clipped);
     if (drawn && !large)

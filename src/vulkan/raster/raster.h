@@ -9,6 +9,7 @@
 
 typedef struct raster {
     bool prefers_hardware;
+    bool in_software;
     compute_raster compute;
     hardware_raster hardware;
     pyramids pyramids;
@@ -25,12 +26,20 @@ trl_status raster_need(raster *r, const geometry *drawn, const shot *s, gpu *g, 
 void raster_need_lists(raster *r, const geometry *drawn, const shot *s);
 void raster_describe(const raster *r, const shot *s, gpu_raster *constants);
 
-/* Before each sample is drawn. It only copies, so it may go alongside other uploads. */
+/* Before each sample is drawn. It only copies and clears, so it may go alongside other uploads. */
 trl_status raster_record_uploads(raster *r, const geometry *drawn, const shot *s, recorder *to,
                                  trl_error *error);
 
-trl_status raster_record_camera(const raster *r, const geometry *drawn, const shot *s, recorder *to,
+/* The camera is drawn by each of these steps, in their order, and then by raster_finish_camera.
+ * Other parts' work may go between and alongside the steps. Those for props read nothing of the
+ * ground. The hardware rasteriser leaves everything to the finish. */
+trl_status raster_record_first_step(const raster *r, const geometry *drawn, raster_step step,
+                                    const shot *s, recorder *to, trl_error *error);
+trl_status raster_finish_camera(const raster *r, const geometry *drawn, const shot *s, recorder *to,
                                 trl_picture *figures, trl_error *error);
+
+/* Whether the steps for props have anything to do. */
+bool raster_draws_props_first(const geometry *drawn, const shot *s);
 
 /* After the camera, since casters are culled against what that sees. */
 trl_status raster_record_shadows(const raster *r, const geometry *drawn, const shot *s,

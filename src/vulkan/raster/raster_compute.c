@@ -16,11 +16,13 @@
 #define INSTANCES_PER_RUN 4u
 
 static const program terrain_program = {.compute = SHADER_CODE(raster_terrain_comp),
-                                        .features = FEATURE_PROPS | FEATURE_CURVED_LENS};
+                                        .features =
+                                            FEATURE_PROPS | FEATURE_CURVED_LENS | FEATURE_SOFTWARE};
 static const program cull_program = {.compute = SHADER_CODE(cull_runs_comp),
                                      .features = FEATURE_CURVED_LENS};
 static const program props_program = {.compute = SHADER_CODE(raster_props_comp),
-                                      .features = FEATURE_PROPS | FEATURE_CURVED_LENS};
+                                      .features =
+                                          FEATURE_PROPS | FEATURE_CURVED_LENS | FEATURE_SOFTWARE};
 static const program large_program = {.compute = SHADER_CODE(raster_large_comp),
                                       .features = FEATURE_PROPS | FEATURE_CURVED_LENS |
                                                   FEATURE_GROUND_IN_MAPS};
@@ -145,12 +147,13 @@ static trl_status draw_terrain(const phase_work *w, recorder *to, trl_error *err
                                   .chunk_count = w->chunk_count};
     uint64_t triangles = (uint64_t)w->chunk_count * triangles_per_chunk(w->shadow);
     TRY(record_dispatch(to, w->shaders.terrain, PUSH(values), groups_over_list(triangles), error));
-    record_time(to, timed_as(w->shadow, TRL_PASS_TERRAIN));
+    /* A time would keep the casters' props from starting alongside. */
+    if (!w->shadow)
+        record_time(to, TRL_PASS_TERRAIN);
     return TRL_OK;
 }
 
-static trl_status draw_props(const phase_work *w, const gpu_buffer *counters, recorder *to,
-                             trl_error *error) {
+static trl_status cull_props(const phase_work *w, recorder *to, trl_error *error) {
     const block_list *list = w->list;
     cull_runs_push culling = {.phase = list->phase,
                               .occlusion = list->occlusion,
@@ -161,9 +164,13 @@ static trl_status draw_props(const phase_work *w, const gpu_buffer *counters, re
                               .run_length = list->run_length};
     TRY(record_dispatch(to, w->shaders.cull, PUSH(culling), groups_of(w->block_count), error));
     record_time(to, timed_as(w->shadow, TRL_PASS_CULL));
+    return TRL_OK;
+}
 
-    queue_push values = {.phase = list->phase, .occlusion = list->occlusion};
-    uint64_t queue = offsetof(gpu_counters, runs) + list->phase * sizeof(gpu_queue);
+static trl_status draw_props(const phase_work *w, const gpu_buffer *counters, recorder *to,
+                             trl_error *error) {
+    queue_push values = {.phase = w->list->phase, .occlusion = w->list->occlusion};
+    uint64_t queue = offsetof(gpu_counters, runs) + values.phase * sizeof(gpu_queue);
     TRY(record_dispatch_indirect(to, w->shaders.props, PUSH(values), counters, queue, error));
     record_time(to, timed_as(w->shadow, TRL_PASS_PROPS));
     return TRL_OK;
@@ -184,17 +191,30 @@ static trl_status draw_large_triangles(const phase_work *w, const gpu_buffer *co
     return TRL_OK;
 }
 
-trl_status compute_raster_record(const compute_raster *c, const gpu_buffer *counters,
-                                 const geometry *drawn, uint32_t phase, const shot *s, recorder *to,
-                                 trl_error *error) {
+trl_status compute_raster_record_step(const gpu_buffer *counters, const geometry *drawn,
+                                      uint32_t phase, raster_step step, recorder *to,
+                                      trl_error *error) {
     phase_work w = work_of(drawn, phase);
-    if (phase == PHASE_SHADOW)
-        record_fill(to, &c->shadow_maps, 0, shadow_map_bytes(s, s->cascades.count), 0);
-    if (w.chunk_count)
-        TRY(draw_terrain(&w, to, error));
-    if (w.block_count)
-        TRY(draw_props(&w, counters, to, error));
-    return draw_large_triangles(&w, counters, to, error);
+    switch (step) {
+    case STEP_CULL_PROPS:
+        return w.block_count ? cull_props(&w, to, error) : TRL_OK;
+    case STEP_DRAW_PROPS:
+        return w.block_count ? draw_props(&w, counters, to, error) : TRL_OK;
+    case STEP_DRAW_TERRAIN:
+        return w.chunk_count ? draw_terrain(&w, to, error) : TRL_OK;
+    default:
+        return draw_large_triangles(&w, counters, to, error);
+    }
+}
+
+trl_status compute_raster_record(const gpu_buffer *counters, const geometry *drawn, uint32_t phase,
+                                 recorder *to, trl_error *error) {
+    TRY(compute_raster_record_step(counters, drawn, phase, STEP_CULL_PROPS, to, error));
+    record_alongside(to);
+    TRY(compute_raster_record_step(counters, drawn, phase, STEP_DRAW_TERRAIN, to, error));
+    TRY(compute_raster_record_step(counters, drawn, phase, STEP_DRAW_PROPS, to, error));
+    record_in_turn(to);
+    return compute_raster_record_step(counters, drawn, phase, STEP_DRAW_LARGE, to, error);
 }
 
 static uint64_t with_an_eighth_more(uint64_t count) {

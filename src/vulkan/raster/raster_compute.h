@@ -17,10 +17,22 @@ trl_status compute_raster_need(compute_raster *c, const models *m, const shot *s
 void compute_raster_need_lists(compute_raster *c, const geometry *drawn);
 void compute_raster_describe(const compute_raster *c, gpu_raster *constants);
 
-/* Draws one phase. */
-trl_status compute_raster_record(const compute_raster *c, const gpu_buffer *counters,
-                                 const geometry *drawn, uint32_t phase, const shot *s, recorder *to,
-                                 trl_error *error);
+/* A phase's props are culled before they are drawn. They and the terrain may be drawn alongside
+ * each other, and leave their large triangles to the last step. */
+typedef enum raster_step {
+    STEP_CULL_PROPS,
+    STEP_DRAW_PROPS,
+    STEP_DRAW_TERRAIN,
+    STEP_DRAW_LARGE,
+    RASTER_STEPS
+} raster_step;
+
+/* Draws one phase, or takes one step of it. */
+trl_status compute_raster_record(const gpu_buffer *counters, const geometry *drawn, uint32_t phase,
+                                 recorder *to, trl_error *error);
+trl_status compute_raster_record_step(const gpu_buffer *counters, const geometry *drawn,
+                                      uint32_t phase, raster_step step, recorder *to,
+                                      trl_error *error);
 
 /* Makes the queues large enough, from the next frame on, for one that has run. */
 void compute_raster_grow(compute_raster *c, const gpu_counters *counted);

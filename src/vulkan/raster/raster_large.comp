@@ -1,6 +1,6 @@
 #version 460
-// One workgroup draws one tile of a large triangle. Clipping is rare and costly, so it has a queue
-// and a variant of its own, which also draw large impostors.
+// A workgroup draws a tile of a large triangle at a time. Clipping is rare and costly, so it has a
+// queue and a variant of its own, which also draw large impostors.
 #include "vulkan/shot/common.glsl"
 
 PUSH_CONSTANTS(queue_push);
@@ -13,6 +13,7 @@ PUSH_CONSTANTS(queue_push);
 layout(local_size_x = THREADS) in;
 
 #include "vulkan/raster/raster_blocks.glsl"
+#include "vulkan/raster/raster_pieces.glsl"
 
 // ---- The triangle that is being drawn ----
 
@@ -26,6 +27,13 @@ float threshold;
 bool survives(vec2 uv) {
     return is_terrain || !HAS(FEATURE_PROPS) ? !in_hole(slot, uv)
                                              : sample_view(albedo, uv).a >= threshold;
+}
+
+bvec2 survives_at(vec2 uv, vec2 other_uv) {
+    if (is_terrain || !HAS(FEATURE_PROPS))
+        return bvec2(!in_hole(slot, uv), !in_hole(slot, other_uv));
+    vec2 alphas = vec2(sample_view(albedo, uv).a, sample_view(albedo, other_uv).a);
+    return greaterThanEqual(alphas, vec2(threshold));
 }
 
 raster_target load_terrain_triangle(uint view, uint number, uint triangle) {
@@ -127,58 +135,6 @@ void clip() {
 
 // ---- Drawing ----
 
-// Draws `corners` within the tile that starts at the pixel `tile`.
-void draw_piece(raster_target target, ivec2 tile) {
-    const int SURE_OF_SIGN = 1 << 30;
-    ivec2 p = snap(corners[0]);
-    ivec2 q = snap(corners[1]);
-    ivec2 r = snap(corners[2]);
-    int64_t area = signed_area(p, q, r);
-    if (area == 0l || float(area) * target.facing > 0.0)
-        return;
-    ivec2 low = max(first_pixel_from(min(p, min(q, r))), tile);
-    ivec2 high = min(last_pixel_to(max(p, max(q, r))), min(tile + LARGE_TILE, target_size) - 1);
-    ivec2 size = high - low + 1;
-    if (size.x <= 0 || size.y <= 0)
-        return;
-
-    int turn = area < 0l ? -1 : 1;
-    edge_functions e = edges_of(p, q, r, turn, low);
-    i64vec3 exact = i64vec3(e.step_x) * i64vec3(e.from_x) + i64vec3(e.step_y) * i64vec3(e.from_y);
-    // Within a tile the functions move by whole pixels, so their low eight bits cannot change a
-    // sign, and what is left fits 32 bits wherever the sign is in doubt.
-    i64vec3 coarse = (exact - i64vec3(e.bias)) >> SUBPIXEL_BITS;
-    ivec3 first = ivec3(clamp(coarse, i64vec3(-SURE_OF_SIGN), i64vec3(SURE_OF_SIGN)));
-    ivec3 greatest = first + max(e.step_x, 0) * (size.x - 1) + max(e.step_y, 0) * (size.y - 1);
-    if (any(lessThan(greatest, ivec3(0))))
-        return;
-
-    // The weights of corners 1 and 2 at the first pixel, and their steps.
-    float unit = 1.0 / float(area * turn);
-    vec2 weights = vec2(exact.yz) * unit;
-    vec2 weights_x = vec2(e.step_x.yz) * (float(SUBPIXELS) * unit);
-    vec2 weights_y = vec2(e.step_y.yz) * (float(SUBPIXELS) * unit);
-    vec4 base = varyings(corners[0], uvs[0]);
-    mat2x4 slopes =
-        mat2x4(varyings(corners[1], uvs[1]) - base, varyings(corners[2], uvs[2]) - base);
-
-    float per_row = 1.0 / float(size.x);
-    int k = int(gl_LocalInvocationIndex);
-    if (k < size.x * size.y) {
-        do {
-            int y = int((float(k) + 0.5) * per_row);
-            int x = k - y * size.x;
-            ivec3 edges = first + e.step_x * x + e.step_y * y;
-            bool inside = (edges.x | edges.y | edges.z) >= 0;
-            if (inside) {
-                vec4 here = base + slopes * (weights + weights_x * float(x) + weights_y * float(y));
-                draw_pixel(target, pixel_index(target.view, low + ivec2(x, y)), here);
-            }
-            k += THREADS;
-        } while (k < size.x * size.y);
-    }
-}
-
 void draw_impostor_piece(large_impostor large, ivec2 tile) {
     ivec2 low = max(large.box.low, tile);
     ivec2 size = max(min(large.box.high + 1, tile + LARGE_TILE) - low, 0);
@@ -217,10 +173,10 @@ void draw_curved_entry(triangle_source source, ivec2 tile) {
         return;
     }
     rectangle bounds = shape_triangle.drawn.bounds;
-    for (int piece = pieces_of(bounds) - 1; piece >= 0; piece--) {
-        pixel_box box = piece_of(bounds, piece);
+    for (int side = pieces_of(bounds) - 1; side >= 0; side--) {
+        pixel_box box = piece_of(bounds, side);
         box = pixel_box(max(box.low, tile), min(box.high, tile + LARGE_TILE - 1));
-        draw_curved_large(shape_target, shape_triangle, uvs, box, piece,
+        draw_curved_large(shape_target, shape_triangle, uvs, box, side,
                           int(gl_LocalInvocationIndex), THREADS);
     }
 }
@@ -241,10 +197,6 @@ void draw_entry(large_entry entry) {
         return;
     }
     raster_target target = load_triangle(entry.source);
-    if (!IS(VARIANT_CLIPPING)) {
-        draw_piece(target, tile);
-        return;
-    }
     if (gl_LocalInvocationIndex == 0u)
         clip();
     barrier();
@@ -255,19 +207,68 @@ void draw_entry(large_entry entry) {
         ring_corner c = ring[LAST_RING][k];
         corners = mat3x4(a.clip, b.clip, c.clip);
         uvs = mat3x2(a.uv, b.uv, c.uv);
-        draw_piece(target, tile);
+        draw_piece(target, piece_in_tile(target, corners, uvs, tile));
     }
+    barrier();
+}
+
+// ---- Whole triangles. Finding one takes as long as drawing it, so several are found at once. ----
+
+const uint BATCH = 8u;
+
+struct found_triangle {
+    piece in_tile;
+    atlas_view albedo;
+    float threshold;
+    uint id, slot;
+    bool is_terrain, cut;
+};
+
+shared found_triangle batch[BATCH];
+
+void find_triangle(uint place, large_entry entry) {
+    raster_target target = load_triangle(entry.source);
+    piece in_tile = piece_in_tile(target, corners, uvs, entry.tile * LARGE_TILE);
+    batch[place] =
+        found_triangle(in_tile, albedo, threshold, target.id, slot, is_terrain, target.cut);
+}
+
+void draw_found(found_triangle found) {
+    albedo = found.albedo;
+    threshold = found.threshold;
+    slot = found.slot;
+    is_terrain = found.is_terrain;
+    plots_ground = HAS(FEATURE_GROUND_IN_MAPS) && is_terrain;
+    draw_piece(raster_target(0u, found.id, 0.0, found.cut), found.in_tile);
+}
+
+// Neighbours in the queue are alike in size, so a batch takes entries that are far apart.
+void draw_batch(uint first, uint count) {
+    uint size = min((count - first - 1u) / gl_NumWorkGroups.x + 1u, BATCH);
+    uint lane = gl_LocalInvocationIndex;
+    if (lane < size)
+        find_triangle(lane, load_large(first + lane * gl_NumWorkGroups.x, false));
+    barrier();
+    uint k = 0u;
+    do {
+        draw_found(batch[k]);
+        k++;
+    } while (k < size);
     barrier();
 }
 
 void main() {
     bool clipped = IS(VARIANT_CLIPPING);
+    bool in_batches = !clipped && !draws_curved();
     uint count = min(COUNTERS.large[large_queue(clipped)].count, frame.raster.large_capacity);
     uint k = gl_WorkGroupID.x;
     if (k < count) {
         do {
-            draw_entry(load_large(k, clipped));
-            k += gl_NumWorkGroups.x;
+            if (in_batches)
+                draw_batch(k, count);
+            else
+                draw_entry(load_large(k, clipped));
+            k += gl_NumWorkGroups.x * (in_batches ? BATCH : 1u);
         } while (k < count);
     }
 }

@@ -6,9 +6,10 @@
 #include "vulkan/shot/shot_types.h"
 
 /* Bits of a variant, beside VARIANT_SHADOW_PASS. */
-#define VARIANT_CUTOUTS 2u  /* alpha tests, or holes */
-#define VARIANT_CLIPPING 4u /* of raster_large.comp: it draws the triangles that need it */
-#define VARIANT_BUCKET 8u   /* a hardware draw of one bucket, with no list of instances */
+#define VARIANT_CUTOUTS 2u   /* alpha tests, or holes */
+#define VARIANT_CLIPPING 4u  /* of raster_large.comp: it draws the triangles that need it */
+#define VARIANT_BUCKET 8u    /* a hardware draw of one bucket, with no list of instances */
+#define VARIANT_SEA_ONLY 16u /* of receivers.comp, where view_volume.comp finds the rest */
 
 #define CULL_NONE 2u
 SAME_AS(CULL_NONE, TRL_CULL_NONE);
@@ -25,6 +26,9 @@ STRUCT(gpu_queue) {
 #define LARGE_TILE LENS_TILE /* pixels a side */
 /* Each phase has a queue of whole triangles and one of those to clip. Their entries alternate. */
 #define LARGE_QUEUES 2u
+
+/* Past this many entries, workgroups take several each. */
+#define MOST_LARGE_GROUPS 32768u
 
 STRUCT(gpu_counters) {
     gpu_queue runs[PHASES];
@@ -48,11 +52,14 @@ STRUCT(gpu_binned_instance) {
 };
 
 /* The Hi-Z pyramids: one for the camera, and one for each cascade. */
-#define HIZ_LEVELS 4u
+#define HIZ_LEVELS 3u
 #define HIZ_LEVEL_SHIFT 2u /* each level is 2 to this power times as coarse as the one before */
 /* The first level's texel, as a power of two: in the camera's pyramid, and in a cascade's. */
 #define HIZ_SHIFT 2u
 #define RECEIVER_SHIFT 3u
+/* Likewise, the side of the squares of the picture that view_volume.comp follows. */
+#define BEAM_SHIFT 5u
+#define BEAM_STEPS 64u /* that it takes across a cascade */
 
 /* Those of all the cascades follow each other, as layers. */
 STRUCT(gpu_pyramid_level) {
@@ -72,11 +79,13 @@ STRUCT(gpu_raster) {
 };
 WHOLE_VECTORS(gpu_raster);
 
+/* The workgroups of lend_maps.comp. The side of every shadow map is a multiple of it. */
+#define LEND_GROUP_SIDE 16u
+
 /* Push constants. Where they have `phase`, `occlusion`, `smallest` or `largest`, those are the
  * block_list's. */
 
 STRUCT(hiz_push) {
-    uint level;
     uint of_cascades; /* 0 for the camera's pyramid */
 };
 

@@ -3,48 +3,21 @@
 // takes one pixel.
 #include "vulkan/shot/common.glsl"
 
-#include "vulkan/raster/occlusion.glsl"
+#include "vulkan/raster/receivers.glsl"
 #include "vulkan/raster/visibility.glsl"
-#include "vulkan/shot/camera.glsl"
-#include "vulkan/shot/cascades.glsl"
 #include "vulkan/shot/spheres.glsl"
 
 layout(local_size_x = IMAGE_GROUP_SIDE, local_size_y = IMAGE_GROUP_SIDE) in;
 
 // Shading finds the ground's depth again, more exactly. It moves by less than this many pixels.
 const float DEPTH_DOUBT = 2.0;
-const float FILTER_REACH = 1.01; // texels
-// With its low bits gone, a depth is mostly there already, and needs no atomic.
-const uint COARSE_DEPTH_BITS = 0xffff0000u;
 // The baked ground, which decides where water shows, can be this far below a coarse mesh.
 const float COAST_DOUBT_METRES = 4.0;
 const float COAST_DOUBT_PIXEL_ERRORS = 64.0;
 
-bool cascade_holds(uint cascade, vec3 p, float margin) {
-    gpu_sphere sphere = frame.shot.cascade_spheres[cascade];
-    return distance(p, sphere.centre) < sphere.radius + margin;
-}
-
 void mark_in(uint cascade, vec3 p, float footprint) {
     float texel = VIEW(cascade_view(cascade)).pixel_size;
-    float metres = shadow_offset(texel, footprint) + DEPTH_DOUBT * footprint;
-    vec4 clip = project(cascade_view(cascade), p);
-    uint depth = floatBitsToUint(max(clip.z - metres / SHADOW_RANGE, 0.0)) & COARSE_DEPTH_BITS;
-
-    gpu_pyramid_level level = pyramid_level(true, 0u);
-    float reach = metres / texel + FILTER_REACH;
-    float scale = 1.0 / float(1u << RECEIVER_SHIFT);
-    vec2 last = vec2(level.width - 1u, level.height - 1u);
-    ivec2 low = ivec2(clamp((clip.xy - reach) * scale, vec2(0.0), last));
-    ivec2 high = ivec2(clamp((clip.xy + reach) * scale, vec2(0.0), last));
-    words_out pyramids = words_out(frame.raster.pyramids);
-    ivec2 tile = low;
-    do {
-        uint index = pyramid_index(level, cascade, tile);
-        if (pyramids.at[index] > depth)
-            atomicMin(pyramids.at[index], depth);
-        tile = next_in_rectangle(tile, low, high);
-    } while (tile.y <= high.y);
+    mark_sphere(cascade, p, shadow_offset(texel, footprint) + DEPTH_DOUBT * footprint);
 }
 
 // In every cascade that shading may read for the point.
@@ -74,7 +47,7 @@ void main() {
     view_ray ray = camera_ray(pixel);
     float stored = depth_at(pixel);
     float past_origin = depth_from_stored(stored) - frame.shot.origin_depth;
-    if (stored > 0.0)
+    if (stored > 0.0 && !IS(VARIANT_SEA_ONLY))
         mark(ray, past_origin);
     if (!HAS(FEATURE_OCEAN) || frame.shot.eye_is_under_water != 0u || ray.step == vec3(0.0))
         return;

@@ -38,6 +38,7 @@
 #define FEATURE_TILE_HEIGHTS (1u << 20)   /* ground */
 #define FEATURE_SHADOW_MAPS (1u << 21)    /* raster */
 #define FEATURE_GROUND_IN_MAPS (1u << 22) /* for a host; shading leaves it out again */
+#define FEATURE_SOFTWARE (1u << 23)       /* raster: work is shared out to suit a CPU */
 
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */
