@@ -138,10 +138,12 @@ typedef struct trl_picture {
     uint64_t triangles;        /* that the camera drew; an impostor counts as one */
     uint64_t instances_resident, instances_tested, instances_drawn; /* tested: one by one */
     uint64_t gpu_memory_bytes, uploaded_bytes;
-    double plan_ms;     /* on the CPU: selection, the cache and the plan */
-    double record_ms;   /* on the CPU: turning the plan into commands */
-    double gpu_ms;      /* by the device's timestamps, which software drivers can get wrong */
-    double pass_ms[16]; /* by trl_pass */
+    double plan_ms;   /* on the CPU: selection, the cache and the plan */
+    double record_ms; /* on the CPU: turning the plan into commands */
+    double gpu_ms;    /* by the device's timestamps, which software drivers can get wrong */
+    /* By trl_pass. Work that overlaps counts once: new chunks may count as props, and temporal
+     * antialiasing as readback. */
+    double pass_ms[16];
 
     /* The share of the sun's disc that each pixel's point sees past ground and props, from 0 to 1.
      * It is 1 with shadows off, and NaN for sky. */
