@@ -58,6 +58,11 @@ typedef struct trl_builtin_desc {
 TRL_API trl_status trl_world_add_builtin_model(trl_world *world, const trl_builtin_desc *desc,
                                                trl_model *model, trl_error *error);
 
+/* The same for `count` of them, which the world's threads make at once. It adds all or none. */
+TRL_API trl_status trl_world_add_builtin_models(trl_world *world, size_t count,
+                                                const trl_builtin_desc *descs, trl_model *models,
+                                                trl_error *error);
+
 /* Fails while a layer uses the model. Compacts the mesh pool once half of it is gaps. */
 TRL_API trl_status trl_world_remove_model(trl_world *world, trl_model model, trl_error *error);
 

@@ -53,10 +53,6 @@ static void resize(builtin *b, double size) {
     b->impostor_distance *= (float)(size / top);
 }
 
-static trl_image image_of(const canvas *c) {
-    return (trl_image){c->pixels, c->side, c->side};
-}
-
 static void describe(builtin *b, const trl_builtin_desc *d) {
     float impostor = d->impostor_distance != 0 || d->lod_levels == 1 ? d->impostor_distance
                                                                      : b->impostor_distance;
@@ -79,25 +75,21 @@ static void describe(builtin *b, const trl_builtin_desc *d) {
                                        p->indices.count,
                                        .lod_levels = levels,
                                        .switch_distances = d->switch_distances};
-        b->names[k] = (texture_names){p->albedo.name, p->normal_map.name};
-        b->part_descs[k] = (trl_part_desc){sizeof b->part_descs[k],
-                                           &b->meshes[k],
-                                           p->material,
-                                           image_of(&p->albedo),
-                                           image_of(&p->normal_map),
-                                           {0}};
+        b->part_descs[k] = (trl_part_desc){
+            .struct_size = sizeof b->part_descs[k], .mesh = &b->meshes[k], .material = p->material};
     }
 }
 
-trl_status builtin_make(const model_pools *pools, const trl_builtin_desc *desc, builtin *made,
-                        trl_error *error) {
-    const char *name = desc->name;
-    uint32_t variant = desc->variant;
-    double size = desc->size;
+/* All but its textures. Call builtin_free either way. */
+static trl_status builtin_make(const trl_host *host, const trl_builtin_desc *given, builtin *made,
+                               trl_error *error) {
+    trl_builtin_desc desc;
+    TRY(DESC_READ(trl_builtin_desc, &desc, given, error));
+    const char *name = desc.name;
+    uint32_t variant = desc.variant;
+    double size = desc.size;
     *made = (builtin){
-        .host = pools->host,
-        .pools = pools,
-        .shape_only = desc->shape_only != 0,
+        .host = host,
         .variant = variant,
         .parts = {{.material = trl_material_default()}, {.material = trl_material_default()}}};
     size_t kind = 0;
@@ -116,18 +108,89 @@ trl_status builtin_make(const model_pools *pools, const trl_builtin_desc *desc, 
     kinds[kind].make(made);
     if (made->failed)
         return FAIL_MEMORY(error);
+    for (size_t k = 0; k < COUNT_OF(made->parts) && desc.shape_only; k++)
+        if (made->parts[k].material.alpha_cutoff == 0)
+            made->parts[k].painted = PAINTING_NONE;
     if (size > 0)
         resize(made, size);
-    describe(made, desc);
+    describe(made, &desc);
     return TRL_OK;
 }
 
-void builtin_free(builtin *b) {
-    for (const builtin_part *p = b->parts; p < b->parts + COUNT_OF(b->parts); p++) {
-        const void *blocks[] = {p->positions.items,  p->normals.items, p->uvs.items,
-                                p->colours.items,    p->indices.items, p->albedo.pixels,
-                                p->normal_map.pixels};
-        for (size_t k = 0; k < COUNT_OF(blocks); k++)
-            host_free(b->host, blocks[k]);
+static void builtin_free(const trl_host *host, builtin *b) {
+    for (builtin_part *p = b->parts; p < b->parts + COUNT_OF(b->parts); p++) {
+        ARRAY_FREE(host, &p->positions);
+        ARRAY_FREE(host, &p->normals);
+        ARRAY_FREE(host, &p->uvs);
+        ARRAY_FREE(host, &p->colours);
+        ARRAY_FREE(host, &p->indices);
     }
+}
+
+typedef struct shared_painting {
+    const trl_material_uniforms *material; /* of a part that has it; NULL if none does */
+    texture albedo, normal_map;
+} shared_painting;
+
+typedef struct builtin_batch {
+    const model_pools *pools;
+    const trl_builtin_desc *descs;
+    builtin *models;
+    shared_painting paintings[PAINTINGS];
+} builtin_batch;
+
+static trl_status make_shapes(void *user, size_t first, size_t count, trl_error *error) {
+    const builtin_batch *batch = user;
+    for (size_t k = first; k < first + count; k++)
+        TRY(builtin_make(batch->pools->host, desc_at(batch->descs, k), &batch->models[k], error));
+    return TRL_OK;
+}
+
+static trl_status make_paintings(void *user, size_t first, size_t count, trl_error *error) {
+    builtin_batch *batch = user;
+    for (size_t k = first; k < first + count; k++) {
+        shared_painting *p = &batch->paintings[k];
+        if (k != PAINTING_NONE && p->material)
+            TRY(builtin_paint(batch->pools, (painting)k, material_cutoff(p->material), &p->albedo,
+                              &p->normal_map, error));
+    }
+    return TRL_OK;
+}
+
+static ready_textures textures_of(shared_painting *p) {
+    return (ready_textures){p->albedo.name ? &p->albedo : NULL,
+                            p->normal_map.name ? &p->normal_map : NULL};
+}
+
+static trl_status create_batch(builtin_batch *batch, size_t count, model_order *orders,
+                               trl_error *error) {
+    TRY(jobs_for(batch->pools->jobs, count, 1, make_shapes, batch, error));
+    for (const builtin *b = batch->models; b < batch->models + count; b++)
+        for (size_t k = 0; k < b->desc.part_count; k++)
+            batch->paintings[b->parts[k].painted].material = &b->parts[k].material;
+    TRY(jobs_for(batch->pools->jobs, PAINTINGS, 1, make_paintings, batch, error));
+    for (size_t number = 0; number < count; number++) {
+        builtin *b = &batch->models[number];
+        for (size_t k = 0; k < b->desc.part_count; k++)
+            b->textures[k] = textures_of(&batch->paintings[b->parts[k].painted]);
+        orders[number] = (model_order){.desc = b->desc, .textures = b->textures};
+    }
+    return models_create(batch->pools, orders, count, error);
+}
+
+trl_status builtins_create(const model_pools *pools, const trl_builtin_desc *descs, size_t count,
+                           model_order *orders, trl_error *error) {
+    builtin_batch batch = {
+        .pools = pools, .descs = descs, .models = NEW(pools->host, builtin, count)};
+    if (!batch.models)
+        return FAIL_MEMORY(error);
+    trl_status status = create_batch(&batch, count, orders, error);
+    for (size_t k = 0; k < count; k++)
+        builtin_free(pools->host, &batch.models[k]);
+    for (size_t k = 0; k < PAINTINGS; k++) {
+        host_free(pools->host, batch.paintings[k].albedo.pixels);
+        host_free(pools->host, batch.paintings[k].normal_map.pixels);
+    }
+    host_free(pools->host, batch.models);
+    return status;
 }

@@ -14,26 +14,28 @@ typedef struct float4 {
     float v[4];
 } float4;
 
-typedef struct canvas {
-    uint8_t *pixels;
-    uint32_t side;
-    uint64_t name; /* in the texture pool. If that has it already, there are no pixels */
-} canvas;
+/* Textures are the same for every model that has them, so that each is painted and held once. */
+typedef enum painting {
+    PAINTING_NONE,
+    PAINTING_NEEDLES,
+    PAINTING_LEAVES,
+    PAINTING_BARK,
+    PAINTING_STONE,
+    PAINTINGS
+} painting;
 
 typedef struct builtin_part {
     ARRAY(float3) positions, normals;
     ARRAY(float2) uvs;
     ARRAY(float4) colours;
     index_array indices;
-    canvas albedo, normal_map;
+    painting painted;
     trl_material_uniforms material;
 } builtin_part;
 
 /* Running out of memory sticks in `failed`, so that makers need not check each step. */
 typedef struct builtin {
     const trl_host *host;
-    const model_pools *pools;
-    bool shape_only;
     uint64_t random;
     uint32_t variant;
     bool failed;
@@ -41,14 +43,13 @@ typedef struct builtin {
     float impostor_distance;
     trl_mesh_desc meshes[2];
     trl_part_desc part_descs[2];
-    texture_names names[2];
+    ready_textures textures[2];
     trl_model_desc desc;
 } builtin;
 
-/* Call builtin_free either way. */
-trl_status builtin_make(const model_pools *pools, const trl_builtin_desc *desc, builtin *made,
-                        trl_error *error);
-void builtin_free(builtin *b);
+/* Makes the models of `count` descs, all or none, and sets each order's `made`. */
+trl_status builtins_create(const model_pools *pools, const trl_builtin_desc *descs, size_t count,
+                           model_order *orders, trl_error *error);
 
 static inline double builtin_random(builtin *b, double low, double high) {
     return random_between(&b->random, low, high);
@@ -68,10 +69,9 @@ void make_bush(builtin *b);
 void make_grass(builtin *b);
 void make_rock(builtin *b);
 
-/* Textures are the same for every variant, so that each is painted and held once. */
-void paint_needles(builtin *b, builtin_part *part);
-void paint_leaves(builtin *b, builtin_part *part);
-void paint_bark(builtin *b, builtin_part *part);
-void paint_stone(builtin *b, builtin_part *part);
+/* Names a painting's textures, and makes those that the pool lacks. It only reads the pool. One
+ * that is cut out has no normal map, and leaves that name 0. The caller frees the pixels. */
+trl_status builtin_paint(const model_pools *pools, painting which, float cutoff, texture *albedo,
+                         texture *normal_map, trl_error *error);
 
 #endif

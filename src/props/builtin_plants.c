@@ -71,8 +71,8 @@ void make_conifer(builtin *b) {
     for (size_t k = 0; k < COUNT_OF(stations); k++)
         points[k] = (vector){0, 0, stations[k] * height}, radii[k] = widths[k] * height * 0.0125;
     limb(b, points, radii, COUNT_OF(stations), 10);
-    paint_bark(b, &b->parts[0]);
-    paint_needles(b, &b->parts[1]);
+    b->parts[0].painted = PAINTING_BARK;
+    b->parts[1].painted = PAINTING_NEEDLES;
     leafy(&b->parts[1], 0.45f);
     b->parts[1].material.translucency = 0.18f;
     enum { FRONDS = 210 };
@@ -149,8 +149,8 @@ static void branch(builtin *b, const crown *c, vector start, vector direction, d
 static void dress(builtin *b) {
     static const float tints[TRL_BUILTIN_VARIANTS][3] = {
         {1, 1, 1}, {1.15f, 1.05f, 0.85f}, {0.8f, 0.9f, 1}};
-    paint_bark(b, &b->parts[0]);
-    paint_leaves(b, &b->parts[1]);
+    b->parts[0].painted = PAINTING_BARK;
+    b->parts[1].painted = PAINTING_LEAVES;
     leafy(&b->parts[1], 0.5f);
     for (int k = 0; k < 3; k++)
         b->parts[1].material.tint[k] = tints[b->variant][k];

@@ -56,5 +56,5 @@ void make_rock(builtin *b) {
         builtin_sheet(b, &b->parts[0], STEPS + 1, STEPS + 1);
     }
     b->parts[0].material.roughness = 0.92f;
-    paint_stone(b, &b->parts[0]);
+    b->parts[0].painted = PAINTING_STONE;
 }

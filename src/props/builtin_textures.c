@@ -2,17 +2,11 @@
 #include "props/builtin.h"
 
 #include "base/colour.h"
-#include "props/texture_pool.h"
 
-/* Says whether it is to be painted. */
-static bool start_canvas(builtin *b, canvas *c, const char *name, uint32_t side) {
-    *c = (canvas){.side = side, .name = hash_text(side, name)};
-    if (texture_pool_find(b->pools->textures, c->name))
-        return false;
-    c->pixels = NEW(b->host, uint8_t, (size_t)4 * side * side);
-    b->failed |= !c->pixels;
-    return c->pixels != NULL;
-}
+typedef struct canvas {
+    uint8_t *pixels;
+    uint32_t side;
+} canvas;
 
 static void lay_paint(uint8_t *pixel, vector colour, double cover) {
     double under = pixel[3] / 255.0 * (1 - cover), total = cover + under, values[3];
@@ -80,10 +74,9 @@ static void needled_twig(const canvas *c, uint64_t *random, vector from, double 
     }
 }
 
-void paint_needles(builtin *b, builtin_part *part) {
+static void needled_spray(const canvas *c) {
     uint64_t random = 1;
-    if (start_canvas(b, &part->albedo, "needles", 512))
-        needled_twig(&part->albedo, &random, (vector){0.5, 1, 0}, 0, 0.96, 2);
+    needled_twig(c, &random, (vector){0.5, 1, 0}, 0, 0.96, 2);
 }
 
 static void leafy_twig(const canvas *c, uint64_t *random, vector from, double angle, double size,
@@ -111,10 +104,9 @@ static void leafy_twig(const canvas *c, uint64_t *random, vector from, double an
     }
 }
 
-void paint_leaves(builtin *b, builtin_part *part) {
+static void leafy_spray(const canvas *c) {
     uint64_t random = 2;
-    if (start_canvas(b, &part->albedo, "leaves", 512))
-        leafy_twig(&part->albedo, &random, (vector){0.5, 0.99, 0}, 0, 0.87, 1);
+    leafy_twig(c, &random, (vector){0.5, 0.99, 0}, 0, 0.87, 1);
 }
 
 /* From -1 to 1, with a whole number of cells each way, so that it tiles. */
@@ -141,7 +133,7 @@ typedef struct relief_painting {
     relief_shape *shape;
     size_t side;
     float *heights;
-    uint8_t *albedo, *normal_map; /* either may be NULL */
+    uint8_t *albedo, *normal_map;
 } relief_painting;
 
 static void set_paint(uint8_t *pixel, vector colour) {
@@ -160,8 +152,7 @@ static trl_status shape_rows(void *user, size_t first, size_t count, trl_error *
             vector colour;
             p->heights[y * p->side + x] =
                 (float)p->shape((double)x / side, (double)y / side, &colour);
-            if (p->albedo)
-                set_paint(p->albedo + 4 * (y * p->side + x), colour);
+            set_paint(p->albedo + 4 * (y * p->side + x), colour);
         }
     return TRL_OK;
 }
@@ -180,25 +171,15 @@ static void paint_normals(const relief_painting *p) {
         }
 }
 
-/* The names are of its albedo and its normal map. */
-static void paint_relief(builtin *b, builtin_part *part, const char *const names[2], uint32_t side,
-                         relief_shape *shape) {
+static trl_status paint_relief(const model_pools *pools, relief_painting p, trl_error *error) {
     const size_t rows_per_job = 16;
-    if (b->shape_only)
-        return;
-    bool is_new = start_canvas(b, &part->albedo, names[0], side);
-    is_new |= start_canvas(b, &part->normal_map, names[1], side);
-    if (!is_new)
-        return;
-    relief_painting p = {shape, side, NEW(b->host, float, (size_t)side *side), part->albedo.pixels,
-                         part->normal_map.pixels};
-    b->failed |= !p.heights;
+    p.heights = NEW_RAW(pools->host, float, p.side *p.side);
     if (!p.heights)
-        return;
-    (void)jobs_for(b->pools->jobs, side, rows_per_job, shape_rows, &p, NULL);
-    if (p.normal_map)
-        paint_normals(&p);
-    host_free(b->host, p.heights);
+        return FAIL_MEMORY(error);
+    (void)jobs_for(pools->jobs, p.side, rows_per_job, shape_rows, &p, NULL);
+    paint_normals(&p);
+    host_free(pools->host, p.heights);
+    return TRL_OK;
 }
 
 static double bark(double u, double v, vector *colour) {
@@ -224,9 +205,50 @@ static double granite(double u, double v, vector *colour) {
     return height;
 }
 
-void paint_bark(builtin *b, builtin_part *part) {
-    paint_relief(b, part, (const char *[]){"bark", "bark normals"}, 256, bark);
+/* Each is either drawn in strokes and cut out, or a relief with a normal map. */
+typedef struct recipe {
+    const char *name, *name_of_normals;
+    uint32_t side;
+    void (*draw)(const canvas *c);
+    relief_shape *shape;
+} recipe;
+
+static const recipe recipes[PAINTINGS] = {
+    [PAINTING_NEEDLES] = {"needles", .side = 512, .draw = needled_spray},
+    [PAINTING_LEAVES] = {"leaves", .side = 512, .draw = leafy_spray},
+    [PAINTING_BARK] = {"bark", "bark normals", 256, .shape = bark},
+    [PAINTING_STONE] = {"stone", "stone normals", 512, .shape = granite}};
+
+static trl_status paint(const model_pools *pools, const recipe *r, const canvas *colours,
+                        texture *normal_map, trl_error *error) {
+    if (r->draw) {
+        r->draw(colours);
+        return TRL_OK;
+    }
+    if (!data_texture_start(pools->textures, r->side, normal_map))
+        return FAIL_MEMORY(error);
+    relief_painting p = {r->shape, r->side, NULL, colours->pixels, normal_map->pixels};
+    TRY(paint_relief(pools, p, error));
+    data_texture_finish(normal_map);
+    return TRL_OK;
 }
-void paint_stone(builtin *b, builtin_part *part) {
-    paint_relief(b, part, (const char *[]){"stone", "stone normals"}, 512, granite);
+
+trl_status builtin_paint(const model_pools *pools, painting which, float cutoff, texture *albedo,
+                         texture *normal_map, trl_error *error) {
+    const recipe *r = &recipes[which];
+    albedo->name = hash_text(r->side, r->name);
+    normal_map->name = r->shape ? hash_text(r->side, r->name_of_normals) : 0;
+    bool lacks_normals = r->shape && !texture_pool_find(pools->textures, normal_map->name);
+    if (texture_pool_find(pools->textures, albedo->name) && !lacks_normals)
+        return TRL_OK;
+
+    canvas colours = {NEW(pools->host, uint8_t, (size_t)4 * r->side * r->side), r->side};
+    if (!colours.pixels)
+        return FAIL_MEMORY(error);
+    trl_image image = {colours.pixels, r->side, r->side};
+    trl_status status = paint(pools, r, &colours, normal_map, error);
+    if (status == TRL_OK)
+        status = texture_make(pools->textures, &image, TRL_TEXTURE_COLOUR, cutoff, albedo, error);
+    host_free(pools->host, colours.pixels);
+    return status;
 }

@@ -5,6 +5,7 @@
 #include "props/sketch.h"
 
 #define VIEW_COUNT ((size_t)IMPOSTOR_VIEWS * IMPOSTOR_VIEWS)
+#define VIEWS_PER_JOB 8
 
 typedef struct bakery {
     const model_pools *pools;
@@ -110,26 +111,19 @@ static void summarise(const bakery *b, model *m) {
     m->mean_area = square(2 * m->radius) * covered / texels;
 }
 
-trl_status impostor_bake(const model_pools *pools, model *m, trl_error *error) {
-    size_t bytes = (size_t)4 * IMPOSTOR_SIDE * IMPOSTOR_SIDE;
-    bakery b = {.pools = pools, .m = m, .colour = NEW(pools->host, uint8_t, 2 * bytes)};
-    if (!b.colour)
+/* Only the finest level is drawn: each pixel takes one texel, so coverage has no bias. */
+trl_status impostor_bake(const model_pools *pools, model *m, texture *colour, texture *shape,
+                         trl_error *error) {
+    if (!data_texture_start(pools->textures, IMPOSTOR_SIDE, colour) ||
+        !data_texture_start(pools->textures, IMPOSTOR_SIDE, shape))
         return FAIL_MEMORY(error);
-    b.shape = b.colour + bytes;
+    bakery b = {.pools = pools, .m = m, .colour = colour->pixels, .shape = shape->pixels};
     srgb_tables_fill(&b.srgb);
     for (size_t k = 0; k < m->part_count; k++)
         b.albedos[k] = model_albedo(pools, &m->parts[k], IMPOSTOR_VIEW_SIDE / (2 * m->radius));
-    trl_status status = jobs_for(pools->jobs, VIEW_COUNT, 8, bake_views, &b, error);
+    TRY(jobs_for(pools->jobs, VIEW_COUNT, VIEWS_PER_JOB, bake_views, &b, error));
     summarise(&b, m);
-    /* Only the finest level is drawn: each pixel takes one texel, so coverage has no bias. */
-    if (status == TRL_OK)
-        status = trl_texture_pool_append(pools->textures,
-                                         &(trl_image){b.colour, IMPOSTOR_SIDE, IMPOSTOR_SIDE},
-                                         TRL_TEXTURE_DATA, 0, &m->impostor_colour, error);
-    if (status == TRL_OK)
-        status = trl_texture_pool_append(pools->textures,
-                                         &(trl_image){b.shape, IMPOSTOR_SIDE, IMPOSTOR_SIDE},
-                                         TRL_TEXTURE_DATA, 0, &m->impostor_shape, error);
-    host_free(pools->host, b.colour);
-    return status;
+    data_texture_finish(colour);
+    data_texture_finish(shape);
+    return TRL_OK;
 }

@@ -1,7 +1,14 @@
 #include "props/model.h"
 
 #include "props/impostor_layout.h"
-#include "props/texture_pool.h"
+
+/* A model on its way into the pools. */
+typedef struct draft {
+    const model_order *order;
+    model *m;
+    mesh_data *meshes; /* one for each part */
+    texture impostor_colour, impostor_shape;
+} draft;
 
 static trl_status check_material(const trl_material_uniforms *m, trl_error *error) {
     float sum = m->alpha_cutoff + m->roughness + m->metallic + m->normal_scale + m->translucency;
@@ -15,24 +22,20 @@ static trl_status check_material(const trl_material_uniforms *m, trl_error *erro
     return TRL_OK;
 }
 
-static float cutoff_of(const trl_material_uniforms *m) {
-    return m->alpha_cutoff / m->tint[3];
-}
-
-static trl_status add_texture(const model_pools *pools, const trl_image *image, uint64_t name,
+static trl_status add_texture(const model_pools *pools, const trl_image *image, texture *ready,
                               trl_texture_kind kind, float cutoff, size_t *slot, trl_error *error) {
-    if (name)
-        return texture_pool_append_named(pools->textures, name, image, kind, cutoff, slot, error);
+    if (ready)
+        return texture_pool_take(pools->textures, ready, slot, error);
     return image->pixels
                ? trl_texture_pool_append(pools->textures, image, kind, cutoff, slot, error)
                : TRL_OK;
 }
 
 static trl_status add_textures(const model_pools *pools, const trl_part_desc *d,
-                               texture_names names, trl_instanced_cluster *c, trl_error *error) {
-    TRY(add_texture(pools, &d->albedo, names.albedo, TRL_TEXTURE_COLOUR, cutoff_of(&d->material),
-                    &c->texture_slot, error));
-    TRY(add_texture(pools, &d->normal_map, names.normal_map, TRL_TEXTURE_DATA, 0,
+                               ready_textures ready, trl_instanced_cluster *c, trl_error *error) {
+    TRY(add_texture(pools, &d->albedo, ready.albedo, TRL_TEXTURE_COLOUR,
+                    material_cutoff(&d->material), &c->texture_slot, error));
+    TRY(add_texture(pools, &d->normal_map, ready.normal_map, TRL_TEXTURE_DATA, 0,
                     &c->normal_map_slot, error));
     if (!d->surface_map.pixels)
         return TRL_OK;
@@ -61,30 +64,28 @@ static void measure_part(const model_pools *pools, const mesh_data *mesh, model_
             : 0;
 }
 
-static trl_status add_part(const model_pools *pools, const trl_part_desc *desc, texture_names names,
-                           model_part *part, trl_error *error) {
+static trl_status start_part(const model_pools *pools, const trl_part_desc *desc,
+                             ready_textures ready, model_part *part, trl_error *error) {
     part->cluster.normal_map_slot = TRL_NO_NORMAL_MAP_SLOT;
     trl_part_desc d;
     TRY(DESC_READ(trl_part_desc, &d, desc, error));
     TRY(check_material(&d.material, error));
     part->cluster.material = d.material;
     part->cluster.material.flags &= ~TRL_MATERIAL_SURFACE_MAP;
-    TRY(add_textures(pools, &d, names, &part->cluster, error));
-    mesh_data mesh;
-    float cutoff = cutoff_of(&d.material);
+    TRY(add_textures(pools, &d, ready, &part->cluster, error));
+    float cutoff = material_cutoff(&d.material);
     if (cutoff > 0)
         part->cut = (cutout){model_albedo(pools, part, 0), cutoff};
-    trl_status status = mesh_prepare(pools->host, d.mesh, &part->cut, &mesh, error);
-    if (status == TRL_OK) {
-        measure_part(pools, &mesh, part);
-        rw_lock_begin_write(pools->lock);
-        status = mesh_pool_add(pools->meshes, &mesh, &part->mesh, error);
-        rw_lock_end_write(pools->lock);
-    }
-    mesh_data_free(&mesh);
-    return status == TRL_OK
-               ? trl_mesh_pool_describe(pools->meshes, part->mesh, &part->cluster, error)
-               : status;
+    return TRL_OK;
+}
+
+static trl_status add_mesh(const model_pools *pools, const mesh_data *mesh, model_part *part,
+                           trl_error *error) {
+    rw_lock_begin_write(pools->lock);
+    trl_status status = mesh_pool_add(pools->meshes, mesh, &part->mesh, error);
+    rw_lock_end_write(pools->lock);
+    TRY(status);
+    return trl_mesh_pool_describe(pools->meshes, part->mesh, &part->cluster, error);
 }
 
 static void fit_sphere(const model_pools *pools, model *m) {
@@ -115,14 +116,17 @@ static void fit_sphere(const model_pools *pools, model *m) {
     m->reach = greater(m->reach, m->radius * IMPOSTOR_MARGIN);
 }
 
+static const trl_mesh_desc *mesh_of_part(const trl_model_desc *d, size_t part) {
+    return ((const trl_part_desc *)desc_at(d->parts, part))->mesh;
+}
+
 /* Foliage switches as soon as the impostor's texels are pixels. A solid's last LODs are cheap and
  * truer, so it waits. */
 static float default_impostor_distance(const model *m, const trl_model_desc *d) {
     bool wanted = false, leafy = false;
     for (size_t k = 0; k < m->part_count; k++) {
         trl_mesh_desc mesh;
-        (void)DESC_READ(trl_mesh_desc, &mesh, ((const trl_part_desc *)desc_at(d->parts, k))->mesh,
-                        NULL);
+        (void)DESC_READ(trl_mesh_desc, &mesh, mesh_of_part(d, k), NULL);
         wanted |= mesh.lod_levels > 1 && m->parts[k].cluster.index_count > 24;
         leafy |= m->parts[k].cluster.material.alpha_cutoff > 0;
     }
@@ -131,24 +135,17 @@ static float default_impostor_distance(const model *m, const trl_model_desc *d) 
                : INFINITY;
 }
 
-static trl_status build(const model_pools *pools, const trl_model_desc *d,
-                        const texture_names *names, model *m, trl_error *error) {
-    while (m->part_count < d->part_count) {
-        size_t k = m->part_count++;
-        trl_status status = add_part(pools, desc_at(d->parts, k),
-                                     names ? names[k] : (texture_names){0}, &m->parts[k], error);
-        if (status != TRL_OK && d->part_count > 1)
-            error_prefix(error, "part %zu", k);
-        TRY(status);
-    }
-    fit_sphere(pools, m);
-    m->impostor_distance =
-        d->impostor_distance > 0 ? d->impostor_distance : default_impostor_distance(m, d);
-    return isfinite(m->impostor_distance) ? impostor_bake(pools, m, error) : TRL_OK;
+static trl_status under_part(trl_status status, const trl_model_desc *d, size_t part,
+                             trl_error *error) {
+    if (status != TRL_OK && d->part_count > 1)
+        error_prefix(error, "part %zu", part);
+    return status;
 }
 
-static trl_status create(const model_pools *pools, const trl_model_desc *d,
-                         const texture_names *names, model **made, trl_error *error) {
+/* ---- The steps of making a model ---- */
+
+static trl_status start_model(const model_pools *pools, draft *work, trl_error *error) {
+    const trl_model_desc *d = &work->order->desc;
     if (!d->parts || !d->part_count)
         return FAIL(error, TRL_ERROR_ARGUMENT, "it is empty");
     if (d->part_count > TRL_MAX_PARTS)
@@ -157,24 +154,119 @@ static trl_status create(const model_pools *pools, const trl_model_desc *d,
     TRY(desc_check_array(d->parts, d->part_count, "trl_part_desc", error));
     if (!(d->impostor_distance >= 0))
         return FAIL(error, TRL_ERROR_ARGUMENT, "impostor_distance must not be negative");
-    model *m = host_new(pools->host, 1, sizeof(model) + d->part_count * sizeof(model_part));
-    if (!m)
+    work->m = host_new(pools->host, 1, sizeof(model) + d->part_count * sizeof(model_part));
+    work->meshes = NEW(pools->host, mesh_data, d->part_count);
+    if (!work->m || !work->meshes)
         return FAIL_MEMORY(error);
-    trl_status status = build(pools, d, names, m, error);
-    if (status == TRL_OK)
-        *made = m;
-    else
-        model_destroy(pools, m);
-    return status;
+    while (work->m->part_count < d->part_count) {
+        size_t k = work->m->part_count++;
+        work->meshes[k].host = pools->host;
+        ready_textures ready =
+            work->order->textures ? work->order->textures[k] : (ready_textures){0};
+        trl_status status =
+            start_part(pools, desc_at(d->parts, k), ready, &work->m->parts[k], error);
+        TRY(under_part(status, d, k, error));
+    }
+    return TRL_OK;
 }
 
-trl_status model_create(const model_pools *pools, const trl_model_desc *desc,
-                        const texture_names *names, model **made, trl_error *error) {
-    trl_model_desc d;
-    TRY(DESC_READ(trl_model_desc, &d, desc, error));
-    trl_status status = create(pools, &d, names, made, error);
-    if (status != TRL_OK)
-        error_prefix(error, "%s", d.name ? d.name : "the model");
+static trl_status prepare_meshes(const model_pools *pools, draft *work, trl_error *error) {
+    const trl_model_desc *d = &work->order->desc;
+    for (size_t k = 0; k < d->part_count; k++) {
+        model_part *part = &work->m->parts[k];
+        trl_status status =
+            mesh_prepare(pools->host, mesh_of_part(d, k), &part->cut, &work->meshes[k], error);
+        TRY(under_part(status, d, k, error));
+        measure_part(pools, &work->meshes[k], part);
+    }
+    return TRL_OK;
+}
+
+static trl_status add_meshes(const model_pools *pools, draft *work, trl_error *error) {
+    const trl_model_desc *d = &work->order->desc;
+    for (size_t k = 0; k < d->part_count; k++) {
+        TRY(under_part(add_mesh(pools, &work->meshes[k], &work->m->parts[k], error), d, k, error));
+        mesh_data_free(&work->meshes[k]);
+    }
+    return TRL_OK;
+}
+
+static trl_status prepare_impostor(const model_pools *pools, draft *work, trl_error *error) {
+    const trl_model_desc *d = &work->order->desc;
+    model *m = work->m;
+    fit_sphere(pools, m);
+    m->impostor_distance =
+        d->impostor_distance > 0 ? d->impostor_distance : default_impostor_distance(m, d);
+    if (!isfinite(m->impostor_distance))
+        return TRL_OK;
+    return impostor_bake(pools, m, &work->impostor_colour, &work->impostor_shape, error);
+}
+
+static trl_status add_impostor(const model_pools *pools, draft *work, trl_error *error) {
+    model *m = work->m;
+    if (!isfinite(m->impostor_distance))
+        return TRL_OK;
+    TRY(texture_pool_take(pools->textures, &work->impostor_colour, &m->impostor_colour, error));
+    return texture_pool_take(pools->textures, &work->impostor_shape, &m->impostor_shape, error);
+}
+
+/* Steps that change the pools take the models in turn. Those between only read them. */
+static const struct {
+    trl_status (*take)(const model_pools *pools, draft *work, trl_error *error);
+    bool in_parallel;
+} steps[] = {{start_model, false},
+             {prepare_meshes, true},
+             {add_meshes, false},
+             {prepare_impostor, true},
+             {add_impostor, false}};
+
+typedef struct workshop {
+    const model_pools *pools;
+    draft *drafts;
+    size_t step;
+} workshop;
+
+static trl_status take_step(void *user, size_t first, size_t count, trl_error *error) {
+    const workshop *w = user;
+    for (draft *work = w->drafts + first; work < w->drafts + first + count; work++) {
+        const char *name = work->order->desc.name;
+        trl_status status = steps[w->step].take(w->pools, work, error);
+        if (status != TRL_OK)
+            error_prefix(error, "%s", name ? name : "the model");
+        TRY(status);
+    }
+    return TRL_OK;
+}
+
+/* All but its model. */
+static void free_draft(const trl_host *host, draft *work) {
+    for (size_t k = 0; work->m && k < work->m->part_count; k++)
+        mesh_data_free(&work->meshes[k]);
+    host_free(host, work->meshes);
+    host_free(host, work->impostor_colour.pixels);
+    host_free(host, work->impostor_shape.pixels);
+}
+
+trl_status models_create(const model_pools *pools, model_order *orders, size_t count,
+                         trl_error *error) {
+    workshop w = {.pools = pools, .drafts = NEW(pools->host, draft, count)};
+    if (!w.drafts)
+        return FAIL_MEMORY(error);
+    for (size_t k = 0; k < count; k++)
+        w.drafts[k].order = &orders[k];
+    trl_status status = TRL_OK;
+    for (; w.step < COUNT_OF(steps) && status == TRL_OK; w.step++) {
+        size_t per_job = steps[w.step].in_parallel ? 1 : count;
+        status = jobs_for(pools->jobs, count, per_job, take_step, &w, error);
+    }
+    for (size_t k = 0; k < count; k++) {
+        free_draft(pools->host, &w.drafts[k]);
+        if (status == TRL_OK)
+            orders[k].made = w.drafts[k].m;
+        else
+            model_destroy(pools, w.drafts[k].m);
+    }
+    host_free(pools->host, w.drafts);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include "base/jobs.h"
 #include "base/system.h"
 #include "props/mesh.h"
+#include "props/texture_pool.h"
 
 #include <terrella/props.h>
 
@@ -39,19 +40,33 @@ typedef struct model_pools {
     system_rw_lock *lock; /* written while the mesh pool, which queries read, may move */
 } model_pools;
 
-/* A part's textures by their names in the pool; 0 for one that its desc gives or lacks. */
-typedef struct texture_names {
-    uint64_t albedo, normal_map;
-} texture_names;
+/* A part's textures that are made already; NULL for one that its desc gives or lacks. */
+typedef struct ready_textures {
+    texture *albedo, *normal_map;
+} ready_textures;
 
-/* `names` has one for each part, or is NULL. */
-trl_status model_create(const model_pools *pools, const trl_model_desc *desc,
-                        const texture_names *names, model **made, trl_error *error);
+typedef struct model_order {
+    trl_model_desc desc;            /* as DESC_READ leaves it */
+    const ready_textures *textures; /* one for each part, or NULL */
+    model *made;
+} model_order;
+
+/* Makes all of them or none, on the workers. They enter the pools in their order, so nothing
+ * depends on the number of threads. */
+trl_status models_create(const model_pools *pools, model_order *orders, size_t count,
+                         trl_error *error);
 void model_destroy(const model_pools *pools, model *m);
 
 /* The mipmap nearest to `texels_per_metre`, or the finest with 0. */
 trl_image model_albedo(const model_pools *pools, const model_part *part, double texels_per_metre);
 
-trl_status impostor_bake(const model_pools *pools, model *m, trl_error *error);
+/* Where its albedo's alpha is cut. */
+static inline float material_cutoff(const trl_material_uniforms *m) {
+    return m->alpha_cutoff / m->tint[3];
+}
+
+/* Also sets the model's means. It only reads the pools. The caller frees both textures' pixels. */
+trl_status impostor_bake(const model_pools *pools, model *m, texture *colour, texture *shape,
+                         trl_error *error);
 
 #endif

@@ -10,12 +10,6 @@
 
 #define SMALLEST_SIDE 4
 
-typedef struct texture {
-    uint8_t *pixels; /* every level, the largest first */
-    uint32_t side, users;
-    uint64_t name; /* such as a hash of what it was made from */
-} texture;
-
 struct trl_texture_pool {
     trl_host host;
     ARRAY(texture) textures;
@@ -166,41 +160,68 @@ size_t texture_pool_find(const trl_texture_pool *pool, uint64_t name) {
     return 0;
 }
 
-trl_status texture_pool_append_named(trl_texture_pool *pool, uint64_t name, const trl_image *image,
-                                     trl_texture_kind kind, float alpha_cutoff, size_t *slot,
-                                     trl_error *error) {
-    size_t found = texture_pool_find(pool, name);
+static bool allocate_levels(const trl_texture_pool *pool, uint32_t side, texture *made) {
+    made->side = side;
+    made->pixels = host_resize(&pool->host, NULL, (size_t)side * side * 4 / 3 + 1, 4);
+    return made->pixels != NULL;
+}
+
+/* Fills in the levels from the one of that side on, each from the one before. */
+static void resample_levels(const filter *f, trl_image from, uint32_t side, uint8_t *to) {
+    for (; side; side /= 2) {
+        resample(f, &from, side, to);
+        from = (trl_image){to, side, side};
+        to += (size_t)4 * side * side;
+    }
+}
+
+trl_status texture_make(const trl_texture_pool *pool, const trl_image *image, trl_texture_kind kind,
+                        float alpha_cutoff, texture *made, trl_error *error) {
+    uint32_t side = SMALLEST_SIDE;
+    while (side < TRL_MAX_TEXTURE_SIDE && side * 5 / 4 < MAX(image->width, image->height))
+        side *= 2;
+    if (!allocate_levels(pool, side, made))
+        return FAIL_MEMORY(error);
+    filter f = {kind == TRL_TEXTURE_COLOUR ? &pool->srgb : NULL, alpha_cutoff > 0};
+    resample_levels(&f, *image, side, made->pixels);
+    if (f.by_alpha) {
+        fill_clear(made->pixels, side);
+        keep_coverage(image, made->pixels, side, alpha_cutoff);
+    }
+    return TRL_OK;
+}
+
+bool data_texture_start(const trl_texture_pool *pool, uint32_t side, texture *made) {
+    if (!allocate_levels(pool, side, made))
+        return false;
+    memset(made->pixels, 0, (size_t)4 * side * side);
+    return true;
+}
+
+void data_texture_finish(texture *made) {
+    trl_image first = {made->pixels, made->side, made->side};
+    uint8_t *second = made->pixels + (size_t)4 * made->side * made->side;
+    if (!made->name)
+        made->name = hash_source(&first, TRL_TEXTURE_DATA, 0);
+    resample_levels(&(filter){0}, first, made->side / 2, second);
+}
+
+trl_status texture_pool_take(trl_texture_pool *pool, texture *made, size_t *slot,
+                             trl_error *error) {
+    size_t found = texture_pool_find(pool, made->name);
     if (found) {
         pool->textures.items[found].users++;
         *slot = found;
         return TRL_OK;
     }
-    TRY(check_image(image, error));
-    texture made = {.side = SMALLEST_SIDE, .users = 1, .name = name};
-    while (made.side < TRL_MAX_TEXTURE_SIDE && made.side * 5 / 4 < MAX(image->width, image->height))
-        made.side *= 2;
     size_t free_slot = 0;
     while (free_slot < pool->textures.count && pool->textures.items[free_slot].pixels)
         free_slot++;
     if (!ARRAY_RESERVE(&pool->host, &pool->textures, free_slot + 1))
         return FAIL_MEMORY(error);
-    made.pixels = host_resize(&pool->host, NULL, (size_t)made.side * made.side * 4 / 3 + 1, 4);
-    if (!made.pixels)
-        return FAIL_MEMORY(error);
-
-    filter f = {kind == TRL_TEXTURE_COLOUR ? &pool->srgb : NULL, alpha_cutoff > 0};
-    trl_image from = *image;
-    uint8_t *to = made.pixels;
-    for (uint32_t side = made.side; side; side /= 2) {
-        resample(&f, &from, side, to);
-        from = (trl_image){to, side, side};
-        to += (size_t)4 * side * side;
-    }
-    if (f.by_alpha) {
-        fill_clear(made.pixels, made.side);
-        keep_coverage(image, made.pixels, made.side, alpha_cutoff);
-    }
-    pool->textures.items[free_slot] = made;
+    made->users = 1;
+    pool->textures.items[free_slot] = *made;
+    made->pixels = NULL;
     pool->textures.count = MAX(pool->textures.count, free_slot + 1);
     pool->revision++;
     *slot = free_slot;
@@ -211,8 +232,12 @@ trl_status trl_texture_pool_append(trl_texture_pool *pool, const trl_image *imag
                                    trl_texture_kind kind, float alpha_cutoff, size_t *slot,
                                    trl_error *error) {
     TRY(check_image(image, error));
-    return texture_pool_append_named(pool, hash_source(image, kind, alpha_cutoff), image, kind,
-                                     alpha_cutoff, slot, error);
+    texture made = {.name = hash_source(image, kind, alpha_cutoff)};
+    if (!texture_pool_find(pool, made.name))
+        TRY(texture_make(pool, image, kind, alpha_cutoff, &made, error));
+    trl_status status = texture_pool_take(pool, &made, slot, error);
+    host_free(&pool->host, made.pixels);
+    return status;
 }
 
 trl_status trl_texture_pool_create(const trl_host *host, trl_texture_pool **pool,

@@ -53,35 +53,55 @@ static trl_status unlock(prop_set *props, trl_status status) {
     return status;
 }
 
-static trl_status add_model(trl_world *world, const trl_model_desc *desc,
-                            const texture_names *names, trl_model *handle, trl_error *error) {
-    model *made;
-    TRY(model_create(&world->props.pools, desc, names, &made, error));
+/* Gives them all handles, or destroys them all. */
+static trl_status add_models(trl_world *world, const model_order *orders, size_t count,
+                             trl_model *handles, trl_error *error) {
     prop_set *props = lock(world);
-    if (!slots_add(&world->host, &props->models, made, &made->handle.index,
-                   &made->handle.generation)) {
-        model_destroy(&props->pools, made);
+    if (!ARRAY_RESERVE(&world->host, &props->models.entries, props->models.entries.count + count)) {
+        for (size_t k = 0; k < count; k++)
+            model_destroy(&props->pools, orders[k].made);
         return unlock(props, FAIL_MEMORY(error));
     }
-    *handle = made->handle;
+    for (size_t k = 0; k < count; k++) {
+        model *m = orders[k].made;
+        (void)slots_add(&world->host, &props->models, m, &m->handle.index, &m->handle.generation);
+        handles[k] = m->handle;
+    }
     props->revision++;
     return unlock(props, TRL_OK);
 }
 
 trl_status trl_world_add_model(trl_world *world, const trl_model_desc *desc, trl_model *handle,
                                trl_error *error) {
-    return add_model(world, desc, NULL, handle, error);
+    model_order order = {0};
+    TRY(DESC_READ(trl_model_desc, &order.desc, desc, error));
+    TRY(models_create(&world->props.pools, &order, 1, error));
+    return add_models(world, &order, 1, handle, error);
 }
 
 trl_status trl_world_add_builtin_model(trl_world *world, const trl_builtin_desc *desc,
                                        trl_model *handle, trl_error *error) {
     trl_builtin_desc d;
     TRY(DESC_READ(trl_builtin_desc, &d, desc, error));
-    builtin made;
-    trl_status status = builtin_make(&world->props.pools, &d, &made, error);
+    d.struct_size = sizeof d;
+    return trl_world_add_builtin_models(world, 1, &d, handle, error);
+}
+
+trl_status trl_world_add_builtin_models(trl_world *world, size_t count,
+                                        const trl_builtin_desc *descs, trl_model *handles,
+                                        trl_error *error) {
+    if (!count)
+        return TRL_OK;
+    if (!descs)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the descs are NULL");
+    TRY(desc_check_array(descs, count, "trl_builtin_desc", error));
+    model_order *orders = NEW(&world->host, model_order, count);
+    if (!orders)
+        return FAIL_MEMORY(error);
+    trl_status status = builtins_create(&world->props.pools, descs, count, orders, error);
     if (status == TRL_OK)
-        status = add_model(world, &made.desc, made.names, handle, error);
-    builtin_free(&made);
+        status = add_models(world, orders, count, handles, error);
+    host_free(&world->host, orders);
     return status;
 }
 

@@ -27,6 +27,19 @@ typedef struct model_request {
     char lod_paths[TRL_MAX_LOD_LEVELS][PATH_SIZE];
 } model_request;
 
+/* More than this many are made one at a time. */
+#define MOST_GATHERED 32
+#define BUILTIN_NAME_SIZE 16
+
+typedef struct builtin_list {
+    size_t count;
+    trl_builtin_desc descs[MOST_GATHERED];
+    char *identities[MOST_GATHERED];
+    /* What the descs point to. */
+    char names[MOST_GATHERED][BUILTIN_NAME_SIZE];
+    float switch_distances[MOST_GATHERED][TRL_MAX_LOD_LEVELS];
+} builtin_list;
+
 static trl_status read_name(json_t *value, model_name *name, trl_error *error) {
     const char *text = "";
     TRY(read_field(value, REQUIRED("model", TEXT, &text), error));
@@ -105,6 +118,13 @@ static trl_status read_impostor(const json_t *value, float *switch_distance, trl
     return TRL_OK;
 }
 
+/* Files of LODs are still read, so that a scene is refused for the same faults. */
+static void keep_only_shape(trl_model_file_desc *desc) {
+    desc->impostor_distance = INFINITY;
+    if (!desc->lod_file_count && !desc->switch_distances)
+        desc->lod_levels = 1;
+}
+
 static trl_status read_request(const trl_scene *scene, const model_keys *keys,
                                model_request *request, trl_error *error) {
     request->desc = (trl_model_file_desc){.struct_size = sizeof request->desc,
@@ -116,39 +136,72 @@ static trl_status read_request(const trl_scene *scene, const model_keys *keys,
     TRY(count_lod_levels(keys, &request->desc.lod_levels, error));
     TRY(read_switch_distances(keys->switch_distances, request, error));
     TRY(read_lod_files(scene, keys->lods, request, error));
-    return read_impostor(keys->impostor, &request->desc.impostor_distance, error);
+    TRY(read_impostor(keys->impostor, &request->desc.impostor_distance, error));
+    if (scene->shapes_only)
+        keep_only_shape(&request->desc);
+    return TRL_OK;
 }
 
-/* Files of LODs are still read, so that a scene is refused for the same faults. */
-static void keep_only_shape(trl_model_file_desc *desc) {
-    desc->impostor_distance = INFINITY;
-    if (!desc->lod_file_count && !desc->switch_distances)
-        desc->lod_levels = 1;
+/* The desc points into the name and the request. */
+static trl_status describe_builtin(const trl_scene *scene, const model_keys *keys,
+                                   const model_name *name, const model_request *request,
+                                   trl_builtin_desc *desc, trl_error *error) {
+    if (keys->lods || keys->up)
+        return FAIL(error, TRL_ERROR_FORMAT, "a built-in model takes neither \"lods\" nor \"up\"");
+    if (!keys->vertex_colours)
+        return FAIL(error, TRL_ERROR_FORMAT, "a built-in model needs its \"vertex_colours\"");
+    *desc = (trl_builtin_desc){.struct_size = sizeof *desc,
+                               .name = name->text + strlen(BUILTIN),
+                               .variant = name->variant,
+                               .size = keys->size,
+                               .lod_levels = MAX(request->desc.lod_levels, 1),
+                               .switch_distances = request->desc.switch_distances,
+                               .impostor_distance = request->desc.impostor_distance,
+                               .shape_only = scene->shapes_only};
+    return TRL_OK;
 }
 
 static trl_status make_model(const trl_scene *scene, const model_keys *keys, const model_name *name,
                              trl_model *model, trl_error *error) {
     model_request request;
     TRY(read_request(scene, keys, &request, error));
-    if (scene->shapes_only)
-        keep_only_shape(&request.desc);
     if (!name->is_builtin) {
         TRY(scene_path(scene, name->text, request.path, error));
         return trl_world_load_model(scene->world, &request.desc, model, error);
     }
-    if (keys->lods || keys->up)
-        return FAIL(error, TRL_ERROR_FORMAT, "a built-in model takes neither \"lods\" nor \"up\"");
-    if (!keys->vertex_colours)
-        return FAIL(error, TRL_ERROR_FORMAT, "a built-in model needs its \"vertex_colours\"");
-    trl_builtin_desc builtin = {.struct_size = sizeof builtin,
-                                .name = name->text + strlen(BUILTIN),
-                                .variant = name->variant,
-                                .size = keys->size,
-                                .lod_levels = MAX(request.desc.lod_levels, 1),
-                                .switch_distances = request.desc.switch_distances,
-                                .impostor_distance = request.desc.impostor_distance,
-                                .shape_only = scene->shapes_only};
+    trl_builtin_desc builtin;
+    TRY(describe_builtin(scene, keys, name, &request, &builtin, error));
     return trl_world_add_builtin_model(scene->world, &builtin, model, error);
+}
+
+static bool is_gathered(const builtin_list *list, const char *identity) {
+    for (size_t k = 0; k < list->count; k++)
+        if (strcmp(list->identities[k], identity) == 0)
+            return true;
+    return false;
+}
+
+/* Says whether the list has taken it, and with it `identity`. */
+static bool gather_builtin(const model_loader *loader, const model_keys *keys,
+                           const model_name *name, char *identity) {
+    builtin_list *list = loader->gathered;
+    size_t k = list->count;
+    if (!name->is_builtin || k == MOST_GATHERED || is_gathered(list, identity))
+        return false;
+    model_request request = {0};
+    trl_builtin_desc desc;
+    if (read_request(loader->scene, keys, &request, NULL) != TRL_OK ||
+        describe_builtin(loader->scene, keys, name, &request, &desc, NULL) != TRL_OK ||
+        strlen(desc.name) >= BUILTIN_NAME_SIZE)
+        return false;
+    desc.name = memcpy(list->names[k], desc.name, strlen(desc.name) + 1);
+    if (desc.switch_distances)
+        desc.switch_distances = memcpy(list->switch_distances[k], request.switch_distances,
+                                       sizeof request.switch_distances);
+    list->descs[k] = desc;
+    list->identities[k] = identity;
+    list->count++;
+    return true;
 }
 
 /* All that makes the model what it is, as text for the caller to free. NULL if out of memory. */
@@ -183,13 +236,33 @@ static trl_status load_model(const model_loader *loader, const model_keys *keys,
     if (!identity)
         return FAIL_MEMORY(error);
     trl_status status = TRL_OK;
-    if (!recall_model(loader, identity, model)) {
+    bool is_made = recall_model(loader, identity, model);
+    if (!is_made && loader->gathered && gather_builtin(loader, keys, name, identity))
+        return TRL_OK;
+    if (!is_made && !loader->gathered) {
         status = make_model(loader->scene, keys, name, model, error);
         if (status == TRL_OK)
             remember_model(loader, identity, *model);
     }
     free(identity);
     return status;
+}
+
+void make_builtins_ahead(const model_loader *loader,
+                         void (*name_models)(const model_loader *loader, json_t *entries),
+                         json_t *entries) {
+    builtin_list list = {0};
+    model_loader gatherer = *loader;
+    gatherer.gathered = &list;
+    name_models(&gatherer, entries);
+    trl_model models[MOST_GATHERED];
+    trl_status status =
+        trl_world_add_builtin_models(loader->scene->world, list.count, list.descs, models, NULL);
+    for (size_t k = 0; k < list.count; k++) {
+        if (status == TRL_OK)
+            remember_model(loader, list.identities[k], models[k]);
+        free(list.identities[k]);
+    }
 }
 
 trl_status load_one_model(const model_loader *loader, const model_keys *keys, trl_model *model,

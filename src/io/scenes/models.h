@@ -32,7 +32,14 @@ typedef struct model_keys {
 typedef struct model_loader {
     trl_scene *scene;
     json_t *loaded; /* an object, from a model's keys to its handle, so that layers share it */
+    struct builtin_list *gathered; /* if not NULL, models are not made, and built-ins are listed */
 } model_loader;
+
+/* Makes at once the built-in models that `name_models` asks the loader for, so that asking again
+ * finds them. It reports nothing: a model that is not made here is tried again in its own place. */
+void make_builtins_ahead(const model_loader *loader,
+                         void (*name_models)(const model_loader *loader, json_t *entries),
+                         json_t *entries);
 
 /* For an entry of "props", whose "model" is one name. */
 trl_status load_one_model(const model_loader *loader, const model_keys *keys, trl_model *model,

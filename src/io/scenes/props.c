@@ -61,44 +61,61 @@ static trl_status open_mask(trl_scene *scene, json_t *mask, trl_source *source, 
     return under_name(status, "mask", error);
 }
 
-static trl_status add_scattered(const model_loader *loader, json_t *entry, trl_error *error) {
-    trl_world *world = loader->scene->world;
-    model_keys keys = MODEL_KEYS_ABSENT;
+typedef struct scatter_entry {
+    model_keys keys;
     trl_model models[TRL_MAX_VARIANTS];
-    trl_scatter_desc desc = {.struct_size = sizeof desc, .models = models};
-    json_t *mask = NULL;
-    json_t *hidden = NULL;
+    trl_scatter_desc desc;
+    json_t *mask, *hidden;
+} scatter_entry;
+
+/* Also loads its models. */
+static trl_status read_scattered(const model_loader *loader, json_t *entry, scatter_entry *e,
+                                 trl_error *error) {
+    *e = (scatter_entry){.keys = MODEL_KEYS_ABSENT,
+                         .desc = {.struct_size = sizeof e->desc, .models = e->models}};
     const field fields[] = {
-        MODEL_FIELDS(&keys),
-        REQUIRED("per_km2", NUMBER, &desc.per_km2),
-        OPTIONAL("height", PAIR, desc.height),
-        OPTIONAL("slope", PAIR, desc.slope),
-        OPTIONAL("temperature", PAIR, desc.temperature),
-        OPTIONAL("moisture", PAIR, desc.moisture),
-        OPTIONAL("scale", PAIR, desc.scale),
-        OPTIONAL("align", NUMBER, &desc.align),
-        OPTIONAL("clumping", NUMBER, &desc.clumping),
-        OPTIONAL("clump_size", NUMBER, &desc.clump_size),
-        OPTIONAL("mask", ANY, &mask),
-        OPTIONAL("hidden", LIST, &hidden),
-        OPTIONAL("cull_distance", NUMBER, &desc.cull_distance),
+        MODEL_FIELDS(&e->keys),
+        REQUIRED("per_km2", NUMBER, &e->desc.per_km2),
+        OPTIONAL("height", PAIR, e->desc.height),
+        OPTIONAL("slope", PAIR, e->desc.slope),
+        OPTIONAL("temperature", PAIR, e->desc.temperature),
+        OPTIONAL("moisture", PAIR, e->desc.moisture),
+        OPTIONAL("scale", PAIR, e->desc.scale),
+        OPTIONAL("align", NUMBER, &e->desc.align),
+        OPTIONAL("clumping", NUMBER, &e->desc.clumping),
+        OPTIONAL("clump_size", NUMBER, &e->desc.clump_size),
+        OPTIONAL("mask", ANY, &e->mask),
+        OPTIONAL("hidden", LIST, &e->hidden),
+        OPTIONAL("cull_distance", NUMBER, &e->desc.cull_distance),
     };
     TRY(read_fields(entry, fields, COUNT_OF(fields), error));
     /* The world would refuse it too, but only after the models had been made. */
-    if (desc.per_km2 > TRL_MAX_PER_KM2)
-        return FAIL(error, TRL_ERROR_LIMIT, "\"per_km2\" is %g; the limit is %d", desc.per_km2,
+    if (e->desc.per_km2 > TRL_MAX_PER_KM2)
+        return FAIL(error, TRL_ERROR_LIMIT, "\"per_km2\" is %g; the limit is %d", e->desc.per_km2,
                     TRL_MAX_PER_KM2);
-    TRY(load_model_variants(loader, &keys, models, &desc.model_count, error));
+    return load_model_variants(loader, &e->keys, e->models, &e->desc.model_count, error);
+}
 
+static void name_scattered_models(const model_loader *loader, json_t *scatter) {
+    scatter_entry e;
+    for (size_t k = 0; k < json_array_size(scatter); k++)
+        if (read_scattered(loader, json_array_get(scatter, k), &e, NULL) != TRL_OK)
+            return;
+}
+
+static trl_status add_scattered(const model_loader *loader, json_t *entry, trl_error *error) {
+    trl_world *world = loader->scene->world;
+    scatter_entry e;
+    TRY(read_scattered(loader, entry, &e, error));
     trl_source mask_source;
-    if (mask) {
-        TRY(open_mask(loader->scene, mask, &mask_source, error));
-        desc.mask = &mask_source;
+    if (e.mask) {
+        TRY(open_mask(loader->scene, e.mask, &mask_source, error));
+        e.desc.mask = &mask_source;
     }
     trl_layer layer;
-    TRY(trl_world_add_scatter(world, &desc, &layer, error));
-    for (size_t k = 0; k < json_array_size(hidden); k++)
-        TRY(under_item(hide(world, layer, json_array_get(hidden, k), error), "hidden", k, error));
+    TRY(trl_world_add_scatter(world, &e.desc, &layer, error));
+    for (size_t k = 0; k < json_array_size(e.hidden); k++)
+        TRY(under_item(hide(world, layer, json_array_get(e.hidden, k), error), "hidden", k, error));
     return TRL_OK;
 }
 
@@ -108,6 +125,7 @@ static trl_status add_layers(const model_loader *loader, json_t *props, json_t *
         trl_status status = add_listed(loader, json_array_get(props, k), error);
         TRY(under_item(status, "props", k, error));
     }
+    make_builtins_ahead(loader, name_scattered_models, scatter);
     for (size_t k = 0; k < json_array_size(scatter); k++) {
         trl_status status = add_scattered(loader, json_array_get(scatter, k), error);
         TRY(under_item(status, "scatter", k, error));
