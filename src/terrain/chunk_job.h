@@ -42,6 +42,10 @@ STRUCT(chunk_job) {
     uint masks;         /* a byte for each scatter mask */
 };
 
+/* In a job's sampled form the relief has been run already. `heights` is then the whole height, and
+ * `weights` has a word a sample: its moisture and its crest, as 16-bit signed shares of this. */
+#define TRAIT_RANGE 8.0
+
 #define MARK_HOLE 1u
 #define MARK_CLEARED 2u
 

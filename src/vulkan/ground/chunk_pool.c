@@ -1,6 +1,7 @@
 #include "vulkan/ground/chunk_pool.h"
 
 #include "vulkan/ground/realize.comp.h"
+#include "vulkan/ground/sampling.h"
 
 #include <string.h>
 
@@ -8,20 +9,21 @@
 #define MOST_INPUT_BYTES (CHUNK_MAX_SAMPLES * 32 + 4096)
 /* Rounding a buffer up to whole pages must not take it past the device's limit. */
 #define SLOTS_FOR_ROUNDING 4
+#define CHUNKS_PER_JOB 8
 
 #define REALIZE_FEATURES                                                                           \
     (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN |        \
      FEATURE_TILE_HEIGHTS)
 
-/* The tuning is the samples that a thread takes together, and the threads of a workgroup. */
+/* The tuning is the threads of a workgroup. */
 static const program realize_on_gpu = {
-    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {1, 256}};
+    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {256}};
 static const program realize_in_software = {
-    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {5, 160}};
+    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {8}};
 
 static shader realize_shader(const gpu *g) {
     if (g->device.info.software)
-        return (shader){&realize_in_software, VARIANT_SOFTWARE};
+        return (shader){&realize_in_software, VARIANT_SAMPLED};
     return (shader){&realize_on_gpu, 0};
 }
 
@@ -88,16 +90,40 @@ static void count_work(chunk_batch *queued, const uint32_t *words) {
     }
 }
 
+/* The new chunks' jobs, on their way into the input. */
+typedef struct job_writer {
+    const terrain *t;
+    bool samples; /* they take their sampled form */
+    uint32_t *input;
+    const uint32_t *starts;
+} job_writer;
+
+static size_t job_bytes(const job_writer *w, size_t chunk) {
+    const terrain_upload *upload = &w->t->uploads.items[chunk];
+    return (w->samples ? sampled_job_words(upload) : upload->count) * sizeof(uint32_t);
+}
+
+static trl_status sample_jobs(void *user, size_t first, size_t count, trl_error *error) {
+    (void)error;
+    const job_writer *w = user;
+    const terrain *t = w->t;
+    for (size_t k = first; k < first + count; k++)
+        sample_job(t->ground, t->ground->land.lanes, &t->new_chunks.items[k], &t->uploads.items[k],
+                   w->input + w->starts[k]);
+    return TRL_OK;
+}
+
 /* The input is the descriptors, the word at which each one's chunk_job starts, and those jobs. */
 trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_error *error) {
     size_t count = t->new_chunks.count;
     if (!count)
         return TRL_OK;
+    job_writer writer = {.t = t, .samples = g->device.info.software && t->ground->land.count};
     size_t descriptor_bytes = count * sizeof(trl_chunk_gpu);
     size_t header_bytes = align_16(descriptor_bytes + count * sizeof(uint32_t));
     chunk_batch queued = {.size = header_bytes, .count = (uint32_t)count};
     for (size_t k = 0; k < count; k++)
-        queued.size += t->uploads.items[k].count * sizeof(uint32_t);
+        queued.size += job_bytes(&writer, k);
     TRY(commands_stage(&g->commands, queued.size, &queued.from, error));
 
     memcpy(queued.from.bytes, t->new_chunks.items, descriptor_bytes);
@@ -106,10 +132,15 @@ trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_erro
     for (size_t k = 0; k < count; k++) {
         const terrain_upload *upload = &t->uploads.items[k];
         starts[k] = (uint32_t)(next / sizeof(uint32_t));
-        memcpy(queued.from.bytes + next, upload->words, upload->count * sizeof(uint32_t));
-        next += upload->count * sizeof(uint32_t);
+        if (!writer.samples)
+            memcpy(queued.from.bytes + next, upload->words, upload->count * sizeof(uint32_t));
+        next += job_bytes(&writer, k);
         count_work(&queued, upload->words);
     }
+    writer.input = (uint32_t *)queued.from.bytes;
+    writer.starts = starts;
+    if (writer.samples)
+        TRY(jobs_for(t->jobs, count, CHUNKS_PER_JOB, sample_jobs, &writer, error));
     return ARRAY_PUSH(g->device.host, &pool->queue, queued) ? TRL_OK : FAIL_MEMORY(error);
 }
 

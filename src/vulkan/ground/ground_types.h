@@ -127,8 +127,8 @@ STRUCT(gpu_ground) {
 };
 WHOLE_VECTORS(gpu_ground);
 
-/* realize.comp is shaped for a driver that runs on the CPU. */
-#define VARIANT_SOFTWARE 2u
+/* realize.comp is given its jobs in their sampled form. */
+#define VARIANT_SAMPLED 2u
 
 STRUCT(realize_push) {
     uint chunk_count;

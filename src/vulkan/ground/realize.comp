@@ -7,7 +7,7 @@
 #include "vulkan/ground/relief.glsl"
 #include "vulkan/ground/tile.glsl"
 
-layout(local_size_x_id = CONSTANT_TUNING_1) in;
+layout(local_size_x_id = CONSTANT_TUNING_0) in;
 #define THREADS gl_WorkGroupSize.x
 layout(binding = BINDING_VERTEX_POOL, rgba32f) uniform writeonly image2D vertex_pool;
 PUSH_CONSTANTS(realize_push);
@@ -152,58 +152,51 @@ given_sample given_at(uint k) {
 
 // ---- Sampling the relief ----
 
-// Fills `heights` and `traits` for TOGETHER samples from `first`, of `count` in all.
-void take_samples(uint first, uint count) {
-    relief_sample s[TOGETHER];
-    given_sample given[TOGETHER];
-    float moisture[TOGETHER], crest[TOGETHER];
-    [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
-        uint k = min(first + n, count - 1u);
-        given[n] = given_at(k);
-        moisture[n] = PLAIN_MOISTURE;
-        crest[n] = 0.0;
-        s[n].weights = (vec2(grid_place(sample_res(), k)) - 1.0) / float(job.samples);
-        vec3 dn;
-        s[n].offset = site_offset(s[n].weights, dn);
-        vec3 up = n0 + dn;
-        vec2 site = corner_site.xy + s[n].offset.xy;
-        s[n].at = relief_place(up.x, up.y, up.z, site.x, site.y, 0.0, NO_CUTOFF);
-    }
+// Fills `heights` and `traits`. sampling_lanes.h does the same on the CPU.
+void take_sample(uint k) {
+    given_sample given = given_at(k);
+    float moisture = PLAIN_MOISTURE;
+    float crest = 0.0;
+    relief_sample s;
+    s.weights = (vec2(grid_place(sample_res(), k)) - 1.0) / float(job.samples);
+    vec3 dn;
+    s.offset = site_offset(s.weights, dn);
+    vec3 up = n0 + dn;
+    vec2 site = corner_site.xy + s.offset.xy;
+    s.at = relief_place(up.x, up.y, up.z, site.x, site.y, 0.0, NO_CUTOFF);
 
     // Relief 0 is the land and relief 1 the detail. A loop keeps one copy of the code for both.
-    uint relief = job.land != 0u ? 0u : 1u;
     uint end = job.detail != 0u ? 2u : 1u;
-    if (relief < end) {
-        do {
-            bool is_detail = relief != 0u;
-            [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
-                s[n].at.cutoff = is_detail ? given[n].cutoff : NO_CUTOFF;
-            }
-            run_relief(job_start + (is_detail ? job.detail : job.land),
-                       relief * uint(RELIEF_MAX_OCTAVES), s);
-            [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
-                float share = is_detail ? given[n].detail_share : given[n].land_share;
-                given[n].height += share * s[n].state.height;
-                moisture[n] += share * (s[n].state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE));
-                crest[n] += share * s[n].state.crest;
-            }
-            relief++;
-        } while (relief < end);
+    for (uint relief = job.land != 0u ? 0u : 1u; relief < end; relief++) {
+        bool is_detail = relief != 0u;
+        s.at.cutoff = is_detail ? given.cutoff : NO_CUTOFF;
+        run_relief(job_start + (is_detail ? job.detail : job.land),
+                   relief * uint(RELIEF_MAX_OCTAVES), s);
+        float share = is_detail ? given.detail_share : given.land_share;
+        given.height += share * s.state.height;
+        moisture += share * (s.state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE));
+        crest += share * s.state.crest;
     }
-
-    [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
-        if (first + n < count) {
-            heights[first + n] = given[n].height;
-            traits[first + n] = packHalf2x16(vec2(moisture[n], crest[n]));
-        }
-    }
+    heights[k] = given.height;
+    traits[k] = packHalf2x16(vec2(moisture, crest));
 }
 
-// Above the anchor. With no relief there is nothing to add to the heights that were given.
+// Otherwise there is nothing to add to the heights that were given.
+#define RUNS_RELIEF (HAS(FEATURE_RELIEF) && !IS(VARIANT_SAMPLED))
+
+// Above the anchor.
 float sample_height(uint k) {
-    if (HAS(FEATURE_RELIEF))
+    if (RUNS_RELIEF)
         return heights[k];
     return given_height(k);
+}
+
+vec2 sample_traits(uint k) {
+    if (RUNS_RELIEF)
+        return unpackHalf2x16(traits[k]);
+    if (HAS(FEATURE_RELIEF))
+        return unpackSnorm2x16(plane_word(job.weights, k)) * TRAIT_RANGE;
+    return vec2(PLAIN_MOISTURE, 0.0);
 }
 
 float lattice_height(ivec2 ij) {
@@ -258,9 +251,7 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     uint k = sample_index(ij);
     uint marks = plane_word(job.marks, k);
     vec2 weights = vec2(ij) / float(job.samples);
-    vec2 moisture_and_crest = vec2(PLAIN_MOISTURE, 0.0);
-    if (HAS(FEATURE_RELIEF))
-        moisture_and_crest = unpackHalf2x16(traits[k]);
+    vec2 moisture_and_crest = sample_traits(k);
     vec3 dn;
     vec3 offset = site_offset(weights, dn);
     mat3 axes = ground_axes(chunk.frame_b.xyz - chunk.frame_a.xyz, n0 + dn);
@@ -300,15 +291,9 @@ void main() {
     read_descriptor(chunk);
     read_job();
 
-    if (HAS(FEATURE_RELIEF)) {
-        uint samples = grid_points(sample_res());
-        uint first = thread * TOGETHER;
-        if (first < samples) {
-            do {
-                take_samples(first, samples);
-                first += THREADS * TOGETHER;
-            } while (first < samples);
-        }
+    if (RUNS_RELIEF) {
+        for (uint k = thread; k < grid_points(sample_res()); k += THREADS)
+            take_sample(k);
         barrier();
     }
 

@@ -22,8 +22,6 @@ uint input_word(uint at) {
 }
 
 uvec4 input_quad(uint at) {
-    if (IS(VARIANT_SOFTWARE))
-        return uvec4(input_word(at), input_word(at + 1u), input_word(at + 2u), input_word(at + 3u));
     return quads(frame.ground.realize_input).at[at / 4u];
 }
 
@@ -35,10 +33,6 @@ vec4 input_vector(uint at) {
 const uint FOLD_WORD = 4u;
 const uint FIRST_ANCHOR_WORD = FOLD_WORD + 8u * FOLD_POINTS;
 const uint ANCHOR_WORDS = 8u;
-
-// Each thread takes this many samples through an octave together. On a software driver, fetching
-// the octave costs more than running it.
-layout(constant_id = CONSTANT_TUNING_0) const uint TOGETHER = 1u;
 
 struct relief_sample {
     vec2 weights;
@@ -71,26 +65,19 @@ relief_state unfold(vec4 fold[2u * FOLD_POINTS], vec2 w) {
     return relief_state(first.x, first.y, first.z, first.w, second.x, second.y, second.z, second.w);
 }
 
-// Runs the octaves from `k` on for as long as they are of one kind. It is a macro, and there is a
-// loop for each kind, since software drivers run both sides of a branch.
-#define NEXT_IS(of_kind) (k < last && frame.ground.octaves[table + k].kind == of_kind)
+// Runs the octaves from `k` on for as long as they are of one kind.
 #define RUN_OCTAVES(of_kind, next_state)                                                           \
-    if (NEXT_IS(of_kind)) {                                                                        \
-        do {                                                                                       \
-            relief_octave o = frame.ground.octaves[table + k];                                     \
-            uint where = job + FIRST_ANCHOR_WORD + ANCHOR_WORDS * (k - first);                     \
-            lattice_anchor anchor = lattice_anchor(input_quad(where), input_vector(where + 4u));   \
-            [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {                                      \
-                s[n].state = next_state;                                                           \
-            }                                                                                      \
-            k++;                                                                                   \
-        } while (NEXT_IS(of_kind));                                                                \
+    for (; k < last && frame.ground.octaves[table + k].kind == of_kind; k++) {                     \
+        relief_octave o = frame.ground.octaves[table + k];                                         \
+        uint where = job + FIRST_ANCHOR_WORD + ANCHOR_WORDS * (k - first);                         \
+        lattice_anchor anchor = lattice_anchor(input_quad(where), input_vector(where + 4u));       \
+        s.state = next_state;                                                                      \
     }
-#define POINT point_in(anchor, o, s[n].offset)
+#define POINT point_in(anchor, o, s.offset)
 
 // `job` is the word at which a relief_job starts in the input, and `table` the first of its
 // generator's octaves.
-void run_relief(uint job, uint table, inout relief_sample s[TOGETHER]) {
+void run_relief(uint job, uint table, inout relief_sample s) {
     uvec4 header = input_quad(job);
     uint first = header.x;
     uint last = header.y;
@@ -99,21 +86,19 @@ void run_relief(uint job, uint table, inout relief_sample s[TOGETHER]) {
     [[unroll]] for (uint n = 0u; n < 2u * FOLD_POINTS; n++) {
         fold[n] = input_vector(job + FOLD_WORD + 4u * n);
     }
-    [[unroll]] for (uint n = 0u; n < TOGETHER; n++) {
-        s[n].state = unfold(fold, s[n].weights);
-        s[n].at.datum = datum;
-    }
+    s.state = unfold(fold, s.weights);
+    s.at.datum = datum;
 
     uint k = first;
-    RUN_OCTAVES(OCTAVE_FIELDS, add_fields(s[n].state, o, POINT));
-    RUN_OCTAVES(OCTAVE_SHAPE, add_shape(s[n].state, o, s[n].at));
+    RUN_OCTAVES(OCTAVE_FIELDS, add_fields(s.state, o, POINT));
+    RUN_OCTAVES(OCTAVE_SHAPE, add_shape(s.state, o, s.at));
     if (HAS(FEATURE_CRATERS)) {
-        RUN_OCTAVES(OCTAVE_CRATERS, add_craters(s[n].state, o, POINT, s[n].at));
+        RUN_OCTAVES(OCTAVE_CRATERS, add_craters(s.state, o, POINT, s.at));
     } else {
-        RUN_OCTAVES(OCTAVE_HILLS, add_hills(s[n].state, o, POINT));
-        RUN_OCTAVES(OCTAVE_GULLIES, add_gullies(s[n].state, o, POINT, s[n].at));
+        RUN_OCTAVES(OCTAVE_HILLS, add_hills(s.state, o, POINT));
+        RUN_OCTAVES(OCTAVE_GULLIES, add_gullies(s.state, o, POINT, s.at));
     }
-    RUN_OCTAVES(OCTAVE_GRAIN, add_grain(s[n].state, o, POINT, s[n].at));
+    RUN_OCTAVES(OCTAVE_GRAIN, add_grain(s.state, o, POINT, s.at));
 }
 
 #endif
