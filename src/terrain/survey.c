@@ -47,7 +47,7 @@ static relief_probe probe_relief(survey *v, const relief *r, const double *cutof
     double edge = v->spacing * CHUNK_TILE_RES;
     relief_job job = {.first = fold ? relief_octaves_above(r, edge * FOLD_RATIO) : 0,
                       .last = relief_octaves_above(r, v->spacing * FINEST_RATIO)};
-    job.first = MAX(skip, job.first < r->shaped ? 0 : job.first);
+    job.first = MAX(skip, job.first);
     job.last = MAX(job.last, MAX(job.first, r->shaped));
     relief_value values[FOLD_POINTS] = {0};
     relief_run(r, skip, job.first, FOLD_POINTS, v->fold_sites, cutoffs, values);
