@@ -10,18 +10,59 @@
 
 #include "surface/cover_limits.h"
 
-// A user's texture replaces a material's own colour with its mean.
-vec3 material(uint which, vec3 own) {
-    return mix(own, frame.ground.textures[which].mean, frame.ground.textures[which].weight);
+// The uniforms that texels need. A software driver reads them fastest outside any loop.
+vec4 texture_means[GROUND_MATERIALS]; // and their weights
+float sea_level;
+
+void read_colours() {
+    [[unroll]] for (uint k = 0u; k < GROUND_MATERIALS; k++) {
+        texture_means[k] = vec4(frame.ground.textures[k].mean, frame.ground.textures[k].weight);
+    }
+    sea_level = frame.shot.sea_level;
 }
 
-// ---- The climate, as it looks at this scale ----
+// A user's texture replaces a material's own colour with its mean.
+vec3 material(uint which, vec3 own) {
+    return mix(own, texture_means[which].rgb, texture_means[which].a);
+}
+
+// ---- Noise ----
 
 const vec2 SEEN_FROM_ORBIT = vec2(3e3, 2e4); // metres a texel
 const float UNSEEN_HILL_SIZE = 4.5e4;        // metres
 const float UNSEEN_RAIN_SIZE = 1.2e5;
+const float STRATUM_THICKNESS = 23.0;
+const float STRATUM_WIDTH = 900.0;
 const uint UNSEEN_HILL_SEED = 5u;
 const uint UNSEEN_RAIN_SEED = 6u;
+const uint STRATA_SEED = 7u;
+
+// No texel shows both of a pair, so each pair is found once.
+struct ground_noise {
+    float hills_or_strata; // from orbit, or from nearer
+    float rain_or_mottle;  // with relief, from orbit; or with none
+};
+
+// It is a loop, since a software driver would run a branch that no lane takes.
+ground_noise noise_at(ground_facts g) {
+    bool from_orbit = g.texel > SEEN_FROM_ORBIT.x;
+    vec3 in_strata = vec3(g.height / STRATUM_THICKNESS, g.site.xy / STRATUM_WIDTH);
+    vec3 at = from_orbit ? g.site.yzx / UNSEEN_HILL_SIZE : in_strata;
+    uint seed = from_orbit ? UNSEEN_HILL_SEED : STRATA_SEED;
+    uint count = from_orbit || !HAS(FEATURE_RELIEF) ? 2u : 1u;
+    vec2 values = vec2(0.0);
+    uint k = 0u;
+    do {
+        values = mix(values, vec2(site_noise(at, seed)), equal(uvec2(k), uvec2(0u, 1u)));
+        at = g.site / (HAS(FEATURE_RELIEF) ? UNSEEN_RAIN_SIZE : MOTTLE_SIZE);
+        seed = HAS(FEATURE_RELIEF) ? UNSEEN_RAIN_SEED : MOTTLE_SEED;
+        k++;
+    } while (k < count);
+    return ground_noise(values.x, values.y);
+}
+
+// ---- The climate, as it looks at this scale ----
+
 const float PEAK_COOLING = 6.0;   // degrees Celsius
 const float UNSEEN_NEUTRAL = 1.2; // the sum of the two noises that leaves moisture as it is
 const float UNSEEN_MOISTURE = 0.13;
@@ -39,23 +80,22 @@ struct climate {
     float steep; // the slope, as far as it bares the rock
 };
 
-climate climate_at(ground_facts g) {
+climate climate_at(ground_facts g, ground_noise noise) {
     climate c;
     c.temperature = climate_temperature(is_flat() ? FLAT_SINE_OF_LATITUDE : g.up.z, g.height);
     c.wet = g.moisture;
 
     // From orbit, noise stands in for the hills and valleys that a texel averages away.
     float from_orbit = ramp(SEEN_FROM_ORBIT, g.texel);
-    float unseen = site_noise(g.site.yzx / UNSEEN_HILL_SIZE, UNSEEN_HILL_SEED);
+    float unseen = noise.hills_or_strata;
     c.peaks = max(g.crest, 0.0) * from_orbit;
     c.temperature -= c.peaks * PEAK_COOLING * unseen;
     if (HAS(FEATURE_RELIEF)) {
-        float rain = site_noise(g.site / UNSEEN_RAIN_SIZE, UNSEEN_RAIN_SEED);
-        c.wet += (unseen + rain - UNSEEN_NEUTRAL) * UNSEEN_MOISTURE * from_orbit;
+        c.wet += (unseen + noise.rain_or_mottle - UNSEEN_NEUTRAL) * UNSEEN_MOISTURE * from_orbit;
     } else {
         // Measured ground has no moisture of its own to vary it, so steep places are taken as
         // drier.
-        float mottle = site_noise(g.site / MOTTLE_SIZE, MOTTLE_SEED) - 0.5;
+        float mottle = noise.rain_or_mottle - 0.5;
         c.wet += mottle * MOTTLE_MOISTURE * ramp(MOTTLE_SHOWS, g.texel) + LEVEL_MOISTURE -
                  g.slope * DRYING_BY_SLOPE;
     }
@@ -110,17 +150,13 @@ float rock_share(ground_facts g, climate c) {
 const vec3 DRY_ROCK = vec3(0.21, 0.15, 0.1);
 const vec3 WET_ROCK = vec3(0.135, 0.13, 0.115);
 const vec2 WET_ROCK_MOISTURES = vec2(0.25, 0.5);
-const float STRATUM_THICKNESS = 23.0; // metres
-const float STRATUM_WIDTH = 900.0;
-const uint STRATA_SEED = 7u;
 const vec2 STRATA_SHOW = vec2(40.0, 8.0); // metres a texel
 const float ROCK_TONE = 0.85;
 const float STRATA_TONE = 0.35;
 const float CREST_TONE = 0.1;
 
-vec3 rock_colour(ground_facts g, climate c) {
-    vec3 in_strata = vec3(g.height / STRATUM_THICKNESS, g.site.xy / STRATUM_WIDTH);
-    float strata = site_noise(in_strata, STRATA_SEED) * ramp(STRATA_SHOW, g.texel);
+vec3 rock_colour(ground_facts g, climate c, ground_noise noise) {
+    float strata = noise.hills_or_strata * ramp(STRATA_SHOW, g.texel);
     vec3 stone = mix(DRY_ROCK, WET_ROCK, ramp(WET_ROCK_MOISTURES, c.wet));
     return material(GROUND_ROCK, stone) * (ROCK_TONE + STRATA_TONE * strata + CREST_TONE * g.crest);
 }
@@ -154,8 +190,9 @@ float snow_share(ground_facts g, climate c) {
 // ---- The two kinds of cover ----
 
 vec3 climate_colour(ground_facts g, out ground_kind kind) {
-    climate c = climate_at(g);
-    float above_sea = g.height - frame.shot.sea_level;
+    ground_noise noise = noise_at(g);
+    climate c = climate_at(g, noise);
+    float above_sea = g.height - sea_level;
     float grass = ramp(vec2(GRASS_MOISTURES), c.wet);
     float rock = rock_share(g, c);
     float sand = HAS(FEATURE_OCEAN) ? beach_share(c, above_sea) * (1.0 - rock) : 0.0;
@@ -164,7 +201,7 @@ vec3 climate_colour(ground_facts g, out ground_kind kind) {
     kind.grass = grass * (1.0 - rock) * (1.0 - sand) * (1.0 - snow);
 
     vec3 colour = mix(soil_colour(g, c), grass_colour(c), max(grass, c.cold * TUNDRA_COVER));
-    colour = mix(colour, rock_colour(g, c), rock);
+    colour = mix(colour, rock_colour(g, c, noise), rock);
     colour = mix(colour, sand_colour(above_sea), sand);
     colour = mix(colour, material(GROUND_SNOW, SNOW), snow);
     return HAS(FEATURE_CANOPY) && !g.cleared ? add_canopies(colour, g, c.temperature) : colour;

@@ -290,6 +290,7 @@ void main() {
     trl_chunk_gpu chunk = descriptor_list(frame.ground.realize_input).at[gl_WorkGroupID.x];
     read_descriptor(chunk);
     read_job();
+    read_colours();
 
     if (RUNS_RELIEF) {
         for (uint k = thread; k < grid_points(sample_res()); k += THREADS)
