@@ -2,6 +2,8 @@
 
 #include "base/four.h"
 
+#define MOST_RUNS 64
+
 void sketch_begin(sketch *s, vector from) {
     vector right = normalised(cross((vector){0, 0, 1}, from));
     s->axes = (basis){right, cross(right, from), from};
@@ -38,81 +40,124 @@ static inline four_flags texels_at(four coordinates, uint32_t side) {
     return whole & (int32_t)(side - 1);
 }
 
-/* A triangle that is being drawn. */
-typedef struct shape {
-    four first, to_second, to_third; /* as projected */
-    four uv, uv_to_second, uv_to_third;
-    float per_area;
-    sketch_pixel pixel;
-} shape;
+/* Most triangles cover a pixel or two, and a processor cannot guess which. So runs of four pixels
+ * are first listed, with no branch, if a triangle covers any of them, and drawn later. */
+typedef struct pixel_run {
+    four b, c;
+    four nearness; /* -infinity outside the triangle */
+    const uint32_t *corners;
+    size_t place;
+} pixel_run;
 
-/* Of four points with those weights, a bit for each that is not cut out. */
-static inline unsigned lanes_kept(const cutout *cut, const shape *t, four b, four c) {
-    uint32_t side = cut->image.width;
-    four_flags x = texels_at(t->uv[0] + t->uv_to_second[0] * b + t->uv_to_third[0] * c, side);
-    four_flags y = texels_at(t->uv[1] + t->uv_to_second[1] * b + t->uv_to_third[1] * c, side);
-    four_flags alpha;
-    for (int k = 0; k < 4; k++)
-        alpha[k] = cut->image.pixels[4 * ((size_t)y[k] * side + (size_t)x[k]) + 3];
-    return four_bits(__builtin_convertvector(alpha, four) >= cut->cutoff * 255);
+typedef struct drawing {
+    sketch *s;
+    const trl_vertex *vertices;
+    const cutout *cut;
+    uint32_t part;
+    pixel_run runs[MOST_RUNS];
+} drawing;
+
+static inline four along_triangle(const drawing *d, const pixel_run *run, int axis) {
+    float first = d->vertices[run->corners[0]].uv[axis];
+    float to_second = d->vertices[run->corners[1]].uv[axis] - first;
+    float to_third = d->vertices[run->corners[2]].uv[axis] - first;
+    return first + to_second * run->b + to_third * run->c;
 }
 
-/* Draws it on four pixels of a row, from `x`. */
-static inline void draw_four(sketch *s, const shape *t, const cutout *cut, int x, int y) {
+/* Those of its pixels that are not cut out. */
+static inline four_flags lanes_kept(const drawing *d, const pixel_run *run) {
+    uint32_t side = d->cut->image.width;
+    four_flags x = texels_at(along_triangle(d, run, 0), side);
+    four_flags y = texels_at(along_triangle(d, run, 1), side);
+    four_flags alpha;
+    for (int k = 0; k < 4; k++)
+        alpha[k] = d->cut->image.pixels[4 * ((size_t)y[k] * side + (size_t)x[k]) + 3];
+    return __builtin_convertvector(alpha, four) >= d->cut->cutoff * 255;
+}
+
+static inline void store_where(four_flags flags, four values, void *to) {
+    four merged = four_where(flags, values, four_load(to));
+    memcpy(to, &merged, sizeof merged);
+}
+
+static void draw_runs(const drawing *d, size_t count) {
+    const sketch s = *d->s;
+    for (const pixel_run *run = d->runs; run < d->runs + count; run++) {
+        four_flags drawn = run->nearness > four_load(s.nearness + run->place);
+        if (d->cut->image.pixels)
+            drawn &= lanes_kept(d, run);
+        store_where(drawn, s.pixels ? run->nearness : four_of(INFINITY), s.nearness + run->place);
+        if (!s.pixels)
+            continue;
+        unsigned lanes = four_bits(drawn);
+        for (size_t k = 0; k < 4; k++) {
+            sketch_pixel unused;
+            sketch_pixel *to = lanes >> k & 1 ? &s.pixels[run->place + k] : &unused;
+            *to = (sketch_pixel){run->b[k], run->c[k], d->part, run->corners};
+        }
+    }
+}
+
+/* A triangle, as projected. */
+typedef struct shape {
+    four first, to_second, to_third;
+    float per_area;
+} shape;
+
+/* For four pixels of a row, from `x`. Says whether the triangle may show on any. */
+static inline bool cover_run(const sketch *s, const shape *t, int x, int y, pixel_run *run) {
     four across = (four){0, 1, 2, 3} + ((float)x - t->first[0]);
     float down = (float)y - t->first[1];
     four b = (across * t->to_third[1] - down * t->to_third[0]) * t->per_area;
     four c = (t->to_second[0] * down - t->to_second[1] * across) * t->per_area;
     four nearness = t->first[2] + b * t->to_second[2] + c * t->to_third[2];
     size_t place = (size_t)y * s->side + (size_t)x;
-    unsigned drawn =
-        four_bits((b >= 0) & (c >= 0) & (b + c <= 1) & (nearness > four_load(s->nearness + place)));
-    if (drawn && cut->image.pixels)
-        drawn &= lanes_kept(cut, t, b, c);
-    for (; drawn; drawn &= drawn - 1) {
-        size_t k = (size_t)__builtin_ctz(drawn);
-        s->nearness[place + k] = nearness[k];
-        if (s->pixels)
-            s->pixels[place + k] = (sketch_pixel){b[k], c[k], t->pixel.part, t->pixel.corners};
-    }
-}
-
-static inline four uv_of(const trl_vertex *v) {
-    return (four){v->uv[0], v->uv[1], 0, 0};
+    four_flags shows =
+        (b >= 0) & (c >= 0) & (b + c <= 1) & (nearness > four_load(s->nearness + place));
+    run->b = b;
+    run->c = c;
+    run->nearness = four_where(shows, nearness, four_of(-INFINITY));
+    run->place = place;
+    return four_bits(shows) != 0;
 }
 
 void sketch_draw(sketch *s, const trl_vertex *vertices, const uint32_t *indices, size_t count,
                  const cutout *cut, uint32_t part) {
     const projection p = projection_of(s);
     const four last = four_of(s->side - 1.0);
+    const int last_run = (int)s->side - 4;
+    drawing d;
+    d.s = s;
+    d.vertices = vertices;
+    d.cut = cut;
+    d.part = part;
+    size_t listed = 0;
     for (const uint32_t *corners = indices; corners < indices + count; corners += 3) {
-        const trl_vertex *v[3] = {&vertices[corners[0]], &vertices[corners[1]],
-                                  &vertices[corners[2]]};
-        four a = project(&p, v[0]);
-        four b = project(&p, v[1]);
-        four c = project(&p, v[2]);
+        four a = project(&p, &vertices[corners[0]]);
+        four b = project(&p, &vertices[corners[1]]);
+        four c = project(&p, &vertices[corners[2]]);
         four low = four_min(four_max(four_min(a, four_min(b, c)), four_of(0)), last) + 0.9999f;
         four high = four_max(four_min(four_max(a, four_max(b, c)), last), four_of(0));
         int left = (int)low[0];
         int top = (int)low[1];
         int right = (int)high[0];
         int bottom = (int)high[1];
-        shape t = {a,
-                   b - a,
-                   c - a,
-                   uv_of(v[0]),
-                   uv_of(v[1]) - uv_of(v[0]),
-                   uv_of(v[2]) - uv_of(v[0]),
-                   .pixel = {.part = part, .corners = corners}};
+        shape t = {.first = a, .to_second = b - a, .to_third = c - a};
         float area = t.to_second[0] * t.to_third[1] - t.to_second[1] * t.to_third[0];
-        if (left > right || area == 0)
+        if ((left > right) | (top > bottom) | (area == 0))
             continue;
         t.per_area = 1 / area;
-        left = MIN(left, (int)s->side - 4);
-        for (int y = top; y <= bottom; y++)
-            for (int x = left; x <= right; x += 4)
-                draw_four(s, &t, cut, MIN(x, (int)s->side - 4), y);
+        for (int x = MIN(left, last_run); x <= right; x += 4)
+            for (int y = top; y <= bottom; y++) {
+                d.runs[listed].corners = corners;
+                listed += cover_run(s, &t, MIN(x, last_run), y, &d.runs[listed]);
+                if (listed == MOST_RUNS) {
+                    draw_runs(&d, listed);
+                    listed = 0;
+                }
+            }
     }
+    draw_runs(&d, listed);
 }
 
 size_t sketch_covered(const sketch *s) {

@@ -11,9 +11,10 @@ typedef struct sketch_pixel {
 } sketch_pixel;
 
 typedef struct sketch {
-    float *nearness;      /* toward the viewer, in radii; -infinity where nothing was drawn */
-    sketch_pixel *pixels; /* what was drawn there; or NULL */
-    uint32_t side;        /* at least 4 */
+    float *nearness; /* toward the viewer, in radii; -infinity where nothing was drawn */
+    sketch_pixel
+        *pixels;   /* what was drawn there; or NULL, and all that is drawn is infinitely near */
+    uint32_t side; /* at least 4 */
     vector centre;
     double radius;
     basis axes; /* right, down, and toward the viewer */
