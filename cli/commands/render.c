@@ -1,46 +1,71 @@
 /* terrella render: one settled picture. */
 #include "commands/commands.h"
 
+#include "base/host.h"
 #include "base/system.h"
 #include "common/camera.h"
 #include "common/outputs.h"
 #include "common/setup.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #define DEVICE_FOLDER "/dev/"
 #define STANDARD_OUTPUT DEVICE_FOLDER "stdout"
 
-typedef struct write_job {
-    output_names names;
-    const trl_picture *picture;
-    const picture_origin *origin;
+/* A larger image is not worth the memory for a copy. */
+#define MOST_COPIED_BYTES (64 * MEBIBYTE)
+
+/* The image is slow to compress, so it has a thread of its own. */
+typedef struct image_job {
+    const char *file;
+    trl_picture picture;
+    uint8_t *copy; /* of its colour, which outlasts the renderer; or NULL */
+    system_thread thread;
+    bool running;
     trl_status status;
     trl_error error;
-} write_job;
+} image_job;
 
-static void run_write_job(void *argument) {
-    write_job *job = argument;
-    job->status = write_outputs(&job->names, job->picture, job->origin, &job->error);
+static void run_image_job(void *argument) {
+    image_job *job = argument;
+    job->status = write_colour(job->file, &job->picture, &job->error);
 }
 
-/* The image is slow to compress, so a second thread writes the other files meanwhile. */
-static trl_status write_in_parallel(const output_names *names, const trl_picture *picture,
-                                    const picture_origin *origin, trl_error *error) {
-    const char *image = names->files[OUTPUT_IMAGE];
+static void start_image_job(image_job *job, const char *file, const trl_picture *picture) {
     /* A device may be a pipe that another output shares. */
-    if (!image || strncmp(image, DEVICE_FOLDER, strlen(DEVICE_FOLDER)) == 0)
-        return write_outputs(names, picture, origin, error);
+    if (!file || strncmp(file, DEVICE_FOLDER, strlen(DEVICE_FOLDER)) == 0)
+        return;
+    job->file = file;
+    job->picture = *picture;
+    size_t bytes = (size_t)COLOUR_BYTES * picture->width * picture->height;
+    job->copy = bytes <= MOST_COPIED_BYTES ? malloc(bytes) : NULL;
+    if (job->copy)
+        job->picture.colour = memcpy(job->copy, picture->colour, bytes);
+    job->running = thread_start(&job->thread, run_image_job, job);
+}
 
-    write_job others = {.names = *names, .picture = picture, .origin = origin};
-    others.names.files[OUTPUT_IMAGE] = NULL;
-    system_thread thread;
-    if (!thread_start(&thread, run_write_job, &others))
-        return write_outputs(names, picture, origin, error);
-    trl_status status = write_colour(image, picture, error);
-    thread_join(&thread);
+static void wait_for_image_job(image_job *job) {
+    if (job->running)
+        thread_join(&job->thread);
+    job->running = false;
+}
 
-    if (status == TRL_OK && others.status != TRL_OK)
-        return error_copy(error, &others.error);
-    return status;
+/* Destroying the renderer takes about as long as the image does. */
+static trl_status write_and_destroy(trl_renderer *renderer, output_names names,
+                                    const trl_picture *picture, const picture_origin *origin,
+                                    trl_error *error) {
+    image_job image = {0};
+    start_image_job(&image, names.files[OUTPUT_IMAGE], picture);
+    if (image.running)
+        names.files[OUTPUT_IMAGE] = NULL;
+    trl_status status = write_outputs(&names, picture, origin, error);
+    if (!image.copy)
+        wait_for_image_job(&image);
+    trl_renderer_destroy(renderer);
+    wait_for_image_job(&image);
+    free(image.copy);
+    return image.status == TRL_OK ? status : error_copy(error, &image.error);
 }
 
 static trl_status render_scene(const command_options *options, const output_names *names,
@@ -58,7 +83,7 @@ static trl_status render_scene(const command_options *options, const output_name
     const trl_picture *picture;
     trl_status status = trl_renderer_render(renderer, &frame, &draw, &picture, error);
     if (status == TRL_OK)
-        status = write_in_parallel(names, picture, &origin, error);
+        return write_and_destroy(renderer, *names, picture, &origin, error);
     trl_renderer_destroy(renderer);
     return status;
 }
