@@ -28,6 +28,9 @@ static void stroke(const canvas *c, vector from, vector to, double half_width, b
         for (int x = (int)clamp(lesser(from.x, to.x) - margin, 1, last);
              x <= (int)clamp(greater(from.x, to.x) + margin, 1, last); x++) {
             vector p = subtract((vector){x + 0.5, y + 0.5, 0}, from);
+            /* Most of the box is far from the line, and this is quicker to tell. */
+            if (fabs(cross(along, p).z) > margin * size)
+                continue;
             double t = clamp(dot(p, along) / (size * size), 0, 1),
                    away = length(add_scaled(p, along, -t));
             if (away > margin)
