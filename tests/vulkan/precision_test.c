@@ -42,7 +42,7 @@ TEST(relief_is_within_1_cm_from_eye_height) {
     }
 }
 
-/* realize.comp has one shape for GPUs and one for software drivers. Either runs on any device. */
+/* A GPU runs the relief itself, and a software driver is given it. Either way suits any device. */
 static trl_renderer *renderer_shaped_for(trl_world *world, bool software) {
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     renderer->gpu.device.info.software = software;
@@ -53,7 +53,7 @@ static double terraces(double lon, double lat) {
     return 2600 + 40 * sin(lon * 700) + 25 * cos(lat * 900);
 }
 
-TEST(both_shapes_of_the_realize_shader_make_the_same_ground) {
+TEST(the_shader_and_the_cpu_make_the_same_ground) {
     const double at[2] = {45.62, -96.2};
     formula f = formula_around(terraces, at[1], at[0], 64, 0.0003);
     trl_source patch = formula_source(&f);
@@ -224,7 +224,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bare_globe_is_within_5_mm_from_eye_height),
         cmocka_unit_test(relief_is_within_1_cm_from_eye_height),
-        cmocka_unit_test(both_shapes_of_the_realize_shader_make_the_same_ground),
+        cmocka_unit_test(the_shader_and_the_cpu_make_the_same_ground),
         cmocka_unit_test(relief_is_within_the_pixel_error_out_to_the_horizon),
         cmocka_unit_test(ground_behind_ridges_is_true_at_any_roll_and_angle),
         cmocka_unit_test(a_line_of_centimetres_has_no_steps_by_query_or_by_depth),
