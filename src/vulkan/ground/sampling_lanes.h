@@ -1,18 +1,12 @@
 /* The body of a take_samples function, for LANES samples at a time. It follows take_sample in
- * realize.comp. The includer defines TAKE_SAMPLES, and the REAL, whole, root, lower and upper that
- * relief_rules.h needs. */
+ * realize.comp. The includer defines TAKE_SAMPLES. */
+#include "vulkan/ground/sampling.h"
+
 #include "surface/climate.h"
 
 #include <string.h>
 
-FUNCTION real real_of(word x) {
-    return __builtin_convertvector((signed_word)x, real);
-}
-FUNCTION word word_of(real x) {
-    return (word) __builtin_convertvector(x, signed_word);
-}
-
-#include "surface/relief_rules.h"
+#include "surface/relief_floats.h"
 
 typedef struct sample_lanes {
     real b, c;    /* the weights of corners 1 and 2 */
@@ -49,19 +43,6 @@ FUNCTION sample_lanes place_lanes(const sampling *s, uint32_t first) {
     return p;
 }
 
-FUNCTION lattice_point point_in(const lattice_anchor *anchor, const relief_octave *o,
-                                const sample_lanes *p) {
-    real u = anchor->fraction.x + (p->x * o->x.x + p->y * o->x.y + p->z * o->x.z);
-    real v = anchor->fraction.y + (p->x * o->y.x + p->y * o->y.y + p->z * o->y.z);
-    real w = anchor->fraction.z + (p->x * o->z.x + p->y * o->z.y + p->z * o->z.z);
-    return (lattice_point){word_of(whole(u)) + anchor->cell.x,
-                           word_of(whole(v)) + anchor->cell.y,
-                           word_of(whole(w)) + anchor->cell.z,
-                           u - whole(u),
-                           v - whole(v),
-                           w - whole(w)};
-}
-
 /* As in relief.glsl. */
 FUNCTION relief_state unfold(const vec4 *fold, real b, real c) {
     real a = 1.0 - b - c;
@@ -91,7 +72,7 @@ static relief_state run_relief(const sampling *chunk, uint32_t offset, const rel
     relief_state s = unfold(job->fold, p->b, p->c);
     p->at.datum = REAL(job->datum);
     for (const relief_octave *o = table + job->first; o < table + job->last; o++, anchor++)
-        s = add_octave(s, o, point_in(anchor, o, p), p->at);
+        s = add_octave(s, o, point_in(anchor, o, p->x, p->y, p->z), p->at);
     return s;
 }
 
