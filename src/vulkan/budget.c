@@ -19,6 +19,9 @@
 #define FEWEST_TILE_SLOTS 512u
 /* A pool that is outgrown takes this many times what the frame is known to need. */
 #define POOL_GROWTH 1.25
+/* A software driver copies a pool on one core, and slots cost it nothing until they are written. So
+ * there it takes at least this many usual ones. */
+#define SOFTWARE_USUAL_POOLS 1.4
 /* One that streams grows by these steps when it is full, to at most this many usual ones. */
 #define STREAMING_GROWTH 1.5
 #define MOST_USUAL_POOLS 2.25
@@ -138,6 +141,8 @@ static trl_status grow_pool(trl_renderer *r, size_t needed, trl_error *error) {
     uint32_t usual = usual_slots(r);
     if (!can_start_at(r, r->caches.pool.slots, usual))
         slots = MAX(slots, MIN(usual, most));
+    if (r->gpu.device.info.software && !r->gpu.memory.cap)
+        slots = MAX(slots, (uint32_t)lesser(SOFTWARE_USUAL_POOLS * usual, most));
     if (tiles_divide_ground(r) && !pool_can_be_copied(r, slots))
         slots = most;
     return enlarge_pool(r, slots, error);
