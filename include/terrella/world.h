@@ -49,7 +49,7 @@ typedef struct trl_world_desc {
     uint32_t seed;      /* of relief and scatter */
     uint32_t generator; /* the version of their rules; 0 means 1 */
 
-    uint32_t threads;    /* workers; 0: one for each processor */
+    uint32_t threads;    /* workers; 0: as many as keep every processor busy */
     bool scalar;         /* leaves AVX unused, for comparing: the same bits, more slowly */
     size_t source_cache; /* bytes of source cells kept in memory; 0: 64 MiB */
     size_t ray_cache;    /* bytes of ground and scatter kept for rays and spheres; 0: 64 MiB */

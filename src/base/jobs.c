@@ -3,14 +3,17 @@
 #include "base/maths.h"
 #include "base/system.h"
 
+#define FEWEST_TO_LEAVE_ONE_FREE 4
+
 struct job_pool {
     trl_host host;
     system_mutex lock;
     system_condition arrived, finished;
     list queue;
     uint32_t wanted, idle;
-    uint32_t started; /* its own threads, or the host's tasks that are out */
-    uint32_t asking;  /* of those tasks, how many the host may yet refuse */
+    uint32_t own_threads; /* to start, if the host lends none */
+    uint32_t started;     /* its own threads, or the host's tasks that are out */
+    uint32_t asking;      /* of those tasks, how many the host may yet refuse */
     bool stopping;
     system_thread threads[TRL_MAX_THREADS];
 };
@@ -25,6 +28,9 @@ trl_status jobs_create(const trl_host *host, uint32_t threads, job_pool **pool, 
         return FAIL_MEMORY(error);
     made->host = *host;
     made->wanted = threads ? threads : MIN(processor_count(), TRL_MAX_THREADS);
+    /* A busy worker on every processor would hold up the thread that is making a frame. */
+    bool leaves_one_free = !threads && made->wanted >= FEWEST_TO_LEAVE_ONE_FREE;
+    made->own_threads = made->wanted - leaves_one_free;
     list_clear(&made->queue);
     return TRL_OK;
 }
@@ -121,7 +127,7 @@ static bool borrow_thread(job_pool *pool) {
 }
 
 static bool start_threads(job_pool *pool) {
-    while (pool->started < pool->wanted &&
+    while (pool->started < pool->own_threads &&
            thread_start(&pool->threads[pool->started], own_thread, pool))
         pool->started++;
     return pool->started > 0;

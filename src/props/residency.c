@@ -149,6 +149,23 @@ static void take_stock(residency *r) {
     }
 }
 
+/* Otherwise guesses that outpace the workers would pile up. */
+static void recall_unwanted(residency *r, const layer *l) {
+    uint64_t search = r->layers.items[l->number].searches;
+    size_t kept = 0;
+    for (size_t k = 0; k < r->filling.count; k++) {
+        resident_cell *cell = r->filling.items[k];
+        bool is_unwanted = cell->layer == l && cell->wanted != search;
+        if (is_unwanted && jobs_recall(r->props->pools.jobs, &cell->work)) {
+            cell->filling = false;
+            cell->stale = true;
+        } else {
+            r->filling.items[kept++] = cell;
+        }
+    }
+    r->filling.count = kept;
+}
+
 /* Sets *searched if any layer's cells are listed anew. */
 static trl_status search_layers(residency *r, const residency_request *request, bool *searched,
                                 trl_error *error) {
@@ -180,6 +197,7 @@ static trl_status search_layers(residency *r, const residency_request *request, 
         r->revision++;
         if (!resident_layer_search(own, &asked))
             return FAIL_MEMORY(error);
+        recall_unwanted(r, l);
     }
     return TRL_OK;
 }

@@ -68,22 +68,29 @@ static trl_status read_raw(const pyramid *p, trl_window window, void *cells, trl
     return TRL_OK;
 }
 
-/* The source's values fill the front of `cells`, and are widened from the back. */
+static pyramid_cell widened(const pyramid *p, const uint8_t bytes[4]) {
+    if (p->colour) {
+        const float *linear = p->colour->linear;
+        float cover = (float)bytes[3] / 255;
+        return (pyramid_cell){linear[bytes[0]] * cover, linear[bytes[1]] * cover,
+                              linear[bytes[2]] * cover, cover};
+    }
+    float value;
+    memcpy(&value, bytes, sizeof value);
+    return fabsf(value) < LARGEST_VALUE ? (pyramid_cell){value, value, value, 1}
+                                        : (pyramid_cell){0, INFINITY, -INFINITY, 0};
+}
+
+/* The source's values fill the front of `cells`, and are widened from the back. They go through a
+ * copy, since GCC 12 at -O2 takes a loop that does it in place for one that writes nothing. */
 static void widen(const pyramid *p, size_t count, pyramid_cell *cells) {
-    const uint8_t *bytes = (const uint8_t *)cells;
-    for (size_t k = count; k-- > 0;) {
-        if (p->colour) {
-            const uint8_t *rgba = bytes + 4 * k;
-            const float *linear = p->colour->linear;
-            float cover = (float)rgba[3] / 255;
-            cells[k] = (pyramid_cell){linear[rgba[0]] * cover, linear[rgba[1]] * cover,
-                                      linear[rgba[2]] * cover, cover};
-        } else {
-            float value;
-            memcpy(&value, bytes + 4 * k, sizeof value);
-            cells[k] = fabsf(value) < LARGEST_VALUE ? (pyramid_cell){value, value, value, 1}
-                                                    : (pyramid_cell){0, INFINITY, -INFINITY, 0};
-        }
+    uint8_t values[256][4];
+    while (count) {
+        size_t taken = MIN(count, COUNT_OF(values));
+        count -= taken;
+        memcpy(values, (const uint8_t *)cells + count * sizeof *values, taken * sizeof *values);
+        for (size_t k = 0; k < taken; k++)
+            cells[count + k] = widened(p, values[k]);
     }
 }
 

@@ -149,6 +149,42 @@ TEST(a_stills_pool_grows_for_a_moving_camera_with_no_wait_and_keeps_its_chunks) 
     finish(renderer, world);
 }
 
+/* Its host takes the workers' tasks, and runs none of them. */
+typedef struct busy_host {
+    void (*task)(void *argument);
+    void *argument;
+    int waiting;
+} busy_host;
+
+static bool hold_task(void *user, void (*task)(void *argument), void *argument) {
+    busy_host *host = user;
+    *host = (busy_host){task, argument, host->waiting + 1};
+    return true;
+}
+
+TEST(with_workers_that_never_come_old_buffers_are_freed_and_orders_are_taken_back) {
+    busy_host busy = {0};
+    trl_host host = {.struct_size = sizeof host, .user = &busy, .start_task = hold_task};
+    trl_world_desc desc = {.struct_size = sizeof desc, .host = &host};
+    trl_world *world;
+    OK(trl_world_create(&desc, &world, &error));
+    set_effects(world, false, false, false);
+    trl_renderer *renderer;
+    OK(trl_renderer_create(world, NULL, &renderer, &error));
+    trl_frame frame;
+    for (uint32_t k = 0; k < 12; k++) {
+        frame = shot_of(world, 760 + k % 2 * 8, 720, (double[]){0, 0}, 10, 0, 80);
+        draw(renderer, frame);
+    }
+    assert_true(renderer->gpu.commands.trash_bytes < 2 * SMALLEST_ORDER);
+    draw(renderer, streaming(frame));
+    assert_true(renderer->slots_ordered > 0);
+    trl_renderer_destroy(renderer);
+    for (; busy.waiting; busy.waiting--)
+        busy.task(busy.argument);
+    trl_world_destroy(world);
+}
+
 static trl_recorded record(stand_in *host, trl_renderer *renderer, trl_frame frame) {
     const trl_recorded *recorded;
     trl_recording recording = stand_in_begin(host);
@@ -213,6 +249,8 @@ int main(void) {
         cmocka_unit_test(under_a_cap_instances_out_of_view_give_way_before_the_ground),
         cmocka_unit_test(a_moving_cameras_instances_grow_into_memory_that_a_worker_made),
         cmocka_unit_test(a_stills_pool_grows_for_a_moving_camera_with_no_wait_and_keeps_its_chunks),
+        cmocka_unit_test(
+            with_workers_that_never_come_old_buffers_are_freed_and_orders_are_taken_back),
         cmocka_unit_test(a_hosts_pool_keeps_its_chunks_as_it_grows),
         cmocka_unit_test(a_hosts_pool_is_filled_again_if_the_frame_that_copies_it_is_dropped)};
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,8 @@
 #include "support/worlds.h"
 #include "world/drawing.h"
 
+#include <sched.h>
+
 enum { CAMERAS = 12 };
 
 static uint64_t with_float(uint64_t sum, float value) {
@@ -68,8 +70,42 @@ TEST(each_camera_is_given_what_it_would_be_alone_as_they_move) {
     trl_world_destroy(world);
 }
 
+static atomic_bool may_go_on;
+
+static void block_worker(job *work) {
+    (void)work;
+    while (!may_go_on)
+        sched_yield();
+}
+
+TEST(scatter_for_cameras_that_are_preloaded_and_never_drawn_does_not_pile_up) {
+    trl_world_desc desc = {.struct_size = sizeof desc, .threads = 1};
+    trl_world *world;
+    OK(trl_world_create(&desc, &world, &error));
+    world_scatter_cubes(world, 300000, 120);
+    trl_view *view = view_of(world, 0, 0);
+    job blocker = {0};
+    jobs_submit(world->jobs, &blocker, block_worker);
+    size_t most = 0;
+    for (int k = 0; k < 40; k++) {
+        trl_frame frame = frame_over(world, k % 2 * 50, 0, 5, 0);
+        trl_camera never_drawn = frame_over(world, 1000.0 * (k + 1), 0, 5, 0).camera;
+        frame.preload = &never_drawn;
+        frame.pixel_error = 8;
+        view_settle(view, frame, NULL);
+        most = k < 2 ? MAX(most, view->cells.filling.count) : most;
+    }
+    size_t at_last = view->cells.filling.count;
+    may_go_on = true;
+    jobs_wait(world->jobs, &blocker);
+    CHECK(most > 0 && at_last < 3 * most, "%zu cells wait, where at first %zu did", at_last, most);
+    trl_view_destroy(view);
+    trl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_camera_is_given_what_it_would_be_alone_as_they_move)};
+        cmocka_unit_test(each_camera_is_given_what_it_would_be_alone_as_they_move),
+        cmocka_unit_test(scatter_for_cameras_that_are_preloaded_and_never_drawn_does_not_pile_up)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

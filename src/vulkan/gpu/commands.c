@@ -5,7 +5,7 @@
 #define STAGING_BLOCK (8 * MEBIBYTE)
 #define STAGING_DOUBLINGS 3
 #define SPARE_STAGING_BLOCKS 1
-#define USES_PER_BLOCK_GIVEN_BACK 8
+#define USES_PER_BLOCK_GIVEN_BACK 32
 
 static trl_status make_command_buffers(command_ring *c, trl_error *error) {
     const device *d = c->d;
@@ -55,6 +55,8 @@ static void empty_trash(command_ring *c) {
     for (size_t k = 0; k < c->trash.count; k++) {
         retired *item = &c->trash.items[k];
         bool is_for_worker = c->jobs && item->held.size >= SMALLEST_ORDER;
+        if (item->serial < oldest && is_for_worker && is_busy)
+            is_busy = !disposal_take_back(&c->disposal, c->jobs);
         if (item->serial >= oldest || (is_for_worker && is_busy)) {
             c->trash.items[kept] = *item;
             kept++;

@@ -29,8 +29,8 @@ void gpu_wait_idle(gpu *g) {
 void gpu_close(gpu *g) {
     device *d = &g->device;
     if (d->handle) {
+        memory_free(&g->memory); /* first, since its orders need the ring's workers */
         commands_free(&g->commands);
-        memory_free(&g->memory);
         pipelines_free(&g->pipelines);
         descriptors_free(&g->descriptors, d);
         pipeline_cache_close(&g->cache, d);

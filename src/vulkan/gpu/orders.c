@@ -43,6 +43,13 @@ void disposal_start(disposal *bin, job_pool *jobs) {
         jobs_submit_first(jobs, &bin->work, free_all);
 }
 
+bool disposal_take_back(disposal *bin, job_pool *jobs) {
+    bool is_back = jobs_recall(jobs, &bin->work);
+    if (is_back)
+        free_all(&bin->work);
+    return is_back;
+}
+
 void disposal_free(disposal *bin, job_pool *jobs) {
     if (!bin->d)
         return;

@@ -42,6 +42,9 @@ static inline bool disposal_is_busy(const disposal *bin) {
 void disposal_add(disposal *bin, const device *d, allocation *a);
 void disposal_start(disposal *bin, job_pool *jobs);
 
+/* Does its work here if no worker has begun it, as a host's may never. Says whether it did. */
+bool disposal_take_back(disposal *bin, job_pool *jobs);
+
 /* Waits for it. */
 void disposal_free(disposal *bin, job_pool *jobs);
 

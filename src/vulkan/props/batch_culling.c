@@ -96,6 +96,18 @@ static void cull_batch(const culling *c, const listed_batch *b, drawn_batch *dra
     drawn->lists = (uint16_t)lists;
 }
 
+static bool bunch_may_be_drawn(const culling *c, const bunch *b) {
+    vector centre = subtract(b->centre, c->camera->eye);
+    if (sight_range(c->camera, length(centre) - b->radius) > b->cull_distance)
+        return false;
+    for (int k = 0; k < FRUSTUM_PLANES && c->camera->cull != TRL_CULL_NONE; k++) {
+        bool none_can_enter = c->stops_shadows[k] > 0 || !c->cascades->count;
+        if (none_can_enter && beyond_plane(&c->camera->planes[k], centre) > b->radius)
+            return false;
+    }
+    return true;
+}
+
 static void keep_drawn_within(cluster_lists *lists, instance_store *store, double range) {
     store->kept_bytes = 0;
     lists->instances_kept = 0;
@@ -115,6 +127,7 @@ bool keep_what_fits(cluster_lists *lists, instance_store *store, const shot *s, 
     double allowed = greater((double)cap * INSTANCE_SHARE, (double)cap - ROOM_FOR_THE_REST);
     if (!s->short_of_memory && (!cap || (double)store->kept_bytes <= allowed))
         return true;
+    store->keeps_all = false;
     for (size_t k = 0; k < store->batches.count; k++)
         store->batches.items[k].kept = false;
     double range = ANY_RANGE;
@@ -138,7 +151,15 @@ bool cull_batches(cluster_lists *lists, const instance_store *store, const shot 
         c.plane_reach[k] = absolute(c.camera->planes[k].normal);
         c.stops_shadows[k] = dot(c.camera->planes[k].normal, c.camera->sun) >= 0;
     }
+    bool has_bunches = store->bunches.count && s->drawn.camera_count == 1;
     for (uint32_t k = 0; k < store->batches.count; k++) {
+        size_t number = k / BATCHES_PER_BUNCH;
+        if (has_bunches && k % BATCHES_PER_BUNCH == 0 &&
+            !bunch_may_be_drawn(&c, &store->bunches.items[number])) {
+            lists->instances_kept += store->bunches.items[number].instances;
+            k += BATCHES_PER_BUNCH - 1;
+            continue;
+        }
         if (!drawing_takes(&s->drawn, k))
             continue;
         drawn_batch drawn = {.place = k};

@@ -16,6 +16,7 @@ void store_register(instance_store *store, gpu_memory *memory, trl_instancing in
 void store_release(instance_store *store, const trl_host *host) {
     ARRAY_FREE(host, &store->batches);
     ARRAY_FREE(host, &store->batches_before);
+    ARRAY_FREE(host, &store->bunches);
     heap_free(&store->heap, host);
 }
 
@@ -77,6 +78,30 @@ static bool is_up_to_date(const instance_store *store, const drawing *drawn) {
     return same == drawn->batch_count && same == store->batches.count;
 }
 
+static bunch bunch_of(const listed_batch *batches, size_t count) {
+    bunch made = {0};
+    for (size_t k = 0; k < count; k++)
+        made.centre = add_scaled(made.centre, batches[k].centre, 1.0 / (double)count);
+    for (const listed_batch *b = batches; b < batches + count; b++) {
+        made.radius = greater(made.radius, distance(b->centre, made.centre) + b->radius);
+        made.cull_distance =
+            greater(made.cull_distance, b->cull_distance > 0 ? b->cull_distance : INFINITY);
+        made.instances += b->count;
+    }
+    made.radius *= 1 + FLOAT_MARGIN;
+    return made;
+}
+
+/* With no memory for them, it does without. */
+static void list_bunches(instance_store *store, const trl_host *host) {
+    size_t count = store->batches.count;
+    if (!ARRAY_RESERVE(host, &store->bunches, divide_up(count, BATCHES_PER_BUNCH)))
+        return;
+    for (size_t first = 0; first < count; first += BATCHES_PER_BUNCH)
+        store->bunches.items[store->bunches.count++] =
+            bunch_of(store->batches.items + first, MIN(count - first, BATCHES_PER_BUNCH));
+}
+
 /* False when out of memory. */
 static bool list_batches(instance_store *store, const drawing *drawn, const trl_host *host) {
     if (!ARRAY_RESERVE(host, &store->batches_before, drawn->batch_count))
@@ -85,6 +110,8 @@ static bool list_batches(instance_store *store, const drawing *drawn, const trl_
     store->batches = store->batches_before;
     store->batches_before = before;
     store->batches.count = drawn->batch_count;
+    store->bunches.count = 0;
+    store->keeps_all = false;
     for (size_t k = 0; k < drawn->batch_count; k++) {
         const plan_batch *source = &drawn->batches[k];
         if (stands_for(&before, source->was_at, source)) {
@@ -99,32 +126,52 @@ static bool list_batches(instance_store *store, const drawing *drawn, const trl_
     return true;
 }
 
+static void keep_all(instance_store *store) {
+    store->all_bytes = 0;
+    for (size_t k = 0; k < store->batches.count; k++) {
+        store->batches.items[k].kept = true;
+        store->all_bytes += store->batches.items[k].bytes;
+    }
+    store->keeps_all = true;
+    store->is_all_sent = false;
+}
+
+/* The heap is then given an empty list, and has only its idle blocks to look after. */
+static batch_array batches_to_check(const instance_store *store) {
+    bool is_unchanged = store->keeps_all && store->is_all_sent && store->heap.buffer.filled;
+    return is_unchanged ? (batch_array){0} : store->batches;
+}
+
 trl_status store_follow_view(instance_store *store, const shot *s, gpu *g, trl_error *error) {
     if (!is_up_to_date(store, &s->drawn) && !list_batches(store, &s->drawn, g->device.host))
         return FAIL_MEMORY(error);
     store->revision = s->drawn.batches_revision;
-    store->kept_bytes = 0;
-    for (size_t k = 0; k < store->batches.count; k++) {
-        store->batches.items[k].kept = true;
-        store->kept_bytes += store->batches.items[k].bytes;
-    }
+    if (s->drawn.camera_count == 1 && !store->bunches.count)
+        list_bunches(store, g->device.host);
+    if (!store->keeps_all)
+        keep_all(store);
+    store->kept_bytes = store->all_bytes;
     heap_begin_frame(&store->heap);
     return TRL_OK;
 }
 
 void store_need(instance_store *store, const shot *s, const gpu *g) {
     uint64_t bytes = store->kept_bytes;
+    batch_array checked = batches_to_check(store);
     if (store->buckets)
         bytes = store->heap.bucket_bytes;
     else if (!g->memory.cap && !s->short_of_memory)
-        bytes = heap_roomy_bytes(&store->heap, &store->batches, bytes);
+        bytes = heap_roomy_bytes(&store->heap, &checked, bytes);
     buffer_need(&store->heap.buffer, bytes);
 }
 
 trl_status store_record_uploads(instance_store *store, const shot *s, recorder *to,
                                 trl_error *error) {
+    batch_array checked = batches_to_check(store);
+    store->is_all_sent = false;
     if (!store->buckets)
-        TRY(heap_stage_resident(&store->heap, &store->batches, s, to->gpu, error));
+        TRY(heap_stage_resident(&store->heap, &checked, s, to->gpu, error));
+    store->is_all_sent = true;
     heap_record(&store->heap, to);
     return TRL_OK;
 }

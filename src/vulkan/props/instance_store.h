@@ -4,9 +4,23 @@
 
 #include "vulkan/props/instance_heap.h"
 
+/* Neighbours in the list mostly lie together, so a lone camera culls so many of them at once. */
+#define BATCHES_PER_BUNCH 16u
+
+typedef struct bunch {
+    vector centre; /* of a sphere around them */
+    double radius;
+    double cull_distance; /* their longest, or infinity */
+    uint64_t instances;
+} bunch;
+
 typedef struct instance_store {
     bool buckets; /* as in cluster_lists */
     batch_array batches, batches_before;
+    ARRAY(bunch) bunches; /* none, unless they were listed for a lone camera */
+    uint64_t all_bytes;
+    bool keeps_all;
+    bool is_all_sent;    /* and so no frame need look at each batch */
     uint64_t revision;   /* as in `drawing` */
     uint64_t kept_bytes; /* of the batches that the GPU is to keep */
     instance_heap heap;
