@@ -18,11 +18,10 @@ VISIBLE const char *__tsan_default_suppressions(void) {
     return "deadlock:CPLCreateOrAcquireMutex";
 }
 
-/* The validation layer's own records point at each other, and outlive the device. Mesa 22.3's
- * software driver loses some compiled code although its pipeline is destroyed. The layer reports
- * any Vulkan object that was not destroyed, so where it runs this hides no leak of ours. */
+/* The validation layer's own records point at each other, and outlive the device. It reports any
+ * Vulkan object that was not destroyed, so this hides no leak of ours. */
 VISIBLE const char *__lsan_default_suppressions(void) {
-    return "leak:libVkLayer_khronos_validation.so\nleak:libvulkan_lvp.so";
+    return "leak:libVkLayer_khronos_validation.so";
 }
 
 VISIBLE const char *__lsan_default_options(void) {

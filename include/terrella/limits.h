@@ -21,6 +21,7 @@
 #define TRL_MAX_TRIANGLES 16000000 /* in a mesh, which may have three times as many vertices */
 #define TRL_MAX_LOD_LEVELS 12      /* of a mesh, itself included */
 #define TRL_MAX_PARTS 256          /* materials in a model */
+#define TRL_MAX_BUILTINS_AT_ONCE 1024
 #define TRL_MAX_TEXTURE_IMAGE_SIDE 32768 /* pixels, of an image given as a texture */
 
 #define TRL_MAX_LAYERS 60000        /* in a world's life */

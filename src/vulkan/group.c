@@ -33,12 +33,17 @@ static trl_status launch_some(trl_renderer *r, size_t *number, trl_error *error)
     frame_in_flight *frames = r->group.frames.items;
     size_t count = side_by_side_count(r, frames + *number, r->group.cameras - *number);
     size_t end = *number + count;
-    if (count > 1 && side_by_side_launch(r, frames + *number, count, error) == TRL_OK)
+    trl_error hindrance = {0};
+    if (count > 1 && side_by_side_launch(r, frames + *number, count, &hindrance) == TRL_OK)
         *number = end;
     if (r->device_lost)
-        return TRL_ERROR_DEVICE_LOST;
+        return error_copy(error, &hindrance);
     for (; *number < end; ++*number)
         TRY(flight_launch(r, &frames[*number], error));
+    if (hindrance.status != TRL_OK && !r->group.told_of_turns)
+        host_log(world_host(r->world), TRL_LOG_NOTE,
+                 "the cameras are drawn in turn, which is slower: %s", hindrance.message);
+    r->group.told_of_turns |= hindrance.status != TRL_OK;
     return TRL_OK;
 }
 

@@ -172,13 +172,9 @@ static trl_status record_caster_step(workspace *w, uint32_t step, trl_error *err
  * both goes to the props, since a timestamp would keep them apart. */
 static trl_status realize_alongside_props(workspace *w, trl_error *error) {
     recorder *to = &w->recorder;
-    pass_timer *timer = to->timer;
     TRY(record_raster_step(w, STEP_CULL_PROPS, error));
     record_alongside(to);
-    to->timer = NULL;
-    trl_status status = chunk_pool_record(&w->caches->pool, to, w->figures, error);
-    to->timer = timer;
-    TRY(status);
+    TRY(chunk_batch_record(w->caches->pool.queue.items, to, w->figures, error));
     TRY(record_raster_step(w, STEP_DRAW_PROPS, error));
     record_in_turn(to);
     return TRL_OK;

@@ -41,6 +41,7 @@ typedef struct camera_group {
     ARRAY(frame_in_flight) frames; /* all that have ever been used */
     uint32_t cameras;              /* of the call that is under way, or 0 */
     ARRAY(struct side_workspace *) workspaces;
+    bool told_of_turns; /* the log has heard why they were not drawn side by side */
 } camera_group;
 
 /* Halving a side of TRL_MAX_IMAGE_SIDE comes to the smallest in fewer than 16 steps. */

@@ -94,6 +94,9 @@ trl_status trl_world_add_builtin_models(trl_world *world, size_t count,
         return TRL_OK;
     if (!descs)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the descs are NULL");
+    if (count > TRL_MAX_BUILTINS_AT_ONCE)
+        return FAIL(error, TRL_ERROR_LIMIT, "one call makes at most %d built-in models",
+                    TRL_MAX_BUILTINS_AT_ONCE);
     TRY(desc_check_array(descs, count, "trl_builtin_desc", error));
     model_order *orders = NEW(&world->host, model_order, count);
     if (!orders)

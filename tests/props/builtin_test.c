@@ -95,6 +95,9 @@ TEST(one_that_is_refused_keeps_out_the_others) {
     FAILS(trl_world_add_builtin_models(world, 2, refused_late, models, &error), TRL_ERROR_ARGUMENT,
           "grass: impostor_distance");
     FAILS(trl_world_add_builtin_models(world, 2, NULL, models, &error), TRL_ERROR_ARGUMENT, "NULL");
+    FAILS(
+        trl_world_add_builtin_models(world, TRL_MAX_BUILTINS_AT_ONCE + 1, misnamed, models, &error),
+        TRL_ERROR_LIMIT, "at most 1024");
     OK(trl_world_add_builtin_models(world, 0, NULL, NULL, &error));
     check_holds_no_model(world);
     trl_world_destroy(world);

@@ -237,21 +237,25 @@ trl_status chunk_pool_record_uploads(chunk_pool *pool, recorder *to, trl_error *
 }
 
 /* The batches take turns in the input buffer, and the first is there already. */
+trl_status chunk_batch_record(const chunk_batch *queued, recorder *to, trl_picture *figures,
+                              trl_error *error) {
+    figures->chunks_realized += queued->count;
+    figures->samples_realized += queued->samples;
+    figures->octaves_realized += queued->octaves;
+    realize_push values = {.chunk_count = queued->count};
+    return record_dispatch(to, realize_shader(to->gpu), PUSH(values), groups_of(queued->count),
+                           error);
+}
+
 trl_status chunk_pool_record(const chunk_pool *pool, recorder *to, trl_picture *figures,
                              trl_error *error) {
     for (size_t k = 0; k < pool->queue.count; k++) {
-        const chunk_batch *queued = &pool->queue.items[k];
         if (k > 0) {
             record_input(pool, k, to);
             record_time(to, TRL_PASS_UPLOAD);
         }
-        realize_push values = {.chunk_count = queued->count};
-        TRY(record_dispatch(to, realize_shader(to->gpu), PUSH(values), groups_of(queued->count),
-                            error));
+        TRY(chunk_batch_record(&pool->queue.items[k], to, figures, error));
         record_time(to, TRL_PASS_REALIZE);
-        figures->chunks_realized += queued->count;
-        figures->samples_realized += queued->samples;
-        figures->octaves_realized += queued->octaves;
     }
     return TRL_OK;
 }

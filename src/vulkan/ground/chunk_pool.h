@@ -65,4 +65,8 @@ trl_status chunk_pool_record_uploads(chunk_pool *pool, recorder *to, trl_error *
 trl_status chunk_pool_record(const chunk_pool *pool, recorder *to, trl_picture *figures,
                              trl_error *error);
 
+/* In place of chunk_pool_record, for a queue of one batch. It takes no time stamp. */
+trl_status chunk_batch_record(const chunk_batch *queued, recorder *to, trl_picture *figures,
+                              trl_error *error);
+
 #endif

@@ -43,6 +43,9 @@
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */
 STRUCT(gpu_frame) {
+    /* Mesa 22.3 takes the first word for a constant. A shader that read it would be compiled again,
+     * and leaked, at every dispatch that follows a change of descriptor set. */
+    vec4 never_read;
     gpu_shot shot;
     gpu_models models;
     gpu_ground ground;
