@@ -60,6 +60,7 @@ void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id)
         lists->of_pass[k].instances = 0;
         lists->of_pass[k].most_runs = 0;
     }
+    lists->block_size = block_size_of(s);
     lists->batches.count = 0;
     lists->clusters.count = 0;
     lists->first_id = first_id;
@@ -86,14 +87,14 @@ typedef struct lister {
 
 /* False when out of memory. */
 static bool add_blocks(block_list *list, const gpu_cluster *cluster, uint32_t number,
-                       const trl_host *host) {
+                       uint32_t block_size, const trl_host *host) {
     uint32_t runs_each = ((cluster->stride - 1) >> __builtin_ctz(list->run_length)) + 1;
-    uint32_t count = divide_up(cluster->count, BLOCK_INSTANCES);
+    uint32_t count = divide_up(cluster->count, block_size);
     if (!ARRAY_RESERVE(host, &list->blocks, list->blocks.count + count))
         return false;
     for (uint32_t k = 0; k < count; k++)
         list->blocks.items[list->blocks.count + k] =
-            (gpu_block){number, k * BLOCK_INSTANCES | list->view << VIEW_SHIFT};
+            (gpu_block){number, k * block_size | list->view << VIEW_SHIFT};
     list->blocks.count += count;
     list->instances += cluster->count;
     list->most_runs += (uint64_t)cluster->count * runs_each;
@@ -137,7 +138,8 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
     lists->uses.items[l->part].mirrored |= b->mirrors;
     lists->uses.items[l->part].lists |= l->drawn->lists;
     for (uint32_t left = l->drawn->lists; left; left &= left - 1)
-        if (!add_blocks(&lists->of_pass[__builtin_ctz(left)], &cluster, number, host))
+        if (!add_blocks(&lists->of_pass[__builtin_ctz(left)], &cluster, number, lists->block_size,
+                        host))
             return FAIL_MEMORY(l->error);
     return TRL_OK;
 }

@@ -41,6 +41,7 @@ typedef struct cluster_lists {
     /* The CPU culls whole clusters and sorts them into a bucket for each LOD. Otherwise instances
      * are resident, and the GPU takes them one by one. */
     bool buckets;
+    uint32_t block_size; /* instances */
     ARRAY(drawn_batch) batches;
     block_list of_pass[LIST_COUNT];
     uint32_t block_count; /* in all of them */
@@ -62,6 +63,11 @@ trl_status list_clusters(cluster_lists *lists, instance_store *store, const mode
                          const shot *s, gpu *g, trl_error *error);
 
 void cluster_lists_free(cluster_lists *lists, const trl_host *host);
+
+static inline uint32_t block_size_of(const shot *s) {
+    bool is_small = s->features & FEATURE_SOFTWARE && !(s->features & FEATURE_HARDWARE);
+    return is_small ? SOFTWARE_BLOCK_INSTANCES : BLOCK_INSTANCES;
+}
 
 static inline bool camera_draws(const drawn_batch *b) {
     return b->lists >> FIRST_CAMERA_LIST;

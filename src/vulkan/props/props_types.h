@@ -31,8 +31,10 @@ WHOLE_VECTORS(gpu_cluster);
 /* Where one word names both an instance and a view, the view is in the bits from this one up. */
 #define VIEW_SHIFT 28u
 
-/* As many of a cluster's instances as one workgroup culls, for one view. */
+/* As many of a cluster's instances as one workgroup culls, for one view. A CPU pays for every
+ * thread of a block that is mostly empty, so there the compute rasteriser takes fewer. */
 #define BLOCK_INSTANCES 256u
+#define SOFTWARE_BLOCK_INSTANCES 32u
 STRUCT(gpu_block) {
     uint cluster;
     uint first_and_view;

@@ -9,8 +9,6 @@
 #include "vulkan/raster/counters.glsl"
 #include "vulkan/raster/occlusion.glsl"
 
-layout(local_size_x = BLOCK_INSTANCES) in;
-
 const uint CULLED = 255u; // in place of a LOD
 
 // A box covers the pixels whose centres it holds. These are a half, with a margin for snapping.

@@ -3,6 +3,7 @@
 // has turned the counts into places, lists them there in order.
 #include "vulkan/shot/common.glsl"
 
+layout(local_size_x = BLOCK_INSTANCES) in;
 PUSH_CONSTANTS(cull_bins_push);
 #include "vulkan/raster/cull.glsl"
 

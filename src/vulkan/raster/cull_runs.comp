@@ -3,6 +3,7 @@
 // of a few pixels, and those are drawn here, where the instance is already at hand.
 #include "vulkan/shot/common.glsl"
 
+layout(local_size_x_id = CONSTANT_TUNING_0) in;
 PUSH_CONSTANTS(cull_runs_push);
 #include "vulkan/raster/cull.glsl"
 #include "vulkan/raster/raster_impostor.glsl"

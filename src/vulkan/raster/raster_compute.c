@@ -18,8 +18,12 @@
 static const program terrain_program = {.compute = SHADER_CODE(raster_terrain_comp),
                                         .features =
                                             FEATURE_PROPS | FEATURE_CURVED_LENS | FEATURE_SOFTWARE};
-static const program cull_program = {.compute = SHADER_CODE(cull_runs_comp),
-                                     .features = FEATURE_CURVED_LENS};
+static const program cull_on_gpu = {.compute = SHADER_CODE(cull_runs_comp),
+                                    .features = FEATURE_CURVED_LENS,
+                                    .tuning = {BLOCK_INSTANCES}};
+static const program cull_in_software = {.compute = SHADER_CODE(cull_runs_comp),
+                                         .features = FEATURE_CURVED_LENS,
+                                         .tuning = {SOFTWARE_BLOCK_INSTANCES}};
 static const program props_program = {.compute = SHADER_CODE(raster_props_comp),
                                       .features =
                                           FEATURE_PROPS | FEATURE_CURVED_LENS | FEATURE_SOFTWARE};
@@ -32,15 +36,16 @@ typedef struct phase_shaders {
     shader large[LARGE_QUEUES];
 } phase_shaders;
 
-static phase_shaders shaders_for(const models *m, bool shadow, bool holes) {
+static phase_shaders shaders_for(const models *m, uint32_t block_size, bool shadow, bool holes) {
     uint32_t pass = shadow ? VARIANT_SHADOW_PASS : 0;
     uint32_t for_terrain = pass | (holes ? VARIANT_CUTOUTS : 0);
     uint32_t for_props = pass | (m->cutouts ? VARIANT_CUTOUTS : 0);
-    return (phase_shaders){.terrain = {&terrain_program, for_terrain},
-                           .cull = {&cull_program, pass},
-                           .props = {&props_program, for_props},
-                           .large = {{&large_program, for_terrain | for_props},
-                                     {&large_program, for_terrain | for_props | VARIANT_CLIPPING}}};
+    return (phase_shaders){
+        .terrain = {&terrain_program, for_terrain},
+        .cull = {block_size == BLOCK_INSTANCES ? &cull_on_gpu : &cull_in_software, pass},
+        .props = {&props_program, for_props},
+        .large = {{&large_program, for_terrain | for_props},
+                  {&large_program, for_terrain | for_props | VARIANT_CLIPPING}}};
 }
 
 void compute_raster_register(compute_raster *c, gpu_memory *memory) {
@@ -80,7 +85,7 @@ trl_status compute_raster_need(compute_raster *c, const models *m, const shot *s
      * does not wait for them. */
     for (int shadow = 0; shadow <= has_shadows; shadow++)
         for (int holes = 0; holes <= s->world.edited; holes++)
-            TRY(compile_phase(shaders_for(m, shadow, holes), s, g, error));
+            TRY(compile_phase(shaders_for(m, block_size_of(s), shadow, holes), s, g, error));
     return TRL_OK;
 }
 
@@ -126,7 +131,7 @@ static phase_work work_of(const geometry *drawn, uint32_t phase) {
     const block_list *lists = drawn->props->of_pass;
     uint32_t camera_chunks = (uint32_t)chunks->of_view[CAMERA_VIEW].chunks.count;
     phase_work w = {.shadow = phase == PHASE_SHADOW};
-    w.shaders = shaders_for(drawn->models, w.shadow, chunks->holes);
+    w.shaders = shaders_for(drawn->models, drawn->props->block_size, w.shadow, chunks->holes);
     if (w.shadow) {
         w.list = &lists[0];
         w.block_count = lists[FIRST_CAMERA_LIST].first;
