@@ -19,9 +19,8 @@
 #define WIDESCREEN (9.0 / 16.0)
 #define SIDE_STEP 64
 #define SMALLEST_SIDE 256
-/* A small picture has these, unless its memory is capped below that, or it is tiny. */
+/* A small picture has these, unless its memory is capped below that. */
 #define SMALLEST_USUAL_SIDE 512
-#define MOST_TINY_ROWS 128
 #define TIGHT_CAP (128 * MEBIBYTE)
 #define LARGEST_SIDE 2048
 /* A still with more rows than this has larger maps again. */
@@ -32,7 +31,7 @@
 uint32_t cascade_side(const trl_camera *camera, uint64_t memory_cap) {
     double rows = greater(camera->height, camera->width * WIDESCREEN);
     double steps = round(rows * TEXELS_PER_PIXEL / SIDE_STEP);
-    if (rows > MOST_TINY_ROWS && (!memory_cap || memory_cap >= TIGHT_CAP))
+    if (!memory_cap || memory_cap >= TIGHT_CAP)
         steps = greater(steps, (double)SMALLEST_USUAL_SIDE / SIDE_STEP);
     if (memory_cap) {
         double texels = MOST_OF_CAP * (double)memory_cap / (MAX_CASCADES * sizeof(float));
