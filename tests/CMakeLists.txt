@@ -16,7 +16,7 @@ target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
 
 # stages.sh picks tests by these labels. It runs the slow ones only under AddressSanitizer.
 set(slow "^(vulkan-|cli-|io-(network|scene)$|terrain-(bounds|morph)$|world-memory$)")
-set(workers "^(base-|world-threads$|world-cameras$|terrain-select$|props-(builtin|scatter)$|io-raster$)")
+set(workers "^(base-|world-threads$|world-cameras$|terrain-select$|props-(builtin|movers|scatter)$|io-raster$)")
 add_custom_target(worker-tests)
 
 function(terrella_test name)

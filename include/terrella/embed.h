@@ -119,6 +119,7 @@ typedef struct trl_recorded {
     const trl_picture *finished;
     trl_target sunlit;  /* R32_SFLOAT, as in trl_picture */
     trl_target normals; /* R16G16B16A16_SFLOAT, as in trl_picture */
+    trl_target classes; /* R32_UINT, as in trl_picture */
 } trl_recorded;
 
 /* Records a whole frame. `draw` is as for trl_renderer_submit, and names the targets. A frame that

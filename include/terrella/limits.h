@@ -24,7 +24,10 @@
 #define TRL_MAX_BUILTINS_AT_ONCE 1024
 #define TRL_MAX_TEXTURE_IMAGE_SIDE 32768 /* pixels, of an image given as a texture */
 
-#define TRL_MAX_LAYERS 60000        /* in a world's life */
+#define TRL_MAX_LAYERS 60000        /* at once */
+#define TRL_MAX_MOVERS 16000000     /* in a layer */
+#define TRL_MAX_CLASSES 4096        /* numbers, in a world's life */
+#define TRL_MAX_CLASS_NAME 255      /* bytes */
 #define TRL_MAX_INSTANCES 200000000 /* in a listed layer's life */
 #define TRL_MAX_VARIANTS 8          /* models in a scatter layer */
 #define TRL_MAX_PER_KM2 200000000

@@ -1,5 +1,5 @@
-/* Props: models, and layers of their instances, either listed or scattered by rule. Calls that take
- * a world that is not const change it; world.h says what they may overlap. */
+/* Props: models, and layers of their instances: listed, scattered by rule, or moving. Calls that
+ * take a world that is not const change it; world.h says what they may overlap. */
 #ifndef TERRELLA_PROPS_H
 #define TERRELLA_PROPS_H
 
@@ -79,6 +79,17 @@ typedef struct trl_transform {
 TRL_API trl_transform trl_transform_from_place(const trl_body *body, const double at[2],
                                                double height, double heading, double scale);
 
+/* The same, turned as an aircraft is: by its heading, then its nose up by `pitch`, then its right
+ * side down by `roll`. */
+TRL_API trl_transform trl_transform_from_angles(const trl_body *body, const double at[2],
+                                                double height, double heading, double pitch,
+                                                double roll, double scale);
+
+/* From a rotation that takes the model's axes to the world's: a quaternion w, x, y, z, of any
+ * length but 0. */
+TRL_API trl_transform trl_transform_from_pose(const double position[3], const double rotation[4],
+                                              double scale);
+
 /* Adds an empty layer of listed instances. A `cull_distance` of 0 is no limit. `layer` may be
  * NULL. */
 TRL_API trl_status trl_world_add_props(trl_world *world, trl_model model, double cull_distance,
@@ -90,13 +101,27 @@ TRL_API trl_status trl_world_add_instances(trl_world *world, trl_layer layer, si
                                            const trl_transform *transforms, uint64_t *first_id,
                                            trl_error *error);
 
-/* For a listed instance, which keeps its id. */
+/* For a listed instance, which keeps its id. A renderer's next frame gives it this move as its
+ * motion. */
 TRL_API trl_status trl_world_move_instance(trl_world *world, trl_layer layer, uint64_t id,
                                            const trl_transform *transform, trl_error *error);
 
 /* Removes a listed instance, or hides a scattered one for as long as the world lasts. */
 TRL_API trl_status trl_world_remove_instance(trl_world *world, trl_layer layer, uint64_t id,
                                              trl_error *error);
+
+/* Adds an empty layer for instances that move in every frame. The arguments are as for
+ * trl_world_add_props. */
+TRL_API trl_status trl_world_add_movers(trl_world *world, trl_model model, double cull_distance,
+                                        trl_layer *layer, trl_error *error);
+
+/* Replaces all of such a layer's instances. Mover k has the id k, and its motion is from where the
+ * call before put mover k; so a second call with the same transforms makes them stand still.
+ * `colours` are sRGB, and multiply the model's own; they may be NULL. If it fails, the movers stay
+ * where they were. */
+TRL_API trl_status trl_world_set_movers(trl_world *world, trl_layer layer, size_t count,
+                                        const trl_transform *transforms,
+                                        const uint8_t (*colours)[3], trl_error *error);
 
 /* A range {low, high} of {0, 0} is no limit. */
 typedef struct trl_scatter_desc {
@@ -123,8 +148,40 @@ typedef struct trl_scatter_desc {
 TRL_API trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc,
                                          trl_layer *layer, trl_error *error);
 
-/* Removes a layer of either kind, with its instances. Its models stay. */
+/* Removes a layer of any kind, with its instances. Its models stay. */
 TRL_API trl_status trl_world_remove_layer(trl_world *world, trl_layer layer, trl_error *error);
+
+/* What a pixel or a lidar's point shows. The first are the same as trl_surface's. */
+typedef enum trl_class {
+    TRL_CLASS_SKY,
+    TRL_CLASS_SOIL,
+    TRL_CLASS_GRASS,
+    TRL_CLASS_ROCK,
+    TRL_CLASS_SNOW,
+    TRL_CLASS_WATER,
+    TRL_CLASS_PROP, /* of a layer that has been given no class */
+    TRL_CLASS_ROAD,
+    TRL_CLASS_BUILDING,
+    TRL_CLASS_FIRST_NAMED = 16
+} trl_class;
+
+/* Gives a layer the class of that name, which is UTF-8. Names other than those of trl_class are
+ * numbered from TRL_CLASS_FIRST_NAMED, as they are first given. NULL makes it a plain prop again.
+ */
+TRL_API trl_status trl_world_set_class(trl_world *world, trl_layer layer, const char *name,
+                                       trl_error *error);
+
+/* TRL_CLASS_SKY if there is no such layer. */
+TRL_API uint32_t trl_world_class_of(const trl_world *world, trl_layer layer);
+
+/* One more than the highest number that a class has. */
+TRL_API uint32_t trl_world_class_count(const trl_world *world);
+
+/* It lasts as long as the world. NULL if no class has that number. */
+TRL_API const char *trl_world_class_name(const trl_world *world, uint32_t number);
+
+/* Writes the numbers of up to `capacity` layers, in order, and returns how many there are. */
+TRL_API size_t trl_world_layers(const trl_world *world, trl_layer *layers, size_t capacity);
 
 typedef struct trl_instance {
     trl_layer layer;

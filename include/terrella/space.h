@@ -49,6 +49,28 @@ TRL_API void trl_direction_from_angles(const trl_body *body, const double at[2],
 TRL_API void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[2],
                               double height, double heading, double pitch, double roll);
 
+/* Turns a camera to look at a world position, with the body's vertical up in its picture. Straight
+ * up or down, its right side is to the east. It stays as it is if it is at that position. */
+TRL_API void trl_camera_look_at(trl_camera *camera, const trl_body *body, const double target[3]);
+
+/* The heading, pitch and roll that trl_camera_place would take. The heading is from 0 to 360, and
+ * straight up or down the roll is 0. */
+TRL_API void trl_camera_angles(const trl_camera *camera, const trl_body *body, double angles[3]);
+
+/* A Cartesian frame whose X is east, Y north and Z up at its origin. */
+typedef struct trl_local_frame {
+    double origin[3], axes[3][3]; /* in the world */
+    double rotation[4];           /* quaternion w, x, y, z, from those axes to the world's */
+} trl_local_frame;
+
+TRL_API trl_local_frame trl_local_frame_at(const trl_body *body, const double at[2], double height);
+
+/* For `count` positions, which may be converted in place. */
+TRL_API void trl_local_to_world(const trl_local_frame *frame, size_t count,
+                                const double (*local)[3], double (*world)[3]);
+TRL_API void trl_world_to_local(const trl_local_frame *frame, size_t count,
+                                const double (*world)[3], double (*local)[3]);
+
 /* Sets the size, and centred intrinsics with square pixels. */
 TRL_API void trl_camera_lens(trl_camera *camera, uint32_t width, uint32_t height,
                              double vertical_fov);

@@ -74,7 +74,8 @@ typedef struct trl_plan_cluster {
     uint64_t key, revision;
     uint64_t id_base; /* instance k has the id id_base + ids[k] */
     const uint32_t *ids;
-    uint64_t _spare[3];
+    const uint8_t (*colours)[4]; /* of movers: sRGB, to multiply their albedo by; or NULL */
+    uint64_t _spare[2];
 } trl_plan_cluster;
 
 /* It belongs to the view, and lasts until the view's next update or the world's next change. */

@@ -72,6 +72,7 @@ TRL_API void trl_renderer_destroy(trl_renderer *renderer);
 #define TRL_OUTPUT_MOTION 16u
 #define TRL_OUTPUT_SUNLIT 32u
 #define TRL_OUTPUT_NORMALS 64u
+#define TRL_OUTPUT_CLASSES 128u
 
 /* The first word of a pixel's ids. */
 #define TRL_ID_SKY 0u
@@ -95,7 +96,9 @@ typedef struct trl_draw {
     /* Looks from here at what was selected and culled for the frame's camera; or NULL. */
     const trl_camera *observer;
     /* What motion is measured from. NULL: the camera of the frame before, or none for a settled
-     * frame. Its principal point is taken to be this frame's, so jitter is no motion. */
+     * frame. Its principal point is taken to be this frame's, so jitter is no motion. Props add the
+     * moves that were made since this renderer's last frame. In a settled frame that has a
+     * `previous`, movers add their last move however old it is. */
     const trl_camera *previous;
 } trl_draw;
 
@@ -153,6 +156,7 @@ typedef struct trl_picture {
     /* 1, or more if it was too large to draw at once. Its counts and times are then sums over the
      * tiles, and `deepest_level`, `instances_resident` and `gpu_memory_bytes` are the greatest. */
     uint32_t tiles;
+    const uint32_t *classes; /* a trl_class, or one of the world's own */
 } trl_picture;
 
 /* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must

@@ -1,4 +1,4 @@
-/* Layers of instances. Either kind keeps them in batches, and a batch is drawn as one cluster for
+/* Layers of instances. Every kind keeps them in batches, and a batch is drawn as one cluster for
  * each part of its model. */
 #ifndef PROPS_LAYER_H
 #define PROPS_LAYER_H
@@ -6,6 +6,7 @@
 #include "base/map.h"
 #include "base/system.h"
 #include "props/model.h"
+#include "props/transform.h"
 #include "surface/surface.h"
 #include "terrain/faces.h"
 
@@ -15,6 +16,16 @@ typedef struct model_shape {
     double reach;
     box bounds;
 } model_shape;
+
+/* Where a listed instance was before its last move. */
+typedef struct instance_move {
+    trl_mat4 from;   /* relative to its batch's origin */
+    uint64_t number; /* among the world's moves, from 1; 0 if it has never moved */
+} instance_move;
+
+typedef struct instance_colour {
+    uint8_t rgba[4]; /* sRGB */
+} instance_colour;
 
 typedef struct batch {
     const model *model;
@@ -27,9 +38,12 @@ typedef struct batch {
     uint64_t key, revision, id_base;
     ARRAY(trl_mat4) instances;
     ARRAY(uint32_t) ids;
+    /* These two are empty, or have one for each instance. */
+    ARRAY(instance_colour) colours; /* of movers */
+    ARRAY(instance_move) moves;     /* of listed instances, once one has moved here */
+    uint64_t last_move;             /* the highest number of those */
 } batch;
 
-trl_status transform_check(const trl_transform *t, trl_error *error);
 bool batch_reserve(const trl_host *host, batch *b, size_t count);
 
 /* Sets instance `index`, or appends one to a batch that has room. */
@@ -59,7 +73,8 @@ typedef struct listed_cell {
     double half;
     bool split;
     lazy_tree instance_tree;
-    struct listed_cell *children[8], *same_hash;
+    struct listed_cell *parent, *children[8];
+    struct listed_cell *next; /* among the cubes of one hash, or among the spare cells */
 } listed_cell;
 
 typedef struct listed_place {
@@ -67,12 +82,29 @@ typedef struct listed_place {
     uint32_t index;
 } listed_place;
 
-typedef struct listed {
+/* The cells of a layer that is not scattered. See cubes.h. */
+typedef struct cell_set {
     map cubes;
-    ARRAY(listed_cell *) cells; /* in the order they were made */
-    ARRAY(listed_place) places; /* by id */
+    ARRAY(listed_cell *) cells;
+    listed_cell *spare; /* those of them that are empty, and wait for another use */
     lazy_tree cell_tree;
-} listed;
+} cell_set;
+
+/* Where each listed instance is, in pages that go when their last instance does. */
+typedef struct listed_places {
+    map pages;
+    uint64_t next_id;
+} listed_places;
+
+typedef ARRAY(listed_place) place_array;
+
+/* A layer of movers has two sets of cells, which take turns. */
+typedef struct movers {
+    place_array places; /* by id */
+    cell_set earlier;   /* as the call before the last left them */
+    place_array earlier_places;
+    uint64_t last_move; /* the number of the last call, among the world's moves */
+} movers;
 
 #define SCATTER_INDEX_BITS 16
 /* Ids tell this many cells apart. Far out on flat ground a dense layer has more, and then cells
@@ -95,20 +127,24 @@ typedef struct scatter {
 
 typedef struct layer {
     trl_layer number;
-    bool scattered, removed;
+    bool scattered, moving, removed;
+    atomic_uint holders; /* the world until it is removed, and views and queries that use it */
+    uint32_t class_number;
+    size_t instance_count; /* unless it is scattered */
     double cull_distance;
     model *models[TRL_MAX_VARIANTS];
     model_shape shapes[TRL_MAX_VARIANTS];
     size_t model_count;
-    listed list;
+    cell_set list;
+    listed_places places;
+    movers movers;
     scatter scatter;
 } layer;
 
 /* Empties a batch, keeping its memory, for one of a layer's models. */
 void batch_start(batch *b, const layer *l, size_t variant, vector origin, uint64_t key);
 
-/* Everything that stands on a world. A removed layer stays, emptied, since workers may still be
- * filling its cells. */
+/* Everything that stands on a world. */
 typedef struct prop_set {
     model_pools pools;
     surface *ground;
@@ -119,18 +155,83 @@ typedef struct prop_set {
     system_rw_lock lock;
     system_mutex hide_lock; /* for the maps of hidden ids, which workers read too */
     slot_table models;
-    ARRAY(layer *) layers;
+    ARRAY(layer *) layers; /* by rising number; none that was removed */
+    trl_layer next_layer;
+    ARRAY(grid *) masks;       /* of every layer so far, since a survey may still be reading one */
+    ARRAY(char *) class_names; /* from TRL_CLASS_FIRST_NAMED */
+    uint64_t moves;            /* of a listed instance or of a layer of movers, so far */
+    bool has_had_movers;
     atomic_uint_fast64_t next_key;
     uint64_t revision;        /* of the models and layers, not of instances */
     uint64_t listed_revision; /* of listed instances */
 } prop_set;
+
+/* The place in props->layers of the first whose number is at least that; their count if none. */
+static inline size_t layer_place_from(const prop_set *props, trl_layer number) {
+    size_t low = 0;
+    size_t high = props->layers.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (props->layers.items[middle]->number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* That layer, or NULL. */
+static inline layer *layer_from(const prop_set *props, trl_layer number) {
+    size_t place = layer_place_from(props, number);
+    return place < props->layers.count ? props->layers.items[place] : NULL;
+}
+
+static inline layer *layer_numbered(const prop_set *props, trl_layer number) {
+    layer *l = layer_from(props, number);
+    return l && l->number == number ? l : NULL;
+}
+
+/* A layer that is held outlasts its removal, emptied. The last to let go of it frees it. */
+static inline layer *layer_hold(layer *l) {
+    l->holders++;
+    return l;
+}
+void layer_let_go(const trl_host *host, layer *l);
+
+/* Frees the instances of a layer that is not scattered. */
+void layer_empty(const trl_host *host, layer *l);
 
 trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transform *transforms,
                       trl_error *error);
 trl_status listed_move(prop_set *props, layer *l, uint64_t id, const trl_transform *transform,
                        trl_error *error);
 trl_status listed_remove(prop_set *props, layer *l, uint64_t id, trl_error *error);
-void listed_free(const trl_host *host, listed *list);
+void listed_places_free(const trl_host *host, listed_places *places);
+
+/* Makes the earlier cells hold these, which needs no lock, since no query reads them. The second
+ * then swaps the two sets, under the lock. */
+trl_status movers_prepare(prop_set *props, layer *l, size_t count, const trl_transform *transforms,
+                          const uint8_t (*colours)[3], trl_error *error);
+void movers_swap(prop_set *props, layer *l);
+
+/* The number of the last move that any of a batch's instances made; 0 if none has. */
+static inline uint64_t batch_last_move(const layer *l, const batch *b) {
+    return l->moving ? l->movers.last_move : b->last_move;
+}
+
+/* Where an instance was, relative to its batch's origin: a mover, by the call before the last, and
+ * a listed one, before its last move if that has a number above `since`. */
+static inline trl_mat4 batch_earlier_matrix(const layer *l, const batch *b, size_t index,
+                                            uint64_t since) {
+    uint32_t id = b->ids.items[index];
+    if (l->moving && id < l->movers.earlier_places.count) {
+        listed_place was = l->movers.earlier_places.items[id];
+        const batch *from = &was.cell->batch;
+        return matrix_moved(from->instances.items[was.index], from->origin, b->origin);
+    }
+    bool has_moved = b->moves.count && b->moves.items[index].number > since;
+    return has_moved ? b->moves.items[index].from : b->instances.items[index];
+}
 
 /* `l` has its models. Takes over the desc's mask. */
 trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc, trl_error *error);

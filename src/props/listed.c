@@ -1,44 +1,66 @@
 /* Instances that the user lists, kept in cubes so that each is a compact cluster. */
-#include "props/layer.h"
+#include "props/cubes.h"
 
 #define CUBE_SIDE 1024.0
 #define CROWD 2048
+#define PAGE_PLACES 256
 
-static listed_cell *new_cell(prop_set *props, layer *l, vector centre, double half) {
-    const trl_host *host = props->pools.host;
-    listed_cell *cell = NEW(host, listed_cell, 1);
-    if (!cell || !ARRAY_PUSH(host, &l->list.cells, cell)) {
-        host_free(host, cell);
-        return NULL;
+/* ---- Places ---- */
+
+typedef struct place_page {
+    uint32_t taken;
+    listed_place places[PAGE_PLACES];
+} place_page;
+
+/* NULL if its page is not there. */
+static listed_place *place_of(const layer *l, uint64_t id) {
+    place_page *page = map_get(&l->places.pages, id / PAGE_PLACES);
+    return page ? &page->places[id % PAGE_PLACES] : NULL;
+}
+
+/* False when out of memory. */
+static bool take_place(const trl_host *host, layer *l, uint64_t id) {
+    place_page *page = map_get(&l->places.pages, id / PAGE_PLACES);
+    if (!page) {
+        page = NEW(host, place_page, 1);
+        if (!page || !map_put(host, &l->places.pages, id / PAGE_PLACES, page)) {
+            host_free(host, page);
+            return false;
+        }
     }
-    cell->half = half;
-    batch_start(&cell->batch, l, 0, centre, props->next_key++);
-    return cell;
+    page->taken++;
+    l->instance_count++;
+    return true;
 }
 
-static listed_cell *cube_at(prop_set *props, layer *l, vector p) {
-    vector index = {floor(p.x / CUBE_SIDE), floor(p.y / CUBE_SIDE), floor(p.z / CUBE_SIDE)};
-    vector centre = scaled(add(index, (vector){0.5, 0.5, 0.5}), CUBE_SIDE);
-    uint64_t key = hash_pair(hash_pair((uint64_t)(int64_t)index.x, (uint64_t)(int64_t)index.y),
-                             (uint64_t)(int64_t)index.z);
-    listed_cell *first = map_get(&l->list.cubes, key), *cell = first;
-    while (cell && distance(cell->batch.origin, centre) != 0)
-        cell = cell->same_hash;
-    if (cell)
-        return cell;
-    cell = new_cell(props, l, centre, CUBE_SIDE / 2);
-    if (!cell || !map_put(props->pools.host, &l->list.cubes, key, cell))
-        return NULL;
-    cell->same_hash = first;
-    return cell;
+static void give_up_place(const trl_host *host, layer *l, uint64_t id) {
+    place_page *page = map_get(&l->places.pages, id / PAGE_PLACES);
+    page->places[id % PAGE_PLACES].cell = NULL;
+    page->taken--;
+    l->instance_count--;
+    if (page->taken)
+        return;
+    map_remove(&l->places.pages, id / PAGE_PLACES);
+    host_free(host, page);
 }
+
+void listed_places_free(const trl_host *host, listed_places *places) {
+    for (size_t k = 0; k < places->pages.capacity; k++)
+        host_free(host, places->pages.entries[k].value);
+    map_free(host, &places->pages);
+}
+
+/* ---- Cells ---- */
 
 static listed_cell *child_at(prop_set *props, layer *l, listed_cell *cell, vector p) {
-    vector c = cell->batch.origin,
-           side = {p.x >= c.x ? 1 : -1, p.y >= c.y ? 1 : -1, p.z >= c.z ? 1 : -1};
+    vector c = cell->batch.origin;
+    vector side = {p.x >= c.x ? 1 : -1, p.y >= c.y ? 1 : -1, p.z >= c.z ? 1 : -1};
     listed_cell **child = &cell->children[(side.x > 0) + 2 * (side.y > 0) + 4 * (side.z > 0)];
     if (!*child)
-        *child = new_cell(props, l, add_scaled(c, side, cell->half / 2), cell->half / 2);
+        *child =
+            cell_set_add(props, l, &l->list, add_scaled(c, side, cell->half / 2), cell->half / 2);
+    if (*child)
+        (*child)->parent = cell;
     return *child;
 }
 
@@ -47,61 +69,111 @@ static void forget_trees(const prop_set *props, layer *l, listed_cell *cell) {
     lazy_tree_forget(props->pools.host, &l->list.cell_tree);
 }
 
+/* For one more instance. A batch starts to keep moves when the first that has moved arrives. */
+static bool make_room(const trl_host *host, batch *b, bool has_moved) {
+    size_t count = b->instances.count;
+    if (!batch_reserve(host, b, count + 1))
+        return false;
+    if (!has_moved && !b->moves.count)
+        return true;
+    if (!ARRAY_RESERVE(host, &b->moves, count + 1))
+        return false;
+    while (b->moves.count < count)
+        b->moves.items[b->moves.count++].number = 0;
+    return true;
+}
+
+/* `move` is relative to `from`. */
 static void append(const prop_set *props, layer *l, listed_cell *cell, const trl_transform *t,
-                   uint32_t id) {
+                   uint32_t id, instance_move move, vector from) {
+    batch *b = &cell->batch;
     forget_trees(props, l, cell);
-    l->list.places.items[id] = (listed_place){cell, (uint32_t)cell->batch.instances.count};
-    batch_put(&cell->batch, cell->batch.instances.count, t, id);
+    *place_of(l, id) = (listed_place){cell, (uint32_t)b->instances.count};
+    if (move.number || b->moves.count) {
+        move.from = matrix_moved(move.from, from, b->origin);
+        b->moves.items[b->moves.count++] = move;
+        b->last_move = MAX(b->last_move, move.number);
+    }
+    batch_put(b, b->instances.count, t, id);
+}
+
+/* Puts the last instance in its place. */
+static void take_out(const prop_set *props, layer *l, listed_place place) {
+    batch *b = &place.cell->batch;
+    forget_trees(props, l, place.cell);
+    size_t last = b->instances.count - 1;
+    b->instances.count = last;
+    b->ids.count = last;
+    b->revision++;
+    if (b->moves.count) {
+        b->moves.count = last;
+        b->moves.items[place.index] = b->moves.items[last];
+    }
+    if (place.index == last)
+        return;
+    b->instances.items[place.index] = b->instances.items[last];
+    b->ids.items[place.index] = b->ids.items[last];
+    place_of(l, b->ids.items[place.index])->index = place.index;
 }
 
 /* If memory runs out midway, the rest simply stay where they are. */
 static void split(prop_set *props, layer *l, listed_cell *cell) {
     batch *b = &cell->batch;
-    forget_trees(props, l, cell);
     cell->split = true;
-    b->revision++;
-    for (; b->instances.count; b->instances.count--, b->ids.count--) {
-        trl_transform t = batch_transform(b, b->instances.count - 1);
+    while (b->instances.count) {
+        uint32_t last = (uint32_t)b->instances.count - 1;
+        trl_transform t = batch_transform(b, last);
+        instance_move move = b->moves.count ? b->moves.items[last] : (instance_move){0};
         listed_cell *child = child_at(props, l, cell, vector_of(t.position));
-        if (!child ||
-            !batch_reserve(props->pools.host, &child->batch, child->batch.instances.count + 1))
+        if (!child || !make_room(props->pools.host, &child->batch, move.number))
             return;
-        append(props, l, child, &t, b->ids.items[b->ids.count - 1]);
+        append(props, l, child, &t, b->ids.items[last], move, b->origin);
+        take_out(props, l, (listed_place){cell, last});
     }
     batch_free(props->pools.host, b);
 }
 
 /* The cell for a point, with room for one more. NULL when out of memory. */
-static listed_cell *cell_with_room(prop_set *props, layer *l, vector p) {
-    listed_cell *cell = cube_at(props, l, p);
+static listed_cell *cell_with_room(prop_set *props, layer *l, vector p, bool has_moved) {
+    listed_cell *cell = cube_at(props, l, &l->list, CUBE_SIDE, p);
     while (cell) {
         if (!cell->split && cell->batch.instances.count >= CROWD && cell->half > 1)
             split(props, l, cell);
         if (!cell->split)
-            return batch_reserve(props->pools.host, &cell->batch, cell->batch.instances.count + 1)
-                       ? cell
-                       : NULL;
+            return make_room(props->pools.host, &cell->batch, has_moved) ? cell : NULL;
         cell = child_at(props, l, cell, p);
     }
     return NULL;
 }
 
-static void take_out(const prop_set *props, layer *l, uint64_t id) {
-    listed_place place = l->list.places.items[id];
-    batch *b = &place.cell->batch;
-    forget_trees(props, l, place.cell);
-    b->instances.items[place.index] = b->instances.items[--b->instances.count];
-    b->ids.items[place.index] = b->ids.items[--b->ids.count];
-    b->revision++;
-    l->list.places.items[b->ids.items[place.index]].index = place.index;
-    l->list.places.items[id].cell = NULL;
-    if (!b->instances.count)
-        b->bounds = box_empty(), b->largest_scale = b->longest_arm = 0;
+static bool is_bare(const listed_cell *cell) {
+    for (size_t k = 0; k < COUNT_OF(cell->children); k++)
+        if (cell->children[k])
+            return false;
+    return !cell->batch.instances.count;
+}
+
+/* Spare cells keep their places in the list, since a listing may be on its way through it. */
+static void spare_if_bare(const prop_set *props, layer *l, listed_cell *cell) {
+    for (; cell && is_bare(cell); cell = cell->parent) {
+        cell_unlink(props->pools.host, &l->list, cell);
+        cell->next = l->list.spare;
+        l->list.spare = cell;
+    }
+}
+
+/* ---- Changes ---- */
+
+static void remove_instance(const prop_set *props, layer *l, uint64_t id) {
+    listed_place place = *place_of(l, id);
+    take_out(props, l, place);
+    give_up_place(props->pools.host, l, id);
+    spare_if_bare(props, l, place.cell);
 }
 
 trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transform *transforms,
                       trl_error *error) {
-    size_t first = l->list.places.count;
+    uint64_t first = l->places.next_id;
     if (count > TRL_MAX_INSTANCES - first)
         return FAIL(error, TRL_ERROR_LIMIT, "a layer takes at most %d instances",
                     TRL_MAX_INSTANCES);
@@ -111,23 +183,23 @@ trl_status listed_add(prop_set *props, layer *l, size_t count, const trl_transfo
             error_prefix(error, "instance %zu", k);
         TRY(status);
     }
-    if (!ARRAY_RESERVE(props->pools.host, &l->list.places, first + count))
-        return FAIL_MEMORY(error);
     for (size_t k = 0; k < count; k++) {
-        listed_cell *cell = cell_with_room(props, l, vector_of(transforms[k].position));
-        if (!cell) {
+        listed_cell *cell = cell_with_room(props, l, vector_of(transforms[k].position), false);
+        if (!cell || !take_place(props->pools.host, l, first + k)) {
             while (k--)
-                take_out(props, l, first + k);
+                remove_instance(props, l, first + k);
             return FAIL_MEMORY(error);
         }
-        append(props, l, cell, &transforms[k], (uint32_t)(first + k));
+        append(props, l, cell, &transforms[k], (uint32_t)(first + k), (instance_move){0},
+               cell->batch.origin);
     }
-    l->list.places.count += count;
+    l->places.next_id += count;
     return TRL_OK;
 }
 
 static trl_status check_id(const layer *l, uint64_t id, trl_error *error) {
-    if (id < l->list.places.count && l->list.places.items[id].cell)
+    const listed_place *place = place_of(l, id);
+    if (place && place->cell)
         return TRL_OK;
     return FAIL(error, TRL_ERROR_HANDLE, "layer %u has no instance %llu", l->number,
                 (unsigned long long)id);
@@ -137,28 +209,26 @@ trl_status listed_move(prop_set *props, layer *l, uint64_t id, const trl_transfo
                        trl_error *error) {
     TRY(check_id(l, id, error));
     TRY(transform_check(transform, error));
-    listed_cell *cell = cell_with_room(props, l, vector_of(transform->position));
+    listed_cell *cell = cell_with_room(props, l, vector_of(transform->position), true);
     if (!cell)
         return FAIL_MEMORY(error);
-    take_out(props, l, id);
-    append(props, l, cell, transform, (uint32_t)id);
+    listed_place was = *place_of(l, id);
+    batch *from = &was.cell->batch;
+    props->moves++;
+    instance_move move = {from->instances.items[was.index], props->moves};
+    take_out(props, l, was);
+    if (!from->instances.count) {
+        from->bounds = box_empty();
+        from->largest_scale = 0;
+        from->longest_arm = 0;
+    }
+    append(props, l, cell, transform, (uint32_t)id, move, from->origin);
+    spare_if_bare(props, l, was.cell);
     return TRL_OK;
 }
 
 trl_status listed_remove(prop_set *props, layer *l, uint64_t id, trl_error *error) {
     TRY(check_id(l, id, error));
-    take_out(props, l, id);
+    remove_instance(props, l, id);
     return TRL_OK;
-}
-
-void listed_free(const trl_host *host, listed *list) {
-    for (size_t k = 0; k < list->cells.count; k++) {
-        batch_free(host, &list->cells.items[k]->batch);
-        lazy_tree_forget(host, &list->cells.items[k]->instance_tree);
-        host_free(host, list->cells.items[k]);
-    }
-    lazy_tree_forget(host, &list->cell_tree);
-    ARRAY_FREE(host, &list->cells);
-    ARRAY_FREE(host, &list->places);
-    map_free(host, &list->cubes);
 }

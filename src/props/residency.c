@@ -2,10 +2,22 @@
 
 #include "props/scatter_faces.h"
 
+#include <stdlib.h>
+
 #define FILLS_PER_THREAD 8
 /* Sharing the judging pays where the ground under cells is yet to be bounded, or for many cameras.
  */
 #define CELLS_PER_JOB 64
+
+static int by_number(const void *l, const void *own) {
+    return COMPARE(((const layer *)l)->number, ((const resident_layer *)own)->layer->number);
+}
+
+resident_layer *residency_layer(const residency *r, const layer *l) {
+    if (!r->layers.count)
+        return NULL;
+    return bsearch(l, r->layers.items, r->layers.count, sizeof(resident_layer), by_number);
+}
 
 static void run_fill(job *work) {
     resident_cell *cell = CONTAINER_OF(work, resident_cell, work);
@@ -29,7 +41,7 @@ static trl_status collect(residency *r, trl_error *error) {
         cell->filling = false;
         if (cell->error.status != TRL_OK)
             status = error_copy(error, &cell->error), cell->stale = true;
-        r->layers.items[cell->layer->number].changed |= cell->stale;
+        residency_layer(r, cell->layer)->changed |= cell->stale;
         for (size_t variant = 0, count = cell->layer->model_count;
              variant < count && cell->error.status == TRL_OK; variant++) {
             batch_free(host, &cell->batches[variant]);
@@ -68,7 +80,7 @@ static void note_changes(residency *r) {
                     cell->has_ground = false;
             }
     for (size_t k = 0; k < r->layers.count; k++) {
-        const scatter *s = &r->props->layers.items[k]->scatter;
+        const scatter *s = &r->layers.items[k].layer->scatter;
         for (resident_layer *own = &r->layers.items[k]; own->hidden_seen < s->hidden_in_order.count;
              own->hidden_seen++)
             note_hidden(r->props, s, own, s->hidden_in_order.items[own->hidden_seen]);
@@ -79,7 +91,7 @@ static void start_fill(residency *r, resident_cell *cell, list *gathered) {
     r->filling.items[r->filling.count++] = cell;
     cell->stale = false;
     cell->filling = true;
-    resident_layer_lend_arrays(&r->layers.items[cell->layer->number], cell);
+    resident_layer_lend_arrays(residency_layer(r, cell->layer), cell);
     jobs_gather(gathered, &cell->work, run_fill);
 }
 
@@ -134,7 +146,7 @@ static bool start_chosen(residency *r, resident_layer *own,
 }
 
 static bool fill_is_needed(const residency *r, const resident_cell *cell) {
-    return cameras_that_need(&r->layers.items[cell->layer->number], cell);
+    return cameras_that_need(residency_layer(r, cell->layer), cell);
 }
 
 static void take_stock(residency *r) {
@@ -151,7 +163,7 @@ static void take_stock(residency *r) {
 
 /* Otherwise guesses that outpace the workers would pile up. */
 static void recall_unwanted(residency *r, const layer *l) {
-    uint64_t search = r->layers.items[l->number].searches;
+    uint64_t search = residency_layer(r, l)->searches;
     size_t kept = 0;
     for (size_t k = 0; k < r->filling.count; k++) {
         resident_cell *cell = r->filling.items[k];
@@ -173,10 +185,8 @@ static trl_status search_layers(residency *r, const residency_request *request, 
     const sight *preload = request->preload ? &request->preload->sight : NULL;
     double moved = distance(s->eye, r->last_eye);
     for (size_t k = 0; k < r->layers.count; k++) {
-        const layer *l = r->props->layers.items[k];
         resident_layer *own = &r->layers.items[k];
-        if (!l->scattered)
-            continue;
+        const layer *l = own->layer;
         layer_search asked = {.props = r->props,
                               .l = l,
                               .cameras = request->count,
@@ -222,7 +232,7 @@ static trl_status judge_some(void *user, size_t first, size_t count, trl_error *
     const judging *j = user;
     resident_cell *const *cells = j->cells + first;
     for (size_t k = 0; k < count; k++) {
-        const resident_layer *own = &j->r->layers.items[cells[k]->layer->number];
+        const resident_layer *own = residency_layer(j->r, cells[k]->layer);
         cells[k]->matters =
             j->is_preload ? only_camera(0) : cameras_in_range(own, cells[k], cells[k]->near);
     }
@@ -303,21 +313,41 @@ static void wait_for_needed(const residency *r) {
             jobs_finish(r->props->pools.jobs, &r->filling.items[k]->work);
 }
 
+static bool is_filling(const residency *r, const layer *l) {
+    for (size_t k = 0; k < r->filling.count; k++)
+        if (r->filling.items[k]->layer == l)
+            return true;
+    return false;
+}
+
+static void drop_removed_layers(residency *r) {
+    size_t kept = 0;
+    for (size_t k = 0; k < r->layers.count; k++) {
+        resident_layer *own = &r->layers.items[k];
+        if (own->layer->removed && !is_filling(r, own->layer))
+            resident_layer_free(own, r->props->pools.host);
+        else if (kept++ != k)
+            r->layers.items[kept - 1] = *own;
+    }
+    r->layers.count = kept;
+}
+
 trl_status residency_begin(residency *r, trl_error *error) {
     const prop_set *props = r->props;
-    if (!ARRAY_RESERVE(props->pools.host, &r->layers, props->layers.count))
-        return FAIL_MEMORY(error);
-    while (r->layers.count < props->layers.count)
-        r->layers.items[r->layers.count++] = (resident_layer){.changed = true};
+    drop_removed_layers(r);
+    for (size_t k = layer_place_from(props, r->next_layer); k < props->layers.count; k++) {
+        layer *l = props->layers.items[k];
+        if (l->scattered && !ARRAY_PUSH(props->pools.host, &r->layers,
+                                        (resident_layer){.layer = layer_hold(l), .changed = true}))
+            return FAIL_MEMORY(error);
+        r->next_layer = l->number + 1;
+    }
     return TRL_OK;
 }
 
 void residency_aim(residency *r, const terrain *ground, const selection *chosen, size_t camera) {
-    for (size_t k = 0; k < r->layers.count; k++) {
-        const layer *l = r->props->layers.items[k];
-        if (l->scattered)
-            r->layers.items[k].needed[camera] = scatter_in_range(l, ground, chosen, &chosen->sight);
-    }
+    for (resident_layer *own = r->layers.items; own < r->layers.items + r->layers.count; own++)
+        own->needed[camera] = scatter_in_range(own->layer, ground, chosen, &chosen->sight);
 }
 
 trl_status residency_update(residency *r, const residency_request *request, trl_error *error) {

@@ -22,7 +22,8 @@ typedef struct residency {
     prop_set *props;
     cell_judge judge;
     ARRAY(resident_cell *) judged;
-    ARRAY(resident_layer) layers;
+    ARRAY(resident_layer) layers; /* by rising number */
+    trl_layer next_layer;         /* the lowest number that it has yet to look at */
     ARRAY(resident_cell *) filling;
     uint64_t frames; /* so far, a camera's each */
     uint64_t changes_seen;
@@ -36,6 +37,9 @@ typedef struct residency {
     bool missing; /* some cell that is needed is not filled yet */
     bool busy;    /* or some cell that may soon be */
 } residency;
+
+/* NULL if it has yet to take that layer in. */
+resident_layer *residency_layer(const residency *r, const layer *l);
 
 /* An update is these three. The second is for each camera, and those may run at once. */
 trl_status residency_begin(residency *r, trl_error *error);

@@ -196,4 +196,5 @@ void resident_layer_free(resident_layer *own, const trl_host *host) {
     map_free(host, &own->cells);
     ARRAY_FREE(host, &own->around);
     ARRAY_FREE(host, &own->waiting);
+    layer_let_go(host, own->layer);
 }

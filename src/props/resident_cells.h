@@ -40,6 +40,7 @@ typedef struct resident_cell {
 } resident_cell;
 
 typedef struct resident_layer {
+    layer *layer;                   /* a scattered one, which it holds */
     map cells;                      /* by number */
     ARRAY(resident_cell *) around;  /* in the order of their numbers */
     ARRAY(resident_cell *) waiting; /* those of them to fill, the nearest last */

@@ -86,7 +86,6 @@ trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc,
 }
 
 void scatter_free(const trl_host *host, scatter *s) {
-    grid_destroy(s->mask);
     map_free(host, &s->hidden);
     ARRAY_FREE(host, &s->hidden_in_order);
 }

@@ -41,10 +41,27 @@ void tracer_open(tracer *t, ray_cache *cache, prop_set *props) {
     t->props = props;
     t->revision = props->ground->edits.revision;
     t->reads_props = false;
+    t->visited = NULL;
+    t->holds_visited = false;
     memset(t->occupied, 0, sizeof t->occupied);
 }
 
+static void leave_layer(tracer *t) {
+    if (t->holds_visited)
+        layer_let_go(tracer_host(t), t->visited);
+    t->visited = NULL;
+    t->holds_visited = false;
+}
+
+layer *tracer_visit_layer(tracer *t, trl_layer from) {
+    leave_layer(t);
+    tracer_lock_props(t);
+    t->visited = layer_from(t->props, from);
+    return t->visited;
+}
+
 trl_status tracer_close(tracer *t, trl_error *error) {
+    leave_layer(t);
     tracer_unlock_props(t);
     for (size_t word = 0; word < COUNT_OF(t->occupied); word++)
         for (uint64_t rest = t->occupied[word]; rest; rest &= rest - 1) {
@@ -61,6 +78,8 @@ void tracer_lock_props(tracer *t) {
 }
 
 void tracer_unlock_props(tracer *t) {
+    if (t->visited && !t->holds_visited)
+        t->holds_visited = layer_hold(t->visited) != NULL;
     if (t->reads_props)
         rw_lock_end_read(&t->props->lock);
     t->reads_props = false;

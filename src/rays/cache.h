@@ -26,6 +26,8 @@ typedef struct tracer {
     prop_set *props;
     uint64_t revision; /* of the edits, when it was opened; it may miss later ones */
     bool reads_props;  /* it holds their lock */
+    layer *visited;    /* or NULL. It is held once the lock has been let go of */
+    bool holds_visited;
     uint64_t occupied[TRACER_ENTRIES / 64];
     tile *held[TRACER_ENTRIES]; /* the last that it used, by their keys */
 } tracer;
@@ -47,6 +49,10 @@ static inline const trl_host *tracer_host(const tracer *t) {
  * are. It is let go of before anything slow, so a change never waits long. */
 void tracer_lock_props(tracer *t);
 void tracer_unlock_props(tracer *t);
+
+/* Locks the props, and gives the first layer from that number on, or NULL. The layer lasts until
+ * the next such call, though it may be removed whenever the lock is let go of. */
+layer *tracer_visit_layer(tracer *t, trl_layer from);
 
 /* What is kept for a square: the ground, or else a scatter layer's instances. */
 #define KEPT_GROUND UINT32_MAX

@@ -8,13 +8,11 @@
 #include "surface/cover.h"
 
 static void search_props(tracer *t, const targets *of, probe *p, instance_test test) {
-    for (size_t k = 0; of->props && !tracer_failed(t); k++) {
-        tracer_lock_props(t);
-        if (k >= t->props->layers.count)
-            break;
-        layer *l = t->props->layers.items[k];
-        bool counts = !of->layers || of->layers[k / 64] >> k % 64 & 1;
-        if (!counts || (!l->scattered && !l->list.cells.count) || !prepare_triangles(t, l))
+    trl_layer next = 0;
+    for (layer *l; of->props && !tracer_failed(t) && (l = tracer_visit_layer(t, next));) {
+        next = l->number + 1;
+        bool is_empty = !l->scattered && !l->instance_count;
+        if (is_empty || !targets_have_layer(of, l->number) || !prepare_triangles(t, l))
             continue;
         if (l->scattered)
             search_scattered(t, l, p, test);

@@ -4,16 +4,22 @@
 
 #include "rays/ground_rays.h"
 
-#define LAYER_WORDS ((TRL_MAX_LAYERS + 63) / 64)
-
 /* What probes can meet, and what is wanted of a hit. */
 typedef struct targets {
     bool ground, sea, props;
-    double sea_level;       /* or NO_SEA; it shapes beaches even if it is not a target */
-    const uint64_t *layers; /* a bit for each that counts; NULL for all */
+    double sea_level;   /* or NO_SEA; it shapes beaches even if it is not a target */
+    trl_layer *layers;  /* in order; those that count, or with `except` those that do not */
+    size_t layer_count; /* 0: all count */
+    bool except;
     trl_cover cover;
     bool describes_ground; /* else a hit on it has no normal or surface */
 } targets;
+
+/* Reads a filter, which may be NULL. If that succeeds, give of->layers to host_free. */
+trl_status targets_read_filter(targets *of, prop_set *props, const trl_filter *filter,
+                               trl_error *error);
+
+bool targets_have_layer(const targets *of, trl_layer number);
 
 /* The first hit of each of up to MOST_RAYS_AT_ONCE rays. It lowers their `far`. */
 void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit *hits);

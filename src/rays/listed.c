@@ -71,7 +71,7 @@ static void search_cell(const listed_search *s, listed_cell *cell) {
             test_instance(s, b, k);
 }
 
-static bvh *tree_over_cells(const tracer *t, const listed *list) {
+static bvh *tree_over_cells(const tracer *t, const cell_set *list) {
     bvh_item *items = NEW_RAW(tracer_host(t), bvh_item, list->cells.count);
     if (!items)
         return NULL;
@@ -91,7 +91,7 @@ static bvh *tree_over_cells(const tracer *t, const listed *list) {
 
 void search_listed(tracer *t, layer *l, probe *p, instance_test test) {
     const listed_search s = {t, l, p, test};
-    listed *list = &l->list;
+    cell_set *list = &l->list;
     if (list->cells.count > 1 && is_due(&list->cell_tree))
         list->cell_tree.tree = tree_over_cells(t, list);
     const bvh *tree = list->cell_tree.tree;

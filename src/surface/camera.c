@@ -1,22 +1,7 @@
 #include "surface/body.h"
 
 #include "base/camera_check.h"
-
-/* Starts from the largest component, which keeps the divisions well conditioned. */
-static void quaternion_of_basis(const basis *b, double q[4]) {
-    double products[4][4] = {
-        {1 + b->x.x + b->y.y + b->z.z, b->y.z - b->z.y, b->z.x - b->x.z, b->x.y - b->y.x},
-        {b->y.z - b->z.y, 1 + b->x.x - b->y.y - b->z.z, b->x.y + b->y.x, b->z.x + b->x.z},
-        {b->z.x - b->x.z, b->x.y + b->y.x, 1 - b->x.x + b->y.y - b->z.z, b->y.z + b->z.y},
-        {b->x.y - b->y.x, b->z.x + b->x.z, b->y.z + b->z.y, 1 - b->x.x - b->y.y + b->z.z}};
-    int best = 0;
-    for (int k = 1; k < 4; k++)
-        if (products[k][k] > products[best][best])
-            best = k;
-    double scale = copysign(0.5 / sqrt(products[best][best]), products[best][0]);
-    for (int k = 0; k < 4; k++)
-        q[k] = products[best][k] * scale;
-}
+#include "base/rotation.h"
 
 void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[2], double height,
                       double heading, double pitch, double roll) {
@@ -30,6 +15,40 @@ void trl_camera_place(trl_camera *camera, const trl_body *body, const double at[
                         sin(roll * DEGREE));
     axes.y = cross(axes.z, axes.x);
     quaternion_of_basis(&axes, camera->rotation);
+}
+
+/* Below this sine of its angle from the vertical, a direction has no heading. */
+#define LEAST_LEAN 1e-9
+
+static basis axes_under(const trl_body *body, const trl_camera *camera) {
+    double at[2];
+    trl_place_from_position(body, camera->position, at);
+    return place_axes(body, at);
+}
+
+void trl_camera_look_at(trl_camera *camera, const trl_body *body, const double target[3]) {
+    basis local = axes_under(body, camera);
+    basis axes = {.z = normalised(subtract(vector_of(target), vector_of(camera->position)))};
+    if (length(axes.z) == 0)
+        return;
+    vector right = cross(axes.z, local.z);
+    axes.y = normalised(cross(axes.z, length(right) > LEAST_LEAN ? right : local.x));
+    axes.x = cross(axes.y, axes.z);
+    quaternion_of_basis(&axes, camera->rotation);
+}
+
+void trl_camera_angles(const trl_camera *camera, const trl_body *body, double angles[3]) {
+    basis local = axes_under(body, camera);
+    basis axes = basis_of_quaternion(camera->rotation);
+    vector right = into_basis(&local, axes.x);
+    vector down = into_basis(&local, axes.y);
+    vector ahead = into_basis(&local, axes.z);
+    double lean = hypot(ahead.x, ahead.y);
+    bool has_heading = lean > LEAST_LEAN;
+    double heading = has_heading ? angle_of(ahead.x, ahead.y) : angle_of(-right.y, right.x);
+    angles[0] = fmod(heading + 360, 360);
+    angles[1] = angle_of(ahead.z, lean);
+    angles[2] = has_heading ? angle_of(-right.z, -down.z) : 0;
 }
 
 /* A row of projection * view. */

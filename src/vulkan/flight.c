@@ -53,6 +53,7 @@ trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_fram
         f->draw.temporal = false;
     if (f->draw.temporal || !f->draw.samples)
         f->draw.samples = 1;
+    f->moves_seen = f->frame.settle && !f->draw.previous ? UINT64_MAX : r->flights.moves_seen;
     TRY(keep_camera(&f->frame.preload, &f->preload, error));
     TRY(keep_camera(&f->draw.previous, &f->previous, error));
     return keep_camera(&f->draw.observer, &f->observer, error);
@@ -94,6 +95,7 @@ static trl_status end(trl_renderer *r, trl_error *error) {
     TRY(frame_submit_shading(r, error));
     r->flights.now->serial = r->gpu.commands.serial;
     r->flights.last_camera = *r->own.shot.camera;
+    r->flights.moves_seen = r->own.shot.world.props->moves;
     r->flights.last_is_whole = true;
     return TRL_OK;
 }

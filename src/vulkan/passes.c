@@ -49,7 +49,7 @@ uint32_t passes_features(const workspace *w) {
     uint32_t features = 0;
     features |= lens_features(s);
     features |= ground_features(&w->ground, &s->world);
-    features |= props_features(&s->world);
+    features |= props_features(s);
     features |= raster_features(&w->raster, s);
     features |= air_features(&s->world);
     features |= water_features(&s->world);

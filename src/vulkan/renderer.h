@@ -22,6 +22,7 @@ typedef struct frame_in_flight {
     allocation counters, pixels; /* in host memory */
     pass_timer timer;
     workspace *drawn_in;
+    uint64_t moves_seen;        /* as in the shot */
     uint32_t caster_halvings;   /* of its shadows' detail, for lack of memory */
     bool without_spare_scatter; /* for the same reason; see view_allow_spare_scatter */
     uint8_t *joined;            /* the pixels of all its tiles, if it has any */
@@ -32,6 +33,7 @@ typedef struct flights {
     frame_in_flight slots[TRL_FRAMES_IN_FLIGHT];
     frame_in_flight *now; /* the last that was begun */
     uint64_t submitted, received;
+    uint64_t moves_seen;    /* by the frames so far, of the world's */
     trl_camera last_camera; /* of the last frame that was all recorded */
     bool last_is_whole;     /* that is the last that was begun, and it was not dropped */
 } flights;

@@ -221,6 +221,7 @@ trl_status side_by_side_launch(trl_renderer *r, frame_in_flight *frames, size_t 
     }
     r->device_lost |= status == TRL_ERROR_DEVICE_LOST;
     r->flights.last_camera = frames[count - 1].frame.camera;
+    r->flights.moves_seen = world_appearance(r->world).props->moves;
     r->flights.last_is_whole = true;
     if (status != TRL_OK)
         flight_drop(r);

@@ -87,7 +87,7 @@ static double scatter_reach(const prop_set *props) {
     double reach = 0;
     for (size_t k = 0; k < props->layers.count; k++) {
         const layer *l = props->layers.items[k];
-        if (l->scattered && !l->removed)
+        if (l->scattered)
             reach = greater(reach, l->scatter.reach);
     }
     return reach;
@@ -95,7 +95,7 @@ static double scatter_reach(const prop_set *props) {
 
 static double raised_by_listed(const prop_set *props, const column *c, double top) {
     for (size_t k = 0; k < props->layers.count; k++) {
-        const listed *list = &props->layers.items[k]->list;
+        const cell_set *list = &props->layers.items[k]->list;
         for (size_t cell = 0; cell < list->cells.count; cell++)
             top = raised_by_batch(c, &list->cells.items[cell]->batch, top);
     }

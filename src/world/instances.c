@@ -9,7 +9,7 @@
 
 typedef struct listing {
     prop_set *props;
-    const layer *l;
+    layer *l;                           /* which it holds */
     trl_model models[TRL_MAX_VARIANTS]; /* the layer's, which may be removed meanwhile */
     sampler s;
     vector site;
@@ -71,7 +71,7 @@ static bool list_scattered(listing *q) {
 }
 
 static bool list_listed(listing *q) {
-    const listed *list = &q->l->list;
+    const cell_set *list = &q->l->list;
     size_t cell = 0;
     for (bool has_more = true; has_more;) {
         rw_lock_begin_read(&q->props->lock);
@@ -85,17 +85,34 @@ static bool list_listed(listing *q) {
     return true;
 }
 
-/* Makes the first layer from `*number` on that has not been removed the listing's. */
-static bool take_layer(listing *q, size_t *number) {
-    const prop_set *props = q->props;
+/* Goes on to the next layer, or from none to the first. False past the last. */
+static bool take_next_layer(listing *q) {
+    trl_layer number = q->l ? q->l->number + 1 : 0;
+    layer_let_go(q->props->pools.host, q->l);
     rw_lock_begin_read(&q->props->lock);
-    while (*number < props->layers.count && props->layers.items[*number]->removed)
-        ++*number;
-    q->l = *number < props->layers.count ? props->layers.items[*number] : NULL;
+    q->l = layer_from(q->props, number);
+    if (q->l)
+        layer_hold(q->l);
     for (size_t k = 0; q->l && k < q->l->model_count; k++)
         q->models[k] = q->l->models[k]->handle;
     rw_lock_end_read(&q->props->lock);
     return q->l;
+}
+
+static trl_status check_reach(prop_set *props, double within, trl_error *error) {
+    trl_status status = TRL_OK;
+    rw_lock_begin_read(&props->lock);
+    for (size_t k = 0; k < props->layers.count && status == TRL_OK; k++) {
+        const layer *l = props->layers.items[k];
+        if (l->scattered &&
+            PI * square(within / 1000) * greater(l->scatter.rule.per_km2, 100) > MOST_LISTED)
+            status =
+                FAIL(error, TRL_ERROR_LIMIT,
+                     "within %g m is too far: layer %u could have over a billion instances there",
+                     within, l->number);
+    }
+    rw_lock_end_read(&props->lock);
+    return status;
 }
 
 trl_status trl_world_instances(const trl_world *world, const double at[2], double within,
@@ -111,18 +128,13 @@ trl_status trl_world_instances(const trl_world *world, const double at[2], doubl
                  .within = within,
                  .visit = visit,
                  .user = user};
-    for (size_t k = 0; take_layer(&q, &k); k++)
-        if (q.l->scattered &&
-            PI * square(within / 1000) * greater(q.l->scatter.rule.per_km2, 100) > MOST_LISTED)
-            return FAIL(
-                error, TRL_ERROR_LIMIT,
-                "within %g m is too far: layer %zu could have over a billion instances there",
-                within, k);
+    TRY(check_reach(q.props, within, error));
 
     sampler_open(&q.s, q.props->ground);
     bool go_on = true;
-    for (size_t k = 0; go_on && take_layer(&q, &k); k++)
+    while (go_on && take_next_layer(&q))
         go_on = q.l->scattered ? list_scattered(&q) : list_listed(&q);
+    layer_let_go(&world->host, q.l);
     for (size_t k = 0; k < TRL_MAX_VARIANTS; k++)
         batch_free(&world->host, &q.batches[k]);
     ARRAY_FREE(&world->host, &q.found);

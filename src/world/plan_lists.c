@@ -47,15 +47,13 @@ bool view_gather_batches(trl_view *view) {
     if (revision == view->gathered && !settle)
         return true;
     view->batches.count = view->instances_resident = 0;
-    for (size_t number = 0; number < props->layers.count; number++) {
-        const layer *l = props->layers.items[number];
+    for (size_t place = 0; place < props->layers.count; place++) {
+        const layer *l = props->layers.items[place];
         for (size_t k = 0; k < l->list.cells.count; k++)
             made &= add_batch(view, &l->list.cells.items[k]->batch, l, ALL_CAMERAS,
                               view->batches.count);
-        if (!l->scattered || l->removed || number >= view->cells.layers.count)
-            continue;
-        const resident_layer *own = &view->cells.layers.items[number];
-        for (size_t k = 0; k < own->around.count; k++) {
+        const resident_layer *own = residency_layer(&view->cells, l);
+        for (size_t k = 0; own && k < own->around.count; k++) {
             resident_cell *cell = own->around.items[k];
             fetch_cells_ahead(own, k, l);
             camera_set cameras = settle ? cameras_that_need(own, cell) : ALL_CAMERAS;
@@ -112,6 +110,7 @@ static bool list_clusters(trl_view *view) {
             to->layer = p->layer->number, to->lod_scale = batch_lod_scale(b, s);
             to->key = b->key, to->revision = b->revision;
             to->id_base = b->id_base, to->ids = b->ids.items;
+            to->colours = b->colours.count ? (const uint8_t(*)[4])b->colours.items : NULL;
             memset(to->_spare, 0, sizeof to->_spare);
         }
     }

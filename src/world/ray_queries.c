@@ -9,12 +9,10 @@
 #define FEWEST_RAYS_PER_JOB 16
 #define JOBS_PER_THREAD 4
 #define SIGHT_MARGIN 0.01
-#define KNOWN_FLAGS (TRL_RAY_PROPS | TRL_RAY_WATER | TRL_RAY_NO_GROUND)
 
 typedef struct ray_query {
     trl_world *world; /* queries leave it as it was, but for its caches */
     targets of;
-    uint64_t layers[LAYER_WORDS];
     const trl_ray *rays;
     const double *radii;
     trl_hit *hits;
@@ -22,52 +20,25 @@ typedef struct ray_query {
     bool *clear;
 } ray_query;
 
-static trl_status read_layers(const trl_filter *f, ray_query *q, trl_error *error) {
-    if (f->layer_count > TRL_MAX_LAYERS)
-        return FAIL(error, TRL_ERROR_LIMIT, "a filter lists at most %d layers", TRL_MAX_LAYERS);
-    if (!f->layers)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the filter's layers are NULL");
-    if (!q->of.props)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "a filter that lists layers needs TRL_RAY_PROPS");
-    prop_set *props = &q->world->props;
-    rw_lock_begin_read(&props->lock);
-    size_t layer_count = props->layers.count;
-    rw_lock_end_read(&props->lock);
-    memset(q->layers, f->except ? 0xff : 0, sizeof q->layers);
-    for (size_t k = 0; k < f->layer_count; k++) {
-        trl_layer number = f->layers[k];
-        if (number >= layer_count)
-            return FAIL(error, TRL_ERROR_HANDLE, "the filter lists layer %u, but the world has %zu",
-                        number, layer_count);
-        uint64_t bit = UINT64_C(1) << number % 64;
-        uint64_t *word = &q->layers[number / 64];
-        *word = f->except ? *word & ~bit : *word | bit;
-    }
-    q->of.layers = q->layers;
-    return TRL_OK;
-}
-
-/* Leaves the query's arrays for the caller to set. */
+/* Leaves the query's arrays for the caller to set. If it succeeds, end_query must follow. */
 static trl_status start_query(const trl_world *world, const trl_filter *filter, ray_query *q,
                               trl_error *error) {
-    trl_filter f;
-    TRY(DESC_READ(trl_filter, &f, filter, error));
-    if (f.flags & ~KNOWN_FLAGS)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the ray flags 0x%x are unknown", f.flags);
     q->world = (trl_world *)world;
-    q->of = (targets){.ground = !(f.flags & TRL_RAY_NO_GROUND),
-                      .sea = f.flags & TRL_RAY_WATER,
-                      .props = f.flags & TRL_RAY_PROPS,
-                      .sea_level = world->sea_level,
-                      .cover = world->cover,
-                      .describes_ground = true};
-    return f.layer_count ? read_layers(&f, q, error) : TRL_OK;
+    q->of =
+        (targets){.sea_level = world->sea_level, .cover = world->cover, .describes_ground = true};
+    return targets_read_filter(&q->of, &q->world->props, filter, error);
 }
 
+static trl_status end_query(const ray_query *q, trl_status status) {
+    host_free(&q->world->host, q->of.layers);
+    return status;
+}
+
+/* Ends the query. */
 static trl_status share_out(ray_query *q, size_t count, range_task answer, trl_error *error) {
     size_t grain = count / ((size_t)JOBS_PER_THREAD * jobs_threads(q->world->jobs));
     grain = MAX(MIN(grain, MOST_RAYS_PER_JOB), FEWEST_RAYS_PER_JOB);
-    return jobs_for(q->world->jobs, count, grain, answer, q, error);
+    return end_query(q, jobs_for(q->world->jobs, count, grain, answer, q, error));
 }
 
 static bool is_usable(const double position[3]) {
@@ -248,5 +219,5 @@ trl_status trl_world_overlap_sphere(const trl_world *world, const double centre[
     for (size_t k = 0; k < MIN(capacity, *count); k++)
         hits[k] = found.items[k];
     ARRAY_FREE(&world->host, &found);
-    return status;
+    return end_query(&q, status);
 }

@@ -63,6 +63,19 @@ bool view_list_plan(trl_view *view);
 
 trl_status props_init(trl_world *world, uint32_t seed, trl_error *error);
 void props_free(prop_set *props);
+trl_status find_model(const prop_set *props, trl_model handle, model **found, trl_error *error);
+trl_status find_layer(const prop_set *props, trl_layer number, layer **found, trl_error *error);
+
+/* Each change to the props lies between these two. The second hands on its status. */
+static inline prop_set *props_lock(trl_world *world) {
+    rw_lock_begin_write(&world->props.lock);
+    return &world->props;
+}
+
+static inline trl_status props_unlock(prop_set *props, trl_status status) {
+    rw_lock_end_write(&props->lock);
+    return status;
+}
 
 static inline bool batch_may_be_seen(const plan_batch *p, const sight *s) {
     vector centre = subtract(p->centre, s->eye);

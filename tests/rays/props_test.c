@@ -179,7 +179,7 @@ TEST(rays_follow_moves_and_removals_once_trees_are_built) {
     trl_world *world = cube_field(g, 110, 3000);
     trl_filter all = {.struct_size = sizeof all, .flags = PROPS_ONLY};
     check_rays(world, g, &all, 7, 4);
-    const listed *list = &world->props.layers.items[2]->list;
+    const cell_set *list = &world->props.layers.items[2]->list;
     assert_non_null(list->cell_tree.tree);
     for (size_t k = 0; k < cubes.count; k += 2) {
         trl_instance *cube = &cubes.all[k];

@@ -77,9 +77,63 @@ TEST(matrices_that_no_pinhole_has_are_refused) {
     }
 }
 
+static const trl_body bodies[] = {{0, 0}, {TRL_WGS84_RADIUS, TRL_WGS84_POLAR_RADIUS}};
+
+TEST(angles_come_back_from_a_camera_and_turn_a_model_alike) {
+    uint64_t random = 4;
+    for (int k = 0; k < 200; k++) {
+        const trl_body *body = &bodies[k % 2];
+        double at[2] = {random_between(&random, -89, 89), random_between(&random, -180, 180)};
+        double given[3] = {random_between(&random, 1, 359), random_between(&random, -89, 89),
+                           random_between(&random, -179, 179)};
+        if (k < 4) {
+            given[1] = k < 2 ? -90 : 90;
+            given[2] = 0;
+        }
+        trl_camera camera;
+        double found[3];
+        trl_camera_place(&camera, body, at, 100, given[0], given[1], given[2]);
+        trl_camera_angles(&camera, body, found);
+        NEAR(distance(vector_of(found), vector_of(given)), 0, 1e-6);
+        trl_transform model =
+            trl_transform_from_angles(body, at, 100, given[0], given[1], given[2], 2);
+        basis axes = basis_of_quaternion(camera.rotation);
+        NEAR(distance(vector_of_floats(model.axes[0]), scaled(axes.x, 2)), 0, 1e-6);
+        NEAR(distance(vector_of_floats(model.axes[1]), scaled(axes.z, 2)), 0, 1e-6);
+        NEAR(distance(vector_of_floats(model.axes[2]), scaled(axes.y, -2)), 0, 1e-6);
+    }
+}
+
+TEST(a_camera_looks_at_a_point_of_its_local_frame) {
+    const double at[2] = {47, 8};
+    /* East, north and up; and the heading and pitch toward each. */
+    const double points[3][3] = {{30, 0, 30}, {-5, -5, 0}, {0, 0, -9}};
+    const double wanted[3][3] = {{90, 45, 0}, {225, 0, 0}, {0, -90, 0}};
+    for (size_t b = 0; b < COUNT_OF(bodies); b++) {
+        trl_local_frame frame = trl_local_frame_at(&bodies[b], at, 500);
+        double world[3][3];
+        trl_local_to_world(&frame, 3, points, world);
+        for (int k = 0; k < 3; k++) {
+            trl_camera camera;
+            double found[3];
+            trl_camera_place(&camera, &bodies[b], at, 500, 10, 20, 30);
+            trl_camera_look_at(&camera, &bodies[b], world[k]);
+            trl_camera_angles(&camera, &bodies[b], found);
+            found[0] = wanted[k][0] + remainder(found[0] - wanted[k][0], 360);
+            NEAR(distance(vector_of(found), vector_of(wanted[k])), 0, 1e-5);
+        }
+        trl_world_to_local(&frame, 3, (const double(*)[3])world, world);
+        NEAR(distance(vector_of(world[0]), vector_of(points[0])), 0, 1e-8);
+        trl_transform level = trl_transform_from_pose(frame.origin, frame.rotation, 1);
+        NEAR(distance(vector_of_floats(level.axes[1]), vector_of(frame.axes[1])), 0, 1e-6);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_camera_sees_each_point_where_its_matrices_put_it),
+        cmocka_unit_test(angles_come_back_from_a_camera_and_turn_a_model_alike),
+        cmocka_unit_test(a_camera_looks_at_a_point_of_its_local_frame),
         cmocka_unit_test(matrices_that_no_pinhole_has_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,23 +30,6 @@ static bool any_on_ground(const row_batch *batch) {
     return false;
 }
 
-/* Turns an instance as a camera is turned: its front, Y, up by the pitch, and then its right side
- * down by the roll. */
-static void tilt(const trl_body *body, const row_batch *batch, size_t k, trl_transform *transform) {
-    const double *at = batch->at[k];
-    double heading = batch->heading[k];
-    double pitch = batch->pitch[k];
-    vector ahead = direction_at(body, at, heading, pitch);
-    vector level_right = direction_at(body, at, heading + 90, 0);
-    /* Unlike libm's, this sine and cosine have the same bits on every machine. */
-    vector roll = direction_at(&(trl_body){0}, at, batch->roll[k], 0);
-    vector right = add_scaled(scaled(level_right, roll.y), cross(ahead, level_right), roll.x);
-    double scale = batch->scale[k];
-    vector_store_floats(scaled(right, scale), transform->axes[0]);
-    vector_store_floats(scaled(ahead, fabs(scale)), transform->axes[1]);
-    vector_store_floats(scaled(cross(right, ahead), fabs(scale)), transform->axes[2]);
-}
-
 static double given_or(double value, double fallback) {
     return isnan(value) ? fallback : value;
 }
@@ -61,9 +44,8 @@ static trl_status flush(trl_scene *scene, trl_layer layer, row_batch *batch, trl
     for (size_t k = 0; k < count; k++) {
         double alt = isnan(batch->alt[k]) ? batch->ground[k] + batch->above[k] : batch->alt[k];
         batch->transforms[k] =
-            trl_transform_from_place(body, batch->at[k], alt, batch->heading[k], batch->scale[k]);
-        if (batch->pitch[k] != 0 || batch->roll[k] != 0)
-            tilt(body, batch, k, &batch->transforms[k]);
+            trl_transform_from_angles(body, batch->at[k], alt, batch->heading[k], batch->pitch[k],
+                                      batch->roll[k], batch->scale[k]);
     }
     if (count && !scene->subject.known)
         scene->subject = (scene_subject){

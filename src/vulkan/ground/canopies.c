@@ -26,7 +26,7 @@ static vec2 finite_range(const double range[2]) {
 static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
     const trl_scatter_desc *rule = &l->scatter.rule;
     bool mask_is_missing = l->scatter.mask && l->scatter.mask_slot < 0;
-    if (!l->scattered || l->removed || mask_is_missing)
+    if (!l->scattered || mask_is_missing)
         return false;
     vector colour = {0};
     double area = 0;

@@ -189,7 +189,7 @@ float snow_share(ground_facts g, climate c) {
 
 // ---- The two kinds of cover ----
 
-vec3 climate_colour(ground_facts g, out ground_kind kind) {
+vec3 climate_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
     ground_noise noise = noise_at(g);
     climate c = climate_at(g, noise);
     float above_sea = g.height - sea_level;
@@ -199,8 +199,12 @@ vec3 climate_colour(ground_facts g, out ground_kind kind) {
     float snow = snow_share(g, c) * (HAS(FEATURE_OCEAN) ? step(0.0, above_sea) : 1.0);
     kind.rock = rock * (1.0 - snow);
     kind.grass = grass * (1.0 - rock) * (1.0 - sand) * (1.0 - snow);
+    float green = max(grass, c.cold * TUNDRA_COVER);
+    float soft = 1.0 - snow - kind.rock;
+    float green_share = green * (1.0 - sand) * soft;
+    cover = vec4(soft - green_share, green_share, kind.rock, snow);
 
-    vec3 colour = mix(soil_colour(g, c), grass_colour(c), max(grass, c.cold * TUNDRA_COVER));
+    vec3 colour = mix(soil_colour(g, c), grass_colour(c), green);
     colour = mix(colour, rock_colour(g, c, noise), rock);
     colour = mix(colour, sand_colour(above_sea), sand);
     colour = mix(colour, material(GROUND_SNOW, SNOW), snow);
@@ -214,8 +218,9 @@ const float SCARP_GAIN = 0.4;
 const vec2 SCARP_SLOPES = vec2(0.25, 0.7);
 
 // Here moisture is how pale the dust is, and crest is fresh ejecta.
-vec3 regolith_colour(ground_facts g, out ground_kind kind) {
+vec3 regolith_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
     kind = ground_kind(ramp(vec2(BEDROCK_SLOPES), g.slope), 0.0);
+    cover = vec4(1.0 - kind.rock, 0.0, kind.rock, 0.0);
     float fresh = 1.0 + EJECTA_GAIN * saturate(g.crest) + SCARP_GAIN * ramp(SCARP_SLOPES, g.slope);
     float albedo = between(DUST_ALBEDOS, saturate(g.moisture)) * fresh;
     return mix(material(GROUND_SOIL, albedo * DUST_TINT), material(GROUND_ROCK, vec3(albedo)),

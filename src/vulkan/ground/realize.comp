@@ -271,8 +271,8 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     ground_texel t;
     t.tilt = -gradient * inversesqrt(1.0 + dot(gradient, gradient));
     t.lift = sample_height(k) - mesh_height(chunk, weights);
-    vec3 colour =
-        HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind) : climate_colour(facts, t.kind);
+    vec3 colour = HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind, t.cover)
+                                        : climate_colour(facts, t.kind, t.cover);
     t.colour = srgb_from_linear(colour);
     drape_imagery(t, unpackUnorm4x8(plane_word(job.colours, k)), facts.slope);
     uvec2 packed = pack_texel(t, chunk.level, (marks & MARK_HOLE) != 0u);

@@ -152,7 +152,7 @@ const float HEIGHT_DOUBT_SHARE = 0.004;
 
 // The chunk's tile at `place`, morphing from its parent's.
 ground_texel chunk_texel(gpu_chunk chunk, vec2 place) {
-    ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), ground_kind(0.0, 0.0));
+    ground_texel t = ground_texel(vec2(0.0), 0.0, vec3(0.0), ground_kind(0.0, 0.0), vec4(0.0));
     uint level = byte_of(chunk.shape, SHAPE_BYTE_LEVEL);
     add_tile(t, chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES), level, place, chunk.morph);
     if (chunk.morph < 1.0)
@@ -179,6 +179,7 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
         max(mesh_height - height_at(p) - HEIGHT_DOUBT - HEIGHT_DOUBT_SHARE * abs(mesh_height), 0.0);
 
     ground_texel t = chunk_texel(chunk, triangle_weights(triangle) * w);
+    at.class_number = CLASS_SOIL + largest_cover(t.cover);
     mat3 axes =
         ground_axes(frame.ground.faces[byte_of(chunk.shape, SHAPE_BYTE_FACE)].tangent, up_at(p));
     bool is_skirt = triangle >= CHUNK_GRID_TRIANGLES;

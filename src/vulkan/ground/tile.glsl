@@ -1,7 +1,7 @@
 // A chunk's tile: the texels that realize.comp bakes for it, on a triangular lattice. Each is two
 // words, from their low bits:
 //   the normal's two level components (11 bits each), the height above the mesh (9), a hole (1);
-//   sRGB colour (8 bits each), then how rocky and how grassy it is (4 bits each).
+//   sRGB colour (8 bits each), how rocky and how grassy it is (3 bits each), and its cover (2).
 #ifndef VULKAN_GROUND_TILE_GLSL
 #define VULKAN_GROUND_TILE_GLSL
 
@@ -18,9 +18,10 @@ const uint TILT_Y_SHIFT = 11u;
 const uint LIFT_SHIFT = 22u;
 const uint TEXEL_HOLE = 0x80000000u;
 const vec3 ZERO_STEPS = vec3(1023.0, 1023.0, 255.0); // the stored values of no tilt and no lift
-const uint SHARE_MASK = 15u;
+const uint SHARE_MASK = 7u;
 const uint ROCK_SHIFT = 24u;
-const uint GRASS_SHIFT = 28u;
+const uint GRASS_SHIFT = 27u;
+const uint COVER_SHIFT = 30u;
 const float MOST_LIFT = 4000.0; // metres
 
 // Shares of the ground. The rest is soil or snow.
@@ -33,7 +34,15 @@ struct ground_texel {
     float lift;  // metres from the mesh up to the true ground
     vec3 colour; // sRGB
     ground_kind kind;
+    vec4 cover; // the shares of soil, grass, rock and snow, under any imagery. A texel keeps the
+                // largest
 };
+
+// Of equal shares it takes the last, as surface/cover.c does.
+uint largest_cover(vec4 shares) {
+    float largest = max(max(shares.x, shares.y), max(shares.z, shares.w));
+    return shares.w == largest ? 3u : shares.z == largest ? 2u : shares.y == largest ? 1u : 0u;
+}
 
 // The number of lattice point (i, j) in a triangle of `res` steps a side.
 uint grid_index(uint res, uvec2 ij) {
@@ -94,6 +103,7 @@ uvec2 pack_texel(ground_texel t, uint level, bool hole) {
     uvec2 kind = uvec2(vec2(t.kind.rock, t.kind.grass) * float(SHARE_MASK) + 0.5);
     uint first = steps.x | steps.y << TILT_Y_SHIFT | steps.z << LIFT_SHIFT;
     uint second = packUnorm4x8(vec4(t.colour, 0.0)) | kind.x << ROCK_SHIFT | kind.y << GRASS_SHIFT;
+    second |= largest_cover(t.cover) << COVER_SHIFT;
     return uvec2(first | (hole ? TEXEL_HOLE : 0u), second);
 }
 
@@ -107,7 +117,8 @@ void add_texel(inout ground_texel sum, uvec2 packed, float lift_scale, float wei
     sum.colour += unpackUnorm4x8(packed.y).rgb * weight;
     float per_step = weight / float(SHARE_MASK);
     sum.kind.rock += float((packed.y >> ROCK_SHIFT) & SHARE_MASK) * per_step;
-    sum.kind.grass += float(packed.y >> GRASS_SHIFT) * per_step;
+    sum.kind.grass += float((packed.y >> GRASS_SHIFT) & SHARE_MASK) * per_step;
+    sum.cover += vec4(equal(uvec4(packed.y >> COVER_SHIFT), uvec4(0u, 1u, 2u, 3u))) * weight;
 }
 
 // The three lattice points around a place in a triangle of `res` steps, and their weights.

@@ -72,7 +72,14 @@ static const output_kind kinds[OUTPUT_COUNT] = {
                              .pixel_bytes = 4 * sizeof(uint16_t),
                              .address_field = offsetof(gpu_picture, half_normals),
                              .host_format = VK_FORMAT_R16G16B16A16_SFLOAT,
-                             .host_field = offsetof(trl_recorded, normals)}};
+                             .host_field = offsetof(trl_recorded, normals)},
+    [CLASSES_OUTPUT] = {.flag = TRL_OUTPUT_CLASSES,
+                        .feature = FEATURE_CLASSES,
+                        .pixel_bytes = sizeof(uint32_t),
+                        .address_field = offsetof(gpu_picture, classes),
+                        .picture_field = offsetof(trl_picture, classes),
+                        .host_format = VK_FORMAT_R32_UINT,
+                        .host_field = offsetof(trl_recorded, classes)}};
 
 static bool is_delivered(const output_kind *kind, const shot *s) {
     destination here = s->embedded ? TO_HOST : TO_MEMORY;

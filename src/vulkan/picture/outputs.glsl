@@ -17,10 +17,11 @@ struct earlier_place {
 };
 
 // `point` is homogeneous: a position and 1, or for the sky a direction and 0. It is at `now` in
-// this frame.
-earlier_place place_before(vec4 point, vec2 now) {
-    vec4 clip = vec4(dot(frame.picture.previous_x, point), dot(frame.picture.previous_y, point),
-                     0.0, dot(frame.picture.previous_w, point));
+// this frame, and was `away` from there in the world.
+earlier_place place_before(vec4 point, vec3 away, vec2 now) {
+    vec4 was = HAS(FEATURE_MOVERS) ? point + vec4(away, 0.0) : point;
+    vec4 clip = vec4(dot(frame.picture.previous_x, was), dot(frame.picture.previous_y, was), 0.0,
+                     dot(frame.picture.previous_w, was));
     if (!HAS(FEATURE_CURVED_LENS))
         return earlier_place(pixel_of(clip), clip.w > 0.0);
     // The two projections share most of their error. A panorama's point goes the short way round.
@@ -54,8 +55,9 @@ void write_geometry(ivec2 pixel, seen s) {
         floats_out(frame.picture.depth).at[index] = depth;
     if (HAS(FEATURE_MOTION) && is_first) {
         vec2 centre = vec2(pixel) + 0.5;
+        vec4 point = s.ids.x != ID_SKY ? vec4(s.point, 1.0) : vec4(s.ray.step, 0.0);
         earlier_place before =
-            place_before(s.ids.x != ID_SKY ? vec4(s.point, 1.0) : vec4(s.ray.step, 0.0), centre);
+            place_before(point, s.ids.x != ID_WATER ? s.moved : vec3(0.0), centre);
         vec2 motion = before.in_front ? before.pixel - centre : vec2(0.0);
         pairs_out(frame.picture.motion).at[index] = floatBitsToUint(motion);
     }
@@ -64,6 +66,9 @@ void write_geometry(ivec2 pixel, seen s) {
             words_out(frame.picture.ids).at[3u * index + k] = s.ids[k];
         }
     }
+    if (HAS(FEATURE_CLASSES) && is_first)
+        words_out(frame.picture.classes).at[index] =
+            s.ids.x == ID_WATER ? CLASS_WATER : s.class_number;
     if (HAS(FEATURE_SUNLIT) && is_first)
         floats_out(frame.picture.sunlit).at[index] = s.sunlit;
     if (is_first)

@@ -17,6 +17,7 @@ typedef enum output_name {
     SUNLIT_OUTPUT,
     NORMALS_OUTPUT,
     HALF_NORMALS_OUTPUT,
+    CLASSES_OUTPUT,
     OUTPUT_COUNT
 } output_name;
 

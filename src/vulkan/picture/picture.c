@@ -8,7 +8,8 @@ static const program shade_program = {
     .compute = SHADER_CODE(shade_comp),
     .features = ~(FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_CANOPY | FEATURE_TILE_HEIGHTS)};
 static const program temporal_program = {.compute = SHADER_CODE(temporal_comp),
-                                         .features = FEATURE_HARDWARE | FEATURE_CURVED_LENS};
+                                         .features = FEATURE_HARDWARE | FEATURE_CURVED_LENS |
+                                                     FEATURE_MOVERS};
 static const shader shade = {&shade_program, 0};
 static const shader temporal = {&temporal_program, 0};
 

@@ -15,8 +15,7 @@ STRUCT(gpu_picture) {
     vec4 previous_x, previous_y,
         previous_w; /* rows of the previous camera's view, from this origin */
     ADDRESS colour, depth, ids, radiance, half_radiance, motion;
-    ADDRESS sunlit, normals, half_normals;
-    vec2 address_padding;
+    ADDRESS sunlit, normals, half_normals, classes;
     ADDRESS history, next_history;
     /* For a host, depth is written as depth_offset + depth_scale / metres. */
     float depth_offset, depth_scale;

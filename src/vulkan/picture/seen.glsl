@@ -26,6 +26,8 @@ seen sky_at(ivec2 pixel) {
     s.point = s.ray.start;
     s.eye_range = -frame.shot.origin_depth * length(s.ray.step);
     s.ids = uvec3(ID_SKY, 0u, 0u);
+    s.class_number = CLASS_SKY;
+    s.moved = vec3(0.0);
     s.depth = uintBitsToFloat(NAN_BITS);
     s.range = FAR_AWAY;
     s.sag = 0.0;

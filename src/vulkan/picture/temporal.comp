@@ -11,9 +11,12 @@ PUSH_CONSTANTS(temporal_push);
 
 const float NEW_SHARE = 0.12; // that this frame has in the result
 
-// The history has 11 bits each of red and green, and 10 of blue.
-const uvec3 HISTORY_MASKS = uvec3(2047u, 2047u, 1023u);
-const uvec3 HISTORY_SHIFTS = uvec3(0u, 11u, 22u);
+// The history has 10 bits each of red and blue and 11 of green. The last bit marks a prop that
+// moved, whose colour must not be left behind on what it uncovers.
+const uvec3 HISTORY_MASKS = uvec3(1023u, 2047u, 1023u);
+const uvec3 HISTORY_SHIFTS = uvec3(0u, 10u, 21u);
+const uint HISTORY_OF_MOVER = 1u << 31u;
+const float LEAST_OWN_MOTION = 0.1; // pixels
 
 ivec2 size;
 
@@ -56,26 +59,51 @@ vec3 history_near(vec2 place) {
     return sum;
 }
 
-vec3 blend(ivec2 pixel) {
+// Where the point that a pixel has at that depth would have been, had it stood still.
+earlier_place place_of_still(ivec2 pixel, float stored_depth) {
+    view_ray ray = camera_ray(pixel);
+    vec4 point = vec4(ray.step, 0.0);
+    if (stored_depth > 0.0)
+        point = vec4(point_on(ray, depth_from_stored(stored_depth) - frame.shot.origin_depth), 1.0);
+    return place_before(point, vec3(0.0), vec2(pixel) + 0.5);
+}
+
+// How much of a pixel's motion is its prop's own.
+vec2 own_motion(ivec2 pixel, float stored_depth) {
+    if (stored_depth <= 0.0 || id_at(pixel) < frame.props.first_id)
+        return vec2(0.0);
+    uvec2 bits = pairs_out(frame.picture.motion).at[index_of(pixel)];
+    return vec2(pixel) + 0.5 + uintBitsToFloat(bits) - place_of_still(pixel, stored_depth).pixel;
+}
+
+vec3 blend(ivec2 pixel, out bool is_moving) {
     vec3 colour = colour_at(pixel);
     vec3 low = colour;
     vec3 high = colour;
     float nearest = 0.0; // an edge moves with what is in front
+    ivec2 in_front = pixel;
     [[unroll]] for (int k = 0; k < 9; k++) {
         ivec2 beside = clamp(pixel + ivec2(k % 3 - 1, k / 3 - 1), ivec2(0), size - 1);
         vec3 other = colour_at(beside);
         low = min(low, other);
         high = max(high, other);
-        nearest = max(nearest, depth_at(beside));
+        float depth = depth_at(beside);
+        in_front = depth > nearest ? beside : in_front;
+        nearest = max(nearest, depth);
     }
-    view_ray ray = camera_ray(pixel);
-    vec4 point = vec4(ray.step, 0.0);
-    if (nearest > 0.0)
-        point = vec4(point_on(ray, depth_from_stored(nearest) - frame.shot.origin_depth), 1.0);
-    earlier_place before = place_before(point, vec2(pixel) + 0.5);
+    earlier_place before = place_of_still(pixel, nearest);
+    is_moving = false;
+    bool is_uncovered = false;
+    if (HAS(FEATURE_MOVERS)) {
+        vec2 own = own_motion(in_front, nearest);
+        is_moving = length(own) > LEAST_OWN_MOTION;
+        before.pixel += is_moving ? own : vec2(0.0);
+        uint there = words(frame.picture.history).at[index_of(ivec2(before.pixel))];
+        is_uncovered = !is_moving && (there & HISTORY_OF_MOVER) != 0u;
+    }
     bool was_in_view =
         before.in_front && before.pixel == clamp(before.pixel, vec2(0.0), vec2(size));
-    if (frame.picture.history_valid != 0u && was_in_view)
+    if (frame.picture.history_valid != 0u && was_in_view && !is_uncovered)
         colour = mix(clamp(history_near(before.pixel), low, high), colour, NEW_SHARE);
     return colour;
 }
@@ -86,7 +114,8 @@ void main() {
     if (any(greaterThanEqual(pixel, size)))
         return;
     uint index = index_of(pixel);
-    uint packed = pack_history(blend(pixel));
-    words_out(frame.picture.next_history).at[index] = packed;
+    bool is_moving;
+    uint packed = pack_history(blend(pixel, is_moving));
+    words_out(frame.picture.next_history).at[index] = packed | (is_moving ? HISTORY_OF_MOVER : 0u);
     words_out(push.result).at[index] = packUnorm4x8(vec4(unpack_history(packed), 1.0));
 }

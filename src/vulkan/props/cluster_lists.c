@@ -101,6 +101,19 @@ static bool add_blocks(block_list *list, const gpu_cluster *cluster, uint32_t nu
     return true;
 }
 
+static uint32_t traits_of(const lister *l) {
+    const listed_batch *b = l->listed;
+    const shot *s = l->s;
+    uint32_t traits = b->traits;
+    /* A settled frame has no history, so its movers go by the world's. */
+    bool keeps_moving = b->is_of_movers && s->frame->settle && s->draw->previous;
+    if (traits & TRAIT_EARLIER_ROWS && (keeps_moving || b->last_move > s->moves_seen))
+        traits |= TRAIT_IN_MOTION;
+    if (s->features & FEATURE_CLASSES)
+        traits |= l->source->layer->class_number << TRAIT_CLASS_SHIFT;
+    return traits;
+}
+
 /* Its instances may take any LOD from `first_lod` to `last_lod`. */
 static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uint32_t last_lod,
                               uint64_t offset) {
@@ -116,7 +129,7 @@ static trl_status add_cluster(lister *l, uint32_t count, uint32_t first_lod, uin
                            .first_id = (uint32_t)l->next_id,
                            .stride = part->lod_starts[last_lod + 1] - part->lod_starts[first_lod],
                            .first_triangle = part->lod_starts[first_lod],
-                           .first_lod = first_lod,
+                           .traits = first_lod | traits_of(l),
                            .layer = b->layer,
                            .id_low = (uint32_t)b->id_base,
                            .id_high = (uint32_t)(b->id_base >> 32),
@@ -156,7 +169,8 @@ static int add_bucket(void *user, size_t lod, size_t index_count, const trl_mat4
     if (!index_count)
         return TRL_OK;
     uint64_t offset;
-    TRY(heap_stage_bucket(l->heap, l->source->batch, instances, count, l->g, &offset, l->error));
+    instance_rows rows = {l->source, l->listed->traits, l->s->moves_seen, .count = count};
+    TRY(heap_stage_bucket(l->heap, rows, instances, l->g, &offset, l->error));
     return add_cluster(l, (uint32_t)count, (uint32_t)lod, (uint32_t)lod, offset);
 }
 

@@ -14,12 +14,10 @@
 /* A block may be idle for so many frames, or for twice as many as there are cameras in one call. */
 #define IDLE_FRAMES 8u
 
-#define BYTES_PER_JOB (512u << 10)
+#define INSTANCES_PER_JOB 4096u
 
-#define MATRIX_BYTES (INSTANCE_ROWS * sizeof(vec4))
-
-static uint32_t size_class(size_t instances) {
-    uint64_t units = MAX(1, ((uint64_t)instances * INSTANCE_BYTES + UNIT_BYTES - 1) / UNIT_BYTES);
+static uint32_t size_class(uint64_t bytes) {
+    uint64_t units = MAX(1, (bytes + UNIT_BYTES - 1) / UNIT_BYTES);
     uint32_t shift = 0;
     if (units > EXACT_CLASSES)
         shift = 64 - (uint32_t)__builtin_clzll(units - 1) - CLASS_BITS;
@@ -40,8 +38,8 @@ void heap_register(instance_heap *heap, gpu_memory *memory) {
     list_clear(&heap->idle);
 }
 
-uint64_t heap_block_bytes(size_t instances) {
-    return class_bytes(size_class(instances));
+uint64_t heap_block_bytes(size_t instances, uint32_t traits) {
+    return class_bytes(size_class(instances * instance_bytes(traits)));
 }
 
 void heap_begin_frame(instance_heap *heap) {
@@ -67,6 +65,7 @@ static void free_all_blocks(instance_heap *heap, const trl_host *host) {
 void heap_free(instance_heap *heap, const trl_host *host) {
     free_all_blocks(heap, host);
     ARRAY_FREE(host, &heap->copies);
+    ARRAY_FREE(host, &heap->writes);
 }
 
 void heap_let_go(instance_heap *heap, listed_batch *listed) {
@@ -160,7 +159,7 @@ static bool add_free_block(instance_heap *heap, uint32_t number, const trl_host 
  * Leaves listed->held NULL if there is none. */
 static trl_status place(instance_heap *heap, listed_batch *listed, const trl_host *host,
                         trl_error *error) {
-    uint32_t number = size_class(listed->count);
+    uint32_t number = size_class(listed->bytes);
     bool has_room = heap->top + listed->bytes <= heap->buffer.held.size;
     if (!heap->free_blocks[number] && has_room && !add_free_block(heap, number, host))
         return FAIL_MEMORY(error);
@@ -181,45 +180,41 @@ static trl_status place(instance_heap *heap, listed_batch *listed, const trl_hos
     return TRL_OK;
 }
 
-static void write_matrices(uint8_t *to, const trl_mat4 *matrices, size_t count) {
-    vec4 *rows = (vec4 *)to;
-    for (size_t k = 0; k < count; k++) {
-        const trl_mat4 *m = &matrices[k];
-        for (size_t row = 0; row < INSTANCE_ROWS; row++)
-            rows[INSTANCE_ROWS * k + row] =
-                (vec4){m->m[0][row], m->m[1][row], m->m[2][row], m->m[3][row]};
-    }
-}
-
 /* Takes staging memory for a copy, and lists it. */
 static trl_status stage(instance_heap *heap, pending_copy *copy, gpu *g, trl_error *error) {
     TRY(commands_stage(&g->commands, copy->size, &copy->from, error));
     return ARRAY_PUSH(g->device.host, &heap->copies, *copy) ? TRL_OK : FAIL_MEMORY(error);
 }
 
-static trl_status write_batches(void *user, size_t first, size_t count, trl_error *error) {
+static trl_status write_some(void *user, size_t first, size_t count, trl_error *error) {
     (void)error;
-    const pending_copy *copies = user;
-    for (const pending_copy *copy = copies + first; copy < copies + first + count; copy++) {
-        const batch *b = copy->source;
-        size_t instances = b->instances.count;
-        write_matrices(copy->from.bytes, b->instances.items, instances);
-        memcpy(copy->from.bytes + instances * MATRIX_BYTES, b->ids.items,
-               instances * sizeof *b->ids.items);
-    }
+    const pending_write *writes = user;
+    for (const pending_write *w = writes + first; w < writes + first + count; w++)
+        instance_rows_write(&w->rows, w->first, w->first, w->count);
     return TRL_OK;
 }
 
-static void write_all_batches(const instance_heap *heap, const gpu *g) {
-    uint64_t bytes = 0;
-    for (size_t k = 0; k < heap->copies.count; k++)
-        bytes += heap->copies.items[k].size;
-    size_t grain = heap->copies.count / MAX(bytes / BYTES_PER_JOB, 1) + 1;
-    (void)jobs_for(g->jobs, heap->copies.count, grain, write_batches, heap->copies.items, NULL);
+static void write_all(const instance_heap *heap, const gpu *g) {
+    uint64_t instances = 0;
+    for (size_t k = 0; k < heap->writes.count; k++)
+        instances += heap->writes.items[k].count;
+    size_t grain = divide_up(heap->writes.count, MAX(instances / INSTANCES_PER_JOB, 1));
+    (void)jobs_for(g->jobs, heap->writes.count, MAX(grain, 1), write_some, heap->writes.items,
+                   NULL);
+}
+
+/* False when out of memory. */
+static bool list_writes(instance_heap *heap, instance_rows rows, const trl_host *host) {
+    for (size_t first = 0; first < rows.count; first += INSTANCES_PER_JOB) {
+        pending_write piece = {rows, first, MIN(rows.count - first, INSTANCES_PER_JOB)};
+        if (!ARRAY_PUSH(host, &heap->writes, piece))
+            return false;
+    }
+    return true;
 }
 
 /* Sets *all_fit to false, and stops, if the buffer is too broken up to hold them. */
-static trl_status stage_new(instance_heap *heap, batch_array *batches, const drawing *drawn, gpu *g,
+static trl_status stage_new(instance_heap *heap, batch_array *batches, const shot *s, gpu *g,
                             bool *all_fit, trl_error *error) {
     for (size_t k = 0; k < batches->count; k++) {
         listed_batch *listed = &batches->items[k];
@@ -231,9 +226,12 @@ static trl_status stage_new(instance_heap *heap, batch_array *batches, const dra
             break;
         }
         /* With the rest of its block, so that it can be joined to the next. */
-        pending_copy copy = {
-            .source = drawn->batches[k].batch, .offset = listed->offset, .size = listed->bytes};
+        pending_copy copy = {.offset = listed->offset, .size = listed->bytes};
         TRY(stage(heap, &copy, g, error));
+        instance_rows rows = {&s->drawn.batches[k], listed->traits, s->moves_seen, copy.from.bytes,
+                              listed->count};
+        if (!list_writes(heap, rows, g->device.host))
+            return FAIL_MEMORY(error);
     }
     return TRL_OK;
 }
@@ -249,12 +247,13 @@ trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const 
             for (size_t k = 0; k < batches->count; k++)
                 batches->items[k].held = NULL;
         }
+        heap->writes.count = 0;
         bool all_fit = true;
         if (sweep(heap, batches, MAX(IDLE_FRAMES, 2 * s->cameras)))
-            TRY(stage_new(heap, batches, &s->drawn, g, &all_fit, error));
+            TRY(stage_new(heap, batches, s, g, &all_fit, error));
         heap->buffer.filled = all_fit;
     } while (!heap->buffer.filled);
-    write_all_batches(heap, g);
+    write_all(heap, g);
     return TRL_OK;
 }
 
@@ -262,19 +261,22 @@ static bool same_foot(const trl_mat4 *a, const trl_mat4 *b) {
     return a->m[3][0] == b->m[3][0] && a->m[3][1] == b->m[3][1] && a->m[3][2] == b->m[3][2];
 }
 
-trl_status heap_stage_bucket(instance_heap *heap, const batch *source, const trl_mat4 *instances,
-                             size_t count, gpu *g, uint64_t *offset, trl_error *error) {
-    pending_copy copy = {.offset = heap->bucket_bytes, .size = align_16(count * INSTANCE_BYTES)};
+trl_status heap_stage_bucket(instance_heap *heap, instance_rows rows, const trl_mat4 *instances,
+                             gpu *g, uint64_t *offset, trl_error *error) {
+    pending_copy copy = {.offset = heap->bucket_bytes,
+                         .size = align_16(rows.count * instance_bytes(rows.traits))};
     TRY(stage(heap, &copy, g, error));
-    write_matrices(copy.from.bytes, instances, count);
-    uint32_t *ids = (uint32_t *)(copy.from.bytes + count * MATRIX_BYTES);
+    rows.bytes = copy.from.bytes;
     /* A bucket keeps its cluster's order, and instances at one place share a bucket. */
-    size_t found = 0;
-    for (size_t k = 0; found < count; k++) {
-        if (!same_foot(&source->instances.items[k], &instances[found]))
-            continue;
-        ids[found] = source->ids.items[k];
-        found++;
+    const trl_mat4 *all = rows.source->batch->instances.items;
+    for (size_t k = 0, found = 0; found < rows.count; k++) {
+        size_t run = 0;
+        while (found + run < rows.count && same_foot(&all[k + run], &instances[found + run]))
+            run++;
+        if (run)
+            instance_rows_write(&rows, found, k, run);
+        found += run;
+        k += run;
     }
     *offset = copy.offset;
     heap->bucket_bytes += copy.size;

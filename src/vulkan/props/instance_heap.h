@@ -6,6 +6,7 @@
 
 #include "base/list.h"
 #include "vulkan/gpu/recorder.h"
+#include "vulkan/props/instance_rows.h"
 #include "vulkan/props/listed_batch.h"
 
 #define SIZE_CLASSES 256
@@ -20,15 +21,21 @@ typedef struct heap_block {
 } heap_block;
 
 typedef struct pending_copy {
-    const batch *source; /* unless it is a bucket */
     staged from;
     uint64_t offset, size;
 } pending_copy;
 
+/* A share of the work of filling the staging memory. */
+typedef struct pending_write {
+    instance_rows rows;
+    size_t first, count;
+} pending_write;
+
 typedef struct instance_heap {
     gpu_buffer buffer;
     ARRAY(pending_copy) copies; /* that this frame is to record */
-    uint64_t bucket_bytes;      /* that this frame has staged */
+    ARRAY(pending_write) writes;
+    uint64_t bucket_bytes; /* that this frame has staged */
 
     map blocks; /* by the batch's key */
     heap_block *free_blocks[SIZE_CLASSES];
@@ -41,7 +48,7 @@ typedef struct instance_heap {
 void heap_register(instance_heap *heap, gpu_memory *memory);
 
 /* The room that a resident batch takes. */
-uint64_t heap_block_bytes(size_t instances);
+uint64_t heap_block_bytes(size_t instances, uint32_t traits);
 
 /* Forgets the copies and buckets of the frame before. */
 void heap_begin_frame(instance_heap *heap);
@@ -59,9 +66,10 @@ uint64_t heap_roomy_bytes(const instance_heap *heap, const batch_array *batches,
 trl_status heap_stage_resident(instance_heap *heap, batch_array *batches, const shot *s, gpu *g,
                                trl_error *error);
 
-/* Stages some of the instances of `source`, in its order, and says where they will lie. */
-trl_status heap_stage_bucket(instance_heap *heap, const batch *source, const trl_mat4 *instances,
-                             size_t count, gpu *g, uint64_t *offset, trl_error *error);
+/* Stages copies of some of a batch's instances, in its order, and says where they will lie. `rows`
+ * has all but its bytes. */
+trl_status heap_stage_bucket(instance_heap *heap, instance_rows rows, const trl_mat4 *instances,
+                             gpu *g, uint64_t *offset, trl_error *error);
 
 /* Copies all that is staged. */
 void heap_record(const instance_heap *heap, recorder *to);

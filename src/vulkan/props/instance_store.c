@@ -24,13 +24,11 @@ double likely_instances(const appearance *world, double discs) {
     double count = 0;
     for (size_t k = 0; k < world->props->layers.count; k++) {
         const layer *l = world->props->layers.items[k];
-        if (l->removed)
-            continue;
         if (l->scattered)
             count +=
                 discs * PI * square(l->cull_distance / METRES_PER_KM) * l->scatter.rule.per_km2;
         else
-            count += (double)l->list.places.count;
+            count += (double)l->instance_count;
     }
     return count;
 }
@@ -41,8 +39,12 @@ double store_bytes_to_come(const instance_store *store, const appearance *world)
     return greater(0, bytes - (double)store->heap.buffer.needed);
 }
 
-static listed_batch copy_batch(const plan_batch *source) {
+static listed_batch copy_batch(const instance_store *store, const plan_batch *source) {
     const batch *b = source->batch;
+    uint64_t last_move = batch_last_move(source->layer, b);
+    uint32_t traits = b->colours.count ? TRAIT_COLOURS : 0;
+    if (last_move && store->keeps_motion)
+        traits |= TRAIT_EARLIER_ROWS;
     listed_batch listed = {.centre = source->centre,
                            .origin = b->origin,
                            .radius = (float)(source->radius * (1 + FLOAT_MARGIN)),
@@ -53,12 +55,15 @@ static listed_batch copy_batch(const plan_batch *source) {
                            .key = b->key,
                            .revision = b->revision,
                            .id_base = b->id_base,
-                           .bytes = heap_block_bytes(b->instances.count),
+                           .bytes = heap_block_bytes(b->instances.count, traits),
                            .count = (uint32_t)b->instances.count,
                            .layer = source->layer->number,
                            .model = b->model->handle.index,
                            .part_count = (uint32_t)b->model->part_count,
-                           .mirrors = b->mirrors};
+                           .traits = traits,
+                           .last_move = last_move,
+                           .mirrors = b->mirrors,
+                           .is_of_movers = source->layer->moving};
     vector size = subtract(b->bounds.high, b->bounds.low);
     vector_store_floats(scaled(size, 0.5 + FLOAT_MARGIN), listed.half);
     return listed;
@@ -118,7 +123,7 @@ static bool list_batches(instance_store *store, const drawing *drawn, const trl_
             store->batches.items[k] = before.items[source->was_at];
             before.items[source->was_at].held = NULL;
         } else {
-            store->batches.items[k] = copy_batch(source);
+            store->batches.items[k] = copy_batch(store, source);
         }
     }
     for (size_t k = 0; k < before.count; k++)
@@ -142,7 +147,18 @@ static batch_array batches_to_check(const instance_store *store) {
     return is_unchanged ? (batch_array){0} : store->batches;
 }
 
+/* Every batch is then listed and sent anew. */
+static void start_keeping_motion(instance_store *store) {
+    store->keeps_motion = true;
+    store->batches.count = 0;
+    store->revision = 0;
+    store->keeps_all = false;
+    store->heap.buffer.filled = false;
+}
+
 trl_status store_follow_view(instance_store *store, const shot *s, gpu *g, trl_error *error) {
+    if (!store->keeps_motion && s->features & FEATURE_MOVERS && s->features & FEATURE_MOTION)
+        start_keeping_motion(store);
     if (!is_up_to_date(store, &s->drawn) && !list_batches(store, &s->drawn, g->device.host))
         return FAIL_MEMORY(error);
     store->revision = s->drawn.batches_revision;

@@ -20,8 +20,10 @@ typedef struct instance_store {
     ARRAY(bunch) bunches; /* none, unless they were listed for a lone camera */
     uint64_t all_bytes;
     bool keeps_all;
-    bool is_all_sent;    /* and so no frame need look at each batch */
-    uint64_t revision;   /* as in `drawing` */
+    bool keeps_motion; /* batches that move have their earlier rows, since a frame once needed them
+                        */
+    bool is_all_sent;  /* and so no frame need look at each batch */
+    uint64_t revision; /* as in `drawing` */
     uint64_t kept_bytes; /* of the batches that the GPU is to keep */
     instance_heap heap;
 } instance_store;

@@ -12,7 +12,9 @@ typedef struct listed_batch {
     uint64_t key, revision, id_base;
     uint64_t offset, bytes; /* of its block in the instance heap */
     uint32_t count, layer, model, part_count;
-    bool mirrors;
+    uint32_t traits;    /* TRAIT_COLOURS and TRAIT_EARLIER_ROWS: what its block holds */
+    uint64_t last_move; /* as batch_last_move gives it */
+    bool mirrors, is_of_movers;
     struct heap_block *held; /* NULL unless the GPU has it as it is, at `offset` */
     bool kept;               /* on the GPU, in this frame */
 } listed_batch;

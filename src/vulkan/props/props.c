@@ -17,16 +17,24 @@ void props_release(props *p, const trl_host *host) {
     list_buffer_free(&p->listed, host);
 }
 
-uint32_t props_features(const appearance *world) {
-    return world->props->layers.count ? FEATURE_PROPS : 0;
+uint32_t props_features(const shot *s) {
+    const prop_set *all = s->world.props;
+    bool wants_motion = s->draw->temporal || s->draw->outputs & TRL_OUTPUT_MOTION;
+    /* They stay on once the last layer is gone, so that no shader need be compiled. */
+    uint32_t features = all->next_layer ? FEATURE_PROPS : 0;
+    if (all->has_had_movers || (all->moves && wants_motion))
+        features |= FEATURE_MOVERS;
+    /* Temporal antialiasing then follows the motion that shading finds. */
+    if (features & FEATURE_MOVERS && wants_motion)
+        features |= FEATURE_MOTION;
+    return features;
 }
 
 double props_farthest_shadow(const appearance *world) {
     double farthest = 0;
     for (size_t k = 0; k < world->props->layers.count; k++) {
         const layer *l = world->props->layers.items[k];
-        if (!l->removed)
-            farthest = greater(farthest, l->cull_distance > 0 ? l->cull_distance : INFINITY);
+        farthest = greater(farthest, l->cull_distance > 0 ? l->cull_distance : INFINITY);
     }
     return farthest * SHADOW_PAST_PROP;
 }

@@ -14,7 +14,7 @@ typedef struct props {
 
 void props_register(props *p, instance_store *store, gpu_memory *memory);
 void props_release(props *p, const trl_host *host);
-uint32_t props_features(const appearance *world);
+uint32_t props_features(const shot *s);
 
 /* Metres from the eye, by the layers' cull distances; or infinity. */
 double props_farthest_shadow(const appearance *world);

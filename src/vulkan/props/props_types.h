@@ -5,10 +5,18 @@
 #include "vulkan/gpu/shared.h"
 
 /* An instance is the three rows of its matrix. After all of a cluster's come their ids, a word
- * each. */
+ * each. If its traits say so, then come their colours, a word each, and then the rows of the
+ * matrices that they had before they moved. */
 #define INSTANCE_ROWS 3u
 #define INSTANCE_MATRIX_WORDS (4u * INSTANCE_ROWS)
 #define INSTANCE_BYTES (sizeof(uint32_t) * (INSTANCE_MATRIX_WORDS + 1u))
+
+/* The bits of a cluster's traits. */
+#define TRAIT_FIRST_LOD 0xffu /* no instance is near enough for a finer one */
+#define TRAIT_COLOURS (1u << 8)
+#define TRAIT_EARLIER_ROWS (1u << 9)
+#define TRAIT_IN_MOTION (1u << 10) /* in this frame, from those rows */
+#define TRAIT_CLASS_SHIFT 16u
 
 /* One part of a model, at many transforms.
  *
@@ -21,7 +29,7 @@ STRUCT(gpu_cluster) {
     uint count;
     uint part;
     uint first_id, stride, first_triangle;
-    uint first_lod; /* no instance is near enough for a finer one */
+    uint traits;
     uint layer;
     uint id_low, id_high; /* added to its instances' ids */
     float cull_distance;  /* 0 is no limit */
@@ -54,7 +62,7 @@ STRUCT(gpu_props) {
     ADDRESS blocks;   /* gpu_block */
     uint cluster_count;
     uint first_id; /* the identities below it are the ground's */
-    uint buckets;  /* 1 if the CPU has culled the clusters, and each is of its first_lod alone */
+    uint buckets;  /* 1 if the CPU has culled the clusters, and each is of its first LOD alone */
     uint padding;
 };
 WHOLE_VECTORS(gpu_props);

@@ -145,7 +145,31 @@ vec3 plant_tint(uint instance_id) {
     return exp2(tone * PLANT_TONES + hue * PLANT_HUES);
 }
 
-// It fills in the ids of what is seen.
+// In words, from the start of a cluster's instances.
+uint colours_start(gpu_cluster cluster) {
+    return (INSTANCE_MATRIX_WORDS + 1u) * cluster.count;
+}
+
+vec3 colour_of_mover(gpu_cluster cluster, uint index) {
+    uint packed = words(cluster.instances).at[colours_start(cluster) + index];
+    return linear_from_srgb(unpackUnorm4x8(packed).rgb);
+}
+
+// Where a point of an instance was before, less where it is.
+vec3 motion_of(gpu_cluster cluster, uint index, instance i, vec3 point) {
+    uint now = INSTANCE_MATRIX_WORDS * index;
+    uint before = now + colours_start(cluster) +
+                  ((cluster.traits & TRAIT_COLOURS) != 0u ? cluster.count : 0u);
+    floats rows = floats(cluster.instances);
+    vec4 in_model = vec4(inverse(i.axes) * (point - i.foot), 1.0);
+    vec3 moved = vec3(0.0);
+    [[unroll]] for (uint k = 0u; k < INSTANCE_MATRIX_WORDS; k++) {
+        moved[k / 4u] += (rows.at[before + k] - rows.at[now + k]) * in_model[k % 4u];
+    }
+    return moved;
+}
+
+// It fills in the ids, the class and the motion of what is seen.
 surface prop_surface(uint id, inout seen at, out debug_marks marks) {
     uint number = cluster_of(id);
     gpu_cluster cluster = CLUSTER(number);
@@ -169,6 +193,11 @@ surface prop_surface(uint id, inout seen at, out debug_marks marks) {
         marks.level += 1.0;
     if (s.translucency > 0.0)
         s.albedo *= plant_tint(id_low);
+    if (HAS(FEATURE_MOVERS) && (cluster.traits & TRAIT_COLOURS) != 0u)
+        s.albedo *= colour_of_mover(cluster, index);
+    if (HAS(FEATURE_MOVERS) && HAS(FEATURE_MOTION) && (cluster.traits & TRAIT_IN_MOTION) != 0u)
+        at.moved = motion_of(cluster, index, i, at.point);
+    at.class_number = cluster.traits >> TRAIT_CLASS_SHIFT;
     s.height = height_at(at.point);
     return s;
 }

@@ -94,7 +94,7 @@ uint choose_lod(uint cluster, uint part, uint index, uint view) {
     // A caster need be no finer than its cascade's texels.
     if (view != CAMERA_VIEW)
         range = max(range, VIEW(view).lod_distance);
-    uint lod = CLUSTER(cluster).first_lod;
+    uint lod = CLUSTER(cluster).traits & TRAIT_FIRST_LOD;
     uint impostor_lod = PART(part).lod_count;
     while (lod < impostor_lod && range >= PART(part).switches[lod + 1u] * scale)
         lod++;

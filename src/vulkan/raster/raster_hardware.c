@@ -161,7 +161,7 @@ static draw_state state_for(const pass *p, const gpu_bin *bin, draw_props_push *
 static trl_status draw_bucket(const pass *p, uint32_t number, trl_error *error) {
     const gpu_cluster *cluster = &p->drawn->props->clusters.items[number];
     const gpu_part *part = &p->drawn->models->parts.items[cluster->part];
-    uint32_t lod = cluster->first_lod;
+    uint32_t lod = cluster->traits & TRAIT_FIRST_LOD;
     if (p->shadow)
         lod = lod_at(part, lod, p->s->cascades.items[p->number].view.lod_distance,
                      cluster->lod_scale);

@@ -39,6 +39,8 @@
 #define FEATURE_SHADOW_MAPS (1u << 21)    /* raster */
 #define FEATURE_GROUND_IN_MAPS (1u << 22) /* for a host; shading leaves it out again */
 #define FEATURE_SOFTWARE (1u << 23)       /* raster: work is shared out to suit a CPU */
+#define FEATURE_MOVERS (1u << 24)         /* props: some have colours or motion of their own */
+#define FEATURE_CLASSES (1u << 25)        /* picture */
 
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */

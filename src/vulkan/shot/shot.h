@@ -19,6 +19,7 @@ typedef struct shot {
     trl_camera window;
     trl_rectangle area;  /* where that lies in the whole picture; zeros if it is all of it */
     trl_camera previous; /* that motion is measured from */
+    uint64_t moves_seen; /* props show as motion only the world's moves with higher numbers */
     vector eye;          /* the camera's world position */
     double altitude;
     vector up; /* at the eye */

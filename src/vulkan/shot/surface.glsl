@@ -8,10 +8,12 @@
 // What a pixel's ray meets. Light is in units where white ground that faces the sun gives 1.
 struct seen {
     view_ray ray;
-    vec3 along;  // its direction, as a unit vector
-    vec3 point;  // that it meets
-    uvec3 ids;   // as in trl_picture
-    float depth; // as in trl_picture
+    vec3 along;        // its direction, as a unit vector
+    vec3 point;        // that it meets
+    uvec3 ids;         // as in trl_picture
+    float depth;       // as in trl_picture
+    uint class_number; // of the ground or the prop
+    vec3 moved;        // where the prop's point was before, less where it is
     // Metres along the ray from its start: to the eye, which is never above 0, and to the point,
     // which is FAR_AWAY for the sky.
     float eye_range, range;
