@@ -1,10 +1,10 @@
 #include "commands/frame_files.h"
 
 #include "common/command.h"
+#include "common/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Of a width, such as the 05 of %05d. So a number has at most 99 digits, and fits NUMBER_SIZE. */
@@ -21,9 +21,16 @@ static size_t placeholder_length(const char *text) {
     return strlen("%d") + width_digits;
 }
 
+bool has_frame_number(const char *pattern) {
+    for (const char *next = pattern; *next; next += next[0] == '%' && next[1] == '%' ? 2 : 1)
+        if (placeholder_length(next))
+            return true;
+    return false;
+}
+
 /* The pattern is the user's, so it is never handed to printf as a format. */
-static trl_status expand(const char *pattern, size_t frame, char name[PATH_SIZE],
-                         trl_error *error) {
+trl_status frame_file_name(const char *pattern, size_t frame, char name[PATH_SIZE],
+                           trl_error *error) {
     size_t length = 0;
     size_t numbers = 0;
     for (const char *next = pattern; *next;) {
@@ -54,7 +61,7 @@ trl_status frame_files_name(const output_names *patterns, size_t frame, frame_fi
     for (int kind = 0; kind < OUTPUT_COUNT; kind++) {
         if (!patterns->files[kind])
             continue;
-        TRY(expand(patterns->files[kind], frame, files->text[kind], error));
+        TRY(frame_file_name(patterns->files[kind], frame, files->text[kind], error));
         files->names.files[kind] = files->text[kind];
     }
     return TRL_OK;
@@ -69,17 +76,8 @@ bool frame_files_exist(const frame_files *files) {
     return true;
 }
 
-/* From the outermost in. A slash at the start is the root, and ends no folder's name. */
-static void make_folders_of(const char *file) {
-    for (const char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        char folder[PATH_SIZE];
-        snprintf(folder, sizeof folder, "%.*s", (int)(slash - file), file);
-        mkdir(folder, ACCESSPERMS);
-    }
-}
-
 void frame_files_make_folders(const frame_files *files) {
     for (int kind = 0; kind < OUTPUT_COUNT; kind++)
         if (files->names.files[kind])
-            make_folders_of(files->names.files[kind]);
+            make_folder_of(files->names.files[kind]);
 }

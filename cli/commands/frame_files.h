@@ -16,6 +16,11 @@ typedef struct frame_files {
 trl_status frame_files_name(const output_names *patterns, size_t frame, frame_files *files,
                             trl_error *error);
 
+/* The same for one pattern. */
+trl_status frame_file_name(const char *pattern, size_t frame, char name[PATH_SIZE],
+                           trl_error *error);
+bool has_frame_number(const char *pattern);
+
 /* Whether all are there. A file appears whole or not at all, so the frame is then done. */
 bool frame_files_exist(const frame_files *files);
 

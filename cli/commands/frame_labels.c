@@ -24,11 +24,11 @@ static void append(char *text, size_t room, const char *format, ...) {
 #define ADD_LINE(label, format, ...) append((label)->text, LABEL_SIZE, format "\n", __VA_ARGS__)
 
 /* A file is known by what it holds, since another machine may have it under another name. */
-static void add_scene(frame_label *label, const char *name) {
+static void add_file(frame_label *label, const char *setting, const char *name) {
     uint64_t size;
     FILE *file = regular_file_open(name, &size);
     if (!file) {
-        ADD_LINE(label, "scene: %.*s", (int)MIN(strcspn(name, "\n"), 100), name);
+        ADD_LINE(label, "%s: %.*s", setting, (int)MIN(strcspn(name, "\n"), 100), name);
         return;
     }
     uint64_t hash = size;
@@ -39,7 +39,7 @@ static void add_scene(frame_label *label, const char *name) {
             hash = hash_pair(hash, words[k]);
     }
     fclose(file);
-    ADD_LINE(label, "scene: a file with the checksum %08x", (uint32_t)hash);
+    ADD_LINE(label, "%s: a file with the checksum %08x", setting, (uint32_t)hash);
 }
 
 static void add_number(frame_label *label, const char *name, double value, bool given) {
@@ -81,12 +81,16 @@ frame_label flight_label(const command_options *options, const trl_scene *scene,
     trl_environment environment = TRL_INIT(trl_environment);
     trl_world_get_environment(world, &environment);
 
-    add_scene(&label, options->name_count > 0 ? options->names[0] : "earthlike");
+    add_file(&label, "scene", options->name_count > 0 ? options->names[0] : "earthlike");
     ADD_LINE(&label, "body: of radii %.10g and %.10g m", body->radius,
              body->polar_radius > 0 ? body->polar_radius : body->radius);
     add_number(&label, "seed", options->seed, is_given(options->seed));
     ADD_LINE(&label, "size: %ux%u", camera->width, camera->height);
     add_lens(&label, options, frame);
+    if (options->sensor)
+        add_file(&label, "sensor", options->sensor);
+    else
+        ADD_LINE(&label, "sensor: %s", "none");
     add_number(&label, "samples", draw->samples, true);
     add_number(&label, "exposure", draw->exposure, draw->exposure > 0);
     add_number(&label, "pixel error", given_or(options->pixel_error, 1), true);

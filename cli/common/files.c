@@ -62,6 +62,22 @@ bool has_one_of_endings(const char *file, const char *const *endings, size_t cou
     return false;
 }
 
+bool is_jpeg(const char *file) {
+    static const char *const endings[] = {".jpg", ".jpeg"};
+    return has_one_of_endings(file, endings, 2);
+}
+
+bool is_device(const char *file) {
+    return strncmp(file, "/dev/", strlen("/dev/")) == 0 &&
+           strncmp(file, "/dev/shm/", strlen("/dev/shm/")) != 0;
+}
+
+void make_folder_of(const char *file) {
+    char folder[PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s", (int)(path_last_part(file) - file), file);
+    folder_make(folder);
+}
+
 trl_status write_json(const char *file, json_t *root, trl_error *error) {
     char *text = root ? json_dumps(root, JSON_INDENT(2)) : NULL;
     json_decref(root);

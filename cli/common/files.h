@@ -16,6 +16,14 @@ trl_status check_readable(const char *file, trl_error *error);
 /* In upper or lower case. Each ending starts with its dot. */
 bool has_one_of_endings(const char *file, const char *const *endings, size_t count);
 
+bool is_jpeg(const char *file);
+
+/* Such as /dev/stdout. It may be a pipe that another output shares. */
+bool is_device(const char *file);
+
+/* A folder that cannot be made shows as an error when the file is checked or written. */
+void make_folder_of(const char *file);
+
 /* Whole or not at all. It releases `root`, which may be NULL for lack of memory. */
 trl_status write_json(const char *file, json_t *root, trl_error *error);
 

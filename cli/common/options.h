@@ -48,7 +48,8 @@ typedef struct command_options {
     /* Files. */
     const char *table;  /* --path, --points or --rays */
     const char *output; /* -o */
-    const char *depth, *ids, *radiance, *sunlit, *normals, *stats;
+    const char *depth, *ids, *radiance, *sunlit, *normals, *flow, *classes, *boxes, *poses, *stats;
+    const char *sensor;
 
     /* fly */
     double fps;

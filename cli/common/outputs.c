@@ -2,9 +2,11 @@
 
 #include "base/host.h"
 #include "common/command.h"
+#include "common/console.h"
 #include "common/files.h"
-#include "common/lens.h"
+#include "common/stats.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 bool image_is_piped(const command_options *options) {
@@ -19,6 +21,9 @@ output_names output_names_from(const command_options *options) {
         [OUTPUT_RADIANCE] = options->radiance,
         [OUTPUT_SUNLIT] = options->sunlit,
         [OUTPUT_NORMALS] = options->normals,
+        [OUTPUT_FLOW] = options->flow,
+        [OUTPUT_CLASSES] = options->classes,
+        [OUTPUT_BOXES] = options->boxes,
         [OUTPUT_STATS] = options->stats,
     }};
 }
@@ -28,6 +33,8 @@ uint32_t outputs_wanted(const output_names *names) {
         [OUTPUT_IMAGE] = TRL_OUTPUT_COLOUR,  [OUTPUT_DEPTH] = TRL_OUTPUT_DEPTH,
         [OUTPUT_IDS] = TRL_OUTPUT_IDS,       [OUTPUT_RADIANCE] = TRL_OUTPUT_RADIANCE,
         [OUTPUT_SUNLIT] = TRL_OUTPUT_SUNLIT, [OUTPUT_NORMALS] = TRL_OUTPUT_NORMALS,
+        [OUTPUT_FLOW] = TRL_OUTPUT_MOTION,   [OUTPUT_CLASSES] = TRL_OUTPUT_CLASSES,
+        [OUTPUT_BOXES] = TRL_OUTPUT_IDS,
     };
     uint32_t wanted = 0;
     for (int kind = 0; kind < OUTPUT_COUNT; kind++)
@@ -55,7 +62,7 @@ static trl_status check_image_ending(const char *file, trl_error *error) {
 
 trl_status check_output_flags(const command_options *options, const output_names *names,
                               const char *example, trl_error *error) {
-    if (!image_is_piped(options) && !names_any(names))
+    if (!image_is_piped(options) && !names_any(names) && !options->boxes && !options->poses)
         return FAIL_USAGE(error, "there is nothing to write; give -o %s", example);
     if (image_is_piped(options) && isatty(STDOUT_FILENO))
         return FAIL_USAGE(error, "-o - writes pixels to standard output; pipe or redirect it");
@@ -64,52 +71,10 @@ trl_status check_output_flags(const command_options *options, const output_names
     return check_writable(names->files, OUTPUT_COUNT, error);
 }
 
-static json_t *coefficients_json(const trl_lens *lens) {
-    json_t *coefficients = json_array();
-    for (size_t k = 0; k < lens_coefficient_count(lens->kind); k++)
-        json_array_append_new(coefficients, json_real(lens->coefficients[k]));
-    return coefficients;
-}
-
-static json_t *camera_json(const picture_origin *origin) {
-    const trl_camera *camera = &origin->camera;
-    const double *position = camera->position;
-    const double *rotation = camera->rotation;
-    double at[2];
-    double height =
-        trl_place_from_position(trl_world_body(trl_scene_world(origin->scene)), position, at);
-    /* clang-format off */
-    return json_pack("{s[fff] s[ffff] s[ffff] s[ii] ss so s[ff] sf}",
-                     "position", position[0], position[1], position[2],
-                     "rotation", rotation[0], rotation[1], rotation[2], rotation[3],
-                     "intrinsics", camera->fx, camera->fy, camera->cx, camera->cy,
-                     "size", (int)camera->width, (int)camera->height,
-                     "lens", lens_name(origin->lens.kind),
-                     "coefficients", coefficients_json(&origin->lens),
-                     "place", at[0], at[1],
-                     "height", height);
-    /* clang-format on */
-}
-
-static json_t *stats_json(const trl_picture *picture, const picture_origin *origin) {
-    /* clang-format off */
-    return json_pack("{ss ss so s[fff] si si sI sI sI si sI sf}",
-                     "device", picture->device,
-                     "raster", picture->compute_raster ? "compute" : "hardware",
-                     "camera", camera_json(origin),
-                     "sun", picture->sun[0], picture->sun[1], picture->sun[2],
-                     "chunks", (int)picture->chunks,
-                     "deepest_level", (int)picture->deepest_level,
-                     "triangles", (json_int_t)picture->triangles,
-                     "instances_resident", (json_int_t)picture->instances_resident,
-                     "instances_drawn", (json_int_t)picture->instances_drawn,
-                     "draw_calls", (int)picture->draw_calls,
-                     "gpu_memory_bytes", (json_int_t)picture->gpu_memory_bytes,
-                     "gpu_ms", picture->gpu_ms);
-    /* clang-format on */
-}
-
 trl_status write_colour(const char *file, const trl_picture *picture, trl_error *error) {
+    if (picture->levels && !is_jpeg(file))
+        return trl_write_levels(file, picture->width, picture->height, picture->channels,
+                                picture->bits, picture->levels, error);
     trl_image image = {picture->colour, picture->width, picture->height};
     return trl_write_image(file, &image, error);
 }
@@ -122,11 +87,53 @@ static trl_status write_bands(const picture_origin *origin, trl_overhead_desc de
     desc.camera = camera;
     if (origin->lens.kind == TRL_LENS_ORTHOGRAPHIC)
         return trl_write_overhead(origin->scene, &desc, error);
+    if (desc.shorts)
+        return trl_write_shorts(desc.file, camera->width, camera->height, desc.bands, desc.shorts,
+                                error);
     if (desc.words)
         return trl_write_words(desc.file, camera->width, camera->height, desc.bands, desc.words,
                                error);
     return trl_write_floats(desc.file, camera->width, camera->height, desc.bands, desc.floats,
                             error);
+}
+
+static trl_status write_classes(const char *file, const trl_picture *picture,
+                                const picture_origin *origin, trl_error *error) {
+    size_t pixels = (size_t)picture->width * picture->height;
+    uint16_t *shorts = malloc(pixels * sizeof *shorts);
+    if (!shorts)
+        return FAIL_MEMORY(error);
+    for (size_t k = 0; k < pixels; k++)
+        shorts[k] = (uint16_t)picture->classes[k];
+    trl_overhead_desc desc = {.file = file, .bands = 1, .shorts = shorts};
+    trl_status status = write_bands(origin, desc, error);
+    free(shorts);
+    return status;
+}
+
+trl_status add_boxes(trl_boxes *boxes, const trl_picture *picture, const picture_origin *origin,
+                     trl_error *error) {
+    trl_boxes_image image = {sizeof image,   (uint32_t)origin->frame, origin->image_name,
+                             picture->width, picture->height,         picture->ids};
+    return trl_boxes_add(boxes, &image, error);
+}
+
+trl_status write_boxes(const char *file, trl_boxes *boxes, trl_error *error) {
+    const char *text;
+    size_t size;
+    TRY(trl_boxes_text(boxes, &text, &size, error));
+    return trl_write_file(file, text, size, error);
+}
+
+static trl_status write_own_boxes(const char *file, const trl_picture *picture,
+                                  const picture_origin *origin, trl_error *error) {
+    trl_boxes *boxes;
+    TRY(trl_boxes_create(trl_scene_world(origin->scene), console_host(), &boxes, error));
+    trl_status status = add_boxes(boxes, picture, origin, error);
+    if (status == TRL_OK)
+        status = write_boxes(file, boxes, error);
+    trl_boxes_destroy(boxes);
+    return status;
 }
 
 trl_status write_outputs(const output_names *names, const trl_picture *picture,
@@ -138,10 +145,15 @@ trl_status write_outputs(const output_names *names, const trl_picture *picture,
         {.file = files[OUTPUT_RADIANCE], .bands = RADIANCE_BANDS, .floats = picture->radiance},
         {.file = files[OUTPUT_SUNLIT], .bands = SUNLIT_BANDS, .floats = picture->sunlit},
         {.file = files[OUTPUT_NORMALS], .bands = NORMAL_BANDS, .floats = picture->normals},
+        {.file = files[OUTPUT_FLOW], .bands = FLOW_BANDS, .floats = picture->motion},
     };
     for (size_t k = 0; k < COUNT_OF(tiffs); k++)
         if (tiffs[k].file)
             TRY(write_bands(origin, tiffs[k], error));
+    if (files[OUTPUT_CLASSES])
+        TRY(write_classes(files[OUTPUT_CLASSES], picture, origin, error));
+    if (files[OUTPUT_BOXES])
+        TRY(write_own_boxes(files[OUTPUT_BOXES], picture, origin, error));
     if (files[OUTPUT_STATS])
         TRY(write_json(files[OUTPUT_STATS], stats_json(picture, origin), error));
     if (files[OUTPUT_IMAGE])

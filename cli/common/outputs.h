@@ -2,9 +2,10 @@
 #ifndef CLI_COMMON_OUTPUTS_H
 #define CLI_COMMON_OUTPUTS_H
 
+#include "base/system.h"
 #include "common/options.h"
 
-#include <terrella/io.h>
+#include <terrella/dataset.h>
 #include <terrella/vulkan.h>
 
 /* What one pixel of a trl_picture holds. A band is a float or a uint32_t. */
@@ -14,6 +15,7 @@
 #define RADIANCE_BANDS 3
 #define SUNLIT_BANDS 1
 #define NORMAL_BANDS 3
+#define FLOW_BANDS 2
 
 typedef enum output_kind {
     OUTPUT_IMAGE,
@@ -22,6 +24,9 @@ typedef enum output_kind {
     OUTPUT_RADIANCE,
     OUTPUT_SUNLIT,
     OUTPUT_NORMALS,
+    OUTPUT_FLOW,
+    OUTPUT_CLASSES,
+    OUTPUT_BOXES,
     OUTPUT_STATS,
     OUTPUT_COUNT
 } output_kind;
@@ -35,6 +40,10 @@ typedef struct picture_origin {
     const trl_scene *scene;
     trl_camera camera;
     trl_lens lens;
+    size_t frame;
+    double time;
+    const char *camera_name;    /* within a rig, or empty */
+    char image_name[PATH_SIZE]; /* as boxes and poses give it */
 } picture_origin;
 
 /* Whether the image goes to standard output, by -o -. */
@@ -55,7 +64,12 @@ trl_status check_output_flags(const command_options *options, const output_names
 trl_status write_outputs(const output_names *names, const trl_picture *picture,
                          const picture_origin *origin, trl_error *error);
 
-/* The colour alone, as PNG or JPEG by the file's ending. */
+/* The two halves of writing boxes, for a file that holds many pictures. */
+trl_status add_boxes(trl_boxes *boxes, const trl_picture *picture, const picture_origin *origin,
+                     trl_error *error);
+trl_status write_boxes(const char *file, trl_boxes *boxes, trl_error *error);
+
+/* The colour or the sensor's levels alone, as PNG or JPEG by the file's ending. */
 trl_status write_colour(const char *file, const trl_picture *picture, trl_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "common/setup.h"
 
 #include "base/cache_folder.h"
+#include "base/host.h"
 #include "base/system.h"
 #include "common/command.h"
 #include "common/console.h"
@@ -34,6 +35,7 @@ trl_status scene_request_from(const command_options *options, scene_request *req
         .name = name,
         .threads = (uint32_t)given_or(options->threads, 0),
         .allow_network = options->allow_network,
+        .fps = given_or(options->fps, 0),
     };
     if (options->body) {
         request->body = body_named(options->body);
@@ -46,10 +48,22 @@ trl_status scene_request_from(const command_options *options, scene_request *req
     return TRL_OK;
 }
 
+/* A scene's layers are numbered from 0, with no gaps. */
+static bool has_a_class(const trl_world *world) {
+    size_t count = trl_world_layers(world, NULL, 0);
+    for (trl_layer layer = 0; layer < count; layer++)
+        if (trl_world_class_of(world, layer) != TRL_CLASS_PROP)
+            return true;
+    return false;
+}
+
 /* The flags that can be checked or applied only once the world is there. */
 static trl_status apply_to_world(const command_options *options, trl_world *world,
                                  trl_error *error) {
     TRY(check_place_flags(options, trl_world_body(world), error));
+    if (options->boxes && !has_a_class(world))
+        host_log(console_host(), TRL_LOG_WARNING,
+                 "--boxes will have none, since no layer of the scene has a \"class\"");
     trl_environment environment = TRL_INIT(trl_environment);
     trl_world_get_environment(world, &environment);
     if (options->no_shadows)
@@ -91,6 +105,20 @@ trl_status open_scene(const command_options *options, scene_use use, trl_scene *
         return status;
     }
     *scene = opened;
+    return TRL_OK;
+}
+
+trl_status open_path(const command_options *options, trl_scene *scene, trl_path **path,
+                     trl_error *error) {
+    trl_path_desc desc = {
+        .struct_size = sizeof desc,
+        .host = console_host(),
+        .file = table_file(options),
+        .fps = given_or(options->fps, 0),
+        .live = !table_file(options),
+    };
+    TRY(trl_path_open(trl_scene_world(scene), &desc, path, error));
+    trl_scene_set_date(scene, trl_path_date(*path));
     return TRL_OK;
 }
 

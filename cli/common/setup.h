@@ -26,6 +26,10 @@ typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_PICTURES } scene_use;
 trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
                       trl_error *error);
 
+/* That of --path, which is live on standard input. The scene's movers then share its dates. */
+trl_status open_path(const command_options *options, trl_scene *scene, trl_path **path,
+                     trl_error *error);
+
 /* Refuses a --gpu that is not there, or a lens that it cannot draw. open_scene does this too. */
 trl_status check_device_flags(const command_options *options, trl_error *error);
 

@@ -17,6 +17,7 @@ typedef struct viewer_state {
     /* The last scene that loaded and drew. */
     trl_scene *scene;
     trl_renderer *renderer;
+    double loaded_ms;      /* when the scene was, which is time 0 for its movers */
     long long scene_stamp; /* of its file, when that was last read */
 
     pilot_state pilot;

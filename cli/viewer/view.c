@@ -95,6 +95,7 @@ static trl_status load_scene(viewer_state *viewer, trl_error *error) {
     trl_scene_close(viewer->scene);
     viewer->scene = scene;
     viewer->renderer = renderer;
+    viewer->loaded_ms = clock_ms();
     viewer->draw.exposure = draw_from(options, scene).exposure;
     viewer->problem[0] = '\0';
     return TRL_OK;
@@ -151,6 +152,7 @@ static trl_status show_next_frame(viewer_state *viewer, trl_error *error) {
     if ((uint32_t)width != camera->width || (uint32_t)height != camera->height)
         resize_camera(viewer->options, (uint32_t)width, (uint32_t)height, camera);
     TRY(follow_pilot(viewer, error));
+    TRY(trl_scene_set_time(viewer->scene, (clock_ms() - viewer->loaded_ms) / 1000, error));
 
     const trl_picture *picture;
     TRY(render_frame(viewer, viewer->renderer, &picture, error));

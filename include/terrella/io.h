@@ -100,6 +100,15 @@ typedef struct trl_scene_desc {
     bool without_imagery, without_props; /* these are not loaded, for callers that only query */
     bool allow_network;                  /* for its rasters, as in trl_raster_desc */
     uint64_t shapes_only; /* if not 0, models get no LODs or impostors, for the same callers */
+
+    /* A scene file's text, in place of the file. Paths in it are then from the working folder, or
+     * from the folder of `name` if there is one. */
+    const char *text;
+    /* Your own sources, which lie over the scene's. It releases each, even if it fails. Give them a
+     * `centre` and a `reach`, for the default camera. */
+    const trl_source *elevation, *imagery;
+    size_t elevation_count, imagery_count;
+    double fps; /* how many rows a second a mover's path has, if it has no times; 0: 30 */
 } trl_scene_desc;
 
 /* A NULL `desc` opens "earthlike". */
@@ -113,6 +122,19 @@ TRL_API trl_world *trl_scene_world(const trl_scene *scene);
 
 /* The scene file's fixed factor on the light, or 0 if it has none. */
 TRL_API double trl_scene_exposure(const trl_scene *scene);
+
+#define TRL_MAX_SCENE_MOVERS 100000 /* paths, in all of a scene's "movers" */
+
+/* How many of those it has. */
+TRL_API size_t trl_scene_movers(const trl_scene *scene);
+
+/* Puts them where their paths have them at this time, by trl_world_set_movers, and so changes the
+ * world as that does. They start at 0, standing still. */
+TRL_API trl_status trl_scene_set_time(trl_scene *scene, double seconds, trl_error *error);
+
+/* Says which date a time of 0 is, in seconds since 1970, for paths whose times are dates. Until
+ * then, or with NaN, it is the earliest that they have. It holds from the next call above. */
+TRL_API void trl_scene_set_date(trl_scene *scene, double date);
 
 /* Moves and turns a camera whose lens is set, to a good view of the scene. It must not overlap a
  * change to the world. */
@@ -137,7 +159,8 @@ TRL_API trl_status trl_scene_place_overhead(const trl_scene *scene, const double
 
 /* Says what was understood of the raster, model, scene file or preset that the desc names. `line`
  * runs on the calling thread, and its text, which has no newline, lasts for that call. A preset
- * comes out as a scene file; the rest is for people to read, and its wording may change. */
+ * comes out as a scene file; the rest is for people to read, and its wording may change. The desc
+ * must have no `text` and no sources. */
 TRL_API trl_status trl_describe(const trl_scene_desc *desc,
                                 void (*line)(void *user, const char *text), void *user,
                                 trl_error *error);
@@ -152,7 +175,8 @@ typedef enum trl_table_kind {
     TRL_TABLE_INSTANCES, /* at; perhaps alt or above, heading, pitch, roll, scale */
     TRL_TABLE_PATH, /* at, alt or above, heading, pitch and perhaps roll; or position and rotation.
                       Perhaps time and sun */
-    TRL_TABLE_CARTESIAN_RAYS /* position, direction */
+    TRL_TABLE_CARTESIAN_RAYS, /* position, direction */
+    TRL_TABLE_TRACK           /* of a mover: as a path, but it needs only `at`, and has no sun */
 } trl_table_kind;
 
 typedef struct trl_table_desc {
@@ -200,20 +224,38 @@ typedef struct trl_path_desc {
     /* A table with times is sampled smoothly at this many frames a second; 0: 30. In any other,
      * each row is a frame. */
     double fps;
+    /* Reads only the rows that have arrived, and at least one; trl_path_read takes more. */
+    bool live;
 } trl_path_desc;
 
-/* Reads the whole table. The world must outlive the path. */
+/* Reads the whole table, unless it is live. The world must outlive the path. */
 TRL_API trl_status trl_path_open(const trl_world *world, const trl_path_desc *desc, trl_path **path,
                                  trl_error *error);
 
-/* At least 1. */
+/* At least 1. Of a live path, those that its rows so far give. */
 TRL_API size_t trl_path_frames(const trl_path *path);
+
+/* Takes the rows that have arrived, until it is well past frame `index`. With `wait`, it returns
+ * only when there is such a frame or the table has ended. A frame between two timed rows bends
+ * toward the row after them only if that has been read. */
+TRL_API trl_status trl_path_read(trl_path *path, size_t index, bool wait, trl_error *error);
+TRL_API bool trl_path_ended(const trl_path *path);
+
+/* A frame's time in seconds. Rows with no times are 1 / fps apart, from 0. */
+TRL_API double trl_path_time(const trl_path *path, size_t index);
+
+/* The date of time 0, in seconds since 1970; NaN unless its times are dates. */
+TRL_API double trl_path_date(const trl_path *path);
 
 /* Sets the position and rotation of frame->camera, and frame->sun if the path has one. `index`
  * counts from 0. `time` gets seconds, or 0 if the table has none, and may be NULL. It must not
  * overlap a change to the world. */
 TRL_API trl_status trl_path_frame(const trl_path *path, size_t index, trl_frame *frame,
                                   double *time, trl_error *error);
+
+/* The same for any time, as trl_path_time gives it. Past either end, the motion there goes on. */
+TRL_API trl_status trl_path_at(const trl_path *path, double time, trl_frame *frame,
+                               trl_error *error);
 
 TRL_API void trl_path_close(trl_path *path);
 
@@ -222,19 +264,28 @@ TRL_API void trl_path_close(trl_path *path);
 /* JPEG if the name ends in .jpg or .jpeg, else PNG. Alpha is left out. */
 TRL_API trl_status trl_write_image(const char *file, const trl_image *image, trl_error *error);
 
+/* A PNG of a sensor's levels, as trl_picture has them. One of more than 8 bits has 16, with the
+ * levels as they are and not scaled up. */
+TRL_API trl_status trl_write_levels(const char *file, uint32_t width, uint32_t height,
+                                    uint32_t channels, uint32_t bits, const uint16_t *levels,
+                                    trl_error *error);
+
 /* TIFFs. `values` has `bands` of them for each pixel in turn, in rows from the top. */
 TRL_API trl_status trl_write_floats(const char *file, uint32_t width, uint32_t height,
                                     uint32_t bands, const float *values, trl_error *error);
 TRL_API trl_status trl_write_words(const char *file, uint32_t width, uint32_t height,
                                    uint32_t bands, const uint32_t *values, trl_error *error);
+TRL_API trl_status trl_write_shorts(const char *file, uint32_t width, uint32_t height,
+                                    uint32_t bands, const uint16_t *values, trl_error *error);
 
 typedef struct trl_overhead_desc {
     size_t struct_size;
     const char *file;
     const trl_camera *camera; /* orthographic, straight down and north up; it gives the size */
     uint32_t bands;
-    const float *floats; /* the values, as above. One of these two is NULL */
+    const float *floats; /* the values, as above. Give only one of these three */
     const uint32_t *words;
+    const uint16_t *shorts;
 } trl_overhead_desc;
 
 /* A GeoTIFF of an orthographic picture, with the camera's height as the metadata CAMERA_HEIGHT. On

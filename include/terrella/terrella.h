@@ -11,6 +11,7 @@
 #include <terrella/pools.h>
 #include <terrella/props.h>
 #include <terrella/query.h>
+#include <terrella/sensor.h>
 #include <terrella/source.h>
 #include <terrella/space.h>
 #include <terrella/view.h>

@@ -157,6 +157,11 @@ typedef struct trl_picture {
      * tiles, and `deepest_level`, `instances_resident` and `gpu_memory_bytes` are the greatest. */
     uint32_t tiles;
     const uint32_t *classes; /* a trl_class, or one of the world's own */
+
+    /* These are set by trl_renderer_capture alone. */
+    const uint16_t *levels; /* `channels` a pixel, each from 0 to 2^bits - 1 */
+    uint32_t channels, bits;
+    uint32_t moments; /* into which the shutter's time was cut */
 } trl_picture;
 
 /* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must
@@ -187,6 +192,29 @@ TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *
 TRL_API trl_status trl_renderer_render_many(trl_renderer *renderer, size_t count,
                                             const trl_frame *frames, const trl_draw *draw,
                                             const trl_picture **pictures, trl_error *error);
+
+typedef struct trl_capture {
+    size_t struct_size;
+    const trl_sensor *sensor;
+    uint64_t number; /* such as the frame's; with the sensor's seed, it picks the noise */
+    /* Sets the pose of frame->camera, and puts the world's movers, where they are `seconds` after
+     * the frame's time, which may be negative. It is called on the calling thread, many times and
+     * in any order, and last with 0. NULL if nothing moves. */
+    trl_status (*move)(void *user, double seconds, trl_frame *frame, trl_error *error);
+    void *user;
+    double interval; /* seconds since the frame before, over which motion is measured */
+} trl_capture;
+
+/* Draws a settled frame through a sensor, with no other frame waiting. The frame's time is the
+ * middle of its middle row's exposure. It has no `window`, and `draw` no `observer` or `previous`.
+ *
+ * With TRL_OUTPUT_COLOUR the picture has `levels`, and `colour` is those in 8 bits. A sensor has no
+ * shoulder to its curve, so an exposure of 0 is half of what it otherwise is. Radiance is the mean
+ * over the exposure, before the optics. The other outputs are sharp, as each row sees them in the
+ * middle of its exposure. Counts and times are those of the middle moment. */
+TRL_API trl_status trl_renderer_capture(trl_renderer *renderer, const trl_frame *frame,
+                                        const trl_draw *draw, const trl_capture *capture,
+                                        const trl_picture **picture, trl_error *error);
 
 TRL_END_DECLS
 #endif

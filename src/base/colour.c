@@ -2,9 +2,12 @@
 
 #include <math.h>
 
+double srgb_curve(double linear) {
+    return linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055;
+}
+
 uint8_t srgb_from_linear(double linear) {
-    return byte_from_unit(
-        (float)(linear <= 0.0031308 ? linear * 12.92 : 1.055 * pow(linear, 1 / 2.4) - 0.055));
+    return byte_from_unit((float)srgb_curve(linear));
 }
 
 void srgb_tables_fill(srgb_tables *tables) {

@@ -13,6 +13,9 @@ typedef struct srgb_tables {
 void srgb_tables_fill(srgb_tables *tables);
 uint8_t srgb_from_linear(double linear);
 
+/* The same, from 0 to 1 and not rounded. */
+double srgb_curve(double linear);
+
 static inline uint8_t byte_from_unit(float x) {
     return (uint8_t)(x > 0 ? (x < 1 ? x * 255 + 0.5f : 255) : 0);
 }

@@ -165,6 +165,9 @@ typedef struct file_facts {
 /* False if there is no such file. */
 bool file_facts_of(const char *name, file_facts *facts);
 
+/* Makes it, and the folders that it is in. A failure shows when a file is written there. */
+void folder_make(const char *path);
+
 /* Calls `visit` with the name of each thing in the folder, in no order, until it returns false.
  * False if it did, or if the folder cannot be read. */
 bool folder_visit(const char *folder, bool (*visit)(void *user, const char *name), void *user);

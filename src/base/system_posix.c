@@ -315,6 +315,17 @@ bool file_facts_of(const char *name, file_facts *facts) {
     return true;
 }
 
+void folder_make(const char *path) {
+    char folder[PATH_SIZE];
+    /* A slash at the start is the root, and ends no folder's name. */
+    for (size_t size = 1; size <= strlen(path); size++) {
+        if (path[size] && path[size] != '/')
+            continue;
+        snprintf(folder, sizeof folder, "%.*s", (int)size, path);
+        mkdir(folder, ACCESSPERMS);
+    }
+}
+
 bool folder_visit(const char *folder, bool (*visit)(void *user, const char *name), void *user) {
     DIR *list = opendir(folder);
     if (!list)

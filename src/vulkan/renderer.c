@@ -100,6 +100,7 @@ void trl_renderer_destroy(trl_renderer *r) {
     for (size_t k = 0; k < TRL_FRAMES_IN_FLIGHT; k++)
         flight_free(r, &r->flights.slots[k]);
     group_free(r);
+    ARRAY_FREE(world_host(r->world), &r->captured.memory);
     gpu_close(&r->gpu);
     release_parts(r);
     host_free(world_host(r->world), r);

@@ -60,6 +60,12 @@ typedef struct tiling {
     trl_picture picture;       /* of the tiles so far */
 } tiling;
 
+/* What trl_renderer_capture last gave. */
+typedef struct captured_picture {
+    trl_picture picture;
+    ARRAY(uint8_t) memory; /* of its outputs */
+} captured_picture;
+
 /* What a host has told the renderer, and is told. */
 typedef struct embedding {
     trl_recording recording;
@@ -83,6 +89,7 @@ struct trl_renderer {
     flights flights;
     camera_group group;
     tiling tiles;
+    captured_picture captured;
     embedding embedding;
     caches caches;
     workspace own;

@@ -81,3 +81,15 @@ trl_status file_read(const trl_host *host, const char *name, size_t limit, file_
         return FAIL(error, TRL_ERROR_FILE, "%s: it is a pipe or a device, not a file", name);
     return stream_read(host, name, limit, contents, error);
 }
+
+trl_status text_or_stream_read(const trl_host *host, const char *text, const char *name,
+                               size_t limit, file_bytes *contents, trl_error *error) {
+    if (!text)
+        return stream_read(host, name, limit, contents, error);
+    contents->size = strnlen(text, limit + 1);
+    if (contents->size > limit)
+        return FAIL(error, TRL_ERROR_LIMIT, "%s: it is over the limit of %zu MiB", name,
+                    limit / MEBIBYTE);
+    contents->bytes = (uint8_t *)host_string(host, text);
+    return contents->bytes ? TRL_OK : FAIL_MEMORY(error);
+}

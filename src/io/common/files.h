@@ -28,4 +28,8 @@ trl_status stream_read(const trl_host *host, const char *name, size_t limit, fil
 trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
                      trl_error *error);
 
+/* stream_read, or a copy of `text` unless that is NULL. */
+trl_status text_or_stream_read(const trl_host *host, const char *text, const char *name,
+                               size_t limit, file_bytes *contents, trl_error *error);
+
 #endif

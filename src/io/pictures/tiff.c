@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define VALUE_BYTES 4
-
 static void describe_values(GDALDatasetH dataset, const tiff_image *image) {
     GDALRasterBandH first = gdal.GDALGetRasterBand(dataset, 1);
     if (image->geotransform)
@@ -29,13 +27,14 @@ static bool create_tiff(const char *path, const tiff_image *image) {
     int bands = (int)image->bands;
     GDALDatasetH dataset =
         gdal.GDALCreate(gdal.GDALGetDriverByName("GTiff"), path, width, height, bands, image->type,
-                        image->type == GDT_UInt32 ? compressed : plain);
+                        image->type == GDT_Float32 ? plain : compressed);
     if (!dataset)
         return false;
     describe_values(dataset, image);
+    GSpacing value_bytes = image->type == GDT_UInt16 ? sizeof(uint16_t) : sizeof(uint32_t);
     CPLErr outcome = gdal.GDALDatasetRasterIOEx(
         dataset, GF_Write, 0, 0, width, height, (void *)image->values, width, height, image->type,
-        bands, NULL, (GSpacing)VALUE_BYTES * bands, 0, VALUE_BYTES, NULL);
+        bands, NULL, value_bytes * bands, 0, value_bytes, NULL);
     gdal.GDALClose(dataset);
     return outcome == CE_None;
 }
@@ -79,5 +78,12 @@ trl_status trl_write_words(const char *file, uint32_t width, uint32_t height, ui
                            const uint32_t *values, trl_error *error) {
     tiff_image image = {
         .width = width, .height = height, .bands = bands, .type = GDT_UInt32, .values = values};
+    return write_tiff(file, &image, error);
+}
+
+trl_status trl_write_shorts(const char *file, uint32_t width, uint32_t height, uint32_t bands,
+                            const uint16_t *values, trl_error *error) {
+    tiff_image image = {
+        .width = width, .height = height, .bands = bands, .type = GDT_UInt16, .values = values};
     return write_tiff(file, &image, error);
 }

@@ -6,7 +6,7 @@
 
 typedef struct tiff_image {
     uint32_t width, height, bands;
-    GDALDataType type;  /* GDT_Float32 or GDT_UInt32 */
+    GDALDataType type;  /* GDT_Float32, GDT_UInt32 or GDT_UInt16 */
     const void *values; /* `bands` of them for each pixel in turn, in rows from the top */
 
     /* Each of these may be NULL. */

@@ -16,4 +16,13 @@ trl_status picture_check(const char *file, const void *pixels, uint32_t width, u
 bool write_png(FILE *stream, const trl_image *image);
 bool write_jpeg(FILE *stream, const trl_image *image);
 
+typedef struct png_levels {
+    uint32_t width, height;
+    uint32_t channels; /* 1 or 3 */
+    bool is_wide;      /* 16 bits, not 8 */
+    const uint16_t *levels;
+} png_levels;
+
+bool write_png_levels(FILE *stream, const png_levels *image);
+
 #endif

@@ -166,6 +166,8 @@ trl_status trl_describe(const trl_scene_desc *given, void (*line)(void *user, co
     trl_host host;
     TRY(DESC_READ(trl_scene_desc, &desc, given, error));
     TRY(DESC_READ(trl_host, &host, desc.host, error));
+    if (desc.text || desc.elevation_count || desc.imagery_count)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "only a name can be described, not text or sources");
     if (!desc.name)
         desc.name = DEFAULT_SCENE;
     report to = {line, user, &host};

@@ -23,6 +23,12 @@ typedef struct row_batch {
     trl_transform transforms[ROWS_PER_BATCH];
 } row_batch;
 
+void scene_show_prop(trl_scene *scene, const double at[2]) {
+    if (!scene->subject.known)
+        scene->subject =
+            (scene_subject){.known = true, .at = {at[0], at[1]}, .reach = PROP_SUBJECT_REACH};
+}
+
 static bool any_on_ground(const row_batch *batch) {
     for (size_t k = 0; k < batch->count; k++)
         if (isnan(batch->alt[k]))
@@ -47,9 +53,8 @@ static trl_status flush(trl_scene *scene, trl_layer layer, row_batch *batch, trl
             trl_transform_from_angles(body, batch->at[k], alt, batch->heading[k], batch->pitch[k],
                                       batch->roll[k], batch->scale[k]);
     }
-    if (count && !scene->subject.known)
-        scene->subject = (scene_subject){
-            .known = true, .at = {batch->at[0][0], batch->at[0][1]}, .reach = PROP_SUBJECT_REACH};
+    if (count)
+        scene_show_prop(scene, batch->at[0]);
     batch->count = 0;
     trl_status status =
         trl_world_add_instances(scene->world, layer, count, batch->transforms, NULL, error);

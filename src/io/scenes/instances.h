@@ -9,4 +9,7 @@
 trl_status scene_add_instances(trl_scene *scene, trl_layer layer, const char *path,
                                trl_error *error);
 
+/* Makes a prop at this place what a default camera shows, unless the scene has such a thing. */
+void scene_show_prop(trl_scene *scene, const double at[2]);
+
 #endif

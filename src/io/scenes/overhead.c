@@ -126,11 +126,15 @@ static trl_status write_placed(const trl_scene *scene, const trl_overhead_desc *
     tiff_image image = {.width = desc->camera->width,
                         .height = desc->camera->height,
                         .bands = desc->bands,
-                        .type = desc->floats ? GDT_Float32 : GDT_UInt32,
-                        .values = desc->floats ? (const void *)desc->floats : desc->words,
+                        .type = GDT_Float32,
+                        .values = desc->floats,
                         .geotransform = geotransform,
                         .system = system,
                         .metadata = metadata};
+    if (!desc->floats) {
+        image.type = desc->words ? GDT_UInt32 : GDT_UInt16;
+        image.values = desc->words ? (const void *)desc->words : desc->shorts;
+    }
     trl_status status = write_tiff(desc->file, &image, error);
     if (system)
         gdal.OSRRelease(system);
@@ -141,8 +145,9 @@ trl_status trl_write_overhead(const trl_scene *scene, const trl_overhead_desc *g
                               trl_error *error) {
     trl_overhead_desc desc;
     TRY(DESC_READ(trl_overhead_desc, &desc, given, error));
-    if (!desc.camera || !desc.floats == !desc.words)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "give a camera, and either floats or words");
+    if (!desc.camera || !!desc.floats + !!desc.words + !!desc.shorts != 1)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "give a camera, and either floats or words or shorts");
     TRY(trl_lens_check(NULL, desc.camera, error));
     overhead_place place;
     TRY(find_place(scene->world, desc.camera, &place, error));

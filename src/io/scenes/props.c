@@ -1,7 +1,7 @@
-/* A scene's layers of props: those that a table lists, and those that are scattered. */
+/* A scene's layers of props: those that a table lists, those that are scattered, and movers. */
 #include "io/common/text.h"
 #include "io/scenes/instances.h"
-#include "io/scenes/models.h"
+#include "io/scenes/movers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,14 +9,23 @@
 #define MAX_ID_DIGITS 19          /* any such number fits 64 bits */
 #define EXACT_NUMBER_LIMIT 0x1p53 /* a JSON number holds every whole number below this */
 
+trl_status scene_set_class(const trl_scene *scene, trl_layer layer, const char *name,
+                           trl_error *error) {
+    if (!name)
+        return TRL_OK;
+    return under_name(trl_world_set_class(scene->world, layer, name, error), "class", error);
+}
+
 static trl_status add_listed(const model_loader *loader, json_t *entry, trl_error *error) {
     trl_scene *scene = loader->scene;
     model_keys keys = MODEL_KEYS_ABSENT;
     const char *instances = "";
+    const char *class_name = NULL;
     double cull_distance = 0;
     const field fields[] = {
         MODEL_FIELDS(&keys),
         REQUIRED("instances", TEXT, &instances),
+        OPTIONAL("class", TEXT, &class_name),
         OPTIONAL("cull_distance", NUMBER, &cull_distance),
     };
     TRY(read_fields(entry, fields, COUNT_OF(fields), error));
@@ -29,6 +38,7 @@ static trl_status add_listed(const model_loader *loader, json_t *entry, trl_erro
     TRY(load_one_model(loader, &keys, &model, error));
     trl_layer layer;
     TRY(trl_world_add_props(scene->world, model, cull_distance, &layer, error));
+    TRY(scene_set_class(scene, layer, class_name, error));
     return scene_add_instances(scene, layer, path, error);
 }
 
@@ -66,6 +76,7 @@ typedef struct scatter_entry {
     trl_model models[TRL_MAX_VARIANTS];
     trl_scatter_desc desc;
     json_t *mask, *hidden;
+    const char *class_name;
 } scatter_entry;
 
 /* Also loads its models. */
@@ -85,6 +96,7 @@ static trl_status read_scattered(const model_loader *loader, json_t *entry, scat
         OPTIONAL("clumping", NUMBER, &e->desc.clumping),
         OPTIONAL("clump_size", NUMBER, &e->desc.clump_size),
         OPTIONAL("mask", ANY, &e->mask),
+        OPTIONAL("class", TEXT, &e->class_name),
         OPTIONAL("hidden", LIST, &e->hidden),
         OPTIONAL("cull_distance", NUMBER, &e->desc.cull_distance),
     };
@@ -114,30 +126,34 @@ static trl_status add_scattered(const model_loader *loader, json_t *entry, trl_e
     }
     trl_layer layer;
     TRY(trl_world_add_scatter(world, &e.desc, &layer, error));
+    TRY(scene_set_class(loader->scene, layer, e.class_name, error));
     for (size_t k = 0; k < json_array_size(e.hidden); k++)
         TRY(under_item(hide(world, layer, json_array_get(e.hidden, k), error), "hidden", k, error));
     return TRL_OK;
 }
 
-static trl_status add_layers(const model_loader *loader, json_t *props, json_t *scatter,
-                             trl_error *error) {
-    for (size_t k = 0; k < json_array_size(props); k++) {
-        trl_status status = add_listed(loader, json_array_get(props, k), error);
-        TRY(under_item(status, "props", k, error));
-    }
-    make_builtins_ahead(loader, name_scattered_models, scatter);
-    for (size_t k = 0; k < json_array_size(scatter); k++) {
-        trl_status status = add_scattered(loader, json_array_get(scatter, k), error);
-        TRY(under_item(status, "scatter", k, error));
-    }
+typedef trl_status (*layer_adder)(const model_loader *loader, json_t *entry, trl_error *error);
+
+static trl_status add_each(const model_loader *loader, const char *key, json_t *entries,
+                           layer_adder add_layer, trl_error *error) {
+    for (size_t k = 0; k < json_array_size(entries); k++)
+        TRY(under_item(add_layer(loader, json_array_get(entries, k), error), key, k, error));
     return TRL_OK;
 }
 
-trl_status scene_add_props(trl_scene *scene, json_t *props, json_t *scatter, trl_error *error) {
+static trl_status add_layers(const model_loader *loader, const layer_keys *keys, trl_error *error) {
+    TRY(add_each(loader, "props", keys->props, add_listed, error));
+    make_builtins_ahead(loader, name_scattered_models, keys->scatter);
+    TRY(add_each(loader, "scatter", keys->scatter, add_scattered, error));
+    TRY(add_each(loader, "movers", keys->movers, scene_add_movers, error));
+    return trl_scene_set_time(loader->scene, 0, error);
+}
+
+trl_status scene_add_props(trl_scene *scene, const layer_keys *keys, trl_error *error) {
     model_loader loader = {.scene = scene, .loaded = json_object()};
     if (!loader.loaded)
         return FAIL_MEMORY(error);
-    trl_status status = add_layers(&loader, props, scatter, error);
+    trl_status status = add_layers(&loader, keys, error);
     json_decref(loader.loaded);
     return status;
 }

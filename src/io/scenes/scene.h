@@ -32,6 +32,11 @@ struct trl_scene {
     double exposure;
     trl_relief relief;
     scene_subject subject;
+
+    ARRAY(struct mover_layer) movers;
+    size_t mover_count; /* in all of those */
+    double fps;
+    double date, earliest_date; /* as trl_scene_set_date has them; NaN for none */
 };
 
 /* scene.c: trl_scene_open that also hands over the JSON, unless `json` is NULL. A pipe can be read
@@ -47,9 +52,9 @@ const char *preset_text(const char *name);
 /* By its ending, or else by how it begins. */
 bool is_scene_file(const char *name);
 
-/* The JSON that the scene's name stands for, with any preset merged in. It sets the scene's origin.
- * `root` starts NULL, and must be released either way. */
-trl_status scene_read_json(trl_scene *scene, json_t **root, trl_error *error);
+/* The JSON that `text` is, or with NULL that the scene's name stands for, with any preset merged
+ * in. It sets the scene's origin. `root` starts NULL, and must be released either way. */
+trl_status scene_read_json(trl_scene *scene, const char *text, json_t **root, trl_error *error);
 
 /* The path of a file that the scene names. */
 trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_SIZE],
@@ -86,7 +91,15 @@ trl_status scene_set_materials(const trl_scene *scene, json_t *materials, trl_er
 trl_status scene_add_edits(const trl_scene *scene, json_t *edits, trl_error *error);
 
 /* props.c */
-trl_status scene_add_props(trl_scene *scene, json_t *props, json_t *scatter, trl_error *error);
+typedef struct layer_keys {
+    json_t *props, *scatter, *movers;
+} layer_keys;
+
+trl_status scene_add_props(trl_scene *scene, const layer_keys *keys, trl_error *error);
+
+/* From the key "class" of a layer's entry. */
+trl_status scene_set_class(const trl_scene *scene, trl_layer layer, const char *name,
+                           trl_error *error);
 
 /* Whether Earth's air and plants suit a body whose scene does not say. */
 bool is_earth_or_flat(const trl_body *body);

@@ -110,7 +110,18 @@ static trl_status parse_own_text(const char *text, json_t **root, trl_error *err
     return *root ? TRL_OK : FAIL_MEMORY(error);
 }
 
-trl_status scene_read_json(trl_scene *scene, json_t **root, trl_error *error) {
+static trl_status read_scene(trl_scene *scene, const char *text, json_t **root, trl_error *error) {
+    scene->origin = FROM_SCENE_FILE;
+    file_bytes contents;
+    TRY(text_or_stream_read(&scene->host, text, scene->name, MAX_SCENE_FILE, &contents, error));
+    trl_status status = parse_scene(&contents, root, error);
+    host_free(&scene->host, contents.bytes);
+    return under_name(status, scene->name, error);
+}
+
+trl_status scene_read_json(trl_scene *scene, const char *text, json_t **root, trl_error *error) {
+    if (text)
+        return read_scene(scene, text, root, error);
     const char *name = scene->name;
     const char *preset = preset_text(name);
     if (preset) {
@@ -126,11 +137,5 @@ trl_status scene_read_json(trl_scene *scene, json_t **root, trl_error *error) {
         scene->origin = FROM_RASTER;
         return parse_own_text(RASTER_ALONE, root, error);
     }
-
-    scene->origin = FROM_SCENE_FILE;
-    file_bytes contents;
-    TRY(stream_read(&scene->host, name, MAX_SCENE_FILE, &contents, error));
-    trl_status status = parse_scene(&contents, root, error);
-    host_free(&scene->host, contents.bytes);
-    return under_name(status, name, error);
+    return read_scene(scene, NULL, root, error);
 }

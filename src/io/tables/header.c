@@ -37,6 +37,11 @@ static const table_layout layouts[] = {
     [TRL_TABLE_CARTESIAN_RAYS] = {
         .required = CARTESIAN_RAY_COLUMNS,
         .order = {COLUMN_X, COLUMN_Y, COLUMN_Z, COLUMN_DX, COLUMN_DY, COLUMN_DZ, NO_COLUMN}},
+    [TRL_TABLE_TRACK] = {
+        .required = PLACE_COLUMNS,
+        .optional = HEIGHT_COLUMNS | AIM_COLUMNS | SET_OF(ROLL) | SET_OF(TIME),
+        .order = {COLUMN_LAT, COLUMN_LON, COLUMN_ALT, COLUMN_HEADING, COLUMN_PITCH, COLUMN_ROLL,
+                  NO_COLUMN}},
 };
 /* clang-format on */
 
@@ -76,7 +81,16 @@ static column_set path_needs(column_set present) {
     return required | (present & SET_OF(TIME));
 }
 
+/* Every row of a track has the same columns, so those that are there are needed. */
+static column_set track_needs(column_set present) {
+    if (present & SET_OF(QW))
+        return POSE_COLUMNS | (present & SET_OF(TIME));
+    return PLACE_COLUMNS | (present & layouts[TRL_TABLE_TRACK].optional);
+}
+
 static column_set columns_needed(trl_table_kind kind, column_set present) {
+    if (kind == TRL_TABLE_TRACK)
+        return track_needs(present);
     if (kind == TRL_TABLE_PATH)
         return path_needs(present);
     bool has_aim = (present & AIM_COLUMNS) == AIM_COLUMNS;
@@ -170,7 +184,7 @@ static trl_status read_header(trl_table *table, trl_error *error) {
     const table_layout *layout = &layouts[table->kind];
     /* A column that can be done without is dropped if it is in doubt, and is warned of later. */
     column_set tentative = layout->tentative | (names.second_choices & layout->optional);
-    if (table->kind == TRL_TABLE_PATH && names.named & SET_OF(ALT))
+    if (table_is_motion(table) && names.named & SET_OF(ALT))
         names.named &= ~(names.second_choices & SET_OF(ABOVE));
     column_set named = names.named & ~(tentative & (names.repeated | names.foreign));
     column_set repeated = names.repeated;

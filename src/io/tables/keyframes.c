@@ -19,7 +19,7 @@
 /* The four keys around a time, the outer ones repeated at the ends of the path. */
 typedef struct span {
     const trl_row *keys[SPAN_KEYS];
-    double fraction; /* of the time from the second key to the third */
+    double fraction; /* of the time from the second key to the third; 0 to 1, but at the ends */
 } span;
 
 /* One quantity at each key of a span: a number, a vector or a quaternion. */
@@ -46,6 +46,10 @@ static void blend(const span *s, const key_values *values, double *result) {
     double duration = s->keys[2]->time - s->keys[1]->time;
     double t = s->fraction;
     for (int c = 0; c < values->components; c++) {
+        if (t < 0 || t > 1) {
+            result[c] = mix(values->at[1][c], values->at[2][c], t);
+            continue;
+        }
         double slopes[2];
         for (int k = 0; k < 2; k++)
             slopes[k] = (rates[k][c] * speeds[k + 1] + rates[k + 1][c] * speeds[k]) /
@@ -184,11 +188,12 @@ trl_row keyframes_at(const trl_body *body, const trl_row *keys, size_t count, do
     size_t k = key_before(keys, count, time);
     size_t last = count - 1;
     trl_row row = keys[k];
-    if (k == last || row.time == time)
+    if (count == 1 || row.time == time)
         return row;
 
+    k = MIN(k, last - 1);
     span s = {.keys = {&keys[k ? k - 1 : 0], &keys[k], &keys[k + 1], &keys[MIN(k + 2, last)]},
-              .fraction = (time - row.time) / (keys[k + 1].time - row.time)};
+              .fraction = (time - keys[k].time) / (keys[k + 1].time - keys[k].time)};
     row.time = time;
     if (!isnan(row.sun[0]))
         blend_sun(&s, &row);

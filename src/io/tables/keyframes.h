@@ -4,7 +4,7 @@
 
 #include <terrella/io.h>
 
-/* The row at `time`, in seconds, which must not be before the first key's. There must be at least
+/* The row at `time`, in seconds. Past either end, the motion there goes on. There must be at least
  * one key. Their times must ascend, and all must have the same columns. */
 trl_row keyframes_at(const trl_body *body, const trl_row *keys, size_t count, double time);
 

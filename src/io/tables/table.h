@@ -73,6 +73,11 @@ struct trl_table {
     trl_row row;
 };
 
+/* Whether its rows are one thing at several times. */
+static inline bool table_is_motion(const trl_table *table) {
+    return table->kind == TRL_TABLE_PATH || table->kind == TRL_TABLE_TRACK;
+}
+
 /* Whether a row with no header does. */
 static inline bool table_starts_with_degrees(const trl_table *table) {
     return !table->flat && table->kind != TRL_TABLE_CARTESIAN_RAYS;
@@ -146,6 +151,9 @@ void times_join_fields(line_reader *lines, size_t first);
 /* Plain seconds are given as they are, and other times count from the first row's. False if it is
  * not a time, or is of another form than that one. */
 bool times_read(trl_table *table, number *seconds);
+
+/* The date of time 0, in seconds since 1970; NaN unless the times have dates. */
+double times_date(const trl_table *table);
 
 /* unused.c */
 

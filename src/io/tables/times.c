@@ -100,3 +100,12 @@ void times_join_fields(line_reader *lines, size_t first) {
     bool has_zone = name_is_one_of(lines_field(lines, first + 2), "z utc gmt");
     lines_join(lines, first, has_zone ? 3 : 2);
 }
+
+double times_date(const trl_table *table) {
+    const table_times *times = &table->times;
+    if (times->form == TIME_SINCE_1970)
+        return times->first_count / times->counts_in_second;
+    if (times->form == TIME_BY_CLOCK && times->first.has_date)
+        return (double)times->first.seconds + times->first.fraction;
+    return NAN;
+}

@@ -65,6 +65,8 @@ static const char *reason_to_pass_over(const trl_table *table, const char *field
         return "; alt is over the body, and heights over the ground go in a column named above";
     if (table->kind == TRL_TABLE_RAYS && named == COLUMN_ABOVE)
         return "; a ray starts at alt, over the body";
+    if (table->kind == TRL_TABLE_TRACK && has_pose && set_has(AIM_COLUMNS | SET_OF(ROLL), named))
+        return "; the quaternion turns the model";
     if (table->kind != TRL_TABLE_PATH)
         return NULL;
     if (has_word_of(field, "fov hfov vfov zoom focal"))
