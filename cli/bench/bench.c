@@ -13,7 +13,8 @@
 /* Those of flights.c, and those below. */
 #define BENCH_NAMES                                                                                \
     "descent|forest|boulders|ten-million|cull|realize|batch|wide|tele|4k|scattered|"               \
-    "thumbnails|swarm|walk|embedded|start|bare-vulkan|select|buckets|queries|lidar"
+    "thumbnails|swarm|walk|embedded|movers|sweep|start|bare-vulkan|select|buckets|queries|"        \
+    "lidar"
 
 typedef struct other_bench {
     const char *name;
@@ -29,6 +30,8 @@ static const other_bench other_benches[] = {
     {"swarm", bench_swarm},
     {"walk", bench_walk},
     {"embedded", bench_embedded},
+    {"movers", bench_movers},
+    {"sweep", bench_sweep},
     {"start", bench_start},
     {"bare-vulkan", bench_bare_vulkan},
     {"select", bench_select},

@@ -23,6 +23,8 @@ trl_status bench_bare_vulkan(const command_options *options, json_t *results, tr
 
 /* Each in the file of its name. */
 trl_status bench_swarm(const command_options *options, json_t *results, trl_error *error);
+trl_status bench_movers(const command_options *options, json_t *results, trl_error *error);
+trl_status bench_sweep(const command_options *options, json_t *results, trl_error *error);
 trl_status bench_lidar(const command_options *options, json_t *results, trl_error *error);
 
 #endif

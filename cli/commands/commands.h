@@ -6,6 +6,7 @@
 
 extern const command_desc render_command;
 extern const command_desc fly_command;
+extern const command_desc lidar_command;
 extern const command_desc height_command;
 extern const command_desc raycast_command;
 extern const command_desc instances_command;

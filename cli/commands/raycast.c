@@ -2,6 +2,7 @@
 #include "commands/commands.h"
 
 #include "commands/rows.h"
+#include "common/setup.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -81,11 +82,7 @@ static trl_status answer(const command_options *options, const trl_world *world,
     }
 
     trl_layer layers[MAX_FLAG_LAYERS];
-    trl_filter filter = {.struct_size = sizeof filter, .layers = layers};
-    filter.flags = (hits_props(options) ? TRL_RAY_PROPS : 0) | (options->water ? TRL_RAY_WATER : 0);
-    for (size_t k = 0; k < MAX_FLAG_LAYERS && is_given(options->layers[k]); k++)
-        layers[filter.layer_count++] = (trl_layer)options->layers[k];
-
+    trl_filter filter = filter_from(options, hits_props(options), layers);
     if (is_given(options->radius))
         TRY(trl_world_sweep_spheres(world, count, rays, radii, &filter, hits, error));
     else

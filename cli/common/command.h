@@ -24,7 +24,8 @@ enum {
     FLAGS_EXPORT = 1 << 10,
     FLAGS_FLY = 1 << 11,
     FLAGS_BENCH = 1 << 12,
-    FLAGS_INSTANCES = 1 << 13
+    FLAGS_INSTANCES = 1 << 13,
+    FLAGS_LIDAR = 1 << 14
 };
 
 typedef struct command_desc {

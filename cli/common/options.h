@@ -62,6 +62,12 @@ typedef struct command_options {
     double near[2];         /* a place */
     double within, spacing; /* metres */
 
+    /* lidar, which also has `range`, `layers` and `water` */
+    double beams, columns, elevations[2];
+    const char *directions;
+    double sweep_time, noise, drop_out, noise_seed;
+    bool cpu;
+
     /* bench */
     const char *json, *data;
     double frames;

@@ -168,6 +168,25 @@ trl_status open_renderer(trl_world *world, trl_renderer_desc desc, trl_renderer 
     return trl_renderer_create(world, &desc, renderer, error);
 }
 
+trl_status give_lidar_gpu(const command_options *options, trl_lidar *lidar, bool *has_gpu,
+                          trl_error *error) {
+    char folder[PATH_SIZE];
+    trl_renderer_desc desc = renderer_desc_from(options);
+    desc.cache_folder = user_cache_folder(folder) ? folder : NULL;
+    trl_status status = trl_lidar_use_gpu(lidar, &desc, error);
+    *has_gpu = status == TRL_OK;
+    return status == TRL_ERROR_DEVICE && !desc.choose_gpu ? TRL_OK : status;
+}
+
+trl_filter filter_from(const command_options *options, bool with_props,
+                       trl_layer layers[MAX_FLAG_LAYERS]) {
+    trl_filter filter = {.struct_size = sizeof filter, .layers = layers};
+    filter.flags = (with_props ? TRL_RAY_PROPS : 0) | (options->water ? TRL_RAY_WATER : 0);
+    for (size_t k = 0; k < MAX_FLAG_LAYERS && is_given(options->layers[k]); k++)
+        layers[filter.layer_count++] = (trl_layer)options->layers[k];
+    return filter;
+}
+
 trl_frame frame_from(const command_options *options) {
     trl_frame frame = {
         .struct_size = sizeof frame,

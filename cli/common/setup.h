@@ -19,8 +19,9 @@ typedef struct scene_request {
 trl_status scene_request_from(const command_options *options, scene_request *request,
                               trl_error *error);
 
-/* Each use loads what the one before it does, and then props, and then imagery. */
-typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_PICTURES } scene_use;
+/* Each use loads what the one before it does, and then the shapes of props, their textures, and
+ * imagery. */
+typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_LIDAR, FOR_PICTURES } scene_use;
 
 /* Leaves nothing open if it fails. */
 trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
@@ -38,6 +39,16 @@ trl_renderer_desc renderer_desc_from(const command_options *options);
 /* Compiled shaders are kept in the user's cache folder, if there is one. */
 trl_status open_renderer(trl_world *world, trl_renderer_desc desc, trl_renderer **renderer,
                          trl_error *error);
+
+/* Gives the lidar a GPU if there is one, and says so in `has_gpu`. It fails only if --gpu named
+ * one.
+ */
+trl_status give_lidar_gpu(const command_options *options, trl_lidar *lidar, bool *has_gpu,
+                          trl_error *error);
+
+/* For the flags --layers and --water. `layers` gets what the filter points to. */
+trl_filter filter_from(const command_options *options, bool with_props,
+                       trl_layer layers[MAX_FLAG_LAYERS]);
 
 /* A frame that must settle. Its camera has a lens, and is not yet placed. */
 trl_frame frame_from(const command_options *options);

@@ -1,5 +1,5 @@
-/* The files of data sets (pkg-config name terrella-io): sensors and rigs to read, and boxes and
- * poses to write. The rules at the top of io.h hold here too. */
+/* The files of data sets (pkg-config name terrella-io): sensors and rigs to read, and boxes,
+ * poses and point clouds to write. The rules at the top of io.h hold here too. */
 #ifndef TERRELLA_DATASET_H
 #define TERRELLA_DATASET_H
 
@@ -89,6 +89,23 @@ TRL_API trl_status trl_poses_add(trl_poses *poses, const trl_pose_image *image, 
 
 /* Frees them. The files appear now if `keep` is set, and otherwise never. */
 TRL_API trl_status trl_poses_close(trl_poses *poses, bool keep, trl_error *error);
+
+/* Clouds: the returns of a lidar's sweeps, in the world's coordinates. */
+
+typedef struct trl_cloud trl_cloud;
+
+/* The name ends in .ply, .las or .csv. The first two cannot go down a pipe, and the last is also
+ * what any name with no ending gets. The scene must outlive the cloud. */
+TRL_API trl_status trl_cloud_open(const trl_scene *scene, const char *name, trl_cloud **cloud,
+                                  trl_error *error);
+
+/* Passes over points with no return. `time` is that of the sweep's start, in seconds. LAS holds
+ * millimetres within 2,000 km of its first point. */
+TRL_API trl_status trl_cloud_add(trl_cloud *cloud, size_t count, const trl_lidar_point *points,
+                                 double time, trl_error *error);
+
+/* As trl_poses_close. */
+TRL_API trl_status trl_cloud_close(trl_cloud *cloud, bool keep, trl_error *error);
 
 TRL_END_DECLS
 #endif

@@ -176,7 +176,8 @@ typedef enum trl_table_kind {
     TRL_TABLE_PATH, /* at, alt or above, heading, pitch and perhaps roll; or position and rotation.
                       Perhaps time and sun */
     TRL_TABLE_CARTESIAN_RAYS, /* position, direction */
-    TRL_TABLE_TRACK           /* of a mover: as a path, but it needs only `at`, and has no sun */
+    TRL_TABLE_TRACK,          /* of a mover: as a path, but it needs only `at`, and has no sun */
+    TRL_TABLE_DIRECTIONS      /* of a lidar: heading and pitch, also named azimuth and elevation */
 } trl_table_kind;
 
 typedef struct trl_table_desc {
@@ -243,6 +244,9 @@ TRL_API bool trl_path_ended(const trl_path *path);
 
 /* A frame's time in seconds. Rows with no times are 1 / fps apart, from 0. */
 TRL_API double trl_path_time(const trl_path *path, size_t index);
+
+/* Whether its rows have times of their own. */
+TRL_API bool trl_path_timed(const trl_path *path);
 
 /* The date of time 0, in seconds since 1970; NaN unless its times are dates. */
 TRL_API double trl_path_date(const trl_path *path);

@@ -7,6 +7,7 @@
 #include <terrella/cluster.h>
 #include <terrella/edit.h>
 #include <terrella/lens.h>
+#include <terrella/lidar.h>
 #include <terrella/limits.h>
 #include <terrella/pools.h>
 #include <terrella/props.h>

@@ -216,5 +216,13 @@ TRL_API trl_status trl_renderer_capture(trl_renderer *renderer, const trl_frame 
                                         const trl_draw *draw, const trl_capture *capture,
                                         const trl_picture **picture, trl_error *error);
 
+/* From now on the lidar traces on a device of its own. Of the desc, which may be NULL, it reads the
+ * choice of GPU, `validate` and `cache_folder`. It fails with TRL_ERROR_DEVICE, and the lidar stays
+ * as it was, if the GPU has no doubles, or is a software driver that was not chosen by number.
+ *
+ * Ground from sources or under edits, and an ellipsoid's, is still traced on the CPU. */
+TRL_API trl_status trl_lidar_use_gpu(trl_lidar *lidar, const trl_renderer_desc *desc,
+                                     trl_error *error);
+
 TRL_END_DECLS
 #endif

@@ -10,11 +10,14 @@ uint8_t srgb_from_linear(double linear) {
     return byte_from_unit((float)srgb_curve(linear));
 }
 
+double linear_from_srgb(uint8_t encoded) {
+    double x = encoded / 255.0;
+    return x <= 0.04045 ? x / 12.92 : pow((x + 0.055) / 1.055, 2.4);
+}
+
 void srgb_tables_fill(srgb_tables *tables) {
-    for (int k = 0; k < 256; k++) {
-        double x = k / 255.0;
-        tables->linear[k] = (float)(x <= 0.04045 ? x / 12.92 : pow((x + 0.055) / 1.055, 2.4));
-    }
+    for (int k = 0; k < 256; k++)
+        tables->linear[k] = (float)linear_from_srgb((uint8_t)k);
     for (int k = 0; k < 4096; k++)
         tables->encoded[k] = srgb_from_linear(k / 4095.0);
 }

@@ -11,6 +11,7 @@ typedef struct srgb_tables {
 } srgb_tables;
 
 void srgb_tables_fill(srgb_tables *tables);
+double linear_from_srgb(uint8_t encoded);
 uint8_t srgb_from_linear(double linear);
 
 /* The same, from 0 to 1 and not rounded. */

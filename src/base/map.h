@@ -14,6 +14,11 @@ typedef struct map {
     size_t count, capacity;
 } map;
 
+/* For a map whose values are numbers other than 0. */
+static inline void *number_as_pointer(uint32_t number) {
+    return (void *)(uintptr_t)number; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 void *map_get(const map *table, uint64_t key);
 
 /* False when out of memory, which replacing a value never is. */

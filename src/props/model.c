@@ -1,5 +1,6 @@
 #include "props/model.h"
 
+#include "base/colour.h"
 #include "props/impostor_layout.h"
 
 /* A model on its way into the pools. */
@@ -47,6 +48,24 @@ static trl_status add_textures(const model_pools *pools, const trl_part_desc *d,
     return TRL_OK;
 }
 
+/* Of a few of its vertices, and of its texture's last mipmap. */
+static float mean_albedo(const model_pools *pools, const mesh_data *mesh, const model_part *part) {
+    const size_t most_samples = 256;
+    const double luminance[3] = {0.2126, 0.7152, 0.0722};
+    const double coarsest = 1e-30; /* texels a metre */
+    const uint8_t *texel = model_albedo(pools, part, coarsest).pixels;
+    size_t step = mesh->vertices.count / most_samples + 1;
+    double sum = 0;
+    double samples = 0;
+    for (size_t k = 0; k < mesh->vertices.count; k += step) {
+        for (int c = 0; c < 3; c++)
+            sum += luminance[c] * part->cluster.material.tint[c] * linear_from_srgb(texel[c]) *
+                   linear_from_srgb(mesh->vertices.items[k].colour[c]);
+        samples++;
+    }
+    return (float)clamp(sum / samples, 0, 1);
+}
+
 static void measure_part(const model_pools *pools, const mesh_data *mesh, model_part *part) {
     size_t count = mesh->levels[0].index_count;
     const trl_vertex *v = mesh->vertices.items;
@@ -62,6 +81,7 @@ static void measure_part(const model_pools *pools, const mesh_data *mesh, model_
             ? (float)(sqrt(uv_area / area) *
                       trl_texture_pool_level(pools->textures, part->cluster.texture_slot, 0).width)
             : 0;
+    part->albedo = mean_albedo(pools, mesh, part);
 }
 
 static trl_status start_part(const model_pools *pools, const trl_part_desc *desc,

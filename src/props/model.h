@@ -13,6 +13,7 @@ typedef struct model_part {
     trl_mesh mesh;
     trl_instanced_cluster cluster; /* with no instances */
     float texels_per_metre;        /* of its albedo */
+    float albedo;                  /* its mean luminance, from 0 to 1 */
     cutout cut;                    /* its pixels stay where they are while the model lasts */
 } model_part;
 

@@ -21,8 +21,6 @@
 #define LEAST_OVERSHOOT 0.002
 /* Past this many steps in one patch, halving is quicker. */
 #define MOST_STEPS 48
-/* Over a globe a ray's height bends too, by up to this much over the radius. */
-#define GLOBE_CURVATURE 1.5
 
 typedef struct ray_sample {
     double distance, clearance;
@@ -111,9 +109,7 @@ static bool start_span(tracer *t, ground_ray *r, const patch *p, const cell_cros
         halve_span(t, r, from);
         return false;
     }
-    const trl_body *body = tracer_body(t);
-    r->bend = (ground_bend){p->slope, p->curvature};
-    r->bend.curvature += body_is_flat(body) ? 0 : GLOBE_CURVATURE / body->radius;
+    r->bend = patch_bend(p, tracer_body(t));
     r->steps = 0;
     r->has_safe &= r->clear_from <= from && from <= r->safe.distance;
     if (r->has_safe)

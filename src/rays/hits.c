@@ -66,6 +66,7 @@ static bool meet_instance(const tracer *t, const probe *p, const placed *instanc
 typedef struct nearest_search {
     const tracer *t;
     trl_hit *hit;
+    float *albedo; /* or NULL */
 } nearest_search;
 
 static void keep_nearest(void *user, probe *p, const placed *instance) {
@@ -73,9 +74,12 @@ static void keep_nearest(void *user, probe *p, const placed *instance) {
     trl_hit hit;
     if (!meet_instance(s->t, p, instance, &hit))
         return;
-    if (s->hit->kind == TRL_HIT_NOTHING || by_distance(&hit, s->hit) < 0)
-        *s->hit = hit;
     p->far = hit.distance;
+    if (s->hit->kind != TRL_HIT_NOTHING && by_distance(&hit, s->hit) >= 0)
+        return;
+    *s->hit = hit;
+    if (s->albedo)
+        *s->albedo = instance->model->parts[hit.part].albedo;
 }
 
 static trl_hit meet_sea(const tracer *t, const targets *of, probe *p) {
@@ -113,7 +117,8 @@ static void describe_ground(tracer *t, const targets *of, size_t count, trl_hit 
     }
 }
 
-void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit *hits) {
+void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit *hits,
+                float *albedos) {
     bool on_ground[MOST_RAYS_AT_ONCE] = {false};
     for (size_t k = 0; k < count; k++)
         hits[k] = meet_sea(t, of, &rays[k]);
@@ -124,7 +129,8 @@ void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit
         if (on_ground[k])
             hits[k] =
                 hit_of(TRL_HIT_GROUND, ray->far, (contact){.position = probe_point(ray, ray->far)});
-        search_props(t, of, ray, (instance_test){keep_nearest, &(nearest_search){t, &hits[k]}});
+        nearest_search search = {t, &hits[k], albedos ? &albedos[k] : NULL};
+        search_props(t, of, ray, (instance_test){keep_nearest, &search});
     }
     describe_ground(t, of, count, hits, true);
 }
@@ -140,7 +146,7 @@ static bool meet_ground(tracer *t, const targets *of, probe *sphere, trl_hit *hi
 trl_hit trace_sphere(tracer *t, const targets *of, probe sphere) {
     trl_hit hit = meet_sea(t, of, &sphere);
     meet_ground(t, of, &sphere, &hit);
-    search_props(t, of, &sphere, (instance_test){keep_nearest, &(nearest_search){t, &hit}});
+    search_props(t, of, &sphere, (instance_test){keep_nearest, &(nearest_search){t, &hit, NULL}});
     describe_ground(t, of, 1, &hit, false);
     finish(&hit);
     return hit;

@@ -21,8 +21,10 @@ trl_status targets_read_filter(targets *of, prop_set *props, const trl_filter *f
 
 bool targets_have_layer(const targets *of, trl_layer number);
 
-/* The first hit of each of up to MOST_RAYS_AT_ONCE rays. It lowers their `far`. */
-void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit *hits);
+/* The first hit of each of up to MOST_RAYS_AT_ONCE rays. It lowers their `far`. `albedos` gets
+ * that of each prop that is hit, and may be NULL. */
+void trace_rays(tracer *t, const targets *of, size_t count, probe *rays, trl_hit *hits,
+                float *albedos);
 
 /* The first hit of a sphere. Of several at its start, that is the deepest. */
 trl_hit trace_sphere(tracer *t, const targets *of, probe sphere);

@@ -11,10 +11,6 @@ typedef struct listed_search {
     instance_test test;
 } listed_search;
 
-static basis axes_of(const trl_mat4 *m) {
-    return (basis){vector_of_floats(m->m[0]), vector_of_floats(m->m[1]), vector_of_floats(m->m[2])};
-}
-
 /* Whether the probe may touch a sphere, whose centre is given from the probe's origin. */
 static bool may_touch(const probe *p, vector centre, double radius) {
     vector nearest = scaled(p->direction, clamp(dot(centre, p->direction), 0, greater(p->far, 0)));
@@ -34,7 +30,7 @@ static bvh *tree_over_instances(const tracer *t, const batch *b) {
     bvh_frame frame = upright_frame(tracer_body(t), b->origin);
     for (size_t k = 0; k < b->instances.count; k++) {
         const trl_mat4 *m = &b->instances.items[k];
-        basis axes = axes_of(m);
+        basis axes = matrix_axes(m);
         items[k] = bvh_item_of(placed_box(&frame, &b->shape, vector_of_floats(m->m[3]), &axes), k);
     }
     bvh *tree = bvh_build(tracer_host(t), &frame, items, b->instances.count);
@@ -43,9 +39,7 @@ static bvh *tree_over_instances(const tracer *t, const batch *b) {
 }
 
 static void test_instance(const listed_search *s, const batch *b, size_t index) {
-    const trl_mat4 *m = &b->instances.items[index];
-    placed instance = {b->model, s->l->number, b->ids.items[index],
-                       add(b->origin, vector_of_floats(m->m[3])), axes_of(m)};
+    placed instance = placed_in_batch(s->l, b, index);
     s->test.run(s->test.user, s->p, &instance);
 }
 

@@ -256,6 +256,31 @@ void patch_vertices(const patch *p, vector vertices[PATCH_VERTICES]) {
     }
 }
 
+static float slack_with(const patch *p, int axis, ground_margin margin) {
+    return p->slack[axis] + (float)margin.around * p->to_own[axis][3] +
+           (float)margin.upright * p->lean[axis];
+}
+
+slanted_box patch_box(const patch *p, int cell, int side, ground_margin margin) {
+    int column = cell % SQUARE_SIDE;
+    int row = cell / SQUARE_SIDE;
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (int y = row; y <= row + side; y++)
+        for (int x = column; x <= column + side; x++) {
+            low = lesser(low, p->heights[y * PATCH_ROW + x]);
+            high = greater(high, p->heights[y * PATCH_ROW + x]);
+        }
+    basis rows = rows_of(p);
+    basis axes = basis_inverse(&rows);
+    double half = side / 2.0;
+    vector centre = {column - MIDDLE + half, row - MIDDLE + half, (low + high) / 2};
+    return (slanted_box){add(p->origin, from_basis(&axes, centre)),
+                         {scaled(axes.x, half + slack_with(p, 0, margin)),
+                          scaled(axes.y, half + slack_with(p, 1, margin)),
+                          scaled(axes.z, (high - low) / 2 + slack_with(p, 2, margin))}};
+}
+
 /* Where a ray is between four pairs of planes across one axis. */
 typedef struct slabs {
     four entry, exit;
@@ -282,8 +307,7 @@ void patch_cross(const patch *p, const probe *ray, double near, double far, grou
     c->climb = along[2];
     float slack[3];
     for (int k = 0; k < 3; k++)
-        slack[k] = p->slack[k] + (float)margin.around * p->to_own[k][3] +
-                   (float)margin.upright * p->lean[k];
+        slack[k] = slack_with(p, k, margin);
 
     const four sides = {-2, -1, 0, 1};
     slabs columns = slabs_of(sides - slack[0], sides + 1 + slack[0], from[0], per_unit[0]);

@@ -31,8 +31,30 @@ typedef struct patch {
 /* It lasts as in tracer_find. NULL if the tracer has failed. */
 const patch *patch_at(tracer *t, const lattice_square *square);
 
+/* Of a ray's height above it. Over a globe that bends more than the ground does. */
+static inline ground_bend patch_bend(const patch *p, const trl_body *body) {
+    const double globe_curvature = 1.5; /* at the most, over the radius */
+    return (ground_bend){p->slope,
+                         p->curvature + (body_is_flat(body) ? 0 : globe_curvature / body->radius)};
+}
+
 /* From the patch's origin, in the world's axes. */
 void patch_vertices(const patch *p, vector vertices[PATCH_VERTICES]);
+
+/* A box that may be sheared. Its corners are at the centre, plus or minus each of `half`. */
+typedef struct slanted_box {
+    vector centre;
+    basis half;
+} slanted_box;
+
+/* How far from the ground something can be: any way, and then straight up or down. */
+typedef struct ground_margin {
+    double around, upright;
+} ground_margin;
+
+/* Around all that is within a margin of the ground in `side` by `side` cells, from that one on. It
+ * is for a patch whose error is finite. */
+slanted_box patch_box(const patch *p, int cell, int side, ground_margin margin);
 
 /* Where a ray is in the boxes of a patch's cells. */
 typedef struct cell_crossings {
@@ -41,11 +63,6 @@ typedef struct cell_crossings {
     float entries[SQUARE_CELLS], exits[SQUARE_CELLS];
     float climb; /* metres above the patch's plane for each metre along */
 } cell_crossings;
-
-/* How far from the ground something can be: any way, and then straight up or down. */
-typedef struct ground_margin {
-    double around, upright;
-} ground_margin;
 
 /* Of the probe's ray from `near` to `far`, with the boxes grown by a margin. */
 void patch_cross(const patch *p, const probe *ray, double near, double far, ground_margin margin,

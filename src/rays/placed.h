@@ -14,6 +14,18 @@ typedef struct placed {
     basis axes;
 } placed;
 
+typedef ARRAY(placed) placed_array;
+
+static inline basis matrix_axes(const trl_mat4 *m) {
+    return (basis){vector_of_floats(m->m[0]), vector_of_floats(m->m[1]), vector_of_floats(m->m[2])};
+}
+
+static inline placed placed_in_batch(const layer *l, const batch *b, size_t index) {
+    const trl_mat4 *m = &b->instances.items[index];
+    return (placed){b->model, l->number, b->ids.items[index],
+                    add(b->origin, vector_of_floats(m->m[3])), matrix_axes(m)};
+}
+
 /* Is given each instance that a probe may touch, and may lower the probe's `far`. It runs under the
  * lock of the props. */
 typedef struct instance_test {

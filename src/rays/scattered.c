@@ -26,7 +26,7 @@ static const bvh *tree_of(const plot *p) {
     return (const bvh *)(const void *)(p->plants + p->count);
 }
 
-static int planted_level(const trl_body *body, const layer *l) {
+int planted_level(const trl_body *body, const layer *l) {
     double widest = sqrt(MOST_CANDIDATES / scatter_candidates_per_m2(&l->scatter.rule));
     if (!body_is_flat(body))
         widest = lesser(widest, WIDEST_SHARE_OF_RADIUS * body->radius);
@@ -114,15 +114,42 @@ static const plot *keep_plot(const planter *p, uint64_t revision) {
     return kept;
 }
 
+/* The caller frees the plants. */
+static void plant_square(planter *p, tracer *t, const layer *l, const lattice_square *square) {
+    *p = (planter){.t = t, .l = l, .square = *square};
+    p->sink = (scatter_sink){square_disc(tracer_body(t), square), is_in_square, take_plant, p};
+    scatter_cells(t->props, l, &p->sink.area, 1, plant_cell, p);
+}
+
+static bool is_hidden(const layer *l, const plant *one) {
+    return l->scatter.hidden.count && map_get(&l->scatter.hidden, one->id);
+}
+
+static placed placed_plant(const layer *l, vector origin, const plant *one) {
+    return (placed){l->models[one->variant], l->number, one->id,
+                    add(origin, vector_of_floats(one->foot)), basis_of_floats(one->axes)};
+}
+
+void list_scattered(tracer *t, const layer *l, const lattice_square *square, placed_array *found) {
+    planter p;
+    plant_square(&p, t, l, square);
+    for (size_t k = 0; k < p.plants.count; k++) {
+        const plant *one = &p.plants.items[k];
+        if (!is_hidden(l, one) &&
+            !ARRAY_PUSH(tracer_host(t), found, placed_plant(l, p.frame.origin, one)))
+            (void)FAIL_MEMORY(&t->s.reader.error);
+    }
+    ARRAY_FREE(tracer_host(t), &p.plants);
+}
+
 /* NULL if the tracer has failed. */
 static const plot *plot_at(tracer *t, const layer *l, const lattice_square *square) {
     const plot *found = tracer_find(t, l->number, square);
     if (found)
         return found;
     uint64_t revision = t->s.ground->edits.revision;
-    planter p = {.t = t, .l = l, .square = *square};
-    p.sink = (scatter_sink){square_disc(tracer_body(t), square), is_in_square, take_plant, &p};
-    scatter_cells(t->props, l, &p.sink.area, 1, plant_cell, &p);
+    planter p;
+    plant_square(&p, t, l, square);
     found = keep_plot(&p, revision);
     ARRAY_FREE(tracer_host(t), &p.plants);
     return found;
@@ -134,11 +161,9 @@ static void search_plot(const plot *planted, const layer *l, probe *p, instance_
     bvh_start_probe(&w, tree, p);
     for (uint32_t k; bvh_next(&w, greater(p->far, 0), &k);) {
         const plant *one = &planted->plants[k];
-        if (l->scatter.hidden.count && map_get(&l->scatter.hidden, one->id))
+        if (is_hidden(l, one))
             continue;
-        placed instance = {l->models[one->variant], l->number, one->id,
-                           add(tree->frame.origin, vector_of_floats(one->foot)),
-                           basis_of_floats(one->axes)};
+        placed instance = placed_plant(l, tree->frame.origin, one);
         test.run(test.user, p, &instance);
     }
 }
@@ -157,10 +182,10 @@ static bool is_repeated(recent_squares *recent, const lattice_square *square) {
     return false;
 }
 
-static ground_margin margin_of(const scatter *s, const probe *p) {
+ground_margin scatter_margin(const scatter *s, double radius) {
     if (s->rule.align > 0)
-        return (ground_margin){s->reach + p->radius, 0};
-    return (ground_margin){s->reach_aside + p->radius, s->reach};
+        return (ground_margin){s->reach + radius, 0};
+    return (ground_margin){s->reach_aside + radius, s->reach};
 }
 
 void search_scattered(tracer *t, const layer *l, probe *p, instance_test test) {
@@ -171,7 +196,7 @@ void search_scattered(tracer *t, const layer *l, probe *p, instance_test test) {
     recent_squares recent;
     recent.count = 0;
     walk w;
-    walk_start(&w, t->s.ground, &reach, margin_of(&l->scatter, p), level + 1);
+    walk_start(&w, t->s.ground, &reach, scatter_margin(&l->scatter, p->radius), level + 1);
     for (lattice_square square; !tracer_failed(t) && walk_next(&w, &square);) {
         if (square.level > level) {
             const patch *ground = patch_at(t, &square);

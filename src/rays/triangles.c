@@ -2,8 +2,7 @@
 
 #include "rays/sphere.h"
 
-/* A model's triangles are numbered through its parts in turn. */
-static size_t triangle_count(const model *m) {
+size_t triangle_count(const model *m) {
     size_t count = 0;
     for (size_t part = 0; part < m->part_count; part++)
         count += m->parts[part].cluster.index_count / 3;

@@ -9,6 +9,9 @@
  * been removed, or the tracer has failed. */
 bool prepare_triangles(tracer *t, const layer *l);
 
+/* A model's triangles are numbered through its parts in turn, as its tree has them. */
+size_t triangle_count(const model *m);
+
 typedef struct triangle_hit {
     double distance; /* as in a probe's `far` */
     uint32_t part;

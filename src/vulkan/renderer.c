@@ -1,8 +1,6 @@
 /* Making and destroying a renderer. */
 #include "vulkan/renderer.h"
 
-#include <string.h>
-
 #define KIND_OF_BINDING(name, number, kind) [number] = (kind),
 static const binding_kind binding_kinds[] = {BINDINGS(KIND_OF_BINDING)};
 _Static_assert(COUNT_OF(binding_kinds) <= MAX_BINDINGS, "there are too many bindings");
@@ -62,11 +60,7 @@ static trl_status open_renderer(trl_renderer *r, const trl_vulkan_device *lent,
 
 static trl_status create(trl_world *world, const trl_vulkan_device *lent,
                          const trl_renderer_desc *desc, trl_renderer **renderer, trl_error *error) {
-    /* world/drawing.h reads the core's own structs. */
-    if (strcmp(trl_version(), TERRELLA_VERSION) != 0)
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "libterrella-vulkan %s needs libterrella of the same version, not %s",
-                    TERRELLA_VERSION, trl_version());
+    TRY(world_check_version(error));
     trl_renderer *r = NEW(world_host(world), trl_renderer, 1);
     if (!r)
         return FAIL_MEMORY(error);

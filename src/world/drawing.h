@@ -6,6 +6,8 @@
 
 #include "world/world.h"
 
+#include <string.h>
+
 /* What a view has selected. It lasts until the view's next update. */
 typedef struct drawing {
     const sight *sight;
@@ -55,6 +57,16 @@ static inline appearance world_appearance(const trl_world *world) {
                         .props = &world->props,
                         .cover = world->cover,
                         .edited = world->ground.edits.revision != 0};
+}
+
+/* The rest of this file reads the core's own structs, so it needs the core that it was built with.
+ */
+static inline trl_status world_check_version(trl_error *error) {
+    if (strcmp(trl_version(), TERRELLA_VERSION) == 0)
+        return TRL_OK;
+    return FAIL(error, TRL_ERROR_ARGUMENT,
+                "libterrella-vulkan %s needs libterrella of the same version, not %s",
+                TERRELLA_VERSION, trl_version());
 }
 
 static inline const trl_host *world_host(const trl_world *world) {

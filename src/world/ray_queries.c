@@ -79,7 +79,7 @@ static trl_status answer_rays(void *user, size_t first, size_t count, trl_error 
         probe rays[MOST_RAYS_AT_ONCE];
         for (size_t k = 0; k < group; k++)
             rays[k] = probe_of(&q->rays[first + done + k], 0);
-        trace_rays(&t, &q->of, group, rays, &q->hits[first + done]);
+        trace_rays(&t, &q->of, group, rays, &q->hits[first + done], NULL);
     }
     return tracer_close(&t, error);
 }
@@ -119,7 +119,7 @@ static void answer_sight_group(tracer *t, const ray_query *q, size_t first, size
     if (!ray_count)
         return;
     trl_hit hits[MOST_RAYS_AT_ONCE];
-    trace_rays(t, &q->of, ray_count, rays, hits);
+    trace_rays(t, &q->of, ray_count, rays, hits, NULL);
     for (size_t k = 0; k < ray_count; k++)
         q->clear[pairs[k]] = hits[k].kind == TRL_HIT_NOTHING;
 }

@@ -48,6 +48,10 @@ double trl_path_time(const trl_path *path, size_t index) {
     return path->keys.rows.items[0].time + (double)index / path->keys.fps;
 }
 
+bool trl_path_timed(const trl_path *path) {
+    return path->keys.is_timed;
+}
+
 double trl_path_date(const trl_path *path) {
     return path->keys.date;
 }

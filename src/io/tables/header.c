@@ -42,6 +42,9 @@ static const table_layout layouts[] = {
         .optional = HEIGHT_COLUMNS | AIM_COLUMNS | SET_OF(ROLL) | SET_OF(TIME),
         .order = {COLUMN_LAT, COLUMN_LON, COLUMN_ALT, COLUMN_HEADING, COLUMN_PITCH, COLUMN_ROLL,
                   NO_COLUMN}},
+    [TRL_TABLE_DIRECTIONS] = {
+        .required = AIM_COLUMNS,
+        .order = {COLUMN_HEADING, COLUMN_PITCH, NO_COLUMN}},
 };
 /* clang-format on */
 
@@ -113,10 +116,21 @@ typedef struct header_names {
     column_set second_choices;
 } header_names;
 
+/* In any other kind of table, an elevation is as likely to be a height. */
+static column_match column_of(const trl_table *table, const char *field) {
+    const char *elevation = "elevation";
+    plain_name name = plain_name_of(field);
+    if (table->kind != TRL_TABLE_DIRECTIONS || !starts_with(name.letters, elevation))
+        return column_named(field);
+    unit_kind unit = unit_named(name.letters + strlen(elevation));
+    return (column_match){.named = unit == UNIT_UNKNOWN ? NO_COLUMN : COLUMN_PITCH,
+                          .has_foreign_unit = unit == UNIT_FOREIGN};
+}
+
 static header_names find_names(trl_table *table) {
     header_names names = {0};
     for (size_t k = 0; k < table->lines.fields.count; k++) {
-        column_match match = column_named(lines_field(&table->lines, k));
+        column_match match = column_of(table, lines_field(&table->lines, k));
         if (match.named == NO_COLUMN)
             continue;
         column_set own = set_with(0, match.named);
@@ -428,6 +442,8 @@ trl_status table_find_start(trl_table *table, trl_error *error) {
     const char *names = table->flat ? "x and y" : "lat and lon";
     if (table->kind == TRL_TABLE_CARTESIAN_RAYS)
         names = "x, y, z, dx, dy and dz";
+    if (table->kind == TRL_TABLE_DIRECTIONS)
+        names = "azimuth and elevation";
     return FAIL(error, TRL_ERROR_FORMAT,
                 "line %zu is neither a header with %s nor a whole row of numbers",
                 MAX(suspect.line, 1), names);
@@ -442,7 +458,7 @@ bool table_repeats_header(const trl_table *table) {
         /* Nearly every record is a row, and its first digit settles that quickly. */
         const char *field = table_field(table, c);
         if (isdigit((unsigned char)*field) ||
-            column_named(field).named != table_column_as_written(table, c))
+            column_of(table, field).named != table_column_as_written(table, c))
             return false;
     }
     return true;

@@ -80,7 +80,8 @@ static inline bool table_is_motion(const trl_table *table) {
 
 /* Whether a row with no header does. */
 static inline bool table_starts_with_degrees(const trl_table *table) {
-    return !table->flat && table->kind != TRL_TABLE_CARTESIAN_RAYS;
+    return !table->flat && table->kind != TRL_TABLE_CARTESIAN_RAYS &&
+           table->kind != TRL_TABLE_DIRECTIONS;
 }
 
 /* The column that a header names, for one that is kept: on flat ground, x for COLUMN_LAT. */

@@ -131,6 +131,13 @@ trl_status device_open(device *d, const trl_host *host, const device_desc *desc,
     bool in_compute = d->info.compute_raster && desc->raster == TRL_RASTER_AUTO;
     feature_chain features;
     features_link(&features);
+    if (desc->needs_doubles) {
+        d->vk.GetPhysicalDeviceFeatures2(d->physical, &features.core);
+        if (!features.core.features.shaderFloat64)
+            return FAIL(error, TRL_ERROR_DEVICE, "%s has no doubles in its shaders", d->info.name);
+        features_link(&features);
+        features.core.features.shaderFloat64 = VK_TRUE;
+    }
     features_enable(&features, TRL_FEATURE_ALWAYS);
     features_enable(&features,
                     in_compute ? TRL_FEATURE_COMPUTE_RASTER : TRL_FEATURE_HARDWARE_RASTER);

@@ -11,6 +11,7 @@ typedef struct device_desc {
     uint32_t gpu;
     trl_raster raster;
     bool validate;
+    bool needs_doubles; /* in shaders; only for a device of its own */
 } device_desc;
 
 typedef struct device {

@@ -1,0 +1,134 @@
+/* A Vulkan device as a lidar's ray_device. Rays and results stay in host memory, which the shader
+ * reads and writes once each. */
+#include "lidar/device.h"
+#include "vulkan/gpu/recorder.h"
+#include "vulkan/lidar/lidar_types.h"
+#include "vulkan/lidar/trace.comp.h"
+#include "world/drawing.h"
+
+#include <string.h>
+
+#define SMALLEST_BUFFER MEBIBYTE
+
+static const program trace_program = {.compute = SHADER_CODE(trace_comp)};
+
+typedef struct trace_device {
+    ray_device shown;
+    gpu gpu;
+    allocation rays, results, heap, links;
+} trace_device;
+
+static void copy_buffer(trace_device *t, VkBuffer from, VkBuffer to, VkBufferCopy region) {
+    if (region.size)
+        t->gpu.device.vk.CmdCopyBuffer(t->gpu.commands.commands, from, to, 1, &region);
+}
+
+/* Puts `size` bytes after the first `kept` of a buffer, which grows if it must. */
+static trl_status upload(trace_device *t, allocation *buffer, uint64_t kept, const void *bytes,
+                         uint64_t size, trl_error *error) {
+    if (kept + size > buffer->size) {
+        allocation larger;
+        TRY(allocate_buffer(&t->gpu.device, MAX((kept + size) * 3 / 2, SMALLEST_BUFFER),
+                            MEMORY_DEVICE, &larger, error));
+        copy_buffer(t, buffer->buffer, larger.buffer, (VkBufferCopy){.size = kept});
+        trl_status status = commands_retire_after_open(&t->gpu.commands, buffer, error);
+        if (status != TRL_OK) {
+            allocation_free(&t->gpu.device, &larger);
+            return status;
+        }
+        *buffer = larger;
+    }
+    if (!size)
+        return TRL_OK;
+    staged space;
+    TRY(commands_stage(&t->gpu.commands, size, &space, error));
+    memcpy(space.bytes, bytes, size);
+    copy_buffer(t, space.buffer, buffer->buffer, (VkBufferCopy){space.offset, kept, size});
+    return TRL_OK;
+}
+
+static trl_status record(trace_device *t, const trace_order *order, trl_error *error) {
+    gpu *g = &t->gpu;
+    TRY(commands_open(&g->commands, error));
+    TRY(upload(t, &t->heap, order->kept * sizeof(uvec4), order->fresh,
+               order->fresh_count * sizeof(uvec4), error));
+    if (order->links)
+        TRY(upload(t, &t->links, 0, order->links, order->link_count * sizeof(uint32_t), error));
+    trace_push values = {t->heap.address,    t->links.address, t->rays.address,
+                         t->results.address, order->constants, (uint32_t)order->ray_count};
+    recorder to = {.gpu = g, .unfenced = true};
+    groups count = {divide_up(order->ray_count, TRACE_THREADS), 1, 1};
+    TRY(record_dispatch(&to, (shader){&trace_program, 0}, PUSH(values), count, error));
+    return commands_submit(&g->commands, error);
+}
+
+static trl_status trace(ray_device *self, const trace_order *order, trl_error *error) {
+    trace_device *t = CONTAINER_OF(self, trace_device, shown);
+    trl_status status = record(t, order, error);
+    if (status != TRL_OK) {
+        commands_abandon(&t->gpu.commands);
+        return status;
+    }
+    return commands_wait(&t->gpu.commands, t->gpu.commands.serial, error);
+}
+
+static void destroy(ray_device *self) {
+    trace_device *t = CONTAINER_OF(self, trace_device, shown);
+    const device *d = &t->gpu.device;
+    const trl_host *host = d->host;
+    gpu_wait_idle(&t->gpu);
+    allocation_free(d, &t->rays);
+    allocation_free(d, &t->results);
+    allocation_free(d, &t->heap);
+    allocation_free(d, &t->links);
+    gpu_close(&t->gpu);
+    host_free(host, t);
+}
+
+static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_renderer_desc *desc,
+                              trl_error *error) {
+    /* The shader uses none, but a layout needs one. */
+    static const binding_kind bindings[] = {AS_UNIFORMS};
+    const trl_world *world = lidar_head_of(lidar)->world;
+    gpu_desc wanted = {.host = world_host(world),
+                       .jobs = world_workers(world),
+                       .device = {.choose_gpu = desc->choose_gpu,
+                                  .gpu = desc->gpu,
+                                  .validate = desc->validate,
+                                  .needs_doubles = true},
+                       .cache_folder = desc->cache_folder,
+                       .bindings = {bindings, COUNT_OF(bindings)}};
+    TRY(gpu_open(&t->gpu, &wanted, error));
+    const device *d = &t->gpu.device;
+    if (d->info.software && !desc->choose_gpu)
+        return FAIL(error, TRL_ERROR_DEVICE,
+                    "%s is a software driver, which is slower than tracing on the CPU",
+                    d->info.name);
+    TRY(gpu_compile(&t->gpu, (shader){&trace_program, 0}, 0, error));
+    uint64_t rays =
+        MIN((uint64_t)trl_lidar_beams(lidar) * trl_lidar_columns(lidar), MOST_RAYS_ON_DEVICE);
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->rays, error));
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->results, error));
+    t->shown = (ray_device){(void *)t->rays.mapped, (void *)t->results.mapped, trace, destroy};
+    return TRL_OK;
+}
+
+trl_status trl_lidar_use_gpu(trl_lidar *lidar, const trl_renderer_desc *given, trl_error *error) {
+    TRY(world_check_version(error));
+    trl_renderer_desc desc;
+    TRY(DESC_READ(trl_renderer_desc, &desc, given, error));
+    lidar_head *head = lidar_head_of(lidar);
+    trace_device *t = NEW(world_host(head->world), trace_device, 1);
+    if (!t)
+        return FAIL_MEMORY(error);
+    trl_status status = open_device(t, lidar, &desc, error);
+    if (status != TRL_OK) {
+        destroy(&t->shown);
+        return status;
+    }
+    if (head->device)
+        head->device->destroy(head->device);
+    head->device = &t->shown;
+    head->device_is_new = true;
+    return TRL_OK;
+}

@@ -1,0 +1,191 @@
+// A ray against invented ground. As in rays/ground_rays.c, it steps over the height function itself
+// wherever it is in a square's box. At a grazing angle a tenth of a millimetre in height is
+// centimetres in range, so the relief is evaluated in doubles.
+#ifndef VULKAN_LIDAR_TRACE_GROUND_GLSL
+#define VULKAN_LIDAR_TRACE_GROUND_GLSL
+
+#include "vulkan/lidar/walk.glsl"
+
+#define real double
+#define word uint
+#define REAL(x) double(x)
+#define whole floor
+#define root sqrt
+#define lower min
+#define upper max
+#define real_of double
+#include "surface/relief_rules.h"
+#undef root
+
+LIST_OF(octave_list, relief_octave, readonly);
+
+// These are in metres, and mean what they do in rays/ground_rays.c.
+const float DEEPEST_GRAZE = 0.0008;
+const float HIT_TOLERANCE = 0.0005;
+const float ON_THE_GROUND = 1e-7;
+const float LEAST_OVERSHOOT = 0.002;
+const float OVERSHOOT = 1.06;
+const float NORMAL_STEP = 0.001;
+const uint MOST_SAMPLES = 400u;
+
+lattice_point point_in(relief_octave o, dvec3 site) {
+    dvec3 p =
+        dvec3(dot(dvec3(o.x.xyz), site), dot(dvec3(o.y.xyz), site), dot(dvec3(o.z.xyz), site));
+    dvec3 cell = floor(p);
+    p -= cell;
+    // Cells are numbered modulo 2^32.
+    uvec3 number = uvec3(cell - floor(cell * (1.0 / 4294967296.0)) * 4294967296.0);
+    return lattice_point(number.x, number.y, number.z, p.x, p.y, p.z);
+}
+
+dvec3 up_at(gpu_trace world, dvec3 position) {
+    return world.radius > 0.0 ? position / length(position) : dvec3(0.0, 0.0, 1.0);
+}
+
+// How far a point is above the ground.
+float clearance_at(gpu_trace world, dvec3 position, out relief_state s) {
+    dvec3 up = up_at(world, position);
+    dvec3 site = world.radius > 0.0 ? up * world.radius : dvec3(position.xy, 0.0);
+    relief_place at = relief_place(up.x, up.y, up.z, site.x, site.y, 0.0, 100.0);
+    s = relief_state(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0);
+    for (uint k = 0u; k < world.octave_count; k++) {
+        relief_octave o = octave_list(in_heap(world.octaves)).at[k];
+        lattice_point p = point_in(o, site);
+        if (o.kind == OCTAVE_FIELDS)
+            s = add_fields(s, o, p);
+        else if (o.kind == OCTAVE_SHAPE)
+            s = add_shape(s, o, at);
+        else if (o.kind == OCTAVE_CRATERS)
+            s = add_craters(s, o, p, at);
+        else if (o.kind == OCTAVE_HILLS)
+            s = add_hills(s, o, p);
+        else if (o.kind == OCTAVE_GULLIES)
+            s = add_gullies(s, o, p, at);
+        else
+            s = add_grain(s, o, p, at);
+    }
+    return float(dot(position - site, up) - s.height + ON_THE_GROUND);
+}
+
+// The stretch of the ray that is in one box. Its distances count from `start`.
+struct ground_span {
+    float start, end;
+    float slope, curvature;
+    float climb;
+    vec2 safe, across; // each is a distance and a clearance
+    bool has_safe, has_across;
+    float wanted;
+    uint steps;
+};
+
+// False when no box is left.
+bool start_span(out ground_span span) {
+    for (uint item = next_item(); item != CHILD_EMPTY; item = next_item()) {
+        gpu_trace_body body = body_list(in_heap(item)).at[0];
+        ray_in_boxes own = aim_at(body);
+        vec3 middle = -own.origin * own.per_metre;
+        vec3 entries = middle - abs(own.per_metre);
+        vec3 exits = middle + abs(own.per_metre);
+        float entry = max(max(max(entries.x, entries.y), entries.z), -own.start);
+        float exit = min(min(min(exits.x, exits.y), exits.z), far - own.start);
+        if (entry < exit) {
+            span = ground_span(own.start, exit, uintBitsToFloat(body.row_x.w),
+                               uintBitsToFloat(body.row_y.w), 0.0, vec2(0.0), vec2(0.0), false,
+                               false, entry, 0u);
+            return true;
+        }
+    }
+    return false;
+}
+
+// False at the end of the span.
+bool plan_step(inout ground_span span) {
+    float reach = sqrt(abs(span.safe.y) + DEEPEST_GRAZE) + sqrt(DEEPEST_GRAZE);
+    float room = reach * reach / 4.0;
+    float divisor = span.slope + sqrt(span.slope * span.slope + 4.0 * span.curvature * room);
+    float stride = 2.0 * room / max(divisor, 1e-12);
+    if (span.climb * span.safe.y < 0.0)
+        stride = min(stride, -span.safe.y / span.climb * OVERSHOOT + LEAST_OVERSHOOT);
+    span.wanted = min(span.safe.x + stride, span.end);
+    return span.safe.x < span.end;
+}
+
+// Regula falsi. False once `wanted` is the crossing, well enough.
+bool plan_closing_in(inout ground_span span) {
+    const uint steps_between_halvings = 6u;
+    float width = span.across.x - span.safe.x;
+    float drop = span.safe.y - span.across.y;
+    float share = span.safe.y / drop;
+    float stray = 4.0 * share * (1.0 - share) * width * (span.slope + span.curvature * width);
+    bool is_known = width <= HIT_TOLERANCE || stray * width <= HIT_TOLERANCE * abs(drop);
+    bool halves = !is_known && span.steps % steps_between_halvings == 0u;
+    span.wanted = span.safe.x + width * (halves ? 0.5 : share);
+    return !is_known;
+}
+
+// Takes the sample that was wanted, and says whether it wants another.
+bool advance(inout ground_span span, float clearance) {
+    vec2 taken = vec2(span.wanted, clearance);
+    if (span.has_safe && (clearance > 0.0) != (span.safe.y > 0.0)) {
+        span.across = taken;
+        span.has_across = true;
+    } else {
+        if (span.has_safe && taken.x > span.safe.x)
+            span.climb = (clearance - span.safe.y) / (taken.x - span.safe.x);
+        span.safe = taken;
+        span.has_safe = true;
+    }
+    span.steps++;
+    return span.has_across ? plan_closing_in(span) : plan_step(span);
+}
+
+// Level axes at a point, and up.
+mat3 axes_at(gpu_trace world, dvec3 position) {
+    vec3 up = vec3(up_at(world, position));
+    vec3 first = normalize(cross(abs(up.z) < 0.9 ? vec3(0.0, 0.0, 1.0) : vec3(1.0, 0.0, 0.0), up));
+    return mat3(first, cross(up, first), up);
+}
+
+// One loop takes every sample, those for the normal too, so that threads take theirs together.
+void trace_ground(gpu_trace world, ray_in_boxes in_frame, inout gpu_ray_result result) {
+    ray = in_frame;
+    put_waiting(world.ground, 0.0);
+    ground_span span;
+    bool in_span = false;
+    bool is_hit = false;
+    uint normal_samples = 0u; // at the hit, and then a step along each level axis
+    vec3 clearances = vec3(0.0);
+    for (uint samples = 0u; normal_samples < 3u; samples++) {
+        if (!in_span && normal_samples == 0u)
+            in_span = start_span(span);
+        if (in_span && samples >= MOST_SAMPLES)
+            doubt = 0.0;
+        if (doubt == 0.0 || (!in_span && !is_hit))
+            return;
+        double distance = in_span ? double(span.start) + double(span.wanted) : result.distance;
+        dvec3 position = ray_origin + dvec3(ray_direction) * distance;
+        if (normal_samples > 0u)
+            position += dvec3(axes_at(world, position)[normal_samples - 1u] * NORMAL_STEP);
+        relief_state state;
+        float clearance = clearance_at(world, position, state);
+        if (in_span) {
+            in_span = advance(span, clearance);
+            if (!in_span && span.has_across) {
+                is_hit = true;
+                result.distance = double(span.start) + double(span.wanted);
+                far = float(result.distance);
+            }
+            continue;
+        }
+        clearances[normal_samples] = clearance;
+        normal_samples++;
+        result.first.w = floatBitsToUint(float(state.moisture));
+        result.second.x = floatBitsToUint(float(state.crest));
+    }
+    mat3 axes = axes_at(world, ray_origin + dvec3(ray_direction) * result.distance);
+    vec3 normal = normalize(axes * vec3(clearances.yz - clearances.x, NORMAL_STEP));
+    result.first.xyz = floatBitsToUint(normal);
+    result.outcome = RAY_HIT_GROUND;
+}
+
+#endif

@@ -1,0 +1,76 @@
+// A ray against instances. It follows rays/triangles.c.
+#ifndef VULKAN_LIDAR_TRACE_PROPS_GLSL
+#define VULKAN_LIDAR_TRACE_PROPS_GLSL
+
+#include "vulkan/lidar/walk.glsl"
+
+LIST_OF(triangle_list, gpu_trace_triangle, readonly);
+
+bool is_solid(uint child, vec3 u, vec3 weights) {
+    uvec4 mask = triangle_list(in_heap(child)).at[0].mask;
+    if (mask.y == 0u)
+        return true;
+    vec3 v = triangle_list(in_heap(child)).at[0].v.xyz;
+    uvec2 texel = min(uvec2(fract(vec2(dot(u, weights), dot(v, weights))) * mask.yz), mask.yz - 1u);
+    uint bit = texel.y * mask.y + texel.x;
+    return (word_list(in_heap(mask.x)).at[bit / 32u] >> bit % 32u & 1u) != 0u;
+}
+
+// Moller and Trumbore, 1997. It lowers `far`.
+bool meets_triangle(uint child) {
+    const float overlap = 1e-6;
+    triangle_list triangle = triangle_list(in_heap(child));
+    vec4 corner = triangle.at[0].corner;
+    vec4 side_b = triangle.at[0].side_b;
+    vec4 side_c = triangle.at[0].side_c;
+    vec3 from = ray.origin - corner.xyz;
+    vec3 p = cross(ray.direction, side_c.xyz);
+    vec3 q = cross(from, side_b.xyz);
+    float per_volume = 1.0 / dot(side_b.xyz, p);
+    float b = dot(from, p) * per_volume;
+    float c = dot(ray.direction, q) * per_volume;
+    float along = ray.start + dot(side_c.xyz, q) * per_volume;
+    bool is_inside = b >= -overlap && c >= -overlap && b + c <= 1.0 + overlap;
+    if (!(is_inside && along >= 0.0 && along <= far) ||
+        !is_solid(child, vec3(corner.w, side_b.w, side_c.w), vec3(1.0 - b - c, b, c)))
+        return false;
+    far = along;
+    return true;
+}
+
+void describe_prop(uint instance, uint child, inout gpu_ray_result result) {
+    gpu_trace_body body = body_list(in_heap(instance)).at[0];
+    gpu_trace_triangle triangle = triangle_list(in_heap(child)).at[0];
+    mat3 rows = mat3(uintBitsToFloat(body.row_x.xyz), uintBitsToFloat(body.row_y.xyz),
+                     uintBitsToFloat(body.row_z.xyz));
+    vec3 normal = normalize(rows * normalize(cross(triangle.side_b.xyz, triangle.side_c.xyz)));
+    result = gpu_ray_result(double(far), RAY_HIT_PROP, triangle.v.w,
+                            uvec4(floatBitsToUint(normal), body.row_x.w),
+                            uvec4(body.row_y.w, body.row_z.w, 0u, 0u));
+}
+
+void trace_props(uint root, ray_in_boxes in_frame, inout gpu_ray_result result) {
+    uint instance = CHILD_EMPTY;
+    uint met_instance = CHILD_EMPTY;
+    uint met_triangle = CHILD_EMPTY;
+    ray = in_frame;
+    put_waiting(root, 0.0);
+    for (uint item = next_item(); item != CHILD_EMPTY; item = next_item()) {
+        if (item == CHILD_LEAVE) {
+            ray = in_frame;
+        } else if (item >> CHILD_SHIFT == CHILD_INSTANCE) {
+            gpu_trace_body body = body_list(in_heap(item)).at[0];
+            instance = item;
+            ray = aim_at(body);
+            put_waiting(CHILD_LEAVE, 0.0);
+            put_waiting(body.root, 0.0);
+        } else if (meets_triangle(item)) {
+            met_instance = instance;
+            met_triangle = item;
+        }
+    }
+    if (met_triangle != CHILD_EMPTY)
+        describe_prop(met_instance, met_triangle, result);
+}
+
+#endif
