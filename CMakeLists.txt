@@ -6,6 +6,7 @@ include(CMakeDependentOption)
 option(TERRELLA_VULKAN "Build the renderer" ON)
 option(TERRELLA_IO "Build the file readers and writers" ON)
 cmake_dependent_option(TERRELLA_COMMAND "Build the terrella command" ON "TERRELLA_VULKAN;TERRELLA_IO" OFF)
+cmake_dependent_option(TERRELLA_PYTHON "Build what the Python package needs; pip sets this" OFF TERRELLA_COMMAND OFF)
 option(TERRELLA_TESTS "Build the tests and examples" OFF)
 option(TERRELLA_WERROR "Treat warnings as errors" OFF)
 option(TERRELLA_FUZZ "Build the libFuzzer targets; needs Clang and TERRELLA_SANITIZE=address" OFF)
@@ -61,6 +62,11 @@ endif()
 
 if(TERRELLA_COMMAND)
   include(cmake/command.cmake)
+endif()
+
+# The tests build its C for the warnings and the lint.
+if(TERRELLA_PYTHON OR (TERRELLA_TESTS AND TERRELLA_COMMAND))
+  include(cmake/python.cmake)
 endif()
 
 include(cmake/install.cmake)

@@ -77,7 +77,7 @@ newer() {
 }
 
 lint() {
-  local folders=(include src cli tests examples bench/drivers/*.c)
+  local folders=(include src cli python tests examples bench/drivers/*.c)
   ./dev format --dry-run --Werror
   PATH=build/python/bin:$PATH ruff check --quiet --no-cache
   tests/lint/layers.sh

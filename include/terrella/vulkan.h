@@ -100,6 +100,10 @@ typedef struct trl_draw {
      * moves that were made since this renderer's last frame. In a settled frame that has a
      * `previous`, movers add their last move however old it is. */
     const trl_camera *previous;
+    /* Leaves the outputs on an NVIDIA GPU: the picture's pointers are then CUDA's, in the primary
+     * context of its `cuda_device`. Finish reading them before they cease to last. Such a frame is
+     * never drawn in tiles. */
+    bool for_cuda;
 } trl_draw;
 
 typedef enum trl_pass {
@@ -162,6 +166,8 @@ typedef struct trl_picture {
     const uint16_t *levels; /* `channels` a pixel, each from 0 to 2^bits - 1 */
     uint32_t channels, bits;
     uint32_t moments; /* into which the shutter's time was cut */
+
+    int32_t cuda_device; /* if it was drawn `for_cuda` */
 } trl_picture;
 
 /* Starts a frame. Up to TRL_FRAMES_IN_FLIGHT may be waiting to be received. A frame that must
@@ -206,7 +212,8 @@ typedef struct trl_capture {
 } trl_capture;
 
 /* Draws a settled frame through a sensor, with no other frame waiting. The frame's time is the
- * middle of its middle row's exposure. It has no `window`, and `draw` no `observer` or `previous`.
+ * middle of its middle row's exposure. It has no `window`, and `draw` no `observer`, `previous` or
+ * `for_cuda`.
  *
  * With TRL_OUTPUT_COLOUR the picture has `levels`, and `colour` is those in 8 bits. A sensor has no
  * shoulder to its curve, so an exposure of 0 is half of what it otherwise is. Radiance is the mean

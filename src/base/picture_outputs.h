@@ -28,6 +28,11 @@ static inline picture_output picture_output_at(size_t index) {
     return outputs[index];
 }
 
+/* `flag` is one TRL_OUTPUT_*. They are listed in the order of their bits. */
+static inline picture_output picture_output_of(uint32_t flag) {
+    return picture_output_at((size_t)__builtin_ctz(flag));
+}
+
 /* NULL if the picture lacks it. */
 static inline const uint8_t *picture_pixels(const trl_picture *picture, picture_output output) {
     const uint8_t *pixels;

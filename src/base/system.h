@@ -114,13 +114,14 @@ trl_status run_own_program(const char *const *words, trl_error *error);
 #define LIBRARY_NAME(name) #name,
 
 /* A library that is opened at its first use, and stays open until the process ends. Set the first
- * four fields and zero the rest. */
+ * five fields and zero the rest. */
 typedef struct shared_library {
     /* Its soname, or a path that ends in it. The path is tried if the soname is not found. */
     const char *file;
     /* What needs it, in the plural: "rasters" gives "rasters need libgdal.so.32, which ...". With
      * NULL the message is the system's own, for a caller that words its own error. */
     const char *purpose;
+    const char *remedy;                /* with a purpose: what to install, or NULL */
     const char *const *function_names; /* ends in NULL */
     void *functions;                   /* gets a function pointer for each name, in order */
     system_mutex lock;

@@ -222,8 +222,9 @@ static void describe_failure(const shared_library *library, const char *function
         error_set(error, TRL_ERROR_FILE, "%s need %s, which lacks %s", library->purpose, soname,
                   function);
     else
-        error_set(error, TRL_ERROR_FILE, "%s need %s, which cannot be loaded: %s", library->purpose,
-                  soname, dlerror());
+        error_set(error, TRL_ERROR_FILE, "%s need %s, which cannot be loaded: %s%s%s",
+                  library->purpose, soname, dlerror(), library->remedy ? "; install " : "",
+                  library->remedy ? library->remedy : "");
 }
 
 static trl_status open_library(shared_library *library, trl_error *error) {

@@ -34,8 +34,9 @@ static trl_status read_request(capture_state *c, const trl_frame *frame, const t
     TRY(sensor_check(&c->sensor, error));
     if (!draw)
         c->draw.outputs = TRL_OUTPUT_COLOUR;
-    if (c->frame.window.width || c->draw.observer || c->draw.previous)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "a capture takes no window, observer or previous");
+    if (c->frame.window.width || c->draw.observer || c->draw.previous || c->draw.for_cuda)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "a capture takes no window, observer or previous, and cannot be for CUDA");
     if (!(c->capture.interval >= 0 && isfinite(c->capture.interval)))
         return FAIL(error, TRL_ERROR_ARGUMENT, "the capture's interval must be 0 or more");
     /* Refuses a picture that is too large before its memory is taken. */

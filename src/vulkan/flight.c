@@ -3,6 +3,7 @@
 
 #include "base/camera_check.h"
 #include "base/system.h"
+#include "vulkan/gpu/cuda_sharing.h"
 
 static trl_status check_camera(const trl_camera *camera, trl_error *error) {
     TRY(camera_check(camera, error));
@@ -34,7 +35,7 @@ static trl_status check_draw(const trl_draw *draw, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
+trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error) {
     if (r->device_lost)
         return FAIL(error, TRL_ERROR_DEVICE_LOST, "the GPU was lost");
@@ -44,6 +45,8 @@ trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_fram
     TRY(trl_lens_check(&f->frame.lens, &f->frame.camera, error));
     TRY(window_check(&f->frame.window, &f->frame.camera, error));
     TRY(check_draw(&f->draw, error));
+    if (f->draw.for_cuda)
+        TRY(sharing_prepare(&r->gpu.device, error));
     f->area = f->frame.window;
     f->caster_halvings = 0;
     f->without_spare_scatter = false;

@@ -98,7 +98,7 @@ struct trl_renderer {
 /* ---- flight.c: a frame is read, begun as far as its shadow maps, ended, and then finished ---- */
 
 /* Checks a request, and copies it into `f`. */
-trl_status flight_read(const trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
+trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error);
 
 /* `embedded` is NULL on the renderer's own device. If either fails, the frame is dropped. */

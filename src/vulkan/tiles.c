@@ -14,7 +14,9 @@ static const trl_camera *drawing_camera(const frame_in_flight *f) {
 
 void tiles_reset(trl_renderer *r, frame_in_flight *f) {
     const trl_camera *camera = drawing_camera(f);
-    r->tiles = (tiling){.allowed = f->frame.settle, .whole = f->area, .preload = f->frame.preload};
+    r->tiles = (tiling){.allowed = f->frame.settle && !f->draw.for_cuda,
+                        .whole = f->area,
+                        .preload = f->frame.preload};
     if (!f->area.width)
         r->tiles.whole = (trl_rectangle){.width = camera->width, .height = camera->height};
     host_free(world_host(r->world), f->joined);

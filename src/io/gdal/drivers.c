@@ -24,6 +24,7 @@ struct gdal_functions gdal;
 static const char *const function_names[] = {GDAL_FUNCTIONS(LIBRARY_NAME) NULL};
 static shared_library library = {.file = GDAL_LIBRARY,
                                  .purpose = "rasters, textures and TIFF files",
+                                 .remedy = "GDAL (on Debian, libgdal-dev)",
                                  .function_names = function_names,
                                  .functions = &gdal};
 

@@ -37,6 +37,7 @@ static trl_status load(trl_error *error) {
     static const char *const function_names[] = {EXR_FUNCTIONS(LIBRARY_NAME) NULL};
     static shared_library library = {.file = OPENEXR_LIBRARY,
                                      .purpose = "EXR files",
+                                     .remedy = "OpenEXR (on Debian, libopenexr-dev)",
                                      .function_names = function_names,
                                      .functions = &exr};
     return library_load(&library, error);

@@ -1,6 +1,7 @@
 #include "vulkan/gpu/allocation.h"
 
 #include "base/maths.h"
+#include "vulkan/gpu/cuda_sharing.h"
 
 #define NO_MEMORY_TYPE UINT32_MAX
 
@@ -15,7 +16,7 @@ static uint32_t find_memory_type(const device *d, uint32_t allowed, VkMemoryProp
 static uint32_t choose_memory_type(const device *d, uint32_t allowed, memory_kind kind) {
     VkMemoryPropertyFlags required = 0;
     VkMemoryPropertyFlags preferred = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    if (kind != MEMORY_DEVICE) {
+    if (kind == MEMORY_UPLOAD || kind == MEMORY_READBACK) {
         required = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
         preferred = VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
     }
@@ -31,7 +32,11 @@ static trl_status allocate_memory(const device *d, const VkMemoryRequirements *n
     if (needs->size > d->memory.memoryHeaps[d->memory.memoryTypes[type].heapIndex].size)
         return FAIL(error, TRL_ERROR_MEMORY, "%s has too little memory for one buffer of %llu MiB",
                     d->info.name, mebibytes(needs->size));
+    VkExportMemoryAllocateInfo export = {.sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                         .handleTypes =
+                                             VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                       .pNext = kind == MEMORY_FOR_CUDA ? &export : NULL,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .pNext = a->buffer ? &flags : NULL,
@@ -45,8 +50,12 @@ static trl_status allocate_memory(const device *d, const VkMemoryRequirements *n
 }
 
 static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, trl_error *error) {
+    VkExternalMemoryBufferCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+        .handleTypes = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
     VkBufferCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = kind == MEMORY_FOR_CUDA ? &external : NULL,
         .size = a->size,
         .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                  VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
@@ -66,6 +75,8 @@ static trl_status make_buffer(const device *d, memory_kind kind, allocation *a, 
     a->address = d->vk.GetBufferDeviceAddress(d->handle, &whose);
     if (kind == MEMORY_DEVICE)
         return TRL_OK;
+    if (kind == MEMORY_FOR_CUDA)
+        return sharing_map(d, a, needs.size, error);
     void *mapped;
     TRY_VULKAN(d, MapMemory, d->handle, a->memory, 0, VK_WHOLE_SIZE, 0, &mapped);
     a->mapped = mapped;
@@ -180,6 +191,7 @@ trl_status allocate_image(const device *d, const image_shape *shape, allocation 
 }
 
 void allocation_free(const device *d, allocation *a) {
+    sharing_unmap(d, a);
     for (int k = 0; k < MAX_DRAWN_LAYERS && a->layers[k]; k++)
         d->vk.DestroyImageView(d->handle, a->layers[k], NULL);
     if (a->texels)

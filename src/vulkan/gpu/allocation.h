@@ -6,7 +6,12 @@
 
 #define MAX_DRAWN_LAYERS 8
 
-typedef enum memory_kind { MEMORY_DEVICE, MEMORY_UPLOAD, MEMORY_READBACK } memory_kind;
+typedef enum memory_kind {
+    MEMORY_DEVICE,
+    MEMORY_UPLOAD,
+    MEMORY_READBACK,
+    MEMORY_FOR_CUDA /* on the device, and mapped for CUDA alone; it needs sharing_prepare */
+} memory_kind;
 
 typedef struct image_shape {
     VkFormat format; /* undefined for a buffer */
@@ -28,6 +33,7 @@ typedef struct allocation {
     uint64_t device_bytes; /* as the driver counts it; 0 for host memory */
     uint64_t address;
     uint8_t *mapped;
+    void *cuda_memory;
     image_shape shape;
 } allocation;
 

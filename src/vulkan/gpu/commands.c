@@ -241,11 +241,12 @@ trl_status commands_retire_after_open(command_ring *c, allocation *a, trl_error 
     return retire(c, a, c->serial + 1, error);
 }
 
-trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, trl_error *error) {
-    if (a->size == size)
+trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, memory_kind kind,
+                                 trl_error *error) {
+    if (a->size == size && (a->cuda_memory != NULL) == (kind == MEMORY_FOR_CUDA))
         return TRL_OK;
     TRY(commands_retire(c, a, error));
-    return size ? allocate_buffer(c->d, size, MEMORY_READBACK, a, error) : TRL_OK;
+    return size ? allocate_buffer(c->d, size, kind, a, error) : TRL_OK;
 }
 
 void commands_barrier(const command_ring *c) {

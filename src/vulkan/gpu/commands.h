@@ -87,8 +87,9 @@ trl_status commands_retire(command_ring *c, allocation *a, trl_error *error);
 /* The same, but that frame may use it. */
 trl_status commands_retire_after_open(command_ring *c, allocation *a, trl_error *error);
 
-/* Makes `a` host memory of exactly `size` bytes that commands can copy to; nothing if that is 0. */
-trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, trl_error *error);
+/* Makes `a` exactly `size` bytes that commands can copy to; nothing if that is 0. */
+trl_status commands_fit_readback(command_ring *c, allocation *a, uint64_t size, memory_kind kind,
+                                 trl_error *error);
 
 /* Everything before finishes, and is visible to everything after, and to the host. Every submission
  * starts and ends with one, and the recorder places the rest. */

@@ -122,6 +122,23 @@ static void keep_driver_loaded(void) {
         (void)open_instance(&kept, false, NULL);
 }
 
+/* Only CUDA takes it, so only NVIDIA's devices are asked. */
+static bool can_export_memory(const device *d) {
+    const uint32_t nvidia = 0x10de;
+    VkPhysicalDeviceProperties properties;
+    d->vk.GetPhysicalDeviceProperties(d->physical, &properties);
+    VkPhysicalDeviceExternalBufferInfo buffer = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+        .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+        .handleType = VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExternalBufferProperties found = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    if (properties.vendorID == nvidia)
+        FIND(d, d->instance, vkGetPhysicalDeviceExternalBufferProperties)
+    (d->physical, &buffer, &found);
+    return found.externalMemoryProperties.externalMemoryFeatures &
+           VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT;
+}
+
 trl_status device_open(device *d, const trl_host *host, const device_desc *desc, trl_error *error) {
     d->host = host;
     TRY(open_instance(d, desc->validate, error));
@@ -149,6 +166,12 @@ trl_status device_open(device *d, const trl_host *host, const device_desc *desc,
                                .pNext = &features.core,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue};
+    const char *extension = VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME;
+    d->exports_memory = can_export_memory(d);
+    if (d->exports_memory) {
+        info.enabledExtensionCount = 1;
+        info.ppEnabledExtensionNames = &extension;
+    }
     VkDevice handle;
     TRY_VULKAN(d, CreateDevice, d->physical, &info, NULL, &handle);
     d->handle = handle;

@@ -30,6 +30,8 @@ typedef struct device {
     trl_gpu_info info;
     const char *lacks_for_hardware; /* a feature of that rasteriser, or NULL */
     bool timestamps;
+    bool exports_memory, knows_cuda;
+    int cuda_device;          /* once it is known */
     bool shaders_write_depth; /* to a storage image of VK_FORMAT_D32_SFLOAT */
     uint8_t cache_id[VK_UUID_SIZE];
     VkPhysicalDeviceLimits limits;

@@ -180,7 +180,9 @@ trl_status outputs_fit_readback(const shot *s, allocation *readback, gpu *g, trl
     if (s->embedded)
         return TRL_OK;
     uint64_t size = shot_pixels(s) * outputs_pixel_bytes(s);
-    TRY(commands_fit_readback(&g->commands, readback, size, error));
+    memory_kind kind = s->draw->for_cuda ? MEMORY_FOR_CUDA : MEMORY_READBACK;
+    TRY(commands_fit_readback(&g->commands, readback, size, kind, error));
+    delivered->cuda_device = g->device.cuda_device;
     uint64_t offset = 0;
     for (size_t k = 0; k < OUTPUT_COUNT; k++) {
         if (!is_delivered(&kinds[k], s))

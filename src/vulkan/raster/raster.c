@@ -242,7 +242,8 @@ trl_shadow_maps raster_shadow_maps(const raster *r, const shot *s) {
 
 trl_status raster_record_counters(const raster *r, allocation *readback, recorder *to,
                                   trl_error *error) {
-    TRY(commands_fit_readback(&to->gpu->commands, readback, sizeof(gpu_counters), error));
+    TRY(commands_fit_readback(&to->gpu->commands, readback, sizeof(gpu_counters), MEMORY_READBACK,
+                              error));
     record_readback(to, readback, 0, &r->counters, sizeof(gpu_counters));
     return TRL_OK;
 }

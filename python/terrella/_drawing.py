@@ -1,0 +1,106 @@
+"""What is asked of a renderer, as C takes it; and what comes back, as a Picture."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from terrella import cuda
+from terrella._arrays import numbers
+from terrella._library import Handle, call, ffi, lib, run, struct, text
+from terrella._scene import Scene
+from terrella.camera import Camera
+from terrella.errors import InputError
+from terrella.picture import OUTPUTS, Picture
+
+_STATS = ("exposure", "chunks", "triangles", "instances_drawn", "gpu_memory_bytes", "gpu_ms", "moments")
+
+
+class Drawing:
+    """The settings of one call."""
+
+    def __init__(
+        self,
+        world: Scene,
+        outputs: str | Iterable[str],
+        sun: ArrayLike | None,
+        samples: int,
+        exposure: float | None,
+        pixel_error: float,
+        for_cuda: bool,
+    ) -> None:
+        self.world = world
+        self.names = list(dict.fromkeys([outputs] if isinstance(outputs, str) else outputs))
+        if unknown := [name for name in self.names if name not in OUTPUTS]:
+            raise InputError(f"there is no output {unknown[0]!r}; they are {', '.join(OUTPUTS)}")
+        self.sun = np.empty(0) if sun is None else numbers("sun", sun)
+        if sun is not None and self.sun.shape not in ((2,), (3,)):
+            raise InputError("sun must be an azimuth and an elevation, or a direction in the world's axes")
+        if self.sun.size == 2 and abs(self.sun[1]) > 90:
+            raise InputError("the sun's elevation must be from -90 to 90")
+        self.pixel_error = float(pixel_error)
+        self.draw = struct(
+            "trl_draw",
+            outputs=sum(OUTPUTS[name].flag for name in self.names),
+            samples=samples,
+            exposure=run(lib.trl_scene_exposure, world._held()) if exposure is None else exposure,
+            time=world._time,
+            for_cuda=for_cuda,
+        )
+
+    def frames(self, cameras: Camera) -> Any:
+        count = cameras._records.size
+        frames = ffi.new("trl_frame[]", count)
+        run(
+            lib.trl_py_frames,
+            self.world._body,
+            count,
+            cameras._records,
+            self.sun,
+            self.sun.size,
+            self.pixel_error,
+            frames,
+        )
+        return frames
+
+    def fix_sun(self, camera: Camera) -> None:
+        """Makes the sun stand still where this camera has it, unless a path moves it."""
+        if self.sun.size or not camera._records["sun"].any():
+            frames = self.frames(camera)
+            if not any(frames[0].sun):
+                lib.trl_default_sun(self.world._body, ffi.addressof(frames[0], "camera"), frames[0].sun)
+            self.sun = np.array(list(frames[0].sun))
+
+    def picture(self, drawn: Any, cameras: Camera) -> Picture:
+        """Copies the outputs from an array of the renderer's pictures."""
+        first = drawn[0]
+        shape = (*cameras._records.shape, first.height, first.width)
+        arrays = self._cuda_arrays(drawn, shape) if self.draw.for_cuda else self._host_arrays(drawn, shape)
+        if first.levels:
+            levels = np.frombuffer(ffi.buffer(first.levels, 2 * first.width * first.height * first.channels), np.uint16)
+            arrays["colour"] = levels.reshape(shape if first.channels == 1 else (*shape, 3)).astype(
+                np.uint8 if first.bits == 8 else np.uint16
+            )
+        stats = {"device": text(first.device), "time": self.draw.time, "sun": tuple(first.sun)}
+        return Picture(arrays, cameras, stats | {name: getattr(first, name) for name in _STATS}, first.bits)
+
+    def _host_arrays(self, drawn: Any, shape: tuple[int, ...]) -> dict[str, Any]:
+        arrays: dict[str, Any] = {
+            name: np.empty(shape + OUTPUTS[name].channels, OUTPUTS[name].dtype) for name in self.names
+        }
+        targets = [(OUTPUTS[name].flag, ffi.from_buffer(array)) for name, array in arrays.items()]
+        self.world._read(lib.trl_py_deliver, len(drawn), drawn, len(targets), targets)
+        return arrays
+
+    def _cuda_arrays(self, drawn: Any, shape: tuple[int, ...]) -> dict[str, Any]:
+        arrays = {}
+        for name in self.names:
+            output = OUTPUTS[name]
+            memory = Handle("trl_py_cuda_array", cuda.release)
+            call(lib.trl_py_cuda_deliver, len(drawn), drawn, output.flag, memory.cell)
+            held = shape + ((4,) if name == "colour" else output.channels)
+            # PyTorch can do next to nothing with wider integers that have no sign.
+            dtype = np.int32 if name in ("ids", "classes") else output.dtype
+            arrays[name] = cuda.CudaArray(memory, drawn[0].cuda_device, shape + output.channels, held, dtype)
+        return arrays
