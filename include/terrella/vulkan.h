@@ -215,10 +215,9 @@ typedef struct trl_capture {
  * middle of its middle row's exposure. It has no `window`, and `draw` no `observer`, `previous` or
  * `for_cuda`.
  *
- * With TRL_OUTPUT_COLOUR the picture has `levels`, and `colour` is those in 8 bits. A sensor has no
- * shoulder to its curve, so an exposure of 0 is half of what it otherwise is. Radiance is the mean
- * over the exposure, before the optics. The other outputs are sharp, as each row sees them in the
- * middle of its exposure. Counts and times are those of the middle moment. */
+ * With TRL_OUTPUT_COLOUR the picture has `levels`, and `colour` is those in 8 bits. Radiance is the
+ * mean over the exposure, before the optics. The other outputs are sharp, as each row sees them in
+ * the middle of its exposure. Counts and times are those of the middle moment. */
 TRL_API trl_status trl_renderer_capture(trl_renderer *renderer, const trl_frame *frame,
                                         const trl_draw *draw, const trl_capture *capture,
                                         const trl_picture **picture, trl_error *error);

@@ -46,7 +46,7 @@ class LocalFrame:
         return rows("local", local, 3) @ self.axes + self.origin
 
     def to_local(self, positions: ArrayLike) -> Floats:
-        return (rows("positions", positions, 3) - self.origin) @ self.axes.T
+        return np.asarray((rows("positions", positions, 3) - self.origin) @ self.axes.T)
 
     def rotation_to_world(self, local: ArrayLike) -> Floats:
         """Turns quaternions that lead to these axes into ones that lead to the world's."""

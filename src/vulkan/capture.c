@@ -8,7 +8,6 @@
 #include "vulkan/sensor/shutter.h"
 
 #define LIGHT_OUTPUTS (TRL_OUTPUT_COLOUR | TRL_OUTPUT_RADIANCE)
-#define AUTOMATIC_EXPOSURE_SHARE 0.5
 
 typedef struct capture_state {
     trl_renderer *renderer;
@@ -185,8 +184,6 @@ static trl_status gather_moments(const capture_state *c, trl_picture *figures, t
 static trl_status finish_picture(const capture_state *c, trl_picture *picture, trl_error *error) {
     picture->height = c->frame.camera.height;
     picture->moments = c->shutter.moments;
-    if (c->draw.exposure == 0)
-        picture->exposure *= AUTOMATIC_EXPOSURE_SHARE;
     for (size_t k = 0; k < PICTURE_OUTPUT_COUNT; k++) {
         picture_output output = picture_output_at(k);
         picture_set_pixels(picture, output, c->draw.outputs & output.flag ? c->outputs[k] : NULL);
