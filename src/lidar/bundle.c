@@ -46,7 +46,8 @@ static void bundle_cells(tracer *t, const bvh_frame *frame, const patch *p, grou
     bvh_item items[SQUARE_CELLS];
     for (int cell = 0; cell < SQUARE_CELLS; cell++) {
         slanted_box around = patch_box(p, cell, 1, margin);
-        items[cell] = bvh_item_of(box_in_frame(frame, &around), (size_t)cell);
+        made->cells[cell] = box_in_frame(frame, &around);
+        items[cell] = bvh_item_of(made->cells[cell], (size_t)cell);
     }
     made->kind = BUNDLE_CELLS;
     grow_tree(t, frame, items, COUNT_OF(items), made);

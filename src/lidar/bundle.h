@@ -25,6 +25,7 @@ typedef enum bundle_kind {
 typedef struct bundle {
     bundle_kind kind;
     box bounds; /* in the frame */
+    box cells[SQUARE_CELLS];
     bvh *tree;
     ARRAY(gpu_trace_body) bodies; /* each `root` is the number of its model in the layer */
 } bundle;

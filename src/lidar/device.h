@@ -23,8 +23,9 @@ typedef struct ray_device {
     /* Both have room for the rays of a sweep, or for MOST_RAYS_ON_DEVICE. */
     gpu_ray *rays;
     const gpu_ray_result *results;
-    /* Returns once the results are there. After a failure it may have lost its heap. */
-    trl_status (*trace)(struct ray_device *self, const trace_order *order, trl_error *error);
+    /* The second waits for the results. After a failure it may have lost its heap. */
+    trl_status (*start)(struct ray_device *self, const trace_order *order, trl_error *error);
+    trl_status (*finish)(struct ray_device *self, trl_error *error);
     void (*destroy)(struct ray_device *self);
 } ray_device;
 

@@ -8,6 +8,17 @@
 #define RAYS_PER_JOB 4096
 #define CPU_RAYS_PER_JOB 128
 
+/* With no more rays than this left, the CPU follows each, and makes all the links that it passes.
+ */
+#define MOST_RAYS_FOLLOWED 8192
+#define FOLLOWED_PER_JOB 32
+
+/* While a device traces, the workers make what lies around the lidar: a link each for so many rays,
+ * which takes them about as long. Past that reach there would be too much of it. */
+#define RAYS_PER_LINK_AHEAD 16384
+#define MOST_REACH_AHEAD 300
+#define METRES_AHEAD 8
+
 /* What is left to do for a ray, after a round. */
 typedef enum ray_state { RAY_IS_DONE, RAY_GOES_AGAIN, RAY_NEEDS_CPU } ray_state;
 
@@ -17,7 +28,8 @@ typedef struct trace_round {
     uint32_t *numbers;
     size_t count;
     uint8_t *states;
-    uint32_t *for_cpu; /* places in `numbers` */
+    uint32_t
+        *places; /* among the results: of the rays for the CPU, and then of those that go again */
 } trace_round;
 
 /* The sea is simple, so the CPU meets it, and the device looks no farther. */
@@ -130,8 +142,7 @@ static trl_status finish_on_cpu(void *user, size_t first, size_t count, trl_erro
     tracer t;
     tracer_open(&t, &world->rays, &world->props);
     for (size_t done = 0; done < count && !tracer_failed(&t); done += MOST_RAYS_AT_ONCE)
-        finish_group(&t, round, round->for_cpu + first + done,
-                     MIN(MOST_RAYS_AT_ONCE, count - done));
+        finish_group(&t, round, round->places + first + done, MIN(MOST_RAYS_AT_ONCE, count - done));
     return tracer_close(&t, error);
 }
 
@@ -143,30 +154,74 @@ static void want_links(mirror *m, const gpu_ray_result *result) {
         mirror_want(m, links[k]);
 }
 
+static trl_status follow_rays(void *user, size_t first, size_t count, trl_error *error) {
+    (void)error;
+    const trace_round *round = user;
+    trl_lidar *lidar = round->sweep->lidar;
+    for (size_t k = first; k < first + count; k++) {
+        probe ray = sweep_ray(round->sweep, round->numbers[k]);
+        ray.far = lidar->head.device->results[round->places[k]].distance;
+        mirror_want_along(&lidar->mirror, &ray);
+    }
+    return TRL_OK;
+}
+
+static trl_status make_links(trace_round *round, trl_error *error) {
+    mirror *m = &round->sweep->lidar->mirror;
+    if (round->count && !m->wanted_count && !m->links_changed)
+        return FAIL(error, TRL_ERROR_DEVICE, "the GPU's answers to the lidar's rays make no sense");
+    if (round->count > MOST_RAYS_FOLLOWED)
+        return mirror_make_wanted(m, error);
+    for (size_t links_before = 0; m->links.count > links_before;) {
+        links_before = m->links.count;
+        TRY(jobs_for(m->world->jobs, round->count, FOLLOWED_PER_JOB, follow_rays, round, error));
+        TRY(mirror_make_wanted(m, error));
+    }
+    return TRL_OK;
+}
+
+/* What it makes reaches the device with the next round or sweep. */
+static trl_status work_ahead(trl_lidar *lidar, size_t rays, trl_error *error) {
+    mirror *m = &lidar->mirror;
+    if (lidar->desc.range > MOST_REACH_AHEAD || !mirror_has_room_to_spare(m))
+        return TRL_OK;
+    mirror_want_around(m, lidar->desc.range + METRES_AHEAD,
+                       rays / RAYS_PER_LINK_AHEAD * jobs_threads(m->world->jobs));
+    return mirror_make_wanted(m, error);
+}
+
+static trl_status trace_on_device(const trace_round *round, trl_error *error) {
+    trl_lidar *lidar = round->sweep->lidar;
+    ray_device *device = lidar->head.device;
+    TRY(mirror_start_trace(&lidar->mirror, device, round->count, error));
+    trl_status status = work_ahead(lidar, round->count, error);
+    TRY(device->finish(device, error));
+    return status;
+}
+
 /* Leaves in the round the rays that go again. */
 static trl_status run_round(trace_round *round, trl_error *error) {
     trl_lidar *lidar = round->sweep->lidar;
     job_pool *jobs = lidar->head.world->jobs;
     TRY(jobs_for(jobs, round->count, RAYS_PER_JOB, write_rays, round, error));
-    TRY(mirror_trace(&lidar->mirror, lidar->head.device, round->count, error));
+    TRY(trace_on_device(round, error));
     TRY(jobs_for(jobs, round->count, RAYS_PER_JOB, read_results, round, error));
 
     size_t cpu_count = 0;
     const uint8_t *end = round->states + round->count;
     for (const uint8_t *at = round->states; (at = memchr(at, RAY_NEEDS_CPU, (size_t)(end - at)));
          at++)
-        round->for_cpu[cpu_count++] = (uint32_t)(at - round->states);
+        round->places[cpu_count++] = (uint32_t)(at - round->states);
     TRY(jobs_for(jobs, cpu_count, CPU_RAYS_PER_JOB, finish_on_cpu, round, error));
 
     round->count = 0;
     for (const uint8_t *at = round->states; (at = memchr(at, RAY_GOES_AGAIN, (size_t)(end - at)));
          at++) {
         want_links(&lidar->mirror, &lidar->head.device->results[at - round->states]);
+        round->places[round->count] = (uint32_t)(at - round->states);
         round->numbers[round->count++] = round->numbers[at - round->states];
     }
-    if (round->count && !lidar->mirror.wanted.count)
-        return FAIL(error, TRL_ERROR_DEVICE, "the GPU's answers to the lidar's rays make no sense");
-    return mirror_make_wanted(&lidar->mirror, error);
+    return make_links(round, error);
 }
 
 static trl_status trace_all(sweep_state *s, double reach, trl_error *error) {

@@ -9,8 +9,8 @@
 /* One plane of the lattice serves this far around, in radii. */
 #define WIDEST_REACH 0.08
 /* Past the first, the next sweep begins again. Past the second, this one's rays go to the CPU. */
-#define ROOMY_UNITS (192 * MEBIBYTE / sizeof(uvec4))
-#define MOST_UNITS (512 * MEBIBYTE / sizeof(uvec4))
+#define ROOMY_UNITS (384 * MEBIBYTE / sizeof(uvec4))
+#define MOST_UNITS (768 * MEBIBYTE / sizeof(uvec4))
 #define ROOMY_LINKS 1000000
 
 bool mirror_suits(const trl_world *world, double reach) {
@@ -38,21 +38,22 @@ static void begin_again(mirror *m, vector eye) {
     map_free(host, &m->roots);
     m->links.count = 0;
     m->children.count = 0;
-    m->wanted.count = 0;
-    mirror_add_link(m, (link_source){0});
+    m->wanted_count = 0;
+    mirror_add_link(m, (link_source){0}, box_empty());
     m->frame = upright_frame(body, eye);
     double height;
     m->plane = plane_over(body, site_of_position(body, eye, &height));
     m->revision = revision_of(m->world);
 }
 
-uint32_t mirror_add_link(mirror *m, link_source source) {
+uint32_t mirror_add_link(mirror *m, link_source source, box bounds) {
     const trl_host *host = m->heap.host;
     size_t number = m->links.count;
     /* There is then always room to want every link. */
-    m->heap.failed |= !ARRAY_RESERVE(host, &m->wanted, number + 1) ||
-                      !ARRAY_RESERVE(host, &m->children, number + 1) ||
-                      !ARRAY_PUSH(host, &m->links, (trace_link){.source = source});
+    m->heap.failed |=
+        !ARRAY_RESERVE(host, &m->wanted, number + 1) ||
+        !ARRAY_RESERVE(host, &m->children, number + 1) ||
+        !ARRAY_PUSH(host, &m->links, (trace_link){.source = source, .bounds = bounds});
     if (m->heap.failed)
         return 0;
     m->children.items[m->children.count++] = CHILD_MISSING;
@@ -63,8 +64,12 @@ uint32_t mirror_add_link(mirror *m, link_source source) {
 void mirror_want(mirror *m, uint32_t link) {
     if (link == 0 || link >= m->links.count || m->links.items[link].is_wanted)
         return;
-    m->links.items[link].is_wanted = true;
-    m->wanted.items[m->wanted.count++] = link;
+    if (!atomic_exchange(&m->links.items[link].is_wanted, true))
+        m->wanted.items[m->wanted_count++] = link;
+}
+
+bool mirror_has_room_to_spare(const mirror *m) {
+    return heap_units(&m->heap) < ROOMY_UNITS * 3 / 4 && m->links.count < ROOMY_LINKS / 2;
 }
 
 /* CHILD_FOR_CPU if there is no room for it. */
@@ -83,7 +88,8 @@ static uint32_t root_of_shape(mirror *m, const model *shape) {
 static uint32_t add_cells(mirror *m, link_source source, const bundle *b) {
     item_children cells = {child_of(CHILD_LINK, m->links.count), 1};
     for (int cell = 0; cell < SQUARE_CELLS; cell++)
-        mirror_add_link(m, (link_source){source.layer, NULL, square_cell(&source.square, cell)});
+        mirror_add_link(m, (link_source){source.layer, NULL, square_cell(&source.square, cell)},
+                        b->cells[cell]);
     return heap_add_tree(&m->heap, b->tree, cells, FRAME_PADDING);
 }
 
@@ -140,7 +146,10 @@ static trl_status make_some(mirror *m, size_t first, size_t count, bundle *bundl
     for (size_t k = 0; k < count; k++) {
         uint32_t link = m->wanted.items[first + k];
         if (status == TRL_OK) {
+            size_t links_before = m->links.count;
             uint32_t child = add_bundle(m, m->links.items[link].source, &bundles[k]);
+            if (m->links.count == links_before + (size_t)SQUARE_CELLS)
+                m->links.items[link].first_cell = (uint32_t)links_before;
             m->children.items[link] = child;
             m->links.items[link].bounds = bundles[k].bounds;
         }
@@ -151,7 +160,7 @@ static trl_status make_some(mirror *m, size_t first, size_t count, bundle *bundl
 
 trl_status mirror_make_wanted(mirror *m, trl_error *error) {
     const size_t most_at_once = 1024; /* which bounds the memory of those that wait to be added */
-    size_t count = m->wanted.count;
+    size_t count = m->wanted_count;
     if (!count)
         return TRL_OK;
     bundle *bundles = NEW(m->heap.host, bundle, MIN(count, most_at_once));
@@ -159,7 +168,7 @@ trl_status mirror_make_wanted(mirror *m, trl_error *error) {
     for (size_t first = 0; first < count && status == TRL_OK; first += most_at_once)
         status = make_some(m, first, MIN(count - first, most_at_once), bundles, error);
     host_free(m->heap.host, bundles);
-    m->wanted.count = 0;
+    m->wanted_count = 0;
     m->links_changed = true;
     return status;
 }
@@ -181,6 +190,7 @@ trl_status mirror_prepare(mirror *m, trl_world *world, const targets *of, vector
         m->links.count > ROOMY_LINKS || distance(eye, m->frame.origin) > FARTHEST_FROM_FRAME)
         begin_again(m, eye);
 
+    m->tops.count = 0;
     const surface *ground = &world->ground;
     gpu_trace constants = {.x = eye.x,
                            .y = eye.y,
@@ -200,7 +210,7 @@ trl_status mirror_prepare(mirror *m, trl_world *world, const targets *of, vector
     return TRL_OK;
 }
 
-trl_status mirror_trace(mirror *m, ray_device *device, size_t ray_count, trl_error *error) {
+trl_status mirror_start_trace(mirror *m, ray_device *device, size_t ray_count, trl_error *error) {
     if (m->heap.failed)
         return FAIL_MEMORY(error);
     trace_order order = {.kept = m->heap.sent,
@@ -210,7 +220,7 @@ trl_status mirror_trace(mirror *m, ray_device *device, size_t ray_count, trl_err
                          .link_count = m->children.count,
                          .constants = m->constants,
                          .ray_count = ray_count};
-    TRY(device->trace(device, &order, error));
+    TRY(device->start(device, &order, error));
     m->heap.sent = heap_units(&m->heap);
     m->heap.fresh.count = 0;
     m->links_changed = false;
@@ -226,5 +236,6 @@ void mirror_free(mirror *m) {
     map_free(host, &m->roots);
     ARRAY_FREE(host, &m->links);
     ARRAY_FREE(host, &m->children);
+    ARRAY_FREE(host, &m->tops);
     ARRAY_FREE(host, &m->wanted);
 }

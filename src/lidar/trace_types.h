@@ -72,7 +72,7 @@ STRUCT(gpu_ray) {
 #define LINKS_PER_RAY 8u
 
 STRUCT(gpu_ray_result) {
-    double distance;
+    double distance; /* of the hit; or if it needs links, the farthest that it can be */
     uint outcome;
     float albedo; /* of a prop */
     uvec4 first, second;

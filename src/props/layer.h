@@ -72,6 +72,7 @@ typedef struct listed_cell {
     batch batch; /* its origin is the cube's centre */
     double half;
     bool split;
+    uint32_t tally; /* while movers are counted into their cubes, its number among them */
     lazy_tree instance_tree;
     struct listed_cell *parent, *children[8];
     struct listed_cell *next; /* among the cubes of one hash, or among the spare cells */

@@ -8,6 +8,7 @@
 #define MOST_JOBS 64
 /* A cell gives its arrays back once they are this many times as long as it needs. */
 #define MOST_SLACK 8
+#define NO_MOVER UINT32_MAX
 #define REACH_MARGIN 1.001
 
 /* What bounds need of some transforms. */
@@ -16,48 +17,93 @@ typedef struct extremes {
     bool mirrors;
 } extremes;
 
+/* What one job knows of its run of movers. */
+typedef struct mover_run {
+    extremes found;
+    /* By a cube's tally: how many of them it has, and later the place of the next one in it. */
+    ARRAY(uint32_t) in_cube;
+    uint32_t first_leaver; /* of those that need another cube; each one's `index` is the next */
+} mover_run;
+
 typedef struct setting {
+    const trl_host *host;
     const trl_transform *transforms;
     const uint8_t (*colours)[3];
     listed_place *places;
     size_t placed;  /* so many of those have a cube from the call before the last */
     size_t per_job; /* movers */
-    extremes of_job[MOST_JOBS];
+    size_t cubes, run_count;
+    mover_run runs[MOST_JOBS];
 } setting;
 
-/* Also takes each that has left its cube out of it. */
-static trl_status check_movers(void *user, size_t first, size_t count, trl_error *error) {
-    setting *s = user;
-    extremes found = {0};
-    for (size_t k = first; k < first + count; k++) {
-        const trl_transform *t = &s->transforms[k];
-        trl_status status = transform_check(t, error);
-        if (status != TRL_OK) {
-            error_prefix(error, "mover %zu", k);
-            return status;
-        }
-        basis axes = basis_of_floats(t->axes);
-        found.largest_scale = greater(found.largest_scale, stretch_of(&axes));
-        found.mirrors |= dot(axes.x, cross(axes.y, axes.z)) < 0;
-        if (k >= s->placed || !cube_holds(s->places[k].cell, vector_of(t->position)))
-            s->places[k].cell = NULL;
-    }
-    s->of_job[first / s->per_job] = found;
-    return TRL_OK;
+/* False when out of memory. */
+static bool make_room_for_cubes(const setting *s, mover_run *run) {
+    if (!ARRAY_RESERVE(s->host, &run->in_cube, s->cubes))
+        return false;
+    while (run->in_cube.count < s->cubes)
+        run->in_cube.items[run->in_cube.count++] = 0;
+    return true;
 }
 
-/* Gives each mover a cube and a place in it. False when out of memory. */
-static bool count_into_cubes(prop_set *props, layer *l, const setting *s, size_t count) {
-    cell_set *set = &l->movers.earlier;
-    for (size_t k = 0; k < set->cells.count; k++)
-        set->cells.items[k]->batch.instances.count = 0;
-    for (size_t k = 0; k < count; k++) {
+/* Also counts those that stay in their cubes, and lists the rest. */
+static trl_status check_movers(void *user, size_t first, size_t count, trl_error *error) {
+    setting *s = user;
+    mover_run run = {.first_leaver = NO_MOVER};
+    trl_status status = make_room_for_cubes(s, &run) ? TRL_OK : FAIL_MEMORY(error);
+    for (size_t k = first; k < first + count && status == TRL_OK; k++) {
+        const trl_transform *t = &s->transforms[k];
+        status = transform_check(t, error);
+        if (status != TRL_OK)
+            error_prefix(error, "mover %zu", k);
+        basis axes = basis_of_floats(t->axes);
+        run.found.largest_scale = greater(run.found.largest_scale, stretch_of(&axes));
+        run.found.mirrors |= dot(axes.x, cross(axes.y, axes.z)) < 0;
         listed_place *place = &s->places[k];
-        if (!place->cell)
-            place->cell = cube_at(props, l, set, CUBE_SIDE, vector_of(s->transforms[k].position));
-        if (!place->cell)
+        if (k < s->placed && cube_holds(place->cell, vector_of(t->position))) {
+            run.in_cube.items[place->cell->tally]++;
+        } else {
+            place->index = run.first_leaver;
+            run.first_leaver = (uint32_t)k;
+        }
+    }
+    s->runs[first / s->per_job] = run;
+    return status;
+}
+
+/* False when out of memory. */
+static bool find_new_cubes(prop_set *props, layer *l, setting *s, mover_run *run) {
+    cell_set *set = &l->movers.earlier;
+    for (uint32_t k = run->first_leaver; k != NO_MOVER; k = s->places[k].index) {
+        listed_cell *cube = cube_at(props, l, set, CUBE_SIDE, vector_of(s->transforms[k].position));
+        if (!cube)
             return false;
-        place->index = (uint32_t)place->cell->batch.instances.count++;
+        if (set->cells.count > s->cubes)
+            cube->tally = (uint32_t)s->cubes++;
+        if (!make_room_for_cubes(s, run))
+            return false;
+        s->places[k].cell = cube;
+        run->in_cube.items[cube->tally]++;
+    }
+    return true;
+}
+
+/* Gives each mover a cube, and each run its first place in each. False when out of memory. */
+static bool count_into_cubes(prop_set *props, layer *l, setting *s) {
+    for (mover_run *run = s->runs; run < s->runs + s->run_count; run++)
+        if (!find_new_cubes(props, l, s, run))
+            return false;
+    const cell_set *set = &l->movers.earlier;
+    for (size_t k = 0; k < set->cells.count; k++) {
+        listed_cell *cube = set->cells.items[k];
+        uint32_t total = 0;
+        for (mover_run *run = s->runs; run < s->runs + s->run_count; run++) {
+            if (cube->tally >= run->in_cube.count)
+                continue;
+            uint32_t own = run->in_cube.items[cube->tally];
+            run->in_cube.items[cube->tally] = total;
+            total += own;
+        }
+        cube->batch.instances.count = total;
     }
     return true;
 }
@@ -105,11 +151,11 @@ static bool size_cube(const trl_host *host, listed_cell *cube, extremes all, boo
     return true;
 }
 
-static bool sort_into_cubes(prop_set *props, layer *l, const setting *s, size_t count) {
+static bool sort_into_cubes(prop_set *props, layer *l, setting *s) {
     const trl_host *host = props->pools.host;
     cell_set *set = &l->movers.earlier;
     size_t cubes_before = set->cells.count;
-    if (!count_into_cubes(props, l, s, count))
+    if (!count_into_cubes(props, l, s))
         return false;
     bool has_new_cubes = set->cells.count > cubes_before;
     drop_empty_cubes(host, set);
@@ -118,9 +164,9 @@ static bool sort_into_cubes(prop_set *props, layer *l, const setting *s, size_t 
     lazy_tree_forget(host, &set->cell_tree);
 
     extremes all = {0};
-    for (size_t k = 0; k < MOST_JOBS; k++) {
-        all.largest_scale = greater(all.largest_scale, s->of_job[k].largest_scale);
-        all.mirrors |= s->of_job[k].mirrors;
+    for (size_t k = 0; k < s->run_count; k++) {
+        all.largest_scale = greater(all.largest_scale, s->runs[k].found.largest_scale);
+        all.mirrors |= s->runs[k].found.mirrors;
     }
     for (size_t k = 0; k < set->cells.count; k++)
         if (!size_cube(host, set->cells.items[k], all, s->colours != NULL))
@@ -131,9 +177,11 @@ static bool sort_into_cubes(prop_set *props, layer *l, const setting *s, size_t 
 static trl_status write_movers(void *user, size_t first, size_t count, trl_error *error) {
     (void)error;
     const setting *s = user;
+    uint32_t *next_in_cube = s->runs[first / s->per_job].in_cube.items;
     for (size_t k = first; k < first + count; k++) {
         batch *b = &s->places[k].cell->batch;
-        uint32_t index = s->places[k].index;
+        uint32_t index = next_in_cube[s->places[k].cell->tally]++;
+        s->places[k].index = index;
         b->instances.items[index] = matrix_of(&s->transforms[k], b->origin);
         b->ids.items[index] = (uint32_t)k;
         if (s->colours)
@@ -150,8 +198,10 @@ static trl_status fill_earlier(prop_set *props, layer *l, size_t count, setting 
         return FAIL_MEMORY(error);
     s->places = places->items;
     s->placed = places->count;
+    for (size_t k = 0; k < s->cubes; k++)
+        l->movers.earlier.cells.items[k]->tally = (uint32_t)k;
     TRY(jobs_for(props->pools.jobs, count, s->per_job, check_movers, s, error));
-    if (!sort_into_cubes(props, l, s, count))
+    if (!sort_into_cubes(props, l, s))
         return FAIL_MEMORY(error);
     places->count = count;
     return jobs_for(props->pools.jobs, count, s->per_job, write_movers, s, error);
@@ -159,10 +209,16 @@ static trl_status fill_earlier(prop_set *props, layer *l, size_t count, setting 
 
 trl_status movers_prepare(prop_set *props, layer *l, size_t count, const trl_transform *transforms,
                           const uint8_t (*colours)[3], trl_error *error) {
-    setting s = {.transforms = transforms,
+    setting s = {.host = props->pools.host,
+                 .transforms = transforms,
                  .colours = colours,
-                 .per_job = MAX(FEWEST_PER_JOB, divide_up(count, MOST_JOBS))};
+                 .cubes = l->movers.earlier.cells.count};
+    /* Each job has a count for every cube. */
+    s.per_job = MAX(MAX(FEWEST_PER_JOB, s.cubes), divide_up(count, MOST_JOBS));
+    s.run_count = divide_up(count, s.per_job);
     trl_status status = fill_earlier(props, l, count, &s, error);
+    for (size_t k = 0; k < s.run_count; k++)
+        ARRAY_FREE(s.host, &s.runs[k].in_cube);
     if (status == TRL_OK)
         return TRL_OK;
     /* They have lost their past, and so stand still. */

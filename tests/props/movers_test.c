@@ -172,6 +172,8 @@ TEST(memory_stays_level) {
         size_t early = 0;
         for (int step = 0; step <= 100000; step++) {
             steps[k](&c, step);
+            if (step % 10000 == 0)
+                world_finish_jobs(c.world);
             early = step == 10000 ? book.bytes : early;
         }
         CHECK(book.bytes < early + 65536, "kind %zu went from %zu bytes to %zu", k, early,

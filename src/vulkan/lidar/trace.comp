@@ -24,7 +24,7 @@ void ask_for_missing_links(inout gpu_ray_result result) {
         }
     }
     if (any_matters)
-        result = gpu_ray_result(0.0, RAY_NEEDS_LINKS, 0.0, links[0], links[1]);
+        result = gpu_ray_result(double(far), RAY_NEEDS_LINKS, 0.0, links[0], links[1]);
 }
 
 void main() {

@@ -62,13 +62,16 @@ static trl_status record(trace_device *t, const trace_order *order, trl_error *e
     return commands_submit(&g->commands, error);
 }
 
-static trl_status trace(ray_device *self, const trace_order *order, trl_error *error) {
+static trl_status start(ray_device *self, const trace_order *order, trl_error *error) {
     trace_device *t = CONTAINER_OF(self, trace_device, shown);
     trl_status status = record(t, order, error);
-    if (status != TRL_OK) {
+    if (status != TRL_OK)
         commands_abandon(&t->gpu.commands);
-        return status;
-    }
+    return status;
+}
+
+static trl_status finish(ray_device *self, trl_error *error) {
+    trace_device *t = CONTAINER_OF(self, trace_device, shown);
     return commands_wait(&t->gpu.commands, t->gpu.commands.serial, error);
 }
 
@@ -109,7 +112,8 @@ static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_rende
         MIN((uint64_t)trl_lidar_beams(lidar) * trl_lidar_columns(lidar), MOST_RAYS_ON_DEVICE);
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->rays, error));
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->results, error));
-    t->shown = (ray_device){(void *)t->rays.mapped, (void *)t->results.mapped, trace, destroy};
+    t->shown =
+        (ray_device){(void *)t->rays.mapped, (void *)t->results.mapped, start, finish, destroy};
     return TRL_OK;
 }
 
