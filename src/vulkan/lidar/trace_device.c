@@ -1,5 +1,4 @@
-/* A Vulkan device as a lidar's ray_device. Rays and results stay in host memory, which the shader
- * reads and writes once each. */
+/* A Vulkan device as a lidar's ray_device. */
 #include "lidar/device.h"
 #include "vulkan/gpu/recorder.h"
 #include "vulkan/lidar/lidar_types.h"
@@ -15,7 +14,9 @@ static const program trace_program = {.compute = SHADER_CODE(trace_comp)};
 typedef struct trace_device {
     ray_device shown;
     gpu gpu;
-    allocation rays, results, heap, links;
+    allocation heap, links;
+    /* The shader's own, and their copies in host memory, which it would be slow to reach. */
+    allocation rays, results, host_rays, host_results;
 } trace_device;
 
 static void copy_buffer(trace_device *t, VkBuffer from, VkBuffer to, VkBufferCopy region) {
@@ -54,11 +55,16 @@ static trl_status record(trace_device *t, const trace_order *order, trl_error *e
                order->fresh_count * sizeof(uvec4), error));
     if (order->links)
         TRY(upload(t, &t->links, 0, order->links, order->link_count * sizeof(uint32_t), error));
+    copy_buffer(t, t->host_rays.buffer, t->rays.buffer,
+                (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray)});
     trace_push values = {t->heap.address,    t->links.address, t->rays.address,
                          t->results.address, order->constants, (uint32_t)order->ray_count};
     recorder to = {.gpu = g, .unfenced = true};
     groups count = {divide_up(order->ray_count, TRACE_THREADS), 1, 1};
     TRY(record_dispatch(&to, (shader){&trace_program, 0}, PUSH(values), count, error));
+    commands_barrier(&g->commands);
+    copy_buffer(t, t->results.buffer, t->host_results.buffer,
+                (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray_result)});
     return commands_submit(&g->commands, error);
 }
 
@@ -82,6 +88,8 @@ static void destroy(ray_device *self) {
     gpu_wait_idle(&t->gpu);
     allocation_free(d, &t->rays);
     allocation_free(d, &t->results);
+    allocation_free(d, &t->host_rays);
+    allocation_free(d, &t->host_results);
     allocation_free(d, &t->heap);
     allocation_free(d, &t->links);
     gpu_close(&t->gpu);
@@ -110,10 +118,12 @@ static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_rende
     TRY(gpu_compile(&t->gpu, (shader){&trace_program, 0}, 0, error));
     uint64_t rays =
         MIN((uint64_t)trl_lidar_beams(lidar) * trl_lidar_columns(lidar), MOST_RAYS_ON_DEVICE);
-    TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->rays, error));
-    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->results, error));
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->host_rays, error));
+TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_DEVICE, &t->rays, error));
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->host_results, error));
+TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_DEVICE, &t->results, error));
     t->shown =
-        (ray_device){(void *)t->rays.mapped, (void *)t->results.mapped, start, finish, destroy};
+        (ray_device){(void *)t->host_rays.mapped, (void *)t->host_results.mapped, start, finish, destroy};
     return TRL_OK;
 }
 
