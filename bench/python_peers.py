@@ -104,6 +104,8 @@ def with_mujoco(race: Race) -> Frames:
         colour, depth = np.empty((HEIGHT, WIDTH, 3), np.uint8), np.empty((HEIGHT, WIDTH), np.float32)
         mujoco.mjr_readPixels(colour, depth, area, context)
         yield colour[::-1], depth[::-1]
+    context.free()
+    gl.free()
 
 
 def with_forge3d(race: Race) -> Frames:
@@ -111,7 +113,7 @@ def with_forge3d(race: Race) -> Frames:
     import forge3d
     from forge3d.terrain_params import AovSettings, make_terrain_params_config
 
-    renderer = forge3d.TerrainRenderer(forge3d.Session(window=False))
+    renderer = forge3d.TerrainRenderer(forge3d.Session(window=False, backend="vulkan"))
     materials = forge3d.MaterialSet.terrain_default()
     with tempfile.NamedTemporaryFile(suffix=".hdr") as file:
         file.write(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 4\n" + bytes([128, 128, 128, 128] * 8))

@@ -13,6 +13,7 @@
 #define CAMERAS 64
 #define IMAGE_SIDE 128
 #define STEPS 100
+#define MOST_STEPS_ONE_AT_A_TIME 5 /* each takes a second */
 
 /* Each camera flies a circle around the scene's place, at 10 m/s and 30 steps a second. */
 #define LEAST_RADIUS 50.0
@@ -112,6 +113,8 @@ static trl_status fly_swarm(swarm *s, swarm_drawing *draw, const command_options
     TRY(place_cameras(&untimed, 0, error));
     TRY(draw(&untimed, error));
     uint32_t steps = (uint32_t)given_or(options->frames, STEPS);
+    if (draw == draw_one_at_a_time)
+        steps = MIN(steps, MOST_STEPS_ONE_AT_A_TIME);
     double start = clock_ms();
     for (uint32_t step = 1; step <= steps; step++) {
         TRY(place_cameras(s, step, error));

@@ -18,7 +18,7 @@ CARS, RING, FPS = 24, 60, 2
 
 # The island is flat ground, so places are x and y. Clear a ring road, and level it across.
 world = terrella.World("island")
-centre = np.array([1500, -3500])
+centre = np.array([-4600, 2800])
 turn = np.linspace(0, 2 * np.pi, 25)
 road = centre + RING * np.column_stack([np.sin(turn), np.cos(turn)])
 world.add_edit("flatten", path=road, height=world.heights(road), radius=7, blend=8)

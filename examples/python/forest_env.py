@@ -19,7 +19,7 @@ MOST_TURN = 15  # degrees a step
 Observation = dict[str, NDArray[Any]]
 
 
-class ForestFlight(gymnasium.Env[Observation, NDArray[np.float32]]):
+class ForestFlight(gymnasium.Env[Any, NDArray[np.float32]]):
     """The action turns the drone, from -1 for left to 1. The reward is the metres that it gains northward."""
 
     def __init__(self) -> None:
@@ -70,12 +70,12 @@ def toward_the_open(observation: Observation) -> NDArray[np.float32]:
 
 if __name__ == "__main__":
     env = ForestFlight()
-    observation, _ = env.reset(seed=1)
+    observation = env.reset(seed=1)[0]
     total, crashes = 0.0, 0
     for _ in range(int(sys.argv[1]) if len(sys.argv) > 1 else 200):
-        observation, reward, crashed, _, _ = env.step(toward_the_open(observation))
+        observation, reward, crashed = env.step(toward_the_open(observation))[:3]
         total += reward
         if crashed:
             crashes += 1
-            observation, _ = env.reset()
+            observation = env.reset()[0]
     print(f"reward {total:.1f}, with {crashes} crashes")

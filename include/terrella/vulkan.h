@@ -120,7 +120,8 @@ typedef enum trl_pass {
 /* A static string, or NULL past the last pass. */
 TRL_API const char *trl_pass_name(trl_pass pass);
 
-/* It belongs to the renderer, and lasts until its next submit, receive or render. Rows run from the
+/* It belongs to the renderer. It lasts until its next receive, render or capture, or until a submit
+ * that leaves TRL_FRAMES_IN_FLIGHT waiting. Rows run from the
  * top, with no padding. Outputs that were not asked for are NULL. */
 typedef struct trl_picture {
     uint32_t width, height;

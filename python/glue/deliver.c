@@ -7,7 +7,10 @@
 #define PIXELS_PER_JOB 65536
 
 typedef struct delivery {
+    job work;
+    job_pool *workers;
     const trl_picture *const *pictures;
+    size_t picture_count;
     size_t pixels; /* in each */
     size_t array_count;
     const trl_py_array *arrays;
@@ -55,8 +58,36 @@ static trl_status copy_range(void *user, size_t first, size_t count, trl_error *
     return TRL_OK;
 }
 
+static void deliver(job *work) {
+    delivery *d = CONTAINER_OF(work, delivery, work);
+    if (d->array_count)
+        jobs_for(d->workers, d->picture_count * d->pixels, PIXELS_PER_JOB, copy_range, d, NULL);
+}
+
+static delivery delivery_of(const trl_world *world, size_t count,
+                            const trl_picture *const *pictures, size_t array_count,
+                            const trl_py_array *arrays) {
+    return (delivery){.workers = world_workers(world),
+                      .pictures = pictures,
+                      .picture_count = count,
+                      .pixels = (size_t)pictures[0]->width * pictures[0]->height,
+                      .array_count = array_count,
+                      .arrays = arrays};
+}
+
 void trl_py_deliver(const trl_world *world, size_t count, const trl_picture *const *pictures,
                     size_t array_count, const trl_py_array *arrays) {
-    delivery d = {pictures, (size_t)pictures[0]->width * pictures[0]->height, array_count, arrays};
-    jobs_for(world_workers(world), count * d.pixels, PIXELS_PER_JOB, copy_range, &d, NULL);
+    delivery d = delivery_of(world, count, pictures, array_count, arrays);
+    deliver(&d.work);
+}
+
+trl_status trl_py_deliver_and_submit(const trl_world *world, const trl_picture *const *picture,
+                                     size_t array_count, const trl_py_array *arrays,
+                                     trl_renderer *renderer, const trl_frame *frame,
+                                     const trl_draw *draw, trl_error *error) {
+    delivery d = delivery_of(world, 1, picture, array_count, arrays);
+    jobs_submit_first(d.workers, &d.work, deliver);
+    trl_status status = trl_renderer_submit(renderer, frame, draw, error);
+    jobs_finish(d.workers, &d.work);
+    return status;
 }

@@ -79,6 +79,13 @@ TRL_API void trl_py_deliver(const trl_world *world, size_t count,
                             const trl_picture *const *pictures, size_t array_count,
                             const trl_py_array *arrays);
 
+/* The same for one picture, while this thread submits the next frame. */
+TRL_API trl_status trl_py_deliver_and_submit(const trl_world *world,
+                                             const trl_picture *const *picture, size_t array_count,
+                                             const trl_py_array *arrays, trl_renderer *renderer,
+                                             const trl_frame *frame, const trl_draw *draw,
+                                             trl_error *error);
+
 /* cuda_arrays.c */
 
 /* Memory of CUDA's that holds one output of some pictures, as they have it. It is freed when the

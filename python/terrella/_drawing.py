@@ -72,11 +72,13 @@ class Drawing:
                 lib.trl_default_sun(self.world._body, ffi.addressof(frames[0], "camera"), frames[0].sun)
             self.sun = np.array(list(frames[0].sun))
 
-    def picture(self, drawn: Any, cameras: Camera) -> Picture:
-        """Copies the outputs from an array of the renderer's pictures."""
+    def picture(self, drawn: Any, cameras: Camera, submit: tuple[Handle, Any] | None = None) -> Picture:
+        """Copies the outputs from an array of the renderer's pictures, while it may `submit` a frame to that."""
         first = drawn[0]
         shape = (*cameras._records.shape, first.height, first.width)
-        arrays = self._cuda_arrays(drawn, shape) if self.draw.for_cuda else self._host_arrays(drawn, shape)
+        if self.draw.for_cuda and submit:
+            call(lib.trl_renderer_submit, *submit, self.draw)
+        arrays = self._cuda_arrays(drawn, shape) if self.draw.for_cuda else self._host_arrays(drawn, shape, submit)
         if first.levels:
             levels = np.frombuffer(ffi.buffer(first.levels, 2 * first.width * first.height * first.channels), np.uint16)
             arrays["colour"] = levels.reshape(shape if first.channels == 1 else (*shape, 3)).astype(
@@ -85,12 +87,15 @@ class Drawing:
         stats = {"device": text(first.device), "time": self.draw.time, "sun": tuple(first.sun)}
         return Picture(arrays, cameras, stats | {name: getattr(first, name) for name in _STATS}, first.bits)
 
-    def _host_arrays(self, drawn: Any, shape: tuple[int, ...]) -> dict[str, Any]:
+    def _host_arrays(self, drawn: Any, shape: tuple[int, ...], submit: tuple[Handle, Any] | None) -> dict[str, Any]:
         arrays: dict[str, Any] = {
             name: np.empty(shape + OUTPUTS[name].channels, OUTPUTS[name].dtype) for name in self.names
         }
         targets = [(OUTPUTS[name].flag, ffi.from_buffer(array)) for name, array in arrays.items()]
-        self.world._read(lib.trl_py_deliver, len(drawn), drawn, len(targets), targets)
+        if submit:
+            self.world._ask(lib.trl_py_deliver_and_submit, drawn, len(targets), targets, *submit, self.draw)
+        else:
+            self.world._read(lib.trl_py_deliver, len(drawn), drawn, len(targets), targets)
         return arrays
 
     def _cuda_arrays(self, drawn: Any, shape: tuple[int, ...]) -> dict[str, Any]:

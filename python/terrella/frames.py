@@ -43,7 +43,7 @@ class LocalFrame:
         """The same as a quaternion w, x, y, z."""
 
     def to_world(self, local: ArrayLike) -> Floats:
-        return rows("local", local, 3) @ self.axes + self.origin
+        return np.asarray(rows("local", local, 3) @ self.axes + self.origin)
 
     def to_local(self, positions: ArrayLike) -> Floats:
         return np.asarray((rows("positions", positions, 3) - self.origin) @ self.axes.T)
@@ -52,7 +52,7 @@ class LocalFrame:
         """Turns quaternions that lead to these axes into ones that lead to the world's."""
         w, x, y, z = self.rotation
         product = np.array([[w, x, y, z], [-x, w, z, -y], [-y, -z, w, x], [-z, y, -x, w]])
-        return quaternions("local", local) @ product
+        return np.asarray(quaternions("local", local) @ product)
 
 
 class Frames(Scene):

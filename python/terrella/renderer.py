@@ -198,26 +198,25 @@ class Renderer(WorldUser):
     def _stream(self, drawing: Drawing, path: Camera) -> Iterator[Picture]:
         frames = drawing.frames(path)
         drawn = ffi.new("const trl_picture *[1]")
-        submitted = 0
+
+        def ready_frame(index: int) -> Any:
+            frames[index].preload = ffi.addressof(frames[min(index + PRELOADED_AHEAD, len(path) - 1)], "camera")
+            if "flow" in drawing.names:
+                drawing.draw.previous = ffi.addressof(frames[max(index - 1, 0)], "camera")
+            drawing.draw.time = self._world._time
+            return frames + index
+
         for index in range(len(path)):
+            later = index + FRAMES_IN_FLIGHT
             with self._lock:
-                renderer = self._ready()
-                if self._in_flight is not drawing:
+                is_under_way = self._in_flight is drawing
+                if not is_under_way:
                     self._settle()
-                    submitted = index
                 # If this is cut short, no one knows how many are in flight.
                 self._in_flight = object()
-                drawing.draw.time = self._world._time
-                while submitted < min(index + FRAMES_IN_FLIGHT, len(path)):
-                    frames[submitted].preload = ffi.addressof(
-                        frames[min(submitted + PRELOADED_AHEAD, len(path) - 1)], "camera"
-                    )
-                    if "flow" in drawing.names:
-                        drawing.draw.previous = ffi.addressof(frames[max(submitted - 1, 0)], "camera")
-                    call(lib.trl_renderer_submit, renderer, frames + submitted, drawing.draw)
-                    submitted += 1
-                call(lib.trl_renderer_receive, renderer, drawn)
-                picture = drawing.picture(drawn, path[index])
+                for first in () if is_under_way else range(index, min(later, len(path))):
+                    call(lib.trl_renderer_submit, self._ready(), ready_frame(first), drawing.draw)
+                call(lib.trl_renderer_receive, self._ready(), drawn)
+                picture = drawing.picture(drawn, path[index], (self._ready(), ready_frame(later)) if later < len(path) else None)
                 self._in_flight = drawing
-                del renderer
             yield picture

@@ -66,13 +66,13 @@ STRUCT(gpu_ray) {
 #define RAY_NEEDS_LINKS 3u /* they have the numbers of those, or CHILD_EMPTY */
 #define RAY_FOR_CPU 4u
 #define RAY_OUTCOME 7u
-/* With RAY_MISSED or a hit: the ground may lie nearer, and the CPU must look. */
+/* With RAY_MISSED or RAY_HIT_PROP: the ground may lie nearer, and the CPU must look. */
 #define RAY_GROUND_FOR_CPU 8u
 
 #define LINKS_PER_RAY 8u
 
 STRUCT(gpu_ray_result) {
-    double distance; /* of the hit; or if it needs links, the farthest that it can be */
+    double distance; /* of the hit, or else the farthest that one can be */
     uint outcome;
     float albedo; /* of a prop */
     uvec4 first, second;

@@ -2,20 +2,27 @@
 #include "lidar/device.h"
 #include "vulkan/gpu/recorder.h"
 #include "vulkan/lidar/lidar_types.h"
-#include "vulkan/lidar/trace.comp.h"
+#include "vulkan/lidar/trace_ground.comp.h"
+#include "vulkan/lidar/trace_props.comp.h"
 #include "world/drawing.h"
 
 #include <string.h>
 
 #define SMALLEST_BUFFER MEBIBYTE
 
-static const program trace_program = {.compute = SHADER_CODE(trace_comp)};
+/* Few rays are spread over about so many threads, but no wider than those that run in step. */
+#define THREADS_TO_FILL 131072u
+#define THREADS_IN_STEP 32u
+
+/* In the order that they run. */
+static const program passes[] = {{.compute = SHADER_CODE(trace_ground_comp)},
+                                 {.compute = SHADER_CODE(trace_props_comp)}};
 
 typedef struct trace_device {
     ray_device shown;
     gpu gpu;
     allocation heap, links;
-    /* The shader's own, and their copies in host memory, which it would be slow to reach. */
+    /* The shaders' own, and their copies in host memory, which they would be slow to reach. */
     allocation rays, results, host_rays, host_results;
 } trace_device;
 
@@ -57,11 +64,17 @@ static trl_status record(trace_device *t, const trace_order *order, trl_error *e
         TRY(upload(t, &t->links, 0, order->links, order->link_count * sizeof(uint32_t), error));
     copy_buffer(t, t->host_rays.buffer, t->rays.buffer,
                 (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray)});
-    trace_push values = {t->heap.address,    t->links.address, t->rays.address,
-                         t->results.address, order->constants, (uint32_t)order->ray_count};
+    uint32_t rays = (uint32_t)order->ray_count;
+    trace_push values = {t->heap.address,     t->links.address, t->rays.address,
+                         t->results.address,  order->constants, rays,
+                         .threads_per_ray = 1};
+    while (!g->device.info.software && values.threads_per_ray < THREADS_IN_STEP &&
+           2 * values.threads_per_ray * rays <= THREADS_TO_FILL)
+        values.threads_per_ray *= 2;
     recorder to = {.gpu = g, .unfenced = true};
-    groups count = {divide_up(order->ray_count, TRACE_THREADS), 1, 1};
-    TRY(record_dispatch(&to, (shader){&trace_program, 0}, PUSH(values), count, error));
+    groups count = {divide_up((uint64_t)rays * values.threads_per_ray, TRACE_THREADS), 1, 1};
+    for (size_t k = 0; k < COUNT_OF(passes); k++)
+        TRY(record_dispatch(&to, (shader){&passes[k], 0}, PUSH(values), count, error));
     commands_barrier(&g->commands);
     copy_buffer(t, t->results.buffer, t->host_results.buffer,
                 (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray_result)});
@@ -98,7 +111,7 @@ static void destroy(ray_device *self) {
 
 static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_renderer_desc *desc,
                               trl_error *error) {
-    /* The shader uses none, but a layout needs one. */
+    /* The shaders use none, but a layout needs one. */
     static const binding_kind bindings[] = {AS_UNIFORMS};
     const trl_world *world = lidar_head_of(lidar)->world;
     gpu_desc wanted = {.host = world_host(world),
@@ -115,15 +128,17 @@ static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_rende
         return FAIL(error, TRL_ERROR_DEVICE,
                     "%s is a software driver, which is slower than tracing on the CPU",
                     d->info.name);
-    TRY(gpu_compile(&t->gpu, (shader){&trace_program, 0}, 0, error));
+    for (size_t k = 0; k < COUNT_OF(passes); k++)
+        TRY(gpu_compile(&t->gpu, (shader){&passes[k], 0}, 0, error));
     uint64_t rays =
         MIN((uint64_t)trl_lidar_beams(lidar) * trl_lidar_columns(lidar), MOST_RAYS_ON_DEVICE);
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->host_rays, error));
-TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_DEVICE, &t->rays, error));
-    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->host_results, error));
-TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_DEVICE, &t->results, error));
-    t->shown =
-        (ray_device){(void *)t->host_rays.mapped, (void *)t->host_results.mapped, start, finish, destroy};
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_DEVICE, &t->rays, error));
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->host_results,
+                        error));
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_DEVICE, &t->results, error));
+    t->shown = (ray_device){(void *)t->host_rays.mapped, (void *)t->host_results.mapped, start,
+                            finish, destroy};
     return TRL_OK;
 }
 

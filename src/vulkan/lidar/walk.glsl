@@ -2,8 +2,13 @@
 #ifndef VULKAN_LIDAR_WALK_GLSL
 #define VULKAN_LIDAR_WALK_GLSL
 
+#extension GL_EXT_buffer_reference : require
+#extension GL_EXT_buffer_reference_uvec2 : require
+#extension GL_EXT_control_flow_attributes : require
+#define GLSL
 #include "vulkan/lidar/lidar_types.h"
 
+layout(local_size_x = TRACE_THREADS) in;
 layout(push_constant) uniform push_block {
     trace_push push;
 };
@@ -15,6 +20,9 @@ layout(push_constant) uniform push_block {
 LIST_OF(word_list, uint, readonly);
 LIST_OF(node_list, gpu_trace_node, readonly);
 LIST_OF(body_list, gpu_trace_body, readonly);
+LIST_OF(constants_list, gpu_trace, readonly);
+LIST_OF(ray_list, gpu_ray, readonly);
+LIST_OF(result_list, gpu_ray_result, );
 
 uvec2 in_heap(uint child) {
     uint carry;
@@ -39,8 +47,7 @@ struct ray_in_boxes {
 };
 ray_in_boxes ray;
 
-uint stack_children[STACK_SIZE];
-float stack_entries[STACK_SIZE];
+uvec2 stack[STACK_SIZE]; // each is a child, and the bits of how far along the ray enters it
 uint waiting = 0u;
 
 // How far along the ray it first came to what only the CPU can trace.
@@ -72,8 +79,7 @@ void put_waiting(uint child, float entry) {
         doubt = 0.0;
         return;
     }
-    stack_children[waiting] = child;
-    stack_entries[waiting] = entry;
+    stack[waiting] = uvec2(child, floatBitsToUint(entry));
     waiting++;
 }
 
@@ -128,36 +134,60 @@ uint enter_node(uint child, out float entry) {
     return keys.x != missed ? node.children[keys.x & 3u] : CHILD_EMPTY;
 }
 
-// Gives the next instance, triangle or square of ground, or CHILD_LEAVE; or CHILD_EMPTY at the end.
-uint next_item() {
-    uint child = CHILD_EMPTY;
-    float entry = 0.0;
-    for (;;) {
-        if (child == CHILD_EMPTY) {
-            if (waiting == 0u)
-                break;
-            waiting--;
-            entry = stack_entries[waiting];
-            child = entry <= far ? stack_children[waiting] : CHILD_EMPTY;
-        }
-        if (child >> CHILD_SHIFT == CHILD_LINK) {
-            uint link = child & CHILD_PLACE;
-            child = word_list(push.links).at[link];
-            if (child == CHILD_MISSING) {
-                note_missing(link, entry);
-                child = CHILD_EMPTY;
-            }
-        }
-        if (child == CHILD_FOR_CPU) {
-            doubt = min(doubt, entry);
+// Takes the next child that is waiting, unless one is given, and follows it if it is a link. It may
+// then be CHILD_EMPTY. False at the end of the walk.
+bool take_child(inout uint child, inout float entry) {
+    while (child == CHILD_EMPTY && waiting > 0u) {
+        waiting--;
+        entry = uintBitsToFloat(stack[waiting].y);
+        child = entry <= far ? stack[waiting].x : CHILD_EMPTY;
+    }
+    if (child == CHILD_EMPTY)
+        return false;
+    if (child >> CHILD_SHIFT == CHILD_LINK) {
+        uint link = child & CHILD_PLACE;
+        child = word_list(push.links).at[link];
+        if (child == CHILD_MISSING) {
+            note_missing(link, entry);
             child = CHILD_EMPTY;
         }
-        if (child >> CHILD_SHIFT == CHILD_NODE)
-            child = enter_node(child, entry);
-        else if (child != CHILD_EMPTY)
-            break;
     }
-    return child;
+    if (child == CHILD_FOR_CPU) {
+        doubt = min(doubt, entry);
+        child = CHILD_EMPTY;
+    }
+    return true;
+}
+
+// Those that lie behind the hit do not matter.
+void ask_for_missing_links(inout gpu_ray_result result) {
+    uvec4 links[2] = {uvec4(CHILD_EMPTY), uvec4(CHILD_EMPTY)};
+    bool any_matters = false;
+    [[unroll]] for (uint k = 0u; k < LINKS_PER_RAY; k++) {
+        if (k < missing_count && missing_entries[k] <= far) {
+            links[k / 4u][k % 4u] = missing_links[k];
+            any_matters = true;
+        }
+    }
+    if (any_matters)
+        result = gpu_ray_result(double(far), RAY_NEEDS_LINKS, 0.0, links[0], links[1]);
+}
+
+// Threads that run together wait for each other's steps, so a few rays are spread far apart. False
+// for a thread that has no ray.
+bool take_ray(out uint index, out gpu_trace world) {
+    index = gl_GlobalInvocationID.x / push.threads_per_ray;
+    if (index >= push.ray_count || gl_GlobalInvocationID.x % push.threads_per_ray != 0u)
+        return false;
+    world = constants_list(in_heap(push.constants)).at[0];
+    gpu_ray given = ray_list(push.rays).at[index];
+    ray_origin = dvec3(world.x, world.y, world.z) + dvec3(given.origin.xyz);
+    ray_direction = given.direction.xyz;
+    far = given.origin.w;
+    mat3 axes = mat3(world.axis_x.xyz, world.axis_y.xyz, world.axis_z.xyz);
+    vec3 eye = vec3(world.axis_x.w, world.axis_y.w, world.axis_z.w);
+    ray = aim(eye + given.origin.xyz * axes, ray_direction * axes, 0.0);
+    return true;
 }
 
 #endif

@@ -1,9 +1,7 @@
-// A ray against invented ground. As in rays/ground_rays.c, it steps over the height function itself
-// wherever it is in a square's box. At a grazing angle a tenth of a millimetre in height is
-// centimetres in range, so the relief is evaluated in doubles.
-#ifndef VULKAN_LIDAR_TRACE_GROUND_GLSL
-#define VULKAN_LIDAR_TRACE_GROUND_GLSL
-
+#version 460
+// A lidar's rays against invented ground. As in rays/ground_rays.c, each steps over the height
+// function itself wherever it is in a square's box. At a grazing angle a tenth of a millimetre in
+// height is centimetres in range, so the relief is evaluated in doubles.
 #include "vulkan/lidar/walk.glsl"
 
 #define real double
@@ -80,8 +78,15 @@ struct ground_span {
 
 // False when no box is left.
 bool start_span(out ground_span span) {
-    for (uint item = next_item(); item != CHILD_EMPTY; item = next_item()) {
-        gpu_trace_body body = body_list(in_heap(item)).at[0];
+    uint child = CHILD_EMPTY;
+    float child_entry = 0.0;
+    while (take_child(child, child_entry)) {
+        if (child >> CHILD_SHIFT == CHILD_NODE)
+            child = enter_node(child, child_entry);
+        if (child >> CHILD_SHIFT != CHILD_GROUND)
+            continue;
+        gpu_trace_body body = body_list(in_heap(child)).at[0];
+        child = CHILD_EMPTY;
         ray_in_boxes own = aim_at(body);
         vec3 middle = -own.origin * own.per_metre;
         vec3 entries = middle - abs(own.per_metre);
@@ -147,8 +152,7 @@ mat3 axes_at(gpu_trace world, dvec3 position) {
 }
 
 // One loop takes every sample, those for the normal too, so that threads take theirs together.
-void trace_ground(gpu_trace world, ray_in_boxes in_frame, inout gpu_ray_result result) {
-    ray = in_frame;
+void trace_ground(gpu_trace world, inout gpu_ray_result result) {
     put_waiting(world.ground, 0.0);
     ground_span span;
     bool in_span = false;
@@ -188,4 +192,16 @@ void trace_ground(gpu_trace world, ray_in_boxes in_frame, inout gpu_ray_result r
     result.outcome = RAY_HIT_GROUND;
 }
 
-#endif
+void main() {
+    uint index;
+    gpu_trace world;
+    if (!take_ray(index, world))
+        return;
+    gpu_ray_result result = gpu_ray_result(double(far), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
+    float range = far;
+    trace_ground(world, result);
+    if (doubt <= far)
+        result = gpu_ray_result(double(range), RAY_GROUND_FOR_CPU, 0.0, uvec4(0u), uvec4(0u));
+    ask_for_missing_links(result);
+    result_list(push.results).at[index] = result;
+}

@@ -1,7 +1,6 @@
-// A ray against instances. It follows rays/triangles.c.
-#ifndef VULKAN_LIDAR_TRACE_PROPS_GLSL
-#define VULKAN_LIDAR_TRACE_PROPS_GLSL
-
+#version 460
+// A lidar's rays against instances, as far as trace_ground.comp let them go. It follows
+// rays/triangles.c. It is apart from that shader so that its few registers let many threads run.
 #include "vulkan/lidar/walk.glsl"
 
 LIST_OF(triangle_list, gpu_trace_triangle, readonly);
@@ -49,28 +48,62 @@ void describe_prop(uint instance, uint child, inout gpu_ray_result result) {
                             uvec4(body.row_y.w, body.row_z.w, 0u, 0u));
 }
 
-void trace_props(uint root, ray_in_boxes in_frame, inout gpu_ray_result result) {
+// One step of any kind a round, so that no thread waits for another to reach an item.
+void trace_props(uint root, inout gpu_ray_result result) {
+    ray_in_boxes in_frame = ray;
     uint instance = CHILD_EMPTY;
     uint met_instance = CHILD_EMPTY;
     uint met_triangle = CHILD_EMPTY;
-    ray = in_frame;
-    put_waiting(root, 0.0);
-    for (uint item = next_item(); item != CHILD_EMPTY; item = next_item()) {
-        if (item == CHILD_LEAVE) {
-            ray = in_frame;
-        } else if (item >> CHILD_SHIFT == CHILD_INSTANCE) {
-            gpu_trace_body body = body_list(in_heap(item)).at[0];
-            instance = item;
+    uint child = root;
+    float entry = 0.0;
+    while (take_child(child, entry)) {
+        if (child >> CHILD_SHIFT == CHILD_INSTANCE) {
+            gpu_trace_body body = body_list(in_heap(child)).at[0];
+            instance = child;
             ray = aim_at(body);
             put_waiting(CHILD_LEAVE, 0.0);
-            put_waiting(body.root, 0.0);
-        } else if (meets_triangle(item)) {
-            met_instance = instance;
-            met_triangle = item;
+            child = body.root;
+        }
+        if (child >> CHILD_SHIFT == CHILD_NODE)
+            child = enter_node(child, entry);
+        if (child >> CHILD_SHIFT == CHILD_TRIANGLE) {
+            if (meets_triangle(child)) {
+                met_instance = instance;
+                met_triangle = child;
+            }
+            child = CHILD_EMPTY;
+        }
+        if (child == CHILD_LEAVE) {
+            ray = in_frame;
+            child = CHILD_EMPTY;
         }
     }
     if (met_triangle != CHILD_EMPTY)
         describe_prop(met_instance, met_triangle, result);
 }
 
-#endif
+void main() {
+    uint index;
+    gpu_trace world;
+    if (!take_ray(index, world))
+        return;
+    uint on_ground = result_list(push.results).at[index].outcome;
+    far = float(result_list(push.results).at[index].distance);
+    for (uint k = 0u; k < LINKS_PER_RAY && on_ground == RAY_NEEDS_LINKS; k++) {
+        uint link = k < 4u ? result_list(push.results).at[index].first[k]
+                           : result_list(push.results).at[index].second[k % 4u];
+        if (link != CHILD_EMPTY)
+            note_missing(link, 0.0);
+    }
+
+    gpu_ray_result result;
+    result.outcome = RAY_MISSED;
+    trace_props(world.props, result);
+    if (result.outcome == RAY_HIT_PROP)
+        result.outcome |= on_ground & RAY_GROUND_FOR_CPU;
+    ask_for_missing_links(result);
+    if (doubt <= far)
+        result.outcome = RAY_FOR_CPU;
+    if (result.outcome != RAY_MISSED)
+        result_list(push.results).at[index] = result;
+}
