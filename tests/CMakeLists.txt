@@ -13,6 +13,9 @@ set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real rasters and models; tests that need them are skipped where they are absent")
 target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
                            TEST_COMMAND="${PROJECT_BINARY_DIR}/terrella")
+# See support/specialised.c.
+target_compile_definitions(test-support PRIVATE TEST_SHADER_CACHE="${PROJECT_BINARY_DIR}/specialised")
+target_link_options(test-support INTERFACE LINKER:--wrap=pipelines_start,--wrap=pipelines_get)
 
 # stages.sh picks tests by these labels. It runs the slow ones only under AddressSanitizer.
 set(slow "^(vulkan-|cli-|io-(network|scene)$|terrain-(bounds|morph)$|world-memory$)")
@@ -52,7 +55,7 @@ terrella_test(cli-view xvfb-run -a -s "-screen 0 1280x1024x24 -noreset"
 if(NOT TERRELLA_SANITIZE)
   terrella_test(shader-layouts ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/layouts.sh)
   terrella_test(example-pass ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/example_pass.sh ${PROJECT_BINARY_DIR})
-  foreach(name api core deb dev git installed)
+  foreach(name api core deb dev git installed python)
     terrella_test(package-${name} ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
   endforeach()
   find_program(test_python python3 HINTS ${PROJECT_SOURCE_DIR}/build/python/bin NO_CACHE)

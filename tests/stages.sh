@@ -8,7 +8,7 @@
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
 #   newer     GCC, with unsigned char: every test program, on conda-forge's newest libraries and
 #             software driver. It runs only when it is named
-#   lint      clang-format, clang-tidy, shellcheck, ruff, and the direction of includes
+#   lint      clang-format, clang-tidy, shellcheck, ruff, mypy, and the direction of includes
 set -euo pipefail
 cd "$(dirname "$0")/.."
 cores=$(nproc)
@@ -80,6 +80,8 @@ lint() {
   local folders=(include src cli python tests examples bench/drivers/*.c)
   ./dev format --dry-run --Werror
   PATH=build/python/bin:$PATH ruff check --quiet --no-cache
+  PATH=build/python/bin:$PATH ruff format --quiet --no-cache --check python tests/python examples/python bench/*.py
+  PATH=build/python/bin:$PATH mypy --no-error-summary
   tests/lint/layers.sh
   tests/lint/layers_refuses.sh
   grep -rlZ --exclude-dir=node_modules '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR

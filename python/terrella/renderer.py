@@ -217,6 +217,8 @@ class Renderer(WorldUser):
                 for first in () if is_under_way else range(index, min(later, len(path))):
                     call(lib.trl_renderer_submit, self._ready(), ready_frame(first), drawing.draw)
                 call(lib.trl_renderer_receive, self._ready(), drawn)
-                picture = drawing.picture(drawn, path[index], (self._ready(), ready_frame(later)) if later < len(path) else None)
+                picture = drawing.picture(
+                    drawn, path[index], (self._ready(), ready_frame(later)) if later < len(path) else None
+                )
                 self._in_flight = drawing
             yield picture

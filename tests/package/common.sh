@@ -30,6 +30,14 @@ cmake_build() {
   quietly cmake --build "$2" --parallel 2
 }
 
+# Makes a repository of the files as they are now, committed or not.
+snapshot_to() {
+  local git=(git -C "$source" --git-dir="$work/$1" --work-tree=. -c user.name=test -c user.email=test)
+  git init -q --bare --initial-branch main "$1"
+  "${git[@]}" add --all
+  "${git[@]}" commit -qm Snapshot
+}
+
 # Makes the installation at this prefix the one that programs and compilers find.
 use_prefix() {
   prefix=$work/$1

@@ -3,11 +3,7 @@
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 
-# A repository of the files as they are now, committed or not.
-git init -q --bare --initial-branch main terrella.git
-snapshot() { git -C "$source" --git-dir="$work/terrella.git" --work-tree=. -c user.name=test -c user.email=test "$@"; }
-snapshot add --all
-snapshot commit -qm Snapshot
+snapshot_to terrella.git
 
 mkdir game
 cp "$source/examples/picture.c" game/main.c
