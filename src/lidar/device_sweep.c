@@ -7,6 +7,7 @@
 
 #define RAYS_PER_JOB 4096
 #define CPU_RAYS_PER_JOB 128
+#define BEAMS_PER_BAND 4
 
 /* With no more rays than this left, the CPU follows each, and makes all the links that it passes.
  */
@@ -28,8 +29,8 @@ typedef struct trace_round {
     uint32_t *numbers;
     size_t count;
     uint8_t *states;
-    uint32_t
-        *places; /* among the results: of the rays for the CPU, and then of those that go again */
+    /* Among the results: of the rays for the CPU, and then of those that go again. */
+    uint32_t *places;
 } trace_round;
 
 /* The sea is simple, so the CPU meets it, and the device looks no farther. */
@@ -224,6 +225,20 @@ static trl_status run_round(trace_round *round, trl_error *error) {
     return make_links(round, error);
 }
 
+/* Rays that run together should go much the same way, so they are taken in bands of beams, column
+ * by column. */
+static void order_rays(const trl_lidar *lidar, size_t first, size_t count, uint32_t *numbers) {
+    uint32_t columns = lidar->desc.columns;
+    size_t band = (size_t)BEAMS_PER_BAND * columns;
+    size_t k = 0;
+    for (; k + band <= count; k += band)
+        for (uint32_t column = 0; column < columns; column++)
+            for (uint32_t beam = 0; beam < BEAMS_PER_BAND; beam++)
+                *numbers++ = (uint32_t)(first + k) + beam * columns + column;
+    for (; k < count; k++)
+        *numbers++ = (uint32_t)(first + k);
+}
+
 static trl_status trace_all(sweep_state *s, double reach, trl_error *error) {
     trl_lidar *lidar = s->lidar;
     trl_world *world = lidar->head.world;
@@ -236,8 +251,7 @@ static trl_status trace_all(sweep_state *s, double reach, trl_error *error) {
     for (size_t first = 0; first < lidar_rays(lidar); first += most) {
         trace_round round = {s, lidar->waiting.items, MIN(most, lidar_rays(lidar) - first),
                              lidar->states.items, lidar->waiting.items + most};
-        for (size_t k = 0; k < round.count; k++)
-            round.numbers[k] = (uint32_t)(first + k);
+        order_rays(lidar, first, round.count, round.numbers);
         while (round.count)
             TRY(run_round(&round, error));
     }

@@ -6,13 +6,15 @@
 #include "vulkan/gpu/shared.h"
 
 #define TRACE_THREADS 64u
+#define MOST_LONG_RAYS 8191u
 
 STRUCT(trace_push) {
     ADDRESS heap, links, rays, results;
-    uint constants; /* the place of a gpu_trace in the heap */
+    ADDRESS long_rays; /* how many were offered, and then their numbers; see long_rays.glsl */
+    uint constants;    /* the place of a gpu_trace in the heap */
     uint ray_count;
-    uint threads_per_ray; /* of which only the first works */
-    uint padding;
+    uint patience; /* the steps after which a ray is long */
+    uint in_teams; /* 1 in the run for the long rays */
 };
 
 #endif

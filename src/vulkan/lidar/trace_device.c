@@ -10,18 +10,21 @@
 
 #define SMALLEST_BUFFER MEBIBYTE
 
-/* Few rays are spread over about so many threads, but no wider than those that run in step. */
-#define THREADS_TO_FILL 131072u
-#define THREADS_IN_STEP 32u
+/* With so few rays the device has a team for each from the start. */
+#define FEW_RAYS 1024u
+#define LONG_LIST_BYTES ((1 + MOST_LONG_RAYS) * sizeof(uint32_t))
 
-/* In the order that they run. */
-static const program passes[] = {{.compute = SHADER_CODE(trace_ground_comp)},
-                                 {.compute = SHADER_CODE(trace_props_comp)}};
+/* In the order that they run. In a forest about one ray in a hundred outlasts each patience. */
+static const struct trace_pass {
+    program program;
+    uint32_t patience;
+} passes[] = {{{.compute = SHADER_CODE(trace_ground_comp)}, 24},
+              {{.compute = SHADER_CODE(trace_props_comp)}, 800}};
 
 typedef struct trace_device {
     ray_device shown;
     gpu gpu;
-    allocation heap, links;
+    allocation heap, links, long_rays;
     /* The shaders' own, and their copies in host memory, which they would be slow to reach. */
     allocation rays, results, host_rays, host_results;
 } trace_device;
@@ -55,6 +58,26 @@ static trl_status upload(trace_device *t, allocation *buffer, uint64_t kept, con
     return TRL_OK;
 }
 
+static trl_status record_pass(trace_device *t, const trace_order *order, size_t number,
+                              trl_error *error) {
+    shader which = {&passes[number].program, 0};
+    uint32_t rays = (uint32_t)order->ray_count;
+    trace_push values = {.heap = t->heap.address,
+                         .links = t->links.address,
+                         .rays = t->rays.address,
+                         .results = t->results.address,
+                         .long_rays = t->long_rays.address + number * LONG_LIST_BYTES,
+                         .constants = order->constants,
+                         .ray_count = rays,
+                         .patience = rays > FEW_RAYS ? passes[number].patience : 0};
+    recorder to = {.gpu = &t->gpu, .unfenced = true};
+    TRY(record_dispatch(&to, which, PUSH(values), (groups){divide_up(rays, TRACE_THREADS), 1, 1},
+                        error));
+    values.in_teams = 1;
+    return record_dispatch(&to, which, PUSH(values), (groups){MIN(rays, MOST_LONG_RAYS), 1, 1},
+                           error);
+}
+
 static trl_status record(trace_device *t, const trace_order *order, trl_error *error) {
     gpu *g = &t->gpu;
     TRY(commands_open(&g->commands, error));
@@ -64,17 +87,9 @@ static trl_status record(trace_device *t, const trace_order *order, trl_error *e
         TRY(upload(t, &t->links, 0, order->links, order->link_count * sizeof(uint32_t), error));
     copy_buffer(t, t->host_rays.buffer, t->rays.buffer,
                 (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray)});
-    uint32_t rays = (uint32_t)order->ray_count;
-    trace_push values = {t->heap.address,     t->links.address, t->rays.address,
-                         t->results.address,  order->constants, rays,
-                         .threads_per_ray = 1};
-    while (!g->device.info.software && values.threads_per_ray < THREADS_IN_STEP &&
-           2 * values.threads_per_ray * rays <= THREADS_TO_FILL)
-        values.threads_per_ray *= 2;
-    recorder to = {.gpu = g, .unfenced = true};
-    groups count = {divide_up((uint64_t)rays * values.threads_per_ray, TRACE_THREADS), 1, 1};
+    g->device.vk.CmdFillBuffer(g->commands.commands, t->long_rays.buffer, 0, VK_WHOLE_SIZE, 0);
     for (size_t k = 0; k < COUNT_OF(passes); k++)
-        TRY(record_dispatch(&to, (shader){&passes[k], 0}, PUSH(values), count, error));
+        TRY(record_pass(t, order, k, error));
     commands_barrier(&g->commands);
     copy_buffer(t, t->results.buffer, t->host_results.buffer,
                 (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray_result)});
@@ -105,6 +120,7 @@ static void destroy(ray_device *self) {
     allocation_free(d, &t->host_results);
     allocation_free(d, &t->heap);
     allocation_free(d, &t->links);
+    allocation_free(d, &t->long_rays);
     gpu_close(&t->gpu);
     host_free(host, t);
 }
@@ -129,7 +145,7 @@ static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_rende
                     "%s is a software driver, which is slower than tracing on the CPU",
                     d->info.name);
     for (size_t k = 0; k < COUNT_OF(passes); k++)
-        TRY(gpu_compile(&t->gpu, (shader){&passes[k], 0}, 0, error));
+        TRY(gpu_compile(&t->gpu, (shader){&passes[k].program, 0}, 0, error));
     uint64_t rays =
         MIN((uint64_t)trl_lidar_beams(lidar) * trl_lidar_columns(lidar), MOST_RAYS_ON_DEVICE);
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->host_rays, error));
@@ -137,6 +153,8 @@ static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_rende
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->host_results,
                         error));
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_DEVICE, &t->results, error));
+    TRY(allocate_buffer(d, COUNT_OF(passes) * LONG_LIST_BYTES, MEMORY_DEVICE, &t->long_rays,
+                        error));
     t->shown = (ray_device){(void *)t->host_rays.mapped, (void *)t->host_results.mapped, start,
                             finish, destroy};
     return TRL_OK;

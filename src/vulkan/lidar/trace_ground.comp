@@ -2,7 +2,7 @@
 // A lidar's rays against invented ground. As in rays/ground_rays.c, each steps over the height
 // function itself wherever it is in a square's box. At a grazing angle a tenth of a millimetre in
 // height is centimetres in range, so the relief is evaluated in doubles.
-#include "vulkan/lidar/walk.glsl"
+#include "vulkan/lidar/long_rays.glsl"
 
 #define real double
 #define word uint
@@ -76,8 +76,9 @@ struct ground_span {
     uint steps;
 };
 
-// False when no box is left.
-bool start_span(out ground_span span) {
+// False when no box is left. A span runs to `range` whatever has been hit, and belongs to the
+// stretch in which it starts, so that its samples are the same for a team as for one thread.
+bool start_span(float range, out ground_span span) {
     uint child = CHILD_EMPTY;
     float child_entry = 0.0;
     while (take_child(child, child_entry)) {
@@ -92,8 +93,9 @@ bool start_span(out ground_span span) {
         vec3 entries = middle - abs(own.per_metre);
         vec3 exits = middle + abs(own.per_metre);
         float entry = max(max(max(entries.x, entries.y), entries.z), -own.start);
-        float exit = min(min(min(exits.x, exits.y), exits.z), far - own.start);
-        if (entry < exit) {
+        float exit = min(min(min(exits.x, exits.y), exits.z), range - own.start);
+        float from = own.start + entry;
+        if (entry < exit && from <= far && from >= stretch.x && from < stretch.y) {
             span = ground_span(own.start, exit, uintBitsToFloat(body.row_x.w),
                                uintBitsToFloat(body.row_y.w), 0.0, vec2(0.0), vec2(0.0), false,
                                false, entry, 0u);
@@ -152,7 +154,9 @@ mat3 axes_at(gpu_trace world, dvec3 position) {
 }
 
 // One loop takes every sample, those for the normal too, so that threads take theirs together.
-void trace_ground(gpu_trace world, inout gpu_ray_result result) {
+// False if the ray has been left to a team.
+bool trace_ground(gpu_trace world, inout gpu_ray_result result) {
+    float range = far;
     put_waiting(world.ground, 0.0);
     ground_span span;
     bool in_span = false;
@@ -160,12 +164,14 @@ void trace_ground(gpu_trace world, inout gpu_ray_result result) {
     uint normal_samples = 0u; // at the hit, and then a step along each level axis
     vec3 clearances = vec3(0.0);
     for (uint samples = 0u; normal_samples < 3u; samples++) {
+        if (leave_to_team(samples))
+            return false;
         if (!in_span && normal_samples == 0u)
-            in_span = start_span(span);
+            in_span = start_span(range, span);
         if (in_span && samples >= MOST_SAMPLES)
             doubt = 0.0;
         if (doubt == 0.0 || (!in_span && !is_hit))
-            return;
+            return true;
         double distance = in_span ? double(span.start) + double(span.wanted) : result.distance;
         dvec3 position = ray_origin + dvec3(ray_direction) * distance;
         if (normal_samples > 0u)
@@ -174,10 +180,11 @@ void trace_ground(gpu_trace world, inout gpu_ray_result result) {
         float clearance = clearance_at(world, position, state);
         if (in_span) {
             in_span = advance(span, clearance);
-            if (!in_span && span.has_across) {
+            double crossing = double(span.start) + double(span.wanted);
+            if (!in_span && span.has_across && float(crossing) <= far) {
                 is_hit = true;
-                result.distance = double(span.start) + double(span.wanted);
-                far = float(result.distance);
+                result.distance = crossing;
+                far = float(crossing);
             }
             continue;
         }
@@ -190,18 +197,23 @@ void trace_ground(gpu_trace world, inout gpu_ray_result result) {
     vec3 normal = normalize(axes * vec3(clearances.yz - clearances.x, NORMAL_STEP));
     result.first.xyz = floatBitsToUint(normal);
     result.outcome = RAY_HIT_GROUND;
+    return true;
 }
 
 void main() {
-    uint index;
     gpu_trace world;
-    if (!take_ray(index, world))
+    if (!take_ray(world))
         return;
+    form_team();
     gpu_ray_result result = gpu_ray_result(double(far), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
     float range = far;
-    trace_ground(world, result);
+    bool is_done = trace_ground(world, result);
+    wait_for_team();
+    bool is_nearest = float(result.distance) <= far;
     if (doubt <= far)
         result = gpu_ray_result(double(range), RAY_GROUND_FOR_CPU, 0.0, uvec4(0u), uvec4(0u));
     ask_for_missing_links(result);
-    result_list(push.results).at[index] = result;
+    uint rank = result.outcome == RAY_NEEDS_LINKS ? 0u : doubt <= far ? 1u : is_nearest ? 2u : 3u;
+    if (has_best_of_team(rank) && is_done)
+        result_list(push.results).at[ray_number] = result;
 }

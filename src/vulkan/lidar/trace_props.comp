@@ -1,7 +1,7 @@
 #version 460
 // A lidar's rays against instances, as far as trace_ground.comp let them go. It follows
 // rays/triangles.c. It is apart from that shader so that its few registers let many threads run.
-#include "vulkan/lidar/walk.glsl"
+#include "vulkan/lidar/long_rays.glsl"
 
 LIST_OF(triangle_list, gpu_trace_triangle, readonly);
 
@@ -37,26 +37,30 @@ bool meets_triangle(uint child) {
     return true;
 }
 
-void describe_prop(uint instance, uint child, inout gpu_ray_result result) {
+void describe_prop(uint instance, uint child, float distance, inout gpu_ray_result result) {
     gpu_trace_body body = body_list(in_heap(instance)).at[0];
     gpu_trace_triangle triangle = triangle_list(in_heap(child)).at[0];
     mat3 rows = mat3(uintBitsToFloat(body.row_x.xyz), uintBitsToFloat(body.row_y.xyz),
                      uintBitsToFloat(body.row_z.xyz));
     vec3 normal = normalize(rows * normalize(cross(triangle.side_b.xyz, triangle.side_c.xyz)));
-    result = gpu_ray_result(double(far), RAY_HIT_PROP, triangle.v.w,
+    result = gpu_ray_result(double(distance), RAY_HIT_PROP, triangle.v.w,
                             uvec4(floatBitsToUint(normal), body.row_x.w),
                             uvec4(body.row_y.w, body.row_z.w, 0u, 0u));
 }
 
-// One step of any kind a round, so that no thread waits for another to reach an item.
-void trace_props(uint root, inout gpu_ray_result result) {
+// One step of any kind a round, so that no thread waits for another to reach an item. False
+// if the ray has been left to a team.
+bool trace_props(uint root, inout gpu_ray_result result) {
     ray_in_boxes in_frame = ray;
     uint instance = CHILD_EMPTY;
     uint met_instance = CHILD_EMPTY;
     uint met_triangle = CHILD_EMPTY;
     uint child = root;
     float entry = 0.0;
-    while (take_child(child, entry)) {
+    float met_at = 0.0;
+    for (uint steps = 0u; take_child(child, entry); steps++) {
+        if (leave_to_team(steps))
+            return false;
         if (child >> CHILD_SHIFT == CHILD_INSTANCE) {
             gpu_trace_body body = body_list(in_heap(child)).at[0];
             instance = child;
@@ -70,6 +74,7 @@ void trace_props(uint root, inout gpu_ray_result result) {
             if (meets_triangle(child)) {
                 met_instance = instance;
                 met_triangle = child;
+                met_at = far;
             }
             child = CHILD_EMPTY;
         }
@@ -79,31 +84,34 @@ void trace_props(uint root, inout gpu_ray_result result) {
         }
     }
     if (met_triangle != CHILD_EMPTY)
-        describe_prop(met_instance, met_triangle, result);
+        describe_prop(met_instance, met_triangle, met_at, result);
+    return true;
 }
 
 void main() {
-    uint index;
     gpu_trace world;
-    if (!take_ray(index, world))
+    if (!take_ray(world))
         return;
-    uint on_ground = result_list(push.results).at[index].outcome;
-    far = float(result_list(push.results).at[index].distance);
+    result_list results = result_list(push.results);
+    uint on_ground = results.at[ray_number].outcome;
+    far = float(results.at[ray_number].distance);
     for (uint k = 0u; k < LINKS_PER_RAY && on_ground == RAY_NEEDS_LINKS; k++) {
-        uint link = k < 4u ? result_list(push.results).at[index].first[k]
-                           : result_list(push.results).at[index].second[k % 4u];
+        uint link =
+            k < 4u ? results.at[ray_number].first[k] : results.at[ray_number].second[k % 4u];
         if (link != CHILD_EMPTY)
             note_missing(link, 0.0);
     }
+    form_team();
 
-    gpu_ray_result result;
-    result.outcome = RAY_MISSED;
-    trace_props(world.props, result);
-    if (result.outcome == RAY_HIT_PROP)
-        result.outcome |= on_ground & RAY_GROUND_FOR_CPU;
+    gpu_ray_result result = gpu_ray_result(double(NEVER), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
+    bool is_done = trace_props(world.props, result);
+    wait_for_team();
+    bool is_nearest = float(result.distance) <= far;
+    result.outcome |= is_nearest ? on_ground & RAY_GROUND_FOR_CPU : 0u;
     ask_for_missing_links(result);
     if (doubt <= far)
         result.outcome = RAY_FOR_CPU;
-    if (result.outcome != RAY_MISSED)
-        result_list(push.results).at[index] = result;
+    uint rank = doubt <= far ? 0u : result.outcome == RAY_NEEDS_LINKS ? 1u : is_nearest ? 2u : 3u;
+    if (has_best_of_team(rank) && is_done && rank < 3u)
+        results.at[ray_number] = result;
 }

@@ -23,6 +23,7 @@ LIST_OF(body_list, gpu_trace_body, readonly);
 LIST_OF(constants_list, gpu_trace, readonly);
 LIST_OF(ray_list, gpu_ray, readonly);
 LIST_OF(result_list, gpu_ray_result, );
+LIST_OF(long_list, uint, );
 
 uvec2 in_heap(uint child) {
     uint carry;
@@ -39,6 +40,9 @@ const uint CHILD_LEAVE = 0xfffffffcu;
 dvec3 ray_origin;
 vec3 ray_direction;
 float far;
+
+// This thread looks only at the boxes that lie along this stretch of the ray.
+vec2 stretch = vec2(0.0, NEVER);
 
 // The ray in the axes of the boxes that are being walked. It is at `origin` after `start` metres.
 struct ray_in_boxes {
@@ -114,8 +118,8 @@ uint enter_node(uint child, out float entry) {
     vec4 out_x = ((back.x ? node.low_x : node.high_x) - ray.origin.x) * ray.per_metre.x;
     vec4 out_y = ((back.y ? node.low_y : node.high_y) - ray.origin.y) * ray.per_metre.y;
     vec4 out_z = ((back.z ? node.low_z : node.high_z) - ray.origin.z) * ray.per_metre.z;
-    vec4 entries = max(max(max(in_x, in_y), in_z) + ray.start, 0.0);
-    vec4 exits = min(min(min(out_x, out_y), out_z) + ray.start, far);
+    vec4 entries = max(max(max(in_x, in_y), in_z) + ray.start, stretch.x);
+    vec4 exits = min(min(min(out_x, out_y), out_z) + ray.start, min(far, stretch.y));
 
     // An entry's bits sort as it does, and its last two make room for the child's number.
     const uint missed = 0xffffffffu;
@@ -171,23 +175,6 @@ void ask_for_missing_links(inout gpu_ray_result result) {
     }
     if (any_matters)
         result = gpu_ray_result(double(far), RAY_NEEDS_LINKS, 0.0, links[0], links[1]);
-}
-
-// Threads that run together wait for each other's steps, so a few rays are spread far apart. False
-// for a thread that has no ray.
-bool take_ray(out uint index, out gpu_trace world) {
-    index = gl_GlobalInvocationID.x / push.threads_per_ray;
-    if (index >= push.ray_count || gl_GlobalInvocationID.x % push.threads_per_ray != 0u)
-        return false;
-    world = constants_list(in_heap(push.constants)).at[0];
-    gpu_ray given = ray_list(push.rays).at[index];
-    ray_origin = dvec3(world.x, world.y, world.z) + dvec3(given.origin.xyz);
-    ray_direction = given.direction.xyz;
-    far = given.origin.w;
-    mat3 axes = mat3(world.axis_x.xyz, world.axis_y.xyz, world.axis_z.xyz);
-    vec3 eye = vec3(world.axis_x.w, world.axis_y.w, world.axis_z.w);
-    ray = aim(eye + given.origin.xyz * axes, ray_direction * axes, 0.0);
-    return true;
 }
 
 #endif
