@@ -74,7 +74,7 @@ STRUCT(gpu_ray) {
 STRUCT(gpu_ray_result) {
     double distance; /* of the hit, or else the farthest that one can be */
     uint outcome;
-    float albedo; /* of a prop */
+    float albedo; /* of a prop; or how far away the nearest link is that it needs */
     uvec4 first, second;
 };
 

@@ -99,7 +99,7 @@ void main() {
         uint link =
             k < 4u ? results.at[ray_number].first[k] : results.at[ray_number].second[k % 4u];
         if (link != CHILD_EMPTY)
-            note_missing(link, 0.0);
+            note_missing(link, results.at[ray_number].albedo);
     }
     form_team();
 

@@ -166,15 +166,15 @@ bool take_child(inout uint child, inout float entry) {
 // Those that lie behind the hit do not matter.
 void ask_for_missing_links(inout gpu_ray_result result) {
     uvec4 links[2] = {uvec4(CHILD_EMPTY), uvec4(CHILD_EMPTY)};
-    bool any_matters = false;
+    float nearest = NEVER;
     [[unroll]] for (uint k = 0u; k < LINKS_PER_RAY; k++) {
         if (k < missing_count && missing_entries[k] <= far) {
             links[k / 4u][k % 4u] = missing_links[k];
-            any_matters = true;
+            nearest = min(nearest, missing_entries[k]);
         }
     }
-    if (any_matters)
-        result = gpu_ray_result(double(far), RAY_NEEDS_LINKS, 0.0, links[0], links[1]);
+    if (nearest < NEVER)
+        result = gpu_ray_result(double(far), RAY_NEEDS_LINKS, nearest, links[0], links[1]);
 }
 
 #endif
