@@ -18,8 +18,8 @@
 static const struct trace_pass {
     program program;
     uint32_t patience;
-} passes[] = {{{.compute = SHADER_CODE(trace_ground_comp)}, 24},
-              {{.compute = SHADER_CODE(trace_props_comp)}, 800}};
+} passes[] = {{{.compute = SHADER_CODE(trace_props_comp)}, 800},
+              {{.compute = SHADER_CODE(trace_ground_comp)}, 24}};
 
 typedef struct trace_device {
     ray_device shown;

@@ -1,7 +1,8 @@
 #version 460
-// A lidar's rays against invented ground. As in rays/ground_rays.c, each steps over the height
-// function itself wherever it is in a square's box. At a grazing angle a tenth of a millimetre in
-// height is centimetres in range, so the relief is evaluated in doubles.
+// A lidar's rays against invented ground, as far as trace_props.comp let them go. As in
+// rays/ground_rays.c, each steps over the height function itself wherever it is in a square's box.
+// At a grazing angle a tenth of a millimetre in height is centimetres in range, so the relief is
+// evaluated in doubles.
 #include "vulkan/lidar/long_rays.glsl"
 
 #define real double
@@ -155,8 +156,7 @@ mat3 axes_at(gpu_trace world, dvec3 position) {
 
 // One loop takes every sample, those for the normal too, so that threads take theirs together.
 // False if the ray has been left to a team.
-bool trace_ground(gpu_trace world, inout gpu_ray_result result) {
-    float range = far;
+bool trace_ground(gpu_trace world, float range, inout gpu_ray_result result) {
     put_waiting(world.ground, 0.0);
     ground_span span;
     bool in_span = false;
@@ -180,6 +180,8 @@ bool trace_ground(gpu_trace world, inout gpu_ray_result result) {
         float clearance = clearance_at(world, position, state);
         if (in_span) {
             in_span = advance(span, clearance);
+            span.has_across = span.has_across && span.start + span.safe.x <= far;
+            in_span = in_span && span.start + span.safe.x <= far;
             double crossing = double(span.start) + double(span.wanted);
             if (!in_span && span.has_across && float(crossing) <= far) {
                 is_hit = true;
@@ -204,16 +206,32 @@ void main() {
     gpu_trace world;
     if (!take_ray(world))
         return;
-    form_team();
-    gpu_ray_result result = gpu_ray_result(double(far), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
+    result_list results = result_list(push.results);
+    uint of_props = results.at[ray_number].outcome;
+    if (of_props == RAY_FOR_CPU)
+        return;
     float range = far;
-    bool is_done = trace_ground(world, result);
+    far = float(results.at[ray_number].distance);
+    for (uint k = 0u; k < LINKS_PER_RAY && of_props == RAY_NEEDS_LINKS; k++) {
+        uint link =
+            k < 4u ? results.at[ray_number].first[k] : results.at[ray_number].second[k % 4u];
+        if (link != CHILD_EMPTY)
+            note_missing(link, results.at[ray_number].albedo);
+    }
+    form_team();
+
+    gpu_ray_result result = gpu_ray_result(double(NEVER), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
+    bool is_done = trace_ground(world, range, result);
     wait_for_team();
     bool is_nearest = float(result.distance) <= far;
-    if (doubt <= far)
-        result = gpu_ray_result(double(range), RAY_GROUND_FOR_CPU, 0.0, uvec4(0u), uvec4(0u));
     ask_for_missing_links(result);
     uint rank = result.outcome == RAY_NEEDS_LINKS ? 0u : doubt <= far ? 1u : is_nearest ? 2u : 3u;
-    if (has_best_of_team(rank) && is_done)
-        result_list(push.results).at[ray_number] = result;
+    if (!has_best_of_team(rank) || !is_done || rank == 3u)
+        return;
+    if (rank != 1u)
+        results.at[ray_number] = result;
+    else if (of_props == RAY_NEEDS_LINKS)
+        results.at[ray_number].outcome = RAY_FOR_CPU;
+    else
+        results.at[ray_number].outcome = of_props | RAY_GROUND_FOR_CPU;
 }

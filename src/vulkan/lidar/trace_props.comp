@@ -1,6 +1,6 @@
 #version 460
-// A lidar's rays against instances, as far as trace_ground.comp let them go. It follows
-// rays/triangles.c. It is apart from that shader so that its few registers let many threads run.
+// A lidar's rays against instances. It follows rays/triangles.c. It is apart from trace_ground.comp
+// so that its few registers let many threads run, and first because its steps cost far less.
 #include "vulkan/lidar/long_rays.glsl"
 
 LIST_OF(triangle_list, gpu_trace_triangle, readonly);
@@ -92,26 +92,15 @@ void main() {
     gpu_trace world;
     if (!take_ray(world))
         return;
-    result_list results = result_list(push.results);
-    uint on_ground = results.at[ray_number].outcome;
-    far = float(results.at[ray_number].distance);
-    for (uint k = 0u; k < LINKS_PER_RAY && on_ground == RAY_NEEDS_LINKS; k++) {
-        uint link =
-            k < 4u ? results.at[ray_number].first[k] : results.at[ray_number].second[k % 4u];
-        if (link != CHILD_EMPTY)
-            note_missing(link, results.at[ray_number].albedo);
-    }
     form_team();
-
-    gpu_ray_result result = gpu_ray_result(double(NEVER), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
+    gpu_ray_result result = gpu_ray_result(double(far), RAY_MISSED, 0.0, uvec4(0u), uvec4(0u));
     bool is_done = trace_props(world.props, result);
     wait_for_team();
     bool is_nearest = float(result.distance) <= far;
-    result.outcome |= is_nearest ? on_ground & RAY_GROUND_FOR_CPU : 0u;
     ask_for_missing_links(result);
     if (doubt <= far)
         result.outcome = RAY_FOR_CPU;
     uint rank = doubt <= far ? 0u : result.outcome == RAY_NEEDS_LINKS ? 1u : is_nearest ? 2u : 3u;
-    if (has_best_of_team(rank) && is_done && rank < 3u)
-        results.at[ray_number] = result;
+    if (has_best_of_team(rank) && is_done)
+        result_list(push.results).at[ray_number] = result;
 }
