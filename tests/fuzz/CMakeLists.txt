@@ -5,7 +5,7 @@
 # A second copy of the readers, which reports its coverage.
 terrella_objects(fuzz-readers ${PROJECT_SOURCE_DIR}/src/io)
 target_sources(fuzz-readers PRIVATE fuzz.c ${PROJECT_SOURCE_DIR}/cli/common/flags.c
-               ${PROJECT_SOURCE_DIR}/cli/commands/frame_files.c)
+               ${PROJECT_SOURCE_DIR}/cli/common/files.c ${PROJECT_SOURCE_DIR}/cli/commands/frame_files.c)
 target_include_directories(fuzz-readers PUBLIC ${PROJECT_SOURCE_DIR}/cli)
 target_compile_options(fuzz-readers PRIVATE -fsanitize=fuzzer-no-link)
 target_compile_definitions(fuzz-readers PRIVATE
@@ -27,6 +27,7 @@ endfunction()
 
 terrella_fuzzer(table 10000)
 terrella_fuzzer(scene 1500)
+terrella_fuzzer(sensor 3000)
 terrella_fuzzer(gltf 5000)
 terrella_fuzzer(mend 20000)
 terrella_fuzzer(flags 20000)

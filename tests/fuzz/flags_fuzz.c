@@ -10,7 +10,8 @@
 /* Patterns that serve for one frame must serve for another, and give it files of its own. */
 static void expand_patterns(const command_options *options) {
     output_names patterns = {{options->output, options->depth, options->ids, options->radiance,
-                              options->sunlit, options->normals, options->stats}};
+                              options->sunlit, options->normals, options->flow, options->classes,
+                              options->boxes, options->stats}};
     static frame_files first, last;
     trl_error error;
     if (frame_files_name(&patterns, 0, &first, &error) != TRL_OK)

@@ -2,7 +2,7 @@
  * the body. */
 #include "fuzz.h"
 
-#include <terrella/io.h>
+#include "io/tables/track.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,7 +17,8 @@ static void read_table(const trl_table_desc *desc) {
         if (!row)
             break;
         REQUIRE(row->line > line);
-        REQUIRE(isfinite(row->at[0] + row->at[1]) || isfinite(row->rotation[0]));
+        REQUIRE(isfinite(row->at[0] + row->at[1]) || isfinite(row->position[0]) ||
+                (desc->kind == TRL_TABLE_DIRECTIONS && isfinite(row->heading + row->pitch)));
         REQUIRE(desc->body->radius == 0 || !(fabs(row->at[0]) > 90));
     }
     REQUIRE(status == TRL_OK || (strstr(error.message, "table.csv: line ")));
@@ -39,6 +40,18 @@ static void follow_path(const trl_world *world, const char *file) {
     trl_path_close(path);
 }
 
+static void follow_track(const trl_world *world, const char *file, double speed) {
+    static const trl_host host = TRL_INIT(trl_host);
+    track t = {0};
+    bool is_read = track_read(&t, &(track_desc){&host, world, file, speed, 0}, NULL) == TRL_OK;
+    for (int k = 0; k < 8 && is_read; k++) {
+        trl_transform pose;
+        if (track_at(&t, world, 0.7 * (k - 1), k % 2, &pose, NULL) == TRL_OK)
+            REQUIRE(isfinite(pose.position[0] + pose.axes[0][0] + pose.axes[2][2]));
+    }
+    track_free(&t);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     static trl_world *worlds[2];
     if (!size)
@@ -47,10 +60,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     trl_world_desc world = {sizeof world, .body = {flat ? 0 : TRL_EARTH_RADIUS, 0}};
     if (!worlds[flat])
         REQUIRE(trl_world_create(&world, &worlds[flat], NULL) == TRL_OK);
+    unsigned kind = (bytes[0] & 3u) + (bytes[0] & 8u ? 4 : 0);
     trl_table_desc desc = {sizeof desc, NULL, fuzz_file("table.csv", bytes + 1, size - 1),
-                           (trl_table_kind)(bytes[0] & 3), &world.body};
+                           (trl_table_kind)(kind % (TRL_TABLE_DIRECTIONS + 1)), &world.body};
     read_table(&desc);
     if (desc.kind == TRL_TABLE_PATH)
         follow_path(worlds[flat], desc.file);
+    if (desc.kind == TRL_TABLE_TRACK)
+        follow_track(worlds[flat], desc.file, size % 2 ? 0 : 10);
     return 0;
 }

@@ -72,6 +72,10 @@ def run_shell(text, folder):
 def open_scene(text, folder):
     """A block that is one or more keys is put in a scene."""
     scene = json.loads(text if text.lstrip().startswith("{") else f"{{{text}}}")
+    if "cameras" in scene:
+        (folder / "sensor.json").write_text(text)
+        stand_ins.make(folder, "path.csv")
+        return shell("$REAL_TERRELLA fly moonlike --path path.csv --sensor sensor.json --poses model", folder)
     if re.search(URL, text):
         return print(f"  not opened, as {NOT_RUN[URL]}")
     stand_ins.make(folder, text)
@@ -82,6 +86,8 @@ def open_scene(text, folder):
 
 def read_table(text, folder):
     (folder / "table.csv").write_text(text)
+    if text.startswith("time,lat,lon\n"):
+        return open_scene('"movers": [{"model": "builtin:rock:0", "path": "table.csv"}]', folder)
     scene = "island" if re.match(r"(time,)?x,y", text) else "earthlike"
     use = "fly --stats %d.json --path" if re.search("time|above|qw", text) else "height --points"
     shell(f"terrella {use} table.csv {scene}", folder)
@@ -113,6 +119,8 @@ def build_cmake(text, folder):
 
 
 def run_python(text, folder):
+    if "import subprocess" not in text:
+        return print("  run by tests/python/test_manual.py")
     (folder / "snippet.py").write_text(text)
     stand_ins.make(folder, text)
     shell("python3 snippet.py", folder)

@@ -36,6 +36,8 @@ def make(folder: Path, text: str):
             first, second = ("x", "y") if "island" in text else ("lat", "lon")
             file.write_text(f"time,{first},{second},alt,heading,pitch\n"
                             f"0,{lat},{lon},9000,0,-60\n1,{lat + 0.01},{lon},9000,0,-60\n")
+        elif f"--sensor {name}" in text:
+            file.write_text('{"cameras": {"left": {}, "right": {}}}')
         elif file.suffix == ".json":
             file.write_text('{"version": 1, "radius": 6371000}')
         elif file.suffix in (".glb", ".obj"):

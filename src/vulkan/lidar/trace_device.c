@@ -14,7 +14,7 @@
 #define FEW_RAYS 1024u
 #define LONG_LIST_BYTES ((1 + MOST_LONG_RAYS) * sizeof(uint32_t))
 
-/* In the order that they run. In a forest about one ray in a hundred outlasts each patience. */
+/* In the order that they run. In a forest at most one ray in a hundred outlasts each patience. */
 static const struct trace_pass {
     program program;
     uint32_t patience;

@@ -1,0 +1,18 @@
+"""The manual's Python. A page's blocks go on from each other."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+SOURCE = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_a_pages_blocks_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    program = "".join(re.findall(r"^```python\n(.*?)^```", (SOURCE / page).read_text(), re.M | re.S))
+    names = {}
+    exec(re.sub(r"size=\((640, 360|320, 240)\)", "size=(32, 18)", program), names)
+    assert names["picture"].colour.any()
+    assert names["scan"].hit.any()
