@@ -23,7 +23,7 @@ turn = np.linspace(0, 2 * np.pi, 25)
 road = centre + RING * np.column_stack([np.sin(turn), np.cos(turn)])
 world.add_edit("flatten", path=road, height=world.heights(road), radius=7, blend=8)
 
-# A car is its side view, stretched across. world.add_model("car.glb", size=1.5) would read a real one.
+# A car is its side view, stretched across. world.add_model("car.glb", turn=180) would read a real one.
 side = np.array([[-2.1, 0.2], [2.1, 0.2], [2.1, 0.8], [1, 0.9], [0.5, 1.5], [-1.6, 1.5], [-2.1, 0.9]])
 count = len(side)
 corners = np.array([[x, y, z] for x in (0.9, -0.9) for y, z in side])

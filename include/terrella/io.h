@@ -80,6 +80,7 @@ typedef struct trl_model_file_desc {
     const char *const *lod_files;  /* authored LODs, with the same materials */
     size_t lod_file_count;
     bool without_vertex_colours; /* for a file that keeps other data in them */
+    double turn; /* clockwise from above. With 180, the front of a glTF model is ahead */
 } trl_model_file_desc;
 
 /* Reads the file and hands it to trl_world_add_model, so it changes the world as that does. */

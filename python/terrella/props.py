@@ -125,14 +125,17 @@ class Layers(Scene):
         count = self._read(lib.trl_world_layers, numbers, numbers.size)
         return [Layer(self, number) for number in numbers[:count].tolist()]
 
-    def add_model(self, model: FileName, *, size: float | None = None, up: str | None = None) -> Model:
+    def add_model(self, model: FileName, *, size: float | None = None, up: str | None = None, turn: float = 0) -> Model:
         """Reads a model's file, or makes a built-in one such as "builtin:conifer" or "builtin:rock:2".
 
         `size` rescales it to that height, and `up` is "x", "y" or "z" where its file is wrong about that.
+        `turn` is clockwise from above: give a glTF vehicle 180, so that its front is ahead.
         """
         handle = ffi.new("trl_model *")
         name = os.fspath(model)
         if name.startswith(_BUILTIN):
+            if up or turn:
+                raise InputError("a built-in model takes neither up nor turn")
             kind, _, variant = name.removeprefix(_BUILTIN).partition(":")
             number = int(variant or 0) if variant in ("", *"0123456789") else lib.TRL_BUILTIN_VARIANTS
             desc = struct("trl_builtin_desc", name=kind, variant=number, size=size)
@@ -144,6 +147,7 @@ class Layers(Scene):
                 file=name,
                 size=size,
                 up=up,
+                turn=turn,
                 lod_levels=lib.TRL_MAX_LOD_LEVELS,
             )
             self._change(lib.trl_world_load_model, desc, handle)

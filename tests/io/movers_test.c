@@ -1,5 +1,6 @@
 /* A scene's movers: where their paths put them, and what is refused. */
 #include "support/scratch.h"
+#include "support/worlds.h"
 
 #define FLAT "'radius': 0, "
 #define MOVER "{'model': 'wedge.obj', 'path': "
@@ -89,6 +90,36 @@ TEST(movers_are_numbered_after_scatter) {
     trl_scene_close(scene);
 }
 
+/* The model reaches 2 m along its own +Z. Gives how far east of the mover that end is. */
+static double front_of(const char *keys) {
+    trl_scene *scene = scratch_scene(FLAT "'movers': [{'model': 'nose.gltf', %s}]", keys);
+    double front = NAN;
+    for (int side = -1; side <= 1; side += 2) {
+        trl_hit hit = world_hit(trl_scene_world(scene), (vector){side * 1.5, 0, 9},
+                                (vector){0, 0, -1}, TRL_RAY_PROPS);
+        front = hit.kind == TRL_HIT_PROP ? 2 * side : front;
+    }
+    trl_scene_close(scene);
+    return front;
+}
+
+TEST(a_gltf_model_goes_front_first) {
+    const float corners[3][3] = {{-1, 1, 0}, {0, 1, 2}, {1, 1, 0}};
+    scratch_bytes("nose.bin", corners, sizeof corners);
+    scratch_json("nose.gltf",
+                 "{'asset': {'version': '2.0'}, 'scene': 0, 'scenes': [{'nodes': [0]}],"
+                 " 'nodes': [{'mesh': 0}], 'buffers': [{'uri': 'nose.bin', 'byteLength': 36}],"
+                 " 'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],"
+                 " 'bufferViews': [{'buffer': 0, 'byteLength': 36}], 'accessors': [{'count': 3,"
+                 " 'bufferView': 0, 'componentType': 5126, 'type': 'VEC3'}]}");
+    scratch_text("way.csv", "time,x,y\n0,0,0\n1,9,0\n");
+    scratch_text("north.csv", "x,y,heading\n0,0,0\n");
+    NEAR(front_of("'path': 'way.csv'"), 2, 0);
+    NEAR(front_of("'path': 'way.csv', 'turn': 0"), -2, 0);
+    NEAR(front_of("'path': 'north.csv', 'turn': 90"), -2, 0);
+    NEAR(front_of("'path': 'north.csv', 'turn': -90"), 2, 0);
+}
+
 TEST(mistakes_are_named) {
     scratch_text("timed.csv", "time,x,y\n0,0,0\n1,5,0\n");
     scratch_text("back.csv", "time,x,y\n1,0,0\n1,5,0\n");
@@ -102,6 +133,7 @@ TEST(mistakes_are_named) {
         {"'timed.csv', 'speed': 0", "\"speed\" must be above 0"},
         {"'timed.csv', 'colour': 'red'", "write it as \"#e03020\""},
         {"'timed.csv', 'start': 1e12", "the limit"},
+        {"'timed.csv', 'turn': 400", "turn must be"},
         {"'timed.csv', 'class': ''", "class"},
     };
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
@@ -117,6 +149,7 @@ int main(void) {
         cmocka_unit_test(one_on_the_ground_leans_with_it),
         cmocka_unit_test(paths_with_dates_share_one_clock),
         cmocka_unit_test(movers_are_numbered_after_scatter),
+        cmocka_unit_test(a_gltf_model_goes_front_first),
         cmocka_unit_test(mistakes_are_named),
     };
     return cmocka_run_group_tests(tests, write_model, scratch_leave);

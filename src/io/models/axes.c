@@ -1,6 +1,8 @@
 /* From a model file's axes and unit to ours: metres, with Z up. */
 #include "io/models/model.h"
 
+#include "base/rotation.h"
+
 #include <ctype.h>
 
 #define CENTIMETRES_PER_METRE 100
@@ -48,15 +50,15 @@ static file_axes axes_of(const model_file *model) {
 
 /* Some versions of Assimp put FBX's axes and unit in the root's transform, and some do not. So that
  * is never used; nor is COLLADA's, which would not give way to `up`. */
-affine model_root_transform(model_file *model, const char *up) {
+affine model_root_transform(model_file *model, const trl_model_file_desc *desc) {
     static const basis turns[] = {[X_AXIS] = {{0, 0, 1}, {0, 1, 0}, {-1, 0, 0}},
                                   [Y_AXIS] = {{1, 0, 0}, {0, 0, 1}, {0, -1, 0}},
                                   [Z_AXIS] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     /* With X up, COLLADA has -Y to the right and Z to the front. */
     static const basis collada_x_up = {{0, 0, 1}, {-1, 0, 0}, {0, -1, 0}};
     file_axes axes = axes_of(model);
-    if (up) {
-        axes.up = tolower(up[0]) - 'x';
+    if (desc->up) {
+        axes.up = tolower(desc->up[0]) - 'x';
         axes.upside_down = false;
     }
     model->up = (char)('x' + axes.up);
@@ -69,6 +71,12 @@ affine model_root_transform(model_file *model, const char *up) {
     const basis *turn = is_collada && axes.up == X_AXIS ? &collada_x_up : &turns[axes.up];
     affine root = {.axes = {from_basis(&scale, turn->x), from_basis(&scale, turn->y),
                             from_basis(&scale, turn->z)}};
+    if (desc->turn != 0) {
+        trl_transform turned =
+            trl_transform_from_place(&(trl_body){0}, (double[2]){0}, 0, desc->turn, 1);
+        basis outer = basis_of_floats(turned.axes);
+        root.axes = basis_within(&outer, &root.axes);
+    }
     if (is_collada || model->format == MODEL_FBX)
         return root;
     return affine_combined(&root, &model->scene->mRootNode->mTransformation);

@@ -19,6 +19,8 @@
 static trl_status check_desc(const trl_model_file_desc *desc, trl_error *error) {
     if (desc->up && (strlen(desc->up) != 1 || !strchr("xyzXYZ", desc->up[0])))
         return FAIL(error, TRL_ERROR_ARGUMENT, "up is \"%s\"; it must be x, y or z", desc->up);
+    if (!(fabs(desc->turn) <= 360))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "turn must be from -360 to 360 degrees");
     if (!(desc->size >= 0 && desc->size < MAX_SIZE))
         return FAIL(error, TRL_ERROR_ARGUMENT, "size must be from 0 to 10,000 km");
     if (desc->lod_file_count >= TRL_MAX_LOD_LEVELS)
@@ -69,7 +71,7 @@ static trl_status import_lods(model_file *model, model_file *level, const trl_mo
     TRY(model_import(level, error));
     if (level == model)
         TRY(make_parts(model, error));
-    affine root = model_root_transform(level, desc->up);
+    affine root = model_root_transform(level, desc);
     TRY(model_place_meshes(level, &root, placed, error));
     size_t lod_count;
     TRY(assign_lods(level, placed, &lod_count, error));

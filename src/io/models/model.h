@@ -84,9 +84,9 @@ trl_status model_import(model_file *model, trl_error *error);
 
 /* axes.c */
 
-/* What stands for the root node's transform. `up` is as in the desc. It sets model->up and
- * model->unit. */
-affine model_root_transform(model_file *model, const char *up);
+/* What stands for the root node's transform. It reads the desc's `up` and `turn`, and sets
+ * model->up and model->unit. */
+affine model_root_transform(model_file *model, const trl_model_file_desc *desc);
 
 affine affine_combined(const affine *outer, const struct aiMatrix4x4 *inner);
 

@@ -125,6 +125,10 @@ static void keep_only_shape(trl_model_file_desc *desc) {
         desc->lod_levels = 1;
 }
 
+static double turn_of(const model_keys *keys) {
+    return isnan(keys->turn) ? 0 : keys->turn;
+}
+
 static trl_status read_request(const trl_scene *scene, const model_keys *keys,
                                model_request *request, trl_error *error) {
     request->desc = (trl_model_file_desc){.struct_size = sizeof request->desc,
@@ -132,6 +136,7 @@ static trl_status read_request(const trl_scene *scene, const model_keys *keys,
                                           .file = request->path,
                                           .size = keys->size,
                                           .up = keys->up,
+                                          .turn = turn_of(keys),
                                           .without_vertex_colours = !keys->vertex_colours};
     TRY(count_lod_levels(keys, &request->desc.lod_levels, error));
     TRY(read_switch_distances(keys->switch_distances, request, error));
@@ -148,6 +153,9 @@ static trl_status describe_builtin(const trl_scene *scene, const model_keys *key
                                    trl_builtin_desc *desc, trl_error *error) {
     if (keys->lods || keys->up)
         return FAIL(error, TRL_ERROR_FORMAT, "a built-in model takes neither \"lods\" nor \"up\"");
+    if (turn_of(keys) != 0)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "a built-in model has no front, so it takes no \"turn\"");
     if (!keys->vertex_colours)
         return FAIL(error, TRL_ERROR_FORMAT, "a built-in model needs its \"vertex_colours\"");
     *desc = (trl_builtin_desc){.struct_size = sizeof *desc,
@@ -207,9 +215,9 @@ static bool gather_builtin(const model_loader *loader, const model_keys *keys,
 /* All that makes the model what it is, as text for the caller to free. NULL if out of memory. */
 static char *identity_of(const model_keys *keys, const model_name *name) {
     double lod_levels = isnan(keys->lod_levels) ? ABSENT_LOD_LEVELS : keys->lod_levels;
-    json_t *all = json_pack("[s i f s? f O? O? O? b]", name->text, (int)name->variant, keys->size,
+    json_t *all = json_pack("[s i f s? f O? O? O? b f]", name->text, (int)name->variant, keys->size,
                             keys->up, lod_levels, keys->switch_distances, keys->lods,
-                            keys->impostor, keys->vertex_colours);
+                            keys->impostor, keys->vertex_colours, turn_of(keys));
     char *identity = all ? json_dumps(all, JSON_COMPACT) : NULL;
     json_decref(all);
     return identity;

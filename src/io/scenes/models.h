@@ -1,4 +1,4 @@
-/* The models that a scene's "props" and "scatter" entries name. */
+/* The models that a scene's layers name. */
 #ifndef IO_SCENES_MODELS_H
 #define IO_SCENES_MODELS_H
 
@@ -6,22 +6,23 @@
 
 #include <math.h>
 
-/* The keys that both kinds of entry have. Start from MODEL_KEYS_ABSENT. */
+/* The keys that every kind of entry has. Start from MODEL_KEYS_ABSENT. */
 typedef struct model_keys {
     json_t *model, *switch_distances, *lods, *impostor;
     double size;
     const char *up;
-    double lod_levels; /* NaN if absent */
+    double lod_levels, turn; /* NaN if absent */
     bool vertex_colours;
 } model_keys;
 
-#define MODEL_KEYS_ABSENT ((model_keys){.lod_levels = NAN, .vertex_colours = true})
+#define MODEL_KEYS_ABSENT ((model_keys){.lod_levels = NAN, .turn = NAN, .vertex_colours = true})
 
 /* clang-format off */
 #define MODEL_FIELDS(keys) \
     REQUIRED("model", ANY, &(keys)->model), \
     OPTIONAL("size", NUMBER, &(keys)->size), \
     OPTIONAL("up", TEXT, &(keys)->up), \
+    OPTIONAL("turn", NUMBER, &(keys)->turn), \
     OPTIONAL("vertex_colours", FLAG, &(keys)->vertex_colours), \
     OPTIONAL("lod_levels", NUMBER, &(keys)->lod_levels), \
     OPTIONAL("switch_distances", LIST, &(keys)->switch_distances), \
@@ -41,7 +42,7 @@ void make_builtins_ahead(const model_loader *loader,
                          void (*name_models)(const model_loader *loader, json_t *entries),
                          json_t *entries);
 
-/* For an entry of "props", whose "model" is one name. */
+/* For an entry of "props" or "movers", whose "model" is one name. */
 trl_status load_one_model(const model_loader *loader, const model_keys *keys, trl_model *model,
                           trl_error *error);
 

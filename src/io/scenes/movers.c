@@ -96,6 +96,16 @@ static trl_status new_layer(trl_scene *scene, size_t count, mover_layer **made, 
     return TRL_OK;
 }
 
+/* glTF says which side of a model is its front, and that is the side that a heading of 0 has to the
+ * south. A mover that finds its own heading should not go backward. */
+static bool needs_half_turn(const mover_layer *m, const model_keys *keys) {
+    const char *name = json_string_value(keys->model);
+    bool needs = isnan(keys->turn) && !keys->up && name && has_ending(name, ".glb .gltf");
+    for (size_t k = 0; k < m->count; k++)
+        needs &= m->tracks[k].faces_its_way;
+    return needs;
+}
+
 trl_status scene_add_movers(const model_loader *loader, json_t *entry, trl_error *error) {
     trl_scene *scene = loader->scene;
     mover_keys keys;
@@ -112,6 +122,8 @@ trl_status scene_add_movers(const model_loader *loader, json_t *entry, trl_error
         TRY(read_track(scene, name, keys.speed, &m->tracks[k], error));
         memcpy(m->colours[k], colour, sizeof colour);
     }
+    if (needs_half_turn(m, &keys.model))
+        keys.model.turn = 180;
     trl_model model;
     TRY(load_one_model(loader, &keys.model, &model, error));
     TRY(trl_world_add_movers(scene->world, model, keys.cull_distance, &m->layer, error));
