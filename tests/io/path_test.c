@@ -5,8 +5,8 @@
 static trl_path *path_of(const trl_world *world, const char *text, double fps) {
     trl_path *path;
     scratch_text("path.csv", text);
-    OK(trl_path_open(world, &(trl_path_desc){sizeof(trl_path_desc), NULL, "path.csv", fps}, &path,
-                     &error));
+    OK(trl_path_open(world, &(trl_path_desc){sizeof(trl_path_desc), .file = "path.csv", .fps = fps},
+                     &path, &error));
     return path;
 }
 
@@ -100,7 +100,7 @@ TEST(timestamps_that_cannot_be_keys_leave_a_frame_a_row) {
                  third_times[k]);
         scratch_text("path.csv", text);
         trl_path *path;
-        trl_path_desc desc = {sizeof desc, scratch_host(), "path.csv", 30};
+        trl_path_desc desc = {sizeof desc, scratch_host(), "path.csv", .fps = 30};
         OK(trl_path_open(world, &desc, &path, &error));
         SAYS(scratch_heard.log, "path.csv: line 4");
         assert_int_equal(trl_path_frames(path), 4);

@@ -4,12 +4,15 @@
 
 #define COUNT 5000
 
-static trl_world *counted_world(ledger *book) {
-    trl_host host = ledger_host(book);
+static trl_world *world_with(trl_host host) {
     trl_world_desc desc = {.struct_size = sizeof desc, .host = &host, .threads = 2};
     trl_world *world;
     OK(trl_world_create(&desc, &world, &error));
     return world;
+}
+
+static trl_world *counted_world(ledger *book) {
+    return world_with(ledger_host(book));
 }
 
 static trl_layer movers_of(trl_world *world) {
@@ -158,11 +161,19 @@ static void add_and_remove_layer(const churn *c, int step) {
         view_settle(c->view, frame_over(c->world, 0, 0, 5, -80), NULL);
 }
 
+/* Each thread that joins in takes scratch memory, at a moment that no test can foresee. */
+static bool lend_no_thread(void *user, void (*task)(void *argument), void *argument) {
+    (void)user, (void)task, (void)argument;
+    return false;
+}
+
 TEST(memory_stays_level) {
     void (*const steps[])(const churn *, int) = {move_on, add_and_remove, add_and_remove_layer};
     for (size_t k = 0; k < COUNT_OF(steps); k++) {
         ledger book = {0};
-        churn c = {.world = counted_world(&book)};
+        trl_host host = ledger_host(&book);
+        host.start_task = lend_no_thread;
+        churn c = {.world = world_with(host)};
         c.cube = world_cube(c.world);
         c.view = view_of(c.world, 0, 0);
         trl_transform first = cube_at(0, 0, 0);
@@ -172,8 +183,6 @@ TEST(memory_stays_level) {
         size_t early = 0;
         for (int step = 0; step <= 100000; step++) {
             steps[k](&c, step);
-            if (step % 10000 == 0)
-                world_finish_jobs(c.world);
             early = step == 10000 ? book.bytes : early;
         }
         CHECK(book.bytes < early + 65536, "kind %zu went from %zu bytes to %zu", k, early,

@@ -1,10 +1,8 @@
-/* A Vulkan device as a lidar's ray_device. */
-#include "lidar/device.h"
-#include "vulkan/gpu/recorder.h"
+#include "vulkan/lidar/trace_device.h"
+
 #include "vulkan/lidar/lidar_types.h"
 #include "vulkan/lidar/trace_ground.comp.h"
 #include "vulkan/lidar/trace_props.comp.h"
-#include "world/drawing.h"
 
 #include <string.h>
 
@@ -26,7 +24,8 @@ typedef struct trace_device {
     gpu gpu;
     allocation heap, links, long_rays;
     /* The shaders' own, and their copies in host memory, which they would be slow to reach. */
-    allocation rays, results, host_rays, host_results;
+    allocation rays, host_rays, host_results;
+    gpu_buffer results;
 } trace_device;
 
 static void copy_buffer(trace_device *t, VkBuffer from, VkBuffer to, VkBufferCopy region) {
@@ -59,22 +58,21 @@ static trl_status upload(trace_device *t, allocation *buffer, uint64_t kept, con
 }
 
 static trl_status record_pass(trace_device *t, const trace_order *order, size_t number,
-                              trl_error *error) {
+                              recorder *to, trl_error *error) {
     shader which = {&passes[number].program, 0};
     uint32_t rays = (uint32_t)order->ray_count;
     trace_push values = {.heap = t->heap.address,
                          .links = t->links.address,
                          .rays = t->rays.address,
-                         .results = t->results.address,
+                         .results = t->results.held.address,
                          .long_rays = t->long_rays.address + number * LONG_LIST_BYTES,
                          .constants = order->constants,
                          .ray_count = rays,
                          .patience = rays > FEW_RAYS ? passes[number].patience : 0};
-    recorder to = {.gpu = &t->gpu, .unfenced = true};
-    TRY(record_dispatch(&to, which, PUSH(values), (groups){divide_up(rays, TRACE_THREADS), 1, 1},
+    TRY(record_dispatch(to, which, PUSH(values), (groups){divide_up(rays, TRACE_THREADS), 1, 1},
                         error));
     values.in_teams = 1;
-    return record_dispatch(&to, which, PUSH(values), (groups){MIN(rays, MOST_LONG_RAYS), 1, 1},
+    return record_dispatch(to, which, PUSH(values), (groups){MIN(rays, MOST_LONG_RAYS), 1, 1},
                            error);
 }
 
@@ -88,11 +86,11 @@ static trl_status record(trace_device *t, const trace_order *order, trl_error *e
     copy_buffer(t, t->host_rays.buffer, t->rays.buffer,
                 (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray)});
     g->device.vk.CmdFillBuffer(g->commands.commands, t->long_rays.buffer, 0, VK_WHOLE_SIZE, 0);
+    recorder to = {.gpu = g, .unfenced = true};
     for (size_t k = 0; k < COUNT_OF(passes); k++)
-        TRY(record_pass(t, order, k, error));
-    commands_barrier(&g->commands);
-    copy_buffer(t, t->results.buffer, t->host_results.buffer,
-                (VkBufferCopy){.size = order->ray_count * sizeof(gpu_ray_result)});
+        TRY(record_pass(t, order, k, &to, error));
+    record_readback(&to, &t->host_results, 0, &t->results,
+                    order->ray_count * sizeof(gpu_ray_result));
     return commands_submit(&g->commands, error);
 }
 
@@ -115,7 +113,7 @@ static void destroy(ray_device *self) {
     const trl_host *host = d->host;
     gpu_wait_idle(&t->gpu);
     allocation_free(d, &t->rays);
-    allocation_free(d, &t->results);
+    allocation_free(d, &t->results.held);
     allocation_free(d, &t->host_rays);
     allocation_free(d, &t->host_results);
     allocation_free(d, &t->heap);
@@ -125,34 +123,25 @@ static void destroy(ray_device *self) {
     host_free(host, t);
 }
 
-static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_renderer_desc *desc,
-                              trl_error *error) {
+static trl_status open_device(trace_device *t, gpu_desc wanted, uint64_t rays, trl_error *error) {
     /* The shaders use none, but a layout needs one. */
     static const binding_kind bindings[] = {AS_UNIFORMS};
-    const trl_world *world = lidar_head_of(lidar)->world;
-    gpu_desc wanted = {.host = world_host(world),
-                       .jobs = world_workers(world),
-                       .device = {.choose_gpu = desc->choose_gpu,
-                                  .gpu = desc->gpu,
-                                  .validate = desc->validate,
-                                  .needs_doubles = true},
-                       .cache_folder = desc->cache_folder,
-                       .bindings = {bindings, COUNT_OF(bindings)}};
+    wanted.bindings.kinds = bindings;
+    wanted.bindings.count = COUNT_OF(bindings);
+    wanted.device.needs_doubles = true;
     TRY(gpu_open(&t->gpu, &wanted, error));
     const device *d = &t->gpu.device;
-    if (d->info.software && !desc->choose_gpu)
+    if (d->info.software && !wanted.device.choose_gpu)
         return FAIL(error, TRL_ERROR_DEVICE,
                     "%s is a software driver, which is slower than tracing on the CPU",
                     d->info.name);
     for (size_t k = 0; k < COUNT_OF(passes); k++)
         TRY(gpu_compile(&t->gpu, (shader){&passes[k].program, 0}, 0, error));
-    uint64_t rays =
-        MIN((uint64_t)trl_lidar_beams(lidar) * trl_lidar_columns(lidar), MOST_RAYS_ON_DEVICE);
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_UPLOAD, &t->host_rays, error));
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray), MEMORY_DEVICE, &t->rays, error));
     TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_READBACK, &t->host_results,
                         error));
-    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_DEVICE, &t->results, error));
+    TRY(allocate_buffer(d, rays * sizeof(gpu_ray_result), MEMORY_DEVICE, &t->results.held, error));
     TRY(allocate_buffer(d, COUNT_OF(passes) * LONG_LIST_BYTES, MEMORY_DEVICE, &t->long_rays,
                         error));
     t->shown = (ray_device){(void *)t->host_rays.mapped, (void *)t->host_results.mapped, start,
@@ -160,22 +149,14 @@ static trl_status open_device(trace_device *t, trl_lidar *lidar, const trl_rende
     return TRL_OK;
 }
 
-trl_status trl_lidar_use_gpu(trl_lidar *lidar, const trl_renderer_desc *given, trl_error *error) {
-    TRY(world_check_version(error));
-    trl_renderer_desc desc;
-    TRY(DESC_READ(trl_renderer_desc, &desc, given, error));
-    lidar_head *head = lidar_head_of(lidar);
-    trace_device *t = NEW(world_host(head->world), trace_device, 1);
+trl_status trace_device_open(gpu_desc desc, uint64_t rays, ray_device **opened, trl_error *error) {
+    trace_device *t = NEW(desc.host, trace_device, 1);
     if (!t)
         return FAIL_MEMORY(error);
-    trl_status status = open_device(t, lidar, &desc, error);
-    if (status != TRL_OK) {
+    trl_status status = open_device(t, desc, MIN(rays, MOST_RAYS_ON_DEVICE), error);
+    if (status == TRL_OK)
+        *opened = &t->shown;
+    else
         destroy(&t->shown);
-        return status;
-    }
-    if (head->device)
-        head->device->destroy(head->device);
-    head->device = &t->shown;
-    head->device_is_new = true;
-    return TRL_OK;
+    return status;
 }
