@@ -17,7 +17,9 @@ target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
 target_compile_definitions(test-support PRIVATE TEST_SHADER_CACHE="${PROJECT_BINARY_DIR}/specialised")
 target_link_options(test-support INTERFACE LINKER:--wrap=pipelines_start,--wrap=pipelines_get)
 
-# stages.sh picks tests by these labels. It runs the slow ones only under AddressSanitizer.
+# stages.sh picks tests by these labels. It runs the slow ones only under AddressSanitizer, but for
+# those that judge what shaders compute: it sees nothing of that, and others run the same host code.
+set(shaders "^vulkan-(distance|ground|light|precision|reference|shadow_accuracy|shadows)$")
 set(slow "^(vulkan-|cli-|io-(network|scene)$|terrain-(bounds|morph)$|world-memory$)")
 set(workers "^(base-|world-threads$|world-cameras$|terrain-select$|props-(builtin|movers|scatter)$|io-raster$)")
 add_custom_target(worker-tests)
@@ -28,12 +30,17 @@ function(terrella_test name)
     set_property(TEST ${name} APPEND PROPERTY LABELS workers)
     add_dependencies(worker-tests ${name})
   endif()
-  if(name MATCHES "${slow}")
+  if(name MATCHES "${shaders}")
+    set_property(TEST ${name} APPEND PROPERTY LABELS shaders)
+  elseif(name MATCHES "${slow}")
     set_property(TEST ${name} APPEND PROPERTY LABELS slow)
   endif()
   # The slow ones start first, so that no core waits for one at the end.
   if(name MATCHES "${slow}|^manual$|^package-")
     set_property(TEST ${name} PROPERTY COST 10)
+  endif()
+  if(name MATCHES "^(package-python|vulkan-(tiles|group))$")
+    set_property(TEST ${name} PROPERTY COST 20)
   endif()
 endfunction()
 

@@ -24,6 +24,12 @@ VISIBLE const char *__lsan_default_suppressions(void) {
     return "leak:libVkLayer_khronos_validation.so";
 }
 
+/* The software driver and the validation layer allocate for every command. With the default
+ * quarantine of 256 MiB, fresh pages for those take a third of a test's time. */
+VISIBLE const char *__asan_default_options(void) {
+    return "quarantine_size_mb=64:allocator_release_to_os_interval_ms=-1";
+}
+
 VISIBLE const char *__lsan_default_options(void) {
     return "print_suppressions=0";
 }

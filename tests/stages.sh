@@ -3,8 +3,9 @@
 #
 #   tests/stages.sh [STAGE...]
 #
-#   release   GCC: the packages, the manual, and the quick tests
-#   address   Clang, with AddressSanitizer and UBSan: every test program, and the fuzzers
+#   release   GCC: the packages, the manual, the quick tests, and those of what shaders compute
+#   address   Clang, with AddressSanitizer and UBSan: every other test program, the quick
+#             ones again, and the fuzzers
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
 #   newer     GCC, with unsigned char: every test program, on conda-forge's newest libraries and
 #             software driver. It runs only when it is named
@@ -20,9 +21,10 @@ configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DTERRELLA_TESTS=ON -DTERRELLA_WERROR=ON \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${@:2}"
 }
+quick_linker=(-DCMAKE_{EXE,SHARED}_LINKER_FLAGS=-fuse-ld=lld)
 configure_address() {
   configure build/address -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O2 \
-    -DTERRELLA_SANITIZE=address -DTERRELLA_FUZZ=ON
+    -DTERRELLA_SANITIZE=address -DTERRELLA_FUZZ=ON "${quick_linker[@]}"
 }
 make_targets() { ninja -C "$1" --quiet -k 0 -j "$cores" "${@:2}"; }
 run_tests() { ctest --test-dir "$1" --output-on-failure --no-tests=error --timeout 600 -j "$cores" "${@:2}"; }
@@ -36,12 +38,12 @@ release() {
 address() {
   configure_address
   make_targets build/address
-  run_tests build/address
+  run_tests build/address --label-exclude shaders
 }
 
 thread() {
   configure build/thread -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS=-O1 \
-    -DTERRELLA_SANITIZE=thread
+    -DTERRELLA_SANITIZE=thread "${quick_linker[@]}"
   make_targets build/thread worker-tests
   run_tests build/thread --label-regex workers
 }

@@ -38,7 +38,7 @@ typedef struct setting {
 
 /* False when out of memory. */
 static bool make_room_for_cubes(const setting *s, mover_run *run) {
-    if (!ARRAY_RESERVE(s->host, &run->in_cube, s->cubes))
+    if (!ARRAY_RESERVE(s->host, &run->in_cube, s->cubes + 1))
         return false;
     while (run->in_cube.count < s->cubes)
         run->in_cube.items[run->in_cube.count++] = 0;

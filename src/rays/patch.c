@@ -274,7 +274,9 @@ slanted_box patch_box(const patch *p, int cell, int side, ground_margin margin) 
     basis rows = rows_of(p);
     basis axes = basis_inverse(&rows);
     double half = side / 2.0;
-    vector centre = {column - MIDDLE + half, row - MIDDLE + half, (low + high) / 2};
+    int left = column - MIDDLE;
+    int top = row - MIDDLE;
+    vector centre = {left + half, top + half, (low + high) / 2};
     return (slanted_box){add(p->origin, from_basis(&axes, centre)),
                          {scaled(axes.x, half + slack_with(p, 0, margin)),
                           scaled(axes.y, half + slack_with(p, 1, margin)),

@@ -17,6 +17,8 @@ for name in vulkan gdal assimp glfw; do
   grep -q "^lib$name\." <<<"$named" || fail "no binary names lib$name, so this test is blind"
 done
 for library in $named; do
+  # It comes with NVIDIA's driver, and is opened only on that.
+  [[ $library != libcuda.* ]] || continue
   owners=$(dpkg-query --search "*/$library" | cut -d: -f1)
   grep -qxF "$owners" <<<"$depends" || fail "the .deb does not depend on $owners, for $library"
 done

@@ -31,10 +31,15 @@ def test_warping_by_the_flow_gives_the_frame_before(flown):
     flow = read_tiff(flown / "flow-2.tif")
     truck = cv2.erode((read_tiff(flown / "ids-2.tif")[..., 0] == 16 + TRUCK_LAYER).astype(np.uint8), None) > 0
     assert truck.sum() > 40
-    for part in truck, ~truck:
-        assert np.nanmean(abs(warped(before, flow) - after)[part]) < 0.4 * abs(before - after)[part].mean()
-    was_truck = read_tiff(flown / "ids-1.tif")[..., 0] == 16 + TRUCK_LAYER
-    assert warped(was_truck, flow)[truck].mean() > 0.95
+    was_truck = warped(read_tiff(flown / "ids-1.tif")[..., 0] == 16 + TRUCK_LAYER, flow)
+    assert was_truck[truck].mean() > 0.95
+
+    # Ground that the truck has uncovered is not in the frame before.
+    for part in truck, was_truck == 0:
+        shifts = np.float32([(0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5)])
+        errors = [np.nanmean(abs(warped(before, flow + shift) - after)[part]) for shift in shifts]
+        assert errors[0] == min(errors)
+        assert errors[0] < 0.4 * abs(before - after)[part].mean()
 
 
 def test_pycocotools_reads_the_boxes_that_the_ids_show(flown):

@@ -6,7 +6,7 @@
 
 #define SIDE 65
 #define PIXELS ((size_t)SIDE * SIDE)
-#define MIDDLE (PIXELS / 2)
+#define MIDDLE ((size_t)32 * SIDE + 32)
 #define WHITE 65535.0
 
 static float radiance[PIXELS][3];
@@ -77,9 +77,9 @@ TEST(a_point_becomes_the_blur_or_the_kernel) {
 
     const double kernel[3][3] = {{0, 1, 0}, {0, 4, 3}, {2, 0, 0}};
     convert((trl_sensor){LINEAR_GREY, .kernel = kernel[0], .kernel_side = 3}, 0);
-    for (size_t k = 0; k < 9; k++)
-        NEAR(levels[MIDDLE + (k / 3 - 1) * SIDE + k % 3 - 1] / WHITE, kernel[k / 3][k % 3] / 10,
-             1e-4);
+    for (size_t y = 0; y < 3; y++)
+        for (size_t x = 0; x < 3; x++)
+            NEAR(levels[MIDDLE + (y - 1) * SIDE + x - 1] / WHITE, kernel[y][x] / 10, 1e-4);
 }
 
 TEST(vignetting_follows_the_fourth_power_of_the_cosine) {
@@ -89,7 +89,7 @@ TEST(vignetting_follows_the_fourth_power_of_the_cosine) {
     convert((trl_sensor){LINEAR_GREY, .vignetting = 0.75}, 0);
     NEAR(levels[MIDDLE] / WHITE, 1, 1e-4);
     NEAR(levels[0] / WHITE, 0.25, 1e-4);
-    NEAR(levels[SIDE / 2] / WHITE, pow(cos(atan(sqrt(0.5))), 4), 1e-4);
+    NEAR(levels[32] / WHITE, pow(cos(atan(sqrt(0.5))), 4), 1e-4);
 }
 
 /* Seen from above at a metre a pixel, a red cube drives east. */
