@@ -66,6 +66,7 @@ TEST(a_lidars_table_has_a_row_for_each_return) {
 
 TEST(wrong_usage_is_refused_and_leaves_no_file) {
     scratch_text("steep.csv", "azimuth,elevation\n0,91\n");
+    scratch_text("half.csv", "azimuth,elevation\n0,\n");
     scratch_json("sized.json", "{'size': [8, 8]}");
     static const char *const cases[][2] = {
         {LIDAR "-o no.xyz", ".ply, .las or .csv"},
@@ -73,6 +74,7 @@ TEST(wrong_usage_is_refused_and_leaves_no_file) {
         {LIDAR "--elevations 5,-5 -o no.ply", "lower one first"},
         {LIDAR "--beams 4096 --columns 8192 -o no.ply", "over the limit"},
         {LIDAR "--directions steep.csv -o no.ply", "steep.csv: line 2: the elevation is 91"},
+        {LIDAR "--directions half.csv -o no.ply", "line 2: elevation is empty"},
         {LIDAR "--layers 7 -o no.ply", "layer 7"},
         {FLY "--sensor sized.json -o 'no.%d.png'", "sized.json sets what --size does"},
         {FLY "--sensor pair.json -o 'no.%d.jpg'", "JPEG holds 8"},

@@ -94,6 +94,8 @@ static inline column table_column_as_written(const trl_table *table, column kept
 }
 
 static inline const char *table_column_name(const trl_table *table, column kept) {
+    if (table->kind == TRL_TABLE_DIRECTIONS)
+        return kept == COLUMN_PITCH ? "elevation" : "azimuth";
     return column_name(table_column_as_written(table, kept));
 }
 
