@@ -38,7 +38,7 @@ typedef struct setting {
 
 /* False when out of memory. */
 static bool make_room_for_cubes(const setting *s, mover_run *run) {
-    if (!ARRAY_RESERVE(s->host, &run->in_cube, s->cubes + 1))
+    if (!ARRAY_RESERVE(s->host, &run->in_cube, s->cubes))
         return false;
     while (run->in_cube.count < s->cubes)
         run->in_cube.items[run->in_cube.count++] = 0;
@@ -50,6 +50,7 @@ static trl_status check_movers(void *user, size_t first, size_t count, trl_error
     setting *s = user;
     mover_run run = {.first_leaver = NO_MOVER};
     trl_status status = make_room_for_cubes(s, &run) ? TRL_OK : FAIL_MEMORY(error);
+    size_t placed = run.in_cube.items ? s->placed : 0;
     for (size_t k = first; k < first + count && status == TRL_OK; k++) {
         const trl_transform *t = &s->transforms[k];
         status = transform_check(t, error);
@@ -59,7 +60,7 @@ static trl_status check_movers(void *user, size_t first, size_t count, trl_error
         run.found.largest_scale = greater(run.found.largest_scale, stretch_of(&axes));
         run.found.mirrors |= dot(axes.x, cross(axes.y, axes.z)) < 0;
         listed_place *place = &s->places[k];
-        if (k < s->placed && cube_holds(place->cell, vector_of(t->position))) {
+        if (k < placed && cube_holds(place->cell, vector_of(t->position))) {
             run.in_cube.items[place->cell->tally]++;
         } else {
             place->index = run.first_leaver;
