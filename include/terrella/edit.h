@@ -14,7 +14,8 @@ typedef struct trl_edit {
 typedef enum trl_edit_action {
     TRL_EDIT_FLATTEN, /* sets the ground to `height` */
     TRL_EDIT_RAISE,   /* adds `height`, which may be negative */
-    TRL_EDIT_HOLE     /* the ground is not drawn, and rays and colliders pass through */
+    TRL_EDIT_HOLE,    /* the ground is not drawn, and rays and colliders pass through */
+    TRL_EDIT_PAINT    /* leaves its shape as it is */
 } trl_edit_action;
 
 typedef enum trl_edit_shape {
@@ -35,6 +36,9 @@ typedef struct trl_edit_desc {
     double height;
     const double *heights; /* for a path, one for each point in place of `height`; or NULL */
     double blend;          /* the width of the ramp outside the shape; at least 1 cm is used */
+    /* sRGB and opacity, over the shape and not its ramp. Any action may paint. */
+    uint8_t colour[4];
+    bool keeps_scatter;
 } trl_edit_desc;
 
 /* Later edits act on the result of earlier ones. `edit` may be NULL. */

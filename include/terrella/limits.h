@@ -14,6 +14,13 @@
 #define TRL_MAX_SOURCE_CELLS 1099511627776
 
 #define TRL_MAX_EDIT_POINTS 1000000
+#define TRL_MAX_FEATURE_POINTS 40000000 /* in one call, with those that are put between them */
+#define TRL_MAX_FEATURE_WIDTH 10000     /* metres */
+#define TRL_MAX_FEATURE_PIXELS 16
+#define TRL_MAX_PAINTS 1022 /* colours, widths and surfaces that differ, in a world's life */
+#define TRL_MAX_BUILDINGS 20000000
+#define TRL_MAX_BUILDING_POINTS 65535
+#define TRL_MAX_BUILDING_SIZE 20000 /* metres, each way */
 #define TRL_MAX_COLLIDER_SIDE 4097  /* vertices */
 #define TRL_MIN_SPHERE_RADIUS 0.001 /* metres, of a sweep or an overlap */
 #define TRL_MAX_SPHERE_RADIUS 1000

@@ -3,6 +3,7 @@
 #ifndef TERRELLA_PROPS_H
 #define TERRELLA_PROPS_H
 
+#include <terrella/feature.h>
 #include <terrella/pools.h>
 #include <terrella/world.h>
 
@@ -14,6 +15,9 @@ typedef struct trl_model {
 
 /* Layers are numbered from 0 in the order they were added, and a number is never used twice. */
 typedef uint32_t trl_layer;
+
+/* Buildings and bridges are in none. A plan's clusters of them have this number. */
+#define TRL_LAYER_BUILDINGS 0xfffffff3u
 
 /* One material's share of a model. Images with no pixels are absent. */
 typedef struct trl_part_desc {
@@ -141,6 +145,14 @@ typedef struct trl_scatter_desc {
      * releases it, even if the call fails. */
     const trl_source *mask;
     double cull_distance; /* 0: as far as a million instances reach, and at most 8 km */
+
+    /* Makes it follow the land cover: TRL_LAND_KINDS shares of the density, from 0 to 1, by
+     * trl_land; or NULL. Temperature, moisture and clumping then count only where the land is
+     * unknown. Over imagery, its plants take the image's colour. */
+    const double *land;
+    /* It grows only in these areas, and within these lines' widths. Only their shapes are used. */
+    const trl_feature *mask_features;
+    size_t mask_feature_count;
 } trl_scatter_desc;
 
 /* The instances depend only on the desc, the layer's place among the scatter layers, the world's

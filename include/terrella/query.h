@@ -15,7 +15,11 @@ typedef struct trl_ground {
     double slope;     /* degrees from level */
     bool hole;        /* an edit has cut the ground away here */
     uint32_t missing; /* 1 if the world has elevation sources, but no source or relief is here */
-    uint32_t _spare[4];
+    /* 1 under water, whose surface is `water_depth` higher. Lakes and rivers have no bed: like the
+     * elevation data that they lie on, the ground there is the water's surface. */
+    uint32_t water;
+    float water_depth;
+    uint32_t _spare[2];
 } trl_ground;
 
 typedef struct trl_ray {
@@ -28,7 +32,8 @@ typedef enum trl_hit_kind {
     TRL_HIT_NOTHING,
     TRL_HIT_GROUND,
     TRL_HIT_PROP,
-    TRL_HIT_WATER
+    TRL_HIT_WATER,
+    TRL_HIT_BUILDING /* or a bridge */
 } trl_hit_kind;
 
 /* What was hit. The ground's is the cover that is drawn there, whatever imagery lies over it. */
@@ -39,7 +44,9 @@ typedef enum trl_surface {
     TRL_SURFACE_ROCK,
     TRL_SURFACE_SNOW,
     TRL_SURFACE_WATER,
-    TRL_SURFACE_PROP
+    TRL_SURFACE_PROP,
+    TRL_SURFACE_ROAD,
+    TRL_SURFACE_BUILDING
 } trl_surface;
 
 /* A static string, such as "grass"; or NULL past the last. */
@@ -49,7 +56,7 @@ TRL_API const char *trl_surface_name(trl_surface surface);
 typedef struct trl_hit {
     trl_hit_kind kind;
     uint32_t layer;  /* of a prop */
-    uint64_t id;     /* of a prop */
+    uint64_t id;     /* of a prop or a building */
     double distance; /* in metres, whatever the direction's length; for a sphere, that it moved */
     /* The position is on what was hit. The normal faces the ray or the sphere's centre; but on the
      * ground a ray's always points up, as does a buried sphere's. */
@@ -60,11 +67,14 @@ typedef struct trl_hit {
     uint64_t _spare[1];
 } trl_hit;
 
-#define TRL_RAY_PROPS 1u     /* also hit props, at LOD 0. Rays pass through their cut-outs */
-#define TRL_RAY_WATER 2u     /* also hit the ocean's level, from either side, if there is one */
-#define TRL_RAY_NO_GROUND 4u /* pass through the ground */
+#define TRL_RAY_PROPS 1u /* also hit props, at LOD 0. Rays pass through their cut-outs */
+/* Also hit the ocean's level, from either side, if there is one. Lakes and rivers are then hit as
+ * water; otherwise they are ground, with the surface of water. */
+#define TRL_RAY_WATER 2u
+#define TRL_RAY_NO_GROUND 4u    /* pass through the ground, and its lakes and rivers */
+#define TRL_RAY_NO_BUILDINGS 8u /* pass through buildings and bridges */
 
-/* What a query can hit. A NULL one is the ground alone. */
+/* What a query can hit. A NULL one is the ground and the buildings. */
 typedef struct trl_filter {
     size_t struct_size;
     uint32_t flags; /* TRL_RAY_* */
@@ -78,7 +88,12 @@ typedef struct trl_filter {
 TRL_API trl_status trl_world_heights(const trl_world *world, size_t count, const double (*at)[2],
                                      double *heights, trl_error *error);
 
-/* The same with normals, which costs three times as much. */
+/* The same, but where the sea covers the ground it gives the sea's. */
+TRL_API trl_status trl_world_surface_heights(const trl_world *world, size_t count,
+                                             const double (*at)[2], double *heights,
+                                             trl_error *error);
+
+/* The first with normals, which costs three times as much. */
 TRL_API trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                                     trl_ground *ground, trl_error *error);
 

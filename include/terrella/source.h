@@ -61,6 +61,11 @@ typedef struct trl_source {
      * below the datum. The edge is read when that ground is first needed. trl_raster_open sets it.
      */
     bool lowers_bare_ground;
+
+    /* For a source that may be slow, such as a server. It starts to fetch a window, and says
+     * without waiting whether `read` would now return soon. Frames that need not settle then keep
+     * no worker waiting for it. Optional, and called as `read` is. */
+    bool (*is_ready)(void *user, const trl_window *window);
 } trl_source;
 
 TRL_END_DECLS

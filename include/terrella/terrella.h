@@ -6,6 +6,7 @@
 #include <terrella/chunk.h>
 #include <terrella/cluster.h>
 #include <terrella/edit.h>
+#include <terrella/feature.h>
 #include <terrella/lens.h>
 #include <terrella/lidar.h>
 #include <terrella/limits.h>

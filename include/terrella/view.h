@@ -74,7 +74,7 @@ typedef struct trl_plan_cluster {
     uint64_t key, revision;
     uint64_t id_base; /* instance k has the id id_base + ids[k] */
     const uint32_t *ids;
-    const uint8_t (*colours)[4]; /* of movers: sRGB, to multiply their albedo by; or NULL */
+    const uint8_t (*colours)[4]; /* sRGB, to multiply each one's albedo by; or NULL */
     uint64_t _spare[2];
 } trl_plan_cluster;
 

@@ -78,6 +78,8 @@ TRL_API void trl_renderer_destroy(trl_renderer *renderer);
 #define TRL_ID_SKY 0u
 #define TRL_ID_GROUND 1u
 #define TRL_ID_WATER 2u
+#define TRL_ID_BUILDING 3u
+#define TRL_ID_BRIDGE 4u
 #define TRL_ID_FIRST_LAYER 16u
 
 #define TRL_SHOW_LODS 1u /* colours chunks by level, and props by LOD */

@@ -21,7 +21,8 @@ typedef enum trl_relief {
     TRL_RELIEF_NONE,
     TRL_RELIEF_EARTHLIKE,
     TRL_RELIEF_MOONLIKE,
-    TRL_RELIEF_ISLAND /* flat ground only: one island around (0, 0) */
+    TRL_RELIEF_ISLAND, /* flat ground only: one island around (0, 0) */
+    TRL_RELIEF_DETAIL  /* only what is finer than the sources' cells, and nothing outside them */
 } trl_relief;
 
 /* What covers the ground where there is no imagery. */
@@ -29,6 +30,35 @@ typedef enum trl_cover {
     TRL_COVER_CLIMATE, /* sand, grass, rock and snow, by latitude, height, slope and moisture */
     TRL_COVER_REGOLITH /* the dust of an airless body */
 } trl_cover;
+
+/* What is known to grow or stand on real ground. It sets the ground's colour, and scatter can
+ * follow it. */
+typedef enum trl_land {
+    TRL_LAND_UNKNOWN, /* imagery decides, or else the climate */
+    TRL_LAND_FOREST,  /* becomes one of the next three, by the climate */
+    TRL_LAND_CONIFERS,
+    TRL_LAND_BROADLEAVES,
+    TRL_LAND_MIXED_FOREST,
+    TRL_LAND_PARK, /* grass with some trees; orchards too */
+    TRL_LAND_SHRUBS,
+    TRL_LAND_SAVANNA,
+    TRL_LAND_GRASS,
+    TRL_LAND_STEPPE,
+    TRL_LAND_CROPS,
+    TRL_LAND_WETLAND,
+    TRL_LAND_TUNDRA, /* heath too */
+    TRL_LAND_ROCK,
+    TRL_LAND_SAND,
+    TRL_LAND_SNOW,
+    TRL_LAND_TOWN,     /* houses and gardens */
+    TRL_LAND_INDUSTRY, /* mostly paved */
+    TRL_LAND_WATER
+} trl_land;
+
+#define TRL_LAND_KINDS 32 /* room for all of those, and for more */
+
+/* A static string, such as "mixed_forest"; or NULL past the last. */
+TRL_API const char *trl_land_name(trl_land land);
 
 typedef struct trl_world_desc {
     size_t struct_size;
@@ -53,6 +83,14 @@ typedef struct trl_world_desc {
     bool scalar;         /* leaves AVX unused, for comparing: the same bits, more slowly */
     size_t source_cache; /* bytes of source cells kept in memory; 0: 64 MiB */
     size_t ray_cache;    /* bytes of ground and scatter kept for rays and spheres; 0: 64 MiB */
+
+    /* The world releases these too. The cells of land cover are the numbers of trl_land. Those that
+     * are TRL_LAND_UNKNOWN show the sources before them. */
+    const trl_source *land_cover;
+    size_t land_cover_count;
+    /* Both may be NULL. The first is how far the sea lies above its `sea_level` at each place. The
+     * second is a mask of land that the sea does not cover, however low it is. */
+    const trl_source *geoid, *dry_land;
 } trl_world_desc;
 
 /* Reads no cells and starts no thread; both wait until they are needed. A NULL `desc` gives level,
@@ -83,7 +121,16 @@ typedef struct trl_environment {
     /* Of the sun's disc, in degrees, from 0.001 to 10. It sets how soft shadows are. Here 0 is the
      * body's own: 0.35 on Mars, and 0.533 on any other. */
     double sun_diameter;
+
+    /* Colours that stand for the ground's own, under any imagery. They change nothing else. */
+    uint64_t tints;         /* TRL_TINT_* */
+    double tint_heights[2]; /* for TRL_TINT_HEIGHTS: those that get the first colour and the last */
 } trl_environment;
+
+#define TRL_TINT_BACKDROP 1u /* a plain grey outside all elevation sources, with nothing on it */
+#define TRL_TINT_SEA 2u      /* blue where the ground is exactly at sea level */
+#define TRL_TINT_DEPTHS 4u   /* blue where it is lower, unless it is dry land */
+#define TRL_TINT_HEIGHTS 8u  /* a map's colours, with no grain */
 
 /* Fills in as much as environment->struct_size holds: shadows on, the ocean and the atmosphere off,
  * and the Earth's values for both. */

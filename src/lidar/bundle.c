@@ -98,22 +98,14 @@ static void bundle_props(tracer *t, const bvh_frame *frame, const link_source *s
     ARRAY_FREE(tracer_host(t), &all);
 }
 
-static bool is_edited(tracer *t, const lattice_square *square) {
-    if (!t->s.ground->edits.count)
-        return false;
-    sampler_gather_edits(&t->s, square_disc(tracer_body(t), square));
-    bool any = t->s.near.edits.count > 0;
-    edits_done(&t->s.near);
-    return any;
-}
-
 static void bundle_ground(tracer *t, const bvh_frame *frame, const lattice_square *square,
                           const patch *p, bundle *made) {
     ground_bend bend = patch_bend(p, tracer_body(t));
     slanted_box around = patch_box(p, 0, SQUARE_SIDE, (ground_margin){LEAST_MARGIN, 0});
     made->bounds = box_in_frame(frame, &around);
     made->kind = BUNDLE_FOR_CPU;
-    if (!isfinite(bend.slope + bend.curvature) || is_edited(t, square))
+    if (!isfinite(bend.slope + bend.curvature) ||
+        sampler_finds_changes(&t->s, square_disc(tracer_body(t), square)))
         return;
     const uint32_t words[3] = {bits_of_float(bend.slope), bits_of_float(bend.curvature), 0};
     made->kind = BUNDLE_GROUND;

@@ -15,6 +15,9 @@
 
 bool mirror_suits(const trl_world *world, double reach) {
     const trl_body *body = &world->ground.body;
+    const surface *ground = &world->ground;
+    if (world->props.buildings || ground->land_cover.count || surface_has_sea_map(ground))
+        return false;
     return reach <= WIDEST_REACH * (body_is_flat(body) ? TRL_EARTH_RADIUS : body->radius);
 }
 

@@ -5,9 +5,10 @@
 #include "world/world.h"
 
 /* Typical albedos in the near infrared, by trl_surface. A prop has its own. */
-static const float surface_albedos[TRL_SURFACE_PROP] = {
-    [TRL_SURFACE_SOIL] = 0.3f, [TRL_SURFACE_GRASS] = 0.45f, [TRL_SURFACE_ROCK] = 0.25f,
-    [TRL_SURFACE_SNOW] = 0.7f, [TRL_SURFACE_WATER] = 0.02f,
+static const float surface_albedos[TRL_SURFACE_BUILDING + 1] = {
+    [TRL_SURFACE_SOIL] = 0.3f,      [TRL_SURFACE_GRASS] = 0.45f, [TRL_SURFACE_ROCK] = 0.25f,
+    [TRL_SURFACE_SNOW] = 0.7f,      [TRL_SURFACE_WATER] = 0.02f, [TRL_SURFACE_ROAD] = 0.12f,
+    [TRL_SURFACE_BUILDING] = 0.35f,
 };
 #define REGOLITH_SHARE 0.5f /* of those, which makes it as dark as the Moon */
 
@@ -32,6 +33,7 @@ static void label_point(const trl_world *world, const trl_hit *hit, float albedo
         point->intensity = albedo;
         return;
     }
+    point->id = hit->id;
     point->class_number = (uint16_t)hit->surface;
     point->intensity = surface_albedos[hit->surface];
     if (hit->kind == TRL_HIT_GROUND && world->cover == TRL_COVER_REGOLITH)

@@ -87,7 +87,7 @@ trl_status trl_lidar_sweep(trl_lidar *lidar, const trl_sweep *sweep, trl_lidar_p
     if (!points || !(s.desc.duration >= 0 && isfinite(s.desc.duration)))
         return FAIL(error, TRL_ERROR_ARGUMENT, "a sweep needs points, and a duration of 0 or more");
 
-    lidar->of.sea_level = world->sea_level;
+    lidar->of.sea_level = world->ground.sea_level;
     sweep_motion motion = motion_of(lidar, &s.desc);
     TRY(jobs_for(world->jobs, lidar->desc.columns, COLUMNS_PER_JOB, pose_columns, &motion, error));
     double reach = lidar->desc.range + length(motion.travel);

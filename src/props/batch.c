@@ -7,8 +7,11 @@ void batch_start(batch *b, const layer *l, size_t variant, vector origin, uint64
                  .bounds = box_empty(),
                  .key = key,
                  .instances = b->instances,
-                 .ids = b->ids};
-    b->instances.count = b->ids.count = 0;
+                 .ids = b->ids,
+                 .colours = b->colours};
+    b->instances.count = 0;
+    b->ids.count = 0;
+    b->colours.count = 0;
 }
 
 bool batch_reserve(const trl_host *host, batch *b, size_t count) {

@@ -15,7 +15,13 @@ typedef struct model_shape {
     vector centre;
     double reach;
     box bounds;
+    float mean_colour[3];
 } model_shape;
+
+static inline model_shape shape_of_model(const model *m) {
+    return (model_shape){
+        m->centre, m->reach, m->bounds, {m->mean_colour[0], m->mean_colour[1], m->mean_colour[2]}};
+}
 
 /* Where a listed instance was before its last move. */
 typedef struct instance_move {
@@ -39,7 +45,7 @@ typedef struct batch {
     ARRAY(trl_mat4) instances;
     ARRAY(uint32_t) ids;
     /* These two are empty, or have one for each instance. */
-    ARRAY(instance_colour) colours; /* of movers */
+    ARRAY(instance_colour) colours; /* of movers, buildings, and plants on imagery */
     ARRAY(instance_move) moves;     /* of listed instances, once one has moved here */
     uint64_t last_move;             /* the highest number of those */
 } batch;
@@ -118,7 +124,7 @@ typedef struct scatter {
     trl_scatter_desc rule; /* with its defaults filled in; its pointers are not kept */
     uint64_t seed;
     uint32_t level;
-    grid *mask;
+    scatter_mask *mask; /* or NULL */
     int mask_slot;      /* in the surface's masks, or -1 */
     double reach;       /* how far an instance extends from its foot */
     double reach_aside; /* and from its own upright axis */
@@ -142,6 +148,10 @@ typedef struct layer {
     scatter scatter;
 } layer;
 
+static inline bool scatter_follows_land(const scatter *s) {
+    return s->mask && s->mask->follows_land;
+}
+
 /* Empties a batch, keeping its memory, for one of a layer's models. */
 void batch_start(batch *b, const layer *l, size_t variant, vector origin, uint64_t key);
 
@@ -158,10 +168,12 @@ typedef struct prop_set {
     slot_table models;
     ARRAY(layer *) layers; /* by rising number; none that was removed */
     trl_layer next_layer;
-    ARRAY(grid *) masks;       /* of every layer so far, since a survey may still be reading one */
+    struct building_set *_Atomic buildings; /* or NULL */
+    ARRAY(scatter_mask *)
+    masks;                     /* of every layer so far, since a survey may still be reading one */
     ARRAY(char *) class_names; /* from TRL_CLASS_FIRST_NAMED */
     uint64_t moves;            /* of a listed instance or of a layer of movers, so far */
-    bool has_had_movers;
+    bool has_had_movers, has_had_colours;
     atomic_uint_fast64_t next_key;
     uint64_t revision;        /* of the models and layers, not of instances */
     uint64_t listed_revision; /* of listed instances */
@@ -234,9 +246,11 @@ static inline trl_mat4 batch_earlier_matrix(const layer *l, const batch *b, size
     return has_moved ? b->moves.items[index].from : b->instances.items[index];
 }
 
-/* `l` has its models. Takes over the desc's mask. */
+/* `l` has its models. Takes over the desc's mask, and gives the layer
+ * one to be freed, even if it fails. */
 trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc, trl_error *error);
 trl_status scatter_hide(prop_set *props, layer *l, uint64_t id, trl_error *error);
+void scatter_mask_free(const trl_host *host, scatter_mask *mask);
 void scatter_free(const trl_host *host, scatter *s);
 
 static inline uint64_t scatter_cell_number(const trl_chunk *cell) {

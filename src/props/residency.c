@@ -23,6 +23,7 @@ static void run_fill(job *work) {
     resident_cell *cell = CONTAINER_OF(work, resident_cell, work);
     sampler s;
     sampler_open(&s, cell->props->ground);
+    s.reader.is_impatient = cell->is_impatient;
     scatter_fill(cell->props, cell->layer, &cell->chunk, &s,
                  cell->batches + cell->layer->model_count);
     cell->error.status = sampler_close(&s, &cell->error);
@@ -39,8 +40,9 @@ static trl_status collect(residency *r, trl_error *error) {
             continue;
         }
         cell->filling = false;
-        if (cell->error.status != TRL_OK)
-            status = error_copy(error, &cell->error), cell->stale = true;
+        cell->stale |= cell->error.status != TRL_OK;
+        if (cell->error.status != TRL_OK && cell->error.status != STATUS_NOT_READY)
+            status = error_copy(error, &cell->error);
         residency_layer(r, cell->layer)->changed |= cell->stale;
         for (size_t variant = 0, count = cell->layer->model_count;
              variant < count && cell->error.status == TRL_OK; variant++) {
@@ -91,6 +93,7 @@ static void start_fill(residency *r, resident_cell *cell, list *gathered) {
     r->filling.items[r->filling.count++] = cell;
     cell->stale = false;
     cell->filling = true;
+    cell->is_impatient = !r->settles;
     resident_layer_lend_arrays(residency_layer(r, cell->layer), cell);
     jobs_gather(gathered, &cell->work, run_fill);
 }
@@ -356,6 +359,7 @@ trl_status residency_update(residency *r, const residency_request *request, trl_
     if (!ARRAY_RESERVE(r->props->pools.host, &r->filling, most))
         return FAIL_MEMORY(error);
     r->frames += request->count;
+    r->settles = s->settle;
     note_changes(r);
     for (bool is_new = true;; is_new = false) {
         TRY(collect(r, error));

@@ -34,6 +34,7 @@ typedef struct residency {
      * path. The memory that it needs then depends on earlier frames. So would a narrow lens's
      * shadow maps, so that never does. */
     bool takes_filled;
+    bool settles;
     bool missing; /* some cell that is needed is not filled yet */
     bool busy;    /* or some cell that may soon be */
 } residency;

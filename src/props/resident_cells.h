@@ -22,6 +22,7 @@ typedef struct resident_cell {
     camera_set matters;   /* a judge is asked of these, and leaves those that it matters to */
     bool matters_soon;    /* it may to the next frames */
     bool filling, stale;
+    bool is_impatient;    /* its fill waits for no slow source */
     bool has_ground;      /* a judge has set it */
     uint32_t gathered_at; /* the place of its batches, when the view last listed them */
 

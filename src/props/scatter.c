@@ -2,8 +2,11 @@
  * Users build on these ids and places: a change that moves them belongs in a new generator. */
 #include "props/layer.h"
 
+#include "props/buildings.h"
 #include "props/scatter_faces.h"
+#include "props/scatter_mask.h"
 #include "surface/climate.h"
+#include "surface/land.h"
 #include "surface/slope_guess.h"
 
 #define MOST_CANDIDATES 4096
@@ -63,9 +66,7 @@ trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc,
     surface *ground = props->ground;
     s->rule = *desc;
     s->mask_slot = -1;
-    if (desc->mask)
-        TRY(grid_create(ground->host, ground->jobs, &ground->body, desc->mask, NULL,
-                        ground->grid_count++, &s->mask, error));
+    TRY(scatter_mask_create(ground, desc, &s->mask, error));
     TRY(settle_rule(&s->rule, error));
     l->cull_distance = s->rule.cull_distance;
     s->seed = hash_pair(hash_pair(props->seed, 3), props->scatter_count);
@@ -138,6 +139,7 @@ typedef struct group {
     uint64_t random[GROUP];
     vector sites[GROUP], normals[GROUP];
     ground_point ground[GROUP];
+    double clump_shares[GROUP]; /* for a layer that follows the land */
 } group;
 
 static void keep_only(group *g, const bool *keep) {
@@ -149,6 +151,7 @@ static void keep_only(group *g, const bool *keep) {
             continue;
         g->numbers[kept] = g->numbers[k], g->random[kept] = g->random[k],
         g->sites[kept] = g->sites[k];
+        g->clump_shares[kept] = g->clump_shares[k];
         g->normals[kept] = g->normals[k], g->ground[kept++] = g->ground[k];
     }
     g->count = kept;
@@ -190,11 +193,42 @@ static bool within(const double range[2], double value) {
 static void test_mask(const scatter *s, sampler *sample, group *g) {
     grid_point points[GROUP];
     bool keep[GROUP];
-    grid_locate(&sample->reader, s->mask, g->count, g->sites, points);
+    grid_locate(&sample->reader, s->mask->cells, g->count, g->sites, points);
     for (size_t k = 0; k < g->count; k++)
         keep[k] = random_unit(&g->random[k]) <
-                  grid_mask(&sample->reader, s->mask, FULL_DETAIL, points[k]);
+                  grid_mask(&sample->reader, s->mask->cells, FULL_DETAIL, points[k]);
     keep_only(g, keep);
+}
+
+static void test_mask_shapes(const scatter *s, const trl_body *body, group *g) {
+    bool keep[GROUP];
+    for (size_t k = 0; k < g->count; k++)
+        keep[k] = shape_at(s->mask->shapes, body, g->sites[k], ROLE_MASK, false) != NULL;
+    keep_only(g, keep);
+}
+
+/* Where the land is known, its share stands for the climate and the clumps. */
+static bool suits_land(const scatter *s, group *g, size_t k, trl_land land, bool suits_climate) {
+    double share = land ? 1 / (1 + s->rule.clumping) : suits_climate * g->clump_shares[k];
+    return random_unit(&g->random[k]) < share * s->mask->land[land];
+}
+
+static void test_buildings(prop_set *props, const scatter *s, group *g) {
+    /* A tree may overhang a roof, but not by all of its crown. */
+    const double share_of_crown = 0.5;
+    bool keep[GROUP];
+    rw_lock_begin_read(&props->lock);
+    for (size_t k = 0; k < g->count; k++)
+        keep[k] = !buildings_cover(
+            props->buildings, site_position(&props->ground->body, g->sites[k], g->ground[k].height),
+            share_of_crown * s->reach_aside);
+    rw_lock_end_read(&props->lock);
+    keep_only(g, keep);
+}
+
+static bool is_under_sea(sampler *sample, vector site, const ground_point *p) {
+    const double beach_height = 1.8;
+    return p->height < sea_level_at(sample, site) + beach_height;
 }
 
 static void test_ground(const scatter *s, sampler *sample, group *g) {
@@ -202,6 +236,11 @@ static void test_ground(const scatter *s, sampler *sample, group *g) {
     const trl_body *body = &sample->ground->body;
     bool keep[GROUP];
     surface_sample(sample, g->count, g->sites, g->ground);
+    trl_land lands[GROUP];
+    bool follows_land = scatter_follows_land(s);
+    if (follows_land)
+        scatter_find_lands(sample, g->count, g->sites, g->ground, lands);
+    bool has_backdrop = surface_has_backdrop(sample->ground);
     for (size_t k = 0; k < g->count; k++) {
         const ground_point *p = &g->ground[k];
         g->normals[k] = site_up(body, g->sites[k]);
@@ -211,8 +250,11 @@ static void test_ground(const scatter *s, sampler *sample, group *g) {
         temperature += random_between(&g->random[k], -TEMPERATURE_SPREAD, TEMPERATURE_SPREAD);
         double moisture = clamp(
             p->moisture + random_between(&g->random[k], -MOISTURE_SPREAD, MOISTURE_SPREAD), 0, 1);
-        keep[k] = !p->cleared && within(r->height, p->height) &&
-                  within(r->temperature, temperature) && within(r->moisture, moisture);
+        bool suits = within(r->temperature, temperature) && within(r->moisture, moisture);
+        if (follows_land)
+            suits = suits_land(s, g, k, lands[k], suits) && !is_under_sea(sample, g->sites[k], p);
+        keep[k] =
+            suits && !p->cleared && !(has_backdrop && p->missing) && within(r->height, p->height);
     }
     keep_only(g, keep);
 }
@@ -293,9 +335,13 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
                   const scatter_sink *sink) {
     const scatter *s = &l->scatter;
     const trl_body *body = &props->faces->body;
-    if (s->mask)
+    if (s->mask && s->mask->cells)
         test_mask(s, sample, g);
+    if (s->mask && s->mask->shapes)
+        test_mask_shapes(s, body, g);
     test_ground(s, sample, g);
+    if (props->buildings)
+        test_buildings(props, s, g);
     if (g->guesser)
         test_guessed_slopes(s, sample, g);
     else if (needs_slopes(&s->rule))
@@ -332,6 +378,7 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
 static void thin_out(prop_set *props, const layer *l, drawn_sites *drawn, group *g, sampler *sample,
                      const scatter_sink *sink) {
     bool is_clumped = l->scatter.rule.clumping != 0;
+    bool follows_land = scatter_follows_land(&l->scatter);
     double shares[GROUP];
     if (is_clumped && drawn->count)
         find_clump_shares(sample->ground, &l->scatter, drawn, shares);
@@ -340,7 +387,8 @@ static void thin_out(prop_set *props, const layer *l, drawn_sites *drawn, group 
         g->numbers[g->count] = drawn->numbers[k];
         g->random[g->count] = drawn->random[k];
         g->sites[g->count] = drawn->sites[k];
-        g->count += !is_clumped || chance < shares[k];
+        g->clump_shares[g->count] = is_clumped ? shares[k] : 1;
+        g->count += !is_clumped || follows_land || chance < shares[k];
         if (g->count == GROUP)
             plant(props, l, g, sample, sink);
     }
@@ -462,4 +510,7 @@ void scatter_fill(prop_set *props, const layer *l, const trl_chunk *cell, sample
                            (size_t)lesser(count + 1, mean + 4 * sqrt(mean))};
     scatter_sink sink = {{middle, INFINITY}, .take = put_in_batch, .user = &filler};
     scatter_plant(props, l, cell, sample, &sink);
+    bool is_tinted = scatter_follows_land(&l->scatter) && sample->ground->imagery.count;
+    for (size_t k = 0; k < l->model_count && is_tinted; k++)
+        scatter_tint(sample, l->shapes[k].mean_colour, &batches[k]);
 }

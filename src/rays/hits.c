@@ -1,11 +1,14 @@
 #include "rays/hits.h"
 
+#include "props/buildings.h"
+#include "rays/built.h"
 #include "rays/ground_spheres.h"
 #include "rays/listed.h"
 #include "rays/scattered.h"
 #include "rays/sea.h"
 #include "rays/triangles.h"
 #include "surface/cover.h"
+#include "surface/land.h"
 
 static void search_props(tracer *t, const targets *of, probe *p, instance_test test) {
     trl_layer next = 0;
@@ -19,6 +22,9 @@ static void search_props(tracer *t, const targets *of, probe *p, instance_test t
         else
             search_listed(t, l, p, test);
     }
+    const building_set *built = t->props->buildings;
+    if (of->buildings && built && prepare_triangles(t, &built->layer))
+        search_buildings(t, p, test);
     tracer_unlock_props(t);
 }
 
@@ -60,6 +66,10 @@ static bool meet_instance(const tracer *t, const probe *p, const placed *instanc
     hit->layer = instance->layer;
     hit->id = instance->id;
     hit->part = found.part;
+    if (instance->surface) {
+        hit->kind = TRL_HIT_BUILDING;
+        hit->surface = instance->surface;
+    }
     return true;
 }
 
@@ -78,11 +88,34 @@ static void keep_nearest(void *user, probe *p, const placed *instance) {
     if (s->hit->kind != TRL_HIT_NOTHING && by_distance(&hit, s->hit) >= 0)
         return;
     *s->hit = hit;
-    if (s->albedo)
+    if (s->albedo && hit.kind == TRL_HIT_PROP)
         *s->albedo = instance->model->parts[hit.part].albedo;
 }
 
-static trl_hit meet_sea(const tracer *t, const targets *of, probe *p) {
+/* The sea's level is found again where it was met, until that holds still. A ray that meets the
+ * level over dry land is taken to miss the sea. */
+static trl_hit meet_mapped_sea(tracer *t, const targets *of, probe *p) {
+    const int rounds = t->s.ground->geoid ? 5 : 1;
+    const trl_body *body = tracer_body(t);
+    double height;
+    vector site = site_of_position(body, p->origin, &height);
+    probe tried = *p;
+    contact touch = {0};
+    for (int round = 0; round < rounds; round++) {
+        tried.far = INFINITY;
+        if (!sea_meets(body, of->sea_level + geoid_at(&t->s, site), &tried, &touch))
+            return (trl_hit){0};
+        site = site_of_position(body, touch.position, &height);
+    }
+    if (tried.far > p->far || is_dry_at(&t->s, site))
+        return (trl_hit){0};
+    p->far = tried.far;
+    return hit_of(TRL_HIT_WATER, p->far, touch);
+}
+
+static trl_hit meet_sea(tracer *t, const targets *of, probe *p) {
+    if (of->sea && of->sea_level != NO_SEA && surface_has_sea_map(t->s.ground))
+        return meet_mapped_sea(t, of, p);
     contact touch;
     bool is_met =
         of->sea && of->sea_level != NO_SEA && sea_meets(tracer_body(t), of->sea_level, p, &touch);
@@ -109,9 +142,10 @@ static void describe_ground(tracer *t, const targets *of, size_t count, trl_hit 
     vector normals[MOST_RAYS_AT_ONCE];
     surface_sample(&t->s, found, sites, points);
     surface_normals(&t->s, found, sites, points, NORMAL_STEP, normals);
-    cover_rules rules = {t->s.ground, of->cover, of->sea_level};
     for (size_t k = 0; k < found; k++) {
-        on_ground[k]->surface = cover_at(&rules, sites[k], &points[k], normals[k]);
+        on_ground[k]->surface = surface_at(&t->s, of->cover, sites[k], &points[k], normals[k]);
+        if (of->sea && on_ground[k]->surface == TRL_SURFACE_WATER)
+            on_ground[k]->kind = TRL_HIT_WATER;
         if (sets_normals)
             vector_store(normals[k], on_ground[k]->normal);
     }

@@ -6,7 +6,7 @@
 
 /* What probes can meet, and what is wanted of a hit. */
 typedef struct targets {
-    bool ground, sea, props;
+    bool ground, sea, props, buildings;
     double sea_level;   /* or NO_SEA; it shapes beaches even if it is not a target */
     trl_layer *layers;  /* in order; those that count, or with `except` those that do not */
     size_t layer_count; /* 0: all count */

@@ -11,13 +11,6 @@ typedef struct listed_search {
     instance_test test;
 } listed_search;
 
-/* Whether the probe may touch a sphere, whose centre is given from the probe's origin. */
-static bool may_touch(const probe *p, vector centre, double radius) {
-    vector nearest = scaled(p->direction, clamp(dot(centre, p->direction), 0, greater(p->far, 0)));
-    vector apart = subtract(centre, nearest);
-    return dot(apart, apart) <= square(radius + p->radius);
-}
-
 /* Whether this search is the one to build it. If that fails, searches go on without it. */
 static bool is_due(lazy_tree *lazy) {
     return lazy->searches <= SEARCHES_BEFORE_TREE && lazy->searches++ == SEARCHES_BEFORE_TREE;
@@ -47,7 +40,7 @@ static void search_cell(const listed_search *s, listed_cell *cell) {
     const batch *b = &cell->batch;
     vector origin = subtract(b->origin, s->p->origin);
     if (!b->instances.count ||
-        !may_touch(s->p, add(origin, box_centre(&b->bounds)), box_radius(&b->bounds)))
+        !probe_may_touch(s->p, add(origin, box_centre(&b->bounds)), box_radius(&b->bounds)))
         return;
     if (is_due(&cell->instance_tree))
         cell->instance_tree.tree = tree_over_instances(s->t, b);
@@ -61,7 +54,7 @@ static void search_cell(const listed_search *s, listed_cell *cell) {
     }
     double reach = (b->largest_scale * b->shape.reach + b->longest_arm) * 1.001;
     for (size_t k = 0; k < b->instances.count; k++)
-        if (may_touch(s->p, add(origin, vector_of_floats(b->instances.items[k].m[3])), reach))
+        if (probe_may_touch(s->p, add(origin, vector_of_floats(b->instances.items[k].m[3])), reach))
             test_instance(s, b, k);
 }
 

@@ -65,7 +65,7 @@ static void bound_roughness(survey *v, double rugged, double second_difference) 
         grain = relief_between_samples(&ground->detail, v->spacing, rugged, v->range.cutoff);
     if (!v->range.covered)
         land = relief_between_samples(&ground->land, v->spacing, rugged, NO_CUTOFF);
-    double resolved = ground->land.count ? STRAY_PER_DIFFERENCE * second_difference : 0;
+    double resolved = surface_has_relief(ground) ? STRAY_PER_DIFFERENCE * second_difference : 0;
     v->error = surface_source_deviation(ground, &v->range) + grain.error + land.error + resolved;
     v->bend = surface_source_bend(ground, &v->range, v->diagonal);
     v->bend.curvature += grain.curvature + land.curvature + resolved / square(v->diagonal);
@@ -88,9 +88,7 @@ static void take_samples(survey *v) {
 
 static edit_bounds bound_edits(survey *v) {
     edit_bounds edited = {.low = v->low, .high = v->high};
-    sampler_gather_edits(v->s, v->area);
-    edits_bound(&v->s->near, v->area, 0, &edited);
-    edits_done(&v->s->near);
+    sampler_bound_changes(v->s, v->area, &edited);
     return edited;
 }
 

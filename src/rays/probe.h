@@ -19,4 +19,11 @@ static inline vector probe_point(const probe *p, double distance) {
     return add_scaled(p->origin, p->direction, distance);
 }
 
+/* Whether the probe may touch a sphere, whose centre is given from the probe's origin. */
+static inline bool probe_may_touch(const probe *p, vector centre, double radius) {
+    vector nearest = scaled(p->direction, clamp(dot(centre, p->direction), 0, greater(p->far, 0)));
+    vector apart = subtract(centre, nearest);
+    return dot(apart, apart) <= square(radius + p->radius);
+}
+
 #endif

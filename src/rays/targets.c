@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#define KNOWN_FLAGS (TRL_RAY_PROPS | TRL_RAY_WATER | TRL_RAY_NO_GROUND)
+#define KNOWN_FLAGS (TRL_RAY_PROPS | TRL_RAY_WATER | TRL_RAY_NO_GROUND | TRL_RAY_NO_BUILDINGS)
 
 static int by_number(const void *a, const void *b) {
     return COMPARE(*(const trl_layer *)a, *(const trl_layer *)b);
@@ -35,6 +35,7 @@ trl_status targets_read_filter(targets *of, prop_set *props, const trl_filter *f
     of->ground = !(f.flags & TRL_RAY_NO_GROUND);
     of->sea = f.flags & TRL_RAY_WATER;
     of->props = f.flags & TRL_RAY_PROPS;
+    of->buildings = !(f.flags & TRL_RAY_NO_BUILDINGS);
     if (!f.layer_count)
         return TRL_OK;
     TRY(check_layers(props, &f, error));

@@ -77,7 +77,7 @@ static void enter_whole_plane(walk *w, int plane) {
 /* With no source or edit, a stretch that is above all relief needs no patch. */
 static bool is_above_all(const walk *w, double lowest) {
     const surface *ground = w->ground;
-    return !ground->elevation.count && !ground->edits.count &&
+    return !ground->elevation.count && !ground->edits.count && !ground->sheets &&
            lowest > greater(ground->land.high, 0) + whole_margin(w) + 1;
 }
 

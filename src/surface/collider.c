@@ -117,9 +117,7 @@ static void add_cell(collider_job *c, uint32_t x, uint32_t y, const source_range
     double between_probes = surface_deviation(c->s.ground, range, gap);
     edited.low -= between_probes, edited.high += between_probes;
     disc cell = {site_in(c, x + 0.5, y + 0.5), c->spacing * 0.71};
-    sampler_gather_edits(&c->s, cell);
-    edits_bound(&c->s.near, cell, 0, &edited);
-    edits_done(&c->s.near);
+    sampler_bound_changes(&c->s, cell, &edited);
     c->worst_probe = greater(c->worst_probe, error);
     error = lesser(error + between_probes + edited.deviation, edited.high - edited.low);
     bool is_polar = range->any && range->cells * range->cell_size > POLAR_NARROWING * gap;

@@ -3,20 +3,36 @@
 
 #include "surface/climate.h"
 #include "surface/cover_limits.h"
+#include "surface/land.h"
 
 static double moisture_at(const surface *ground, vector site, const ground_point *point,
                           double slope) {
-    if (ground->land.count)
+    if (surface_has_relief(ground))
         return point->moisture;
     double mottle = clump_noise_at(scaled(site, 1 / MOTTLE_SIZE), MOTTLE_SEED) - 0.5;
     return point->moisture + mottle * MOTTLE_MOISTURE + LEVEL_MOISTURE - slope * DRYING_BY_SLOPE;
+}
+
+static double slope_at(const trl_body *body, vector site, vector normal) {
+    vector up = site_up(body, site);
+    return length(cross(up, normal)) / greater(dot(up, normal), 1e-9);
+}
+
+static trl_surface largest_of(double snow, double rock, double grass) {
+    double soil = 1 - snow - rock - grass;
+    double largest = greater(greater(snow, rock), greater(grass, soil));
+    if (snow == largest)
+        return TRL_SURFACE_SNOW;
+    if (rock == largest)
+        return TRL_SURFACE_ROCK;
+    return grass == largest ? TRL_SURFACE_GRASS : TRL_SURFACE_SOIL;
 }
 
 trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
                      vector normal) {
     const trl_body *body = &rules->ground->body;
     vector up = site_up(body, site);
-    double slope = length(cross(up, normal)) / greater(dot(up, normal), 1e-9);
+    double slope = slope_at(body, site, normal);
     if (rules->cover == TRL_COVER_REGOLITH)
         return smoothstep(BEDROCK_SLOPES, slope) > 0.5 ? TRL_SURFACE_ROCK : TRL_SURFACE_SOIL;
 
@@ -41,17 +57,45 @@ trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *
     double grass = greater(smoothstep(GRASS_MOISTURES, wet), cold * TUNDRA_COVER);
     rock *= 1 - snow;
     grass *= (1 - sand) * (1 - snow - rock);
-    double soil = 1 - snow - rock - grass;
+    return largest_of(snow, rock, grass);
+}
 
-    double largest = greater(greater(snow, rock), greater(grass, soil));
-    if (snow == largest)
-        return TRL_SURFACE_SNOW;
-    if (rock == largest)
-        return TRL_SURFACE_ROCK;
-    return grass == largest ? TRL_SURFACE_GRASS : TRL_SURFACE_SOIL;
+static trl_surface cover_of_land(const land_look *look, double slope, double above_sea) {
+    double cliff = smoothstep(LAND_CLIFF_SLOPES, slope);
+    double soft = (1 - cliff) * (1 - smoothstep(BEACH_HEIGHTS, above_sea));
+    return largest_of(look->snow * soft, cliff + look->rock * soft, look->grass * soft);
+}
+
+/* TRL_SURFACE_NONE where there is no road or water. */
+static trl_surface painted_at(const surface *ground, vector site, trl_land land) {
+    const shape *top = shape_at(ground->sheets, &ground->body, site, ROLE_PAINTS, true);
+    if (top)
+        return top->paint_kind >= PAINT_LAKE ? TRL_SURFACE_WATER : TRL_SURFACE_ROAD;
+    return land == TRL_LAND_WATER ? TRL_SURFACE_WATER : TRL_SURFACE_NONE;
+}
+
+trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
+                       vector normal) {
+    trl_land land;
+    land_at(s, 1, &site, point, &land);
+    trl_surface painted = painted_at(s->ground, site, land);
+    if (painted)
+        return painted;
+    double sea_level = sea_level_at(s, site);
+    if (land)
+        return cover_of_land(look_of_land(land), slope_at(&s->ground->body, site, normal),
+                             point->height - sea_level);
+    return cover_at(&(cover_rules){s->ground, cover, sea_level}, site, point, normal);
+}
+
+bool is_inland_water(sampler *s, vector site, const ground_point *point) {
+    trl_land land;
+    land_at(s, 1, &site, point, &land);
+    return painted_at(s->ground, site, land) == TRL_SURFACE_WATER;
 }
 
 const char *trl_surface_name(trl_surface surface) {
-    static const char *const names[] = {"none", "soil", "grass", "rock", "snow", "water", "prop"};
+    static const char *const names[] = {"none",  "soil", "grass", "rock",    "snow",
+                                        "water", "prop", "road",  "building"};
     return (unsigned)surface < COUNT_OF(names) ? names[surface] : NULL;
 }

@@ -4,8 +4,6 @@
 
 #include "surface/surface.h"
 
-#define NO_SEA (-INFINITY)
-
 typedef struct cover_rules {
     const surface *ground;
     trl_cover cover;
@@ -15,5 +13,12 @@ typedef struct cover_rules {
 /* The one that has the largest share there. */
 trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
                      vector normal);
+
+/* The same, with roads, water, land cover and the true sea. */
+trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
+                       vector normal);
+
+/* Whether it is that of a lake or a river. */
+bool is_inland_water(sampler *s, vector site, const ground_point *point);
 
 #endif

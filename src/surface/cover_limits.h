@@ -20,6 +20,7 @@
 #define STEEPER_WHEN_DRY 0.25
 #define STEEPER_WHEN_COLD 0.25
 #define CLIFF_SLOPES 0.7, 1.05
+#define LAND_CLIFF_SLOPES 1.0, 1.35 /* where the land cover is known */
 #define BARREN_TEMPERATURES -3.0, -7.0
 #define CREST_COOLING 0.5        /* degrees Celsius */
 #define BEDROCK_SLOPES 0.55, 0.8 /* under regolith */

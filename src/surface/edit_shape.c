@@ -13,7 +13,7 @@ static trl_status check_desc(const trl_body *body, const trl_edit_desc *d, trl_e
     static const char *const needs[] = {"a circle needs exactly one point",
                                         "a polygon needs three or more points",
                                         "a path needs two or more points"};
-    if ((unsigned)d->action > TRL_EDIT_HOLE || (unsigned)d->shape > TRL_EDIT_PATH)
+    if ((unsigned)d->action > TRL_EDIT_PAINT || (unsigned)d->shape > TRL_EDIT_PATH)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the edit's action or shape is unknown");
     bool enough = d->shape == TRL_EDIT_CIRCLE
                       ? d->point_count == 1
@@ -26,8 +26,10 @@ static trl_status check_desc(const trl_body *body, const trl_edit_desc *d, trl_e
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "radius and blend must not be negative, nor add up to more than 200 km");
     if (d->radius == 0 && d->shape != TRL_EDIT_POLYGON &&
-        (d->blend == 0 || d->action == TRL_EDIT_HOLE))
+        (d->blend == 0 || d->action >= TRL_EDIT_HOLE))
         return FAIL(error, TRL_ERROR_ARGUMENT, "a circle or a path needs a radius");
+    if (d->action == TRL_EDIT_PAINT && !d->colour[3])
+        return FAIL(error, TRL_ERROR_ARGUMENT, "paint needs a colour with some opacity");
     if (d->heights && d->shape != TRL_EDIT_PATH)
         return FAIL(error, TRL_ERROR_ARGUMENT, "only a path takes a height for each point");
     for (size_t k = 0; k < d->point_count; k++) {
@@ -71,8 +73,9 @@ trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edi
         return FAIL_MEMORY(error);
     e->action = d.action;
     e->closed = d.shape == TRL_EDIT_POLYGON;
+    e->keeps_scatter = d.keeps_scatter;
     e->radius = d.radius;
-    e->blend = greater(d.action == TRL_EDIT_HOLE ? 0 : d.blend, NARROWEST_BLEND);
+    e->blend = greater(d.action >= TRL_EDIT_HOLE ? 0 : d.blend, NARROWEST_BLEND);
     e->globe = fits_plane(body, &d) ? NULL : body;
     e->origin = site_of_place(body, d.points[0]);
     e->axes = place_axes(body, d.points[0]);
@@ -165,28 +168,28 @@ void edit_apply(const near_edits *near, const near_edit *item, vector site, edit
     double height;
     double beyond = outside(near, item, in_edit(e, site), &height) - e->radius;
     double share = 1 - smoothstep(0, e->blend, beyond);
-    effect->cleared |= share >= 0.5;
+    effect->cleared |= share >= 0.5 && !e->keeps_scatter;
     if (e->action == TRL_EDIT_HOLE) {
         effect->hole |= beyond <= 0;
     } else if (e->action == TRL_EDIT_RAISE) {
         effect->add += height * share;
-    } else {
+    } else if (e->action == TRL_EDIT_FLATTEN) {
         effect->keep *= 1 - share;
         effect->add = effect->add * (1 - share) + height * share;
     }
 }
 
-edit_effect edits_apply(const near_edits *near, vector site) {
-    edit_effect effect = {.keep = 1};
+void edits_apply(const near_edits *near, vector site, edit_effect *effect) {
     for (size_t k = 0; k < near->edits.count; k++)
-        edit_apply(near, &near->edits.items[k], site, &effect);
-    return effect;
+        edit_apply(near, &near->edits.items[k], site, effect);
 }
 
 void edits_bound(const near_edits *near, disc area, double spacing, edit_bounds *bounds) {
     for (size_t k = 0; k < near->edits.count; k++) {
         const near_edit *item = &near->edits.items[k];
         const edit *e = item->edit;
+        if (e->action == TRL_EDIT_PAINT)
+            continue;
         double radius = radius_in(e, area), low, high;
         bool inside = outside(near, item, in_edit(e, area.centre), &low) + radius <= e->radius;
         if (e->action == TRL_EDIT_HOLE) {

@@ -36,6 +36,7 @@ static void prune(edit_set *set, edit_node *node) {
 static void discard(edit_set *set, edit *e) {
     list_remove(&e->link);
     prune(set, e->node);
+    sheet_free(set->host, e->paint);
     host_free(set->host, e);
 }
 
@@ -87,10 +88,14 @@ static void note_change(edit_set *set, disc area) {
     box_include(&set->changed, add_scaled(area.centre, (vector){1, 1, 1}, -area.radius));
 }
 
-void edits_note_repaint(edit_set *set) {
+void edits_note_change(edit_set *set, disc area) {
     rw_lock_begin_write(&set->lock);
-    note_change(set, (disc){.radius = INFINITY});
+    note_change(set, area);
     rw_lock_end_write(&set->lock);
+}
+
+void edits_note_repaint(edit_set *set) {
+    edits_note_change(set, (disc){.radius = INFINITY});
 }
 
 static disc around_all_edits(const edit_set *set) {
@@ -127,9 +132,7 @@ bool edits_next_change(const edit_set *set, uint64_t *seen, disc *area) {
     return true;
 }
 
-trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle, trl_error *error) {
-    edit *e;
-    TRY(edit_create(set->host, &set->body, desc, &e, error));
+trl_status edits_add(edit_set *set, edit *e, trl_edit *handle, trl_error *error) {
     trl_edit made;
     rw_lock_begin_write(&set->lock);
     bool added =

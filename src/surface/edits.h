@@ -5,7 +5,7 @@
 #include "base/list.h"
 #include "base/slots.h"
 #include "base/system.h"
-#include "surface/body.h"
+#include "surface/shapes.h"
 
 #include <terrella/edit.h>
 
@@ -24,7 +24,8 @@ typedef struct edit {
     struct edit_node *node;
     uint64_t order;
     trl_edit_action action;
-    bool closed;
+    bool closed, keeps_scatter;
+    sheet *paint; /* its shape as it is drawn; or NULL */
     double radius, blend;
     disc extent;
     const trl_body *globe; /* NULL if its points lie in the plane */
@@ -49,8 +50,13 @@ typedef struct edit_set {
 
 void edits_init(edit_set *set, const trl_host *host, const trl_body *body);
 void edits_free(edit_set *set);
-trl_status edits_add(edit_set *set, const trl_edit_desc *desc, trl_edit *handle, trl_error *error);
+
+/* Takes over an edit that edit_create made. */
+trl_status edits_add(edit_set *set, edit *e, trl_edit *handle, trl_error *error);
 trl_status edits_remove(edit_set *set, trl_edit handle, trl_error *error);
+
+/* Logs that the ground in a disc has changed in some other way. */
+void edits_note_change(edit_set *set, disc area);
 
 /* Logs that the ground's colours must all be made again. Its shape is as it was. */
 void edits_note_repaint(edit_set *set);
@@ -85,7 +91,8 @@ typedef struct edit_effect {
     bool hole, cleared;
 } edit_effect;
 
-edit_effect edits_apply(const near_edits *near, vector site);
+/* Adds theirs to an effect. */
+void edits_apply(const near_edits *near, vector site, edit_effect *effect);
 
 /* One step of that, which takes the edits in their order. */
 void edit_apply(const near_edits *near, const near_edit *item, vector site, edit_effect *effect);

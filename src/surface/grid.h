@@ -68,7 +68,11 @@ typedef struct grid_reader {
     tile_cache *cache;
     tile *held[READER_TILES];
     trl_error error;
+    bool is_impatient; /* it fails with STATUS_NOT_READY where a source would keep it waiting */
 } grid_reader;
+
+/* It never leaves the core. Whatever was being made is asked for again. */
+#define STATUS_NOT_READY ((trl_status)-200)
 
 void reader_open(grid_reader *reader, tile_cache *cache);
 trl_status reader_close(grid_reader *reader, trl_error *error);

@@ -9,6 +9,7 @@ void reader_open(grid_reader *reader, tile_cache *cache) {
     reader->cache = cache;
     memset(reader->held, 0, sizeof reader->held);
     reader->error.status = TRL_OK;
+    reader->is_impatient = false;
 }
 
 trl_status reader_close(grid_reader *reader, trl_error *error) {
@@ -28,6 +29,20 @@ static void map_cells(uint32_t tile_index, uint32_t extent, uint32_t period,
     }
 }
 
+/* A tile's columns are in runs of neighbours: two, where it wraps. */
+static uint32_t end_of_run(const uint32_t *columns, uint32_t start) {
+    uint32_t end = start + 1;
+    while (end < TILE_STRIDE && columns[end] - columns[end - 1] <= 1)
+        end++;
+    return end;
+}
+
+static trl_window window_of_run(uint32_t level, const uint32_t *columns, const uint32_t *rows,
+                                uint32_t start, uint32_t end) {
+    return (trl_window){level, columns[start], rows[0], columns[end - 1] - columns[start] + 1,
+                        rows[TILE_STRIDE - 1] - rows[0] + 1};
+}
+
 /* `cells` has room for two tiles; the second half is scratch. */
 static trl_status gather(grid *g, uint32_t level, const uint32_t *columns, const uint32_t *rows,
                          pyramid_cell *cells, trl_error *error) {
@@ -38,10 +53,8 @@ static trl_status gather(grid *g, uint32_t level, const uint32_t *columns, const
                             cells, error);
     pyramid_cell *read = cells + TILE_CELLS;
     for (uint32_t start = 0, end; start < TILE_STRIDE; start = end) {
-        for (end = start + 1; end < TILE_STRIDE && columns[end] - columns[end - 1] <= 1;)
-            end++;
-        trl_window window = {level, columns[start], rows[0], columns[end - 1] - columns[start] + 1,
-                             rows[TILE_STRIDE - 1] - rows[0] + 1};
+        end = end_of_run(columns, start);
+        trl_window window = window_of_run(level, columns, rows, start, end);
         TRY(pyramid_read(&g->levels, window, read, error));
         for (uint32_t y = 0; y < TILE_STRIDE; y++)
             for (uint32_t x = start; x < end; x++)
@@ -51,10 +64,21 @@ static trl_status gather(grid *g, uint32_t level, const uint32_t *columns, const
     return TRL_OK;
 }
 
-static trl_status fill_voids(tile_cache *cache, grid *g, grid_shape shape, const uint32_t *columns,
-                             const uint32_t *rows, pyramid_cell *cells, trl_error *error) {
+static bool is_ready(const grid *g, uint32_t level, const uint32_t *columns, const uint32_t *rows) {
+    bool ready = true;
+    for (uint32_t start = 0, end; start < TILE_STRIDE; start = end) {
+        end = end_of_run(columns, start);
+        ready &= pyramid_is_ready(&g->levels, window_of_run(level, columns, rows, start, end));
+    }
+    return ready;
+}
+
+static trl_status fill_voids(grid_reader *reader, grid *g, grid_shape shape,
+                             const uint32_t *columns, const uint32_t *rows, pyramid_cell *cells,
+                             trl_error *error) {
     grid_reader above;
-    reader_open(&above, cache);
+    reader_open(&above, reader->cache);
+    above.is_impatient = reader->is_impatient;
     grid_shape coarser = {shape.level + 1, shape.merges};
     double height = ldexp(1, (int)shape.level);
     double width = grid_column_width(g, shape);
@@ -186,12 +210,14 @@ static tile *make_tile(grid_reader *reader, grid *g, uint64_t key, grid_shape sh
     trl_status status;
     if (!made || !cells)
         status = FAIL_MEMORY(&reader->error);
+    else if (reader->is_impatient && !shape.merges && !is_ready(g, shape.level, columns, rows))
+        status = FAIL(&reader->error, STATUS_NOT_READY, "%s is not ready", g->source.name);
     else if (shape.merges)
         status = grid_gather_merged(g, shape, columns, rows, cells, &reader->error);
     else
         status = gather(g, shape.level, columns, rows, cells, &reader->error);
     if (status == TRL_OK && !colour)
-        status = fill_voids(reader->cache, g, shape, columns, rows, cells, &reader->error);
+        status = fill_voids(reader, g, shape, columns, rows, cells, &reader->error);
     tile *held = NULL;
     if (status == TRL_OK) {
         *made = (tile){.key = key, .size = size};

@@ -3,6 +3,8 @@
 #include "base/maths.h"
 #include "base/shared.h"
 
+#include <terrella/world.h>
+
 #include <string.h>
 
 #define MEMORY_LIMIT (32u << 20) /* bytes */
@@ -77,6 +79,8 @@ static pyramid_cell widened(const pyramid *p, const uint8_t bytes[4]) {
     }
     float value;
     memcpy(&value, bytes, sizeof value);
+    if (p->has_classes && !(value >= 0 && value < TRL_LAND_KINDS))
+        value = TRL_LAND_UNKNOWN;
     return fabsf(value) < LARGEST_VALUE ? (pyramid_cell){value, value, value, 1}
                                         : (pyramid_cell){0, INFINITY, -INFINITY, 0};
 }
@@ -140,8 +144,23 @@ static trl_status write_stored(const pyramid *p, trl_window window, const pyrami
     return TRL_OK;
 }
 
+static pyramid_cell commonest(const pyramid_cell *cells, size_t stride, uint32_t width,
+                              uint32_t height) {
+    uint32_t counts[TRL_LAND_KINDS] = {0};
+    uint32_t best = 0;
+    for (uint32_t y = 0; y < height; y++, cells += stride)
+        for (uint32_t x = 0; x < width; x++) {
+            uint32_t own = (uint32_t)cells[x].mean;
+            counts[own]++;
+            best = counts[own] > counts[best] ? own : best;
+        }
+    return (pyramid_cell){(float)best, (float)best, (float)best, 1};
+}
+
 static pyramid_cell average(const pyramid *p, const pyramid_cell *cells, size_t stride,
                             uint32_t width, uint32_t height) {
+    if (p->has_classes)
+        return commonest(cells, stride, width, height);
     double sum[3] = {0};
     double cover = 0;
     double count = (double)width * height;
@@ -222,7 +241,8 @@ static trl_status reduce(const pyramid *p, uint32_t from, trl_window window, pyr
         if (status != TRL_OK)
             break;
         const float *values = (const float *)fine;
-        bool plain = served && !p->colour && !has_voids(values, (size_t)width * band.height);
+        bool plain = served && !p->colour && !p->has_classes &&
+                     !has_voids(values, (size_t)width * band.height);
         if (served && !plain)
             widen(p, (size_t)width * band.height, fine);
         for (uint32_t y = 0; y < band.height; y += factor) {
@@ -326,6 +346,11 @@ bool pyramid_is_stored(pyramid *p) {
     bool stored = p->built || (p->kept.stream && !p->kept_is_damaged);
     mutex_unlock(&p->lock);
     return stored;
+}
+
+bool pyramid_is_ready(const pyramid *p, trl_window window) {
+    const trl_source *s = p->source;
+    return !s->is_ready || window.level > s->levels || s->is_ready(s->user, &window);
 }
 
 trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error) {

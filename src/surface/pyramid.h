@@ -22,6 +22,7 @@ typedef struct pyramid {
     job_pool *jobs;
     const trl_source *source;
     const srgb_tables *colour; /* NULL for heights */
+    bool has_classes;          /* a cell is then the commonest of those under it, and never void */
     uint32_t top;              /* the level with one cell */
     uint32_t first_stored;
     uint64_t offsets[PYRAMID_MAX_LEVELS + 2]; /* in cells, of each stored level and of the end */
@@ -45,6 +46,9 @@ void pyramid_free(pyramid *p);
 
 /* Whether there are stored levels, and they can be read without building them. Thread-safe. */
 bool pyramid_is_stored(pyramid *p);
+
+/* As a source's is_ready. The levels above those that it serves are always said to be. */
+bool pyramid_is_ready(const pyramid *p, trl_window window);
 
 /* Thread-safe. The first read of a stored level builds them all. */
 trl_status pyramid_read(pyramid *p, trl_window window, pyramid_cell *cells, trl_error *error);

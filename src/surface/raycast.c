@@ -41,9 +41,7 @@ static stretch_bounds bound_ground(sampler *s, const ray_point *a, const ray_poi
                          range->low + ground->detail.low + (range->covered ? 0 : ground->land.low));
     edited.high = lesser(edited.high, range->high + ground->detail.high +
                                           (range->covered ? 0 : ground->land.high));
-    sampler_gather_edits(s, area);
-    edits_bound(&s->near, area, 0, &edited);
-    edits_done(&s->near);
+    sampler_bound_changes(s, area, &edited);
     return (stretch_bounds){edited.low, edited.high,
                             lesser(deviation + edited.deviation, edited.high - edited.low)};
 }

@@ -131,13 +131,17 @@ void relief_tables(trl_relief kind, const trl_body *body, uint32_t seed, relief 
         earthlike(&b);
     else if (kind == TRL_RELIEF_MOONLIKE)
         moonlike(&b);
-    else
+    else if (kind == TRL_RELIEF_ISLAND)
         island(&b);
 
     b = (builder){detail, hash_pair(seed, 2)};
     if (kind == TRL_RELIEF_MOONLIKE) {
         add_run(&b, OCTAVE_CRATERS, 8192, 1, 0.04, 0, 0.8);
         add_run(&b, OCTAVE_GRAIN, 1, FINEST_GRAIN, 0.045, 0, 0.06);
+    } else if (kind == TRL_RELIEF_DETAIL) {
+        /* Gentle, so that it neither floods a coast nor tilts a town. */
+        add_run(&b, OCTAVE_GRAIN, 64, 16, 0.012, 0, 0.05);
+        add_run(&b, OCTAVE_GRAIN, 8, FINEST_GRAIN, 0.022, 0, 0.05);
     } else {
         add_run(&b, OCTAVE_GRAIN, 8192, 512, 0.03, 0, 0.05);
         add_run(&b, OCTAVE_GRAIN, 256, FINEST_GRAIN, 0.045, 0, 0.05);

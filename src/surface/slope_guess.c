@@ -12,10 +12,7 @@
 static bool is_all_invented(sampler *s, disc area) {
     if (!s->ground->land.count || s->ground->elevation.count)
         return false;
-    sampler_gather_edits(s, (disc){area.centre, area.radius + 2});
-    bool is_edited = s->near.edits.count > 0;
-    edits_done(&s->near);
-    return !is_edited;
+    return !sampler_finds_changes(s, (disc){area.centre, area.radius + 2});
 }
 
 static void fold(slope_guesser *g, double radius) {

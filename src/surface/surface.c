@@ -1,6 +1,7 @@
 #include "surface/surface.h"
 
 #include "surface/climate.h"
+#include "surface/levelling.h"
 
 #include <string.h>
 
@@ -8,23 +9,51 @@
 /* The steepest that surface_lay's shares get around a void or at a bare edge, in a cell. */
 #define ABRUPT_FADE 7
 
+typedef enum grid_kind { GRID_OF_VALUES, GRID_OF_COLOURS, GRID_OF_CLASSES } grid_kind;
+
 static trl_status check_desc(const trl_world_desc *desc, trl_error *error) {
     TRY(body_check(&desc->body, error));
     if (!(fabs(desc->centre[0]) <= 9e7 && fabs(desc->centre[1]) <= 9e7))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the centre of flat ground must be within 90,000 km of 0, 0");
-    if ((unsigned)desc->relief > TRL_RELIEF_ISLAND || (unsigned)desc->cover > TRL_COVER_REGOLITH)
+    if ((unsigned)desc->relief > TRL_RELIEF_DETAIL || (unsigned)desc->cover > TRL_COVER_REGOLITH)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the kind of relief or of cover is unknown");
     if (desc->relief == TRL_RELIEF_ISLAND && !body_is_flat(&desc->body))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "island relief needs flat ground, with a radius of 0");
-    if (desc->elevation_count + desc->imagery_count > TRL_MAX_SOURCES)
+    if (desc->elevation_count + desc->imagery_count + desc->land_cover_count > TRL_MAX_SOURCES)
         return FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d sources", TRL_MAX_SOURCES);
     if (desc->generator > 1)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "generator %u is unknown; this version of Terrella has generator 1",
                     desc->generator);
     return TRL_OK;
+}
+
+/* Takes over a source, and only releases it once `status` is a failure. */
+static grid *take_source(surface *ground, const trl_source *source, grid_kind kind,
+                         trl_status *status, trl_error *error) {
+    grid *made = NULL;
+    if (*status != TRL_OK)
+        source_release(source);
+    else if (source)
+        *status = grid_create(ground->host, ground->jobs, &ground->body, source,
+                              kind == GRID_OF_COLOURS ? &ground->colour : NULL,
+                              ground->grid_count++, &made, error);
+    if (made)
+        made->levels.has_classes = kind == GRID_OF_CLASSES;
+    return made;
+}
+
+static void take_sources(surface *ground, const trl_source *sources, size_t count, grid_kind kind,
+                         grid_array *to, trl_status *status, trl_error *error) {
+    if (*status == TRL_OK && !ARRAY_RESERVE(ground->host, to, count))
+        *status = FAIL_MEMORY(error);
+    for (size_t k = 0; k < count; k++) {
+        grid *made = take_source(ground, desc_at(sources, k), kind, status, error);
+        if (made)
+            to->items[to->count++] = made;
+    }
 }
 
 trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
@@ -35,27 +64,17 @@ trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
     tile_cache_init(&ground->tiles, host,
                     desc->source_cache ? desc->source_cache : (size_t)64 << 20);
     edits_init(&ground->edits, host, &desc->body);
+    palette_init(&ground->paints);
     srgb_tables_fill(&ground->colour);
     trl_status status = check_desc(desc, error);
-    if (status == TRL_OK && !(ARRAY_RESERVE(host, &ground->elevation, desc->elevation_count) &&
-                              ARRAY_RESERVE(host, &ground->imagery, desc->imagery_count)))
-        status = FAIL_MEMORY(error);
-    for (size_t k = 0; k < desc->elevation_count + desc->imagery_count; k++) {
-        bool colour = k >= desc->elevation_count;
-        const trl_source *source = colour ? desc_at(desc->imagery, k - desc->elevation_count)
-                                          : desc_at(desc->elevation, k);
-        if (status != TRL_OK) {
-            source_release(source);
-            continue;
-        }
-        grid *made;
-        status = grid_create(host, jobs, &desc->body, source, colour ? &ground->colour : NULL,
-                             ground->grid_count++, &made, error);
-        if (status == TRL_OK && colour)
-            ground->imagery.items[ground->imagery.count++] = made;
-        else if (status == TRL_OK)
-            ground->elevation.items[ground->elevation.count++] = made;
-    }
+    take_sources(ground, desc->elevation, desc->elevation_count, GRID_OF_VALUES, &ground->elevation,
+                 &status, error);
+    take_sources(ground, desc->imagery, desc->imagery_count, GRID_OF_COLOURS, &ground->imagery,
+                 &status, error);
+    take_sources(ground, desc->land_cover, desc->land_cover_count, GRID_OF_CLASSES,
+                 &ground->land_cover, &status, error);
+    ground->geoid = take_source(ground, desc->geoid, GRID_OF_VALUES, &status, error);
+    ground->dry_land = take_source(ground, desc->dry_land, GRID_OF_VALUES, &status, error);
     if (status == TRL_OK)
         relief_tables(desc->relief, &desc->body, desc->seed, &ground->land, &ground->detail);
     if (desc->scalar)
@@ -63,15 +82,22 @@ trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
     return status;
 }
 
+static void free_grids(const trl_host *host, grid_array *grids) {
+    for (size_t k = 0; k < grids->count; k++)
+        grid_destroy(grids->items[k]);
+    ARRAY_FREE(host, grids);
+}
+
 void surface_free(surface *ground) {
-    for (size_t k = 0; k < ground->elevation.count; k++)
-        grid_destroy(ground->elevation.items[k]);
-    for (size_t k = 0; k < ground->imagery.count; k++)
-        grid_destroy(ground->imagery.items[k]);
-    ARRAY_FREE(ground->host, &ground->elevation);
-    ARRAY_FREE(ground->host, &ground->imagery);
+    free_grids(ground->host, &ground->elevation);
+    free_grids(ground->host, &ground->imagery);
+    free_grids(ground->host, &ground->land_cover);
+    grid_destroy(ground->geoid);
+    grid_destroy(ground->dry_land);
     bare_ground_free(&ground->bare);
     edits_free(&ground->edits);
+    sheet_free(ground->host, ground->sheets);
+    palette_free(ground->host, &ground->paints);
     tile_cache_free(&ground->tiles);
 }
 
@@ -89,6 +115,20 @@ trl_status sampler_close(sampler *s, trl_error *error) {
 void sampler_gather_edits(sampler *s, disc area) {
     if (!edits_gather(&s->ground->edits, area, &s->near))
         (void)FAIL_MEMORY(&s->reader.error);
+}
+
+void sampler_bound_changes(sampler *s, disc area, edit_bounds *bounds) {
+    sheets_bound(s->ground->sheets, &s->ground->body, area, 0, bounds);
+    sampler_gather_edits(s, area);
+    edits_bound(&s->near, area, 0, bounds);
+    edits_done(&s->near);
+}
+
+bool sampler_finds_changes(sampler *s, disc area) {
+    sampler_gather_edits(s, area);
+    bool any = s->near.edits.count > 0;
+    edits_done(&s->near);
+    return any || sheets_touch(s->ground->sheets, area, ROLE_LEVELS | ROLE_CLEARS | ROLE_LAND, 0);
 }
 
 /* Over nothing, a layer keeps every cell, has its voids filled, and fades in the cell beyond its
@@ -177,10 +217,14 @@ static void sample_batch(sampler *s, size_t count, const vector *sites, ground_p
     add_relief(&s->ground->detail, true, count, sites, found, points);
     bool needs_source = s->ground->elevation.count > 0 && s->ground->land.count == 0;
     bool edited = atomic_load(&s->ground->edits.count) > 0;
+    const sheet *sheets = s->ground->sheets;
     for (size_t k = 0; k < count; k++) {
-        if (edited)
+        edit_effect effect =
+            sheets ? sheets_apply(sheets, &s->ground->body, sites[k]) : (edit_effect){.keep = 1};
+        if (edited) {
             sampler_gather_edits(s, (disc){sites[k], 0});
-        edit_effect effect = edited ? edits_apply(&s->near, sites[k]) : (edit_effect){.keep = 1};
+            edits_apply(&s->near, sites[k], &effect);
+        }
         points[k].unedited = found[k].height + points[k].relief;
         points[k].height = points[k].unedited * effect.keep + effect.add;
         points[k].hole = effect.hole;

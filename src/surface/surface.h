@@ -1,16 +1,30 @@
-/* The one height function: sources, then relief, then edits. */
+/* The one height function: sources, then relief, then roads and water, then edits. */
 #ifndef SURFACE_SURFACE_H
 #define SURFACE_SURFACE_H
 
 #include "surface/bare_ground.h"
 #include "surface/edits.h"
 #include "surface/grid.h"
+#include "surface/palette.h"
 #include "surface/relief.h"
+#include "surface/shapes.h"
 
 #include <terrella/query.h>
 
 /* Ground colour follows the masks of this many scatter layers. */
 #define SURFACE_MASKS 4
+
+#define NO_SEA (-INFINITY)
+
+/* Where a scatter layer may grow. Each part may be absent. */
+typedef struct scatter_mask {
+    grid *cells;
+    sheet *shapes;
+    bool follows_land;
+    float land[TRL_LAND_KINDS];
+} scatter_mask;
+
+typedef ARRAY(grid *) grid_array;
 
 typedef struct surface {
     const trl_host *host;
@@ -18,14 +32,37 @@ typedef struct surface {
     trl_body body;
     double centre[2];
     relief land, detail;
-    ARRAY(grid *) elevation, imagery;
-    grid *_Atomic masks[SURFACE_MASKS]; /* owned by their layers */
+    grid_array elevation, imagery, land_cover;
+    grid *geoid, *dry_land;                           /* or NULL */
+    const scatter_mask *_Atomic masks[SURFACE_MASKS]; /* owned by the props */
     uint32_t grid_count;
     bare_ground bare;
     tile_cache tiles;
     edit_set edits;
+    sheet *_Atomic sheets; /* of features, the oldest first; or NULL */
+    atomic_uint roles;     /* of all their shapes */
+    uint32_t next_order;   /* of a shape */
+    palette paints;
     srgb_tables colour;
+
+    /* From the environment. Workers and queries may read these while it changes. */
+    _Atomic double sea_level; /* or NO_SEA */
+    _Atomic double tint_sea_level;
+    atomic_uint tints;
 } surface;
+
+static inline bool surface_has_relief(const surface *ground) {
+    return ground->detail.count > 0;
+}
+
+static inline bool surface_has_backdrop(const surface *ground) {
+    return ground->tints & TRL_TINT_BACKDROP && ground->elevation.count && !ground->land.count;
+}
+
+/* Whether the sea is anything but one level surface. */
+static inline bool surface_has_sea_map(const surface *ground) {
+    return ground->geoid || ground->dry_land || ground->roles & ROLE_DRY;
+}
 
 /* `ground` starts zeroed, and needs surface_free even if this fails. Takes over the sources. */
 trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
@@ -45,6 +82,12 @@ trl_status sampler_close(sampler *s, trl_error *error);
 /* Gathers into s->near; follow it with edits_done. */
 void sampler_gather_edits(sampler *s, disc area);
 
+/* Takes the bounds of the ground in a disc through its roads, water and edits. */
+void sampler_bound_changes(sampler *s, disc area, edit_bounds *bounds);
+
+/* Whether any of those is near. */
+bool sampler_finds_changes(sampler *s, disc area);
+
 /* The sources at one site, laid over each other. The first two are multiplied by the cover. */
 typedef struct measured {
     double height, cutoff, cover;
@@ -63,7 +106,7 @@ void surface_lay_on_bare(sampler *s, size_t count, measured *found);
 
 typedef struct ground_point {
     double height;
-    double unedited, relief; /* the height before edits, and relief's part of that */
+    double unedited, relief; /* the height before any change, and relief's part of that */
     double moisture;
     float rugged, crest; /* as in relief_state */
     bool hole, cleared;

@@ -15,6 +15,7 @@ typedef struct terrain_load {
     terrain_quad *quad;
     face_set faces; /* a copy, since the view's may move while it runs */
     uint8_t wanted; /* a bit for each node */
+    bool is_impatient;
     trl_chunk_gpu chunks[4];
     chunk_measures measures[4];
     size_t starts[5];
@@ -40,6 +41,7 @@ static void run_load(job *work) {
     load *l = CONTAINER_OF(work, load, work);
     sampler s;
     sampler_open(&s, l->t->ground);
+    s.reader.is_impatient = l->is_impatient;
     survey_scratch *scratch = borrow_scratch(l->t);
     if (!scratch || !ARRAY_RESERVE(l->t->host, &l->words, FEWEST_WORDS))
         (void)FAIL_MEMORY(&s.reader.error);
@@ -88,6 +90,7 @@ static bool start_load(terrain *t, terrain_quad *quad) {
         return false;
     l->t = t, l->quad = quad, l->wanted = quad->stale;
     l->faces = *t->faces;
+    l->is_impatient = t->is_impatient;
     quad->stale = 0, quad->load = l;
     for (int k = 0; k < quad->count; k++)
         l->chunks[k] = trl_chunk_gpu_from_chunk(&t->faces->frames[quad->nodes[k].chunk.face],
@@ -218,7 +221,8 @@ static trl_status admit_finished(terrain *t, bool settle, trl_error *error) {
                      (!settle || is_wanted(t, l)),
              renewed = l->quad->resident;
         if (ready && l->error.status != TRL_OK) {
-            status = error_copy(error, &l->error);
+            if (l->error.status != STATUS_NOT_READY)
+                status = error_copy(error, &l->error);
             drop_load(t, l);
         } else if (ready && (renewed || (!t->full && take_slots(t, l->quad, past_capacity)))) {
             t->renewed |= renewed;
@@ -261,7 +265,9 @@ static void start_requests(terrain *t) {
 }
 
 trl_status terrain_load(terrain *t, trl_error *error) {
+    t->is_impatient = true;
     start_requests(t);
+    t->is_impatient = false;
     jobs_submit_all(t->jobs, &t->starting);
     drop_unwanted(t, PATIENCE);
     sort_loads(t);

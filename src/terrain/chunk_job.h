@@ -40,11 +40,21 @@ STRUCT(chunk_job) {
     uint colours;       /* sRGB and cover, a byte each */
     uint marks;         /* MARK_* */
     uint masks;         /* a byte for each scatter mask */
+    uint cover;         /* sRGB, and a byte of LAND_* */
+    uint paint;         /* not by samples, but as surface/paint.h says */
+    uint spare_0, spare_1;
 };
 
 /* In a job's sampled form the relief has been run already. `heights` is then the whole height, and
  * `weights` has a word a sample: its moisture and its crest, as 16-bit signed shares of this. */
 #define TRAIT_RANGE 8.0
+
+/* The last byte of a sample's cover has two shares of 3 bits each, and two flags. */
+#define LAND_SHARE_MASK 7u
+#define LAND_GRASS_SHIFT 24u
+#define LAND_ROCK_SHIFT 27u
+#define LAND_PLAIN (1u << 30) /* the colour is all that there is to it */
+#define LAND_KNOWN (1u << 31)
 
 #define MARK_HOLE 1u
 #define MARK_CLEARED 2u

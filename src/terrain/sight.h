@@ -38,7 +38,9 @@ typedef struct sight {
     bool shadows;      /* what lies toward the sun matters too */
     bool settle;
     trl_cull cull;
-    double sea_level; /* or -infinity */
+    double sea_level; /* nothing that is lower is dry; or -infinity */
+    double geoid;     /* under the eye */
+    bool is_over_dry_land;
 } sight;
 
 static inline double frame_pixel_error(const trl_frame *frame) {

@@ -1,5 +1,7 @@
 #include "terrain/survey.h"
 
+#include "surface/land.h"
+
 #include <string.h>
 
 /* An octave is folded once its cells are this many chunks wide. */
@@ -9,18 +11,40 @@
 /* Cutoffs closer than this differ only by rounding. */
 #define SAME_CUTOFF 1e-4
 
+/* Texels of this many metres follow the bends of any road or shore. */
+#define FINEST_FOR_SHAPES 0.25
+
+static double finest_for_grid(const survey *v, const grid *g, double samples_per_cell) {
+    return g && discs_touch(g->extent, v->area) ? g->cell_size / samples_per_cell : INFINITY;
+}
+
+/* The size of texel past which sources, shapes and masks would show no more. */
+static double finest_for_data(const survey *v) {
+    const surface *ground = v->s->ground;
+    double finest = lesser(v->range.cell_size / 1.5, finest_for_grid(v, ground->dry_land, 4));
+    for (size_t k = 0; k < ground->imagery.count; k++)
+        finest = lesser(finest, finest_for_grid(v, ground->imagery.items[k], 1.5));
+    for (size_t k = 0; k < ground->land_cover.count; k++)
+        finest = lesser(finest, finest_for_grid(v, ground->land_cover.items[k], 16));
+    disc near = {v->area.centre, v->area.radius + PAINT_REACH * v->spacing};
+    bool has_shapes = sheets_touch(ground->sheets, near, ANY_ROLE, 0);
+    for (size_t k = 0; k < SURFACE_MASKS; k++) {
+        const scatter_mask *mask = ground->masks[k];
+        if (!mask)
+            continue;
+        finest = lesser(finest, finest_for_grid(v, mask->cells, 1.5));
+        has_shapes |= sheets_touch(mask->shapes, v->area, ANY_ROLE, 0);
+    }
+    return has_shapes ? lesser(finest, FINEST_FOR_SHAPES) : finest;
+}
+
 /* Enough samples for the finest source, or all of them where there is anything invented. */
 static uint32_t choose_res(const survey *v, bool edited, double *finest) {
     const surface *ground = v->s->ground;
-    *finest = v->range.cell_size / 1.5;
-    for (size_t k = 0; k < ground->imagery.count + SURFACE_MASKS; k++) {
-        const grid *g =
-            k < SURFACE_MASKS ? ground->masks[k] : ground->imagery.items[k - SURFACE_MASKS];
-        if (g && discs_touch(g->extent, v->area))
-            *finest = lesser(*finest, g->cell_size / 1.5);
-    }
-    if (ground->land.count)
-        *finest = lesser(*finest, ground->land.octaves[ground->land.count - 1].size / FINEST_RATIO);
+    *finest = finest_for_data(v);
+    const relief *invented = ground->land.count ? &ground->land : &ground->detail;
+    if (ground->land.count || (invented->count && v->range.any))
+        *finest = lesser(*finest, invented->octaves[invented->count - 1].size / FINEST_RATIO);
     if (edited)
         *finest = 0;
     uint32_t res = CHUNK_RES;
@@ -208,9 +232,9 @@ static void take_as_found(survey *v, chunk_measures *m, estimate *e) {
 /* Turns what was found at each sample into the job's planes, and into a likely height. */
 static void combine(survey *v, const relief_probe *land, const relief_probe *detail,
                     chunk_measures *m, estimate *e) {
-    bool edited = v->s->near.edits.count > 0,
-         weighted = (land->used || detail->used) &&
-                    (edited || land->used || v->s->ground->elevation.count > 1);
+    bool edited = v->s->near.edits.count > 0 || v->is_levelled;
+    bool weighted = (land->used || detail->used) &&
+                    (edited || !v->range.covered || v->s->ground->elevation.count > 1);
     if (!survey_reserve(v, v->count, &v->job.heights) ||
         (weighted && !survey_reserve(v, 3 * (size_t)v->count, &v->job.weights)) ||
         (edited && !survey_reserve(v, v->count, &v->job.marks)))
@@ -218,7 +242,7 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
     uint32_t *job = v->words->items + v->start, *marks = job + v->job.marks;
     float *heights = (float *)(job + v->job.heights), *weights = (float *)(job + v->job.weights);
     if (edited)
-        survey_edits(v);
+        survey_changes(v);
     bool fading = detail->cutoff - detail->least_cutoff >= SAME_CUTOFF;
     if (fading)
         sample_fading_detail(v);
@@ -271,6 +295,21 @@ static void fit_cylinder(const survey *v, double likely_low, double likely_high,
     m->half_height = (float)greater(m->high - middle, middle - (m->low - drop));
 }
 
+/* Where the samples show the sources, they and the cuts that they may miss bound the ground far
+ * better than the sources' ranges do. */
+static void allow_for_levelling(const survey *v, const estimate *e, bool resolved,
+                                edit_bounds *bounds) {
+    const surface *ground = v->s->ground;
+    edit_bounds levelled = *bounds;
+    if (!sheets_bound(ground->sheets, &ground->body, v->area, v->spacing * 1.5, &levelled))
+        return;
+    if (resolved && !v->s->near.edits.count) {
+        levelled.low = greater(levelled.low, e->low - 2 * levelled.hidden - v->spacing);
+        levelled.high = lesser(levelled.high, e->high + 2 * levelled.hidden + v->spacing);
+    }
+    *bounds = levelled;
+}
+
 static void conclude(const survey *v, const relief_probe *land, const relief_probe *detail,
                      const estimate *e, chunk_measures *m) {
     const surface *ground = v->s->ground;
@@ -299,8 +338,10 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
         bounds.high = greater(bounds.high, v->range.high + greater(0, land->heights[k]) +
                                                greater(0, detail->heights[k]));
     }
-    if (resolved && !v->s->near.edits.count)
+    if (resolved && !v->s->near.edits.count && !v->is_levelled)
         bounds = (edit_bounds){.low = e->low, .high = e->high};
+    if (ground->roles & ROLE_LEVELS)
+        allow_for_levelling(v, e, resolved, &bounds);
     edits_bound(&v->s->near, v->area, v->spacing * 1.5, &bounds);
     if (!resolved || bounds.hidden > 0)
         low = lesser(low, bounds.low - unseen), high = greater(high, bounds.high + unseen);
@@ -348,11 +389,11 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
     m->texel = v.edge / v.res > finest ? (float)(v.edge / v.res) : 0;
 
     relief_probe land = {0}, detail = {0};
-    bool sampled = v.range.any || edited;
+    v.is_levelled = sheets_touch(ground->sheets, v.area, ROLE_LEVELS, survey_least_size(&v));
+    bool sampled = v.has_heights = v.range.any || edited || v.is_levelled;
     if (sampled)
         survey_heights(&v);
     survey_colours(&v);
-    survey_masks(&v);
     if (ground->land.count && !v.range.covered)
         land = probe_relief(&v, &ground->land, NULL, 0, true, &v.job.land);
     if (ground->detail.count && v.range.any)
@@ -362,7 +403,7 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
     if (sampled) {
         /* An edit made since the first look also marks this chunk to be surveyed again. */
         sampler_gather_edits(s, v.area);
-        if (land.used || detail.used || s->near.edits.count)
+        if (land.used || detail.used || s->near.edits.count || v.is_levelled)
             combine(&v, &land, &detail, m, &e);
         else
             take_as_found(&v, m, &e);
@@ -384,5 +425,15 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
     m->anchor = site_position(&ground->body, corner, m->anchor_height);
     v.job.site = (vec4){(float)corner.x, (float)corner.y, (float)corner.z, m->anchor_height};
     v.job.samples = v.res;
+    survey_land(&v);
+    survey_masks(&v);
+    for (int k = 0; k < 3; k++)
+        v.geoid[k] = (float)geoid_at(s, v.fold_sites[k]);
+    if (edited)
+        sampler_gather_edits(s, v.area);
+    else
+        s->near.edits.count = 0;
+    survey_paint(&v);
+    edits_done(&s->near);
     memcpy(words->items + v.start, &v.job, sizeof v.job);
 }

@@ -2,6 +2,7 @@
 #ifndef TERRAIN_SURVEY_H
 #define TERRAIN_SURVEY_H
 
+#include "surface/levelling.h"
 #include "surface/surface.h"
 #include "terrain/chunk_job.h"
 #include "terrain/faces.h"
@@ -26,6 +27,17 @@ typedef struct chunk_measures {
 
 typedef ARRAY(uint32_t) word_array;
 
+/* The paint that a sample has so far. */
+typedef struct sample_paint {
+    const shape *line; /* or NULL */
+    const shape_point *segment;
+    float gap;  /* metres from that line's edge, or 0 on it */
+    float away; /* from its middle */
+    float edge; /* metres to the nearest edge of an area */
+    uint16_t area;
+    bool at_junction;
+} sample_paint;
+
 /* Memory that one survey after another can reuse. */
 typedef struct survey_scratch {
     vector sites[CHUNK_MAX_SAMPLES];
@@ -34,13 +46,21 @@ typedef struct survey_scratch {
     edit_effect effects[CHUNK_MAX_SAMPLES];
     double heights[CHUNK_MAX_SAMPLES];
     float colours[CHUNK_MAX_SAMPLES][4];
+    levelling levels[CHUNK_MAX_SAMPLES];
+    double outside[CHUNK_MAX_SAMPLES];
+    const shape *tops[CHUNK_MAX_SAMPLES];
+    uint8_t lands[CHUNK_MAX_SAMPLES]; /* trl_land, or LAND_OUTSIDE */
+    bool dry[CHUNK_MAX_SAMPLES];
+    sample_paint paints[CHUNK_MAX_SAMPLES];
 } survey_scratch;
+
+#define LAND_OUTSIDE TRL_LAND_KINDS /* on the backdrop */
 
 /* Appends the chunk_job to `words`. Failures stick in the sampler. */
 void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
                   survey_scratch *scratch, chunk_measures *measures, word_array *words);
 
-/* The rest is shared by survey.c and survey_samples.c. */
+/* The rest is shared by the files survey*.c. */
 
 /* The relief at the fold points, as far as the chunk's size resolves it. */
 typedef struct relief_probe {
@@ -60,6 +80,10 @@ typedef struct survey {
     double merged_away; /* how far the sources lie from the samples, where columns were merged */
     vector fold_sites[FOLD_POINTS];
     bool sites_made;
+    bool has_heights; /* the scratch has what was found at each sample, and its likely height */
+    bool has_lands, has_dry; /* and those of its arrays */
+    float geoid[3];          /* at its corners */
+    bool is_levelled;        /* roads or water are near */
     word_array *words;
     size_t start;
     chunk_job job;
@@ -86,8 +110,75 @@ void *survey_reserve(survey *v, size_t count, uint32_t *offset);
 
 const vector *survey_sites(survey *v);
 void survey_heights(survey *v);
-void survey_edits(survey *v); /* those that have been gathered */
 void survey_colours(survey *v);
+
+/* Fills the scratch's points. */
+void survey_locate(survey *v, const grid *g);
+
+/* A mask's value at each of those points. */
+void survey_mask_values(survey *v, grid *g, double *values);
+
+/* survey_shapes.c */
+
+/* Visits the samples that may be in a disc, row by row. */
+typedef struct sample_walk {
+    int res, last_row, first_column, last_column;
+    int i, j;
+    uint32_t k;
+    double per_metre; /* no more samples than this lie in a metre of a row */
+} sample_walk;
+
+sample_walk walk_samples(const survey *v, disc area);
+
+/* Sets `k`. False when there are no more. */
+static inline bool next_sample(sample_walk *w) {
+    w->j++;
+    while (w->j > MIN(w->last_column, w->res + 1 - w->i)) {
+        if (++w->i > w->last_row)
+            return false;
+        w->j = w->first_column;
+    }
+    w->k = grid_index((uint32_t)w->res + 3, (uint32_t)(w->i + 1), (uint32_t)(w->j + 1));
+    return true;
+}
+
+/* Passes over the next ones that are within so many metres of this one, if that is above 0. */
+static inline void skip_samples(sample_walk *w, double metres) {
+    w->j += (int)clamp(metres * w->per_metre, 0, 2 * CHUNK_TILE_RES);
+}
+
+/* Around a segment, and so many metres more. */
+static inline disc around_segment(const shape_point *segment, double reach) {
+    return (disc){between(segment[0].site, segment[1].site, 0.5),
+                  distance(segment[0].site, segment[1].site) / 2 + reach};
+}
+
+static inline double survey_texel(const survey *v) {
+    return v->edge / v->res;
+}
+
+/* Shapes that are smaller than this are left out of the chunk. */
+static inline double survey_least_size(const survey *v) {
+    return v->spacing / 8;
+}
+
+/* Sets the scratch's `outside` to each sample's distance outside an area: negative inside, and at
+ * most `band` either way. It does that only for the samples of the walk that it returns. */
+sample_walk survey_outline(survey *v, const shape *area, double band);
+
+/* Sets the scratch's `tops`, as shape_at would. False, and none is set, if no such shape is near.
+ */
+bool survey_tops(survey *v, const sheet *first, uint32_t roles);
+
+/* Sets the scratch's `effects`: of roads and water, and then of the edits that have been gathered.
+ */
+void survey_changes(survey *v);
+
+/* survey_land.c, in this order, once the heights are known. */
+void survey_land(survey *v);
 void survey_masks(survey *v);
+
+/* survey_paint.c, after those. The edits must have been gathered. */
+void survey_paint(survey *v);
 
 #endif

@@ -44,7 +44,7 @@ static parabola row_of(const double values[FOLD_POINTS], double b, double step) 
 
 /* Projects six points and interpolates, unless three more show that this would be off: near a pole,
  * a seam, or the edge of a projection. */
-static void locate(survey *v, const grid *g) {
+void survey_locate(survey *v, const grid *g) {
     enum { CHECKS = 3 };
     static const double checks[CHECKS][2] = {{0.2, 0}, {0.8, 0.2}, {0.2, 0.6}};
     vector sites[FOLD_POINTS + CHECKS];
@@ -155,7 +155,7 @@ void survey_heights(survey *v) {
         grid *g = ground->elevation.items[layer];
         if (!discs_touch(g->extent, v->area))
             continue;
-        locate(v, g);
+        survey_locate(v, g);
         /* No wider than the samples are apart, so that finer chunks come ever closer to queries. */
         layer_detail d = layer_detail_of(v, g, v->edge / v->res);
         if (!any && !d.polar) {
@@ -178,42 +178,9 @@ void survey_heights(survey *v) {
     surface_lay_on_bare(v->s, v->count, found);
 }
 
-/* The samples' numbers along one side, from -1, whose weights are within `half` of a weight. */
-typedef struct sample_span {
-    int first, last;
-} sample_span;
-
-static sample_span samples_around(const survey *v, double weight, double half) {
-    double end = v->res + 3.0;
-    return (sample_span){(int)ceil(clamp((weight - half) * v->res, -1, end)),
-                         (int)floor(clamp((weight + half) * v->res, -2, end - 1))};
-}
-
-/* A wide chunk may hold every edit of the world, so each visits only the samples that it is near.
- */
-void survey_edits(survey *v) {
-    const near_edits *near = &v->s->near;
-    const vector *sites = survey_sites(v);
-    edit_effect *effects = v->scratch->effects;
-    for (uint32_t k = 0; k < v->count; k++)
-        effects[k] = (edit_effect){.keep = 1};
-    for (size_t number = 0; number < near->edits.count; number++) {
-        const near_edit *item = &near->edits.items[number];
-        weight_square around =
-            chunk_weights_around(&v->s->ground->body, &v->plane, item->edit->extent);
-        sample_span rows = samples_around(v, around.toward_1, around.half);
-        sample_span columns = samples_around(v, around.toward_2, around.half);
-        for (int i = rows.first; i <= rows.last; i++)
-            for (int j = columns.first; j <= MIN(columns.last, (int)v->res + 1 - i); j++) {
-                uint32_t k = grid_index(v->res + 3, (uint32_t)(i + 1), (uint32_t)(j + 1));
-                edit_apply(near, item, sites[k], &effects[k]);
-            }
-    }
-}
-
 static bool lay_colours(survey *v, grid *g, bool over_others) {
     bool any = false;
-    locate(v, g);
+    survey_locate(v, g);
     layer_detail d = layer_detail_of(v, g, INFINITY);
     for (uint32_t k = 0; k < v->count; k++) {
         grid_point p = v->scratch->points[k];
@@ -249,19 +216,11 @@ void survey_colours(survey *v) {
     }
 }
 
-void survey_masks(survey *v) {
-    uint8_t *bytes = NULL;
-    for (size_t mask = 0; mask < SURFACE_MASKS; mask++) {
-        grid *g = v->s->ground->masks[mask];
-        if (!g || !discs_touch(g->extent, v->area))
-            continue;
-        bytes = bytes ? bytes : survey_reserve(v, v->count, &v->job.masks);
-        locate(v, g);
-        layer_detail d = layer_detail_of(v, g, INFINITY);
-        for (size_t k = 0; bytes && k < v->count; k++) {
-            grid_point p = v->scratch->points[k];
-            bytes[4 * k + mask] =
-                byte_from_unit((float)grid_mask(&v->s->reader, g, detail_at(&d, p), p));
-        }
+void survey_mask_values(survey *v, grid *g, double *values) {
+    survey_locate(v, g);
+    layer_detail d = layer_detail_of(v, g, INFINITY);
+    for (size_t k = 0; k < v->count; k++) {
+        grid_point p = v->scratch->points[k];
+        values[k] = grid_mask(&v->s->reader, g, detail_at(&d, p), p);
     }
 }

@@ -63,9 +63,10 @@ typedef struct terrain {
     system_mutex scratch_lock;
     ARRAY(survey_scratch *) scratch;
     uint64_t update, plan, changes_seen;
-    bool undelivered; /* the new chunks have been in no plan yet, so the next update keeps them */
-    bool broken;      /* the roots failed to load */
-    bool bounded;     /* not even a settled frame's slots run past the capacity */
+    bool undelivered;  /* the new chunks have been in no plan yet, so the next update keeps them */
+    bool broken;       /* the roots failed to load */
+    bool is_impatient; /* the loads that are being started wait for no slow source */
+    bool bounded;      /* not even a settled frame's slots run past the capacity */
     uint64_t round_began;    /* an update */
     uint32_t quads_of_round; /* that have been used since then */
     double coarsening;

@@ -16,12 +16,15 @@ static trl_camera previous_camera(const shot *s, const trl_camera *last) {
     return previous;
 }
 
-/* Chunks that were realized before there were shadows have no heights, and must be made again. */
-static void keep_heights_for_shadows(trl_renderer *r, const shot *s) {
+/* Chunks that were realized before there were shadows or paint lack those, and must be made again.
+ */
+static void fit_slots_to_world(trl_renderer *r, const shot *s) {
     chunk_pool *pool = &r->caches.pool;
-    if (pool->has_heights || !s->world.environment->shadows)
+    if (pool->has_heights >= s->world.environment->shadows && pool->has_paint >= s->world.has_paint)
         return;
-    pool->has_heights = true;
+    pool->has_heights |= s->world.environment->shadows;
+    pool->has_paint |= s->world.has_paint;
+    pool->paints = s->world.paints;
     if (!r->view || !pool->tiles.held.buffer)
         return;
     view_resize(r->view, pool->slots);
@@ -48,7 +51,7 @@ void workspace_make_shot(trl_renderer *r, workspace *w, frame_in_flight *f,
                 .cascades = {.side = cascade_side(camera, r->gpu.memory.cap)}};
     s->altitude = height_and_up(s->world.body, s->eye, &s->up);
     s->previous = previous_camera(s, &r->flights.last_camera);
-    keep_heights_for_shadows(r, s);
+    fit_slots_to_world(r, s);
     s->features = passes_features(w);
 }
 

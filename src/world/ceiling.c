@@ -29,9 +29,7 @@ static trl_status ground_top_by_ranges(surface *ground, const double at[2], doub
         bounds.low += ground->land.low;
         bounds.high += ground->land.high;
     }
-    sampler_gather_edits(&s, area);
-    edits_bound(&s.near, area, 0, &bounds);
-    edits_done(&s.near);
+    sampler_bound_changes(&s, area, &bounds);
     *top = bounds.high;
     return sampler_close(&s, error);
 }
@@ -98,6 +96,13 @@ static double raised_by_listed(const prop_set *props, const column *c, double to
         const cell_set *list = &props->layers.items[k]->list;
         for (size_t cell = 0; cell < list->cells.count; cell++)
             top = raised_by_batch(c, &list->cells.items[cell]->batch, top);
+    }
+    const building_set *built = props->buildings;
+    for (size_t k = 0; built && k < built->cells.count; k++) {
+        if (!built->cells.items[k]->buildings.count)
+            continue;
+        disc sphere = cell_sphere(built->cells.items[k]);
+        top = greater(top, top_in_column(c, sphere.centre, sphere.radius));
     }
     return top;
 }

@@ -30,6 +30,10 @@ typedef struct appearance {
     const prop_set *props;
     trl_cover cover;
     bool edited; /* the ground may have holes */
+    const palette *paints;
+    bool has_paint; /* chunks may have some, or a map of the sea */
+    bool has_land;  /* or land cover, or tints */
+    bool has_inland_water, has_sea_map;
 } appearance;
 
 static inline drawing view_drawing(const trl_view *view, size_t camera) {
@@ -56,7 +60,14 @@ static inline appearance world_appearance(const trl_world *world) {
                         .ground_textures = world->ground_textures,
                         .props = &world->props,
                         .cover = world->cover,
-                        .edited = world->ground.edits.revision != 0};
+                        .edited = world->ground.edits.revision != 0,
+                        .paints = &world->ground.paints,
+                        .has_paint = world->has_paint || world->ground.land_cover.count ||
+                                     surface_has_sea_map(&world->ground),
+                        .has_land = world->ground.sheets || world->ground.land_cover.count ||
+                                    world->ground.tints || world->props.has_had_colours,
+                        .has_sea_map = surface_has_sea_map(&world->ground),
+                        .has_inland_water = world->ground.sheets || world->ground.land_cover.count};
 }
 
 /* The rest of this file reads the core's own structs, so it needs the core that it was built with.

@@ -31,6 +31,11 @@ static trl_status check(const trl_environment *e, trl_error *error) {
     if (e->sun_diameter != 0 && !(e->sun_diameter >= 0.001 && e->sun_diameter <= 10))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "sun_diameter is %g; it must be from 0.001 to 10 degrees", e->sun_diameter);
+    if (e->tints > (TRL_TINT_BACKDROP | TRL_TINT_SEA | TRL_TINT_DEPTHS | TRL_TINT_HEIGHTS))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "some of the tints are unknown");
+    double tinted = e->tint_heights[1] - e->tint_heights[0];
+    if (e->tints & TRL_TINT_HEIGHTS && !(tinted > 0 && isfinite(tinted)))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "tint_heights must ascend");
     if (!e->atmosphere)
         return TRL_OK;
     if (!(e->rayleigh_height >= 1 && e->rayleigh_height <= 1e6 && e->mie_height >= 1 &&
@@ -58,10 +63,17 @@ trl_status trl_world_set_environment(trl_world *world, const trl_environment *en
     TRY(check(&e, error));
     const trl_environment *old = &world->environment;
     /* Shores are baked into the ground's tiles. */
-    if (e.ocean != old->ocean || (e.ocean && e.sea_level != old->sea_level))
-        edits_note_repaint(&world->ground.edits);
+    bool moves_sea =
+        e.ocean != old->ocean || ((e.ocean || e.tints) && e.sea_level != old->sea_level);
+    bool retints = e.tints != old->tints || e.tint_heights[0] != old->tint_heights[0] ||
+                   e.tint_heights[1] != old->tint_heights[1];
     world->environment = e;
-    world->sea_level = e.ocean ? e.sea_level : NO_SEA;
+    world->ground.sea_level = e.ocean ? e.sea_level : NO_SEA;
+    world->ground.tint_sea_level = e.sea_level;
+    world->ground.tints = (uint32_t)e.tints;
+    /* Scatter keeps off the backdrop, and off the sea if it follows the land. */
+    if (moves_sea || retints)
+        edits_note_repaint(&world->ground.edits);
     return TRL_OK;
 }
 

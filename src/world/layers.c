@@ -22,7 +22,7 @@ static trl_status new_layer(prop_set *props, const trl_model *models, size_t cou
                .model_count = count};
     for (size_t k = 0; k < count; k++) {
         TRY(find_model(props, models[k], &l.models[k], error));
-        l.shapes[k] = (model_shape){l.models[k]->centre, l.models[k]->reach, l.models[k]->bounds};
+        l.shapes[k] = shape_of_model(l.models[k]);
     }
     *made = ARRAY_RESERVE(props->pools.host, &props->layers, props->layers.count + 1)
                 ? NEW(props->pools.host, layer, 1)
@@ -91,7 +91,7 @@ trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc,
     l->scattered = true;
     status = scatter_init(props, l, &d, error);
     if (status != TRL_OK) {
-        grid_destroy(l->scatter.mask);
+        scatter_mask_free(&world->host, l->scatter.mask);
         layer_let_go(&world->host, l);
         return props_unlock(props, status);
     }
@@ -100,6 +100,7 @@ trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_desc *desc,
     for (int k = 0; k < SURFACE_MASKS && l->scatter.mask && l->scatter.mask_slot < 0; k++)
         if (!props->ground->masks[k])
             props->ground->masks[l->scatter.mask_slot = k] = l->scatter.mask;
+    props->has_had_colours |= scatter_follows_land(&l->scatter) && props->ground->imagery.count;
     props->scatter_count++;
     add_layer(props, l, number);
     rebake(props);

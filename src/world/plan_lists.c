@@ -40,9 +40,27 @@ static void fetch_cells_ahead(const resident_layer *own, size_t place, const lay
         __builtin_prefetch((const char *)cell->batches + at);
 }
 
+static bool add_buildings(trl_view *view) {
+    bool made = true;
+    for (size_t k = 0; k < view->buildings.cells.count * SHOWN_DETAILS; k++) {
+        const shown_cell *cell = &view->buildings.cells.items[k / SHOWN_DETAILS];
+        shown_faces *faces = cell->faces[k % SHOWN_DETAILS];
+        camera_set cameras = cell->cameras[k % SHOWN_DETAILS];
+        if (!faces || !cameras)
+            continue;
+        size_t first = view->batches.count;
+        for (size_t model = 0; model < BUILDING_MODELS; model++)
+            made &= add_batch(view, &faces->batches[model], &view->world->props.buildings->layer,
+                              cameras, faces->gathered_at + view->batches.count - first);
+        faces->gathered_at = (uint32_t)first;
+    }
+    return made;
+}
+
 bool view_gather_batches(trl_view *view) {
     const prop_set *props = &view->world->props;
-    uint64_t revision = 1 + props->revision + props->listed_revision + view->cells.revision;
+    uint64_t revision = 1 + props->revision + props->listed_revision + view->cells.revision +
+                        view->buildings.revision;
     bool made = true, settle = view->cameras.items->sight.settle && props->scatter_count;
     if (revision == view->gathered && !settle)
         return true;
@@ -61,6 +79,7 @@ bool view_gather_batches(trl_view *view) {
                 made &= add_cell(view, cell, cameras);
         }
     }
+    made &= add_buildings(view);
     view->gathered = made && !settle ? revision : 0;
     return made;
 }

@@ -21,7 +21,8 @@ void props_free(prop_set *props) {
     for (size_t k = 0; k < props->layers.count; k++)
         layer_let_go(host, props->layers.items[k]);
     for (size_t k = 0; k < props->masks.count; k++)
-        grid_destroy(props->masks.items[k]);
+        scatter_mask_free(host, props->masks.items[k]);
+    buildings_free(host, props->buildings);
     for (size_t k = 0; k < props->class_names.count; k++)
         host_free(host, props->class_names.items[k]);
     ARRAY_FREE(host, &props->masks);

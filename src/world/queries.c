@@ -1,6 +1,8 @@
 /* Heights and meshes of the ground, in batches. */
 #include "world/world.h"
 
+#include "surface/land.h"
+
 #define GROUP 64
 #define POINTS_PER_JOB 1024
 #define FARTHEST_CHUNK 1e9 /* metres; beyond the widest faces of any view */
@@ -15,6 +17,7 @@ typedef struct point_query {
     const double (*at)[2];
     double *heights;
     trl_ground *results;
+    bool with_sea;
 } point_query;
 
 static trl_status answer_points(void *user, size_t first, size_t count, trl_error *error) {
@@ -33,14 +36,19 @@ static trl_status answer_points(void *user, size_t first, size_t count, trl_erro
             surface_normals(&s, n, sites, points, NORMAL_STEP, normals);
         for (size_t k = 0; k < n; k++) {
             if (!q->results) {
-                q->heights[start + k] = points[k].height;
+                q->heights[start + k] = q->with_sea
+                                            ? greater(points[k].height, sea_level_at(&s, sites[k]))
+                                            : points[k].height;
                 continue;
             }
+            double depth = greater(sea_level_at(&s, sites[k]) - points[k].height, 0);
             q->results[start + k] =
                 (trl_ground){.height = points[k].height,
                              .slope = slope_of(site_up(body, sites[k]), normals[k]),
                              .hole = points[k].hole,
-                             .missing = points[k].missing};
+                             .missing = points[k].missing,
+                             .water = depth > 0 || is_inland_water(&s, sites[k], &points[k]),
+                             .water_depth = (float)depth};
             vector_store(normals[k], q->results[start + k].normal);
         }
     }
@@ -62,12 +70,20 @@ static trl_status query_points(const trl_world *world, size_t count, point_query
 
 trl_status trl_world_heights(const trl_world *world, size_t count, const double (*at)[2],
                              double *heights, trl_error *error) {
-    return query_points(world, count, (point_query){ground_of(world), at, heights, NULL}, error);
+    return query_points(world, count, (point_query){ground_of(world), at, heights, NULL, false},
+                        error);
+}
+
+trl_status trl_world_surface_heights(const trl_world *world, size_t count, const double (*at)[2],
+                                     double *heights, trl_error *error) {
+    return query_points(world, count, (point_query){ground_of(world), at, heights, NULL, true},
+                        error);
 }
 
 trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                             trl_ground *ground, trl_error *error) {
-    return query_points(world, count, (point_query){ground_of(world), at, NULL, ground}, error);
+    return query_points(world, count, (point_query){ground_of(world), at, NULL, ground, false},
+                        error);
 }
 
 trl_status trl_world_collider(const trl_world *world, const double at[2], double within,

@@ -24,8 +24,8 @@ typedef struct ray_query {
 static trl_status start_query(const trl_world *world, const trl_filter *filter, ray_query *q,
                               trl_error *error) {
     q->world = (trl_world *)world;
-    q->of =
-        (targets){.sea_level = world->sea_level, .cover = world->cover, .describes_ground = true};
+    q->of = (targets){
+        .sea_level = world->ground.sea_level, .cover = world->cover, .describes_ground = true};
     return targets_read_filter(&q->of, &q->world->props, filter, error);
 }
 

@@ -65,7 +65,8 @@ static bool may_have_instances(const trl_body *body, const resident_cell *cell) 
     double warmest =
         climate_temperature(greater(sine - spread, 0), cell->ground.low) + TEMPERATURE_SPREAD;
     return ranges_overlap(rule->height, cell->ground.low, cell->ground.high) &&
-           ranges_overlap(rule->temperature, coldest, warmest);
+           (scatter_follows_land(&cell->layer->scatter) ||
+            ranges_overlap(rule->temperature, coldest, warmest));
 }
 
 /* How far from the sun the cylinder must move to touch the frustum; infinity if it never does. */

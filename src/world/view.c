@@ -1,4 +1,5 @@
 /* Turning a camera into a plan. */
+#include "surface/land.h"
 #include "world/scatter_culling.h"
 
 #define DEFAULT_SLOTS 16384
@@ -41,6 +42,7 @@ void trl_view_destroy(trl_view *view) {
     const trl_host *host = &view->world->host;
     terrain_free(&view->terrain);
     residency_free(&view->cells);
+    shown_buildings_free(host, &view->buildings);
     for (size_t k = 0; k < view->cameras.count; k++)
         selection_free(&view->cameras.items[k], host);
     ARRAY_FREE(host, &view->cameras);
@@ -51,9 +53,17 @@ void trl_view_destroy(trl_view *view) {
     host_free(host, view);
 }
 
-static trl_status aim(const trl_world *world, const trl_frame *frame, const trl_camera *camera,
-                      sight *s, trl_error *error) {
-    return sight_init(s, &world->ground.body, &world->environment, frame, camera, error);
+static trl_status aim(trl_world *world, const trl_frame *frame, const trl_camera *camera, sight *s,
+                      trl_error *error) {
+    TRY(sight_init(s, &world->ground.body, &world->environment, frame, camera, error));
+    if (!world->environment.ocean || !surface_has_sea_map(&world->ground))
+        return TRL_OK;
+    s->sea_level = NO_SEA;
+    sampler own;
+    sampler_open(&own, &world->ground);
+    s->geoid = geoid_at(&own, s->site);
+    s->is_over_dry_land = is_dry_at(&own, s->site);
+    return sampler_close(&own, error);
 }
 
 /* A frame may take several updates, and those leave its pace as it was. */
@@ -224,7 +234,11 @@ trl_status trl_view_update(trl_view *view, const trl_frame *frame, const trl_pla
                                  preloading ? &view->preloaded : NULL};
     if (ground_known)
         TRY(residency_update(&view->cells, &request, error));
-    made.settled = ground_settled && !view->cells.missing && made.coarsening == 1;
+    if (ground_known)
+        TRY(shown_buildings_update(&view->buildings, &view->world->props, view->cameras.items,
+                                   view->camera_count, error));
+    made.settled =
+        ground_settled && !view->cells.missing && !view->buildings.missing && made.coarsening == 1;
     made.preloaded = preloading && !t->missing && !view->cells.busy;
 
     if (!view_gather_batches(view))

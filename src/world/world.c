@@ -1,12 +1,14 @@
-/* Making a world, and changing its ground. */
+/* Making a world. */
 #include "world/world.h"
 
 #define DEFAULT_RAY_CACHE (64 * MEBIBYTE)
 
 static trl_status check_sources(const trl_world_desc *d, trl_error *error) {
-    if ((d->elevation_count && !d->elevation) || (d->imagery_count && !d->imagery))
+    if ((d->elevation_count && !d->elevation) || (d->imagery_count && !d->imagery) ||
+        (d->land_cover_count && !d->land_cover))
         return FAIL(error, TRL_ERROR_ARGUMENT, "a list of sources is NULL");
     TRY(desc_check_array(d->elevation, d->elevation_count, "trl_source", error));
+    TRY(desc_check_array(d->land_cover, d->land_cover_count, "trl_source", error));
     return desc_check_array(d->imagery, d->imagery_count, "trl_source", error);
 }
 
@@ -41,6 +43,9 @@ trl_status trl_world_create(const trl_world_desc *desc, trl_world **world, trl_e
     if (status != TRL_OK) {
         release_list(d.elevation, d.elevation_count);
         release_list(d.imagery, d.imagery_count);
+        release_list(d.land_cover, d.land_cover_count);
+        source_release(d.geoid);
+        source_release(d.dry_land);
         return status;
     }
     ray_cache_init(&made->rays, &made->host, d.ray_cache ? d.ray_cache : DEFAULT_RAY_CACHE);
@@ -71,13 +76,4 @@ void trl_world_destroy(trl_world *world) {
 
 const trl_body *trl_world_body(const trl_world *world) {
     return &world->ground.body;
-}
-
-trl_status trl_world_add_edit(trl_world *world, const trl_edit_desc *desc, trl_edit *edit,
-                              trl_error *error) {
-    return edits_add(&world->ground.edits, desc, edit, error);
-}
-
-trl_status trl_world_remove_edit(trl_world *world, trl_edit edit, trl_error *error) {
-    return edits_remove(&world->ground.edits, edit, error);
 }

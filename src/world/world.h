@@ -5,6 +5,7 @@
 #include "props/residency.h"
 #include "rays/cache.h"
 #include "surface/cover.h"
+#include "world/shown_buildings.h"
 
 typedef struct ground_texture {
     size_t slot;
@@ -20,7 +21,7 @@ struct trl_world {
     prop_set props;
     ray_cache rays;
     trl_cover cover;
-    _Atomic double sea_level; /* or NO_SEA; queries may read it while it changes */
+    bool has_paint; /* or has had */
     ground_texture ground_textures[TRL_GROUND_SNOW + 1];
     trl_environment environment; /* with its defaults filled in */
 };
@@ -40,6 +41,7 @@ struct trl_view {
     face_set faces; /* the terrain's; on flat ground they follow the camera */
     terrain terrain;
     residency cells;
+    shown_buildings buildings;
     ARRAY(selection) cameras; /* the last update's come first */
     selection preloaded;
     /* A renderer may set these, for the next update to take many frames at once. */

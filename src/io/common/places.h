@@ -9,8 +9,4 @@
 /* trl_direction_from_angles, as a vector. The angles are in degrees. */
 vector direction_at(const trl_body *body, const double at[2], double heading, double pitch);
 
-/* trl_world_heights, but where the sea covers the ground it gives the sea's. */
-trl_status surface_heights(const trl_world *world, size_t count, const double (*at)[2],
-                           double *heights, trl_error *error);
-
 #endif

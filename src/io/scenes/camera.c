@@ -111,7 +111,7 @@ static trl_status look_at(const trl_world *world, const target *t, trl_lens_kind
     double range = t->reach * reaches;
     double pitch = pitch_from(reaches, t->pitch);
     double target_height;
-    TRY(surface_heights(world, 1, &t->at, &target_height, error));
+    TRY(trl_world_surface_heights(world, 1, &t->at, &target_height, error));
     vector point = position_at(body, t->at, target_height);
 
     double eye[2];
@@ -127,7 +127,7 @@ static trl_status look_at(const trl_world *world, const target *t, trl_lens_kind
     }
     if (height < CLEAR_OF_ALL_GROUND) {
         double below_eye;
-        TRY(surface_heights(world, 1, (const double(*)[2])eye, &below_eye, error));
+        TRY(trl_world_surface_heights(world, 1, (const double(*)[2])eye, &below_eye, error));
         height = greater(height, below_eye + range * MIN_CLEARANCE);
     }
     aim_camera(body, eye, height, point, camera);

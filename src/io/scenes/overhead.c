@@ -29,7 +29,7 @@ trl_status trl_scene_place_overhead(const trl_scene *scene, const double at[2], 
                     width, TRL_MIN_OVERHEAD_WIDTH, TRL_MAX_OVERHEAD_WIDTH);
     const trl_body *body = trl_world_body(scene->world);
     double ground;
-    TRY(surface_heights(scene->world, 1, (const double(*)[2])at, &ground, error));
+    TRY(trl_world_surface_heights(scene->world, 1, (const double(*)[2])at, &ground, error));
     double metres_per_pixel = width / camera->width * ground_over_map(body, ground);
     double half_diagonal = metres_per_pixel * hypot(camera->width, camera->height) / 2;
     double ceiling;
@@ -73,7 +73,7 @@ static trl_status find_place(const trl_world *world, const trl_camera *camera,
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "only a camera that looks straight down with north up can be georeferenced");
     double ground;
-    TRY(surface_heights(world, 1, (const double(*)[2])place->at, &ground, error));
+    TRY(trl_world_surface_heights(world, 1, (const double(*)[2])place->at, &ground, error));
     place->ground_over_map = ground_over_map(body, ground);
     return TRL_OK;
 }

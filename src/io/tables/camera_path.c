@@ -32,7 +32,7 @@ static trl_status place_by_row(const trl_path *path, trl_row row, trl_frame *fra
     }
     if (isnan(row.alt)) {
         double surface;
-        TRY(surface_heights(path->world, 1, (const double(*)[2])row.at, &surface, error));
+        TRY(trl_world_surface_heights(path->world, 1, (const double(*)[2])row.at, &surface, error));
         row.alt = surface + row.above;
     }
     trl_camera_place(&frame->camera, trl_world_body(path->world), row.at, row.alt, row.heading,

@@ -135,7 +135,7 @@ static trl_status rest_on_ground(const trl_world *world, trl_row *row, trl_error
         trl_place_from_position(body, position, at[side]);
     }
     double heights[SIDES];
-    TRY(surface_heights(world, SIDES, (const double(*)[2])at, heights, error));
+    TRY(trl_world_surface_heights(world, SIDES, (const double(*)[2])at, heights, error));
     double climb = (heights[AHEAD] - heights[BEHIND]) / (2 * HALF_WHEELBASE);
     double fall_to_right = (heights[LEFT] - heights[RIGHT]) / (2 * HALF_WHEELBASE);
     row->pitch = atan(climb) / DEGREE;
@@ -165,7 +165,7 @@ trl_status track_at(const track *t, const trl_world *world, double time, bool lo
         row.heading = given_or(heading_between(body, row.at, &before, &after), row.heading);
     }
     if (isnan(row.alt)) {
-        TRY(surface_heights(world, 1, (const double(*)[2])row.at, &row.alt, error));
+        TRY(trl_world_surface_heights(world, 1, (const double(*)[2])row.at, &row.alt, error));
         row.alt += row.above;
     }
     if (t->leans)

@@ -52,6 +52,8 @@ static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
                      .clump_size = (float)rule->clump_size,
                      .seed = (uint32_t)l->scatter.seed,
                      .mask = l->scatter.mask ? (uint32_t)l->scatter.mask_slot : CANOPY_NO_MASK};
+    if (scatter_follows_land(&l->scatter))
+        canopy->mask |= CANOPY_FOLLOWS_LAND;
     if (rule->slope[0] <= 0)
         canopy->slope.x = NO_LEAST_SLOPE;
     if (rule->moisture[0] <= 0)

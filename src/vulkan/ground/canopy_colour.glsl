@@ -25,10 +25,12 @@ float canopy_density(gpu_canopy c, ground_facts g, float degrees_of_slope, float
                      vec3 turned) {
     float density =
         within(c.height, HEIGHT_SPREAD_TEXELS * g.texel + LEAST_HEIGHT_SPREAD, g.height) *
-        within(c.slope, SLOPE_SPREAD, degrees_of_slope) *
-        within(c.temperature, TEMPERATURE_SPREAD, temperature) *
-        within(c.moisture, MOISTURE_SPREAD, saturate(g.moisture));
-    density *= c.mask < CANOPY_NO_MASK ? g.masks[c.mask % CANOPY_NO_MASK] : 1.0;
+        within(c.slope, SLOPE_SPREAD, degrees_of_slope);
+    density *= (c.mask & CANOPY_NO_MASK) == 0u ? g.masks[c.mask % CANOPY_NO_MASK] : 1.0;
+    if (is_land_known(g) && (c.mask & CANOPY_FOLLOWS_LAND) != 0u)
+        return density;
+    density *= within(c.temperature, TEMPERATURE_SPREAD, temperature) *
+               within(c.moisture, MOISTURE_SPREAD, saturate(g.moisture));
 
     // Each vector is for the broad, the middle and the fine clumps.
     vec3 p = turned / c.clump_size;

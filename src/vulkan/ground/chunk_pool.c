@@ -7,13 +7,14 @@
 
 /* A chunk's input with every plane: 32 bytes a sample, and its descriptor and relief jobs. */
 #define MOST_INPUT_BYTES (CHUNK_MAX_SAMPLES * 32 + 4096)
+#define MOST_PAINT_BYTES (PAINT_TEXELS * TILE_TEXEL_BYTES)
 /* Rounding a buffer up to whole pages must not take it past the device's limit. */
 #define SLOTS_FOR_ROUNDING 4
 #define CHUNKS_PER_JOB 8
 
 #define REALIZE_FEATURES                                                                           \
     (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN |        \
-     FEATURE_TILE_HEIGHTS)
+     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT)
 
 /* The tuning is the threads of a workgroup. */
 static const program realize_on_gpu = {
@@ -44,6 +45,10 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
                                  .texels = VK_FORMAT_R16_UINT,
                                  .texel_bytes = sizeof(uint16_t),
                                  .bindings = BOUND_AT(BINDING_TILE_HEIGHTS)};
+    pool->paint = (gpu_buffer){.keeps_contents = true,
+                               .texels = VK_FORMAT_R32G32_UINT,
+                               .texel_bytes = TILE_TEXEL_BYTES,
+                               .bindings = BOUND_AT(BINDING_PAINT)};
     pool->height_ranges.keeps_contents = true;
     pool->tiles.keeps_contents = true;
     pool->vertices.keeps_contents = true;
@@ -52,6 +57,7 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
     memory_add_buffer(memory, &pool->tiles);
     memory_add_buffer(memory, &pool->heights);
     memory_add_buffer(memory, &pool->height_ranges);
+    memory_add_buffer(memory, &pool->paint);
     memory_add_image(memory, &pool->vertices);
 }
 
@@ -63,18 +69,19 @@ void chunk_pool_release(chunk_pool *pool, const trl_host *host) {
 uint32_t chunk_pool_most_slots(const device *d) {
     uint64_t in_image =
         (uint64_t)d->limits.maxImageDimension2D * VERTEX_POOL_WIDTH / CHUNK_VERTICES;
-    uint64_t in_texels = d->limits.maxTexelBufferElements / HEIGHT_TEXELS - SLOTS_FOR_ROUNDING;
+    uint64_t in_texels = d->limits.maxTexelBufferElements / PAINT_TEXELS - SLOTS_FOR_ROUNDING;
     uint64_t in_buffer = d->largest_buffer / SLOT_BYTES;
     return (uint32_t)MIN(MIN(in_image, in_texels), in_buffer);
 }
 
 uint64_t chunk_pool_needed(const chunk_pool *pool) {
     return pool->tiles.needed + pool->vertices.needed + pool->input.needed + pool->heights.needed +
-           pool->height_ranges.needed;
+           pool->height_ranges.needed + pool->paint.needed;
 }
 
 uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_update) {
-    return MAX(pool->input.needed, (uint64_t)chunks_per_update * MOST_INPUT_BYTES);
+    uint64_t each = MOST_INPUT_BYTES + (pool->has_paint ? MOST_PAINT_BYTES : 0);
+    return MAX(pool->input.needed, chunks_per_update * each);
 }
 
 static void count_work(chunk_batch *queued, const uint32_t *words) {
@@ -118,7 +125,8 @@ trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_erro
     size_t count = t->new_chunks.count;
     if (!count)
         return TRL_OK;
-    job_writer writer = {.t = t, .samples = g->device.info.software && t->ground->land.count};
+    job_writer writer = {.t = t,
+                         .samples = g->device.info.software && surface_has_relief(t->ground)};
     size_t descriptor_bytes = count * sizeof(trl_chunk_gpu);
     size_t header_bytes = align_16(descriptor_bytes + count * sizeof(uint32_t));
     chunk_batch queued = {.size = header_bytes, .count = (uint32_t)count};
@@ -188,6 +196,8 @@ trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
     uint64_t with_heights = pool->has_heights ? pool->slots : 0;
     buffer_need(&pool->heights, with_heights * HEIGHT_TEXELS * sizeof(uint16_t));
     buffer_need(&pool->height_ranges, with_heights * sizeof(gpu_tile_heights));
+    uint64_t paint_texels = pool->has_paint ? PAINTS + (uint64_t)pool->slots * PAINT_TEXELS : 0;
+    buffer_need(&pool->paint, paint_texels * TILE_TEXEL_BYTES);
     image_shape shape = {.format = VK_FORMAT_R32G32B32A32_SFLOAT,
                          .width = VERTEX_POOL_WIDTH,
                          .height =
@@ -231,6 +241,10 @@ trl_status chunk_pool_record_uploads(chunk_pool *pool, recorder *to, trl_error *
         TRY(record_upload(to, &pool->topology, words, sizeof words, error));
         pool->topology.filled = true;
     }
+    /* A new paint comes only with new chunks. */
+    if (pool->queue.count && pool->has_paint)
+        TRY(record_upload(to, &pool->paint, pool->paints->paints, sizeof pool->paints->paints,
+                          error));
     if (pool->queue.count)
         record_input(pool, 0, to);
     return TRL_OK;

@@ -36,8 +36,12 @@ void ground_release(ground *land, const trl_host *host) {
 uint32_t ground_features(const ground *land, const appearance *world) {
     uint32_t features = land->pool->has_heights ? FEATURE_TILE_HEIGHTS : 0;
     gpu_canopy canopies[MAX_CANOPIES];
-    if (world->land->count)
+    if (world->land->count || world->detail->count)
         features |= FEATURE_RELIEF;
+    if (world->has_land)
+        features |= FEATURE_LAND;
+    if (land->pool->has_paint)
+        features |= FEATURE_PAINT;
     if (world->detail->count && world->detail->octaves[0].kind == OCTAVE_CRATERS)
         features |= FEATURE_CRATERS;
     if (world->cover == TRL_COVER_REGOLITH)
@@ -118,6 +122,11 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     constants->tiles = land->pool->tiles.held.address;
     constants->heights = land->pool->heights.held.address;
     constants->height_ranges = land->pool->height_ranges.held.address;
+    constants->paint = land->pool->paint.held.address;
+    const double *tinted = world->environment->tint_heights;
+    constants->tint_heights = world->environment->tints & TRL_TINT_HEIGHTS
+                                  ? (vec2){(float)tinted[0], (float)tinted[1]}
+                                  : (vec2){0, 0};
     constants->posed = land->posed.held.address;
 }
 

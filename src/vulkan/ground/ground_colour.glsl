@@ -12,13 +12,11 @@
 
 // The uniforms that texels need. A software driver reads them fastest outside any loop.
 vec4 texture_means[GROUND_MATERIALS]; // and their weights
-float sea_level;
 
 void read_colours() {
     [[unroll]] for (uint k = 0u; k < GROUND_MATERIALS; k++) {
         texture_means[k] = vec4(frame.ground.textures[k].mean, frame.ground.textures[k].weight);
     }
-    sea_level = frame.shot.sea_level;
 }
 
 // A user's texture replaces a material's own colour with its mean.
@@ -187,12 +185,54 @@ float snow_share(ground_facts g, climate c) {
     return ramp(vec2(SNOW_TEMPERATURES), felt) * ramp(vec2(SNOW_HOLDS), c.steep);
 }
 
+// ---- Land whose cover is known ----
+
+// Patches of three sizes, in metres, and how much each lightens red, green and blue, in stops.
+const vec3 PATCH_SIZES = vec3(9.0, 43.0, 210.0);
+const mat3 PATCH_TONES = mat3(0.5, 0.35, 0.4, 0.55, 0.3, 0.35, 0.45, 0.25, 0.3);
+const vec2 PATCH_SHOWS = vec2(0.8, 0.3); // its sizes to a texel
+const uint PATCH_SEED = 11u;
+const vec2 LAND_SNOW_BLUES = vec2(0.5, 0.6);
+
+// In stops, from the smallest `count` of them.
+vec3 patchiness(ground_facts g, uint count) {
+    vec3 stops = vec3(0.0);
+    uint k = 0u;
+    do {
+        float shown = ramp(PATCH_SHOWS, g.texel / PATCH_SIZES[k]);
+        vec3 turned = g.site * mat3(CLUMP_TURN_X, CLUMP_TURN_Y, CLUMP_TURN_Z);
+        stops +=
+            PATCH_TONES[k] * shown * (site_noise(turned / PATCH_SIZES[k], PATCH_SEED + k) - 0.5);
+        k++;
+    } while (k < count);
+    return stops;
+}
+
+// As cover_of_land in surface/cover.c.
+vec3 land_colour(ground_facts g, climate c, ground_noise noise, out ground_kind kind,
+                 out vec4 cover) {
+    vec3 own = linear_from_srgb(unpackUnorm4x8(g.land).rgb);
+    vec2 shares =
+        vec2((uvec2(g.land) >> uvec2(LAND_GRASS_SHIFT, LAND_ROCK_SHIFT)) & LAND_SHARE_MASK) /
+        float(LAND_SHARE_MASK);
+    float snow = ramp(LAND_SNOW_BLUES, own.b);
+    float cliff = ramp(vec2(LAND_CLIFF_SLOPES), g.slope);
+    float sand = HAS(FEATURE_OCEAN) ? ramp(vec2(BEACH_HEIGHTS), g.above_sea) : 0.0;
+    float soft = (1.0 - cliff) * (1.0 - sand);
+    kind = ground_kind(cliff + shares.y * soft, shares.x * soft);
+    cover = vec4(1.0 - kind.rock - kind.grass - snow * soft, kind.grass, kind.rock, snow * soft);
+
+    own = mix(own, material(GROUND_GRASS, own), shares.x);
+    own *= exp2(patchiness(g, 3u) * (1.0 - snow) + CREST_TONE * g.crest);
+    return mix(mix(own, sand_colour(g.above_sea), sand), rock_colour(g, c, noise), cliff);
+}
+
 // ---- The two kinds of cover ----
 
 vec3 climate_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
     ground_noise noise = noise_at(g);
     climate c = climate_at(g, noise);
-    float above_sea = g.height - sea_level;
+    float above_sea = g.above_sea;
     float grass = ramp(vec2(GRASS_MOISTURES), c.wet);
     float rock = rock_share(g, c);
     float sand = HAS(FEATURE_OCEAN) ? beach_share(c, above_sea) * (1.0 - rock) : 0.0;
@@ -208,6 +248,8 @@ vec3 climate_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
     colour = mix(colour, rock_colour(g, c, noise), rock);
     colour = mix(colour, sand_colour(above_sea), sand);
     colour = mix(colour, material(GROUND_SNOW, SNOW), snow);
+    if (is_land_known(g))
+        colour = land_colour(g, c, noise, kind, cover);
     return HAS(FEATURE_CANOPY) && !g.cleared ? add_canopies(colour, g, c.temperature) : colour;
 }
 

@@ -9,13 +9,19 @@
 struct ground_facts {
     vec3 site, up;
     float height;
-    float slope;    // rise over run
-    float moisture; // 0 is desert and 1 is rainforest
-    float crest;    // -1 in a gully, +1 on a ridge
-    float texel;    // metres
-    vec4 masks;     // of the scatter layers
-    bool cleared;   // an edit has removed the scatter
+    float slope;     // rise over run
+    float moisture;  // 0 is desert and 1 is rainforest
+    float crest;     // -1 in a gully, +1 on a ridge
+    float texel;     // metres
+    vec4 masks;      // of the scatter layers
+    bool cleared;    // an edit has removed the scatter
+    float above_sea; // vast on dry land
+    uint land;       // its cover, as chunk_job.h says
 };
+
+bool is_land_known(ground_facts g) {
+    return HAS(FEATURE_LAND) && (g.land & LAND_KNOWN) != 0u;
+}
 
 // From 0 to 1, with cells of size 1.
 float site_noise(vec3 p, uint seed) {

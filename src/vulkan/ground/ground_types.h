@@ -2,6 +2,7 @@
 #ifndef VULKAN_GROUND_GROUND_TYPES_H
 #define VULKAN_GROUND_GROUND_TYPES_H
 
+#include "surface/paint.h"
 #include "surface/relief_octave.h"
 #include "terrain/chunk_job.h"
 #include "vulkan/models/models_types.h"
@@ -72,8 +73,12 @@ STRUCT(gpu_tile_heights) {
     float slope; /* that none of it is steeper than; vast if it has a hole */
 };
 
+/* The buffer of paint has the palette, and then so many texels for each slot. */
+#define PAINT_TEXELS (PAINT_HEADER + CHUNK_TILE_TEXELS)
+
 #define MAX_CANOPIES 8u
 #define CANOPY_NO_MASK 4u
+#define CANOPY_FOLLOWS_LAND 8u
 
 /* A scatter layer as it colours the ground. Each vec2 is a range, as in trl_scatter_desc. */
 STRUCT(gpu_canopy) {
@@ -82,7 +87,7 @@ STRUCT(gpu_canopy) {
     vec2 height, slope, temperature, moisture;
     float clumping, clump_size;
     uint seed;
-    uint mask; /* which byte of a sample's masks, or CANOPY_NO_MASK */
+    uint mask; /* which byte of a sample's masks, or CANOPY_NO_MASK; and CANOPY_FOLLOWS_LAND */
 };
 WHOLE_VECTORS(gpu_canopy);
 
@@ -121,8 +126,9 @@ STRUCT(gpu_ground) {
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES];
     gpu_ground_texture textures[GROUND_MATERIALS];
-    ADDRESS realize_input, tiles, posed, heights, height_ranges;
-    float root_edge; /* metres along a chunk of level 0 */
+    ADDRESS realize_input, tiles, posed, heights, height_ranges, paint;
+    vec2 tint_heights; /* equal, unless the ground is coloured by height */
+    float root_edge;   /* metres along a chunk of level 0 */
     uint canopy_count;
 };
 WHOLE_VECTORS(gpu_ground);

@@ -6,6 +6,7 @@
 #include "vulkan/ground/ground_colour.glsl"
 #include "vulkan/ground/relief.glsl"
 #include "vulkan/ground/tile.glsl"
+#include "vulkan/ground/tints.glsl"
 
 layout(local_size_x_id = CONSTANT_TUNING_0) in;
 #define THREADS gl_WorkGroupSize.x
@@ -29,6 +30,7 @@ const float NO_CUTOFF = 100.0; // log2 of metres
 const vec2 IMAGE_ROCK_SLOPES = vec2(0.7, 1.0);
 const float IMAGE_RED_SHARE = 0.9;
 const float IMAGE_GREEN_GAIN = 25.0;
+const float IMAGE_PATCH_GAIN = 0.3; // in sRGB
 
 shared float heights[CHUNK_MAX_SAMPLES];
 shared uint traits[CHUNK_MAX_SAMPLES]; // moisture and crest, as halves
@@ -104,6 +106,8 @@ struct given_sample {
 vec3 corner_site;
 float anchor_height;
 given_sample everywhere; // where the job has no plane
+float sea_datum;
+vec2 tint_heights;
 
 void read_job() {
     job_start = input_word(DESCRIPTOR_WORDS * push.chunk_count + gl_WorkGroupID.x);
@@ -111,10 +115,13 @@ void read_job() {
     vec4 values = input_vector(job_start + 4u);
     uvec4 first = input_quad(job_start + 8u);
     uvec4 second = input_quad(job_start + 12u);
+    uvec4 third = input_quad(job_start + 16u);
     job = chunk_job(site, values, first.x, first.y, first.z, first.w, second.x, second.y, second.z,
-                    second.w);
+                    second.w, third.x, third.y, third.z, third.w);
     corner_site = site.xyz;
     anchor_height = site.w;
+    sea_datum = frame.shot.sea_datum;
+    tint_heights = frame.ground.tint_heights;
     everywhere = given_sample(values.x, values.y, values.z, values.w);
 }
 
@@ -238,13 +245,45 @@ float mesh_height(trl_chunk_gpu chunk, vec2 weights) {
 }
 
 // The image's alpha is how much of the ground it covers.
-void drape_imagery(inout ground_texel t, vec4 image, float slope) {
-    float rock = ramp(IMAGE_ROCK_SLOPES, slope);
+void drape_imagery(inout ground_texel t, vec4 image, ground_facts facts) {
+    float rock = ramp(IMAGE_ROCK_SLOPES, facts.slope);
     float grass = saturate((image.g - max(image.r * IMAGE_RED_SHARE, image.b)) * IMAGE_GREEN_GAIN);
+    if (HAS(FEATURE_LAND))
+        grass *= 1.0 - rock;
+    // Where relief is added to measured ground, the image's cells break up into patches too.
+    if (HAS(FEATURE_LAND) && HAS(FEATURE_RELIEF) && image.a > 0.0)
+        image.rgb *= exp2(patchiness(facts, 2u) * IMAGE_PATCH_GAIN);
     t.colour = mix(t.colour, image.rgb, image.a);
     t.kind.rock = mix(t.kind.rock, rock, image.a);
     t.kind.grass = mix(t.kind.grass, grass, image.a);
 }
+
+// ---- Paint ----
+
+uvec2 given_paint(uint pair) {
+    return uvec2(plane_word(job.paint, 2u * pair), plane_word(job.paint, 2u * pair + 1u));
+}
+
+bool has_paint_texels() {
+    return given_paint(0u).x != 0u;
+}
+
+void copy_paint(uint slot) {
+    uint count = PAINT_HEADER + (has_paint_texels() ? grid_points(job.samples) : 0u);
+    for (uint k = gl_LocalInvocationIndex; k < count; k += THREADS)
+        pairs_out(frame.ground.paint).at[PAINTS + slot * PAINT_TEXELS + k] = given_paint(k);
+}
+
+float sea_level_at(uint texel, vec2 weights) {
+    if (!HAS(FEATURE_PAINT))
+        return sea_datum;
+    if (has_paint_texels() && (given_paint(PAINT_HEADER + texel).y & PAINT_DRY) != 0u)
+        return -FAR_AWAY;
+    vec3 geoid = uintBitsToFloat(uvec3(given_paint(2u).y, given_paint(3u)));
+    return sea_datum + geoid.x + dot(geoid.yz - geoid.x, weights);
+}
+
+// ---- The tile ----
 
 void bake_texel(trl_chunk_gpu chunk, uint index) {
     ivec2 ij = ivec2(grid_place(job.samples, index));
@@ -267,6 +306,8 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     facts.texel = lattice_step(job.samples, chunk.level);
     facts.masks = unpackUnorm4x8(plane_word(job.masks, k));
     facts.cleared = (marks & MARK_CLEARED) != 0u;
+    facts.above_sea = facts.height - sea_level_at(index, weights);
+    facts.land = HAS(FEATURE_LAND) ? plane_word(job.cover, k) : 0u;
 
     ground_texel t;
     t.tilt = -gradient * inversesqrt(1.0 + dot(gradient, gradient));
@@ -274,7 +315,9 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     vec3 colour = HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind, t.cover)
                                         : climate_colour(facts, t.kind, t.cover);
     t.colour = srgb_from_linear(colour);
-    drape_imagery(t, unpackUnorm4x8(plane_word(job.colours, k)), facts.slope);
+    if (HAS(FEATURE_LAND))
+        add_tints(t, facts, tint_heights);
+    drape_imagery(t, unpackUnorm4x8(plane_word(job.colours, k)), facts);
     uvec2 packed = pack_texel(t, chunk.level, (marks & MARK_HOLE) != 0u);
     pairs_out(frame.ground.tiles).at[chunk.slot * CHUNK_TILE_TEXELS + index] = packed;
 }
@@ -317,4 +360,6 @@ void main() {
 
     if (HAS(FEATURE_TILE_HEIGHTS))
         bake_heights(chunk.slot);
+    if (HAS(FEATURE_PAINT))
+        copy_paint(chunk.slot);
 }

@@ -3,6 +3,7 @@
 #define VULKAN_GROUND_SHADE_GROUND_GLSL
 
 #include "vulkan/ground/detail_noise.glsl"
+#include "vulkan/ground/shade_paint.glsl"
 #include "vulkan/ground/terrain.glsl"
 #include "vulkan/models/atlas.glsl"
 #include "vulkan/shot/spheres.glsl"
@@ -52,8 +53,9 @@ noise_value creased(noise_value n, float rock) {
 }
 
 // A few octaves, from a couple of pixels up. They slide along the ladder as the ground recedes: the
-// finest fades out while the coarsest fades in. `strength` scales only the change of colour.
-void add_detail(inout surface s, vec3 p, ground_kind kind, float footprint, float strength) {
+// finest fades out while the coarsest fades in. `strengths` scale the change of colour, and that
+// of the normal.
+void add_detail(inout surface s, vec3 p, ground_kind kind, float footprint, vec2 strengths) {
     float rung =
         max(log2(footprint * FINEST_CELL_PIXELS / DETAIL_FINEST) / log2(DETAIL_RATIO), 0.0);
     float fade = fract(rung);
@@ -82,8 +84,8 @@ void add_detail(inout surface s, vec3 p, ground_kind kind, float footprint, floa
     }
     vec3 stops =
         (tone + vec3(hue, 0.0, hue * BLUE_SHARE_OF_HUE)) * (TONE_GAIN - SNOW_TONE_LOSS * snow);
-    s.albedo *= exp2(stops * strength * (HAS(FEATURE_REGOLITH) ? DUST_TONE_GAIN : 1.0));
-    bump = DETAIL_TURN * bump * (1.0 - SNOW_BUMP_LOSS * snow) *
+    s.albedo *= exp2(stops * strengths.x * (HAS(FEATURE_REGOLITH) ? DUST_TONE_GAIN : 1.0));
+    bump = DETAIL_TURN * bump * strengths.y * (1.0 - SNOW_BUMP_LOSS * snow) *
            (HAS(FEATURE_REGOLITH) ? DUST_BUMP_GAIN : 1.0);
     s.normal = normalize(s.normal - bump + s.normal * dot(bump, s.normal));
 }
@@ -171,14 +173,16 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     vec3 a = drawn.corners[0];
     vec3 u = drawn.corners[1] - a;
     vec3 v = drawn.corners[2] - a;
-    vec3 w = inside_triangle(weights_on(a, u, v, at.ray));
+    vec3 exact = weights_on(a, u, v, at.ray);
+    vec3 w = inside_triangle(exact);
     place_seen(at, depth_past_origin(a + u * w.y + v * w.z));
     vec3 p = at.point;
     float mesh_height = dot(w, drawn.heights);
     at.sag =
         max(mesh_height - height_at(p) - HEIGHT_DOUBT - HEIGHT_DOUBT_SHARE * abs(mesh_height), 0.0);
 
-    ground_texel t = chunk_texel(chunk, triangle_weights(triangle) * w);
+    mat3x2 places = triangle_weights(triangle);
+    ground_texel t = chunk_texel(chunk, places * w);
     at.class_number = CLASS_SOIL + largest_cover(t.cover);
     mat3 axes =
         ground_axes(frame.ground.faces[byte_of(chunk.shape, SHAPE_BYTE_FACE)].tangent, up_at(p));
@@ -199,8 +203,21 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     float footprint = footprint_at(at.depth);
     vec3 of_triangle = !is_skirt ? normalize(cross(normalize(u), normalize(v))) : axes[2];
     footprint *= inversesqrt(max(abs(dot(of_triangle, at.along)), MOST_GRAZING));
-    float untextured = HAS(FEATURE_GROUND_TEXTURES) ? add_textures(s, p, t.kind, footprint) : 1.0;
-    add_detail(s, p, t.kind, footprint, untextured);
+    float grain = 1.0 - plain_share(t.kind);
+    float untextured =
+        HAS(FEATURE_GROUND_TEXTURES) && grain > 0.0 ? add_textures(s, p, t.kind, footprint) : 1.0;
+    if (HAS(FEATURE_PAINT)) {
+        mat2 steps = mat2(places * (weights_on(a, u, v, ray_beside(at.ray, 0)) - exact),
+                          places * (weights_on(a, u, v, ray_beside(at.ray, 1)) - exact));
+        coat painted = paint_ground(chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES),
+                                    places * w, steps, s.albedo, at);
+        s.albedo = painted.albedo;
+        grain *= painted.grain;
+        untextured = mix(untextured, 1.0, painted.smooth_share);
+        t.kind = ground_kind(t.kind.rock * (1.0 - painted.smooth_share),
+                             t.kind.grass * (1.0 - painted.smooth_share));
+    }
+    add_detail(s, p, t.kind, footprint, vec2(untextured * grain, grain));
 
     marks = debug_marks(0.0, NO_EDGE);
     if (HAS(FEATURE_SHOW))

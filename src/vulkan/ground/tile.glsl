@@ -29,6 +29,13 @@ struct ground_kind {
     float rock, grass;
 };
 
+// Ground that is all of both is a plain colour, with no grain.
+float plain_share(ground_kind kind) {
+    const float ROUNDED_UP = 1.15;
+    return HAS(FEATURE_LAND) ? saturate((kind.rock + kind.grass - ROUNDED_UP) / (2.0 - ROUNDED_UP))
+                             : 0.0;
+}
+
 struct ground_texel {
     vec2 tilt;   // the normal, along the level axes
     float lift;  // metres from the mesh up to the true ground

@@ -19,6 +19,8 @@ struct track {
     float height;       // of the point that looks along it
     float run;          // metres so far
     float horizon;      // the tangent of the highest so far
+    uint peak_node;     // which lies in this node,
+    float peak_run;     // so far along
 };
 
 // ---- Heights ----
@@ -88,6 +90,8 @@ void cross_tile(inout track t, uint node, node_bounds bounds, vec3 entry, vec3 r
         float run = t.run + further;
         vec2 found = sample_node(node, tile, entry + rates * further);
         float tangent = elevation_tangent(t.height, found.y > 0.5 ? IN_A_HOLE : found.x, run);
+        t.peak_node = tangent > t.horizon ? node : t.peak_node;
+        t.peak_run = tangent > t.horizon ? run : t.peak_run;
         t.horizon = max(t.horizon, tangent);
         float clear = (t.horizon - tangent) * run / max(bounds.slope - t.horizon, 1e-9);
         line = floor(line + max(clear * lines_per_metre, 1.0));
@@ -139,7 +143,7 @@ float share_of_disc(float radii) {
 // The sea hides the sun too.
 float sea_horizon(float height) {
     float above = height + frame.horizon.reference_height - frame.shot.sea_level;
-    if (!HAS(FEATURE_OCEAN) || above < 0.0)
+    if (!HAS(FEATURE_OCEAN) || HAS(FEATURE_SEA_MAP) || above < 0.0)
         return -FAR_AWAY;
     above *= frame.horizon.curvature;
     return -sqrt(above * (2.0 + above));
@@ -158,6 +162,8 @@ float sun_past_ground(vec3 p, uint node, vec3 normal) {
     t.height = precise_height(p, sun.up);
     t.start = vec4(p - sun.up * t.height, 1.0);
     t.toward = vec4(sun.toward, 0.0);
+    t.peak_node = NO_NODE;
+    t.peak_run = 0.0;
     t.horizon = max(lower_edge, sea_horizon(t.height));
     if (is_ground)
         t.horizon =

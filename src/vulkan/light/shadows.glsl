@@ -81,7 +81,7 @@ float sunlit_at(vec3 p, uint caster, vec3 facet, float footprint, bool is_floor)
 // Such a face of a solid prop sees no sun. Its light is left to the smooth normal, which hides the
 // facets.
 bool is_turned_from_sun(seen s, surface found) {
-    if (!HAS(FEATURE_SHADOWS) || !HAS(FEATURE_PROPS) || s.ids.x < ID_FIRST_LAYER)
+    if (!HAS(FEATURE_SHADOWS) || !HAS(FEATURE_PROPS) || s.ids.x < ID_BUILDING)
         return false;
     bool is_impostor = found.facet == frame.shot.sun;
     return found.translucency == 0.0 &&

@@ -35,6 +35,10 @@ seen sky_at(ivec2 pixel) {
     s.sunlit = s.depth;
     s.height = BELOW_EVERYTHING;
     s.light = sun_disc(s.along);
+    s.sea_level = frame.shot.sea_level;
+    s.inland_water = 0.0;
+    s.inland_colour = vec3(0.0);
+    s.inland_waves = 0.0;
     return s;
 }
 
@@ -63,8 +67,8 @@ surface surface_at(ivec2 pixel, inout seen s) {
         place_seen(s, depth_from_stored(depth_at(pixel)) - frame.shot.origin_depth);
         found = prop_surface(id, s, marks);
     } else {
-        found = ground_surface(id, s, marks);
         s.ids.x = ID_GROUND;
+        found = ground_surface(id, s, marks);
     }
     if (HAS(FEATURE_SHOW))
         show_marks(found, marks);

@@ -19,13 +19,14 @@ void main() {
 
     seen s = sky_at(pixel);
     surface found;
+    found.caster = NO_NODE;
     if (is_covered(pixel))
         found = surface_at(pixel, s); // ground, props
     float to_water = water_range(s);
     s.sunlit = sunlit_share(s, found, to_water); // horizon, light
     if (s.ids.x != ID_SKY)
         s.light = lit(found, s);                                           // light
-    s = with_water(s, to_water);                                           // water
+    s = with_water(s, to_water, found.caster);                             // water
     vec3 light = eye_is_under_water() ? through_water(s) : through_air(s); // water, air
 
     s.sunlit = is_turned_from_sun(s, found) ? 0.0 : s.sunlit;

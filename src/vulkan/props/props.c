@@ -22,7 +22,9 @@ uint32_t props_features(const shot *s) {
     bool wants_motion = s->draw->temporal || s->draw->outputs & TRL_OUTPUT_MOTION;
     /* They stay on once the last layer is gone, so that no shader need be compiled. */
     uint32_t features = all->next_layer ? FEATURE_PROPS : 0;
-    if (all->has_had_movers || (all->moves && wants_motion))
+    if (all->buildings)
+        features |= FEATURE_PROPS | FEATURE_BUILDINGS;
+    if (all->has_had_movers || all->has_had_colours || (all->moves && wants_motion))
         features |= FEATURE_MOVERS;
     /* Temporal antialiasing then follows the motion that shading finds. */
     if (features & FEATURE_MOVERS && wants_motion)
@@ -31,7 +33,7 @@ uint32_t props_features(const shot *s) {
 }
 
 double props_farthest_shadow(const appearance *world) {
-    double farthest = 0;
+    double farthest = world->props->buildings ? INFINITY : 0;
     for (size_t k = 0; k < world->props->layers.count; k++) {
         const layer *l = world->props->layers.items[k];
         farthest = greater(farthest, l->cull_distance > 0 ? l->cull_distance : INFINITY);

@@ -3,6 +3,7 @@
 #define VULKAN_PROPS_SHADE_PROPS_GLSL
 
 #include "vulkan/props/impostor.glsl"
+#include "vulkan/props/shade_buildings.glsl"
 #include "vulkan/shot/spheres.glsl"
 #include "vulkan/shot/surface.glsl"
 
@@ -150,9 +151,8 @@ uint colours_start(gpu_cluster cluster) {
     return (INSTANCE_MATRIX_WORDS + 1u) * cluster.count;
 }
 
-vec3 colour_of_mover(gpu_cluster cluster, uint index) {
-    uint packed = words(cluster.instances).at[colours_start(cluster) + index];
-    return linear_from_srgb(unpackUnorm4x8(packed).rgb);
+uint colour_of_instance(gpu_cluster cluster, uint index) {
+    return words(cluster.instances).at[colours_start(cluster) + index];
 }
 
 // Where a point of an instance was before, less where it is.
@@ -193,11 +193,13 @@ surface prop_surface(uint id, inout seen at, out debug_marks marks) {
         marks.level += 1.0;
     if (s.translucency > 0.0)
         s.albedo *= plant_tint(id_low);
-    if (HAS(FEATURE_MOVERS) && (cluster.traits & TRAIT_COLOURS) != 0u)
-        s.albedo *= colour_of_mover(cluster, index);
+    at.class_number = cluster.traits >> TRAIT_CLASS_SHIFT;
+    if (HAS(FEATURE_BUILDINGS) && at.ids.x == ID_BUILDING)
+        dress_building(s, i, colour_of_instance(cluster, index), at);
+    else if (HAS(FEATURE_MOVERS) && (cluster.traits & TRAIT_COLOURS) != 0u)
+        s.albedo *= linear_from_srgb(unpackUnorm4x8(colour_of_instance(cluster, index)).rgb);
     if (HAS(FEATURE_MOVERS) && HAS(FEATURE_MOTION) && (cluster.traits & TRAIT_IN_MOTION) != 0u)
         at.moved = motion_of(cluster, index, i, at.point);
-    at.class_number = cluster.traits >> TRAIT_CLASS_SHIFT;
     s.height = height_at(at.point);
     return s;
 }

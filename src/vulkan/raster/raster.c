@@ -37,7 +37,7 @@ uint32_t raster_features(const raster *r, const shot *s) {
         return features;
     features |= FEATURE_SHADOWS;
     /* The ground's own shadows need no maps. */
-    if (s->embedded || s->world.props->next_layer)
+    if (s->embedded || s->world.props->next_layer || s->world.props->buildings)
         features |= FEATURE_SHADOW_MAPS;
     if (s->embedded && !s->embedded->maps_without_ground)
         features |= FEATURE_GROUND_IN_MAPS;

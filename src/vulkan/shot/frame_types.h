@@ -41,6 +41,11 @@
 #define FEATURE_SOFTWARE (1u << 23)       /* raster: work is shared out to suit a CPU */
 #define FEATURE_MOVERS (1u << 24)         /* props: some have colours or motion of their own */
 #define FEATURE_CLASSES (1u << 25)        /* picture */
+#define FEATURE_LAND (1u << 26)           /* ground: it has land cover, or tints */
+#define FEATURE_PAINT (1u << 27)
+#define FEATURE_BUILDINGS (1u << 28)    /* props */
+#define FEATURE_INLAND_WATER (1u << 29) /* water */
+#define FEATURE_SEA_MAP (1u << 30)      /* the sea's level differs from place to place */
 
 /* One uniform block, since the software driver reads that fastest. Each part's NAME_describe fills
  * in its own member, and no other. */

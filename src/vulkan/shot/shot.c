@@ -119,13 +119,17 @@ static void describe_body(const shot *s, gpu_shot *constants) {
     double stretch = is_ellipsoid ? body->radius / body->polar_radius : 1;
     vector up;
     double height = height_and_up(body, s->origin, &up);
-    double above_sea = height - environment->sea_level;
+    const sight *selecting = s->drawn.sight;
+    double sea_level = environment->sea_level + selecting->geoid;
+    double above_sea = height - sea_level;
     constants->origin_height = (float)height;
     constants->radius = (float)body->radius;
     constants->stretch = (float)stretch;
     constants->squash = is_ellipsoid ? (float)square(body->polar_radius / body->radius) : 1;
-    constants->sea_level = (float)environment->sea_level;
-    constants->eye_is_under_water = s->altitude <= environment->sea_level;
+    constants->sea_level = (float)sea_level;
+    constants->sea_datum = (float)environment->sea_level;
+    constants->eye_is_over_dry_land = selecting->is_over_dry_land;
+    constants->eye_is_under_water = s->altitude <= sea_level && !selecting->is_over_dry_land;
     if (body_is_flat(body)) {
         constants->from_centre = vec3_of((vector){0, 0, FLAT_CENTRE_DEPTH});
         constants->sea_power = (float)(2 * FLAT_CENTRE_DEPTH * above_sea);

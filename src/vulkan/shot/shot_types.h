@@ -13,17 +13,24 @@
 #define ID_SKY 0u
 #define ID_GROUND 1u
 #define ID_WATER 2u
+#define ID_BUILDING 3u
+#define ID_BRIDGE 4u
 #define ID_FIRST_LAYER 16u
 #define CLASS_SKY 0u
 #define CLASS_SOIL 1u /* then grass, rock and snow */
 #define CLASS_WATER 5u
+#define CLASS_ROAD 7u
+SAME_AS(CLASS_ROAD, TRL_CLASS_ROAD);
 SAME_AS(CLASS_SOIL, TRL_CLASS_SOIL);
 SAME_AS(CLASS_WATER, TRL_CLASS_WATER);
 SAME_AS(MAX_CASCADES, TRL_MAX_CASCADES);
 SAME_AS(ID_SKY, TRL_ID_SKY);
 SAME_AS(ID_GROUND, TRL_ID_GROUND);
 SAME_AS(ID_WATER, TRL_ID_WATER);
+SAME_AS(ID_BUILDING, TRL_ID_BUILDING);
+SAME_AS(ID_BRIDGE, TRL_ID_BRIDGE);
 SAME_AS(ID_FIRST_LAYER, TRL_ID_FIRST_LAYER);
+SAME_AS(ID_BUILDING, ID_FIRST_LAYER + TRL_LAYER_BUILDINGS);
 
 /* The views: the camera that draws, each shadow cascade, and the camera that culling is done for.
  * The first and the last differ only if there is an observer. */
@@ -114,15 +121,18 @@ STRUCT(gpu_shot) {
     vec3 from_centre; /* the origin, with z stretched so that the body is a sphere at 0 */
     float stretch;    /* equatorial over polar radius */
     float origin_height;
-    float radius; /* of the body; 0 for flat ground */
-    float squash; /* (polar over equatorial radius) squared */
-    float sea_level;
+    float radius;    /* of the body; 0 for flat ground */
+    float squash;    /* (polar over equatorial radius) squared */
+    float sea_level; /* under the eye */
     /* The power of the origin to the sea's sphere: the square of its distance from the centre, less
      * that of the radius. */
     float sea_power;
     uint eye_is_under_water;
     uint cascade_count;
     uint sample_index; /* from 0, of a frame with several */
+    float sea_datum;   /* the sea's level, less the geoid */
+    uint eye_is_over_dry_land;
+    vec2 padding;
 };
 WHOLE_VECTORS(gpu_shot);
 

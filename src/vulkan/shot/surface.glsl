@@ -19,10 +19,15 @@ struct seen {
     float eye_range, range;
     // Metres that the point lies under the true ground, where a flat triangle cuts a globe.
     float sag;
-    float height; // of the ground or the prop, whether or not water covers it
-    vec3 normal;  // that it is shaded with; NaN for the sky
-    float sunlit; // the share of the sun that it sees; NaN for the sky
-    vec3 light;   // that leaves it toward the eye
+    float height;    // of the ground or the prop, whether or not water covers it
+    vec3 normal;     // that it is shaded with; NaN for the sky
+    float sunlit;    // the share of the sun that it sees; NaN for the sky
+    vec3 light;      // that leaves it toward the eye
+    float sea_level; // there; -FAR_AWAY on dry land
+    // The share of the pixel that is a lake or a river, the albedo of that, and its waves' height.
+    float inland_water;
+    vec3 inland_colour;
+    float inland_waves;
 };
 
 // Puts what is seen so far past the origin's depth.

@@ -10,11 +10,14 @@
 static const vector prevailing = {0.6, 0.64, 0.48};
 
 uint32_t water_features(const appearance *world) {
-    return world->environment->ocean ? FEATURE_OCEAN : 0;
+    uint32_t features = world->has_inland_water ? FEATURE_INLAND_WATER : 0;
+    if (world->environment->ocean)
+        features |= FEATURE_OCEAN | (world->has_sea_map ? FEATURE_SEA_MAP : 0);
+    return features;
 }
 
 void water_describe(const shot *s, gpu_water *constants) {
-    if (!(s->features & FEATURE_OCEAN))
+    if (!(s->features & (FEATURE_OCEAN | FEATURE_INLAND_WATER)))
         return;
     constants->wave_height = (float)s->world.environment->wave_height;
     uint64_t random = WAVE_SEED;

@@ -42,11 +42,11 @@ float sea_noise(uint octave, vec3 p) {
 }
 
 // `facing` is the cosine between the ray and the vertical, and `depth` is that of the sea floor.
-sea_surface waves_at(vec3 p, float facing, float footprint, float depth) {
+sea_surface waves_at(vec3 p, float wave_height, float facing, float footprint, float depth) {
     float gust = sea_noise(GUST_OCTAVE, p);
     float swirl = sea_noise(SWIRL_OCTAVE, p);
-    float strength = min(sqrt(frame.water.wave_height), MOST_STRENGTH) *
-                     mix(SHORE_STRENGTH, 1.0, ramp(SHORE_DEPTHS, depth));
+    float strength =
+        min(sqrt(wave_height), MOST_STRENGTH) * mix(SHORE_STRENGTH, 1.0, ramp(SHORE_DEPTHS, depth));
     strength *= 1.0 + GUST_STRENGTH * gust * ramp(GUSTS_SHOW, footprint);
 
     sea_surface sea = sea_surface(vec3(0.0), CALM_VARIANCE, 0.0);
