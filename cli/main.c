@@ -28,7 +28,8 @@ static void print_commands(FILE *stream) {
     for (size_t k = 0; k < COUNT_OF(commands); k++)
         fprintf(stream, "  %-10s %s\n", commands[k]->name, commands[k]->summary);
     fputs(
-        "\nSCENE is a preset (earthlike, moonlike, island), a scene file or an elevation raster.\n"
+        "\nSCENE is a preset (earthlike, moonlike, island), a scene file, or files of elevation,\n"
+        "imagery, tiles and vectors: terrella render dem.tif map.osm.pbf -o town.png\n"
         "terrella COMMAND --help lists a command's flags; terrella --version gives the version.\n",
         stream);
 }

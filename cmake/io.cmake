@@ -38,5 +38,8 @@ endmacro()
 terrella_loaded_library(GDAL gdal gdal)
 terrella_loaded_library(ASSIMP assimp assimp)
 terrella_loaded_library(OPENEXR OpenEXR OpenEXRCore)
+terrella_loaded_library(GEOS geos geos_c)
+terrella_loaded_library(CURL libcurl curl)
+terrella_loaded_library(SQLITE sqlite3 sqlite3)
 
 terrella_library(terrella-io terrella-io-objects "Rasters, models, scenes, tables and pictures")

@@ -67,6 +67,6 @@ const command_desc export_command = {
     .summary = "Write the ground around a place as a mesh or as heights",
     .example = "terrella export island --near 2000,-3000 --within 500 --spacing 2 -o ground.glb",
     .flags = FLAGS_SCENE | FLAGS_NEAR | FLAGS_EXPORT,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

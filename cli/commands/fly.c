@@ -174,6 +174,6 @@ const command_desc fly_command = {
                " -o 'frames/%05d.png' --depth 'frames/%05d.tif'",
     .flags =
         FLAGS_SCENE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT | FLAGS_LAYERS | FLAGS_FLY,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

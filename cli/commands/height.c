@@ -71,6 +71,6 @@ const command_desc height_command = {
     .summary = "Print the ground's height, slope and normal at points",
     .example = "echo 45.5,-96.3 | terrella height earthlike",
     .flags = FLAGS_SCENE | FLAGS_HEIGHT,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

@@ -43,10 +43,11 @@ static trl_status run(const command_options *options, trl_error *error) {
 
 const command_desc info_command = {
     .name = "info",
-    .arguments = "[FILE]",
-    .summary = "Say what was understood of a raster, model or scene; alone, list the GPUs",
+    .arguments = "[FILE...]",
+    .summary =
+        "Say what was understood of a file, or make a scene of several; alone, list the GPUs",
     .example = "terrella info earthlike > my-planet.json",
     .flags = FLAGS_SCENE,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

@@ -124,6 +124,6 @@ const command_desc instances_command = {
     .summary = "List the props around a place",
     .example = "terrella instances island --near 2000,-3000 --within 20",
     .flags = FLAGS_SCENE | FLAGS_NEAR | FLAGS_INSTANCES,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

@@ -220,6 +220,6 @@ const command_desc lidar_command = {
     .summary = "Sweep a lidar from a pose or along a path, to labelled points",
     .example = "terrella lidar --above 45.5,-96.3,2 --beams 16 --columns 512 -o scan.ply",
     .flags = FLAGS_SCENE | FLAGS_LIDAR,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

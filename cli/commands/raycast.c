@@ -108,6 +108,6 @@ const command_desc raycast_command = {
     .summary = "Print where rays first hit the ground, props or water",
     .example = "echo 45.5,-96.3,9000,90,-20 | terrella raycast earthlike",
     .flags = FLAGS_SCENE | FLAGS_RAYCAST,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

@@ -157,6 +157,6 @@ const command_desc render_command = {
     .example = "terrella render island --above 2000,-3000,300 --look 330,-10 -o island.png",
     .flags = FLAGS_SCENE | FLAGS_POSE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU | FLAGS_OUTPUT |
              FLAGS_LAYERS,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

@@ -29,7 +29,10 @@ static trl_status check_pose_flags(const command_options *options, trl_error *er
         {"--above", is_given(options->above[0])},
         {"--pose", has_pose},
         {"--look", is_given(options->look[0])},
+        {"--look-at", is_given(options->look_at[0])},
     };
+    if (is_given(options->look[0]) && is_given(options->look_at[0]))
+        return FAIL_USAGE(error, "give --look or --look-at, not both");
     const char *pose = first_given(poses, COUNT_OF(poses));
     if (pose && is_ortho(options))
         return FAIL_USAGE(error, "--ortho places the camera itself, so it takes no %s", pose);
@@ -39,8 +42,9 @@ static trl_status check_pose_flags(const command_options *options, trl_error *er
         return FAIL_USAGE(error, "%s: the camera must be within %g m", pose, MAX_DISTANCE_METRES);
     if (!has_pose)
         return TRL_OK;
-    if (is_given(options->look[0]))
-        return FAIL_USAGE(error, "--pose has a rotation of its own, so it takes no --look");
+    if (is_given(options->look[0]) || is_given(options->look_at[0]))
+        return FAIL_USAGE(error, "--pose has a rotation of its own, so it takes no --look%s",
+                          is_given(options->look[0]) ? "" : "-at");
     const double *q = pose_rotation(options);
     if (square(q[0]) + square(q[1]) + square(q[2]) + square(q[3]) < MIN_QUATERNION_LENGTH_SQUARED)
         return FAIL_USAGE(error, "--pose: the quaternion is zero");
@@ -96,8 +100,17 @@ trl_status place_overhead(const command_options *options, const trl_scene *scene
     return trl_scene_place_overhead(scene, at, ortho_width(options), camera, error);
 }
 
-trl_status place_camera(const command_options *options, const trl_scene *scene, trl_camera *camera,
-                        trl_error *error) {
+trl_status turn_to_look_at(const command_options *options, const trl_world *world,
+                           trl_camera *camera, trl_error *error) {
+    const double *target = options->look_at;
+    if (!is_given(target[0]))
+        return TRL_OK;
+    return trl_camera_face_place(camera, world, target, is_given(target[2]) ? &target[2] : NULL,
+                                 error);
+}
+
+static trl_status set_pose(const command_options *options, const trl_scene *scene,
+                           trl_camera *camera, trl_error *error) {
     if (ortho_place(options))
         return place_overhead(options, scene, camera, error);
     if (is_given(options->pose[0])) {
@@ -118,6 +131,12 @@ trl_status place_camera(const command_options *options, const trl_scene *scene, 
     double at[2];
     double height = trl_place_from_position(trl_world_body(world), camera->position, at);
     return look_from(options, world, at, height, camera, error);
+}
+
+trl_status place_camera(const command_options *options, const trl_scene *scene, trl_camera *camera,
+                        trl_error *error) {
+    TRY(set_pose(options, scene, camera, error));
+    return turn_to_look_at(options, trl_scene_world(scene), camera, error);
 }
 
 void aim_sun(const command_options *options, const trl_body *body, trl_frame *frame) {

@@ -2,12 +2,14 @@
 #ifndef CLI_COMMON_OPTIONS_H
 #define CLI_COMMON_OPTIONS_H
 
+#include <terrella/io.h>
+
 #include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 
-#define MAX_NAMES 32
+#define MAX_NAMES (1 + TRL_MAX_SCENE_FILES)
 #define MAX_FLAG_LAYERS 64
 
 /* A field is named for its flag. A flag that was not given leaves text NULL, a switch false, and
@@ -18,13 +20,14 @@ typedef struct command_options {
     bool help;
 
     /* The scene. */
-    const char *body;
+    const char *body, *style;
     double seed, threads;
     bool allow_network;
 
     /* The camera. Places are latitude and longitude, or on flat ground x and y. */
     double at[3], above[3]; /* a place, and a height in metres */
     double look[3];         /* heading, pitch and roll, in degrees */
+    double look_at[3];      /* a place, and perhaps a height */
     double pose[7];         /* a position, and a quaternion with w first */
     double size[2];         /* width and height, in pixels */
     double fov;             /* vertical, in degrees */
@@ -55,6 +58,8 @@ typedef struct command_options {
     double fps;
     double shard[2]; /* this shard's number, and how many there are */
     bool resume;
+    double chase[2], speed, duration; /* for a GPX or KML track */
+    bool real_time;
 
     /* raycast, instances and export */
     bool props, water, surface, cartesian, tilt;

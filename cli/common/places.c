@@ -27,6 +27,7 @@ trl_status check_place_flags(const command_options *options, const trl_body *bod
                              trl_error *error) {
     TRY(check_latitude(body, "--at", options->at, error));
     TRY(check_place(body, "--above", options->above, error));
+    TRY(check_place(body, "--look-at", options->look_at, error));
     if (ortho_place(options))
         TRY(check_place(body, "--ortho", options->ortho, error));
     return check_place(body, "--near", options->near, error);
@@ -34,12 +35,7 @@ trl_status check_place_flags(const command_options *options, const trl_body *bod
 
 trl_status surface_height(const trl_world *world, const double at[2], double *height,
                           trl_error *error) {
-    trl_environment environment = TRL_INIT(trl_environment);
-    trl_world_get_environment(world, &environment);
-    TRY(trl_world_heights(world, 1, (const double(*)[2])at, height, error));
-    if (environment.ocean)
-        *height = fmax(*height, environment.sea_level);
-    return TRL_OK;
+    return trl_world_surface_heights(world, 1, (const double(*)[2])at, height, error);
 }
 
 vector direction_at(const trl_body *body, const double at[2], double heading, double pitch) {

@@ -27,8 +27,9 @@ static trl_body body_named(const char *name) {
 trl_status scene_request_from(const command_options *options, scene_request *request,
                               trl_error *error) {
     const char *name = options->name_count > 0 ? options->names[0] : NULL;
-    if (given_as(name, ""))
-        return FAIL_USAGE(error, "the scene's name is empty");
+    for (size_t k = 0; k < options->name_count; k++)
+        if (!*options->names[k])
+            return FAIL_USAGE(error, "the scene's name is empty");
     request->desc = (trl_scene_desc){
         .struct_size = sizeof request->desc,
         .host = console_host(),
@@ -36,6 +37,9 @@ trl_status scene_request_from(const command_options *options, scene_request *req
         .threads = (uint32_t)given_or(options->threads, 0),
         .allow_network = options->allow_network,
         .fps = given_or(options->fps, 0),
+        .files = options->names + 1,
+        .file_count = name ? options->name_count - 1 : 0,
+        .style = options->style,
     };
     if (options->body) {
         request->body = body_named(options->body);

@@ -206,6 +206,6 @@ const command_desc view_command = {
     .summary = "Fly over a scene in a window",
     .example = "terrella view island --sun 250,20",
     .flags = FLAGS_SCENE | FLAGS_POSE | FLAGS_LENS | FLAGS_DRAW | FLAGS_GPU,
-    .max_names = 1,
+    .max_names = MAX_NAMES,
     .run = run,
 };

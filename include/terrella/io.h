@@ -7,8 +7,8 @@
  *   until then. Pipes, devices and /dev/stdout are written directly.
  * - No file makes these calls run code, and none makes them reach a network unless a desc's
  *   `allow_network` is set.
- * - GDAL, OpenEXR and Assimp are loaded by the first call that needs them, which fails with
- *   TRL_ERROR_FILE if they are absent. */
+ * - GDAL, OpenEXR, Assimp, GEOS, SQLite and libcurl are loaded by the first call that needs them,
+ *   which fails with TRL_ERROR_FILE if they are absent. */
 #ifndef TERRELLA_IO_H
 #define TERRELLA_IO_H
 
@@ -57,6 +57,11 @@ typedef struct trl_raster_desc {
     /* For imagery. Bands count from 1: red, green, blue and perhaps alpha, or one grey. */
     uint32_t bands[4]; /* zeros: the file's */
     double white;      /* the stored value that is white; 0: found from the file */
+
+    /* For tiles: a path or URL with {z}, {x} and {y} in it, or an MBTiles or PMTiles archive. */
+    const uint32_t *min_zoom, *max_zoom; /* NULL: all that there are; of a URL, 0 to 15 or 19 */
+    uint32_t tile_size;                  /* pixels a side; 0: that of the first tile */
+    uint32_t _spare;
 } trl_raster_desc;
 
 /* Fills in `source`, which must start from TRL_INIT(trl_source). The file stays open until the
@@ -87,14 +92,14 @@ typedef struct trl_model_file_desc {
 TRL_API trl_status trl_world_load_model(trl_world *world, const trl_model_file_desc *desc,
                                         trl_model *model, trl_error *error);
 
-/* Scenes: a world that was built from a preset, a scene file or one raster. */
+/* Scenes: a world that was built from a preset, a scene file, or files of data. */
 
 typedef struct trl_scene trl_scene;
 
 typedef struct trl_scene_desc {
     size_t struct_size;
     const trl_host *host;
-    const char *name;     /* a preset, a scene file or an elevation raster; NULL: "earthlike" */
+    const char *name;     /* a preset, a scene file or a file of data; NULL: "earthlike" */
     const trl_body *body; /* these two replace the scene's own, unless NULL */
     const uint32_t *seed;
     uint32_t threads;                    /* as in trl_world_desc */
@@ -110,7 +115,15 @@ typedef struct trl_scene_desc {
     const trl_source *elevation, *imagery;
     size_t elevation_count, imagery_count;
     double fps; /* how many rows a second a mover's path has, if it has no times; 0: 30 */
+
+    /* Files that follow `name`. Each joins the scene as elevation, imagery, land cover or vectors,
+     * by what it holds. */
+    const char *const *files;
+    size_t file_count;
+    const char *style; /* "measured", "natural" or "map", in place of the scene's own; or NULL */
 } trl_scene_desc;
+
+#define TRL_MAX_SCENE_FILES 1024
 
 /* A NULL `desc` opens "earthlike". */
 TRL_API trl_status trl_scene_open(const trl_scene_desc *desc, trl_scene **scene, trl_error *error);
@@ -123,6 +136,17 @@ TRL_API trl_world *trl_scene_world(const trl_scene *scene);
 
 /* The scene file's fixed factor on the light, or 0 if it has none. */
 TRL_API double trl_scene_exposure(const trl_scene *scene);
+
+/* Whom its data must be credited to: one text for each index from 0, and then NULL. They last as
+ * long as the scene. */
+TRL_API const char *trl_scene_credit(const trl_scene *scene, size_t index);
+
+/* The first GPX or KML file among its vectors that has a line, for trl_path_open; or NULL. */
+TRL_API const char *trl_scene_track(const trl_scene *scene);
+
+/* Hides what may be a key in the URLs of a text: a user and password, a query, and the path before
+ * a tile's {z}. The text gets no longer. Errors and the log have been through this already. */
+TRL_API void trl_hide_keys(char *text);
 
 #define TRL_MAX_SCENE_MOVERS 100000 /* paths, in all of a scene's "movers" */
 
@@ -137,8 +161,8 @@ TRL_API trl_status trl_scene_set_time(trl_scene *scene, double seconds, trl_erro
  * then, or with NaN, it is the earliest that they have. It holds from the next call above. */
 TRL_API void trl_scene_set_date(trl_scene *scene, double date);
 
-/* Moves and turns a camera whose lens is set, to a good view of the scene. It must not overlap a
- * change to the world. */
+/* Moves and turns a camera whose lens is set, to the scene's "camera" or else to a good view. It
+ * must not overlap a change to the world. */
 TRL_API trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera,
                                           trl_error *error);
 
@@ -146,6 +170,12 @@ TRL_API trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *ca
  * placed as by trl_scene_place_overhead, with the width that its `fx` gives. */
 TRL_API trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_lens *lens,
                                                     trl_camera *camera, trl_error *error);
+
+/* Turns a camera where it stands toward a place, with no roll. With a NULL `height` that is on the
+ * ground or the water. */
+TRL_API trl_status trl_camera_face_place(trl_camera *camera, const trl_world *world,
+                                         const double at[2], const double *height,
+                                         trl_error *error);
 
 #define TRL_MIN_OVERHEAD_WIDTH 0.001 /* metres */
 #define TRL_MAX_OVERHEAD_WIDTH 1e9
@@ -159,9 +189,9 @@ TRL_API trl_status trl_scene_place_overhead(const trl_scene *scene, const double
                                             double width, trl_camera *camera, trl_error *error);
 
 /* Says what was understood of the raster, model, scene file or preset that the desc names. `line`
- * runs on the calling thread, and its text, which has no newline, lasts for that call. A preset
- * comes out as a scene file; the rest is for people to read, and its wording may change. The desc
- * must have no `text` and no sources. */
+ * runs on the calling thread, and its text, which has no newline, lasts for that call. A preset,
+ * or several files, come out as a scene file; the rest is for people to read, and its wording may
+ * change. The desc must have no `text` and no sources. */
 TRL_API trl_status trl_describe(const trl_scene_desc *desc,
                                 void (*line)(void *user, const char *text), void *user,
                                 trl_error *error);

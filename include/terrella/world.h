@@ -47,6 +47,7 @@ typedef enum trl_land {
     TRL_LAND_CROPS,
     TRL_LAND_WETLAND,
     TRL_LAND_TUNDRA, /* heath too */
+    TRL_LAND_BARE,   /* becomes one of the next two, by the climate */
     TRL_LAND_ROCK,
     TRL_LAND_SAND,
     TRL_LAND_SNOW,

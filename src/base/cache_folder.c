@@ -36,7 +36,8 @@ static bool has_key_between(const char *name, const char *start, const char *end
 /* Release 1.0 kept unpacked cells as .tif. */
 static bool is_cache_name(const char *name) {
     return has_key_between(name, "", ".pyramid") || has_key_between(name, "", ".cells") ||
-           has_key_between(name, "", ".tif") || has_key_between(name, "pipelines-", "");
+           has_key_between(name, "", ".tif") || has_key_between(name, "", ".tile") ||
+           has_key_between(name, "pipelines-", "");
 }
 
 static bool is_part_name(const char *name) {
@@ -84,10 +85,14 @@ static double limit_in_bytes(const trl_host *host) {
 }
 
 void cache_folder_prune(const trl_host *host, const char *folder) {
+    cache_folder_prune_to_share(host, folder, 1);
+}
+
+void cache_folder_prune_to_share(const trl_host *host, const char *folder, double share) {
     folder_survey survey = {.host = host, .folder = folder};
     folder_visit(folder, note_file, &survey);
     ARRAY_SORT(&survey.files, idlest_first);
-    double limit = limit_in_bytes(host);
+    double limit = share * limit_in_bytes(host);
     for (size_t k = 0; k < survey.files.count && (double)survey.total_size > limit; k++) {
         const own_file *file = &survey.files.items[k];
         char path[PATH_SIZE];

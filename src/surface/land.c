@@ -8,6 +8,7 @@
 /* Yearly means in degrees Celsius. Forests are mixed between them. */
 #define WARMEST_CONIFERS 7.5
 #define COLDEST_BROADLEAVES 11.5
+#define COLDEST_SAND 13.0
 /* In cells: how far an edge wanders each way, and over what length. */
 #define WANDER 0.7
 #define WANDER_LENGTH 1.3
@@ -27,6 +28,7 @@ static const land_look looks[] = {
     [TRL_LAND_CROPS] =        {"crops",        {112, 114, 64},  0.7f,  0,    0, 0.7f},
     [TRL_LAND_WETLAND] =      {"wetland",      {78, 88, 54},    0.9f,  0,    0, 0.2f},
     [TRL_LAND_TUNDRA] =       {"tundra",       {100, 98, 68},   0.7f,  0.15f, 0, 0.15f},
+    [TRL_LAND_BARE] =         {"bare",         {150, 138, 114}, 0,     0.5f, 0, 0.1f},
     [TRL_LAND_ROCK] =         {"rock",         {124, 120, 112}, 0,     1,    0, 0.15f},
     [TRL_LAND_SAND] =         {"sand",         {178, 156, 118}, 0,     0,    0, 0.1f},
     [TRL_LAND_SNOW] =         {"snow",         {220, 225, 231}, 0,     0,    1, 0},
@@ -60,10 +62,12 @@ trl_land grid_land(grid_reader *reader, grid *g, uint32_t level, grid_point p) {
 }
 
 trl_land land_in_climate(const trl_body *body, trl_land land, vector site, double height) {
-    if (land != TRL_LAND_FOREST)
+    if (land != TRL_LAND_FOREST && land != TRL_LAND_BARE)
         return land;
     double sine = body_is_flat(body) ? FLAT_SINE_OF_LATITUDE : site_up(body, site).z;
     double temperature = climate_temperature(sine, height);
+    if (land == TRL_LAND_BARE)
+        return temperature < COLDEST_SAND ? TRL_LAND_ROCK : TRL_LAND_SAND;
     if (temperature < WARMEST_CONIFERS)
         return TRL_LAND_CONIFERS;
     return temperature < COLDEST_BROADLEAVES ? TRL_LAND_MIXED_FOREST : TRL_LAND_BROADLEAVES;

@@ -18,7 +18,7 @@ const land_look *look_of_land(trl_land land);
  * squares show. */
 trl_land grid_land(grid_reader *reader, grid *g, uint32_t level, grid_point p);
 
-/* A forest of no stated kind takes that of its climate. */
+/* A forest or bare land of no stated kind takes that of its climate. */
 trl_land land_in_climate(const trl_body *body, trl_land land, vector site, double height);
 
 /* By the sources of land cover, and then by features. */

@@ -11,7 +11,7 @@ cd "${1:-$(dirname "$0")/../..}"
 core="src/base src/surface src/terrain src/props src/rays src/world src/lidar"
 parts="gpu shot lens models ground props raster air horizon light water picture"
 orders=("$core src/vulkan/${parts// / src/vulkan/} src/vulkan"
-  "src/base $(echo src/io/{common,gdal,pictures,rasters,models,tables,scenes,datasets})"
+  "src/base $(echo src/io/{common,gdal,pictures,rasters,tiles,sources,vectors,models,tables,scenes,datasets})"
   "src/base cli/common cli/commands cli/viewer cli/bench cli")
 for folder in src/vulkan/*/; do
   folder=${folder%/}

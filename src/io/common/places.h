@@ -9,4 +9,7 @@
 /* trl_direction_from_angles, as a vector. The angles are in degrees. */
 vector direction_at(const trl_body *body, const double at[2], double heading, double pitch);
 
+/* The heading and the pitch of a way, from a place. Straight up or down, the heading is 0. */
+void angles_of(const trl_body *body, const double at[2], vector way, double angles[2]);
+
 #endif

@@ -1,5 +1,6 @@
 /* Loading GDAL, and the drivers that it is given. GDAL has one list of them for the process, which
  * also holds for whatever a VRT names. Drivers that the host has put there stay. */
+#include "io/common/text.h"
 #include "io/gdal/addresses.h"
 #include "io/gdal/scope.h"
 
@@ -18,6 +19,8 @@ static const char file_drivers[] =
     "KRO ROIPAC RRASTER BYN ARG USGSDEM GXF BAG HDF5 HDF5Image NWT_GRD NWT_GRC ADRG SRP BLX SAGA "
     "XYZ HF2 CTG ZMap NGSGEOID PRF SIGDEM EXR HEIF TGA JPEGXL GeoPackage GenBin ENVI EHdr ISCE "
     "Zarr";
+static const char vector_drivers[] =
+    "OSM Shape GeoJSON GeoJSONSeq TopoJSON GPX LIBKML KML FlatGeobuf";
 static const char service_drivers[] = "WCS WMS WMTS OGCAPI STACTA STACIT HTTP";
 
 struct gdal_functions gdal;
@@ -41,7 +44,8 @@ static void register_plugin(const char *name) {
 
 /* One that this build of GDAL lacks is passed over, and one that is already there does nothing. */
 static void register_driver(const char *name) {
-    bool is_vector_driver = strcmp(name, "GeoPackage") == 0;
+    bool is_vector_driver =
+        strcmp(name, "GeoPackage") == 0 || is_word_of(vector_drivers, name, strlen(name));
     char function_name[64];
     snprintf(function_name, sizeof function_name, "%s%s",
              is_vector_driver ? "RegisterOGR" : "GDALRegister_", name);
@@ -102,6 +106,10 @@ static void register_service_drivers(void) {
     register_drivers(service_drivers);
 }
 
+static void register_vector_drivers(void) {
+    register_drivers(vector_drivers);
+}
+
 trl_status gdal_load(trl_error *error) {
     static system_once registered;
     TRY(library_load(&library, error));
@@ -112,6 +120,11 @@ trl_status gdal_load(trl_error *error) {
 void gdal_add_services(void) {
     static system_once registered;
     run_once(&registered, register_service_drivers);
+}
+
+void gdal_add_vectors(void) {
+    static system_once registered;
+    run_once(&registered, register_vector_drivers);
 }
 
 /* netCDF turns this off, but only on the first thread that uses it. */

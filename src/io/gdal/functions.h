@@ -11,6 +11,7 @@
 #include <cpl_string.h>
 #include <cpl_vsi.h>
 #include <gdal.h>
+#include <ogr_api.h>
 #include <ogr_srs_api.h>
 
 /* clang-format off */
@@ -50,7 +51,18 @@
     F(OSRSetStereographic) F(OSRSetWellKnownGeogCS) F(OSRStripVertical) \
     F(VSIAllocFilesystemPluginCallbacksStruct) F(VSIFCloseL) F(VSIFileFromMemBuffer) F(VSIFree) \
     F(VSIFreeFilesystemPluginCallbacksStruct) F(VSIGetMemFileBuffer) F(VSIInstallPluginHandler) \
-    F(VSIUnlink)
+    F(VSIUnlink) \
+    F(GDALDatasetExecuteSQL) F(GDALDatasetGetLayer) F(GDALDatasetGetLayerCount) \
+    F(GDALDatasetGetNextFeature) F(OGR_F_Destroy) F(OGR_F_GetFID) F(OGR_F_GetFieldAsString) \
+    F(OGR_F_GetFieldIndex) F(OGR_F_GetGeometryRef) F(OGR_F_IsFieldSetAndNotNull) \
+    F(OGR_G_DestroyGeometry) F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) \
+    F(OGR_G_GetGeometryType) F(OGR_G_GetLinearGeometry) F(OGR_G_GetPointCount) F(OGR_G_GetPoints) \
+    F(OGR_G_HasCurveGeometry) F(OGR_GT_Flatten) F(OGR_L_FindFieldIndex) F(OGR_L_GetFeatureCount) \
+    F(OGR_L_GetGeomType) F(OGR_L_GetName) F(OGR_L_GetNextFeature) F(OGR_L_GetSpatialRef) \
+    F(OGR_L_SetAttributeFilter) F(OSRGetAxesCount) F(OSRGetPROJSearchPaths) \
+    F(OGR_F_GetFieldAsDateTimeEx) F(OGR_L_GetLayerDefn) F(OGR_FD_GetFieldCount) \
+    F(OGR_FD_GetFieldDefn) F(OGR_Fld_GetNameRef) F(OGR_F_GetFieldAsDouble) F(OGR_G_GetX) \
+    F(OGR_G_GetY) F(OGR_G_GetZ)
 /* clang-format on */
 
 /* Filled in by gdal_load, and constant from then on. */
@@ -60,6 +72,9 @@ extern struct gdal_functions { GDAL_FUNCTIONS(LIBRARY_POINTER) } gdal;
  * web services. */
 trl_status gdal_load(trl_error *error);
 void gdal_add_services(void);
+
+/* Likewise, those of vectors. */
+void gdal_add_vectors(void);
 
 /* Keeps HDF5, which GDAL uses, from printing errors on this thread. */
 void gdal_silence_hdf5(void);

@@ -14,4 +14,8 @@ trl_status texture_decode(const trl_host *host, const char *name, const void *by
 trl_status texture_read(const trl_host *host, const char *name, size_t limit, trl_image *image,
                         trl_error *error);
 
+/* The same for a map's tile, whose errors do not name it. GDAL must have been loaded. */
+trl_status tile_decode(const trl_host *host, const file_bytes *contents, uint32_t longest_side,
+                       trl_image *image, trl_error *error);
+
 #endif

@@ -9,8 +9,9 @@
 
 #define MODEL_ADVICE "not ground; place it with \"props\" or \"scatter\" in a scene file"
 #define VECTOR_ADVICE                                                                              \
-    "which holds points, lines or polygons and no grid; make a raster of it with gdal_rasterize "  \
-    "or gdal_grid"
+    "which holds points, lines or polygons and no grid; name it under \"vectors\", or make a "     \
+    "raster of it with gdal_rasterize or gdal_grid"
+#define OTHER_VECTOR_ADVICE "in a format that is not read; convert it to a GeoPackage with ogr2ogr"
 #define CLOUD_ADVICE "not a grid; make a raster of it with PDAL (writers.gdal)"
 #define ARCHIVE_ADVICE "unpack it, and name the raster inside"
 #define UTF16_WORDS "text in UTF-16; save it as UTF-8"
@@ -28,18 +29,18 @@ static const file_kind kinds[] = {
     {"version https://git-lfs", NULL, NULL,
      "a Git LFS pointer, not the file itself; fetch that with git lfs pull"},
     {NULL, "<html", NULL, "a web page, perhaps from a download that failed; fetch the file again"},
-    {NULL, "MPBX", ".mbtiles", "an MBTiles archive of map tiles; " TILES_ADVICE},
-    {"PMTiles", NULL, ".pmtiles",
-     "a PMTiles archive of map tiles; unpack the tiles, and join them into a GeoTIFF"},
+    {NULL, "MPBX", ".mbtiles", "an MBTiles archive of map tiles; give it the ending .mbtiles"},
+    {"PMTiles", NULL, ".pmtiles", "a PMTiles archive of map tiles; give it the ending .pmtiles"},
     {NULL, "<gpx", ".gpx", "a GPX track, " VECTOR_ADVICE},
     {NULL, "OSMHeader", ".osm.pbf", "OpenStreetMap PBF data, " VECTOR_ADVICE},
     {NULL, "<osm", ".osm .o5m", "OpenStreetMap data, " VECTOR_ADVICE},
-    {NULL, NULL, ".pbf .mvt", "a PBF vector tile, " VECTOR_ADVICE},
+    {NULL, NULL, ".pbf .mvt", "a PBF vector tile, " OTHER_VECTOR_ADVICE},
     {NULL, "<kml", ".kml .kmz", "a KML file, " VECTOR_ADVICE},
     {NULL, "\"FeatureCollection\"", GEOJSON_ENDINGS, "GeoJSON, " VECTOR_ADVICE},
     {NULL, NULL, ".shp .shx .dbf", "part of a shapefile, " VECTOR_ADVICE},
-    {NULL, NULL, ".gml .fgb .dxf .dwg .dgn .mif .parquet .geoparquet",
-     "a vector file, " VECTOR_ADVICE},
+    {NULL, NULL, ".fgb", "FlatGeobuf, " VECTOR_ADVICE},
+    {NULL, NULL, ".gml .dxf .dwg .dgn .mif .parquet .geoparquet",
+     "a vector file, " OTHER_VECTOR_ADVICE},
     {"LASF", NULL, ".las .laz", "a LAS or LAZ point cloud, " CLOUD_ADVICE},
     {"ASTM-E57", NULL, ".e57 .pcd .ptx", "a point cloud, " CLOUD_ADVICE},
     {"glTF", NULL, MODEL_ENDINGS, "a model, " MODEL_ADVICE},

@@ -40,6 +40,7 @@ void raster_note(const raster *r, trl_log_level level, const char *format, ...) 
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    trl_hide_keys(text);
     if (!r->notes || !gather(r, level, text))
         host_log(&r->host, level, "%s: %s", r->name, text);
 }

@@ -53,6 +53,7 @@ static trl_status choose_body(placing *p, trl_error *error) {
     raster *r = p->r;
     if (p->own_system && gdal.OSRIsCompound(p->own_system))
         gdal.OSRStripVertical(p->own_system);
+    r->above_ellipsoid = p->own_system && gdal.OSRGetAxesCount(p->own_system) == 3;
     double own_radius = is_on_a_body(p->own_system) ? gdal.OSRGetSemiMajor(p->own_system, NULL) : 0;
     r->own_radius = p->system_is_assumed ? 0 : own_radius;
     if (p->desc->body)

@@ -1,6 +1,5 @@
 /* Opening a raster, step by step, and closing it. */
 #include "base/maths.h"
-#include "io/common/context.h"
 #include "io/rasters/steps.h"
 
 /* With more cells than this, its coarser levels are worth keeping between runs. */
@@ -153,8 +152,10 @@ static trl_status open_raster(const trl_raster_desc *given, bool detect_imagery,
         return TRL_OK;
     }
     raster_advise_network(r, status, error);
+    trl_hide_keys(r->name);
+    error_prefix(error, "%s", r->name);
     release(r);
-    return under_name(status, desc.file, error);
+    return status;
 }
 
 trl_status raster_open(const trl_raster_desc *desc, raster_notes *notes, raster **opened,
@@ -164,14 +165,4 @@ trl_status raster_open(const trl_raster_desc *desc, raster_notes *notes, raster 
 
 trl_status raster_open_as_found(const trl_raster_desc *desc, raster **opened, trl_error *error) {
     return open_raster(desc, true, NULL, opened, error);
-}
-
-trl_status trl_raster_open(const trl_raster_desc *desc, trl_source *source, trl_error *error) {
-    /* It is read only to check the size that it states. */
-    trl_source checked;
-    TRY(DESC_READ(trl_source, &checked, source, error));
-    raster *r;
-    TRY(raster_open(desc, NULL, &r, error));
-    desc_write(source, &r->source, sizeof *source);
-    return TRL_OK;
 }

@@ -9,6 +9,7 @@
 #include "io/rasters/notes.h"
 #include "io/rasters/uneven.h"
 
+#define NETWORK_ADVICE "allow it with --allow-network (allow_network in C)"
 #define GEOJSON_ENDINGS ".geojson .topojson .geojsonl"
 
 /* Neither a dataset nor a transformation may be used by two threads at once, so each thread borrows
@@ -33,6 +34,9 @@ typedef enum height_encoding {
     ENCODING_TERRARIUM,
     ENCODING_TERRAIN_RGB
 } height_encoding;
+
+/* NaN for a void. */
+float height_in_colour(height_encoding encoding, const uint8_t pixel[CELL_BYTES]);
 
 /* What the axes of a netCDF file, or the header of an XYZ file, say beyond what GDAL reports. */
 typedef struct raster_axes {
@@ -85,6 +89,7 @@ typedef struct raster {
     trl_body body;
     double own_radius; /* of the body that its system names; 0 if that was assumed */
     bool georeferenced;
+    bool above_ellipsoid; /* its system says that its heights are */
     raster_axes axes;
     char system_name[128];
     char *system_wkt;                       /* or NULL */

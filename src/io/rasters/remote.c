@@ -24,6 +24,7 @@ trl_status raster_find_remote(raster *r, trl_error *error) {
     bool is_url = strncasecmp(r->name, "http", 4) == 0 || strncasecmp(r->name, "ftp:", 4) == 0;
     snprintf(r->open_name, sizeof r->open_name, "%s%s", is_url ? "/vsicurl/" : "", r->name);
     r->remote = true;
+    trl_hide_keys(r->name);
     return TRL_OK;
 }
 
@@ -73,7 +74,10 @@ uint32_t raster_remote_levels(const raster *r, GDALDatasetH dataset) {
 
 /* The guard itself is silent, so its refusals are known by what GDAL could not open. */
 trl_status raster_advise_network(const raster *r, trl_status status, trl_error *error) {
-    if (status == TRL_OK || !error || r->allow_network)
+    if (status == TRL_OK || !error)
+        return status;
+    trl_hide_keys(error->message);
+    if (r->allow_network)
         return status;
     bool names_remote_file = strstr(error->message, "/vsi") || strstr(error->message, "://");
     if (!names_remote_file || strstr(error->message, NETWORK_ADVICE))

@@ -103,8 +103,6 @@ trl_status raster_describe_headerless(raster *r, const trl_raster_desc *desc, ui
 
 /* remote.c */
 
-#define NETWORK_ADVICE "allow it with --allow-network (allow_network in C)"
-
 /* Sets `open_name` for a URL, if the network is allowed. */
 trl_status raster_find_remote(raster *r, trl_error *error);
 

@@ -19,7 +19,7 @@ static void clear_missing(const raster *r, size_t count, float *values) {
 }
 
 /* Black is what a gap between tiles reads as, and is 10 km or more below the sea. */
-static float height_in_colour(height_encoding encoding, const uint8_t pixel[CELL_BYTES]) {
+float height_in_colour(height_encoding encoding, const uint8_t pixel[CELL_BYTES]) {
     double number = 65536.0 * pixel[0] + 256.0 * pixel[1] + pixel[2];
     if (number == 0 || pixel[ALPHA] == 0)
         return NAN;

@@ -70,12 +70,9 @@ static void place_beside(const trl_body *body, const double at[2], double east, 
 
 static void aim_camera(const trl_body *body, const double at[2], double height, vector point,
                        trl_camera *camera) {
-    basis east_north_up = {direction_at(body, at, 90, 0), direction_at(body, at, 0, 0),
-                           direction_at(body, at, 0, 90)};
-    vector eye = position_at(body, at, height);
-    vector ahead = into_basis(&east_north_up, normalised(subtract(point, eye)));
-    trl_camera_place(camera, body, at, height, atan2(ahead.x, ahead.y) / DEGREE,
-                     asin(ahead.z) / DEGREE, 0);
+    double angles[2];
+    angles_of(body, at, subtract(point, position_at(body, at, height)), angles);
+    trl_camera_place(camera, body, at, height, angles[0], angles[1], 0);
 }
 
 /* What a default camera shows: `reach` metres around a place, or else the globe from above it. */
@@ -238,7 +235,7 @@ trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_le
         TRY(look_at(scene->world, &t, kind, camera, error));
     if (kind == TRL_LENS_PANORAMA)
         level_camera(body, camera);
-    return TRL_OK;
+    return scene_apply_camera(scene, camera, error);
 }
 
 trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *camera, trl_error *error) {

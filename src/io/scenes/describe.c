@@ -5,6 +5,8 @@
 #include "io/rasters/raster.h"
 #include "io/scenes/report.h"
 #include "io/scenes/scene.h"
+#include "io/tiles/tiles.h"
+#include "io/vectors/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -145,6 +147,8 @@ static trl_status describe_scene(const report *to, const trl_scene_desc *desc, t
         if (!said_already)
             say_key(to, key, json_object_iter_value(item));
     }
+    for (size_t k = 0; trl_scene_credit(scene, k); k++)
+        say(to, "credit: %s", trl_scene_credit(scene, k));
     json_decref(root);
     trl_scene_close(scene);
     return TRL_OK;
@@ -168,9 +172,11 @@ trl_status trl_describe(const trl_scene_desc *given, void (*line)(void *user, co
     TRY(DESC_READ(trl_host, &host, desc.host, error));
     if (desc.text || desc.elevation_count || desc.imagery_count)
         return FAIL(error, TRL_ERROR_ARGUMENT, "only a name can be described, not text or sources");
+    report to = {line, user, &host};
+    if (desc.file_count)
+        return describe_list(&to, &desc, error);
     if (!desc.name)
         desc.name = DEFAULT_SCENE;
-    report to = {line, user, &host};
 
     const char *preset = preset_text(desc.name);
     if (preset) {
@@ -181,5 +187,9 @@ trl_status trl_describe(const trl_scene_desc *given, void (*line)(void *user, co
         return describe_model(&to, desc.name, error);
     if (is_scene_file(desc.name))
         return describe_scene(&to, &desc, error);
+    if (names_tiles(desc.name))
+        return describe_tiles(&to, &desc, error);
+    if (holds_vectors(desc.name))
+        return describe_vectors(&to, &desc, error);
     return describe_raster(&to, &desc, error);
 }

@@ -1,4 +1,5 @@
 /* A scene's edits, such as {"flatten": {"at": [46.5, 8], "radius": 20}}. */
+#include "io/common/colour_text.h"
 #include "io/scenes/scene.h"
 
 #include <math.h>
@@ -8,6 +9,7 @@ typedef struct edit_keys {
     trl_edit_desc desc;
     double at[2]; /* NaN if absent */
     double width;
+    const char *colour;
     json_t *polygon, *path, *heights;
 } edit_keys;
 
@@ -33,9 +35,19 @@ static trl_status read_keys(json_t *object, edit_keys *keys, trl_error *error) {
         const field fields[] = {SHAPE_FIELDS(keys)};
         return read_fields(object, fields, COUNT_OF(fields), error);
     }
+    if (keys->desc.action == TRL_EDIT_PAINT) {
+        const field fields[] = {
+            SHAPE_FIELDS(keys),
+            REQUIRED("colour", TEXT, &keys->colour),
+            OPTIONAL("keep_scatter", FLAG, &keys->desc.keeps_scatter),
+        };
+        return read_fields(object, fields, COUNT_OF(fields), error);
+    }
     keys->desc.height = NAN;
     const field fields[] = {
         SHAPE_FIELDS(keys),
+        OPTIONAL("colour", TEXT, &keys->colour),
+        OPTIONAL("keep_scatter", FLAG, &keys->desc.keeps_scatter),
         OPTIONAL("height", NUMBER, &keys->desc.height),
         OPTIONAL("heights", LIST, &keys->heights),
         OPTIONAL("blend", NUMBER, &keys->desc.blend),
@@ -102,16 +114,26 @@ static trl_status follow_ground(const trl_world *world, trl_edit_desc *desc, dou
     return TRL_OK;
 }
 
+trl_status scene_add_edit(const trl_scene *scene, trl_edit_desc desc, trl_error *error) {
+    if (!isnan(desc.height) || desc.heights)
+        return trl_world_add_edit(scene->world, &desc, NULL, error);
+    double *heights = NEW(&scene->host, double, desc.point_count);
+    trl_status status =
+        heights ? follow_ground(scene->world, &desc, heights, error) : FAIL_MEMORY(error);
+    if (status == TRL_OK)
+        status = trl_world_add_edit(scene->world, &desc, NULL, error);
+    host_free(&scene->host, heights);
+    return status;
+}
+
 /* `points` and `heights` are room for one of each for every point. */
-static trl_status add_with_room(trl_world *world, edit_keys *keys, double (*points)[2],
+static trl_status add_with_room(const trl_scene *scene, edit_keys *keys, double (*points)[2],
                                 double *heights, trl_error *error) {
     TRY(read_points(keys, points, error));
     keys->desc.points = (const double(*)[2])points;
     if (keys->heights)
         TRY(read_heights(keys, heights, error));
-    if (!has_height(keys))
-        TRY(follow_ground(world, &keys->desc, heights, error));
-    return trl_world_add_edit(world, &keys->desc, NULL, error);
+    return scene_add_edit(scene, keys->desc, error);
 }
 
 static trl_status add_edit(const trl_scene *scene, json_t *object, trl_edit_action action,
@@ -120,6 +142,8 @@ static trl_status add_edit(const trl_scene *scene, json_t *object, trl_edit_acti
                       .at = {NAN, NAN}};
     TRY(read_keys(object, &keys, error));
     TRY(check_keys(&keys, error));
+    if (keys.colour)
+        TRY(read_colour(keys.colour, keys.desc.colour, error));
     size_t count = outline_of(&keys) ? json_array_size(outline_of(&keys)) : 1;
     TRY(check_length(outline_key(&keys), count, TRL_MAX_EDIT_POINTS, error));
     keys.desc.shape = shape_of(&keys);
@@ -128,31 +152,33 @@ static trl_status add_edit(const trl_scene *scene, json_t *object, trl_edit_acti
 
     double(*points)[2] = host_new(&scene->host, count, sizeof *points);
     double *heights = NEW(&scene->host, double, count);
-    trl_status status = points && heights
-                            ? add_with_room(scene->world, &keys, points, heights, error)
-                            : FAIL_MEMORY(error);
+    trl_status status = points && heights ? add_with_room(scene, &keys, points, heights, error)
+                                          : FAIL_MEMORY(error);
     host_free(&scene->host, points);
     host_free(&scene->host, heights);
     return status;
 }
 
 static trl_status add_entry(const trl_scene *scene, json_t *entry, trl_error *error) {
-    json_t *flatten = NULL;
-    json_t *raise = NULL;
-    json_t *hole = NULL;
+    json_t *actions[TRL_EDIT_PAINT + 1] = {0};
     const field fields[] = {
-        OPTIONAL("flatten", OBJECT, &flatten),
-        OPTIONAL("raise", OBJECT, &raise),
-        OPTIONAL("hole", OBJECT, &hole),
+        OPTIONAL("flatten", OBJECT, &actions[TRL_EDIT_FLATTEN]),
+        OPTIONAL("raise", OBJECT, &actions[TRL_EDIT_RAISE]),
+        OPTIONAL("hole", OBJECT, &actions[TRL_EDIT_HOLE]),
+        OPTIONAL("paint", OBJECT, &actions[TRL_EDIT_PAINT]),
     };
     TRY(read_fields(entry, fields, COUNT_OF(fields), error));
-    if (!exactly_one(flatten != NULL, raise != NULL, hole != NULL))
-        return FAIL(error, TRL_ERROR_FORMAT, "give one of \"flatten\", \"raise\" and \"hole\"");
-    if (flatten)
-        return under_name(add_edit(scene, flatten, TRL_EDIT_FLATTEN, error), "flatten", error);
-    if (raise)
-        return under_name(add_edit(scene, raise, TRL_EDIT_RAISE, error), "raise", error);
-    return under_name(add_edit(scene, hole, TRL_EDIT_HOLE, error), "hole", error);
+    size_t count = 0;
+    size_t given = 0;
+    for (size_t k = 0; k < COUNT_OF(actions); k++) {
+        count += actions[k] != NULL;
+        given = actions[k] ? k : given;
+    }
+    if (count != 1)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "give one of \"flatten\", \"raise\", \"hole\" and \"paint\"");
+    return under_name(add_edit(scene, actions[given], (trl_edit_action)given, error),
+                      fields[given].key, error);
 }
 
 trl_status scene_add_edits(const trl_scene *scene, json_t *edits, trl_error *error) {

@@ -5,22 +5,9 @@
 
 #define EARTHLIKE_RADIUS_TOLERANCE 0.01 /* as a fraction of it */
 
-/* A raster alone is mostly seen whole, from far off, where ordinary haze would hide it. It gets
- * these shares of the usual gases and dust. */
-#define THIN_AIR_GASES 0.45
-#define THIN_AIR_DUST 0.3
-
 bool is_earth_or_flat(const trl_body *body) {
     return body->radius == 0 ||
            fabs(body->radius / TRL_EARTH_RADIUS - 1) < EARTHLIKE_RADIUS_TOLERANCE;
-}
-
-static void thin_the_air(trl_environment *environment) {
-    for (int channel = 0; channel < 3; channel++) {
-        environment->rayleigh[channel] *= THIN_AIR_GASES;
-        environment->ozone[channel] *= THIN_AIR_GASES;
-        environment->mie[channel] *= THIN_AIR_DUST;
-    }
 }
 
 static trl_status read_ocean(json_t *ocean, trl_environment *environment, trl_error *error) {
@@ -59,10 +46,8 @@ trl_status scene_set_environment(const trl_scene *scene, const environment_keys 
     environment.atmosphere = keys->atmosphere != NULL;
     if (!isnan(keys->sun_diameter))
         environment.sun_diameter = keys->sun_diameter;
-    if (scene->origin == FROM_RASTER) {
-        environment.atmosphere = is_earth_or_flat(trl_world_body(scene->world));
-        thin_the_air(&environment);
-    }
+    style_environment(scene, &environment);
+    environment.atmosphere &= !keys->without_atmosphere;
     if (keys->ocean)
         TRY(under_name(read_ocean(keys->ocean, &environment, error), "ocean", error));
     if (keys->atmosphere)

@@ -1,5 +1,6 @@
 #include "io/scenes/movers.h"
 
+#include "io/common/colour_text.h"
 #include "io/common/places.h"
 #include "io/scenes/instances.h"
 #include "io/tables/track.h"
@@ -51,17 +52,6 @@ static trl_status read_keys(json_t *entry, mover_keys *keys, trl_error *error) {
     return TRL_OK;
 }
 
-static trl_status read_colour(const char *text, uint8_t colour[3], trl_error *error) {
-    const size_t digits = 6;
-    if (text[0] != '#' || strspn(text + 1, "0123456789abcdefABCDEF") != digits || text[1 + digits])
-        return FAIL(error, TRL_ERROR_FORMAT, "\"colour\" is \"%.80s\"; write it as \"#e03020\"",
-                    text);
-    unsigned long value = strtoul(text + 1, NULL, 16);
-    for (int k = 0; k < 3; k++)
-        colour[k] = (uint8_t)(value >> (16 - 8 * k));
-    return TRL_OK;
-}
-
 static trl_status read_track(trl_scene *scene, json_t *name, double speed, track *t,
                              trl_error *error) {
     if (!json_is_string(name))
@@ -110,7 +100,7 @@ trl_status scene_add_movers(const model_loader *loader, json_t *entry, trl_error
     trl_scene *scene = loader->scene;
     mover_keys keys;
     TRY(read_keys(entry, &keys, error));
-    uint8_t colour[3];
+    uint8_t colour[4];
     TRY(read_colour(keys.colour, colour, error));
     bool is_list = json_is_array(keys.paths);
     mover_layer *m;
@@ -120,7 +110,7 @@ trl_status scene_add_movers(const model_loader *loader, json_t *entry, trl_error
     for (size_t k = 0; k < m->count; k++) {
         json_t *name = is_list ? json_array_get(keys.paths, k) : keys.paths;
         TRY(read_track(scene, name, keys.speed, &m->tracks[k], error));
-        memcpy(m->colours[k], colour, sizeof colour);
+        memcpy(m->colours[k], colour, sizeof *m->colours);
     }
     if (needs_half_turn(m, &keys.model))
         keys.model.turn = 180;

@@ -2,6 +2,7 @@
 #include "io/common/text.h"
 #include "io/scenes/instances.h"
 #include "io/scenes/movers.h"
+#include "io/sources/legend.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,17 +66,37 @@ static trl_status hide(trl_world *world, trl_layer layer, const json_t *value, t
     return trl_world_remove_instance(world, layer, id, error);
 }
 
-static trl_status open_mask(trl_scene *scene, json_t *mask, trl_source *source, trl_error *error) {
-    scene_body body = {.known = true, .body = *trl_world_body(scene->world)};
-    trl_status status = scene_open_raster(scene, mask, TRL_USE_MASK, &body, source, error);
-    return under_name(status, "mask", error);
+/* An object from lands to their shares, or a list of those that get all. */
+static trl_status read_lands(json_t *lands, double shares[TRL_LAND_KINDS], trl_error *error) {
+    if (!json_is_object(lands) && !json_is_array(lands))
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "\"land\" must be a list of lands, or an object that gives each a share");
+    trl_land land;
+    for (size_t k = 0; k < json_array_size(lands); k++) {
+        const char *name = "";
+        TRY(read_field(json_array_get(lands, k), REQUIRED("land", TEXT, &name), error));
+        TRY(read_land(name, &land, error));
+        shares[land] = 1;
+    }
+    for (void *item = json_object_iter(lands); item; item = json_object_iter_next(lands, item)) {
+        const char *name = json_object_iter_key(item);
+        TRY(read_land(name, &land, error));
+        TRY(read_field(json_object_iter_value(item), REQUIRED(name, NUMBER, &shares[land]), error));
+    }
+    /* A forest of no stated kind becomes one of these, and bare land one of the last two. */
+    for (int k = TRL_LAND_CONIFERS; k <= TRL_LAND_MIXED_FOREST; k++)
+        shares[k] = shares[k] != 0 ? shares[k] : shares[TRL_LAND_FOREST];
+    for (int k = TRL_LAND_ROCK; k <= TRL_LAND_SAND; k++)
+        shares[k] = shares[k] != 0 ? shares[k] : shares[TRL_LAND_BARE];
+    return TRL_OK;
 }
 
 typedef struct scatter_entry {
     model_keys keys;
     trl_model models[TRL_MAX_VARIANTS];
     trl_scatter_desc desc;
-    json_t *mask, *hidden;
+    json_t *mask, *hidden, *lands;
+    double shares[TRL_LAND_KINDS];
     const char *class_name;
 } scatter_entry;
 
@@ -95,12 +116,17 @@ static trl_status read_scattered(const model_loader *loader, json_t *entry, scat
         OPTIONAL("align", NUMBER, &e->desc.align),
         OPTIONAL("clumping", NUMBER, &e->desc.clumping),
         OPTIONAL("clump_size", NUMBER, &e->desc.clump_size),
+        OPTIONAL("land", ANY, &e->lands),
         OPTIONAL("mask", ANY, &e->mask),
         OPTIONAL("class", TEXT, &e->class_name),
         OPTIONAL("hidden", LIST, &e->hidden),
         OPTIONAL("cull_distance", NUMBER, &e->desc.cull_distance),
     };
     TRY(read_fields(entry, fields, COUNT_OF(fields), error));
+    if (e->lands) {
+        TRY(read_lands(e->lands, e->shares, error));
+        e->desc.land = e->shares;
+    }
     /* The world would refuse it too, but only after the models had been made. */
     if (e->desc.per_km2 > TRL_MAX_PER_KM2)
         return FAIL(error, TRL_ERROR_LIMIT, "\"per_km2\" is %g; the limit is %d", e->desc.per_km2,
@@ -115,17 +141,41 @@ static void name_scattered_models(const model_loader *loader, json_t *scatter) {
             return;
 }
 
+static trl_status add_within_shapes(trl_scene *scene, scatter_entry *e, trl_layer *layer,
+                                    trl_error *error) {
+    feature_batch shapes = {0};
+    trl_status status =
+        under_name(scene_read_vector_mask(scene, e->mask, &shapes, error), "mask", error);
+    if (status == TRL_OK) {
+        e->desc.mask_features = batch_features(&shapes);
+        e->desc.mask_feature_count = shapes.features.count;
+        status = trl_world_add_scatter(scene->world, &e->desc, layer, error);
+    }
+    batch_free(&scene->host, &shapes);
+    return status;
+}
+
+static trl_status add_with_mask(trl_scene *scene, scatter_entry *e, trl_layer *layer,
+                                trl_error *error) {
+    if (e->mask && is_vector_mask(scene, e->mask))
+        return add_within_shapes(scene, e, layer, error);
+    trl_scatter_desc desc = e->desc;
+    trl_source source;
+    if (e->mask) {
+        scene_body body = {.known = true, .body = *trl_world_body(scene->world)};
+        TRY(under_name(scene_open_raster(scene, e->mask, ROLE_MASK, &body, &source, NULL, error),
+                       "mask", error));
+        desc.mask = &source;
+    }
+    return trl_world_add_scatter(scene->world, &desc, layer, error);
+}
+
 static trl_status add_scattered(const model_loader *loader, json_t *entry, trl_error *error) {
     trl_world *world = loader->scene->world;
     scatter_entry e;
     TRY(read_scattered(loader, entry, &e, error));
-    trl_source mask_source;
-    if (e.mask) {
-        TRY(open_mask(loader->scene, e.mask, &mask_source, error));
-        e.desc.mask = &mask_source;
-    }
     trl_layer layer;
-    TRY(trl_world_add_scatter(world, &e.desc, &layer, error));
+    TRY(add_with_mask(loader->scene, &e, &layer, error));
     TRY(scene_set_class(loader->scene, layer, e.class_name, error));
     for (size_t k = 0; k < json_array_size(e.hidden); k++)
         TRY(under_item(hide(world, layer, json_array_get(e.hidden, k), error), "hidden", k, error));

@@ -2,6 +2,8 @@
 
 #include "base/system.h"
 
+#include <terrella/io.h>
+
 #include <stdarg.h>
 
 void say(const report *to, const char *format, ...) {
@@ -10,5 +12,6 @@ void say(const report *to, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    trl_hide_keys(text);
     to->line(to->user, text);
 }

@@ -4,6 +4,8 @@
 
 #include "base/host.h"
 
+#include <terrella/io.h>
+
 typedef struct report {
     void (*line)(void *user, const char *text);
     void *user;
@@ -14,5 +16,12 @@ void say(const report *to, const char *format, ...) PRINTF_LIKE(2);
 
 /* describe_model.c */
 trl_status describe_model(const report *to, const char *name, trl_error *error);
+
+/* describe_map.c */
+trl_status describe_tiles(const report *to, const trl_scene_desc *desc, trl_error *error);
+trl_status describe_vectors(const report *to, const trl_scene_desc *desc, trl_error *error);
+
+/* Several files, as the text of a scene file. */
+trl_status describe_list(const report *to, const trl_scene_desc *desc, trl_error *error);
 
 #endif

@@ -6,20 +6,37 @@
 #include "io/common/files.h"
 #include "io/common/json_fields.h"
 #include "io/rasters/notes.h"
+#include "io/vectors/batch.h"
 
 #define SCENE_VERSION 1
 #define DEFAULT_SCENE "earthlike"
 
 /* What a scene's name stands for. */
-typedef enum scene_origin { FROM_PRESET, FROM_SCENE_FILE, FROM_RASTER } scene_origin;
+typedef enum scene_origin { FROM_PRESET, FROM_SCENE_FILE, FROM_RASTER, FROM_LIST } scene_origin;
 
-/* What a default camera should show: the last elevation raster, or else the first of imagery, or
- * else the first prop. */
+/* A scene file with no style has only what its keys ask for. */
+typedef enum scene_style { STYLE_MEASURED, STYLE_NATURAL, STYLE_MAP, STYLE_NONE } scene_style;
+
+/* What a default camera should show: the elevation, or else the first of the imagery, or else the
+ * vectors, or else the first prop. With no style, it is only the last raster of elevation. */
 typedef struct scene_subject {
     bool known;
     double at[2];
     double reach; /* metres around that place */
 } scene_subject;
+
+/* The key "camera". Numbers that it lacks are NaN. */
+typedef struct stated_camera {
+    double at[3], above[3], look[3], look_at[3];
+} stated_camera;
+
+/* What a style has learned from the elevation. */
+typedef struct ground_survey {
+    bool has_elevation, has_sea;
+    bool is_surveyed; /* one raster has been, so the voids of the next are no sea */
+    bool is_wide;     /* it shows a good part of a globe */
+    double low, high; /* of its land; both 0 if that was not needed */
+} ground_survey;
 
 struct trl_scene {
     trl_host host;
@@ -32,6 +49,11 @@ struct trl_scene {
     double exposure;
     trl_relief relief;
     scene_subject subject;
+    scene_style style;
+    ground_survey survey;
+    stated_camera camera;
+    ARRAY(char *) credits;
+    char *track; /* as trl_scene_track gives it */
 
     ARRAY(struct mover_layer) movers;
     size_t mover_count; /* in all of those */
@@ -44,6 +66,14 @@ struct trl_scene {
 trl_status scene_open(const trl_scene_desc *desc, trl_scene **opened, json_t **json,
                       trl_error *error);
 
+/* Its user wrote no keys, so its errors name none. */
+static inline bool is_bare_files(const trl_scene *scene) {
+    return scene->origin == FROM_RASTER || scene->origin == FROM_LIST;
+}
+
+/* Keeps a copy, unless it is empty or is there already. */
+trl_status scene_add_credit(trl_scene *scene, const char *text, trl_error *error);
+
 /* presets.c: a scene file's text, or NULL if there is no such preset. */
 const char *preset_text(const char *name);
 
@@ -52,13 +82,19 @@ const char *preset_text(const char *name);
 /* By its ending, or else by how it begins. */
 bool is_scene_file(const char *name);
 
-/* The JSON that `text` is, or with NULL that the scene's name stands for, with any preset merged
- * in. It sets the scene's origin. `root` starts NULL, and must be released either way. */
-trl_status scene_read_json(trl_scene *scene, const char *text, json_t **root, trl_error *error);
+/* The JSON that the desc's text is, or else that the scene's name stands for, with any preset and
+ * the desc's files merged in. It sets the scene's origin. `root` starts NULL, and must be released
+ * either way. */
+trl_status scene_read_json(trl_scene *scene, const trl_scene_desc *desc, json_t **root,
+                           trl_error *error);
 
 /* The path of a file that the scene names. */
 trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_SIZE],
                       trl_error *error);
+
+/* list.c: gives each file an entry under the key that suits it. `first` may be NULL. */
+trl_status scene_add_files(const trl_scene *scene, const char *first, const trl_scene_desc *desc,
+                           json_t *root, trl_error *error);
 
 /* rasters.c */
 
@@ -68,17 +104,71 @@ typedef struct scene_body {
     trl_body body;
 } scene_body;
 
-/* Opens an entry of "elevation" or "imagery", or a "mask". The caller owns the source. */
-trl_status scene_open_raster(trl_scene *scene, json_t *entry, trl_raster_use use, scene_body *body,
-                             trl_source *source, trl_error *error);
+/* The key that an entry is under. The first three are those of trl_raster_use. */
+typedef enum raster_role {
+    ROLE_ELEVATION,
+    ROLE_IMAGERY,
+    ROLE_MASK,
+    ROLE_LAND_COVER,
+    ROLE_GEOID
+} raster_role;
+
+/* The caller owns the source. `above_ellipsoid` may be NULL. */
+trl_status scene_open_raster(trl_scene *scene, json_t *entry, raster_role role, scene_body *body,
+                             trl_source *source, bool *above_ellipsoid, trl_error *error);
+
+/* ground.c */
+typedef struct ground_keys {
+    double radius; /* NaN if absent */
+    double polar_radius;
+    const char *cover;
+    json_t *elevation, *imagery, *land_cover, *geoid, *relief;
+    json_t *ocean; /* as it is written, so it may be JSON's null */
+} ground_keys;
+
+/* Leaves in the desc those of the caller's sources that it has not taken over. */
+trl_status scene_create_world(trl_scene *scene, const ground_keys *keys, trl_scene_desc *desc,
+                              trl_error *error);
+void release_sources(const trl_source *sources, size_t count);
+
+/* subject.c */
+
+/* Makes the default camera show a raster of elevation too. */
+void subject_add_ground(trl_scene *scene, const trl_body *body, scene_subject ground);
+
+/* Makes it show the features, if there is nothing else, or nothing of a like size. */
+void subject_add_features(trl_scene *scene, scene_subject features, bool is_town);
+
+/* styles.c */
+
+/* Of the desc, or else of the key, or else the origin's own. Either may be NULL. */
+trl_status scene_choose_style(trl_scene *scene, const char *chosen, const char *key,
+                              trl_error *error);
+
+/* Looks at one of the elevation sources, in their order, for what the style needs. It may give the
+ * source a sea bed, and then replaces `dry`, which starts zeroed and must be released. */
+trl_status style_survey(trl_scene *scene, const trl_body *body, json_t *ocean, trl_source *source,
+                        trl_source *dry, trl_error *error);
+
+void style_environment(const trl_scene *scene, trl_environment *environment);
+
+/* The value of "scatter" for a scene that has none; or NULL. It must be released. */
+trl_status style_scatter(const trl_scene *scene, json_t **scatter, trl_error *error);
+
+/* camera_keys.c */
+trl_status scene_read_camera(trl_scene *scene, json_t *camera, trl_error *error);
+
+/* Moves or turns a default camera as the scene's key says. */
+trl_status scene_apply_camera(const trl_scene *scene, trl_camera *camera, trl_error *error);
 
 /* The rest need the scene's world. Each takes the values of keys, or NULL for an absent one. */
 
 /* environment.c */
 typedef struct environment_keys {
     json_t *ocean, *atmosphere;
-    bool shadows;        /* true if absent */
-    double sun_diameter; /* NaN if absent */
+    bool without_atmosphere; /* it is JSON's null */
+    bool shadows;            /* true if absent */
+    double sun_diameter;     /* NaN if absent */
 } environment_keys;
 
 trl_status scene_set_environment(const trl_scene *scene, const environment_keys *keys,
@@ -89,6 +179,18 @@ trl_status scene_set_materials(const trl_scene *scene, json_t *materials, trl_er
 
 /* edits.c */
 trl_status scene_add_edits(const trl_scene *scene, json_t *edits, trl_error *error);
+
+/* One with a height of NaN takes the ground's. */
+trl_status scene_add_edit(const trl_scene *scene, trl_edit_desc desc, trl_error *error);
+
+/* vectors.c: also adds the edits, after roads and water and before buildings. */
+trl_status scene_add_vectors(trl_scene *scene, json_t *vectors, json_t *edits, trl_error *error);
+
+/* Whether a "mask" names vectors. If so, the second reads it. The batch must be freed either way.
+ */
+bool is_vector_mask(const trl_scene *scene, json_t *mask);
+trl_status scene_read_vector_mask(trl_scene *scene, json_t *mask, feature_batch *shapes,
+                                  trl_error *error);
 
 /* props.c */
 typedef struct layer_keys {

@@ -1,8 +1,10 @@
-/* From a scene's name to its JSON: a preset, a scene file, or a raster alone. */
+/* From a scene's name to its JSON: a preset, a scene file, or files of data. */
 #include "io/common/text.h"
 #include "io/common/json_text.h"
 #include "io/rasters/raster.h"
 #include "io/scenes/scene.h"
+#include "io/tiles/tiles.h"
+#include "io/vectors/file.h"
 
 #include <errno.h>
 #include <string.h>
@@ -15,6 +17,7 @@
 
 /* scene_path supplies the raster's name, which need not be UTF-8 as JSON must. */
 #define RASTER_ALONE "{\"version\": 1, \"elevation\": [{\"file\": \"\"}]}"
+#define EMPTY_SCENE "{\"version\": 1}"
 
 /* A brace, and then the quote of a key. */
 static bool begins_like_json_object(const char *name) {
@@ -29,11 +32,11 @@ static bool begins_like_json_object(const char *name) {
 }
 
 bool is_scene_file(const char *name) {
+    /* These are JSON too. */
+    if (has_ending(name, ".gltf") || holds_geojson(name))
+        return false;
     if (has_ending(name, ".json .jsonc"))
         return true;
-    /* These are JSON too. As rasters, they are refused by name. */
-    if (has_ending(name, GEOJSON_ENDINGS " .gltf"))
-        return false;
     struct stat info;
     if (stat(name, &info) != 0 || S_ISDIR(info.st_mode))
         return false;
@@ -45,7 +48,7 @@ trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_S
                       trl_error *error) {
     if (scene->origin == FROM_RASTER)
         return path_copy(scene->name, path, error);
-    if (is_remote(name))
+    if (is_remote(name) || scene->origin == FROM_LIST)
         return path_copy(name, path, error);
     TRY(path_beside(scene->origin == FROM_SCENE_FILE ? scene->name : NULL, name, path, error));
     if (path_exists(path))
@@ -67,8 +70,7 @@ static trl_status check_version(const json_t *root, trl_error *error) {
     json_t *stated = json_object_get(root, "version");
     if (!stated && (json_object_get(root, "features") || json_object_get(root, "geometry")))
         return FAIL(error, TRL_ERROR_FORMAT,
-                    "it is GeoJSON, which holds points, lines or polygons, and not a scene; make a "
-                    "raster of it with gdal_rasterize or gdal_grid");
+                    "it is GeoJSON, and not a scene; give it the ending .geojson");
     if (!stated)
         return FAIL(error, TRL_ERROR_FORMAT,
                     "\"version\" is missing; begin the scene with \"version\": %d", SCENE_VERSION);
@@ -119,23 +121,42 @@ static trl_status read_scene(trl_scene *scene, const char *text, json_t **root, 
     return under_name(status, scene->name, error);
 }
 
-trl_status scene_read_json(trl_scene *scene, const char *text, json_t **root, trl_error *error) {
-    if (text)
-        return read_scene(scene, text, root, error);
+static trl_status read_named(trl_scene *scene, bool is_alone, json_t **root, trl_error *error) {
     const char *name = scene->name;
     const char *preset = preset_text(name);
     if (preset) {
         scene->origin = FROM_PRESET;
         return parse_own_text(preset, root, error);
     }
-    if (!is_remote(name) && !path_exists(name)) {
+    if (!is_remote(name) && !path_exists(name) && !names_tiles(name)) {
         bool looks_like_path = strpbrk(name, "./") != NULL;
         return FAIL(error, TRL_ERROR_FILE, "%s: %s%s", name, strerror(errno),
                     looks_like_path ? "" : "; the presets are earthlike, moonlike and island");
     }
-    if (!is_scene_file(name)) {
-        scene->origin = FROM_RASTER;
-        return parse_own_text(RASTER_ALONE, root, error);
+    if (is_scene_file(name))
+        return read_scene(scene, NULL, root, error);
+    bool is_raster = is_alone && !names_tiles(name) && !holds_vectors(name);
+    scene->origin = is_raster ? FROM_RASTER : FROM_LIST;
+    return parse_own_text(is_raster ? RASTER_ALONE : EMPTY_SCENE, root, error);
+}
+
+trl_status scene_read_json(trl_scene *scene, const trl_scene_desc *desc, json_t **root,
+                           trl_error *error) {
+    if (desc->file_count > TRL_MAX_SCENE_FILES)
+        return FAIL(error, TRL_ERROR_LIMIT,
+                    "a scene takes at most %d files; join rasters with gdalbuildvrt",
+                    TRL_MAX_SCENE_FILES);
+    for (size_t k = 0; k < desc->file_count; k++)
+        if (!desc->files || !desc->files[k])
+            return FAIL(error, TRL_ERROR_ARGUMENT, "one of the scene's files is NULL");
+    if (desc->text) {
+        TRY(read_scene(scene, desc->text, root, error));
+    } else if (!desc->name && desc->file_count) {
+        scene->origin = FROM_LIST;
+        TRY(parse_own_text(EMPTY_SCENE, root, error));
+    } else {
+        TRY(read_named(scene, !desc->file_count, root, error));
     }
-    return read_scene(scene, NULL, root, error);
+    return scene_add_files(scene, scene->origin == FROM_LIST ? desc->name : NULL, desc, *root,
+                           error);
 }
