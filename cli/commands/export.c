@@ -3,6 +3,7 @@
 
 #include "base/host.h"
 #include "commands/region.h"
+#include "common/console.h"
 #include "common/files.h"
 #include "common/setup.h"
 
@@ -49,13 +50,28 @@ static trl_status check_export_flags(const command_options *options, trl_error *
     return TRL_OK;
 }
 
+/* The shape is worth having even if the imagery is not at hand. */
+static trl_status open_for_export(const command_options *options, trl_scene **scene,
+                                  trl_error *error) {
+    static const char *const meshes[] = {".glb", ".obj"};
+    if (!has_one_of_endings(options->output, meshes, COUNT_OF(meshes)))
+        return open_scene(options, FOR_GROUND, scene, error);
+    trl_error why;
+    if (open_scene(options, FOR_COLOURS, scene, &why) == TRL_OK)
+        return TRL_OK;
+    TRY(open_scene(options, FOR_GROUND, scene, error));
+    host_log(console_host(), TRL_LOG_WARNING, "the mesh gets no colours from imagery: %s",
+             why.message);
+    return TRL_OK;
+}
+
 static trl_status run(const command_options *options, trl_error *error) {
     TRY(check_region_flags(options, error));
     TRY(check_export_flags(options, error));
     TRY(check_writable(&options->output, 1, error));
 
     trl_scene *scene;
-    TRY(open_scene(options, FOR_GROUND, &scene, error));
+    TRY(open_for_export(options, &scene, error));
     trl_status status = export_ground(options, scene, error);
     trl_scene_close(scene);
     return status;
@@ -64,7 +80,7 @@ static trl_status run(const command_options *options, trl_error *error) {
 const command_desc export_command = {
     .name = "export",
     .arguments = "[SCENE] --near LAT,LON --within M --spacing M -o GROUND.glb|.obj|.tif",
-    .summary = "Write the ground around a place as a mesh or as heights",
+    .summary = "Write the ground around a place, with its buildings, as a mesh; or as heights",
     .example = "terrella export island --near 2000,-3000 --within 500 --spacing 2 -o ground.glb",
     .flags = FLAGS_SCENE | FLAGS_NEAR | FLAGS_EXPORT,
     .max_names = MAX_NAMES,

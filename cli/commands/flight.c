@@ -42,6 +42,8 @@ static trl_status deliver(flight *f, const flight_picture *planned, const trl_pi
         fwrite(picture->colour, (size_t)COLOUR_BYTES * picture->width, picture->height, stdout);
         TRY(flush_standard_output(error));
     }
+    if (image_is_video(f->options))
+        TRY(video_add(&f->video, picture, error));
     if (f->boxes[planned->camera])
         TRY(add_boxes(f->boxes[planned->camera], picture, &planned->origin, error));
     return frame_writers_submit(f->writers, &f->rig.cameras[planned->camera].names, picture,

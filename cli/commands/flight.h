@@ -3,6 +3,7 @@
 #define CLI_COMMANDS_FLIGHT_H
 
 #include "commands/frame_writers.h"
+#include "commands/video.h"
 #include "common/rig.h"
 
 #define FRAMES_IN_FLIGHT 2
@@ -23,6 +24,7 @@ typedef struct flight {
     trl_path *path;
     trl_renderer *renderer; /* NULL until a frame needs it, which under --resume none may */
     frame_writers *writers;
+    video video;   /* closed unless -o names one */
     size_t stride; /* between the frames of this shard */
 
     /* What all its frames share. */

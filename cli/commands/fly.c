@@ -10,7 +10,11 @@
 #include "common/files.h"
 #include "common/setup.h"
 
+#include <unistd.h>
+
 #define PROGRESS_TASK "frames"
+#define PATH_IS_NEEDED "--path PATH.csv is needed, or a GPX or KML track"
+#define DEFAULT_FPS 30
 
 typedef struct fly_state {
     flight flight;
@@ -82,9 +86,9 @@ static trl_status set_sun(flight *f, trl_error *error) {
 static trl_status check_files(fly_state *fly, size_t camera, trl_error *error) {
     flight *f = &fly->flight;
     const trl_sensor *sensor = f->rig.cameras[camera].sensor;
-    if (image_is_piped(f->options) && sensor && sensor->bits > 8)
-        return FAIL_USAGE(error, "-o - streams 8 bits, and %s has %u; write PNG files",
-                          f->options->sensor, sensor->bits);
+    if (image_is_streamed(f->options) && sensor && sensor->bits > 8)
+        return FAIL_USAGE(error, "-o %s streams 8 bits, and %s has %u; write PNG files",
+                          f->options->output, f->options->sensor, sensor->bits);
     output_names *patterns = &f->rig.cameras[camera].names;
     const char *boxes = patterns->files[OUTPUT_BOXES];
     if (boxes && !has_frame_number(boxes)) {
@@ -107,13 +111,15 @@ static trl_status check_files(fly_state *fly, size_t camera, trl_error *error) {
 static trl_status prepare(flight *f, trl_error *error) {
     const command_options *options = f->options;
     TRY(open_scene(options, FOR_PICTURES, &f->scene, error));
+    if (!options->table && !trl_scene_track(f->scene))
+        return FAIL_USAGE(error, PATH_IS_NEEDED);
     TRY(open_path(options, f->scene, &f->path, error));
     f->frame = frame_from(options);
     TRY(set_sun(f, error));
     f->draw = draw_from(options, f->scene);
     output_names names = output_names_from(options);
     f->draw.outputs = outputs_wanted(&names);
-    if (image_is_piped(options))
+    if (image_is_streamed(options))
         f->draw.outputs |= TRL_OUTPUT_COLOUR;
     f->label = flight_label(options, f->scene, &f->frame, &f->draw);
     for (size_t camera = 0; camera < f->rig.count; camera++)
@@ -123,12 +129,23 @@ static trl_status prepare(flight *f, trl_error *error) {
     return TRL_OK;
 }
 
+/* Before the scene, so that a missing ffmpeg is found at once. */
+static trl_status open_video(flight *f, trl_error *error) {
+    trl_frame frame = frame_from(f->options);
+    trl_camera_place(&frame.camera, &(trl_body){0}, (double[]){0, 0}, 0, 0, 0, 0);
+    TRY(rig_place(&f->rig, 0, &frame, error));
+    return video_open(&f->video, f->options->output, frame.camera.width, frame.camera.height,
+                      given_or(f->options->fps, DEFAULT_FPS), error);
+}
+
 /* The caller closes what this opens, whatever comes of it. */
 static trl_status fly_path(fly_state *fly, trl_error *error) {
     flight *f = &fly->flight;
     TRY(rig_open(f->options, output_names_from(f->options), &f->rig, error));
     for (size_t camera = 0; camera < f->rig.count; camera++)
         TRY(check_files(fly, camera, error));
+    if (image_is_video(f->options))
+        TRY(open_video(f, error));
     TRY(prepare(f, error));
 
     uint32_t threads = (uint32_t)given_or(f->options->threads, processor_count());
@@ -138,11 +155,16 @@ static trl_status fly_path(fly_state *fly, trl_error *error) {
 }
 
 static trl_status check_path_flags(const command_options *options, trl_error *error) {
-    if (!options->table)
-        return FAIL_USAGE(error, "--path PATH.csv is needed");
+    /* Only vectors can bring a track, and a preset has none. */
+    bool has_files =
+        options->name_count > 1 || (options->name_count && access(options->names[0], F_OK) == 0);
+    if (!options->table && !has_files)
+        return FAIL_USAGE(error, PATH_IS_NEEDED);
+    if (image_is_video(options) && options->shard[1] > 1)
+        return FAIL_USAGE(error, "a video cannot be drawn in shards; write frames");
     if (options->shard[0] >= options->shard[1])
         return FAIL_USAGE(error, "--shard I/N needs I from 0 to N - 1");
-    if (image_is_piped(options) && options->resume)
+    if (image_is_streamed(options) && options->resume)
         return FAIL_USAGE(error, "a stream cannot be resumed; write files, or leave out --resume");
     return TRL_OK;
 }
@@ -156,6 +178,7 @@ static trl_status run(const command_options *options, trl_error *error) {
     };
     flight *f = &fly.flight;
     trl_status status = fly_path(&fly, error);
+    status = video_close(&f->video, status, error);
     for (size_t camera = 0; camera < f->rig.count; camera++)
         trl_boxes_destroy(f->boxes[camera]);
     trl_renderer_destroy(f->renderer);
@@ -166,8 +189,8 @@ static trl_status run(const command_options *options, trl_error *error) {
 
 const command_desc fly_command = {
     .name = "fly",
-    .arguments = "[SCENE] --path PATH.csv [flags] -o 'DIR/%05d.png'",
-    .summary = "Draw settled frames along a path, to files or to ffmpeg",
+    .arguments = "[SCENE] --path PATH.csv|.gpx|.kml [flags] -o 'DIR/%05d.png'|FLIGHT.mp4",
+    .summary = "Draw settled frames along a path or a track, to files or a video",
     .example = "printf '%s\\n' time,x,y,above,heading,pitch"
                " 0,3000,-3000,900,330,-20 1,2500,-2500,700,330,-20 |\n"
                "    terrella fly island --path - --fps 2"

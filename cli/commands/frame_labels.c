@@ -11,6 +11,8 @@
 /* Enough for the text of a scene, and for a raster's header and first cells. */
 #define SCENE_BYTES_HASHED (16 * MEBIBYTE)
 
+#define FILES_LABELLED 3 /* a label has room for no more */
+
 static void append(char *text, size_t room, const char *format, ...) PRINTF_LIKE(3);
 
 static void append(char *text, size_t room, const char *format, ...) {
@@ -28,7 +30,10 @@ static void add_file(frame_label *label, const char *setting, const char *name) 
     uint64_t size;
     FILE *file = regular_file_open(name, &size);
     if (!file) {
-        ADD_LINE(label, "%s: %.*s", setting, (int)MIN(strcspn(name, "\n"), 100), name);
+        char bare[PATH_SIZE];
+        snprintf(bare, sizeof bare, "%s", name);
+        trl_hide_keys(bare);
+        ADD_LINE(label, "%s: %.*s", setting, (int)MIN(strcspn(bare, "\n"), 100), bare);
         return;
     }
     uint64_t hash = size;
@@ -82,6 +87,13 @@ frame_label flight_label(const command_options *options, const trl_scene *scene,
     trl_world_get_environment(world, &environment);
 
     add_file(&label, "scene", options->name_count > 0 ? options->names[0] : "earthlike");
+    for (size_t k = 1; k < MIN(options->name_count, FILES_LABELLED); k++) {
+        char setting[32];
+        snprintf(setting, sizeof setting, "file %zu", k + 1);
+        add_file(&label, setting, options->names[k]);
+    }
+    ADD_LINE(&label, "files and style: %zu, %s", MAX(options->name_count, 1),
+             options->style ? options->style : "the default");
     ADD_LINE(&label, "body: of radii %.10g and %.10g m", body->radius,
              body->polar_radius > 0 ? body->polar_radius : body->radius);
     add_number(&label, "seed", options->seed, is_given(options->seed));

@@ -31,6 +31,7 @@ static trl_status check_flags(const command_options *options, trl_error *error) 
     const given_flag poses[] = {{"--at", is_given(options->at[0])},
                                 {"--above", is_given(options->above[0])},
                                 {"--look", is_given(options->look[0])},
+                                {"--look-at", is_given(options->look_at[0])},
                                 {"--pose", is_given(options->pose[0])}};
     const char *flag = first_given(poses, COUNT_OF(poses));
     if (flag && options->table)
@@ -146,7 +147,8 @@ static trl_status sweep_and_write(lidar_state *s, const trl_sweep *sweep, double
 static trl_status sweep_once(lidar_state *s, trl_error *error) {
     trl_camera pose = frame_from(&s->options).camera;
     TRY(place_camera(&s->options, s->scene, &pose, error));
-    if (!is_given(s->options.look[0]) && !is_given(s->options.pose[0])) {
+    if (!is_given(s->options.look[0]) && !is_given(s->options.look_at[0]) &&
+        !is_given(s->options.pose[0])) {
         const trl_body *body = trl_world_body(trl_scene_world(s->scene));
         double angles[3];
         trl_camera_angles(&pose, body, angles);

@@ -47,6 +47,8 @@ static void print_hit(const command_options *options, const trl_body *body, cons
         fputs(",,,,,,", stdout);
     if (hit->kind == TRL_HIT_PROP)
         printf(",%" PRIu32 ",%" PRIu64, hit->layer, hit->id);
+    else if (hit->kind == TRL_HIT_BUILDING && hits_props(options))
+        printf(",,%" PRIu64, hit->id);
     else if (hits_props(options))
         fputs(",,", stdout);
     if (names_surface(options))

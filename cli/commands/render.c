@@ -120,6 +120,9 @@ static trl_status check_files(const render_state *state, trl_error *error) {
 /* The caller closes what this opens, whatever comes of it. */
 static trl_status render_scene(render_state *state, trl_error *error) {
     const command_options *options = state->options;
+    if (image_is_video(options))
+        return FAIL_USAGE(error, "%s: -o writes .png or .jpg; terrella fly writes a video",
+                          options->output);
     output_names names = output_names_from(options);
     if (image_is_piped(options))
         names.files[OUTPUT_IMAGE] = STANDARD_OUTPUT;

@@ -100,8 +100,8 @@ trl_status place_overhead(const command_options *options, const trl_scene *scene
     return trl_scene_place_overhead(scene, at, ortho_width(options), camera, error);
 }
 
-trl_status turn_to_look_at(const command_options *options, const trl_world *world,
-                           trl_camera *camera, trl_error *error) {
+static trl_status turn_to_look_at(const command_options *options, const trl_world *world,
+                                  trl_camera *camera, trl_error *error) {
     const double *target = options->look_at;
     if (!is_given(target[0]))
         return TRL_OK;

@@ -25,8 +25,4 @@ void aim_sun(const command_options *options, const trl_body *body, trl_frame *fr
  * camera. */
 void fix_sun(const command_options *options, const trl_body *body, trl_frame *frame);
 
-/* Does nothing without --look-at. */
-trl_status turn_to_look_at(const command_options *options, const trl_world *world,
-                           trl_camera *camera, trl_error *error);
-
 #endif

@@ -13,9 +13,18 @@ bool image_is_piped(const command_options *options) {
     return given_as(options->output, "-");
 }
 
+bool image_is_video(const command_options *options) {
+    static const char *const endings[] = {".mp4"};
+    return options->output && has_one_of_endings(options->output, endings, COUNT_OF(endings));
+}
+
+bool image_is_streamed(const command_options *options) {
+    return image_is_piped(options) || image_is_video(options);
+}
+
 output_names output_names_from(const command_options *options) {
     return (output_names){{
-        [OUTPUT_IMAGE] = image_is_piped(options) ? NULL : options->output,
+        [OUTPUT_IMAGE] = image_is_streamed(options) ? NULL : options->output,
         [OUTPUT_DEPTH] = options->depth,
         [OUTPUT_IDS] = options->ids,
         [OUTPUT_RADIANCE] = options->radiance,
@@ -53,7 +62,7 @@ static bool names_any(const output_names *names) {
 static trl_status check_image_ending(const char *file, trl_error *error) {
     /* These would get a PNG under a misleading name. */
     static const char *const refused[] = {".tif", ".tiff", ".exr",  ".hdr", ".bmp",
-                                          ".gif", ".tga",  ".webp", ".ppm", ".mp4"};
+                                          ".gif", ".tga",  ".webp", ".ppm"};
     if (has_one_of_endings(file, refused, COUNT_OF(refused)))
         return FAIL_USAGE(
             error, "%s: -o writes .png or .jpg; --radiance writes linear light as TIFF", file);
@@ -62,7 +71,7 @@ static trl_status check_image_ending(const char *file, trl_error *error) {
 
 trl_status check_output_flags(const command_options *options, const output_names *names,
                               const char *example, trl_error *error) {
-    if (!image_is_piped(options) && !names_any(names) && !options->boxes && !options->poses)
+    if (!image_is_streamed(options) && !names_any(names) && !options->boxes && !options->poses)
         return FAIL_USAGE(error, "there is nothing to write; give -o %s", example);
     if (image_is_piped(options) && isatty(STDOUT_FILENO))
         return FAIL_USAGE(error, "-o - writes pixels to standard output; pipe or redirect it");

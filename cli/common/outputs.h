@@ -49,7 +49,11 @@ typedef struct picture_origin {
 /* Whether the image goes to standard output, by -o -. */
 bool image_is_piped(const command_options *options);
 
-/* As the flags name them. An image that is piped has no name. */
+/* The first is by -o F.mp4, and the second is either. */
+bool image_is_video(const command_options *options);
+bool image_is_streamed(const command_options *options);
+
+/* As the flags name them. An image that is streamed has no name. */
 output_names output_names_from(const command_options *options);
 
 /* What the renderer must deliver for them, as TRL_OUTPUT_* bits. */

@@ -100,8 +100,9 @@ trl_status rig_open(const command_options *options, output_names names, camera_r
     if (options->sensor)
         TRY(trl_rig_open(&desc, &rig->file, error));
     size_t count = rig->file ? trl_rig_count(rig->file) : 1;
-    if (count > 1 && image_is_piped(options))
-        return FAIL_USAGE(error, "-o - takes one camera, and %s has %zu", options->sensor, count);
+    if (count > 1 && image_is_streamed(options))
+        return FAIL_USAGE(error, "-o %s takes one camera, and %s has %zu", options->output,
+                          options->sensor, count);
     rig->cameras = calloc(count, sizeof *rig->cameras);
     if (!rig->cameras)
         return FAIL_MEMORY(error);
@@ -139,7 +140,7 @@ void rig_describe(const camera_rig *rig, size_t camera, const trl_frame *frame, 
     origin->camera = frame->camera;
     origin->lens = frame->lens;
     origin->camera_name = name;
-    if (image && !image_is_piped(rig->options))
+    if (image && !image_is_streamed(rig->options))
         snprintf(origin->image_name, PATH_SIZE, "%s",
                  image + shared_folder_size(rig->options->output));
     else

@@ -97,8 +97,8 @@ trl_status open_scene(const command_options *options, scene_use use, trl_scene *
     scene_request request;
     TRY(scene_request_from(options, &request, error));
     TRY(check_before_opening(options, &request.desc, error));
-    request.desc.without_imagery = use != FOR_PICTURES;
-    request.desc.without_props = use == FOR_GROUND;
+    request.desc.without_imagery = use != FOR_PICTURES && use != FOR_COLOURS;
+    request.desc.without_props = use == FOR_GROUND || use == FOR_COLOURS;
     request.desc.shapes_only = use == FOR_PROPS;
 
     trl_scene *opened;
@@ -117,9 +117,13 @@ trl_status open_path(const command_options *options, trl_scene *scene, trl_path 
     trl_path_desc desc = {
         .struct_size = sizeof desc,
         .host = console_host(),
-        .file = table_file(options),
+        .file = options->table ? table_file(options) : trl_scene_track(scene),
         .fps = given_or(options->fps, 0),
-        .live = !table_file(options),
+        .live = given_as(options->table, "-"),
+        .chase = is_given(options->chase[0]) ? options->chase : NULL,
+        .speed = given_or(options->speed, 0),
+        .duration = given_or(options->duration, 0),
+        .real_time = options->real_time,
     };
     TRY(trl_path_open(trl_scene_world(scene), &desc, path, error));
     trl_scene_set_date(scene, trl_path_date(*path));

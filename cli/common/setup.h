@@ -20,14 +20,15 @@ trl_status scene_request_from(const command_options *options, scene_request *req
                               trl_error *error);
 
 /* Each use loads what the one before it does, and then the shapes of props, their textures, and
- * imagery. */
-typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_LIDAR, FOR_PICTURES } scene_use;
+ * imagery. The last loads only the ground and its imagery. */
+typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_LIDAR, FOR_PICTURES, FOR_COLOURS } scene_use;
 
 /* Leaves nothing open if it fails. */
 trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
                       trl_error *error);
 
-/* That of --path, which is live on standard input. The scene's movers then share its dates. */
+/* That of --path, which is live on standard input; or else the scene's track. The scene's movers
+ * then share its dates. */
 trl_status open_path(const command_options *options, trl_scene *scene, trl_path **path,
                      trl_error *error);
 

@@ -42,9 +42,16 @@ static json_t *classes_json(const trl_world *world) {
     return classes;
 }
 
+static json_t *credits_json(const trl_scene *scene) {
+    json_t *credits = json_array();
+    for (size_t k = 0; trl_scene_credit(scene, k); k++)
+        json_array_append_new(credits, json_string(trl_scene_credit(scene, k)));
+    return credits;
+}
+
 json_t *stats_json(const trl_picture *picture, const picture_origin *origin) {
     /* clang-format off */
-    return json_pack("{ss ss sf sf si so s[fff] so si si sI sI sI si sI sf}",
+    return json_pack("{ss ss sf sf si so s[fff] so so si si sI sI sI si sI sf}",
                      "device", picture->device,
                      "raster", picture->compute_raster ? "compute" : "hardware",
                      "time", origin->time,
@@ -53,6 +60,7 @@ json_t *stats_json(const trl_picture *picture, const picture_origin *origin) {
                      "camera", camera_json(origin),
                      "sun", picture->sun[0], picture->sun[1], picture->sun[2],
                      "classes", classes_json(trl_scene_world(origin->scene)),
+                     "credits", credits_json(origin->scene),
                      "chunks", (int)picture->chunks,
                      "deepest_level", (int)picture->deepest_level,
                      "triangles", (json_int_t)picture->triangles,

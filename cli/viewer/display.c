@@ -36,9 +36,22 @@ static void print_pose(FILE *stream, const viewer_state *viewer) {
             viewer_sun_elevation(viewer));
     if (pilot->walking)
         fputs("   walking", stream);
+    if (viewer->recorder.is_on)
+        fputs("   recording", stream);
     if (viewer->culling_frozen)
         fputs("   culling frozen", stream);
     fputc('\n', stream);
+}
+
+static void print_cursor(FILE *stream, const viewer_state *viewer) {
+    double position[3], at[2];
+    vector_store(viewer->under_cursor, position);
+    double height = trl_place_from_position(viewer_body(viewer), position, at);
+    if (viewer->is_over_ground)
+        fprintf(stream, "cursor: %.6f, %.6f   height %.1f m   %.0f m away\n", at[0], at[1], height,
+                distance(viewer->under_cursor, vector_of(viewer->camera.position)));
+    else
+        fputs("cursor:\n", stream);
 }
 
 static void print_times(FILE *stream, double frame_ms, const trl_picture *picture) {
@@ -70,6 +83,7 @@ static void compose_text(const viewer_state *viewer, const trl_picture *picture,
         fprintf(stream, "ERROR: %s\n", viewer->problem);
     if (!viewer->help_hidden) {
         print_pose(stream, viewer);
+        print_cursor(stream, viewer);
         print_times(stream, viewer->frame_ms, picture);
         print_counts(stream, picture);
         fputs(input_help, stream);

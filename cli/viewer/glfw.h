@@ -23,6 +23,8 @@
     F(glfwSetCursorPosCallback)                                                                    \
     F(glfwSetInputMode)                                                                            \
     F(glfwSetKeyCallback)                                                                          \
+    F(glfwSetMouseButtonCallback)                                                                  \
+    F(glfwGetWindowSize)                                                                           \
     F(glfwSetScrollCallback)                                                                       \
     F(glfwSetWindowShouldClose)                                                                    \
     F(glfwSetWindowUserPointer)                                                                    \

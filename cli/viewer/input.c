@@ -1,6 +1,7 @@
 #include "viewer/input.h"
 
 #include "common/lens.h"
+#include "viewer/pointer.h"
 
 #include <stdio.h>
 
@@ -12,13 +13,14 @@
 #define MAX_SUN_ELEVATION_DEGREES 89
 
 #define SHIFT_SPEED_FACTOR 4
-/* A drag takes the view to be at least this steep, as a level one meets no ground. */
-#define SHALLOWEST_DRAG_DEGREES 25
+#define HIGH_UP_METRES 20 /* a walker who comes down from here looks level */
 
-const char input_help[] = "drag: turn the globe   right drag: look   scroll: zoom\n"
-                          "W A S D Q E: fly   shift: faster   G: walk\n"
-                          "arrows: sun   L: LODs   X: wireframe   F: freeze culling\n"
-                          "P: screenshot   C: print the camera   H: hide this   Esc: quit\n";
+const char input_help[] =
+    "drag: turn the globe   right drag: look   middle or ctrl drag: orbit\n"
+    "scroll: zoom to the cursor   double click: fly there   Home or 0: go home\n"
+    "W A S D Q E: fly   shift: faster   G: walk   R: record a path\n"
+    "arrows: sun   L: LODs   X: wireframe   F: freeze culling\n"
+    "P: screenshot   C: print the camera   H: hide this   Esc: quit\n";
 
 static void move_sun(viewer_state *viewer, int steps_right, int steps_up) {
     double azimuth = viewer_sun_azimuth(viewer) + steps_right * SUN_STEP_DEGREES;
@@ -84,6 +86,35 @@ static void on_repeating_key(viewer_state *viewer, int key) {
     }
 }
 
+static bool is_on_data(const trl_world *world, const double at[2]) {
+    trl_ground ground;
+    return trl_world_ground(world, 1, (const double(*)[2])at, &ground, NULL) == TRL_OK &&
+           !ground.missing;
+}
+
+/* From outside the data, a walk starts at what is in the middle of the view, or else at the focus.
+ */
+static void toggle_walking(viewer_state *viewer) {
+    pilot_state *pilot = &viewer->pilot;
+    const trl_world *world = trl_scene_world(viewer->scene);
+    pilot->walking = !pilot->walking;
+    viewer->glide.seconds_left = 0;
+    if (!pilot->walking)
+        return;
+    if (pilot->above > HIGH_UP_METRES)
+        pilot->pitch = 0;
+    vector choices[2] = {viewer->focus, viewer->focus};
+    point_in_pixel(world, &viewer->frame.lens, &viewer->camera,
+                   (double[]){viewer->camera.cx, viewer->camera.cy}, &choices[0]);
+    for (int k = 0; k < 2 && !is_on_data(world, pilot->at); k++) {
+        double position[3], at[2];
+        vector_store(choices[k], position);
+        trl_place_from_position(viewer_body(viewer), position, at);
+        if (is_on_data(world, at))
+            memcpy(pilot->at, at, sizeof at);
+    }
+}
+
 /* Keys that act once for each press. */
 static void on_key_press(viewer_state *viewer, int key) {
     switch (key) {
@@ -98,7 +129,14 @@ static void on_key_press(viewer_state *viewer, int key) {
         viewer->frozen_camera = viewer->camera;
         break;
     case GLFW_KEY_G:
-        viewer->pilot.walking = !viewer->pilot.walking;
+        toggle_walking(viewer);
+        break;
+    case GLFW_KEY_HOME:
+    case GLFW_KEY_0:
+        viewer->glide = glide_between(viewer->pilot, viewer->home);
+        break;
+    case GLFW_KEY_R:
+        viewer->wants_recording = !viewer->wants_recording;
         break;
     case GLFW_KEY_H:
         viewer->help_hidden = !viewer->help_hidden;
@@ -127,56 +165,13 @@ static void on_key(GLFWwindow *window, int key, int scan_code, int action, int m
         on_key_press(viewer, key);
 }
 
-/* In this and the next, the pointer's motion is in radians of the view. */
-static void look_around(pilot_state *pilot, double right, double down) {
-    pilot->heading = fmod(pilot->heading + right / DEGREE + 360, 360);
-    pilot->pitch -= down / DEGREE;
-}
-
-/* The ground in the middle of the view follows the pointer. */
-static void drag_ground(pilot_state *pilot, const trl_body *body, double right, double down) {
-    double foreshortening = sin(fmax(-pilot->pitch, SHALLOWEST_DRAG_DEGREES) * DEGREE);
-    double range = pilot->above / foreshortening;
-    pilot_slide(pilot, body, down * range / foreshortening, -right * range);
-}
-
-static void on_cursor(GLFWwindow *window, double x, double y) {
-    viewer_state *viewer = glfw.glfwGetWindowUserPointer(window);
-    double right = (x - viewer->cursor[0]) / viewer->camera.fy;
-    double down = (y - viewer->cursor[1]) / viewer->camera.fy;
-    viewer->cursor[0] = x;
-    viewer->cursor[1] = y;
-
-    bool left_held = glfw.glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS;
-    bool right_held = glfw.glfwGetMouseButton(window, GLFW_MOUSE_BUTTON_RIGHT) == GLFW_PRESS;
-    /* An orthographic camera's focal length is in pixels a metre, and it cannot turn. */
-    if (is_ortho(viewer->options)) {
-        if (left_held)
-            pilot_slide(&viewer->pilot, viewer_body(viewer), down, -right);
-    } else if (right_held || (left_held && viewer->pilot.walking))
-        look_around(&viewer->pilot, right, down);
-    else if (left_held)
-        drag_ground(&viewer->pilot, viewer_body(viewer), right, down);
-}
-
-static void on_scroll(GLFWwindow *window, double sideways, double notches) {
-    (void)sideways;
-    viewer_state *viewer = glfw.glfwGetWindowUserPointer(window);
-    if (is_ortho(viewer->options))
-        viewer->overhead_width *= pow(ZOOM_PER_NOTCH, notches);
-    else
-        pilot_zoom(&viewer->pilot, viewer_body(viewer), notches);
-}
-
 void input_attach(viewer_state *viewer) {
     GLFWwindow *window = viewer->window;
     glfw.glfwSetWindowUserPointer(window, viewer);
     /* A tap that falls between two slow frames still counts. */
     glfw.glfwSetInputMode(window, GLFW_STICKY_KEYS, GLFW_TRUE);
-    glfw.glfwGetCursorPos(window, &viewer->cursor[0], &viewer->cursor[1]);
     glfw.glfwSetKeyCallback(window, on_key);
-    glfw.glfwSetCursorPosCallback(window, on_cursor);
-    glfw.glfwSetScrollCallback(window, on_scroll);
+    pointer_attach(viewer);
 }
 
 static bool key_held(const viewer_state *viewer, int key) {
@@ -197,8 +192,15 @@ void input_poll(viewer_state *viewer, double seconds) {
     int ahead = key_held(viewer, GLFW_KEY_W) - key_held(viewer, GLFW_KEY_S);
     int right = key_held(viewer, GLFW_KEY_D) - key_held(viewer, GLFW_KEY_A);
     int up = key_held(viewer, GLFW_KEY_E) - key_held(viewer, GLFW_KEY_Q);
-    if (is_ortho(viewer->options))
+    if (ahead || right || up)
+        viewer->glide.seconds_left = 0;
+    glide_on(&viewer->glide, viewer_body(viewer), viewer->frame_ms / 1000, &viewer->pilot);
+    if (is_ortho(viewer->options)) {
         move_overhead(viewer, ahead, right, up, seconds);
-    else
-        pilot_fly(&viewer->pilot, viewer_body(viewer), ahead, right, up, seconds);
+        return;
+    }
+    double altitude = viewer->pilot.altitude;
+    pilot_fly(&viewer->pilot, viewer_body(viewer), ahead, right, up, seconds);
+    if (viewer->pilot.altitude > altitude)
+        pilot_keep_globe(&viewer->pilot, viewer_body(viewer));
 }

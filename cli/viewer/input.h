@@ -1,4 +1,4 @@
-/* The viewer's keys and mouse. */
+/* The viewer's keys. pointer.h has its mouse. */
 #ifndef CLI_VIEWER_INPUT_H
 #define CLI_VIEWER_INPUT_H
 

@@ -6,6 +6,7 @@
 #include "common/places.h"
 #include "viewer/glfw.h"
 #include "viewer/pilot.h"
+#include "viewer/recorder.h"
 
 #include <terrella/io.h>
 #include <terrella/vulkan.h>
@@ -30,8 +31,18 @@ typedef struct viewer_state {
     bool culling_frozen;
     trl_camera frozen_camera;
 
+    pilot_state home;  /* where it started */
+    vector focus;      /* what it saw there, or last flew to */
+    pilot_glide glide; /* to a double click, or home */
+    path_recorder recorder;
+
     double cursor[2]; /* its last position in the window */
-    bool help_hidden, wants_screenshot;
+    bool has_pivot;   /* while it orbits */
+    vector pivot;
+    double last_click_time, last_click[2];
+    bool is_over_ground; /* the cursor is, as of the last frame */
+    vector under_cursor;
+    bool help_hidden, wants_screenshot, wants_recording;
 
     double frame_ms;                 /* by the wall clock */
     char problem[sizeof(trl_error)]; /* a failure that the viewer outlived, or empty */

@@ -7,9 +7,9 @@
 #include "common/setup.h"
 #include "viewer/display.h"
 #include "viewer/input.h"
+#include "viewer/pointer.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define RELOAD_CHECK_MS 250
 /* A slower frame moves the pilot only this far, so that a stall does not fling it. */
@@ -60,6 +60,11 @@ static trl_status reset_view(viewer_state *viewer, const trl_scene *scene, trl_e
     fix_sun(options, body, &viewer->frame);
     viewer->camera = viewer->frame.camera;
     viewer->pilot = pilot_from(body, &viewer->camera);
+    viewer->home = viewer->pilot;
+    viewer->glide.seconds_left = 0;
+    viewer->focus = vector_of(viewer->camera.position);
+    point_in_pixel(trl_scene_world(scene), &viewer->frame.lens, &viewer->camera,
+                   (double[]){viewer->camera.cx, viewer->camera.cy}, &viewer->focus);
     viewer->overhead_width = ortho_width(options);
     return TRL_OK;
 }
@@ -109,18 +114,28 @@ static void reload_if_changed(viewer_state *viewer) {
         report_problem(viewer, &error);
 }
 
-/* In the working folder, under the first number that is free. */
 static void save_screenshot(viewer_state *viewer, const trl_picture *picture) {
     char name[PATH_SIZE];
-    for (int number = 1;; number++) {
-        snprintf(name, sizeof name, "terrella-%04d.png", number);
-        if (access(name, F_OK) != 0)
-            break;
-    }
+    free_file_name(".png", name);
     trl_error error;
     if (write_colour(name, picture, &error) == TRL_OK)
         fprintf(stderr, "terrella: wrote %s\n", name);
     else
+        report_problem(viewer, &error);
+}
+
+static void record_path(viewer_state *viewer) {
+    path_recorder *recorder = &viewer->recorder;
+    double now = glfw.glfwGetTime();
+    trl_error error;
+    trl_status status = TRL_OK;
+    if (viewer->wants_recording && !recorder->is_on)
+        status = recorder_start(recorder, viewer_body(viewer), now, &error);
+    recorder_add(recorder, &viewer->pilot, now);
+    if (!viewer->wants_recording)
+        status = recorder_stop(recorder, &error);
+    viewer->wants_recording = recorder->is_on;
+    if (status != TRL_OK)
         report_problem(viewer, &error);
 }
 
@@ -152,6 +167,7 @@ static trl_status show_next_frame(viewer_state *viewer, trl_error *error) {
     if ((uint32_t)width != camera->width || (uint32_t)height != camera->height)
         resize_camera(viewer->options, (uint32_t)width, (uint32_t)height, camera);
     TRY(follow_pilot(viewer, error));
+    record_path(viewer);
     TRY(trl_scene_set_time(viewer->scene, (clock_ms() - viewer->loaded_ms) / 1000, error));
 
     const trl_picture *picture;
@@ -160,6 +176,9 @@ static trl_status show_next_frame(viewer_state *viewer, trl_error *error) {
         save_screenshot(viewer, picture);
         viewer->wants_screenshot = false;
     }
+    /* A ray would wait for ground that is still loading. */
+    viewer->is_over_ground = !viewer->help_hidden && picture->settled &&
+                             point_under_cursor(viewer, &viewer->under_cursor);
     return display_picture(viewer, picture, error);
 }
 
@@ -193,6 +212,8 @@ static trl_status run(const command_options *options, trl_error *error) {
                     "terrella render draws to a file without one");
     viewer_state viewer = {.options = options};
     trl_status status = view_until_closed(&viewer, error);
+    trl_status recorded = recorder_stop(&viewer.recorder, status == TRL_OK ? error : NULL);
+    status = status == TRL_OK ? recorded : status;
     trl_renderer_destroy(viewer.renderer);
     trl_scene_close(viewer.scene);
     display_free(&viewer);

@@ -245,7 +245,7 @@ TRL_API bool trl_table_ready(const trl_table *table);
 /* Standard input is left open. */
 TRL_API void trl_table_close(trl_table *table);
 
-/* Camera paths: a table of the kind TRL_TABLE_PATH, as frames. */
+/* Camera paths: a table of the kind TRL_TABLE_PATH, or a GPX or KML track, as frames. */
 
 typedef struct trl_path trl_path;
 
@@ -258,6 +258,13 @@ typedef struct trl_path_desc {
     double fps;
     /* Reads only the rows that have arrived, and at least one; trl_path_read takes more. */
     bool live;
+
+    /* For a GPX or KML file, whose track the camera chases. With none of the last three, it keeps
+     * its own times if they make at most 3,600 frames, and otherwise lasts 30 seconds. */
+    const double *chase; /* metres behind it, and above it; NULL: by its speed */
+    double speed;        /* metres a second; or 0 */
+    double duration;     /* seconds; or 0 */
+    uint64_t real_time;  /* if not 0, it keeps its own times */
 } trl_path_desc;
 
 /* Reads the whole table, unless it is live. The world must outlive the path. */
@@ -340,8 +347,9 @@ typedef struct trl_export_desc {
     double at[2], within, spacing; /* as trl_world_collider takes them */
 } trl_export_desc;
 
-/* Writes the ground around a place. The file records its origin, and how far its mesh can lie from
- * the true ground, which `bound` also gets unless it is NULL. */
+/* Writes the ground around a place. A mesh has normals and colours, and the buildings. The file
+ * records its origin, and how far its mesh can lie from the true ground, which `bound` also gets
+ * unless it is NULL. */
 TRL_API trl_status trl_export_ground(const trl_scene *scene, const trl_export_desc *desc,
                                      double *bound, trl_error *error);
 

@@ -97,6 +97,11 @@ TRL_API trl_status trl_world_surface_heights(const trl_world *world, size_t coun
 TRL_API trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                                     trl_ground *ground, trl_error *error);
 
+/* Plain sRGB colours, for a mesh or a small map: those of roads, paint and water, or else of the
+ * imagery, or else of what covers the ground. They have none of a picture's grain or light. */
+TRL_API trl_status trl_world_colours(const trl_world *world, size_t count, const double (*at)[2],
+                                     uint8_t (*colours)[3], trl_error *error);
+
 /* Finds where each ray first crosses the ground, to a millimetre, from above or from below. One
  * that dips less than that under it may pass. `flags` is any of TRL_RAY_*. Many rays in one call
  * are several times as quick as one each. */

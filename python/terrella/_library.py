@@ -3,7 +3,7 @@
 import logging
 import os
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,14 @@ def _to_c(value: Any) -> Any:
             raise InputError(f"{value!r} has a NUL in it")
         return ffi.new("char[]", encoded)
     return value
+
+
+def texts(names: Sequence[FileName]) -> Any:
+    """Makes an array of C strings, which last as long as it does."""
+    each = [_to_c(name) for name in names]
+    made = ffi.new("char *[]", each)
+    _pointed_to[made] = each
+    return made
 
 
 def run(function: Callable[..., Any], *arguments: Any) -> Any:

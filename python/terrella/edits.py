@@ -1,5 +1,6 @@
 """Edits change the ground, alike in pictures and queries, and clear scatter from it."""
 
+import re
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -9,7 +10,18 @@ from terrella._library import ffi, lib, struct
 from terrella._scene import Scene
 from terrella.errors import InputError
 
-_ACTIONS = {"flatten": lib.TRL_EDIT_FLATTEN, "raise": lib.TRL_EDIT_RAISE, "hole": lib.TRL_EDIT_HOLE}
+_ACTIONS = {
+    "flatten": lib.TRL_EDIT_FLATTEN,
+    "raise": lib.TRL_EDIT_RAISE,
+    "hole": lib.TRL_EDIT_HOLE,
+    "paint": lib.TRL_EDIT_PAINT,
+}
+
+
+def _colour_bytes(colour: str) -> list[int]:
+    if not isinstance(colour, str) or not re.fullmatch("#([0-9a-fA-F]{2}){3,4}", colour):
+        raise InputError(f'the colour is {colour!r}; write it as "#e03020"')
+    return list(bytes.fromhex(colour[1:] + "ff")[:4])
 
 
 class Edit:
@@ -26,7 +38,7 @@ class Edit:
 class Edits(Scene):
     def add_edit(
         self,
-        action: Literal["flatten", "raise", "hole"],
+        action: Literal["flatten", "raise", "hole", "paint"],
         *,
         circle: ArrayLike | None = None,
         polygon: ArrayLike | None = None,
@@ -34,18 +46,21 @@ class Edits(Scene):
         radius: float = 0,
         height: ArrayLike = 0,
         blend: float = 0,
+        colour: str | None = None,
+        keep_scatter: bool = False,
     ) -> Edit:
-        """Sets the ground to `height`, adds that to it, or cuts it away.
+        """Sets the ground to `height`, adds that to it, cuts it away, or only paints it.
 
         It acts within `radius` of one place (`circle`), of a `polygon`, or of a `path`, which may have a
-        height for each point. `blend` is the width of the ramp outside that.
+        height for each point. `blend` is the width of the ramp outside that. `colour` is "#rrggbb", or
+        "#rrggbbaa" with an opacity.
         """
         shapes = {lib.TRL_EDIT_CIRCLE: circle, lib.TRL_EDIT_POLYGON: polygon, lib.TRL_EDIT_PATH: path}
         given = {shape: places for shape, places in shapes.items() if places is not None}
         if len(given) != 1:
             raise InputError("give one of circle, polygon and path")
         if action not in _ACTIONS:
-            raise InputError(f"the action is {action!r}; it must be flatten, raise or hole")
+            raise InputError(f"the action is {action!r}; it must be flatten, raise, hole or paint")
         shape, places = given.popitem()
         points = rows("the edit's shape", places, 2).reshape(-1, 2)
         heights = numbers("height", height)
@@ -61,6 +76,8 @@ class Edits(Scene):
             height=None if heights.ndim else float(heights),
             heights=heights if heights.ndim else None,
             blend=blend,
+            colour=None if colour is None else _colour_bytes(colour),
+            keeps_scatter=keep_scatter,
         )
         handle = ffi.new("trl_edit *")
         self._change(lib.trl_world_add_edit, desc, handle)

@@ -1,25 +1,49 @@
-"""A camera's path, from a table as `terrella fly` reads it."""
+"""A camera's path, from a table or a GPX or KML track, as `terrella fly` reads it."""
 
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from terrella._arrays import Floats
+from terrella._arrays import Floats, one_row
 from terrella._library import FileName, Handle, call, lib, run, struct
 from terrella.camera import Camera, camera_from_c, joined
 from terrella.placing import Cameras
 
 
 class Flight:
-    """`lens` is the keywords of `World.camera` that make a lens. The scene's movers share the path's dates."""
+    """`lens` is the keywords of `World.camera` that make a lens. The scene's movers share the path's dates.
 
-    def __init__(self, world: Cameras, path: FileName, *, fps: float = 30, **lens: Any) -> None:
+    The camera follows a track from `chase` metres behind and above it, at a `speed` in metres a second, over a
+    `duration`, or in `real_time`.
+    """
+
+    def __init__(
+        self,
+        world: Cameras,
+        path: FileName,
+        *,
+        fps: float = 30,
+        chase: ArrayLike | None = None,
+        speed: float | None = None,
+        duration: float | None = None,
+        real_time: bool = False,
+        **lens: Any,
+    ) -> None:
         self._world = world
         self._lens = world.camera(pose=(0, 0, 0, 1, 0, 0, 0), **lens)
         self._path = Handle("trl_path", lib.trl_path_close, needs=world._held())
-        world._ask(
-            lib.trl_path_open, struct("trl_path_desc", host=lib.trl_py_host(), file=path, fps=fps), self._path.cell
+        desc = struct(
+            "trl_path_desc",
+            host=lib.trl_py_host(),
+            file=path,
+            fps=fps,
+            chase=None if chase is None else one_row("chase", chase, 2),
+            speed=speed,
+            duration=duration,
+            real_time=real_time,
         )
+        world._ask(lib.trl_path_open, desc, self._path.cell)
         with world._lock:
             run(lib.trl_scene_set_date, world._held(), run(lib.trl_path_date, self._path))
         self.times: Floats = (

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from terrella._arrays import json_of
-from terrella._library import FileName, Handle, call, ffi, lib, struct
+from terrella._library import FileName, Handle, call, ffi, lib, run, struct, text, texts
 from terrella._sources import Grid, height_grid, imagery_grid
 from terrella.edits import Edits
 from terrella.errors import InputError
@@ -31,6 +31,8 @@ def _name_or_text(scene: object) -> dict[str, Any]:
     if isinstance(scene, Mapping):
         return {"text": json_of({"version": 1, **scene})}
     if isinstance(scene, (list, tuple)) and scene:
+        if len(scene) > 1 and all(isinstance(name, (str, os.PathLike)) for name in scene):
+            return {"name": scene[0], "files": texts(scene[1:]), "file_count": len(scene) - 1}
         return _name_or_text(scene[0] if len(scene) == 1 else {"elevation": scene})
     raise InputError("a world is a preset, a file, a list of files or a dict; for an array, see World.from_heights")
 
@@ -39,11 +41,11 @@ class World(Cameras, Queries, Edits, Layers):
     """A body, its ground, and what stands on it. It needs no GPU, and threads may share it.
 
     Args:
-        scene: "earthlike", "moonlike" or "island"; a scene file; an elevation raster, or a list of them of
-            which the later lie on top; or a dict with the keys of a scene file.
-        body, seed: in place of the scene's own.
+        scene: "earthlike", "moonlike" or "island"; a scene file; a file of data, or a list of them, which are
+            sorted by what they hold; or a dict with the keys of a scene file.
+        body, seed, style: in place of the scene's own.
         threads: how many workers it has; by default, as many as keep every processor busy.
-        allow_network: lets its rasters be URLs.
+        allow_network: lets its rasters, tiles and vectors be URLs.
         fps: how many rows a second a mover's path has, if it has no times.
     """
 
@@ -53,6 +55,7 @@ class World(Cameras, Queries, Edits, Layers):
         *,
         body: Body | None = None,
         seed: int | None = None,
+        style: Literal["measured", "natural", "map"] | None = None,
         threads: int | None = None,
         allow_network: bool = False,
         fps: float | None = None,
@@ -69,6 +72,7 @@ class World(Cameras, Queries, Edits, Layers):
             host=lib.trl_py_host(),
             body=None if body is None else ffi.new("trl_body *", _RADII[body]),
             seed=None if seed is None else ffi.new("uint32_t *", seed),
+            style=style,
             threads=threads,
             allow_network=allow_network,
             fps=fps,
@@ -122,6 +126,14 @@ class World(Cameras, Queries, Edits, Layers):
     def radius(self) -> float:
         """That of its body, or 0 for flat ground."""
         return float(self._body.radius)
+
+    @property
+    def credits(self) -> list[str]:
+        """Whom its data must be credited to."""
+        found: list[str] = []
+        while credit := run(lib.trl_scene_credit, self._held(), len(found)):
+            found.append(text(credit))
+        return found
 
     @property
     def time(self) -> float:

@@ -107,6 +107,20 @@ void sleep_ms(double milliseconds);
  * ends in NULL. Fails unless it ends with a status of 0. */
 trl_status run_own_program(const char *const *words, trl_error *error);
 
+/* A program on the PATH that is fed through its standard input. */
+typedef struct system_program {
+    FILE *input; /* NULL unless it is running */
+    const char *name;
+    int64_t process;
+} system_program;
+
+/* Starts it with no shell. Its standard output goes to `output`. */
+trl_status program_start(const char *const *words, FILE *output, system_program *program,
+                         trl_error *error);
+
+/* Closes its input, and waits. Fails unless it ends with a status of 0. */
+trl_status program_finish(system_program *program, trl_error *error);
+
 /* ---- Shared libraries ---- */
 
 /* Given a list of functions, these make a struct of pointers to them, and their names in order. */

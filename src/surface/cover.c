@@ -1,6 +1,7 @@
 /* This follows ground_colour.glsl, for a texel of no size. */
 #include "surface/cover.h"
 
+#include "base/colour.h"
 #include "surface/climate.h"
 #include "surface/cover_limits.h"
 #include "surface/land.h"
@@ -86,6 +87,34 @@ trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_po
         return cover_of_land(look_of_land(land), slope_at(&s->ground->body, site, normal),
                              point->height - sea_level);
     return cover_at(&(cover_rules){s->ground, cover, sea_level}, site, point, normal);
+}
+
+static const uint8_t *bare_colour(sampler *s, trl_cover cover, vector site,
+                                  const ground_point *point, vector normal) {
+    static const trl_land like[] = {
+        [TRL_SURFACE_SOIL] = TRL_LAND_SAND,   [TRL_SURFACE_GRASS] = TRL_LAND_GRASS,
+        [TRL_SURFACE_ROCK] = TRL_LAND_ROCK,   [TRL_SURFACE_SNOW] = TRL_LAND_SNOW,
+        [TRL_SURFACE_WATER] = TRL_LAND_WATER, [TRL_SURFACE_ROAD] = TRL_LAND_INDUSTRY};
+    trl_surface found = surface_at(s, cover, site, point, normal);
+    trl_land land;
+    land_at(s, 1, &site, point, &land);
+    if (!land || found == TRL_SURFACE_ROCK)
+        land = cover == TRL_COVER_REGOLITH ? TRL_LAND_ROCK : like[found];
+    return look_of_land(land)->colour;
+}
+
+void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *point, vector normal,
+               uint8_t colour[3]) {
+    const uint8_t *bare = bare_colour(s, cover, site, point, normal);
+    float imagery[4];
+    imagery_at(s, 1, &site, &imagery);
+    const shape *top = shape_at(s->ground->sheets, &s->ground->body, site, ROLE_PAINTS, false);
+    uint32_t paint = top ? s->ground->paints.paints[top->paint][0] : 0;
+    for (int k = 0; k < 3; k++) {
+        double under = mix(linear_from_srgb(bare[k]), imagery[k], imagery[3]);
+        colour[k] = srgb_from_linear(
+            mix(under, linear_from_srgb((uint8_t)(paint >> 8 * k)), (paint >> 24) / 255.0));
+    }
 }
 
 bool is_inland_water(sampler *s, vector site, const ground_point *point) {

@@ -18,6 +18,10 @@ trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *
 trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
                        vector normal);
 
+/* As trl_world_colours gives it. */
+void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *point, vector normal,
+               uint8_t colour[3]);
+
 /* Whether it is that of a lake or a river. */
 bool is_inland_water(sampler *s, vector site, const ground_point *point);
 

@@ -18,6 +18,8 @@ typedef struct point_query {
     double *heights;
     trl_ground *results;
     bool with_sea;
+    uint8_t (*colours)[3];
+    trl_cover cover;
 } point_query;
 
 static trl_status answer_points(void *user, size_t first, size_t count, trl_error *error) {
@@ -32,9 +34,13 @@ static trl_status answer_points(void *user, size_t first, size_t count, trl_erro
         for (size_t k = 0; k < n; k++)
             sites[k] = site_of_place(body, q->at[start + k]);
         surface_sample(&s, n, sites, points);
-        if (q->results)
+        if (!q->heights)
             surface_normals(&s, n, sites, points, NORMAL_STEP, normals);
         for (size_t k = 0; k < n; k++) {
+            if (q->colours) {
+                colour_at(&s, q->cover, sites[k], &points[k], normals[k], q->colours[start + k]);
+                continue;
+            }
             if (!q->results) {
                 q->heights[start + k] = q->with_sea
                                             ? greater(points[k].height, sea_level_at(&s, sites[k]))
@@ -57,7 +63,7 @@ static trl_status answer_points(void *user, size_t first, size_t count, trl_erro
 
 static trl_status query_points(const trl_world *world, size_t count, point_query q,
                                trl_error *error) {
-    if (count && (!q.at || (!q.heights && !q.results)))
+    if (count && (!q.at || (!q.heights && !q.results && !q.colours)))
         return FAIL(error, TRL_ERROR_ARGUMENT, "the places or the results are NULL");
     for (size_t k = 0; k < count; k++) {
         trl_status status = place_check(&world->ground.body, q.at[k], error);
@@ -70,20 +76,27 @@ static trl_status query_points(const trl_world *world, size_t count, point_query
 
 trl_status trl_world_heights(const trl_world *world, size_t count, const double (*at)[2],
                              double *heights, trl_error *error) {
-    return query_points(world, count, (point_query){ground_of(world), at, heights, NULL, false},
+    return query_points(world, count, (point_query){ground_of(world), at, .heights = heights},
                         error);
 }
 
 trl_status trl_world_surface_heights(const trl_world *world, size_t count, const double (*at)[2],
                                      double *heights, trl_error *error) {
-    return query_points(world, count, (point_query){ground_of(world), at, heights, NULL, true},
+    return query_points(world, count,
+                        (point_query){ground_of(world), at, .heights = heights, .with_sea = true},
                         error);
 }
 
 trl_status trl_world_ground(const trl_world *world, size_t count, const double (*at)[2],
                             trl_ground *ground, trl_error *error) {
-    return query_points(world, count, (point_query){ground_of(world), at, NULL, ground, false},
+    return query_points(world, count, (point_query){ground_of(world), at, .results = ground},
                         error);
+}
+
+trl_status trl_world_colours(const trl_world *world, size_t count, const double (*at)[2],
+                             uint8_t (*colours)[3], trl_error *error) {
+    point_query q = {ground_of(world), at, .colours = colours, .cover = world->cover};
+    return query_points(world, count, q, error);
 }
 
 trl_status trl_world_collider(const trl_world *world, const double at[2], double within,

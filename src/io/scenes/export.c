@@ -184,7 +184,7 @@ trl_status trl_export_ground(const trl_scene *scene, const trl_export_desc *give
     TRY(trl_world_collider(scene->world, desc.at, desc.within, desc.spacing, &mesh, error));
     plain_locale held = locale_enter();
     trl_status status = has_ending(desc.file, MESH_ENDINGS)
-                            ? write_ground_mesh(desc.file, mesh, desc.at, error)
+                            ? export_mesh(scene, &desc, mesh, error)
                             : export_heights(scene, &desc, mesh, error);
     locale_leave(held);
     if (bound)

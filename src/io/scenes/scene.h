@@ -203,6 +203,10 @@ trl_status scene_add_props(trl_scene *scene, const layer_keys *keys, trl_error *
 trl_status scene_set_class(const trl_scene *scene, trl_layer layer, const char *name,
                            trl_error *error);
 
+/* export_mesh.c: the calling thread must have the C locale. */
+trl_status export_mesh(const trl_scene *scene, const trl_export_desc *desc,
+                       const trl_collider *collider, trl_error *error);
+
 /* Whether Earth's air and plants suit a body whose scene does not say. */
 bool is_earth_or_flat(const trl_body *body);
 

@@ -2,7 +2,8 @@
 #include "io/common/paths.h"
 #include "io/common/places.h"
 #include "io/tables/keyframes.h"
-#include "io/tables/motion.h"
+#include "io/tables/recorded.h"
+#include "io/vectors/file.h"
 
 #include <string.h>
 
@@ -12,6 +13,8 @@
 
 /* A program that sends a row for each frame may round its time by this many seconds. */
 #define LIVE_TIME_TOLERANCE 1e-3
+
+#define MAX_CHASE_NUMBER 1e6
 
 struct trl_path {
     trl_host host;
@@ -118,6 +121,19 @@ bool trl_path_ended(const trl_path *path) {
     return !path->keys.table;
 }
 
+static trl_status read_recorded(trl_path *path, const trl_path_desc *desc, trl_error *error) {
+    const double numbers[] = {desc->speed, desc->duration, desc->chase ? desc->chase[0] : 0,
+                              desc->chase ? desc->chase[1] : 0};
+    for (size_t k = 0; k < COUNT_OF(numbers); k++)
+        if (!(numbers[k] >= 0 && numbers[k] <= MAX_CHASE_NUMBER))
+            return FAIL(error, TRL_ERROR_ARGUMENT,
+                        "a chase's distances, speed and duration must be from 0 to %.0f",
+                        MAX_CHASE_NUMBER);
+    TRY(recorded_read(&path->keys, &path->host, path->world, desc->file, desc->fps, error));
+    TRY(recorded_chase(&path->keys, path->world, desc, error));
+    return count_frames(path, error);
+}
+
 static trl_status read_path(trl_path *path, const trl_path_desc *given, trl_error *error) {
     trl_table_desc desc = {.struct_size = sizeof desc,
                            .host = &path->host,
@@ -125,6 +141,13 @@ static trl_status read_path(trl_path *path, const trl_path_desc *given, trl_erro
                            .kind = TRL_TABLE_PATH,
                            .body = trl_world_body(path->world)};
     snprintf(path->name, sizeof path->name, "%s", given->file ? given->file : "standard input");
+    if (given->file && may_hold_track(given->file))
+        return read_recorded(path, given, error);
+    if (given->chase || given->speed != 0 || given->duration != 0 || given->real_time)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "%s is a table, and only a GPX or KML track takes a chase, a speed, a duration "
+                    "or real time",
+                    path->name);
     TRY(motion_open(&path->keys, &desc, given->fps, error));
     if (given->live)
         TRY(trl_path_read(path, 0, true, error));

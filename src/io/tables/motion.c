@@ -108,14 +108,20 @@ trl_status motion_read_all(motion *m, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status motion_open(motion *m, const trl_table_desc *desc, double fps, trl_error *error) {
-    *m = (motion){.host = desc->host,
-                  .body = desc->body,
+trl_status motion_start(motion *m, const trl_host *host, const trl_body *body, double fps,
+                        trl_error *error) {
+    *m = (motion){.host = host,
+                  .body = body,
                   .fps = fps > 0 ? fps : DEFAULT_FPS,
                   .is_timed = true,
                   .date = NAN};
     if (!(fps >= 0 && isfinite(fps)))
         return FAIL(error, TRL_ERROR_ARGUMENT, "fps must be a number above 0");
+    return TRL_OK;
+}
+
+trl_status motion_open(motion *m, const trl_table_desc *desc, double fps, trl_error *error) {
+    TRY(motion_start(m, desc->host, desc->body, fps, error));
     return trl_table_open(desc, &m->table, error);
 }
 

@@ -23,6 +23,10 @@ typedef struct motion {
 /* Opens the table, and reads no row. The host and the body must outlive the motion, which is to be
  * freed even if this fails. An `fps` of 0 is the default. */
 trl_status motion_open(motion *m, const trl_table_desc *desc, double fps, trl_error *error);
+
+/* The same with no table, for a caller that makes the rows. */
+trl_status motion_start(motion *m, const trl_host *host, const trl_body *body, double fps,
+                        trl_error *error);
 void motion_free(motion *m);
 
 /* Both fail at the end of a table that has no rows. */

@@ -2,6 +2,8 @@
 
 #include "io/common/places.h"
 #include "io/tables/keyframes.h"
+#include "io/tables/recorded.h"
+#include "io/vectors/file.h"
 
 /* It is taken to stand still if it moves less than this many metres along the ground. */
 #define LEAST_STEP 1e-6
@@ -94,11 +96,17 @@ trl_status track_read(track *t, const track_desc *given, trl_error *error) {
                            .file = given->file,
                            .kind = TRL_TABLE_TRACK,
                            .body = trl_world_body(given->world)};
-    TRY(motion_open(&t->keys, &desc, given->fps, error));
+    bool is_recorded = may_hold_track(given->file);
+    TRY(is_recorded
+            ? recorded_read(&t->keys, given->host, given->world, given->file, given->fps, error)
+            : motion_open(&t->keys, &desc, given->fps, error));
     TRY(motion_read_all(&t->keys, error));
     TRY(check_columns(t, given->file, error));
     fill_in_rows(t);
-    if (t->keys.is_timed && given->speed > 0)
+    /* A table's column of times can be left out, but a track's cannot. */
+    if (is_recorded && given->speed > 0)
+        t->keys.date = NAN;
+    else if (t->keys.is_timed && given->speed > 0)
         return FAIL(error, TRL_ERROR_FORMAT, "%s has times of its own, so it takes no \"speed\"",
                     given->file);
     if (given->speed > 0)
