@@ -25,7 +25,7 @@ set(CPACK_TERRELLA_LOADED_LIBRARIES ${TERRELLA_LOADED_LIBRARIES})
 # These are opened by soname, so any package that gives one will do.
 if(TERRELLA_VULKAN)
   list(APPEND CPACK_TERRELLA_DEPENDS "libvulkan1 (>= 1.3)" "mesa-vulkan-drivers | vulkan-icd")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libvulkan-dev, vulkan-validationlayers")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libvulkan-dev, vulkan-validationlayers, ffmpeg, proj-data")
 endif()
 if(TERRELLA_COMMAND)
   list(APPEND CPACK_TERRELLA_DEPENDS "libglfw3 (>= 3.3) | libglfw3-wayland (>= 3.3)")

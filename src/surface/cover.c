@@ -103,13 +103,27 @@ static const uint8_t *bare_colour(sampler *s, trl_cover cover, vector site,
     return look_of_land(land)->colour;
 }
 
+/* Its colour and opacity, as the palette packs them; or 0. */
+static uint32_t topmost_paint(sampler *s, vector site) {
+    const surface *ground = s->ground;
+    const shape *top = shape_at(ground->sheets, &ground->body, site, ROLE_PAINTS, false);
+    sampler_gather_edits(s, (disc){site, 0});
+    for (size_t k = 0; k < s->near.edits.count; k++) {
+        const shape *own =
+            shape_at(s->near.edits.items[k]->paint, &ground->body, site, ROLE_PAINTS, false);
+        top = own ? own : top;
+    }
+    uint32_t paint = top ? ground->paints.paints[top->paint][0] : 0;
+    edits_done(&s->near);
+    return paint;
+}
+
 void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *point, vector normal,
                uint8_t colour[3]) {
     const uint8_t *bare = bare_colour(s, cover, site, point, normal);
     float imagery[4];
     imagery_at(s, 1, &site, &imagery);
-    const shape *top = shape_at(s->ground->sheets, &s->ground->body, site, ROLE_PAINTS, false);
-    uint32_t paint = top ? s->ground->paints.paints[top->paint][0] : 0;
+    uint32_t paint = topmost_paint(s, site);
     for (int k = 0; k < 3; k++) {
         double under = mix(linear_from_srgb(bare[k]), imagery[k], imagery[3]);
         colour[k] = srgb_from_linear(

@@ -7,8 +7,8 @@ _Static_assert(FIRST_FREE + TRL_MAX_PAINTS == PAINTS, "a texel has room for no m
 
 const uint8_t *paint_own_colour(uint32_t kind) {
     static const uint8_t colours[][4] = {
-        [PAINT_PLAIN] = {224, 48, 32, 255}, [PAINT_PAVED] = {92, 91, 90, 255},
-        [PAINT_MARKED] = {80, 80, 82, 255}, [PAINT_DIRT] = {140, 124, 100, 255},
+        [PAINT_PLAIN] = {224, 48, 32, 255}, [PAINT_PAVED] = {108, 105, 100, 255},
+        [PAINT_MARKED] = {96, 94, 92, 255}, [PAINT_DIRT] = {140, 124, 100, 255},
         [PAINT_RAILS] = {104, 96, 88, 255}, [PAINT_LAKE] = {14, 42, 50, 255},
         [PAINT_RIVER] = {34, 58, 56, 255}};
     return colours[kind];

@@ -56,7 +56,7 @@ static inline bool surface_has_relief(const surface *ground) {
 }
 
 static inline bool surface_has_backdrop(const surface *ground) {
-    return ground->tints & TRL_TINT_BACKDROP && ground->elevation.count && !ground->land.count;
+    return ground->tints & TRL_TINT_BACKDROP && !ground->land.count;
 }
 
 /* Whether the sea is anything but one level surface. */

@@ -15,6 +15,9 @@ static void write_neighbours(void) {
         {"hill.asc", "ncols 3\nnrows 2\nxllcorner 7\nyllcorner 46\ncellsize 0.01\n1 2 3\n4 9 6\n"},
         {"map.raw", "0123456789abcdefghijklmnopqrstuv"},
         {"shape.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n"},
+        {"town.geojson",
+         "{\"type\": \"Feature\", \"properties\": {\"h\": 9}, \"geometry\": {\"type\": "
+         "\"Polygon\", \"coordinates\": [[[7, 46], [7.001, 46], [7, 46.001], [7, 46]]]}}"},
         {"places.csv", "46.01,7.01\n46.011,7.012\n"}};
     for (size_t k = 0; k < sizeof files / sizeof *files; k++)
         fuzz_file(files[k][0], files[k][1], strlen(files[k][1]));

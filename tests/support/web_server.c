@@ -17,6 +17,11 @@ static int listener;
 static pthread_t thread;
 static atomic_size_t connections, bytes;
 
+static atomic_int bad_replies;
+static const char *_Atomic bad_reply;
+static atomic_bool held;
+static char last_request[8192];
+
 static void send_file(int client, const char *request, int file, long size) {
     const char *range = strcasestr(request, "\nRange: bytes=");
     char *rest = NULL;
@@ -43,6 +48,14 @@ static void answer(int client) {
     do
         got = read(client, request + size, sizeof request - 1 - size);
     while (got > 0 && (size += (size_t)got) == strlen(request) && !strstr(request, "\r\n\r\n"));
+    memcpy(last_request, request, sizeof last_request);
+    while (held)
+        usleep(1000);
+    if (bad_replies > 0) {
+        bad_replies--;
+        dprintf(client, "%s", bad_reply);
+        return;
+    }
     bool named = sscanf(request, "%*s %1023[^ ?]", path) == 1 && strrchr(path, '/');
     int file = named ? open(strrchr(path, '/') + 1, O_RDONLY | O_CLOEXEC) : -1;
     struct stat info;
@@ -81,4 +94,17 @@ void web_server_stop(void) {
 
 traffic web_server_traffic(void) {
     return (traffic){atomic_exchange(&connections, 0), atomic_exchange(&bytes, 0)};
+}
+
+void web_server_misbehave(int requests, const char *reply) {
+    bad_reply = reply;
+    bad_replies = requests;
+}
+
+void web_server_hold(bool is_held) {
+    held = is_held;
+}
+
+const char *web_server_last_request(void) {
+    return last_request;
 }

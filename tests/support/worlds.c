@@ -192,3 +192,11 @@ const trl_plan *view_settle(trl_view *view, trl_frame frame, size_t *made) {
         *made = count;
     return plan;
 }
+
+bool add_roof_area(void *user, const trl_building_face *face) {
+    vector a = vector_of(face->corners[0]);
+    vector twice =
+        cross(subtract(vector_of(face->corners[1]), a), subtract(vector_of(face->corners[2]), a));
+    *(double *)user += greater(twice.z, 0) / 2;
+    return true;
+}

@@ -43,6 +43,9 @@ vector world_point(const trl_world *world, double first, double second, double a
 
 trl_hit world_hit(const trl_world *world, vector origin, vector direction, uint32_t flags);
 
+/* For trl_world_building_faces on flat ground: adds up what faces the sky, into a double. */
+bool add_roof_area(void *user, const trl_building_face *face);
+
 trl_edit world_circle(trl_world *world, trl_edit_action action, double first, double second,
                       double radius, double height, double blend);
 

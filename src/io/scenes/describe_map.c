@@ -70,7 +70,7 @@ trl_status describe_vectors(const report *to, const trl_scene_desc *desc, trl_er
     if (status == TRL_OK)
         status = count_vectors(to, &reader, error);
     reader_free(&reader);
-    batch_free(to->host, &ground);
+    feature_batch_free(to->host, &ground);
     return status;
 }
 

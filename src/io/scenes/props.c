@@ -147,11 +147,11 @@ static trl_status add_within_shapes(trl_scene *scene, scatter_entry *e, trl_laye
     trl_status status =
         under_name(scene_read_vector_mask(scene, e->mask, &shapes, error), "mask", error);
     if (status == TRL_OK) {
-        e->desc.mask_features = batch_features(&shapes);
+        e->desc.mask_features = feature_batch_items(&shapes);
         e->desc.mask_feature_count = shapes.features.count;
         status = trl_world_add_scatter(scene->world, &e->desc, layer, error);
     }
-    batch_free(&scene->host, &shapes);
+    feature_batch_free(&scene->host, &shapes);
     return status;
 }
 

@@ -11,6 +11,7 @@
  * of the usual gases and dust. */
 #define THIN_AIR_GASES 0.45
 #define THIN_AIR_DUST 0.3
+#define NATURAL_GASES 0.8 /* its shade needs the light of the sky */
 
 /* Where the land is unknown, the climate's limits hold. */
 static const char plants[] =
@@ -114,7 +115,7 @@ void style_environment(const trl_scene *scene, trl_environment *environment) {
     if (scene->style == STYLE_NONE)
         return;
     bool invents_land = scene->relief != TRL_RELIEF_NONE && scene->relief != TRL_RELIEF_DETAIL;
-    if (survey->has_elevation && !invents_land)
+    if (!invents_land && (survey->has_elevation || scene->style != STYLE_NATURAL))
         environment->tints |= TRL_TINT_BACKDROP;
     if (is_earth && survey->is_wide && scene->style != STYLE_NATURAL)
         environment->tints |= TRL_TINT_DEPTHS;
@@ -127,9 +128,10 @@ void style_environment(const trl_scene *scene, trl_environment *environment) {
         environment->shadows = false;
     } else if (!environment->atmosphere) {
         environment->atmosphere = is_earth_or_flat(body);
+        double gases = scene->style == STYLE_NATURAL ? NATURAL_GASES : THIN_AIR_GASES;
         for (int channel = 0; channel < 3; channel++) {
-            environment->rayleigh[channel] *= THIN_AIR_GASES;
-            environment->ozone[channel] *= THIN_AIR_GASES;
+            environment->rayleigh[channel] *= gases;
+            environment->ozone[channel] *= gases;
             environment->mie[channel] *= THIN_AIR_DUST;
         }
     }

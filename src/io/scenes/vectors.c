@@ -115,7 +115,7 @@ trl_status scene_read_vector_mask(trl_scene *scene, json_t *mask, feature_batch 
 /* ---- The steps, each for one entry ---- */
 
 static trl_status add_edits(trl_scene *scene, vector_entry *e, trl_error *error) {
-    const trl_feature *features = batch_features(&e->edits);
+    const trl_feature *features = feature_batch_items(&e->edits);
     for (size_t k = 0; k < e->edits.features.count; k++) {
         const trl_feature *f = &features[k];
         bool flattens = e->looks.use == AS_FLATTEN;
@@ -136,7 +136,7 @@ static trl_status add_edits(trl_scene *scene, vector_entry *e, trl_error *error)
 }
 
 static trl_status add_batch(trl_scene *scene, feature_batch *batch, trl_error *error) {
-    return trl_world_add_features(scene->world, batch->features.count, batch_features(batch),
+    return trl_world_add_features(scene->world, batch->features.count, feature_batch_items(batch),
                                   error);
 }
 
@@ -147,7 +147,7 @@ static trl_status add_buildings(trl_scene *scene, vector_entry *e, trl_error *er
         TRY(reader_next_buildings(reader, error));
         TRY(under_name(add_batch(scene, &reader->buildings, error), reader->file.name, error));
     }
-    batch_free(&scene->host, &reader->buildings);
+    feature_batch_free(&scene->host, &reader->buildings);
     TRY(reader_finish(reader, error));
 
     /* A town's roads and rivers run on far beyond it. */
@@ -184,7 +184,7 @@ static trl_status add_all(trl_scene *scene, json_t *vectors, json_t *edits, vect
     /* In one call, so that the roads and rivers of all files join up. */
     TRY(under_name(add_batch(scene, ground, error),
                    count == 1 ? entries->reader.file.name : "vectors", error));
-    batch_free(&scene->host, ground);
+    feature_batch_free(&scene->host, ground);
     for (size_t k = 0; k < count; k++)
         TRY(of_entry(scene, k, add_edits(scene, &entries[k], error), error));
     TRY(scene_add_edits(scene, edits, error));
@@ -203,10 +203,10 @@ trl_status scene_add_vectors(trl_scene *scene, json_t *vectors, json_t *edits, t
     feature_batch ground = {0};
     gdal_threads_hold();
     trl_status status = add_all(scene, vectors, edits, entries, &ground, error);
-    batch_free(&scene->host, &ground);
+    feature_batch_free(&scene->host, &ground);
     for (size_t k = 0; k < count; k++) {
         reader_free(&entries[k].reader);
-        batch_free(&scene->host, &entries[k].edits);
+        feature_batch_free(&scene->host, &entries[k].edits);
     }
     gdal_threads_let_go();
     host_free(&scene->host, entries);

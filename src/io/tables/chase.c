@@ -10,9 +10,12 @@
 
 /* The camera is this many seconds of travel behind, and at least so many metres. */
 #define SECONDS_BEHIND 2.5
-#define LEAST_BEHIND 40
-#define USUAL_RISE 0.55 /* over the distance behind */
+#define LEAST_BEHIND 90
+#define USUAL_RISE 0.5 /* over the distance behind */
 #define PITCH_ON_TRACK (-4)
+/* It aims this much less steeply than at the track, to show more of what is ahead. */
+#define LIFT_OF_AIM 0.3
+#define MOST_LIFT_DEGREES 9
 
 /* In distances behind. */
 #define STEP 0.125
@@ -149,7 +152,7 @@ static trl_status make_rows(const chase *c, motion *m, trl_error *error) {
         angles_of(c->body, rows[k].at,
                   subtract(target, position_at(c->body, rows[k].at, rows[k].alt)), angles);
         rows[k].heading = angles[0];
-        rows[k].pitch = angles[1];
+        rows[k].pitch = angles[1] + clamp(-LIFT_OF_AIM * angles[1], 0, MOST_LIFT_DEGREES);
     }
     return TRL_OK;
 }

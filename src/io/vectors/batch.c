@@ -10,8 +10,8 @@
       memcpy((to)->items + (to)->count, (from)->items, (from)->count * sizeof *(from)->items) &&   \
       ((to)->count += (from)->count)))
 
-trl_status batch_add(const trl_host *host, feature_batch *batch, trl_feature looks, double height,
-                     const outline *shape, trl_error *error) {
+trl_status feature_batch_add(const trl_host *host, feature_batch *batch, trl_feature looks,
+                             double height, const outline *shape, trl_error *error) {
     if (batch->all.points.count + shape->points.count > TRL_MAX_FEATURE_POINTS)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "its lines and areas have over %d points; cut out the part that you need, with "
@@ -29,7 +29,7 @@ trl_status batch_add(const trl_host *host, feature_batch *batch, trl_feature loo
     return fits ? TRL_OK : FAIL_MEMORY(error);
 }
 
-const trl_feature *batch_features(feature_batch *batch) {
+const trl_feature *feature_batch_items(feature_batch *batch) {
     size_t point = 0;
     size_t ring = 0;
     size_t triangle = 0;
@@ -48,7 +48,7 @@ const trl_feature *batch_features(feature_batch *batch) {
     return batch->features.items;
 }
 
-void batch_free(const trl_host *host, feature_batch *batch) {
+void feature_batch_free(const trl_host *host, feature_batch *batch) {
     ARRAY_FREE(host, &batch->features);
     ARRAY_FREE(host, &batch->heights);
     outline_free(host, &batch->all);

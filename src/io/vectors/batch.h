@@ -29,13 +29,13 @@ typedef struct feature_batch {
 } feature_batch;
 
 /* Adds a feature with these looks and that shape. */
-trl_status batch_add(const trl_host *host, feature_batch *batch, trl_feature looks, double height,
-                     const outline *shape, trl_error *error);
+trl_status feature_batch_add(const trl_host *host, feature_batch *batch, trl_feature looks,
+                             double height, const outline *shape, trl_error *error);
 
 /* Sets the features' pointers, which last until it is next changed. */
-const trl_feature *batch_features(feature_batch *batch);
+const trl_feature *feature_batch_items(feature_batch *batch);
 
-void batch_free(const trl_host *host, feature_batch *batch);
+void feature_batch_free(const trl_host *host, feature_batch *batch);
 
 void outline_clear(outline *shape);
 void outline_free(const trl_host *host, outline *shape);

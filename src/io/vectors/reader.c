@@ -84,8 +84,8 @@ static trl_status keep(void *user, outline *shape, trl_error *error) {
         extend(&reader->tally.all, position_of(reader, &shape->points.items[k]));
     r->made++;
     reader->tally.kinds[f.kind]++;
-    return batch_add(reader->host, is_built(&f) ? &reader->buildings : reader->ground, f, height,
-                     shape, error);
+    return feature_batch_add(reader->host, is_built(&f) ? &reader->buildings : reader->ground, f,
+                             height, shape, error);
 }
 
 /* ---- Points ---- */
@@ -171,7 +171,7 @@ static trl_status read_line(reading *r, OGRGeometryH line, trl_error *error) {
         .kind = TRL_FEATURE_LAND, .land = TRL_LAND_TOWN, .width = town_along(&r->facts.tags)};
     if (r->looks.kind != TRL_FEATURE_ROAD || town.width == 0 || reader->fields.use != AS_TAGGED)
         return TRL_OK;
-    return batch_add(reader->host, reader->ground, town, NAN, &reader->shape, error);
+    return feature_batch_add(reader->host, reader->ground, town, NAN, &reader->shape, error);
 }
 
 static trl_status read_area(reading *r, OGRGeometryH polygon, trl_error *error) {
@@ -285,7 +285,7 @@ trl_status reader_start(vector_reader *reader, const trl_host *host, const vecto
 }
 
 trl_status reader_next_buildings(vector_reader *reader, trl_error *error) {
-    batch_free(reader->host, &reader->buildings);
+    feature_batch_free(reader->host, &reader->buildings);
     if (!reader->is_rereading) {
         vector_choice choice = reader->file.choice;
         reader->is_rereading = true;
@@ -330,7 +330,7 @@ void reader_free(vector_reader *reader) {
     if (!reader->host)
         return;
     vector_close(&reader->file);
-    batch_free(reader->host, &reader->buildings);
+    feature_batch_free(reader->host, &reader->buildings);
     outline_free(reader->host, &reader->shape);
     area_maker_free(&reader->areas);
 }
