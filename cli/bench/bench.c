@@ -6,6 +6,7 @@
 #include "bench/cpu.h"
 #include "bench/earthlike.h"
 #include "bench/gpu.h"
+#include "bench/towns.h"
 #include "common/files.h"
 #include "common/lens.h"
 #include "common/setup.h"
@@ -14,7 +15,7 @@
 #define BENCH_NAMES                                                                                \
     "descent|forest|boulders|ten-million|cull|realize|batch|wide|tele|4k|scattered|"               \
     "thumbnails|swarm|walk|embedded|movers|sweep|start|bare-vulkan|select|buckets|queries|"        \
-    "lidar"
+    "lidar|town|city"
 
 typedef struct other_bench {
     const char *name;
@@ -38,6 +39,8 @@ static const other_bench other_benches[] = {
     {"buckets", bench_buckets},
     {"queries", bench_queries},
     {"lidar", bench_lidar},
+    {"town", bench_town},
+    {"city", bench_city},
 };
 
 static const bench_flight *find_flight(const char *name) {

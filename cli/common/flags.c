@@ -141,7 +141,7 @@ static const flag_desc flags[] = {
      FLAGS_EXPORT, NUMBERS, AT(spacing), .count = {1, 1}, .range = {1e-4, 1e7}},
     {"--json", "F.json", "also write the results as JSON",
      FLAGS_BENCH, TEXT, AT(json)},
-    {"--data", "FOLDER", "real data for the boulders bench",
+    {"--data", "FOLDER", "real data for the boulders and town benches",
      FLAGS_BENCH, TEXT, AT(data)},
     {"--frames", "N", "time this many, not each bench's own number",
      FLAGS_BENCH, WHOLES, AT(frames), .count = {1, 1}, .range = {1, 1e6}},

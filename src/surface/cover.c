@@ -110,7 +110,7 @@ static uint32_t topmost_paint(sampler *s, vector site) {
     sampler_gather_edits(s, (disc){site, 0});
     for (size_t k = 0; k < s->near.edits.count; k++) {
         const shape *own =
-            shape_at(s->near.edits.items[k]->paint, &ground->body, site, ROLE_PAINTS, false);
+            shape_at(s->near.edits.items[k].edit->paint, &ground->body, site, ROLE_PAINTS, false);
         top = own ? own : top;
     }
     uint32_t paint = top ? ground->paints.paints[top->paint][0] : 0;

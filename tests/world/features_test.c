@@ -80,10 +80,12 @@ TEST(a_river_never_rises_whichever_way_it_was_drawn) {
     for (size_t k = 0; k < COUNT_OF(rivers); k++) {
         formula f = formula_around(bumpy_valley, 0, 0, 200, 5);
         trl_world *world = world_with(&f, &rivers[k], 1);
+        double lowest = INFINITY;
         for (int x = -299; x < 300; x++) {
-            double rise = world_height(world, x + 1, 0) - world_height(world, x, 0);
-            /* Where two of its steps meet, they are blended to within a millimetre. */
-            CHECK(rise < 1e-3, "it rises by %g at %d", rise, x);
+            lowest = lesser(lowest, world_height(world, x, 0));
+            double rise = world_height(world, x, 0) - lowest;
+            /* Its knees are rounded off, by up to a centimetre. */
+            CHECK(rise < 0.01, "it rises by %g at %d", rise, x);
             NEAR(world_height(world, x, 0), bumpy_valley(x, 0), 7);
         }
         trl_world_destroy(world);

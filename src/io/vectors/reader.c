@@ -97,7 +97,8 @@ static bool are_alike(const map_point *a, const map_point *b) {
 /* An edge from 180 west to 180 east is meant as it is: maps of the world are cut there. */
 static void unwrap(const map_point *before, map_point *point) {
     double step = point->at[1] - before->at[1];
-    if (fabs(step) > WIDEST_EDGE && fabs(fabs(step) - 360) > 1e-6)
+    bool is_along_cut = fabs(fabs(point->at[1]) - 180) + fabs(fabs(before->at[1]) - 180) < 1e-6;
+    if (fabs(step) > WIDEST_EDGE && !is_along_cut)
         point->at[1] -= 360 * round(step / 360);
 }
 
