@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 SIDE = 32
-FILE = r"[\w./%-]+\.(?:tiff?|asc|vrt|png|jpg|raw|r16|r32|glb|obj|csv|json)\b"
+FILE = r"[\w./%-]+\.(?:tiff?|asc|vrt|png|jpg|raw|r16|r32|glb|obj|csv|json|geojson|gpx|pbf|mp4)\b"
 OUTPUT = re.compile(rf"""(?:-o|--(?:output|depth|ids|radiance|stats|json)|>) +['"]?({FILE})""")
 
 
@@ -38,6 +38,17 @@ def make(folder: Path, text: str):
                             f"0,{lat},{lon},9000,0,-60\n1,{lat + 0.01},{lon},9000,0,-60\n")
         elif f"--sensor {name}" in text:
             file.write_text('{"cameras": {"left": {}, "right": {}}}')
+        elif file.suffix == ".geojson":
+            ring = [[lon, lat], [lon + 0.001, lat], [lon, lat + 0.001], [lon, lat]]
+            file.write_text('{"type": "Feature", "properties": {"height_m": 9}, '
+                            f'"geometry": {{"type": "Polygon", "coordinates": [{ring}]}}}}')
+        elif file.suffix == ".gpx":
+            file.write_text(f'<gpx version="1.1"><trk><trkseg><trkpt lat="{lat}" lon="{lon}"/>'
+                            f'<trkpt lat="{lat + 0.01}" lon="{lon}"/></trkseg></trk></gpx>')
+        elif file.suffix == ".pbf":
+            file.write_text(f'<osm version="0.6"><node id="1" lat="{lat}" lon="{lon}"/>'
+                            f'<node id="2" lat="{lat + 0.01}" lon="{lon}"/>'
+                            '<way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/></way></osm>')
         elif file.suffix == ".json":
             file.write_text('{"version": 1, "radius": 6371000}')
         elif file.suffix in (".glb", ".obj"):

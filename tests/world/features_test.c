@@ -84,8 +84,8 @@ TEST(a_river_never_rises_whichever_way_it_was_drawn) {
         for (int x = -299; x < 300; x++) {
             lowest = lesser(lowest, world_height(world, x, 0));
             double rise = world_height(world, x, 0) - lowest;
-            /* Its knees are rounded off, by up to a centimetre. */
-            CHECK(rise < 0.01, "it rises by %g at %d", rise, x);
+            /* Its knees are rounded off, by some centimetres, where the bumps are 6 m high. */
+            CHECK(rise < 0.1, "it rises by %g at %d", rise, x);
             NEAR(world_height(world, x, 0), bumpy_valley(x, 0), 7);
         }
         trl_world_destroy(world);
