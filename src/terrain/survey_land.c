@@ -3,6 +3,7 @@
 
 #include "surface/land.h"
 
+#define COVER_ATOP_THE_WALL 0.95
 /* Crops are drawn as fields of about this size, which fade out as texels outgrow them. */
 #define FIELD_METRES 150.0
 #define FIELD_TEXELS 1.0, 0.25
@@ -105,8 +106,9 @@ static uint32_t word_of_sea(const survey *v, uint32_t k, uint32_t tints) {
 }
 
 /* Beyond a source's edge comes the wall down to the bare ground, which keeps its own colour. */
+/* The wall at the data's edge is plain too. */
 static bool is_on_backdrop(const survey *v, uint32_t k) {
-    return !v->has_heights || v->scratch->found[k].cover == 0;
+    return !v->has_heights || v->scratch->found[k].cover < COVER_ATOP_THE_WALL;
 }
 
 void survey_land(survey *v) {

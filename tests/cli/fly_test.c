@@ -36,6 +36,31 @@ TEST(resuming_draws_only_what_is_missing) {
     succeeds(scratch_run("grep -q kept part/00003.png && diff -r -x 00003.png whole part"));
 }
 
+TEST(a_video_holds_the_frames_and_appears_whole_or_not_at_all) {
+    succeeds(scratch_run("terrella " FLY "-o './-a: b.mp4' && ffmpeg -v error -i 'file:-a: b.mp4' "
+                         "-vf crop=48:26:0:0 -f rawvideo -pix_fmt gray video.raw &&"
+                         " ffmpeg -v error -i 'whole/%%05d.png' -vf crop=48:26:0:0 -f rawvideo "
+                         "-pix_fmt gray frames.raw"));
+    static const trl_host host;
+    file_bytes video, frames;
+    OK(file_read(&host, "video.raw", MEBIBYTE, &video, &error));
+    OK(file_read(&host, "frames.raw", MEBIBYTE, &frames, &error));
+    assert_int_equal(video.size, 7 * 48 * 26);
+    double difference = 0;
+    for (size_t k = 0; k < video.size; k++)
+        difference += abs(video.bytes[k] - frames.bytes[k]);
+    NEAR(difference / (double)video.size, 0, 3);
+    host_free(&host, video.bytes);
+    host_free(&host, frames.bytes);
+
+    scratch_text("kept.mp4", "earlier");
+    SAYS(scratch_run("PATH=/nowhere " TEST_COMMAND " " FLY "-o kept.mp4").err, "cannot run ffmpeg");
+    scratch_text("ffmpeg", "#!/bin/sh\necho half; exit 1\n");
+    SAYS(scratch_run("chmod +x ffmpeg; PATH=$PWD:$PATH " TEST_COMMAND " " FLY "-o kept.mp4").err,
+         "kept.mp4: ffmpeg failed");
+    assert_string_equal(scratch_read("kept.mp4"), "earlier");
+}
+
 /* Every frame is there, so none is drawn. */
 static const char *said_on_resuming(const char *arguments) {
     outcome result = scratch_run("terrella %s --resume -o 'whole/%%05d.png'", arguments);
@@ -99,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_flight_split_across_gnu_parallel_equals_the_whole_one),
         cmocka_unit_test(resuming_draws_only_what_is_missing),
+        cmocka_unit_test(a_video_holds_the_frames_and_appears_whole_or_not_at_all),
         cmocka_unit_test(resuming_with_other_settings_names_them),
         cmocka_unit_test(a_stream_holds_the_same_pixels_and_stats_hold_each_camera),
         cmocka_unit_test(a_closed_stream_stops_the_flight_and_leaves_only_whole_files),

@@ -273,7 +273,7 @@ TEST(a_failure_is_one_line_and_a_status) {
                  {"render ball.json -o absent/a.png", "absent/a.png", 1},
                  {"paint", "unknown command", 2},
                  {"height --pionts a", "--pionts", 2},
-                 {"height a b", "\"b\"", 2},
+                 {"height ball.json b", "b: No such file", 1},
                  {"height --seed", "--seed needs a value", 2},
                  {"render", "-o", 2},
                  {"render -o a.png --size 0x0", "--size", 2},

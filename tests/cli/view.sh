@@ -139,3 +139,28 @@ await prints '^--ortho (10\.0000|9\.9999)[0-9]*,20\.0018[0-9]*,1000 '
 xdotool click 4
 await prints ',800 --size'
 quit
+
+# From 1,000 m up and 45 degrees down, the middle of the picture is 0.009 degrees north.
+view_with --above 10,20,1000 --look 0,-45
+xdotool key r mousedown 2 mousemove --window "$window" 0 60 mouseup 2
+expect 'heading > 329 && heading < 331 && alt > 1799 && alt < 1801 && lon > 20.0044 && lon < 20.0047' "it does not orbit"
+xdotool key Home
+await holds 'lat == 10 && lon == 20 && pitch == -45'
+xdotool key r
+await test -s terrella-0001.csv
+"$terrella" fly scene.json --path terrella-0001.csv --poses flown.tum || fail "fly does not take the recorded path"
+xdotool mousemove --window "$window" 100 60 click --repeat 2 --delay 30 1
+await holds 'alt > 1130 && alt < 1136 && lat > 10.0059 && lat < 10.0061'
+xdotool mousemove --window "$window" 190 60 click --repeat 3 --delay 1 4
+expect 'lon > 20.001 && pitch < -44 && pitch > -46' "it does not zoom to the cursor"
+xdotool click --repeat 90 --delay 1 5
+expect 'alt > 1e7 && alt < 1e8 && pitch < -80' "zooming out loses the globe"
+quit
+
+# The default camera is south of the data.
+printf 'ncols 2\nnrows 2\nxllcorner 20\nyllcorner 10\ncellsize 0.01\n900 900\n900 900\n' >site.asc
+echo '{"version": 1, "shadows": false, "elevation": [{"file": "site.asc", "crs": "EPSG:4326"}]}' >scene.json
+view_with
+xdotool key g
+expect 'lat > 10 && lat < 10.02 && alt == 901.7 && pitch == 0' "walking does not start on the data"
+quit

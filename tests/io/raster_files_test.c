@@ -71,7 +71,7 @@ TEST(other_files_are_not_rasters) {
 
 TEST(a_refusal_says_what_the_file_is) {
     static const char *const files[][3] = {
-        {"map.mbtiles", "SQLite format 3", "an MBTiles archive of map tiles; convert"},
+        {"map.mbtiles", "SQLite format 3", "damaged, or no MBTiles archive"},
         {"map", "PMTiles\3", "a PMTiles archive"},
         {"walk.xml", "<?xml version='1.0'?><gpx version='1.1'></gpx>", "a GPX track"},
         {"town.pbf", "\1\r\n\tOSMHeader", "OpenStreetMap PBF data"},
@@ -88,8 +88,9 @@ TEST(a_refusal_says_what_the_file_is) {
         {"none.tif", "", "it is empty"}};
     for (size_t k = 0; k < COUNT_OF(files); k++) {
         scratch_json(files[k][0], "%s", files[k][1]);
-        trl_scene *scene;
-        FAILS(scratch_try(files[k][0], &scene, &error), TRL_ERROR_FORMAT, files[k][2]);
+        trl_raster_desc desc = {sizeof desc, .file = files[k][0]};
+        trl_source source = TRL_INIT(trl_source);
+        FAILS(trl_raster_open(&desc, &source, &error), TRL_ERROR_FORMAT, files[k][2]);
     }
 }
 

@@ -110,3 +110,28 @@ def test_a_lidar_over_level_ground_has_the_ranges_of_its_angles():
     assert_allclose(scan.range[:, 0], [2 * np.sqrt(2), 2 / np.sin(np.radians(15)), np.nan], atol=1e-3)
     assert_allclose(scan.position[0], [(2, 0, 0), (0, -2, 0), (-2, 0, 0), (0, 2, 0)], atol=1e-3)
     assert_allclose(scan.local[0, 1], (2, 2, 0), atol=1e-3)
+
+
+def test_a_list_of_files_is_sorted_and_a_track_is_chased(tmp_path):
+    profile = {"width": 20, "height": 20, "count": 1, "dtype": "float32", "crs": "EPSG:4326"}
+    with rasterio.open(tmp_path / "dem.tif", "w", transform=Affine(0.001, 0, 7, 0, -0.001, 46.02), **profile) as file:
+        file.write(np.full((1, 20, 20), 300, "float32"))
+    corners = [(46.01, 7.01), (46.01, 7.011), (46.011, 7.011), (46.011, 7.01)]
+    nodes = "".join(f'<node id="{k}" lat="{lat}" lon="{lon}"/>' for k, (lat, lon) in enumerate(corners, 1))
+    ring = "".join(f'<nd ref="{k}"/>' for k in (1, 2, 3, 4, 1))
+    tags = '<tag k="building" v="yes"/><tag k="height" v="25"/>'
+    (tmp_path / "map.osm").write_text(f'<osm version="0.6">{nodes}<way id="9">{ring}{tags}</way></osm>')
+    points = "".join(f'<trkpt lat="{lat}" lon="7.005"/>' for lat in (46.005, 46.015))
+    (tmp_path / "walk.gpx").write_text(f'<gpx version="1.1"><trk><trkseg>{points}</trkseg></trk></gpx>')
+
+    world = terrella.World([tmp_path / "map.osm", tmp_path / "dem.tif"], style="measured")
+    top = world.positions([46.0105, 7.0105, 400])
+    hits = world.raycast(top, -top)
+    assert_allclose(hits.distance, 75, atol=0.01)
+    assert hits.id == 9
+    assert "OpenStreetMap" in world.credits[0]
+    flight = terrella.Flight(world, tmp_path / "walk.gpx", fps=1, chase=(0, 2), duration=10)
+    assert_allclose(flight.at(5).at, [46.01, 7.005, 302], atol=1e-3)
+    world.add_edit("paint", circle=(46.005, 7.005), radius=5, colour="#ff000080", keep_scatter=True)
+    with pytest.raises(terrella.InputError, match="colour"):
+        world.add_edit("paint", circle=(46.005, 7.005), radius=5, colour="red")

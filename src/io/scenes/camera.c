@@ -20,6 +20,7 @@
 /* A raster or a prop is seen from above, and a landscape from low down. */
 #define SUBJECT_MARGIN 1.2
 #define SUBJECT_PITCH 32
+#define OUTLINE_PITCH 38
 #define LANDSCAPE_PITCH 13
 #define MOUNTAINS_REACH 4500
 #define ISLAND_REACH 4600
@@ -52,21 +53,6 @@
 #define PROBE_ZIGZAG 5000
 #define BEST_VALLEY_HEIGHT 1500
 #define VALLEY_HEIGHT_WEIGHT 0.5
-
-static vector position_at(const trl_body *body, const double at[2], double height) {
-    double position[3];
-    trl_position_from_place(body, at, height, position);
-    return vector_of(position);
-}
-
-/* The place `east` and `north` metres from another. */
-static void place_beside(const trl_body *body, const double at[2], double east, double north,
-                         double beside[2]) {
-    vector away = direction_at(body, at, atan2(east, north) / DEGREE, 0);
-    double position[3];
-    vector_store(add_scaled(position_at(body, at, 0), away, hypot(east, north)), position);
-    trl_place_from_position(body, position, beside);
-}
 
 static void aim_camera(const trl_body *body, const double at[2], double height, vector point,
                        trl_camera *camera) {
@@ -187,7 +173,7 @@ static trl_status choose_target(const trl_scene *scene, target *t, trl_error *er
     if (subject->known && !needs_orbit)
         *t = (target){.at = {subject->at[0], subject->at[1]},
                       .reach = subject->reach * SUBJECT_MARGIN,
-                      .pitch = SUBJECT_PITCH};
+                      .pitch = scene->outline.count ? OUTLINE_PITCH : SUBJECT_PITCH};
     else if (body->radius == 0)
         *t = (target){.at = {0, ISLAND_CENTRE_Y}, .reach = ISLAND_REACH, .pitch = LANDSCAPE_PITCH};
     else if (subject->known && !(subject->reach > GLOBAL_REACH_IN_RADII * body->radius))
@@ -233,6 +219,8 @@ trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_le
         look_from_orbit(body, t.at, kind, camera);
     else
         TRY(look_at(scene->world, &t, kind, camera, error));
+    if (kind == TRL_LENS_PINHOLE && !t.from_orbit)
+        TRY(subject_fit(scene, camera, error));
     if (kind == TRL_LENS_PANORAMA)
         level_camera(body, camera);
     return scene_apply_camera(scene, camera, error);

@@ -240,6 +240,9 @@ trl_status scene_open_raster(trl_scene *scene, json_t *entry, raster_role role, 
     TRY(complete_desc(scene, &keys, error));
     opened_raster opened = {0};
     trl_status status = open_entry(scene, &keys, &opened, error);
+    if (status == TRL_OK && role == ROLE_ELEVATION)
+        status = subject_add_ground(scene, &opened.body, opened.subject,
+                                    names_tiles(keys.path) ? NULL : &opened.source, error);
     if (status != TRL_OK) {
         release_sources(&opened.source, opened.source.release != NULL);
         return status;
@@ -249,8 +252,6 @@ trl_status scene_open_raster(trl_scene *scene, json_t *entry, raster_role role, 
     *source = opened.source;
     if (above_ellipsoid)
         *above_ellipsoid = opened.above_ellipsoid;
-    if (role == ROLE_ELEVATION)
-        subject_add_ground(scene, &opened.body, opened.subject);
     if ((role == ROLE_IMAGERY || role == ROLE_LAND_COVER) && !scene->subject.known)
         scene->subject = opened.subject;
     return TRL_OK;

@@ -176,6 +176,7 @@ void trl_scene_close(trl_scene *scene) {
     for (size_t k = 0; k < scene->credits.count; k++)
         host_free(&host, scene->credits.items[k]);
     ARRAY_FREE(&host, &scene->credits);
+    ARRAY_FREE(&host, &scene->outline);
     host_free(&host, scene->track);
     host_free(&host, scene->flat_crs);
     host_free(&host, scene);

@@ -49,6 +49,7 @@ struct trl_scene {
     double exposure;
     trl_relief relief;
     scene_subject subject;
+    ARRAY(map_point) outline; /* places around the subject's rasters; it may be empty */
     scene_style style;
     ground_survey survey;
     stated_camera camera;
@@ -133,8 +134,13 @@ void release_sources(const trl_source *sources, size_t count);
 
 /* subject.c */
 
-/* Makes the default camera show a raster of elevation too. */
-void subject_add_ground(trl_scene *scene, const trl_body *body, scene_subject ground);
+/* Makes the default camera show a raster of elevation too. `source` is NULL for tiles, of which
+ * only a part is shown. */
+trl_status subject_add_ground(trl_scene *scene, const trl_body *body, scene_subject ground,
+                              const trl_source *source, trl_error *error);
+
+/* Moves a pinhole camera, without turning it, until the outline just fills its picture. */
+trl_status subject_fit(const trl_scene *scene, trl_camera *camera, trl_error *error);
 
 /* Makes it show the features, if there is nothing else, or nothing of a like size. */
 void subject_add_features(trl_scene *scene, scene_subject features, bool is_town);

@@ -39,12 +39,6 @@ typedef struct chase {
     double *times;
 } chase;
 
-static vector position_at(const trl_body *body, const double at[2], double height) {
-    double position[3];
-    trl_position_from_place(body, at, height, position);
-    return vector_of(position);
-}
-
 static double place_of(const trl_body *body, vector position, double at[2]) {
     return trl_place_from_position(body, (double[]){position.x, position.y, position.z}, at);
 }

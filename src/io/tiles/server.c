@@ -36,7 +36,7 @@ static trl_status take_and_keep(void *user, const file_bytes *contents, trl_erro
         return TRL_OK;
     fwrite(contents->bytes, 1, contents->size, file.stream);
     whole_file_close(&file, TRL_OK, NULL);
-    if ((a->from->unpruned_bytes += contents->size) > BYTES_BETWEEN_PRUNINGS)
+    if (atomic_fetch_add(&a->from->unpruned_bytes, contents->size) > BYTES_BETWEEN_PRUNINGS)
         prune(a->from);
     return TRL_OK;
 }

@@ -8,6 +8,9 @@
 #define HEAP_OVERHEAD 1.25
 #define METRES_PER_KM 1000
 
+/* Layers that follow the land cover divide it between them. */
+#define SHARE_OF_THE_LAND 0.5
+
 void store_register(instance_store *store, gpu_memory *memory, trl_instancing instancing) {
     store->buckets = instancing == TRL_INSTANCING_CLUSTER;
     heap_register(&store->heap, memory);
@@ -24,11 +27,13 @@ double likely_instances(const appearance *world, double discs) {
     double count = 0;
     for (size_t k = 0; k < world->props->layers.count; k++) {
         const layer *l = world->props->layers.items[k];
-        if (l->scattered)
-            count +=
-                discs * PI * square(l->cull_distance / METRES_PER_KM) * l->scatter.rule.per_km2;
-        else
+        if (!l->scattered) {
             count += (double)l->instance_count;
+            continue;
+        }
+        double share = scatter_follows_land(&l->scatter) ? SHARE_OF_THE_LAND : 1;
+        count +=
+            share * discs * PI * square(l->cull_distance / METRES_PER_KM) * l->scatter.rule.per_km2;
     }
     return count;
 }
