@@ -69,9 +69,10 @@ typedef struct trl_feature {
 } trl_feature;
 
 /* Copies them, and fits them to the ground: roads and water to that without edits, and buildings to
- * the ground as it is now. So add roads and water first, and in one call, which joins them up. They
- * stay as long as the world does. This changes the world; world.h says what it may overlap. If it
- * fails over a feature, none is added. */
+ * the ground as it is now. So add roads and water first, and in one call, which joins them up.
+ * Roads and buildings stand clear of the sea as it is now. They stay as long as the world does.
+ * This changes the world; world.h says what it may overlap. If it fails over a feature, none is
+ * added. */
 TRL_API trl_status trl_world_add_features(trl_world *world, size_t count,
                                           const trl_feature *features, trl_error *error);
 

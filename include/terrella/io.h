@@ -62,6 +62,7 @@ typedef struct trl_raster_desc {
     const uint32_t *min_zoom, *max_zoom; /* NULL: all that there are; of a URL, 0 to 15 or 19 */
     uint32_t tile_size;                  /* pixels a side; 0: that of the first tile */
     uint32_t _spare;
+    const double *bounds; /* of a server's tiles: west, south, east and north; NULL: the globe */
 } trl_raster_desc;
 
 /* Fills in `source`, which must start from TRL_INIT(trl_source). The file stays open until the
@@ -144,8 +145,8 @@ TRL_API const char *trl_scene_credit(const trl_scene *scene, size_t index);
 /* The first GPX or KML file among its vectors that has a line, for trl_path_open; or NULL. */
 TRL_API const char *trl_scene_track(const trl_scene *scene);
 
-/* Hides what may be a key in the URLs of a text: a user and password, a query, and the path before
- * a tile's {z}. The text gets no longer. Errors and the log have been through this already. */
+/* Hides what may be a key in the URLs of a text: a user and password, a query, and the path around
+ * a tile's numbers. The text gets no longer. Errors and the log have been through this already. */
 TRL_API void trl_hide_keys(char *text);
 
 #define TRL_MAX_SCENE_MOVERS 100000 /* paths, in all of a scene's "movers" */

@@ -3,6 +3,7 @@
 
 #include "props/building_looks.h"
 #include "surface/drape.h"
+#include "surface/land.h"
 #include "surface/sheet_maker.h"
 
 #include <string.h>
@@ -103,8 +104,9 @@ static void take_samples(outline_sampler *o) {
     surface_sample(o->s, o->count, o->sites, points);
     for (size_t k = 0; k < o->count; k++) {
         o->found->low = lesser(o->found->low, points[k].height);
-        o->found->high = greater(o->found->high, points[k].height);
-        o->found->mean += (points[k].height - o->found->mean) / (double)++o->total;
+        double footing = footing_at(o->s, o->sites[k], points[k].height);
+        o->found->high = greater(o->found->high, footing);
+        o->found->mean += (footing - o->found->mean) / (double)++o->total;
     }
     o->count = 0;
 }
@@ -152,8 +154,10 @@ static trl_status find_ground(void *user, size_t first, size_t count, trl_error 
         trl_feature f = feature_at(w, k);
         if (f.kind == TRL_FEATURE_BUILDING)
             sample_outline(&s, &f, &w->standings[k]);
-        for (int end = 0; end < 2 && f.kind == TRL_FEATURE_BRIDGE; end++)
-            w->standings[k].ends[end] = height_at(&s, end_site(&s.ground->body, &f, end));
+        for (int end = 0; end < 2 && f.kind == TRL_FEATURE_BRIDGE; end++) {
+            vector site = end_site(&s.ground->body, &f, end);
+            w->standings[k].ends[end] = footing_at(&s, site, height_at(&s, site));
+        }
     }
     return sampler_close(&s, error);
 }

@@ -1,5 +1,6 @@
 #include "surface/drape.h"
 
+#include "surface/land.h"
 #include "surface/levelling.h"
 
 #define GROUP 64
@@ -95,9 +96,14 @@ static void find_heights(sampler *s, sheet *own, const shape *which) {
     shape_point *points = points_of(own, which);
     if (!which->closed) {
         take_heights(s, points, which->point_count);
+        for (size_t k = 0; k < which->point_count && !is_river(which); k++)
+            points[k].height = (float)footing_at(s, points[k].site, points[k].height);
         return;
     }
     float level = isnan(points->height) ? (float)level_of_lake(s, which) : points->height;
+    /* Maps draw harbours and bays as water too, and there the sea is enough. */
+    if (level < sea_level_at(s, site_through(&s->ground->body, which->extent.centre)))
+        own->shapes.items[which - own->shapes.items].roles = 0;
     for (size_t k = 0; k < which->point_count; k++)
         points[k].height = level;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #define GROUP 64
+#define QUAY_HEIGHT 1.0 /* metres above the sea */
 /* Yearly means in degrees Celsius. Forests are mixed between them. */
 #define WARMEST_CONIFERS 7.5
 #define COLDEST_BROADLEAVES 11.5
@@ -159,4 +160,8 @@ bool is_dry_at(sampler *s, vector site) {
 double sea_level_at(sampler *s, vector site) {
     double level = s->ground->sea_level;
     return level == NO_SEA || is_dry_at(s, site) ? NO_SEA : level + geoid_at(s, site);
+}
+
+double footing_at(sampler *s, vector site, double height) {
+    return greater(height, sea_level_at(s, site) + QUAY_HEIGHT);
 }

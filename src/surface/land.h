@@ -34,7 +34,10 @@ trl_land land_in_imagery(const float colour[4]);
 /* The sea's height at a site; NO_SEA if there is no ocean, or the land there is dry. */
 double sea_level_at(sampler *s, vector site);
 
-/* The parts of that. */
+/* What a road or a building stands on: the ground, or a quay where that is under the sea. */
+double footing_at(sampler *s, vector site, double height);
+
+/* The parts of the sea's height. */
 double geoid_at(sampler *s, vector site);
 bool is_dry_at(sampler *s, vector site);
 

@@ -165,6 +165,40 @@ TEST(a_server_needs_leave_is_asked_once_and_keeps_its_key) {
     DOES_NOT_SAY(told.out, "SECRET");
 }
 
+TEST(keys_are_hidden_wherever_a_url_has_them) {
+    static const char *const cases[][2] = {
+        {"see http://me:KEY@a.test/KEY/{z}/{x}/{y}.png?k=KEY: it",
+         "see http://a.test/.../{z}/{x}/{y}.png: it"},
+        {"http://a.test/{z}/{x}/{y}/THE_KEY.png: it", "http://a.test/{z}/{x}/{y}/...: it"},
+        {"http://a.test/{z", "http://a.test/{z"},
+        {"tiles/{z}/{x}/{y}.png", "tiles/{z}/{x}/{y}.png"}};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        char text[100];
+        snprintf(text, sizeof text, "%s", cases[k][0]);
+        trl_hide_keys(text);
+        assert_string_equal(text, cases[k][1]);
+    }
+}
+
+TEST(a_server_may_have_only_a_region_at_high_zooms) {
+    write_tile("9-365-182.png", 9, 365, 182, true);
+    static const char *const keys[] = {
+        "'tile_size': 64, 'max_zoom': 9, 'min_zoom': 9",
+        "'max_zoom': 9, 'min_zoom': 9, 'bounds': [76.7, 45.7, 77.2, 46]",
+        "'tile_size': 32, 'max_zoom': 10"};
+    for (size_t k = 0; k < COUNT_OF(keys); k++) {
+        scratch_json("web.json",
+                     "{'version': 1, 'elevation': [{'file': 'http://127.0.0.1:%d/" SERVED
+                     "', 'encoding': 'terrarium', %s}]}",
+                     port, keys[k]);
+        web_server_traffic();
+        double height;
+        OK(ask_height("web.json", &height, &error));
+        NEAR(height, ground_at(46, 77, 9), 0.01);
+        CHECK(web_server_traffic().connections < 40, "it asked too often");
+    }
+}
+
 TEST(a_flaky_server_is_asked_again_and_no_sooner_than_it_says) {
     static const char *const replies[] = {
         REPLY("503 Busy", "Content-Length: 0\r\n\r\n"), "",
@@ -229,6 +263,8 @@ int main(void) {
         cmocka_unit_test(an_mbtiles_archive_gives_the_same_and_its_credit),
         cmocka_unit_test(a_pmtiles_archive_gives_what_its_unpacked_tiles_do),
         cmocka_unit_test(a_server_needs_leave_is_asked_once_and_keeps_its_key),
+        cmocka_unit_test(a_server_may_have_only_a_region_at_high_zooms),
+        cmocka_unit_test(keys_are_hidden_wherever_a_url_has_them),
         cmocka_unit_test(a_flaky_server_is_asked_again_and_no_sooner_than_it_says),
         cmocka_unit_test(rubbish_and_refusals_are_errors_and_are_not_kept),
         cmocka_unit_test(a_silent_server_stalls_no_frame_and_no_worker),

@@ -84,8 +84,8 @@ TEST(a_river_never_rises_whichever_way_it_was_drawn) {
         for (int x = -299; x < 300; x++) {
             lowest = lesser(lowest, world_height(world, x, 0));
             double rise = world_height(world, x, 0) - lowest;
-            /* Its knees are rounded off, by some centimetres, where the bumps are 6 m high. */
-            CHECK(rise < 0.1, "it rises by %g at %d", rise, x);
+            /* Its knees are rounded off, which dips it below a rapid. The bumps are 6 m high. */
+            CHECK(rise < 0.2, "it rises by %g at %d", rise, x);
             NEAR(world_height(world, x, 0), bumpy_valley(x, 0), 7);
         }
         trl_world_destroy(world);
@@ -184,17 +184,37 @@ static double below_the_sea(double x, double y) {
     return -20 + 0 * x * y;
 }
 
+static void flood(trl_world *world) {
+    trl_environment environment = TRL_INIT(trl_environment);
+    trl_environment_default(&environment);
+    environment.ocean = true;
+    OK(trl_world_set_environment(world, &environment, &error));
+}
+
 TEST(dry_land_stays_dry_below_the_sea) {
     formula f = formula_around(below_the_sea, 0, 0, 200, 5);
     trl_world *world = world_with(
         &f, &(trl_feature){sizeof(trl_feature), TRL_FEATURE_DRY, .points = pond, .point_count = 4},
         1);
-    trl_environment environment = TRL_INIT(trl_environment);
-    trl_environment_default(&environment);
-    environment.ocean = true;
-    OK(trl_world_set_environment(world, &environment, &error));
+    flood(world);
     NEAR(world_hit(world, (vector){0, 0, 50}, DOWN, TRL_RAY_WATER).distance, 70, 1e-3);
     NEAR(world_hit(world, (vector){60, 0, 50}, DOWN, TRL_RAY_WATER).distance, 50, 1e-3);
+    trl_world_destroy(world);
+}
+
+TEST(what_is_built_in_the_sea_stands_clear_of_it) {
+    static const double harbour[][2] = {{-200, 100}, {-100, 100}, {-100, 200}};
+    static const double causeway[][2] = {{-300, -200}, {300, -200}};
+    formula f = formula_around(below_the_sea, 0, 0, 200, 5);
+    trl_world *world = world_with(&f, NULL, 0);
+    flood(world);
+    const trl_feature features[] = {{POINTS(causeway), .kind = TRL_FEATURE_ROAD, .width = 8},
+                                    {POINTS(harbour), .kind = TRL_FEATURE_LAKE},
+                                    courtyard_building(&(double){12})};
+    OK(trl_world_add_features(world, COUNT_OF(features), features, &error));
+    NEAR(world_height(world, 0, -200), 1, 1e-3);
+    NEAR(from_above(world, 20, 20).position[2], 13, 1e-2);
+    assert_int_not_equal(from_above(world, -120, 120).surface, TRL_SURFACE_WATER);
     trl_world_destroy(world);
 }
 
@@ -241,6 +261,7 @@ int main(void) {
         cmocka_unit_test(a_building_has_its_courtyard_and_no_gap_on_a_slope),
         cmocka_unit_test(roads_and_paint_clear_scatter_unless_told_to_keep_it),
         cmocka_unit_test(dry_land_stays_dry_below_the_sea),
+        cmocka_unit_test(what_is_built_in_the_sea_stands_clear_of_it),
         cmocka_unit_test(one_bad_feature_is_named_and_none_is_added),
         cmocka_unit_test(each_allocation_may_fail),
     };

@@ -32,6 +32,13 @@ static void hide_in_url(char *host) {
         return;
     while (*brace != '/')
         brace--;
+    char *tail = brace + strcspn(brace, URL_ENDS);
+    char *after = tail;
+    while (after > brace && *after != '}')
+        after--;
+    after += strcspn(after, "/" URL_ENDS);
+    if (after > brace && after < tail)
+        replace(after, strchr(":,;", tail[-1]) ? tail - 1 : tail, "/...");
     replace(path, brace, "/...");
 }
 

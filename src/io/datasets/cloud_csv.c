@@ -21,7 +21,9 @@ static bool write_point(const trl_cloud *cloud, const trl_lidar_point *point, do
     int digits = is_flat(cloud) ? 4 : 9;
     fprintf(stream, "%u,%" PRIu32 ",%.4f,%.*f,%.*f,%.4f,%.4f,", point->beam, point->column,
             point->range, digits, at[0], digits, at[1], height, point->intensity);
-    if (point->layer == TRL_NO_LAYER)
+    if (point->layer == TRL_NO_LAYER && (point->id || point->class_number == TRL_CLASS_BUILDING))
+        fprintf(stream, ",%" PRIu64 "\n", point->id);
+    else if (point->layer == TRL_NO_LAYER)
         fputs(",\n", stream);
     else
         fprintf(stream, "%" PRIu32 ",%" PRIu64 "\n", point->layer, point->id);

@@ -131,7 +131,8 @@ static trl_status explain_failure(const raster *r, bool is_folder, const gdal_sc
                     gdal_reason(scope, "GDAL gives no reason"));
     if (is_folder)
         return FAIL(error, TRL_ERROR_FILE,
-                    "it is a folder; to use the rasters in it, join them with gdalbuildvrt");
+                    "it is a folder; to use the rasters in it, join them with gdalbuildvrt, or "
+                    "name its tiles as 'FOLDER/{z}/{x}/{y}.png'");
     return raster_refuse(r->name, scope, error);
 }
 

@@ -13,7 +13,7 @@
     "raster of it with gdal_rasterize or gdal_grid"
 #define OTHER_VECTOR_ADVICE "in a format that is not read; convert it to a GeoPackage with ogr2ogr"
 #define CLOUD_ADVICE "not a grid; make a raster of it with PDAL (writers.gdal)"
-#define ARCHIVE_ADVICE "unpack it, and name the raster inside"
+#define ARCHIVE_ADVICE "unpack it, and name the file inside"
 #define UTF16_WORDS "text in UTF-16; save it as UTF-8"
 #define TILES_ADVICE "convert it to a GeoTIFF with gdal_translate"
 

@@ -43,6 +43,33 @@ static trl_status look_into_raster(const trl_scene *scene, const trl_scene_desc 
     return TRL_OK;
 }
 
+static bool has_word(const char *file, const char *const *words) {
+    while (*words && !strcasestr(path_last_part(file), *words))
+        words++;
+    return *words != NULL;
+}
+
+/* Classes cannot be told from heights by their values. */
+static bool names_land_cover(const char *file) {
+    return (legend_in_name(file) ||
+            has_word(file, (const char *[]){"landcover", "land_cover", "lulc", NULL})) &&
+           !has_word(file, (const char *[]){"dem", "dtm", "dsm", "elevation", "height", NULL});
+}
+
+static trl_status take_as_land_cover(const trl_scene *scene, listed_file *file, trl_error *error) {
+    if (!legend_in_name(file->name))
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "%s: its name says that it is land cover, but not by which legend; put "
+                    "worldcover, corine, "
+                    "nlcd or koppen in the name, or give it a \"legend\" in a scene file",
+                    file->name);
+    host_log(&scene->host, TRL_LOG_NOTE,
+             "%s: by its name, land cover with the legend %s is assumed", file->name,
+             legend_in_name(file->name));
+    file->key = "land_cover";
+    return TRL_OK;
+}
+
 static trl_status sort_out(const trl_scene *scene, const trl_scene_desc *desc, listed_file *file,
                            trl_error *error) {
     if (preset_text(file->name) || is_scene_file(file->name))
@@ -51,8 +78,8 @@ static trl_status sort_out(const trl_scene *scene, const trl_scene_desc *desc, l
                     file->name);
     if (holds_vectors(file->name))
         file->key = "vectors";
-    else if (legend_in_name(file->name) && !names_tiles(file->name))
-        file->key = "land_cover";
+    else if (names_land_cover(file->name) && !names_tiles(file->name))
+        return take_as_land_cover(scene, file, error);
     return file->key ? TRL_OK : look_into_raster(scene, desc, file, error);
 }
 

@@ -18,11 +18,11 @@ typedef struct raster_keys {
     uint32_t min_zoom, max_zoom;         /* NO_ZOOM if absent */
     double nodata, scale, offset, white; /* NaN if absent */
     double size[2];
-    json_t *class_list, *band_list, *legend;
+    json_t *class_list, *band_list, *bound_list, *legend;
 
     /* What the desc points to. */
     char path[PATH_SIZE];
-    double classes[MAX_CLASSES];
+    double classes[MAX_CLASSES], bounds[4];
 } raster_keys;
 
 /* clang-format off */
@@ -44,6 +44,7 @@ typedef struct raster_keys {
 #define TILE_FIELDS(keys) \
     OPTIONAL("min_zoom", WHOLE, &(keys)->min_zoom), \
     OPTIONAL("max_zoom", WHOLE, &(keys)->max_zoom), \
+    OPTIONAL("bounds", LIST, &(keys)->bound_list), \
     OPTIONAL("tile_size", WHOLE, &(keys)->desc.tile_size)
 /* clang-format on */
 
@@ -130,6 +131,10 @@ static trl_status complete_desc(const trl_scene *scene, raster_keys *keys, trl_e
     desc->offset = if_given(&keys->offset);
     desc->min_zoom = keys->min_zoom == NO_ZOOM ? NULL : &keys->min_zoom;
     desc->max_zoom = keys->max_zoom == NO_ZOOM ? NULL : &keys->max_zoom;
+    if (keys->bound_list && json_array_size(keys->bound_list) != COUNT_OF(keys->bounds))
+        return FAIL(error, TRL_ERROR_FORMAT, "\"bounds\" must be west, south, east and north");
+    TRY(read_number_list(keys->bound_list, "bounds", keys->bounds, error));
+    desc->bounds = keys->bound_list ? keys->bounds : NULL;
     /* Classes are to be read as they are stored. */
     if (keys->role == ROLE_LAND_COVER && !desc->scale) {
         keys->scale = 1;
@@ -172,11 +177,11 @@ static trl_status open_tiles(trl_scene *scene, const raster_keys *keys, opened_r
 
 static trl_status open_file(trl_scene *scene, const raster_keys *keys, opened_raster *opened,
                             trl_error *error) {
-    if (keys->desc.min_zoom || keys->desc.max_zoom || keys->desc.tile_size)
-        return FAIL(
-            error, TRL_ERROR_FORMAT,
-            "\"min_zoom\", \"max_zoom\" and \"tile_size\" are for tiles, whose \"file\" has "
-            "{z}, {x} and {y} in it");
+    if (keys->desc.min_zoom || keys->desc.max_zoom || keys->desc.tile_size || keys->desc.bounds)
+        return FAIL(error, TRL_ERROR_FORMAT,
+                    "\"min_zoom\", \"max_zoom\", \"bounds\" and \"tile_size\" are for tiles, whose "
+                    "\"file\" has "
+                    "{z}, {x} and {y} in it");
     raster *r;
     TRY(raster_open(&keys->desc, scene->notes, &r, error));
     const trl_source *source = &r->source;
@@ -252,6 +257,10 @@ trl_status scene_open_raster(trl_scene *scene, json_t *entry, raster_role role, 
     *source = opened.source;
     if (above_ellipsoid)
         *above_ellipsoid = opened.above_ellipsoid;
+    if (role == ROLE_IMAGERY || role == ROLE_LAND_COVER)
+        subject_check_near(
+            scene, &opened.body, source->name, opened.subject,
+            strstr(keys.file, "{y}") ? "; if its rows count from the south, write {-y}" : "");
     if ((role == ROLE_IMAGERY || role == ROLE_LAND_COVER) && !scene->subject.known)
         scene->subject = opened.subject;
     return TRL_OK;

@@ -35,6 +35,7 @@ typedef struct ground_survey {
     bool has_elevation, has_sea;
     bool is_surveyed; /* one raster has been, so the voids of the next are no sea */
     bool is_wide;     /* it shows a good part of a globe */
+    scene_subject extent;
     double low, high; /* of its land; both 0 if that was not needed */
 } ground_survey;
 
@@ -141,6 +142,10 @@ trl_status subject_add_ground(trl_scene *scene, const trl_body *body, scene_subj
 
 /* Moves a pinhole camera, without turning it, until the outline just fills its picture. */
 trl_status subject_fit(const trl_scene *scene, trl_camera *camera, trl_error *error);
+
+/* In a list of files, warns if one lies nowhere near the elevation. */
+void subject_check_near(const trl_scene *scene, const trl_body *body, const char *name,
+                        scene_subject other, const char *advice);
 
 /* Makes it show the features, if there is nothing else, or nothing of a like size. */
 void subject_add_features(trl_scene *scene, scene_subject features, bool is_town);

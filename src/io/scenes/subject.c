@@ -72,6 +72,8 @@ static trl_status add_outline(trl_scene *scene, const trl_body *body, scene_subj
 trl_status subject_add_ground(trl_scene *scene, const trl_body *body, scene_subject ground,
                               const trl_source *source, trl_error *error) {
     scene_subject *subject = &scene->subject;
+    scene_subject *extent = &scene->survey.extent;
+    *extent = extent->known ? joined(body, *extent, ground) : ground;
     bool covers_background = subject->reach > TOWN_IN_ITS_LAND * ground.reach &&
                              is_background(body, *subject) && !is_background(body, ground);
     if (scene->style == STYLE_NONE || !subject->known || covers_background) {
@@ -126,6 +128,17 @@ trl_status subject_fit(const trl_scene *scene, trl_camera *camera, trl_error *er
     host_free(&scene->host, points);
     host_free(&scene->host, heights);
     return status;
+}
+
+void subject_check_near(const trl_scene *scene, const trl_body *body, const char *name,
+                        scene_subject other, const char *advice) {
+    const scene_subject *ground = &scene->survey.extent;
+    double gap = distance(position_at(body, ground->at, 0), position_at(body, other.at, 0)) -
+                 ground->reach - other.reach;
+    if (scene->origin == FROM_LIST && ground->known && gap > 0)
+        host_log(&scene->host, TRL_LOG_WARNING,
+                 "%s: it lies at %.5f, %.5f, over %.0f km outside the elevation%s", name,
+                 other.at[0], other.at[1], floor(gap / 1000), advice);
 }
 
 void subject_add_features(trl_scene *scene, scene_subject features, bool is_town) {

@@ -157,6 +157,7 @@ static trl_status add_buildings(trl_scene *scene, vector_entry *e, trl_error *er
         scene_subject subject = {.known = true};
         subject.reach =
             extent_measure(&e->choice.body, is_town ? &tally->built : &tally->all, subject.at);
+        subject_check_near(scene, &e->choice.body, reader->file.name, subject, "");
         subject_add_features(scene, subject, is_town && reader->file.is_osm);
     }
     if (!scene->track && tally->kinds[TRL_FEATURE_LINE] && may_hold_track(e->path)) {
@@ -165,6 +166,18 @@ static trl_status add_buildings(trl_scene *scene, vector_entry *e, trl_error *er
             return FAIL_MEMORY(error);
     }
     return TRL_OK;
+}
+
+/* With no sky to mirror, it would be nearly black. */
+static void colour_water_as_a_map(feature_batch *ground) {
+    static const uint8_t blue[4] = {84, 134, 176, 255};
+    for (trl_feature *f = ground->features.items;
+         f && f < ground->features.items + ground->features.count; f++) {
+        bool is_water = f->kind == TRL_FEATURE_RIVER || f->kind == TRL_FEATURE_LAKE ||
+                        f->kind == TRL_FEATURE_RIVER_AREA;
+        if (is_water && !f->colour[3])
+            memcpy(f->colour, blue, sizeof blue);
+    }
 }
 
 static trl_status of_entry(const trl_scene *scene, size_t index, trl_status status,
@@ -181,6 +194,8 @@ static trl_status add_all(trl_scene *scene, json_t *vectors, json_t *edits, vect
                      error));
     for (size_t k = 0; k < count; k++)
         TRY(of_entry(scene, k, read_file(scene, &entries[k], ground, error), error));
+    if (scene->style == STYLE_MAP)
+        colour_water_as_a_map(ground);
     /* In one call, so that the roads and rivers of all files join up. */
     TRY(under_name(add_batch(scene, ground, error),
                    count == 1 ? entries->reader.file.name : "vectors", error));

@@ -10,14 +10,13 @@
 #define CHECKS_FOR_A_TILE 200
 #define CHECKS_FOR_A_SURVEY 1000
 
-#define SQLITE_FUNCTIONS(F)                                                                        \
-    F(sqlite3_open_v2)                                                                             \
-    F(sqlite3_close)                                                                               \
-    F(sqlite3_prepare_v2)                                                                          \
-    F(sqlite3_bind_int64)                                                                          \
-    F(sqlite3_step) F(sqlite3_finalize) F(sqlite3_column_int64) F(sqlite3_column_blob)             \
-        F(sqlite3_column_bytes) F(sqlite3_column_text) F(sqlite3_column_type) F(sqlite3_errmsg)    \
-            F(sqlite3_progress_handler) F(sqlite3_limit)
+/* clang-format off */
+#define SQLITE_FUNCTIONS(F) \
+    F(sqlite3_open_v2) F(sqlite3_close) F(sqlite3_prepare_v2) F(sqlite3_bind_int64) \
+    F(sqlite3_step) F(sqlite3_finalize) F(sqlite3_column_int64) F(sqlite3_column_blob) \
+    F(sqlite3_column_bytes) F(sqlite3_column_text) F(sqlite3_column_type) F(sqlite3_errmsg) \
+    F(sqlite3_progress_handler) F(sqlite3_limit)
+/* clang-format on */
 
 static struct { SQLITE_FUNCTIONS(LIBRARY_POINTER) } sqlite;
 static const char *const function_names[] = {SQLITE_FUNCTIONS(LIBRARY_NAME) NULL};

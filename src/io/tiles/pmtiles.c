@@ -271,18 +271,8 @@ static trl_status read_header(tile_store *store, archive *a, trl_error *error) {
 
     int32_t bounds[4]; /* west, south, east and north, in ten-millionths of a degree */
     memcpy(bounds, header + AT_BOUNDS, sizeof bounds);
-    map_area *finest = &store->finest;
-    map_point_of((double[]){bounds[3] * 1e-7, bounds[0] * 1e-7}, finest->low);
-    map_point_of((double[]){bounds[1] * 1e-7, bounds[2] * 1e-7}, finest->high);
-    if (!(finest->low[0] < finest->high[0] && finest->low[1] < finest->high[1]))
-        *finest = WHOLE_MAP;
-    for (int axis = 0; axis < 2; axis++) {
-        double side = 1u << store->min_zoom;
-        finest->low[axis] = clamp(finest->low[axis], 0, 1 - 1e-9);
-        finest->high[axis] = clamp(finest->high[axis], finest->low[axis] + 1e-9, 1);
-        store->area.low[axis] = floor(finest->low[axis] * side) / side;
-        store->area.high[axis] = ceil(finest->high[axis] * side) / side;
-    }
+    store_set_bounds(
+        store, (double[]){bounds[0] * 1e-7, bounds[1] * 1e-7, bounds[2] * 1e-7, bounds[3] * 1e-7});
     return TRL_OK;
 }
 

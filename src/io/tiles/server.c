@@ -57,6 +57,8 @@ static bool take_kept(const arrival *a) {
 
 static trl_status fetch(const tile_store *store, tile_address at, tile_taker to, trl_error *error) {
     server *s = store->own;
+    if (at.z < store->min_zoom)
+        return TRL_OK;
     char url[PATH_SIZE];
     pattern_fill(s->pattern, at, url);
     arrival a = {.from = s, .to = to};

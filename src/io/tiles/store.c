@@ -30,6 +30,21 @@ void area_include(map_area *area, tile_address at) {
     }
 }
 
+void store_set_bounds(tile_store *store, const double bounds[4]) {
+    map_area *finest = &store->finest;
+    map_point_of((double[]){bounds[3], bounds[0]}, finest->low);
+    map_point_of((double[]){bounds[1], bounds[2]}, finest->high);
+    if (!(finest->low[0] < finest->high[0] && finest->low[1] < finest->high[1]))
+        *finest = WHOLE_MAP;
+    for (int axis = 0; axis < 2; axis++) {
+        double side = 1u << store->min_zoom;
+        finest->low[axis] = clamp(finest->low[axis], 0, 1 - 1e-9);
+        finest->high[axis] = clamp(finest->high[axis], finest->low[axis] + 1e-9, 1);
+        store->area.low[axis] = floor(finest->low[axis] * side) / side;
+        store->area.high[axis] = ceil(finest->high[axis] * side) / side;
+    }
+}
+
 trl_status pattern_check(const char *pattern, trl_error *error) {
     if (!strstr(pattern, "{z}") || !strstr(pattern, "{x}") ||
         (!strstr(pattern, "{y}") && !strstr(pattern, "{-y}")))

@@ -59,6 +59,9 @@ void place_of_map_point(const double point[2], double at[2]);
 
 void area_include(map_area *area, tile_address at);
 
+/* Sets both areas from west, south, east and north in degrees, once it has its `min_zoom`. */
+void store_set_bounds(tile_store *store, const double bounds[4]);
+
 /* Fails unless it has {z}, {x}, and {y} or {-y}. */
 trl_status pattern_check(const char *pattern, trl_error *error);
 void pattern_fill(const char *pattern, tile_address at, char path[PATH_SIZE]);

@@ -19,6 +19,9 @@
  */
 #define MOST_STEPS_OF_RED 0.25
 #define POINTS_ALONG_EDGES 16
+/* A world reads all of a source's coarsest level, so a server's has at most so many tiles a side.
+ */
+#define MOST_TILES_ACROSS 8
 
 bool names_tiles(const char *name) {
     char bare[PATH_SIZE];
@@ -41,6 +44,32 @@ static trl_status open_store(tile_store *store, const trl_raster_desc *desc, con
     if (is_url)
         return FAIL(error, TRL_ERROR_FILE, "an MBTiles archive must be a local file; download it");
     return mbtiles_open(store, desc->file, error);
+}
+
+static bool is_server(const tile_store *store) {
+    return store->is_remote && store->max_zoom == MAX_ZOOM;
+}
+
+/* A server cannot say which tiles it has, so the user does. */
+static trl_status bound_server(tile_store *store, const trl_raster_desc *desc, trl_error *error) {
+    const double *bounds = desc->bounds;
+    if (!is_server(store))
+        return bounds ? FAIL(error, TRL_ERROR_ARGUMENT, "\"bounds\" is only for a server's tiles")
+                      : TRL_OK;
+    store->min_zoom = MIN(desc->min_zoom ? *desc->min_zoom : 0, MAX_ZOOM);
+    if (bounds) {
+        if (!(-180 <= bounds[0] && bounds[0] < bounds[2] && bounds[2] <= 180 && -90 <= bounds[1] &&
+              bounds[1] < bounds[3] && bounds[3] <= 90))
+            return FAIL(error, TRL_ERROR_ARGUMENT,
+                        "\"bounds\" must be west, south, east and north, in degrees");
+        store_set_bounds(store, bounds);
+    }
+    const map_area *area = &store->finest;
+    store->one = (tile_address){
+        store->min_zoom,
+        (uint32_t)ldexp(mix(area->low[0], area->high[0], 0.5), (int)store->min_zoom),
+        (uint32_t)ldexp(mix(area->low[1], area->high[1], 0.5), (int)store->min_zoom)};
+    return TRL_OK;
 }
 
 static bool holds_heights(const trl_image *image, height_encoding encoding) {
@@ -116,9 +145,11 @@ static trl_status look_at_first_tile(tile_map *m, const trl_raster_desc *desc, b
     m->side = desc->tile_size ? desc->tile_size : m->side;
     trl_status status = choose_encoding(m, desc, as_found, &tile->image, error);
     if (!tile->image.pixels)
-        host_log(&m->host, TRL_LOG_WARNING,
-                 "%s: it has no tile 0/0/0; if it has no others either, nothing of it will show",
-                 m->name);
+        host_log(
+            &m->host, TRL_LOG_WARNING,
+            "%s: it has no tile %u/%u/%u, so it may show only from close by, or not at all; set "
+            "\"bounds\" and \"min_zoom\" to say where its tiles are",
+            m->name, m->store.one.z, m->store.one.x, m->store.one.y);
     shelf_let_go(&m->tiles, tile);
     return status;
 }
@@ -148,7 +179,7 @@ static double measure(const trl_body *body, const map_area *area, double middle[
 /* Its corners lie on whole pixels of the lowest zoom. */
 static trl_status lay_out(tile_map *m, const trl_raster_desc *desc, trl_error *error) {
     const tile_store *store = &m->store;
-    bool knows_zooms = store->max_zoom < MAX_ZOOM || !store->is_remote;
+    bool knows_zooms = !is_server(store);
     uint32_t usual = m->encoding ? USUAL_ZOOM_OF_HEIGHTS : USUAL_ZOOM_OF_IMAGERY;
     m->zoom = MIN(store->max_zoom, desc->max_zoom ? *desc->max_zoom
                                    : knows_zooms  ? MAX_ZOOM
@@ -157,6 +188,10 @@ static trl_status lay_out(tile_map *m, const trl_raster_desc *desc, trl_error *e
     if (lowest > m->zoom)
         return FAIL(error, TRL_ERROR_ARGUMENT, "its lowest zoom, %u, is above its highest, %u",
                     lowest, m->zoom);
+    double across =
+        greater(store->area.high[0] - store->area.low[0], store->area.high[1] - store->area.low[1]);
+    while (is_server(store) && ldexp(across, (int)lowest) > MOST_TILES_ACROSS)
+        lowest--;
     trl_source *source = &m->source;
     source->levels = m->zoom - lowest;
     double pixels = ldexp(m->side, (int)lowest);
@@ -193,7 +228,7 @@ static trl_status check_desc(const trl_raster_desc *desc, trl_error *error) {
         desc->cell_size != 0 || desc->variable || desc->bands[0] || desc->white != 0)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "tiles take only \"encoding\", \"scale\", \"offset\", \"min_zoom\", "
-                    "\"max_zoom\" and \"tile_size\"");
+                    "\"max_zoom\", \"bounds\" and \"tile_size\"");
     return TRL_OK;
 }
 
@@ -212,6 +247,7 @@ static trl_status open_map(tile_map *m, const trl_raster_desc *desc, bool as_fou
     TRY(check_desc(desc, error));
     m->store.host = &m->host;
     TRY(open_store(&m->store, desc, m->name, error));
+    TRY(bound_server(&m->store, desc, error));
     TRY(shelf_open(&m->tiles, &m->store, error));
     TRY(look_at_first_tile(m, desc, as_found, error));
     m->source.is_ready = m->store.is_remote ? tiles_are_ready : NULL;

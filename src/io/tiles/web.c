@@ -147,7 +147,9 @@ static trl_status judge(const web_request *request, CURLcode outcome, const repl
     *may_pass =
         r->code == HTTP_TOO_MANY || r->code == HTTP_TIMEOUT || r->code >= HTTP_SERVER_ERRORS;
     if (r->retry_after <= LONGEST_PAUSE_SECONDS)
-        return FAIL(error, TRL_ERROR_FILE, "the server answered with HTTP status %ld", r->code);
+        return FAIL(error, TRL_ERROR_FILE, "the server answered with HTTP status %ld%s", r->code,
+                    *may_pass || request->size ? ""
+                                               : "; check the key, or set a lower \"max_zoom\"");
     *may_pass = false;
     return FAIL(error, TRL_ERROR_FILE,
                 "the server answered with HTTP status %ld, and asks for a pause of %lld s", r->code,

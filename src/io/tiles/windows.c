@@ -46,21 +46,25 @@ static trl_window parent_window(const tile_map *m, const trl_window *w) {
                         MIN((w->y + w->height) / 2 + 1, m->source.height >> level) - y};
 }
 
-static void copy_pixels(const tile_map *m, const trl_image *image, const piece *p, uint8_t *to,
-                        size_t stride) {
-    for (size_t y = 0; y < p->window.height; y++, to += stride) {
-        memcpy(to, image->pixels + CELL_BYTES * ((p->y + y) * m->side + p->x),
-               (size_t)CELL_BYTES * p->window.width);
-        for (size_t x = 0; x < p->window.width && m->encoding; x++) {
-            float height = height_in_colour(m->encoding, to + CELL_BYTES * x);
-            memcpy(to + CELL_BYTES * x, &height, sizeof height);
-        }
+static void cell_of_pixel(const tile_map *m, const trl_image *image, size_t x, size_t y,
+                          uint8_t *to) {
+    memcpy(to, image->pixels + CELL_BYTES * (y * image->width + x), CELL_BYTES);
+    if (m->encoding) {
+        float height = height_in_colour(m->encoding, to);
+        memcpy(to, &height, sizeof height);
     }
 }
 
-/* Of four cells, the nearest first. It is a void if that one is, and other voids do not count. */
-static void blend_cells(const tile_map *m, const uint8_t *const around[4], uint8_t *to) {
-    static const float weights[4] = {9, 3, 3, 1};
+static void copy_pixels(const tile_map *m, const trl_image *image, const piece *p, uint8_t *to,
+                        size_t stride) {
+    for (size_t y = 0; y < p->window.height; y++)
+        for (size_t x = 0; x < p->window.width; x++)
+            cell_of_pixel(m, image, p->x + x, p->y + y, to + y * stride + CELL_BYTES * x);
+}
+
+/* Of four cells. It is a void if the first is, and other voids do not count. */
+static void blend_cells(const tile_map *m, const uint8_t *const around[4], const float weights[4],
+                        uint8_t *to) {
     float sums[3] = {0};
     float total = 0;
     memcpy(to, around[0], CELL_BYTES);
@@ -85,6 +89,18 @@ static void blend_cells(const tile_map *m, const uint8_t *const around[4], uint8
         memcpy(to, sums, CELL_BYTES);
 }
 
+static void halve_pixels(const tile_map *m, const trl_image *image, const piece *p, uint8_t *to,
+                         size_t stride) {
+    for (size_t y = 0; y < p->window.height; y++)
+        for (size_t x = 0; x < p->window.width; x++) {
+            uint8_t cells[4][CELL_BYTES];
+            for (size_t k = 0; k < 4; k++)
+                cell_of_pixel(m, image, 2 * (p->x + x) + k % 2, 2 * (p->y + y) + k / 2, cells[k]);
+            blend_cells(m, (const uint8_t *[]){cells[0], cells[1], cells[2], cells[3]},
+                        (float[]){1, 1, 1, 1}, to + y * stride + CELL_BYTES * x);
+        }
+}
+
 /* The two cells of a parent's row or column that are around a child's, the nearer first. */
 static void parents_of(uint32_t child, uint32_t first, uint32_t count, size_t parents[2]) {
     parents[0] = child / 2 - first;
@@ -105,7 +121,7 @@ static trl_status enlarge_parent(tile_map *m, const trl_window *w, uint8_t *to, 
             const uint8_t *around[4];
             for (int k = 0; k < 4; k++)
                 around[k] = cells + CELL_BYTES * (rows[k / 2] * parent.width + columns[k % 2]);
-            blend_cells(m, around, to + y * stride + (size_t)CELL_BYTES * x);
+            blend_cells(m, around, (float[]){9, 3, 3, 1}, to + y * stride + (size_t)CELL_BYTES * x);
         }
     host_free(&m->host, cells);
     return status;
@@ -118,23 +134,43 @@ static void fill_with_voids(const tile_map *m, const trl_window *w, uint8_t *to,
             memcpy(to + y * stride + CELL_BYTES * x, &none, sizeof none);
 }
 
+static bool has_side(const trl_image *image, uint32_t side) {
+    return image->width == side && image->height == side;
+}
+
+/* Tiles may turn out twice as large as was assumed. A parent then has all that a child would. */
+static trl_status read_from_parent(tile_map *m, const piece *p, uint8_t *to, size_t stride,
+                                   trl_error *error) {
+    shelved_tile *tile;
+    TRY(shelf_hold(&m->tiles, (tile_address){p->at.z - 1, p->at.x / 2, p->at.y / 2}, &tile, error));
+    piece quarter = {p->at, p->window, p->x + p->at.x % 2 * m->side, p->y + p->at.y % 2 * m->side};
+    bool is_double = has_side(&tile->image, 2 * m->side);
+    if (is_double)
+        copy_pixels(m, &tile->image, &quarter, to, stride);
+    shelf_let_go(&m->tiles, tile);
+    return is_double ? TRL_OK : enlarge_parent(m, &p->window, to, stride, error);
+}
+
 static trl_status read_piece(tile_map *m, const piece *p, uint8_t *to, size_t stride,
                              trl_error *error) {
     shelved_tile *tile;
     TRY(shelf_hold(&m->tiles, p->at, &tile, error));
     trl_image image = tile->image;
-    bool fits = image.width == m->side && image.height == m->side;
-    if (fits)
+    trl_status status = TRL_OK;
+    if (has_side(&image, m->side))
         copy_pixels(m, &image, p, to, stride);
+    else if (has_side(&image, 2 * m->side))
+        halve_pixels(m, &image, p, to, stride);
+    else if (image.pixels)
+        status = FAIL(error, TRL_ERROR_FORMAT,
+                      "tile %u/%u/%u: it has %u by %u pixels, and \"tile_size\" is %u", p->at.z,
+                      p->at.x, p->at.y, image.width, image.height, m->side);
     shelf_let_go(&m->tiles, tile);
-    if (image.pixels && !fits)
-        return FAIL(error, TRL_ERROR_FORMAT,
-                    "tile %u/%u/%u: it has %u by %u pixels, and \"tile_size\" is %u", p->at.z,
-                    p->at.x, p->at.y, image.width, image.height, m->side);
-    if (!fits && p->window.level < m->source.levels)
-        return enlarge_parent(m, &p->window, to, stride, error);
-    if (!fits)
-        fill_with_voids(m, &p->window, to, stride);
+    if (image.pixels)
+        return status;
+    if (p->window.level < m->source.levels)
+        return read_from_parent(m, p, to, stride, error);
+    fill_with_voids(m, &p->window, to, stride);
     return TRL_OK;
 }
 

@@ -323,7 +323,10 @@ trl_status reader_finish(const vector_reader *reader, trl_error *error) {
                  tally->mended + skipped, tally->mended, skipped);
     else if (!tally->all.count)
         host_log(reader->host, TRL_LOG_WARNING, "%s: it has no line or area to draw%s", name,
-                 reader->file.choice.where ? " that \"where\" chooses" : "");
+                 reader->file.choice.where ? " that \"where\" chooses"
+                 : reader->file.is_osm ? "; if its ways come before their nodes, as from Overpass, "
+                                         "put it through osmium sort"
+                                       : "");
     return TRL_OK;
 }
 

@@ -64,7 +64,9 @@ static const road_class road_classes[] = {
     {TAG_RAILWAY, TRL_ROAD_RAILS, "rail light_rail narrow_gauge subway funicular preserved", 4},
     {TAG_HIGHWAY, TRL_ROAD_DIRT, "track", 3},
     {TAG_HIGHWAY, TRL_ROAD_PAVED, "cycleway footway steps", 2},
-    {TAG_HIGHWAY, TRL_ROAD_DIRT, "path bridleway", 1}};
+    {TAG_HIGHWAY, TRL_ROAD_DIRT, "path bridleway", 1},
+    {TAG_MAN_MADE, TRL_ROAD_PAVED, "pier", 3},
+    {TAG_MAN_MADE, TRL_ROAD_PAVED, "breakwater groyne", 4}};
 
 #define UNPAVED "unpaved gravel fine_gravel compacted dirt earth ground sand grass mud pebblestone"
 #define PAVED "paved asphalt concrete paving_stones sett cobblestone"
@@ -84,7 +86,8 @@ bool road_from_tags(const tag_values *tags, trl_feature *f) {
         class ++;
     if (class == road_classes + COUNT_OF(road_classes))
         return false;
-    f->kind = *tags->of[TAG_BRIDGE] ? TRL_FEATURE_BRIDGE : TRL_FEATURE_ROAD;
+    f->kind = *tags->of[TAG_BRIDGE] || tag_is(tags, TAG_MAN_MADE, "pier") ? TRL_FEATURE_BRIDGE
+                                                                          : TRL_FEATURE_ROAD;
     f->rank = -(int32_t)(class - road_classes);
     f->surface = class->surface;
     double lanes = length_in(tags->of[TAG_LANES]);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #define TAG_NAMES                                                                                  \
-    "building,highway,railway,aeroway,waterway,natural,landuse,leisure,amenity,water,"             \
+    "building,highway,railway,aeroway,waterway,natural,landuse,leisure,amenity,man_made,water,"    \
     "height,building:levels,levels,roof:shape,building:colour,roof:colour,width,lanes,oneway,"     \
     "surface,bridge,tunnel,layer,location,leaf_type,intermittent,parking"
 
@@ -23,6 +23,7 @@ typedef enum tag {
     TAG_LANDUSE,
     TAG_LEISURE,
     TAG_AMENITY,
+    TAG_MAN_MADE,
     TAG_WATER,
     TAG_HEIGHT,
     TAG_BUILDING_LEVELS,

@@ -66,6 +66,12 @@ coat mixed(coat one, coat other, float share) {
                 mix(one.waves, other.waves, of_water));
 }
 
+// Its albedo is premultiplied.
+vec4 overlay_of(paint p) {
+    return p.kind == PAINT_PLAIN ? vec4(linear_from_srgb(p.colour.rgb), 1.0) * p.colour.a
+                                 : vec4(0.0);
+}
+
 // Of stripes that repeat. Under a pixel as long as their period, it is their mean.
 float dash_share(float along, float period, float half_length, float pixel) {
     float from_middle = abs(fract(along / period) - 0.5) * period;
@@ -126,6 +132,9 @@ coat paint_ground(uint slot, uint res, vec2 place, mat2 steps, vec3 albedo, inou
     uint kind = is_on_line ? of_line.kind : of_area.kind;
     if (kind != PAINT_PLAIN)
         at.class_number = kind >= PAINT_LAKE ? CLASS_WATER : CLASS_ROAD;
+    at.overlay = mix(overlay_of(paint_numbered(area.other)), overlay_of(of_area), area.share);
+    if (line.number != area.number && line.number != area.other)
+        at.overlay += line_share * (overlay_of(of_line) - at.overlay * overlay_of(of_line).a);
     at.inland_water = done.water;
     at.inland_colour = done.water_colour;
     at.inland_waves = done.waves;

@@ -39,6 +39,7 @@ seen sky_at(ivec2 pixel) {
     s.inland_water = 0.0;
     s.inland_colour = vec3(0.0);
     s.inland_waves = 0.0;
+    s.overlay = vec4(0.0);
     return s;
 }
 

@@ -28,6 +28,7 @@ struct seen {
     float inland_water;
     vec3 inland_colour;
     float inland_waves;
+    vec4 overlay; // the albedo and the share of coloured lines and areas, which show on the sea too
 };
 
 // Puts what is seen so far past the origin's depth.

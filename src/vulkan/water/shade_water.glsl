@@ -148,6 +148,12 @@ seen with_water(seen s, float range, uint caster) {
     }
     vec3 dry_normal = s.normal;
     vec3 light = water_radiance(s, body);
+    // It is found where the ray meets the bed, so in deep water it shifts a little with the view.
+    if (HAS(FEATURE_PAINT) && is_sea && s.overlay.a > 0.0) {
+        daylight day = daylight_at(s.point, s.sea_level);
+        vec3 falling = day.sun * max(dot(day.up, frame.shot.sun), 0.0) + day.sky;
+        light = light * (1.0 - s.overlay.a) + s.overlay.rgb * falling;
+    }
     s.light = is_sea ? light : mix(s.light, light, s.inland_water);
     if (is_sea || s.class_number == CLASS_WATER)
         s.ids = uvec3(ID_WATER, 0u, 0u);
