@@ -105,7 +105,6 @@ static uint32_t word_of_sea(const survey *v, uint32_t k, uint32_t tints) {
     return word_of_colour(colour) | LAND_KNOWN | LAND_PLAIN;
 }
 
-/* Beyond a source's edge comes the wall down to the bare ground, which keeps its own colour. */
 /* The wall at the data's edge is plain too. */
 static bool is_on_backdrop(const survey *v, uint32_t k) {
     return !v->has_heights || v->scratch->found[k].cover < COVER_ATOP_THE_WALL;

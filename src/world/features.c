@@ -224,7 +224,7 @@ trl_status trl_world_building_faces(const trl_world *world, const double at[2], 
         for (size_t number = 0; number < l.cell->buildings.count; number++) {
             const building *b = &l.cell->buildings.items[number];
             disc around = {cell_position(l.cell, building_sphere(b).centre),
-                           hypot(b->half[0], b->half[1])};
+                           hypotf(b->half[0], b->half[1])};
             l.id = l.cell->id_base + b->id;
             if (is_within(body, around, area))
                 building_faces(l.cell, b, false, (face_sink){list_face, &l});

@@ -22,6 +22,17 @@ typedef struct point_query {
     trl_cover cover;
 } point_query;
 
+static trl_ground ground_at(sampler *s, vector site, const ground_point *point, vector normal) {
+    double depth = greater(sea_level_at(s, site) - point->height, 0);
+    return (trl_ground){.height = point->height,
+                        .normal = {normal.x, normal.y, normal.z},
+                        .slope = slope_of(site_up(&s->ground->body, site), normal),
+                        .hole = point->hole,
+                        .missing = point->missing,
+                        .water = depth > 0 || is_inland_water(s, site, point),
+                        .water_depth = (float)depth};
+}
+
 static trl_status answer_points(void *user, size_t first, size_t count, trl_error *error) {
     const point_query *q = user;
     const trl_body *body = &q->ground->body;
@@ -34,28 +45,19 @@ static trl_status answer_points(void *user, size_t first, size_t count, trl_erro
         for (size_t k = 0; k < n; k++)
             sites[k] = site_of_place(body, q->at[start + k]);
         surface_sample(&s, n, sites, points);
-        if (!q->heights)
-            surface_normals(&s, n, sites, points, NORMAL_STEP, normals);
-        for (size_t k = 0; k < n; k++) {
-            if (q->colours) {
-                colour_at(&s, q->cover, sites[k], &points[k], normals[k], q->colours[start + k]);
-                continue;
-            }
-            if (!q->results) {
+        if (q->heights) {
+            for (size_t k = 0; k < n; k++)
                 q->heights[start + k] = q->with_sea
                                             ? greater(points[k].height, sea_level_at(&s, sites[k]))
                                             : points[k].height;
-                continue;
-            }
-            double depth = greater(sea_level_at(&s, sites[k]) - points[k].height, 0);
-            q->results[start + k] =
-                (trl_ground){.height = points[k].height,
-                             .slope = slope_of(site_up(body, sites[k]), normals[k]),
-                             .hole = points[k].hole,
-                             .missing = points[k].missing,
-                             .water = depth > 0 || is_inland_water(&s, sites[k], &points[k]),
-                             .water_depth = (float)depth};
-            vector_store(normals[k], q->results[start + k].normal);
+            continue;
+        }
+        surface_normals(&s, n, sites, points, NORMAL_STEP, normals);
+        for (size_t k = 0; k < n; k++) {
+            if (q->colours)
+                colour_at(&s, q->cover, sites[k], &points[k], normals[k], q->colours[start + k]);
+            else
+                q->results[start + k] = ground_at(&s, sites[k], &points[k], normals[k]);
         }
     }
     return sampler_close(&s, error);

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 SIDE = 32
-FILE = r"[\w./%-]+\.(?:tiff?|asc|vrt|png|jpg|raw|r16|r32|glb|obj|csv|json|geojson|gpx|pbf|mp4)\b"
+FILE = r"[\w./%-]+\.(?:tiff?|asc|vrt|png|jpg|raw|r16|r32|glb|obj|csv|json|geojson|gpx|pbf)\b"
 OUTPUT = re.compile(rf"""(?:-o|--(?:output|depth|ids|radiance|stats|json)|>) +['"]?({FILE})""")
 
 

@@ -9,7 +9,8 @@
 static void replace(char *from, const char *to, const char *with) {
     size_t size = (size_t)(to - from) >= strlen(with) ? strlen(with) : 0;
     memmove(from + size, to, strlen(to) + 1);
-    memcpy(from, with, size);
+    for (size_t k = 0; k < size; k++)
+        from[k] = with[k];
 }
 
 /* `host` follows the "://". */

@@ -73,8 +73,9 @@ static trl_status shade_rows(mesh_export *e, double (*places)[2], trl_error *err
 static trl_status shade_ground(mesh_export *e, trl_error *error) {
     const trl_host *host = &e->scene->host;
     double(*places)[2] = host_new(host, e->collider->side, sizeof *places);
-    bool fits = places && ARRAY_RESERVE(host, &e->ground.normals, e->collider->vertex_count) &&
-                ARRAY_RESERVE(host, &e->ground.colours, e->collider->vertex_count);
+    e->ground.normals.items = NEW_RAW(host, triple, e->collider->vertex_count);
+    e->ground.colours.items = NEW_RAW(host, srgb, e->collider->vertex_count);
+    bool fits = places && e->ground.normals.items && e->ground.colours.items;
     trl_status status = fits ? shade_rows(e, places, error) : FAIL_MEMORY(error);
     host_free(host, places);
     return status;

@@ -165,7 +165,7 @@ static trl_status read_lands(void *user, const trl_window *window, void *cells, 
     TRY(filter_read(user, window, cells, error));
     float *values = cells;
     for (size_t k = 0; k < (size_t)window->width * window->height; k++)
-        values[k] = values[k] >= 0 && values[k] < CLASSES ? f->lands[(uint32_t)values[k]]
+        values[k] = values[k] >= 0 && values[k] < CLASSES ? (float)f->lands[(uint32_t)values[k]]
                                                           : (float)TRL_LAND_UNKNOWN;
     return TRL_OK;
 }

@@ -18,7 +18,7 @@
 /* The bed that is made up: it starts at the first depth, and falls toward the second. */
 #define SHALLOWEST 1.5
 #define DEEPEST 90.0
-#define BED_SLOPE 0.035
+#define BED_SLOPE 0.06
 #define FILTER_KEY 0x5ea1
 
 typedef struct sea_filter {
@@ -180,7 +180,7 @@ static trl_status read_dry(void *user, const trl_window *window, void *cells, tr
     float *value = cells;
     for (size_t y = window->y; y < window->y + window->height; y++)
         for (size_t x = window->x; x < window->x + window->width; x++)
-            *value++ = f->offshore[y * f->width + x] < 0;
+            *value++ = f->offshore[y * f->width + x] < 0 ? 1.0f : 0.0f;
     return TRL_OK;
 }
 

@@ -163,7 +163,8 @@ static double measure(const trl_body *body, const map_area *area, double middle[
         middle);
     trl_position_from_place(body, middle, 0, positions[0]);
     for (int k = 0; k < 4 * POINTS_ALONG_EDGES; k++) {
-        double shares[2] = {k % 2, (double)(k / 4) / (POINTS_ALONG_EDGES - 1)};
+        int step = k / 4;
+        double shares[2] = {k % 2, (double)step / (POINTS_ALONG_EDGES - 1)};
         int axis = k / 2 % 2;
         double at[2];
         place_of_map_point((double[]){mix(area->low[0], area->high[0], shares[axis]),

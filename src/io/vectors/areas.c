@@ -228,7 +228,7 @@ static trl_status give_in_squares(const making *m, const GEOSGeometry *shape, co
 
 trl_status areas_make(area_maker *maker, outline *rings, bool with_triangles, bool *mended,
                       trl_error *error) {
-    double low[2], high[2];
+    double low[2] = {0}, high[2] = {0};
     double degrees = maker->is_flat ? 0 : bounds_of(rings, low, high);
     if (degrees <= LONGEST_EDGE && is_convex(rings))
         return maker->take(maker->user, rings, error);

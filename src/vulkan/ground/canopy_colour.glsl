@@ -27,6 +27,8 @@ float canopy_density(gpu_canopy c, ground_facts g, float degrees_of_slope, float
         within(c.height, HEIGHT_SPREAD_TEXELS * g.texel + LEAST_HEIGHT_SPREAD, g.height) *
         within(c.slope, SLOPE_SPREAD, degrees_of_slope);
     density *= (c.mask & CANOPY_NO_MASK) == 0u ? g.masks[c.mask % CANOPY_NO_MASK] : 1.0;
+    if ((c.mask & CANOPY_FOLLOWS_LAND) != 0u && g.above_sea < 0.0)
+        return 0.0;
     if (is_land_known(g) && (c.mask & CANOPY_FOLLOWS_LAND) != 0u)
         return density;
     density *= within(c.temperature, TEMPERATURE_SPREAD, temperature) *
