@@ -15,6 +15,8 @@
 #define BLEND_PER_CUT 2.2
 #define RIVER_SINKS 0.6 /* below the ground that it was found on */
 #define WIDEST_RIVER 1500.0
+#define BANK_REACH 10.0
+#define DEEPEST_BELOW_BANK 4.0
 /* The height of one river is handed on to the next at most this many times. */
 #define MOST_ROUNDS 64
 /* A lake's level is the median of the ground at this many places a side, of those that are in it.
@@ -108,6 +110,20 @@ static void find_heights(sampler *s, sheet *own, const shape *which) {
         points[k].height = level;
 }
 
+/* A raster's valley seldom lies just where a map has the river, which must not run above the land
+ * beside it. */
+static float lower_to_banks(sampler *s, const shape_point *p) {
+    const trl_body *body = &s->ground->body;
+    vector span = p->ends ? subtract(p->site, p[-1].site) : subtract(p[1].site, p->site);
+    vector aside = scaled(normalised(cross(span, site_up(body, p->site))), p->radius + BANK_REACH);
+    const vector sites[] = {site_through(body, add(p->site, aside)),
+                            site_through(body, subtract(p->site, aside))};
+    double heights[COUNT_OF(sites)];
+    sample_heights(s, COUNT_OF(sites), sites, false, heights);
+    return (float)clamp(lesser(heights[0], heights[1]) - RIVER_SINKS,
+                        p->height - DEEPEST_BELOW_BANK, p->height);
+}
+
 /* In a lake a river has the lake's height. Between banks, it levels all the way to them. */
 static void fit_to_water(sampler *s, sheet *own, const shape *which) {
     const trl_body *body = &s->ground->body;
@@ -117,6 +133,7 @@ static void fit_to_water(sampler *s, sheet *own, const shape *which) {
         if (!is_river(which))
             continue;
         p->height -= (float)RIVER_SINKS;
+        bool is_in_lake = false;
         basis axes = site_axes(body, p->site);
         disc_search search = sheet_search(own, (disc){p->site, 0}, ROLE_CLEARS, 0);
         for (uint32_t k; disc_search_next(&search, &k);) {
@@ -126,6 +143,7 @@ static void fit_to_water(sampler *s, sheet *own, const shape *which) {
                 continue;
             if (area->paint_kind == PAINT_LAKE) {
                 p->height = area->points->height;
+                is_in_lake = true;
                 continue;
             }
             /* The line may run nearer one bank than the other. */
@@ -133,6 +151,8 @@ static void fit_to_water(sampler *s, sheet *own, const shape *which) {
             double bank = shape_distance(area, p->site, axes.z, WIDEST_RIVER);
             p->radius = (float)greater(p->radius, past_nearer_bank * bank + SHOULDER);
         }
+        if (!is_in_lake)
+            p->height = lower_to_banks(s, p);
     }
 }
 

@@ -209,6 +209,7 @@ static trl_status lay_out(tile_map *m, const trl_raster_desc *desc, trl_error *e
     source->width = (uint32_t)sizes[0];
     source->height = (uint32_t)sizes[1];
     source->wraps = sizes[0] == ldexp(m->side, (int)m->zoom);
+    source->lowers_bare_ground = m->encoding && !source->wraps;
     source->reach = 1.01 * measure(&m->body, &store->area, source->centre);
     m->reach = measure(&m->body, &store->finest, m->middle);
     source->cell_size =

@@ -46,6 +46,9 @@ static trl_status open_dataset(vector_file *file, const gdal_scope *scope, trl_e
     /* The default index needs nodes in the order of their ids, which editors do not keep. */
     gdal.CPLSetThreadLocalConfigOption("OSM_USE_CUSTOM_INDEXING",
                                        has_ending(file->name, ".pbf") ? NULL : "NO");
+    /* A large extract's index would otherwise spill into the working folder. */
+    if (!gdal.CPLGetConfigOption("CPL_TMPDIR", gdal.CPLGetConfigOption("TMPDIR", NULL)))
+        gdal.CPLSetThreadLocalConfigOption("CPL_TMPDIR", P_tmpdir);
     const char *name = file->choice.file;
     char open_name[PATH_SIZE + 16];
     bool is_url = is_remote(name) && name[0] != '/';

@@ -126,7 +126,9 @@ static bool choose_by_tags(const vector_looks *looks, const layer_fields *fields
     if (fields->is_tagged)
         return is_area ? area_from_tags(tags, f)
                        : road_from_tags(tags, f) || river_from_tags(tags, f);
-    if (is_area && (facts->height > 0 || stated_height(tags) > 0))
+    bool has_heights = facts->height > 0 || fields->height >= 0 || fields->tags[TAG_HEIGHT] >= 0 ||
+                       fields->tags[TAG_BUILDING_LEVELS] >= 0 || fields->tags[TAG_LEVELS] >= 0;
+    if (is_area && has_heights)
         f->kind = TRL_FEATURE_BUILDING;
     else
         make_coloured(looks, facts, is_area, f);
