@@ -118,6 +118,29 @@ TEST(pictures_agree_with_queries_from_eye_height_to_far_above) {
     finish(renderer, world);
 }
 
+TEST(a_coloured_line_shows_on_the_sea) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    trl_environment environment = TRL_INIT(trl_environment);
+    trl_environment_default(&environment);
+    environment.shadows = false;
+    environment.ocean = true;
+    environment.sea_level = 60;
+    OK(trl_world_set_environment(world, &environment, &error));
+    static const double route[][2] = {{0, -5000}, {0, 5000}};
+    OK(trl_world_add_features(world, 1, &(trl_feature){POINTS(route), .pixels = 5}, &error));
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    const trl_picture *p =
+        draw_all(renderer, shot_of(world, 41, 21, (double[]){0, 0}, 3000, 0, -90));
+    for (size_t k = 0; k < pixel_count(p); k++) {
+        long aside = labs((long)(k % p->width) - 20);
+        bool is_red = p->radiance[3 * k] > 2 * p->radiance[3 * k + 2];
+        CHECK(aside == 3 || is_red == (aside < 3), "pixel %zu is %s", k,
+              is_red ? "red" : "not red");
+        assert_int_equal(p->ids[3 * k], TRL_ID_WATER);
+    }
+    finish(renderer, world);
+}
+
 static void read_band(const char *name, uint32_t *values, int side) {
     GDALDatasetH dataset = GDALOpen(name, GA_ReadOnly);
     CHECK(dataset && GDALRasterIO(GDALGetRasterBand(dataset, 1), GF_Read, 0, 0, side, side, values,
@@ -158,6 +181,7 @@ TEST(andorras_buildings_overlap_gdals_rasterising) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_agree_with_queries_from_eye_height_to_far_above),
+        cmocka_unit_test(a_coloured_line_shows_on_the_sea),
         cmocka_unit_test(andorras_buildings_overlap_gdals_rasterising),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
