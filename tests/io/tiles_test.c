@@ -143,6 +143,11 @@ static const char *served_scene(const char *folder) {
     return served_to_zoom(folder, 1);
 }
 
+static void count_urls_with_no_key(void *count, const char *line) {
+    DOES_NOT_SAY(line, "SECRET");
+    *(int *)count += strstr(line, "127.0.0.1") != NULL;
+}
+
 TEST(a_server_needs_leave_is_asked_once_and_keeps_its_key) {
     trl_scene *scene;
     FAILS(scratch_try(served_scene("SECRET"), &scene, &error), TRL_ERROR_FILE, "--allow-network");
@@ -159,10 +164,11 @@ TEST(a_server_needs_leave_is_asked_once_and_keeps_its_key) {
     assert_string_equal(scratch_run("find . -name '*.tile' | wc -l").out, "2\n");
     assert_string_equal(
         scratch_run("find . -name '*SECRET*'; grep -rl --include='*.tile' SECRET .").out, "");
-    outcome told =
-        scratch_run("terrella info web.json --allow-network 2>&1; terrella info web.json 2>&1");
-    SAYS(told.out, "127.0.0.1");
-    DOES_NOT_SAY(told.out, "SECRET");
+    int urls = 0;
+    trl_scene_desc desc = {sizeof desc, scratch_host(), "web.json", .allow_network = true};
+    OK(trl_describe(&desc, count_urls_with_no_key, &urls, &error));
+    assert_int_equal(urls, 1);
+    DOES_NOT_SAY(scratch_heard.log, "SECRET");
 }
 
 TEST(keys_are_hidden_wherever_a_url_has_them) {

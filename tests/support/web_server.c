@@ -21,6 +21,7 @@ static atomic_int bad_replies;
 static const char *_Atomic bad_reply;
 static atomic_bool held;
 static char last_request[8192];
+static pthread_mutex_t request_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static void send_file(int client, const char *request, int file, long size) {
     const char *range = strcasestr(request, "\nRange: bytes=");
@@ -48,7 +49,9 @@ static void answer(int client) {
     do
         got = read(client, request + size, sizeof request - 1 - size);
     while (got > 0 && (size += (size_t)got) == strlen(request) && !strstr(request, "\r\n\r\n"));
+    pthread_mutex_lock(&request_lock);
     memcpy(last_request, request, sizeof last_request);
+    pthread_mutex_unlock(&request_lock);
     while (held)
         usleep(1000);
     if (bad_replies > 0) {
@@ -106,5 +109,9 @@ void web_server_hold(bool is_held) {
 }
 
 const char *web_server_last_request(void) {
-    return last_request;
+    static char copy[sizeof last_request];
+    pthread_mutex_lock(&request_lock);
+    memcpy(copy, last_request, sizeof copy);
+    pthread_mutex_unlock(&request_lock);
+    return copy;
 }
