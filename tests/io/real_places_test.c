@@ -209,9 +209,11 @@ TEST(the_geoid_agrees_with_proj) {
     scratch_raster(
         "utm.tif",
         (fixture){400, 400, level, {400000, 200, 0, 5200000, 0, -200}, .crs = "EPSG:32632"});
-    trl_scene *scene =
-        scratch_scene("'geoid': 'egm96_15.gtx', 'ocean': {}, 'elevation': ['wide.tif', 'utm.tif', "
-                      "{'file': 'dem.tif', 'above': 'ellipsoid'}]");
+    /* Another PROJ than the system's does not find it by its name alone. */
+    const char *geoid = getenv("PROJ_DATA") ? GEOID_FILE : "egm96_15.gtx";
+    trl_scene *scene = scratch_scene("'geoid': '%s', 'ocean': {}, 'elevation': ['wide.tif', "
+                                     "'utm.tif', {'file': 'dem.tif', 'above': 'ellipsoid'}]",
+                                     geoid);
     static const double places[][2] = {
         {-16.13, 179.9}, {-17.61, -179.12}, {46.61, 8.13}, {46.4, 8.6}};
     for (size_t k = 0; k < COUNT_OF(places); k++)
@@ -220,7 +222,7 @@ TEST(the_geoid_agrees_with_proj) {
     NEAR(scratch_height(scene, 46.05, 7.05), slope(7.05, 46.05), 1e-3);
     trl_scene_close(scene);
 
-    scene = scratch_scene("'geoid': 'egm96_15.gtx', 'ocean': {'level': 300}");
+    scene = scratch_scene("'geoid': '%s', 'ocean': {'level': 300}", geoid);
     NEAR(length(vector_of(from_above(scene, 4.6, 78.1).position)) - TRL_EARTH_RADIUS,
          300 + geoid_by_proj(4.6, 78.1), 0.05);
     trl_scene_close(scene);
