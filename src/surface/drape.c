@@ -110,14 +110,20 @@ static void find_heights(sampler *s, sheet *own, const shape *which) {
         points[k].height = level;
 }
 
+/* The sites that are so many metres to each side of a line, at one of its points. */
+static void sites_beside(const trl_body *body, const shape_point *p, double metres,
+                         vector sites[2]) {
+    vector span = p->ends ? subtract(p->site, p[-1].site) : subtract(p[1].site, p->site);
+    vector aside = scaled(normalised(cross(span, site_up(body, p->site))), metres);
+    sites[0] = site_through(body, add(p->site, aside));
+    sites[1] = site_through(body, subtract(p->site, aside));
+}
+
 /* A raster's valley seldom lies just where a map has the river, which must not run above the land
  * beside it. */
 static float lower_to_banks(sampler *s, const shape_point *p) {
-    const trl_body *body = &s->ground->body;
-    vector span = p->ends ? subtract(p->site, p[-1].site) : subtract(p[1].site, p->site);
-    vector aside = scaled(normalised(cross(span, site_up(body, p->site))), p->radius + BANK_REACH);
-    const vector sites[] = {site_through(body, add(p->site, aside)),
-                            site_through(body, subtract(p->site, aside))};
+    vector sites[2];
+    sites_beside(&s->ground->body, p, p->radius + BANK_REACH, sites);
     double heights[COUNT_OF(sites)];
     sample_heights(s, COUNT_OF(sites), sites, false, heights);
     return (float)clamp(lesser(heights[0], heights[1]) - RIVER_SINKS,
@@ -166,10 +172,7 @@ static void find_blends(sampler *s, sheet *own, const shape *which) {
         vector sites[GROUP] = {0};
         for (size_t k = 0; k < taken; k++) {
             const shape_point *p = &points[first + k];
-            vector span = p->ends ? subtract(p->site, p[-1].site) : subtract(p[1].site, p->site);
-            vector aside = scaled(normalised(cross(span, site_up(body, p->site))), p->radius + 1);
-            sites[SIDES * k] = site_through(body, add(p->site, aside));
-            sites[SIDES * k + 1] = site_through(body, subtract(p->site, aside));
+            sites_beside(body, p, p->radius + 1, &sites[SIDES * k]);
         }
         double heights[GROUP];
         sample_heights(s, SIDES * taken, sites, true, heights);

@@ -165,7 +165,7 @@ static void pack_texels(survey *v, vector x, uint32_t *words) {
         }
 }
 
-static void write_paint(survey *v, bool has_texels, const float geoid[3]) {
+static void write_paint(survey *v, bool has_texels) {
     size_t texels = has_texels ? (v->res + 1) * (v->res + 2) / 2 : 0;
     uint32_t *words = survey_reserve(v, 2 * (PAINT_HEADER + texels), &v->job.paint);
     if (!words)
@@ -178,9 +178,9 @@ static void write_paint(survey *v, bool has_texels, const float geoid[3]) {
                                             (float)length(first),
                                             (float)dot(second, x),
                                             (float)length(cross(second, x)),
-                                            geoid[0],
-                                            geoid[1],
-                                            geoid[2]};
+                                            v->geoid[0],
+                                            v->geoid[1],
+                                            v->geoid[2]};
     memcpy(words, header, sizeof header);
     if (has_texels)
         pack_texels(v, x, words + COUNT_OF(header));
@@ -198,5 +198,5 @@ void survey_paint(survey *v) {
     bool has_texels = (shapes.count || v->has_lands || v->has_dry) && paint_all(v, &shapes);
     ARRAY_FREE(ground->host, &shapes);
     if (has_texels || ground->geoid)
-        write_paint(v, has_texels, v->geoid);
+        write_paint(v, has_texels);
 }

@@ -2,6 +2,8 @@
 
 #include "io/common/text.h"
 
+#include <terrella/io.h>
+
 #include <dirent.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +23,13 @@ bool has_ending(const char *name, const char *endings) {
         endings += strspn(endings, " ");
     }
     return false;
+}
+
+bool has_bare_ending(const char *name, const char *endings) {
+    char bare[PATH_SIZE];
+    snprintf(bare, sizeof bare, "%s", name);
+    trl_hide_keys(bare);
+    return has_ending(bare, endings);
 }
 
 bool is_remote(const char *name) {

@@ -10,6 +10,9 @@
 /* `endings` is a list such as ".jpg .jpeg"; case does not matter. */
 bool has_ending(const char *name, const char *endings);
 
+/* The same, for a name that may be a URL with a query after its ending. */
+bool has_bare_ending(const char *name, const char *endings);
+
 /* Whether it is a URL, or one of GDAL's virtual paths. */
 bool is_remote(const char *name);
 

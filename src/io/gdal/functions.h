@@ -57,11 +57,11 @@
     F(OGR_F_GetFieldIndex) F(OGR_F_GetGeometryRef) F(OGR_F_IsFieldSetAndNotNull) \
     F(OGR_G_DestroyGeometry) F(OGR_G_GetGeometryCount) F(OGR_G_GetGeometryRef) \
     F(OGR_G_GetGeometryType) F(OGR_G_GetLinearGeometry) F(OGR_G_GetPointCount) F(OGR_G_GetPoints) \
-    F(OGR_G_HasCurveGeometry) F(OGR_GT_Flatten) F(OGR_L_FindFieldIndex) F(OGR_L_GetFeatureCount) \
+    F(OGR_G_HasCurveGeometry) F(OGR_GT_Flatten) F(OGR_L_FindFieldIndex) \
     F(OGR_L_GetGeomType) F(OGR_L_GetName) F(OGR_L_GetNextFeature) F(OGR_L_GetSpatialRef) \
     F(OGR_L_SetAttributeFilter) F(OSRGetAxesCount) F(OSRGetPROJSearchPaths) \
-    F(OGR_F_GetFieldAsDateTimeEx) F(OGR_L_GetLayerDefn) F(OGR_FD_GetFieldCount) \
-    F(OGR_FD_GetFieldDefn) F(OGR_Fld_GetNameRef) F(OGR_F_GetFieldAsDouble) F(OGR_G_GetX) \
+    F(OGR_L_GetLayerDefn) F(OGR_FD_GetFieldCount) \
+    F(OGR_FD_GetFieldDefn) F(OGR_Fld_GetNameRef) F(OGR_G_GetX) \
     F(OGR_G_GetY) F(OGR_G_GetZ)
 /* clang-format on */
 

@@ -53,9 +53,9 @@ trl_status trl_camera_face_place(trl_camera *camera, const trl_world *world, con
     const trl_body *body = trl_world_body(world);
     double surface;
     TRY(trl_world_surface_heights(world, 1, (const double(*)[2])at, &surface, error));
-    double target[3], below[2];
-    trl_position_from_place(body, at, height ? *height : surface, target);
-    vector way = subtract(vector_of(target), vector_of(camera->position));
+    double below[2];
+    vector way =
+        subtract(position_at(body, at, height ? *height : surface), vector_of(camera->position));
     if (!(length(way) > 1e-6))
         return FAIL(error, TRL_ERROR_ARGUMENT, "the camera is at the place that it is to look at");
     double own_height = trl_place_from_position(body, camera->position, below);

@@ -34,9 +34,8 @@ static trl_status read_cover(const char *cover, trl_world_desc *world, trl_error
 }
 
 static trl_cover default_cover(const trl_world_desc *world) {
-    bool invents_land = world->relief != TRL_RELIEF_NONE && world->relief != TRL_RELIEF_DETAIL;
     bool is_other_planet =
-        world->elevation_count && !invents_land && !is_earth_or_flat(&world->body);
+        world->elevation_count && !invents_land(world->relief) && !is_earth_or_flat(&world->body);
     return world->relief == TRL_RELIEF_MOONLIKE || is_other_planet ? TRL_COVER_REGOLITH
                                                                    : TRL_COVER_CLIMATE;
 }

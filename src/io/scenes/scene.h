@@ -17,6 +17,10 @@ typedef enum scene_origin { FROM_PRESET, FROM_SCENE_FILE, FROM_RASTER, FROM_LIST
 /* A scene file with no style has only what its keys ask for. */
 typedef enum scene_style { STYLE_MEASURED, STYLE_NATURAL, STYLE_MAP, STYLE_NONE } scene_style;
 
+static inline bool invents_land(trl_relief relief) {
+    return relief != TRL_RELIEF_NONE && relief != TRL_RELIEF_DETAIL;
+}
+
 /* What a default camera should show: the elevation, or else the first of the imagery, or else the
  * vectors, or else the first prop. With no style, it is only the last raster of elevation. */
 typedef struct scene_subject {

@@ -114,8 +114,7 @@ void style_environment(const trl_scene *scene, trl_environment *environment) {
         environment->tints |= TRL_TINT_SEA;
     if (scene->style == STYLE_NONE)
         return;
-    bool invents_land = scene->relief != TRL_RELIEF_NONE && scene->relief != TRL_RELIEF_DETAIL;
-    if (!invents_land && (survey->has_elevation || scene->style != STYLE_NATURAL))
+    if (!invents_land(scene->relief) && (survey->has_elevation || scene->style != STYLE_NATURAL))
         environment->tints |= TRL_TINT_BACKDROP;
     if (is_earth && survey->is_wide && scene->style != STYLE_NATURAL)
         environment->tints |= TRL_TINT_DEPTHS;

@@ -24,17 +24,14 @@ static bool is_background(const trl_body *body, scene_subject subject) {
 
 /* The least circle that holds both. */
 static scene_subject joined(const trl_body *body, scene_subject a, scene_subject b) {
-    double positions[2][3];
-    trl_position_from_place(body, a.at, 0, positions[0]);
-    trl_position_from_place(body, b.at, 0, positions[1]);
-    double apart = distance(vector_of(positions[0]), vector_of(positions[1]));
+    vector from = position_at(body, a.at, 0);
+    vector to = position_at(body, b.at, 0);
+    double apart = distance(from, to);
     if (apart <= fabs(a.reach - b.reach))
         return a.reach > b.reach ? a : b;
     scene_subject both = {.known = true, .reach = (a.reach + b.reach + apart) / 2};
     double middle[3];
-    vector_store(
-        between(vector_of(positions[0]), vector_of(positions[1]), (both.reach - a.reach) / apart),
-        middle);
+    vector_store(between(from, to, (both.reach - a.reach) / apart), middle);
     trl_place_from_position(body, middle, both.at);
     return both;
 }

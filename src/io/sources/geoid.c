@@ -111,16 +111,6 @@ trl_status geoid_share(const trl_host *host, const trl_body *body, trl_source *g
 
 /* ---- Elevation above it ---- */
 
-static void move_place(const trl_body *body, const double from[2], double east, double north,
-                       double to[2]) {
-    double position[3];
-    trl_position_from_place(body, from, 0, position);
-    vector way = add_scaled(scaled(direction_at(body, from, 90, 0), east),
-                            direction_at(body, from, 0, 0), north);
-    vector_store(add(vector_of(position), way), position);
-    trl_place_from_position(body, position, to);
-}
-
 static trl_status place_of_cell(const trl_body *body, const trl_source *source,
                                 const double cell[2], double at[2], trl_error *error) {
     at[0] = source->locate ? source->centre[0]
@@ -131,8 +121,8 @@ static trl_status place_of_cell(const trl_body *body, const trl_source *source,
     for (int round = 0; round < MOST_ROUNDS && source->locate; round++) {
         double places[3][2] = {{at[0], at[1]}};
         double cells[3][2];
-        move_place(body, at, probe, 0, places[1]);
-        move_place(body, at, 0, probe, places[2]);
+        place_beside(body, at, probe, 0, places[1]);
+        place_beside(body, at, 0, probe, places[2]);
         TRY(source->locate(source->user, 3, (const double(*)[2])places, cells, error));
         const double east[2] = {remainder(cells[1][0] - cells[0][0], period),
                                 cells[1][1] - cells[0][1]};
@@ -146,7 +136,7 @@ static trl_status place_of_cell(const trl_body *body, const trl_source *source,
         if (!(way > NEAR_ENOUGH) || isinf(way))
             break;
         double share = lesser(1, LONGEST_STEP_IN_RADII * body->radius / way);
-        move_place(body, places[0], share * metres[0], share * metres[1], at);
+        place_beside(body, places[0], share * metres[0], share * metres[1], at);
     }
     return TRL_OK;
 }

@@ -13,11 +13,7 @@
 #define HALF_WHEELBASE 1.25
 
 static vector position_of(const trl_body *body, const trl_row *row, double height) {
-    if (!isnan(row->rotation[0]))
-        return vector_of(row->position);
-    double position[3];
-    trl_position_from_place(body, row->at, height, position);
-    return vector_of(position);
+    return isnan(row->rotation[0]) ? position_at(body, row->at, height) : vector_of(row->position);
 }
 
 /* The heading at `at` of the way from one row to another, or NaN if they are at one place. */

@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "io/common/json_fields.h"
+#include "io/common/places.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,10 +25,8 @@
 #define MOST_TILES_ACROSS 8
 
 bool names_tiles(const char *name) {
-    char bare[PATH_SIZE];
-    snprintf(bare, sizeof bare, "%s", name);
-    trl_hide_keys(bare);
-    return has_ending(bare, ".mbtiles .pmtiles") || (strstr(name, "{z}") && !path_exists(name));
+    return has_bare_ending(name, ".mbtiles .pmtiles") ||
+           (strstr(name, "{z}") && !path_exists(name));
 }
 
 static trl_status open_store(tile_store *store, const trl_raster_desc *desc, const char *bare_name,
@@ -156,12 +155,11 @@ static trl_status look_at_first_tile(tile_map *m, const trl_raster_desc *desc, b
 
 /* The middle of an area, and how far it reaches from there. */
 static double measure(const trl_body *body, const map_area *area, double middle[2]) {
-    double positions[2][3];
     double reach = 0;
     place_of_map_point(
         (double[]){mix(area->low[0], area->high[0], 0.5), mix(area->low[1], area->high[1], 0.5)},
         middle);
-    trl_position_from_place(body, middle, 0, positions[0]);
+    vector centre = position_at(body, middle, 0);
     for (int k = 0; k < 4 * POINTS_ALONG_EDGES; k++) {
         int step = k / 4;
         double shares[2] = {k % 2, (double)step / (POINTS_ALONG_EDGES - 1)};
@@ -170,8 +168,7 @@ static double measure(const trl_body *body, const map_area *area, double middle[
         place_of_map_point((double[]){mix(area->low[0], area->high[0], shares[axis]),
                                       mix(area->low[1], area->high[1], shares[!axis])},
                            at);
-        trl_position_from_place(body, at, 0, positions[1]);
-        double chord = distance(vector_of(positions[0]), vector_of(positions[1]));
+        double chord = distance(centre, position_at(body, at, 0));
         reach = greater(reach, 2 * body->radius * asin(lesser(1, chord / (2 * body->radius))));
     }
     return area->high[0] - area->low[0] > 0.5 ? PI * body->radius : reach;

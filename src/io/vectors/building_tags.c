@@ -78,9 +78,10 @@ void building_from_tags(const tag_values *tags, double area, trl_feature *f, dou
         *height = guessed_height(tags, area);
     bool is_gabled = !tag_is(tags, TAG_ROOF_SHAPE, "flat");
     if (!*tags->of[TAG_ROOF_SHAPE])
-        is_gabled = may_guess_roof && !tag_is(tags, TAG_BUILDING, HALLS " garage garages roof") &&
-                    ((area < LARGEST_GABLED && *height<TALLEST_GABLED && * height> LEVEL_HEIGHT) ||
-                     tag_is(tags, TAG_BUILDING, SANCTUARIES));
+        is_gabled =
+            may_guess_roof && !tag_is(tags, TAG_BUILDING, HALLS " garage garages roof") &&
+            ((area < LARGEST_GABLED && LEVEL_HEIGHT < *height && *height < TALLEST_GABLED) ||
+             tag_is(tags, TAG_BUILDING, SANCTUARIES));
     f->roof = is_gabled && f->ring_count <= 1 ? TRL_ROOF_GABLED : TRL_ROOF_FLAT;
     f->without_windows = tag_is(tags, TAG_BUILDING, WITHOUT_WINDOWS);
     if (!f->colour[3])

@@ -255,6 +255,11 @@ void vector_to_places(const vector_file *file, size_t count, double (*points)[2]
 
 /* ---- Features ---- */
 
+const char *vector_field_text(OGRFeatureH feature, int field) {
+    bool is_set = field >= 0 && gdal.OGR_F_IsFieldSetAndNotNull(feature, field);
+    return is_set ? gdal.OGR_F_GetFieldAsString(feature, field) : "";
+}
+
 /* As against one about the file's bytes. */
 static bool is_about_a_shape(const char *message) {
     static const char *const marks[] = {"LinearRing",        "closed ring",

@@ -51,6 +51,9 @@ void vector_close(vector_file *file);
 trl_status vector_next(vector_file *file, gdal_scope *scope, OGRFeatureH *feature,
                        trl_error *error);
 
+/* It is empty if the field is not set, or is -1. */
+const char *vector_field_text(OGRFeatureH feature, int field);
+
 /* Makes that layer the one whose system places are converted from. */
 trl_status vector_use_layer(vector_file *file, OGRLayerH layer, const gdal_scope *scope,
                             trl_error *error);

@@ -8,13 +8,6 @@
 
 #define SEARCHED_BYTES 1024
 
-static bool has_bare_ending(const char *name, const char *endings) {
-    char bare[PATH_SIZE];
-    snprintf(bare, sizeof bare, "%s", name);
-    trl_hide_keys(bare);
-    return has_ending(bare, endings);
-}
-
 /* A pipe can be read only once, so it is not looked into. */
 static bool has_mark(const char *name, const char *mark) {
     struct stat info;

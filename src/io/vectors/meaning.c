@@ -75,25 +75,20 @@ trl_status find_fields(const vector_looks *looks, const vector_file *file, layer
     return find_measure(file->layer, "width", looks->width, &fields->width, error);
 }
 
-static const char *text_of(OGRFeatureH feature, int field) {
-    bool is_set = field >= 0 && gdal.OGR_F_IsFieldSetAndNotNull(feature, field);
-    return is_set ? gdal.OGR_F_GetFieldAsString(feature, field) : "";
-}
-
 void read_facts(const vector_looks *looks, const layer_fields *fields, OGRFeatureH feature,
                 feature_facts *facts) {
     for (int k = 0; k < TAG_COUNT; k++) {
-        const char *text = text_of(feature, fields->tags[k]);
+        const char *text = vector_field_text(feature, fields->tags[k]);
         size_t size = strnlen(text, TAG_SIZE - 1);
         if (size && is_word_of("no false F 0", text, size))
             size = 0;
         memcpy(facts->tags.of[k], text, size);
         facts->tags.of[k][size] = 0;
     }
-    facts->height =
-        looks->height.field ? length_in(text_of(feature, fields->height)) : looks->height.value;
-    facts->width =
-        looks->width.field ? length_in(text_of(feature, fields->width)) : looks->width.value;
+    facts->height = looks->height.field ? length_in(vector_field_text(feature, fields->height))
+                                        : looks->height.value;
+    facts->width = looks->width.field ? length_in(vector_field_text(feature, fields->width))
+                                      : looks->width.value;
     if (!(fabs(facts->height) <= HIGHEST_LEVEL))
         facts->height = NAN;
     if (!(facts->width > 0 && facts->width <= TRL_MAX_FEATURE_WIDTH))

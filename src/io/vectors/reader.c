@@ -1,5 +1,7 @@
 #include "io/vectors/reader.h"
 
+#include "io/common/places.h"
+
 /* An edge that spans more degrees than this is taken to cross the antimeridian. */
 #define WIDEST_EDGE 300
 #define DEEPEST_COLLECTION 8
@@ -20,26 +22,20 @@ static bool is_flat(const vector_reader *reader) {
 }
 
 static vector position_of(const vector_reader *reader, const map_point *point) {
-    double position[3];
-    trl_position_from_place(&reader->file.choice.body, point->at, 0, position);
-    return vector_of(position);
+    return position_at(&reader->file.choice.body, point->at, 0);
 }
 
-static void extend(extent *box, vector p) {
-    if (!box->count++) {
-        box->low = p;
-        box->high = p;
-    }
-    box->low = (vector){lesser(box->low.x, p.x), lesser(box->low.y, p.y), lesser(box->low.z, p.z)};
-    box->high =
-        (vector){greater(box->high.x, p.x), greater(box->high.y, p.y), greater(box->high.z, p.z)};
+static void extend(extent *places, vector p) {
+    if (!places->count++)
+        places->around = box_empty();
+    box_include(&places->around, p);
 }
 
-double extent_measure(const trl_body *body, const extent *box, double middle[2]) {
+double extent_measure(const trl_body *body, const extent *places, double middle[2]) {
     double position[3];
-    vector_store(between(box->low, box->high, 0.5), position);
+    vector_store(box_centre(&places->around), position);
     trl_place_from_position(body, position, middle);
-    return distance(box->low, box->high) / 2;
+    return box_radius(&places->around);
 }
 
 /* ---- Keeping what is made ---- */

@@ -13,11 +13,11 @@
 /* A box around some places, in world axes. Zeroed, it is empty. */
 typedef struct extent {
     size_t count;
-    vector low, high;
+    box around;
 } extent;
 
 /* Sets the place in its middle, and gives how far it reaches from there. */
-double extent_measure(const trl_body *body, const extent *box, double middle[2]);
+double extent_measure(const trl_body *body, const extent *places, double middle[2]);
 
 typedef struct vector_tally {
     size_t kinds[TRL_FEATURE_LAND + 1]; /* how many of each were made */

@@ -12,9 +12,7 @@ typedef struct route_reading {
 } route_reading;
 
 static const char *text_of(OGRFeatureH feature, const char *name) {
-    int field = gdal.OGR_F_GetFieldIndex(feature, name);
-    bool is_set = field >= 0 && gdal.OGR_F_IsFieldSetAndNotNull(feature, field);
-    return is_set ? gdal.OGR_F_GetFieldAsString(feature, field) : "";
+    return vector_field_text(feature, gdal.OGR_F_GetFieldIndex(feature, name));
 }
 
 static double date_in(const char *text) {
