@@ -82,7 +82,36 @@ TEST(a_bowl_hides_its_own_share_of_the_sky) {
     finish(renderer, world);
 }
 
-TEST(a_window_has_the_whole_pictures_bounce_among_trees) {
+/* Of the pixels in shade. */
+static vector mean_shade_colour(const trl_picture *p) {
+    vector sum = {0};
+    double count = 0;
+    for (size_t k = 0; k < pixel_count(p); k++)
+        if (p->sunlit[k] == 0 && !isnan(p->depth[k])) {
+            sum = add(sum, (vector){p->colour[4 * k], p->colour[4 * k + 1], p->colour[4 * k + 2]});
+            count++;
+        }
+    return scaled(sum, 1 / count);
+}
+
+static void check_shade_is_open_and_green(trl_renderer *renderer, trl_frame frame) {
+    const trl_picture *p = draw_surfaces(renderer, frame);
+    vector adapted = mean_shade_colour(p);
+    CHECK(adapted.y > 40 && adapted.y > 1.2 * adapted.x && adapted.y > 1.5 * adapted.z,
+          "the shade is %.0f %.0f %.0f", adapted.x, adapted.y, adapted.z);
+
+    /* The same exposure, once it is fixed, does not adapt. Radiance never does. */
+    trl_picture *automatic = keep(p);
+    trl_draw fixed = {.struct_size = sizeof fixed,
+                      .outputs = ALL_OUTPUTS | SURFACE_OUTPUTS,
+                      .exposure = p->exposure};
+    OK(trl_renderer_render(renderer, &frame, &fixed, &p, &error));
+    CHECK(mean_shade_colour(p).y < 0.7 * adapted.y, "a fixed exposure adapts");
+    assert_memory_equal(p->radiance, automatic->radiance, pixel_count(p) * 3 * sizeof(float));
+    free(automatic);
+}
+
+TEST(a_forests_shade_is_open_and_the_same_in_a_window) {
     const double forest[2] = {45.4912, -96.3007};
     trl_scene *scene = scene_of("earthlike", true);
     trl_world *world = trl_scene_world(scene);
@@ -90,14 +119,20 @@ TEST(a_window_has_the_whole_pictures_bounce_among_trees) {
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 48, 27, forest, 1.7, 80, 3);
     set_sun(&frame, world, forest, 200, 40);
-    trl_picture *whole = keep(draw(renderer, frame));
+    check_shade_is_open_and_green(renderer, frame);
+
+    trl_picture *whole = keep(draw_surfaces(renderer, frame));
     frame.window = (trl_rectangle){.x = 30, .y = 12, .width = 18, .height = 15};
-    const trl_picture *p = draw(renderer, frame);
-    double off = 0;
-    for (size_t k = 0; k < pixel_count(p); k++)
-        off +=
-            fabsf(p->radiance[3 * k] / whole->radiance[3 * (48 * (12 + k / 18) + 30 + k % 18)] - 1);
-    NEAR(off / (double)pixel_count(p), 0, 0.01);
+    const trl_picture *p = draw_surfaces(renderer, frame);
+    double radiance_off = 0;
+    double colour_off = 0;
+    for (size_t k = 0; k < pixel_count(p); k++) {
+        size_t in_whole = 48 * (12 + k / 18) + 30 + k % 18;
+        radiance_off += fabsf(p->radiance[3 * k] / whole->radiance[3 * in_whole] - 1);
+        colour_off += abs(p->colour[4 * k + 1] - whole->colour[4 * in_whole + 1]);
+    }
+    NEAR(radiance_off / (double)pixel_count(p), 0, 0.01);
+    NEAR(colour_off / (double)pixel_count(p), 0, 0.5);
     free(whole);
     finish(renderer, NULL);
     trl_scene_close(scene);
@@ -107,6 +142,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bowls_shade_glows_from_its_lit_wall),
         cmocka_unit_test(a_bowl_hides_its_own_share_of_the_sky),
-        cmocka_unit_test(a_window_has_the_whole_pictures_bounce_among_trees)};
+        cmocka_unit_test(a_forests_shade_is_open_and_the_same_in_a_window)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

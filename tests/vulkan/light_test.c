@@ -112,6 +112,29 @@ static double shore(double lon, double lat) {
     return (void)lat, clamp(lon * 1e4, -50, 50);
 }
 
+TEST(a_forest_is_green_from_orbit_though_its_radiance_is_blue) {
+    const double lowland[2] = {44, -90};
+    trl_scene *scene = scene_of("earthlike", true);
+    trl_world *world = trl_scene_world(scene);
+    set_effects(world, false, false, true);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, 9, 9, lowland, 4e5, 0, -90);
+    trl_camera_lens(&frame.camera, 9, 9, 2);
+    set_sun(&frame, world, lowland, 255, 35);
+    const size_t centre = 4 * 9 + 4;
+    for (uint32_t samples = 1; samples <= 4; samples += 3) {
+        const trl_draw asked = {
+            .struct_size = sizeof asked, .outputs = ALL_OUTPUTS, .samples = samples};
+        const trl_picture *p;
+        OK(trl_renderer_render(renderer, &frame, &asked, &p, &error));
+        const uint8_t *colour = p->colour + 4 * centre;
+        CHECK(p->radiance[3 * centre + 2] > p->radiance[3 * centre + 1], "the air is not blue");
+        CHECK(colour[1] > colour[2] + 10, "the land is %d %d %d", colour[0], colour[1], colour[2]);
+    }
+    finish(renderer, NULL);
+    trl_scene_close(scene);
+}
+
 TEST(the_ocean_is_in_depth_and_ids_at_its_level) {
     for (int ellipsoid = 0; ellipsoid < 2; ellipsoid++) {
         formula f = formula_around(shore, 0, 40, 256, 0.01);
@@ -244,6 +267,7 @@ int main(void) {
         cmocka_unit_test(a_smooth_sphere_under_a_grazing_sun_has_no_acne_and_no_outlines),
         cmocka_unit_test(a_ground_texture_gives_the_ground_its_colours),
         cmocka_unit_test(thin_air_matches_single_scattering_and_thick_air_adds_more),
+        cmocka_unit_test(a_forest_is_green_from_orbit_though_its_radiance_is_blue),
         cmocka_unit_test(the_ocean_is_in_depth_and_ids_at_its_level),
         cmocka_unit_test(samples_and_earlier_frames_smooth_colour_and_leave_depth),
         cmocka_unit_test(drawing_resumes_after_resizing_to_nothing_every_frame),

@@ -200,12 +200,17 @@ ambient ambient_by_grids(surface s, vec3 p, vec3 to_eye, daylight day) {
     return ambient(diffuse / frame.shot.light_scale, mirrored / frame.shot.light_scale);
 }
 
+// On open, level ground.
+vec3 open_ambient(vec3 normal, daylight day) {
+    return mix(falling_light(day, 1.0) * usual_albedo(), day.sky, 0.5 + 0.5 * dot(normal, day.up));
+}
+
 ambient ambient_at(surface s, vec3 p, vec3 to_eye, daylight day) {
     if (HAS(FEATURE_BOUNCE))
         return ambient_by_grids(s, p, to_eye, day);
     vec3 bounce = falling_light(day, 1.0) * usual_albedo();
     float mirrors_sky = ramp(MIRRORED_HORIZON, dot(reflect(-to_eye, s.normal), day.up));
-    return ambient(mix(bounce, day.sky, 0.5 + 0.5 * dot(s.normal, day.up)) +
+    return ambient(open_ambient(s.normal, day) +
                        bounce * (BOUNCE_FROM_SLOPES + s.translucency * BOUNCE_THROUGH_LEAVES),
                    mix(bounce, day.sky, mirrors_sky));
 }

@@ -2,6 +2,7 @@
 // The last pass for props: what each voxel sees of the others. A thread takes one.
 #include "vulkan/shot/common.glsl"
 
+#include "vulkan/bounce/roof.glsl"
 #include "vulkan/bounce/voxel_walk.glsl"
 
 layout(local_size_x = IMAGE_GROUP_SIDE, local_size_y = IMAGE_GROUP_SIDE) in;
@@ -46,6 +47,8 @@ uint highest_slab(uint level, uvec2 column) {
 void main() {
     uvec3 cell = uvec3(gl_GlobalInvocationID.xy, gl_GlobalInvocationID.z % VOXEL_SLABS);
     uint level = frame.bounce.first_voxels + gl_GlobalInvocationID.z / VOXEL_SLABS;
+    if (cell == uvec3(0u) && level == ROOF_LEVEL)
+        imageStore(voxels_out, roof_texel(), vec4(find_roof()));
     if (cell.z == 0u)
         return;
     gpu_grid grid = frame.bounce.voxels[level];

@@ -4,16 +4,9 @@
 
 #include "vulkan/picture/outputs.glsl"
 
-// The toe darkens what is near black by TOE_START / TOE_END. From high up everything is seen
-// through haze, and a longer toe, with some gain, restores its contrast.
+// The toe darkens what is near black by TOE_START / TOE_END.
 const float TOE_START = 0.03;
 const float TOE_END = 0.05;
-const vec2 HAZY_ALTITUDES = vec2(2e3, 4e4); // metres
-const float HAZY_TOE = 0.13;
-const float HAZY_GAIN = 0.2;
-// From orbit, about half of the air's own light is taken off, as it is from published photographs.
-const vec2 ORBIT_ALTITUDES = vec2(3e4, 2e5);
-const vec3 ORBIT_VEIL = vec3(0.012, 0.034, 0.085);
 // An eye sees into shade, so light under about SHADE_FOOT is lifted by a square root.
 const float SHADE_FOOT = 0.045;
 const float DARKEST_SHADE = 0.0015;
@@ -53,14 +46,9 @@ vec3 exposed_at_night(vec3 light) {
 
 // Straight through the mid tones, with a slight toe, and a shoulder that bleaches toward white.
 vec3 tone_map(vec3 c) {
-    float hazy = HAS(FEATURE_ATMOSPHERE) ? ramp(HAZY_ALTITUDES, frame.shot.altitude) : 0.0;
-    vec3 toe = (c + TOE_START) / (c + TOE_END + HAZY_TOE * hazy) * (1.0 + HAZY_GAIN * hazy);
+    vec3 toe = (c + TOE_START) / (c + TOE_END);
     if (HAS(FEATURE_ATMOSPHERE) || HAS(FEATURE_REGOLITH))
-        toe *= mix(sqrt(1.0 + SHADE_FOOT / (luminance(c) + DARKEST_SHADE)), 1.0, hazy);
-    if (HAS(FEATURE_ATMOSPHERE)) {
-        vec3 veil = ORBIT_VEIL * c / (c * c + ORBIT_VEIL * ORBIT_VEIL) * ORBIT_VEIL;
-        toe *= 1.0 - veil * ramp(ORBIT_ALTITUDES, frame.shot.altitude);
-    }
+        toe *= sqrt(1.0 + SHADE_FOOT / (luminance(c) + DARKEST_SHADE));
     c *= HAS(FEATURE_NIGHT) ? mix(toe, vec3(1.0), frame.picture.night_share) : toe;
     float peak = max(c.r, max(c.g, c.b));
     vec3 by_channel =

@@ -140,3 +140,7 @@ double exposure_night_share(const shot *s) {
                ? 0
                : smoothstep(log(DUSK_EXPOSURE), log(NIGHT_EXPOSURE), log(s->exposure));
 }
+
+double exposure_adapting_share(const shot *s) {
+    return s->draw->exposure > 0 ? 0 : 1 - exposure_night_share(s);
+}

@@ -11,4 +11,7 @@ double exposure_to_suit(const shot *s);
 /* How much of the night's tone curve it takes, from 0 to 1. A fixed exposure takes none. */
 double exposure_night_share(const shot *s);
 
+/* How far the picture brightens under trees, from 0 to 1. A fixed exposure never does. */
+double exposure_adapting_share(const shot *s);
+
 #endif

@@ -19,6 +19,12 @@ void picture_register(picture *p, gpu_memory *memory) {
     for (size_t k = 0; k < COUNT_OF(p->history); k++)
         memory_add_buffer(memory, &p->history[k]);
     memory_add_buffer(memory, &p->unblended);
+    memory_add_buffer(memory, &p->retouch);
+}
+
+static bool keeps_retouch(const shot *s) {
+    return s->draw->samples > 1 && s->draw->outputs & TRL_OUTPUT_COLOUR &&
+           s->features & (FEATURE_ATMOSPHERE | FEATURE_BOUNCE | FEATURE_EXACT);
 }
 
 feature_set picture_features(const shot *s) {
@@ -30,6 +36,7 @@ trl_status picture_need(picture *p, const shot *s, gpu *g, trl_error *error) {
     for (size_t k = 0; k < COUNT_OF(p->history); k++)
         buffer_need(&p->history[k], temporal_bytes);
     buffer_need(&p->unblended, temporal_bytes);
+    buffer_need(&p->retouch, keeps_retouch(s) ? shot_pixels(s) * 4 * sizeof(uint16_t) : 0);
     TRY(outputs_need(&p->outputs, s, g, error));
     TRY(gpu_compile(g, shade, s->features, error));
     return s->draw->temporal ? gpu_compile(g, temporal, s->features, error) : TRL_OK;
@@ -57,10 +64,13 @@ void picture_describe(const picture *p, const shot *s, gpu_picture *constants) {
                                .window_y = s->area.y,
                                .history = p->history[history_read_by(s)].held.address,
                                .next_history = p->history[history_written_by(s)].held.address,
+                               .keeps_retouch = keeps_retouch(s),
+                               .retouch = p->retouch.held.address,
                                .is_temporal = s->draw->temporal,
                                .history_valid = history_is_of_last_frame(p, s),
                                .exposure = (float)s->exposure,
                                .night_share = (float)exposure_night_share(s),
+                               .adapting_share = (float)exposure_adapting_share(s),
                                .outputs = s->draw->outputs,
                                .show = s->draw->show};
     if (s->embedded) {

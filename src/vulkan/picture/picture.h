@@ -8,6 +8,7 @@
 
 typedef struct picture {
     outputs outputs;
+    gpu_buffer retouch; /* with several samples, the mean of what retouch.glsl adds */
     /* For temporal antialiasing, each frame reads one of these and writes the other. */
     gpu_buffer history[2];
     gpu_buffer unblended;    /* the colours that shading then writes */

@@ -28,7 +28,10 @@ STRUCT(gpu_picture) {
     uint window_x, window_y; /* where the frame lies in the whole picture */
     ADDRESS clouds;
     uint is_temporal;
-    uint padding;
+    uint keeps_retouch; /* if so, this holds its mean over the samples so far, as three halves: */
+    ADDRESS retouch;
+    float adapting_share; /* how far it brightens under trees */
+    float padding;
     vec2 more_padding;
 };
 WHOLE_VECTORS(gpu_picture);

@@ -10,6 +10,7 @@
 #include "vulkan/night/night_map.glsl"
 #include "vulkan/picture/develop.glsl"
 #include "vulkan/picture/outputs.glsl"
+#include "vulkan/picture/retouch.glsl"
 #include "vulkan/picture/seen.glsl"
 #include "vulkan/water/shade_water.glsl"
 #include "vulkan/weather/veils.glsl"
@@ -18,12 +19,13 @@
 layout(local_size_x = SHADE_GROUP_WIDTH, local_size_y = SHADE_GROUP_HEIGHT) in;
 #include "vulkan/lamps/shared_lamps.glsl"
 
-// The light that leaves the ground or a prop toward the eye.
-vec3 lit(ivec2 pixel, surface found, seen s, daylight day) {
+// The light that leaves the ground or a prop toward the eye, and what the picture adds to it.
+vec3 lit(ivec2 pixel, surface found, seen s, daylight day, out vec3 opening) {
     ambient around = HAS(FEATURE_EXACT) ? traced_ambient(pixel)
                                         : ambient_at(found, s.point, -s.along, day); // bounce
-    return reflected(found, -s.along, day, around, s.sunlit) +
-           glow_of_cities(s, day.up); // light, night
+    vec3 light = reflected(found, -s.along, day, around, s.sunlit);                  // light
+    opening = shade_opening(found, s.range, light, day, around.diffuse);
+    return light + glow_of_cities(s, day.up); // night
 }
 
 void main() {
@@ -48,13 +50,22 @@ void main() {
     daylight day;
     if (min(s.range, to_water) < FAR_AWAY)
         day = daylight_on(s, to_water); // air, weather
+    vec3 opening = vec3(0.0);
     if (s.ids.x != ID_SKY)
-        s.light = lit(pixel, found, s, day) + of_lamps;
+        s.light = lit(pixel, found, s, day, opening) + of_lamps;
     s = with_water(s, to_water, found.caster, day); // water
 
     float cloud_opacity = 0.0;
-    vec3 light = eye_is_under_water() ? through_water(s)
-                                      : through_weather(pixel, s, cloud_opacity); // air, weather
+    vec3 retouch = vec3(0.0);
+    vec3 light;
+    if (eye_is_under_water()) {
+        light = through_water(s);
+    } else {
+        weather_before weather = weather_at(pixel, s); // air, weather
+        light = through_weather(s.light, weather);
+        cloud_opacity = 1.0 - weather.clouds.through.x;
+        retouch = retouch_of(s, opening, weather, day);
+    }
     float unsteady = cloud_opacity;
     light = with_glints(pixel, light, unsteady); // glints
 
@@ -63,6 +74,7 @@ void main() {
     if (!has_ray(s)) {
         s = nothing_at(pixel);
         light = vec3(0.0);
+        retouch = vec3(0.0);
         cloud_opacity = 0.0;
     }
 
@@ -70,5 +82,5 @@ void main() {
         return;
     write_geometry(pixel, s, cloud_opacity);
     light = write_radiance(pixel, light);
-    develop(pixel, light, unsteady);
+    develop(pixel, max(light + mean_retouch(pixel, retouch), 0.0), unsteady);
 }

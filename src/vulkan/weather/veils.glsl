@@ -11,8 +11,17 @@ vec4 veil_at(vec2 place, uint layer) {
     return textureLod(veils, vec3(place / vec2(textureSize(veils, 0).xy), layer), 0.0);
 }
 
-// The light that reaches the eye from what it sees.
-vec3 through_weather(ivec2 pixel, seen s, out float cloud_opacity) {
+// What lies between the eye and what it sees. The clouds are put before the haze.
+struct weather_before {
+    haze air, clouds;
+};
+
+vec3 through_weather(vec3 light, weather_before weather) {
+    light = light * weather.air.through + weather.air.light;
+    return HAS(FEATURE_CLOUDS) ? light * weather.clouds.through + weather.clouds.light : light;
+}
+
+weather_before weather_at(ivec2 pixel, seen s) {
     stretch ray = stretch(s.ray.start, s.along, s.eye_range, range_to_true_ground(s));
     vec4 veil = vec4(0.0, 0.0, 0.0, 1.0);
     shelter over = no_shelter();
@@ -31,10 +40,8 @@ vec3 through_weather(ivec2 pixel, seen s, out float cloud_opacity) {
                 veil_at(place, VEIL_SHELTER) / vec4(vec3(frame.shot.light_scale), 1.0), over.sun);
         }
     }
-    cloud_opacity = 1.0 - veil.a;
-    haze between_them = veil.a > 0.0 ? haze_along(ray, over) : no_haze();
-    vec3 light = s.light * between_them.through + between_them.light;
-    return HAS(FEATURE_CLOUDS) ? light * veil.a + veil.rgb / frame.shot.light_scale : light;
+    return weather_before(veil.a > 0.0 ? haze_along(ray, over) : no_haze(),
+                          haze(veil.rgb / frame.shot.light_scale, veil.aaa));
 }
 
 #endif
