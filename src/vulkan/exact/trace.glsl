@@ -144,7 +144,8 @@ ground_hit trace_ground(vec3 from, bool is_on_ground, vec3 along) {
     t.horizon = tangent;
     t.peak_node = NO_NODE;
     t.peak_run = 0.0;
-    follow(t, node, FARTHEST_GROUND, tangent + 1e-6 * (1.0 + abs(tangent)));
+    follow(t, node, FARTHEST_GROUND, tangent + 1e-6 * (1.0 + abs(tangent)),
+           frame.horizon.tolerance);
 
     float run = FAR_AWAY;
     if (t.peak_node != NO_NODE) {

@@ -102,8 +102,9 @@ void cross_tile(inout track t, uint node, node_bounds bounds, vec3 entry, vec3 r
     } while (goes_on);
 }
 
-// Raises the track's horizon, but stops once it is above `enough`, or past `reach` metres.
-void follow(inout track t, uint node, float reach, float enough) {
+// Raises the track's horizon, but stops once it is above `enough`, or past `reach` metres. The
+// result may be off by `tolerance` radians.
+void follow(inout track t, uint node, float reach, float enough, float tolerance) {
     int visits = 0;
     do {
         mat3x4 planes = planes_of_node(node);
@@ -117,8 +118,7 @@ void follow(inout track t, uint node, float reach, float enough) {
 
         bool matters = to_edge > 0.0 && bounds.slope > t.horizon &&
                        may_rise_above(t.horizon, t.height, bounds.top, t.run, t.run + span);
-        if (matters && bounds.children != NO_NODE &&
-            bounds.error > frame.horizon.tolerance * t.run) {
+        if (matters && bounds.children != NO_NODE && bounds.error > tolerance * t.run) {
             node = child_under(bounds.children, here);
         } else {
             if (matters)
@@ -155,7 +155,7 @@ float level_horizon(float height) {
 
 // The share of the sun's disc that a point sees past the ground. For a point of the ground itself,
 // `node` is a caster that holds it, and `normal` is the ground's. For any other, it is NO_NODE.
-float sun_past_ground(vec3 p, uint node, vec3 normal) {
+float sun_within(float tolerance, vec3 p, uint node, vec3 normal) {
     const float LONGEST_TRACK = 1e8; // metres
     const float LEAST_UPRIGHT = 1e-3;
     bool is_ground = node != NO_NODE;
@@ -196,13 +196,23 @@ float sun_past_ground(vec3 p, uint node, vec3 normal) {
         t.run = FIRST_RUN_TEXELS * texel;
         float furthest = min(is_buried ? FAR_AWAY : reach.x, LONGEST_TRACK);
         if (t.run < furthest)
-            follow(t, node, furthest, upper_edge);
+            follow(t, node, furthest, upper_edge, tolerance);
     }
     if (t.horizon <= lower_edge)
         return 1.0;
     float above_centre =
         (t.horizon * sun.cosine - sun.sine) * inversesqrt(1.0 + t.horizon * t.horizon);
     return share_of_disc(above_centre / frame.shot.sun_radius);
+}
+
+float sun_past_ground(vec3 p, uint node, vec3 normal) {
+    return sun_within(frame.horizon.tolerance, p, node, normal);
+}
+
+// For a point of fog or cloud, where no shadow has a sharp edge.
+float sun_in_air(vec3 p) {
+    const float TOLERANCE = 0.02; // radians
+    return sun_within(TOLERANCE, p, NO_NODE, vec3(0.0));
 }
 
 #endif

@@ -40,7 +40,8 @@ vec3 mirrored_light(vec3 p, uint node, vec3 along, float blur, float footprint, 
     t.peak_node = NO_NODE;
     t.peak_run = 0.0;
     float lowest = t.horizon;
-    follow(t, node != NO_NODE ? node : root_under(t.start), FARTHEST_MIRRORED, tangent + blur);
+    follow(t, node != NO_NODE ? node : root_under(t.start), FARTHEST_MIRRORED, tangent + blur,
+           frame.horizon.tolerance);
     if (t.peak_node == NO_NODE)
         return sky;
     float share = saturate((t.horizon - lowest) / (2.0 * blur)) * ramp(MIRROR_SHOWS, footprint);

@@ -57,6 +57,12 @@ float shafts_between(stretch ray, vec2 t, float offset) {
                      (1.0 - exp(-BEAM_LOSS * slant * usual_optical_depth(layer, region)));
 }
 
+// Whether the second ray, which is the shorter, has all of the first one's shafts.
+bool has_same_shafts(stretch far, stretch near) {
+    bool is_fog;
+    return ranges_of_shafts(far, is_fog).y <= near.far;
+}
+
 // The share of the haze that the sun reaches. `offset` moves the samples, from 0 to 1.
 float sunlit_haze(stretch ray, float offset) {
     bool is_fog;
@@ -75,8 +81,8 @@ float sunlit_haze(stretch ray, float offset) {
     float past_ground = 0.0;
     for (int k = 0; k < FOG_SHADOW_SAMPLES; k++) {
         float share = (float(k) + offset) / float(FOG_SHADOW_SAMPLES);
-        past_ground += sun_past_ground(
-            ray.start + ray.along * mix(t.x, t.y, share * (0.5 + 0.5 * share)), NO_NODE, vec3(0.0));
+        past_ground +=
+            sun_in_air(ray.start + ray.along * mix(t.x, t.y, share * (0.5 + 0.5 * share)));
     }
     return past_clouds * past_ground / float(FOG_SHADOW_SAMPLES);
 }
@@ -88,9 +94,8 @@ vec3 veil_light(stretch ray, cloud_sum clouds, shelter over) {
     ray.far = clouds.range;
     // Mountains shade clouds, though light spreads into those shadows.
     if (HAS(FEATURE_SHADOWS))
-        clouds.light -= clouds.of_sun *
-                        (MOUNTAIN_SHADE * (1.0 - sun_past_ground(ray.start + ray.along * ray.far,
-                                                                 NO_NODE, vec3(0.0))));
+        clouds.light -=
+            clouds.of_sun * (MOUNTAIN_SHADE * (1.0 - sun_in_air(ray.start + ray.along * ray.far)));
     return with_veil(no_haze(), haze_along(ray, over), clouds.light, clouds.through).light;
 }
 

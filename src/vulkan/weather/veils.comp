@@ -55,7 +55,8 @@ void main() {
         far.far = sea.enter;
     stretch near = far;
     near.far = min(range_from_stored(middle, depths.y), far.far);
-    bool are_apart = far.far - near.far > ALIKE_RANGES * (near.far - near.near);
+    bool are_apart =
+        far.far - near.far > ALIKE_RANGES * (near.far - near.near) && !has_same_shafts(far, near);
 
     // Neighbours take turns along the ray, and so do a still's samples.
     ivec2 odd = (texel + ivec2(frame.weather.window_x, frame.weather.window_y)) & 1;
