@@ -37,7 +37,12 @@ function(terrella_test name)
   endif()
   # The software driver's new memory is then NaN, which shows a shader that reads it unwritten.
   if(name MATCHES "^vulkan-(night|reference)$")
-    set_property(TEST ${name} PROPERTY ENVIRONMENT MALLOC_PERTURB_=1)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT MALLOC_PERTURB_=1)
+  endif()
+  # On tiny pictures the driver takes longer to optimise a shader than to run it. The reference
+  # pictures keep its optimiser, as users do.
+  if(NOT name STREQUAL vulkan-reference)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
   endif()
   # The slow ones start first, so that no core waits for one at the end.
   if(name MATCHES "${slow}|^manual$|^package-")
