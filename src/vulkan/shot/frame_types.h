@@ -30,12 +30,10 @@
 #define FEATURE_PROPS FEATURE(5)    /* props */
 #define FEATURE_HARDWARE FEATURE(6) /* raster */
 #define FEATURE_SHADOWS FEATURE(7)
-#define FEATURE_SHADOW_IMAGE                                                                       \
-    FEATURE(8)                        /* shadows are read from the depth image, not the buffer     \
-                                       */
-#define FEATURE_ATMOSPHERE FEATURE(9) /* air */
-#define FEATURE_OCEAN FEATURE(10)     /* water */
-#define FEATURE_SHOW FEATURE(11)      /* picture */
+#define FEATURE_SHADOW_IMAGE FEATURE(8) /* they are read from the depth image */
+#define FEATURE_ATMOSPHERE FEATURE(9)   /* air */
+#define FEATURE_OCEAN FEATURE(10)       /* water */
+#define FEATURE_SHOW FEATURE(11)        /* picture */
 #define FEATURE_IDS FEATURE(12)
 #define FEATURE_RADIANCE FEATURE(13)
 #define FEATURE_HALF_RADIANCE FEATURE(14)

@@ -89,7 +89,11 @@ static gpu_cloud_layer describe_layer(const shot *s, const drift *moved, const t
     double size = clamp(depth, looks->least_depth, looks->most_depth);
     double height = lesser(size, depth);
     double column = size * looks->column_cell;
-    uint64_t number = hash_pair(l->kind, (uint64_t)(int64_t)l->base);
+    /* A layer keeps its pattern as it is raised or lowered, and as other kinds come and go. */
+    uint64_t alike_below = 0;
+    for (const trl_cloud_layer *lower = s->world.weather->given.clouds; lower < l; lower++)
+        alike_below += lower->kind == l->kind;
+    uint64_t number = hash_pair(l->kind, alike_below);
     return (gpu_cloud_layer){
         .groups = octave_of(s, moved, number, column * COLUMNS_IN_GROUP, sqrt(looks->streaks)),
         .columns = octave_of(s, moved, number + 1, column, looks->streaks),

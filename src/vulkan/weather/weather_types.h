@@ -50,10 +50,10 @@ STRUCT(gpu_fog) {
  * farthest of the pixels that read it. */
 #define VEIL_NEAR 0u /* their light, and the share that gets through */
 #define VEIL_FAR 1u
-#define VEIL_RANGES                                                                                \
-    2u /* kilometres to each, and the share of the haze before each that is sunlit */
-#define VEIL_SHELTER                                                                               \
-    3u /* the radiance that clouds add to the air under them, and the sky that they leave */
+/* Kilometres to each, and the share of the haze before each that is sunlit. */
+#define VEIL_RANGES 2u
+/* The radiance that clouds add to the air under them, and the sky that they leave. */
+#define VEIL_SHELTER 3u
 #define VEIL_LAYERS 4u
 
 STRUCT(gpu_weather) {
