@@ -138,10 +138,36 @@ TEST(a_forests_shade_is_open_and_the_same_in_a_window) {
     trl_scene_close(scene);
 }
 
+static double red_over_blue(const trl_picture *p, size_t k) {
+    return p->radiance[3 * k] / p->radiance[3 * k + 2];
+}
+
+/* With no bounce, every slope has the colour of the whole sky. A darker one is bluer with haze. */
+TEST(at_dusk_a_slope_away_from_the_glow_is_not_pure_blue) {
+    const double peaks[2] = {45.35, -96.35};
+    trl_scene *scene = scene_of("earthlike", false);
+    trl_world *world = trl_scene_world(scene);
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, 96, 54, peaks, 1000, 270, -30);
+    set_sun(&frame, world, peaks, 270, -5);
+    set_bounce(world, false);
+    trl_picture *even = keep(draw_surfaces(renderer, frame));
+    set_bounce(world, true);
+    const trl_picture *p = draw_surfaces(renderer, frame);
+    double least = INFINITY;
+    for (size_t k = 0; k < pixel_count(p); k++)
+        least = lesser(least, red_over_blue(p, k) / red_over_blue(even, k));
+    CHECK(least > 0.28 && least < 1, "the bluest slope keeps %.2f of its red", least);
+    free(even);
+    finish(renderer, NULL);
+    trl_scene_close(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bowls_shade_glows_from_its_lit_wall),
         cmocka_unit_test(a_bowl_hides_its_own_share_of_the_sky),
-        cmocka_unit_test(a_forests_shade_is_open_and_the_same_in_a_window)};
+        cmocka_unit_test(a_forests_shade_is_open_and_the_same_in_a_window),
+        cmocka_unit_test(at_dusk_a_slope_away_from_the_glow_is_not_pure_blue)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

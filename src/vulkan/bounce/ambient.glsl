@@ -16,6 +16,7 @@ const float LEVEL_BLEND = 0.72; // a level gives way to the next from this share
 const float HOLLOW_CELLS = 0.8; // the width of a hollow that is too small for a level
 const float CROWN_SHARE = 0.42; // of the open light, that a leaf has where there are no voxels
 const float SHARP_MIRROR = 0.5; // a roughness, past which it mirrors the mean of the light
+const float LEAST_SKY_TINT = 0.7;
 // These were fitted to exact light.
 const float OFF_SURFACE_CELLS = 1.3;
 const float GROUND_BEFORE_WALL = 0.6;
@@ -173,6 +174,12 @@ float rock_gain(daylight day) {
     return sine > 0.0 ? clamp(2.0 * sine / (sine + SINE_DOWN), 0.2, 1.0) : 1.0;
 }
 
+// At dusk nearly all red comes from low in the west. One vector for each colour then leaves none
+// for a slope that leans away, which in truth still has the rest of the sky's.
+vec3 no_bluer_than_sky(vec3 light, daylight day) {
+    return max(light, day.sky / max(day.sky.b, 1e-30) * (LEAST_SKY_TINT * light.b));
+}
+
 ambient ambient_by_grids(surface s, vec3 p, vec3 to_eye, daylight day) {
     mat3 axes = grid_axes();
     vec3 place = p * axes;
@@ -192,6 +199,8 @@ ambient ambient_by_grids(surface s, vec3 p, vec3 to_eye, daylight day) {
         diffuse = mix(diffuse, both_faces * mix(CROWN_SHARE, 1.0, by_voxels), s.translucency) *
                   mix(1.0, past_own_leaves(s, around), by_voxels);
     }
+    if (HAS(FEATURE_ATMOSPHERE))
+        diffuse = no_bluer_than_sky(diffuse, day);
     if (is_dusty(s))
         diffuse *= s.caster != NO_NODE ? dust_gain(s, around, to_eye) : vec3(rock_gain(day));
     vec3 mirrored = s.roughness < SHARP_MIRROR
