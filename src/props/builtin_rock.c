@@ -1,7 +1,7 @@
 /* A boulder: a ball cut by planes, with its edges worn and its faces roughened. */
 #include "props/builtin.h"
 
-#include "surface/climate.h"
+#include "layers/climate.h"
 
 #define CUTS 26
 #define STEPS 16

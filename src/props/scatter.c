@@ -2,10 +2,10 @@
  * Users build on these ids and places: a change that moves them belongs in a new generator. */
 #include "props/layer.h"
 
+#include "layers/climate.h"
 #include "props/buildings.h"
 #include "props/scatter_faces.h"
 #include "props/scatter_mask.h"
-#include "surface/climate.h"
 #include "surface/land.h"
 #include "surface/slope_guess.h"
 

@@ -2,7 +2,7 @@
 #include "surface/cover.h"
 
 #include "base/colour.h"
-#include "surface/climate.h"
+#include "layers/climate.h"
 #include "surface/cover_limits.h"
 #include "surface/land.h"
 

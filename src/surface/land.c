@@ -1,6 +1,6 @@
 #include "surface/land.h"
 
-#include "surface/climate.h"
+#include "layers/climate.h"
 
 #include <string.h>
 

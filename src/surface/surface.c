@@ -1,6 +1,6 @@
 #include "surface/surface.h"
 
-#include "surface/climate.h"
+#include "layers/climate.h"
 #include "surface/levelling.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "world/scatter_culling.h"
 
+#include "layers/climate.h"
 #include "rays/height_range.h"
-#include "surface/climate.h"
 
 /* A shadow is looked for at a ladder of distances, so that what is found can be kept. The first is
  * so many of the cell's radii, and every second rung halves it. */

@@ -4,7 +4,7 @@
 
 #include "vulkan/shot/common.glsl"
 
-#include "surface/climate.h"
+#include "layers/climate.h"
 
 struct ground_facts {
     vec3 site, up;

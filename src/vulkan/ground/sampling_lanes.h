@@ -2,7 +2,7 @@
  * realize.comp. The includer defines TAKE_SAMPLES. */
 #include "vulkan/ground/sampling.h"
 
-#include "surface/climate.h"
+#include "layers/climate.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Climate and scatter rules that the CPU's scatter and the GPU's ground colour share. */
-#ifndef SURFACE_CLIMATE_H
-#define SURFACE_CLIMATE_H
+#ifndef LAYERS_CLIMATE_H
+#define LAYERS_CLIMATE_H
 
 #include "base/shared.h"
 
@@ -15,10 +15,16 @@
 #define PLAIN_MOISTURE 0.52
 #define FLAT_SINE_OF_LATITUDE 0.66
 
-/* The yearly mean in degrees Celsius, with the standard atmosphere's lapse rate. */
+/* Yearly means, in degrees Celsius. The lapse rate is the standard atmosphere's. */
+#define EQUATOR_TEMPERATURE 27.0
+#define TEMPERATE_COOLING 19.0
+#define POLAR_COOLING 29.0
+#define LAPSE_RATE 0.0065
+
 FUNCTION SCALAR climate_temperature(SCALAR sine_of_latitude, SCALAR height) {
     SCALAR polar = sine_of_latitude * sine_of_latitude;
-    return 27.0 - polar * (19.0 + 29.0 * polar * polar) - 0.0065 * (height > 0.0 ? height : 0.0);
+    return EQUATOR_TEMPERATURE - polar * (TEMPERATE_COOLING + POLAR_COOLING * polar * polar) -
+           LAPSE_RATE * (height > 0.0 ? height : 0.0);
 }
 
 /* Noise from 0 to 1 with mean 1/2, for clumps. (x, y, z) lies in cell (i, j, k). */
