@@ -6,9 +6,9 @@ cd "$(dirname "$0")/../.."
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# relief_rules.h is left out, as its structs hold doubles in C and never reach a buffer.
-mapfile -t shared < <(grep -rhoP '^STRUCT\(\K\w+' src --include='*.h' --exclude=relief_rules.h)
-mapfile -t headers < <(cd src && echo vulkan/shot/frame_types.h && printf '%s\n' vulkan/*/*_types.h)
+# The files of rules are left out, as their structs hold doubles in C and never reach a buffer.
+mapfile -t shared < <(grep -rhoP '^STRUCT\(\K\w+' src --include='*.h' --exclude='*_rules.h')
+mapfile -t headers < <(cd src && printf '%s\n' vulkan/shot/frame_types.h layers/step.h vulkan/*/*_types.h)
 
 # Shaders read some of them word by word, so one more shader puts each in a buffer.
 {
