@@ -104,7 +104,7 @@ FUNCTION crater_sum add_crater(crater_sum sum, layer_step s, crater c, field up)
     real rate = profile.x * depth * per_radius / apart;
     sum.height = field_of(sum.height.value + profile.value * depth, sum.height.x + away.x * rate,
                           sum.height.y + away.y * rate, sum.height.z + away.z * rate);
-    real youth = unit_clamp(1.0 - c.age * 4.0);
+    real youth = unit_clamp(1.0 - c.age * (1.0 / FRESH_AGE));
     real rays = 1.0 + unit_clamp(r - 1.0) * phasor_of(bearing * 4.7).sine * 0.6;
     sum.ejecta += youth * youth * eased(unit_clamp(2.0 - r)) * rays * c.presence;
     return sum;

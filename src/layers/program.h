@@ -50,10 +50,6 @@ static inline void block_set(block_field *f, size_t k, double value, vector grad
     f->parts[3][k] = gradient.z;
 }
 
-static inline vector block_gradient(const block_field *f, size_t k) {
-    return (vector){f->parts[1][k], f->parts[2][k], f->parts[3][k]};
-}
-
 /* Runs some steps, in as many lanes as it may. The forms give the same bits. */
 void steps_run(uint32_t lanes, const layer_step *steps, size_t count, site_block *block);
 typedef void step_runner(const layer_step *steps, size_t count, site_block *block);
@@ -65,11 +61,6 @@ static inline void program_run(const layer_program *p, site_block *block) {
 
 static inline bool reads_lattice(const layer_step *s) {
     return s->op < LATTICE_OPS;
-}
-
-static inline vector step_lattice(const layer_step *s, vector site) {
-    basis rows = {{s->x.x, s->x.y, s->x.z}, {s->y.x, s->y.y, s->y.z}, {s->z.x, s->z.y, s->z.z}};
-    return into_basis(&rows, site);
 }
 
 #endif

@@ -27,8 +27,6 @@
 /* For these two, `seed` is an INPUT_* or an OUTPUT_*. */
 #define OP_INPUT 12u
 #define OP_OUTPUT 13u
-/* Only in a chunk's job: it adds a quadratic, whose six values take the place of the numbers. */
-#define OP_FOLDED 14u
 
 #define STEP_FIRST 1u  /* it sets `to`, which has nothing yet */
 #define STEP_SLOPED 2u /* a later step needs its gradient */
