@@ -30,7 +30,7 @@ set(TERRELLA_LOADED_LIBRARIES "")
 terrella_objects(terrella-base src/base)
 target_link_libraries(terrella-base PUBLIC ${CMAKE_DL_LIBS})
 
-terrella_objects(terrella-core src/layers src/surface src/terrain src/props src/rays src/sky src/world src/lidar)
+terrella_objects(terrella-core src/layers src/rivers src/surface src/terrain src/props src/rays src/sky src/world src/lidar)
 file(GLOB_RECURSE avx2_sources CONFIGURE_DEPENDS src/*_avx2.c)
 file(GLOB_RECURSE avx512_sources CONFIGURE_DEPENDS src/*_avx512.c)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

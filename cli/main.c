@@ -18,7 +18,7 @@
 /* In the order that help lists them. */
 static const command_desc *const commands[] = {
     &render_command,  &fly_command,       &lidar_command,  &view_command, &height_command,
-    &raycast_command, &instances_command, &export_command, &info_command, &bench_command,
+    &raycast_command, &instances_command, &craters_command, &export_command, &info_command, &bench_command,
 };
 
 static void print_commands(FILE *stream) {
@@ -28,8 +28,9 @@ static void print_commands(FILE *stream) {
     for (size_t k = 0; k < COUNT_OF(commands); k++)
         fprintf(stream, "  %-10s %s\n", commands[k]->name, commands[k]->summary);
     fputs(
-        "\nSCENE is a preset (earthlike, moonlike, island), a scene file, or files of elevation,\n"
-        "imagery, tiles and vectors: terrella render dem.tif map.osm.pbf -o town.png\n"
+        "\nSCENE is a preset (earthlike2, moonlike2, marslike, earthlike, moonlike, island), a\n"
+        "scene file, or files of elevation, imagery, tiles and vectors:\n"
+        "  terrella render dem.tif map.osm.pbf -o town.png\n"
         "terrella COMMAND --help lists a command's flags; terrella --version gives the version.\n",
         stream);
 }

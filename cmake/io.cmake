@@ -8,6 +8,19 @@ target_link_libraries(terrella-io-objects PUBLIC PkgConfig::TERRELLA_FORMATS
                       PkgConfig::TERRELLA_JANSSON ${CSV_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
 target_include_directories(terrella-io-objects SYSTEM PUBLIC ${MESHOPTIMIZER_INCLUDE_DIR})
 
+# Each preset's file becomes an array of its name.
+file(GLOB presets CONFIGURE_DEPENDS src/io/scenes/presets/*.json)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${presets})
+set(preset_texts "")
+foreach(preset ${presets})
+  get_filename_component(name ${preset} NAME_WE)
+  file(READ ${preset} bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
+  string(APPEND preset_texts "static const char ${name}[] = {${bytes}0};\n")
+endforeach()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/presets/preset_texts.h CONTENT "${preset_texts}")
+target_include_directories(terrella-io-objects SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/presets)
+
 # Draco has no C interface, so it cannot be opened at its first use as the libraries below are. Its
 # archive gives the decoder alone, which costs a run nothing until it is called.
 find_library(DRACO_LIBRARY NAMES libdraco.a draco REQUIRED)

@@ -10,6 +10,7 @@ extern const command_desc lidar_command;
 extern const command_desc height_command;
 extern const command_desc raycast_command;
 extern const command_desc instances_command;
+extern const command_desc craters_command;
 extern const command_desc export_command;
 extern const command_desc info_command;
 

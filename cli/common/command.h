@@ -25,7 +25,8 @@ enum {
     FLAGS_FLY = 1 << 11,
     FLAGS_BENCH = 1 << 12,
     FLAGS_INSTANCES = 1 << 13,
-    FLAGS_LIDAR = 1 << 14
+    FLAGS_LIDAR = 1 << 14,
+    FLAGS_CRATERS = 1 << 15
 };
 
 typedef struct command_desc {

@@ -137,6 +137,8 @@ static const flag_desc flags[] = {
      FLAGS_NEAR, NUMBERS, AT(near), .count = {2, 2}, .range = ANY_NUMBER},
     {"--within", "M", "how far around it",
      FLAGS_NEAR, NUMBERS, AT(within), .count = {1, 1}, .range = {0, 1e8}},
+    {"--larger", "M", "only craters that are at least this wide",
+     FLAGS_CRATERS, NUMBERS, AT(larger), .count = {1, 1}, .range = {0, 1e8}},
     {"--tilt", "", "print pitch and roll for scatter too",
      FLAGS_INSTANCES, SWITCH, AT(tilt)},
     {"--spacing", "M", "between vertices",

@@ -63,11 +63,11 @@ typedef struct command_options {
     double chase[2], speed, duration; /* for a GPX or KML track */
     bool real_time;
 
-    /* raycast, instances and export */
+    /* raycast, instances, craters and export */
     bool props, water, surface, cartesian, tilt;
     double range, radius, layers[MAX_FLAG_LAYERS];
     double near[2];         /* a place */
-    double within, spacing; /* metres */
+    double within, spacing, larger; /* metres */
 
     /* lidar, which also has `range`, `layers` and `water` */
     double beams, columns, elevations[2];

@@ -18,6 +18,7 @@ TRL_BEGIN_DECLS
 /* Normals are not reversed on back faces. For leaves whose normals follow the shape of the crown.
  */
 #define TRL_MATERIAL_KEEP_NORMALS 4u
+#define TRL_MATERIAL_DECIDUOUS 8u /* its green turns with the environment's day_of_year */
 
 typedef struct trl_mat4 {
     float m[4][4]; /* m[column][row]; m[3] is the translation */

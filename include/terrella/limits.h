@@ -13,6 +13,16 @@
 /* Cells in the coarsest level that a source serves, all of which are read for its pyramid. */
 #define TRL_MAX_SOURCE_CELLS 1099511627776
 
+#define TRL_MAX_RELIEF_LAYERS 64
+#define TRL_MAX_LAYER_NAME 63 /* bytes */
+#define TRL_MAX_MASKS 8       /* of one layer or rule */
+#define TRL_MAX_CURVE_POINTS 16
+#define TRL_MAX_RASTER_LAYERS 4
+#define TRL_MAX_BIOMES 32
+#define TRL_MAX_MATERIAL_RULES 28
+#define TRL_MAX_SCATTER_RULES 1024 /* scatter layers that have masks, in a world's life */
+#define TRL_MAX_CRATER_PLACES 50000000 /* that one listing looks in: a few for each crater */
+
 #define TRL_MAX_EDIT_POINTS 1000000
 #define TRL_MAX_FEATURE_POINTS 40000000 /* in one call, with those that are put between them */
 #define TRL_MAX_FEATURE_WIDTH 10000     /* metres */

@@ -47,7 +47,9 @@ TRL_API trl_status trl_world_add_model(trl_world *world, const trl_model_desc *d
 
 typedef struct trl_builtin_desc {
     size_t struct_size;
-    const char *name;              /* "conifer", "broadleaf", "bush", "grass" or "rock" */
+    /* The trees are "conifer", "broadleaf", "birch", "palm", "acacia" and "kapok". The rest are
+     * "cactus", "bush", "fern", "grass", "flowers", "log", "litter" and "rock". */
+    const char *name;
     uint32_t variant;              /* below TRL_BUILTIN_VARIANTS */
     double size;                   /* its height; 0: its natural one */
     int32_t lod_levels;            /* as in trl_mesh_desc, but 0 means TRL_MAX_LOD_LEVELS */
@@ -56,6 +58,7 @@ typedef struct trl_builtin_desc {
     /* If not 0, makes only what queries need, which is far quicker: no LODs, no impostor, and no
      * textures but those that cut it out. */
     uint64_t shape_only;
+    double tint[3]; /* multiplies the linear colour of its leaves, or of all of it; zeros: none */
 } trl_builtin_desc;
 
 /* As trl_world_add_model, with a model that the library makes. */
@@ -153,6 +156,13 @@ typedef struct trl_scatter_desc {
     /* It grows only in these areas, and within these lines' widths. Only their shapes are used. */
     const trl_feature *mask_features;
     size_t mask_feature_count;
+
+    /* Generator 2's. The masks multiply the density. */
+    const trl_mask *masks;
+    size_t mask_count;
+    /* If not 0, the instances are rocks that follow Golombek and Rapp's law, and those of all sizes
+     * would cover this share of the ground. `scale` is then their diameters, and `per_km2` is 0. */
+    double rock_cover;
 } trl_scatter_desc;
 
 /* The instances depend only on the desc, the layer's place among the scatter layers, the world's

@@ -171,5 +171,12 @@ TRL_API trl_status trl_world_chunk_vertices(const trl_world *world, const trl_ch
                                             double skirt_depth, double (*positions)[3],
                                             float (*normals)[3], trl_error *error);
 
+/* Calls `visit` for each of generator 2's craters that is at least `larger` metres across and has
+ * its middle within `within` metres of `at`, in a fixed order, until it returns false. */
+TRL_API trl_status trl_world_craters(const trl_world *world, const double at[2], double within,
+                                     double larger,
+                                     bool (*visit)(void *user, const trl_crater *crater), void *user,
+                                     trl_error *error);
+
 TRL_END_DECLS
 #endif

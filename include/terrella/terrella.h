@@ -7,6 +7,7 @@
 #include <terrella/cluster.h>
 #include <terrella/edit.h>
 #include <terrella/feature.h>
+#include <terrella/layers.h>
 #include <terrella/lens.h>
 #include <terrella/lidar.h>
 #include <terrella/lights.h>

@@ -7,6 +7,7 @@
 #define TERRELLA_WORLD_H
 
 #include <terrella/base.h>
+#include <terrella/layers.h>
 #include <terrella/pools.h>
 #include <terrella/source.h>
 #include <terrella/space.h>
@@ -22,7 +23,8 @@ typedef enum trl_relief {
     TRL_RELIEF_EARTHLIKE,
     TRL_RELIEF_MOONLIKE,
     TRL_RELIEF_ISLAND, /* flat ground only: one island around (0, 0) */
-    TRL_RELIEF_DETAIL  /* only what is finer than the sources' cells, and nothing outside them */
+    TRL_RELIEF_DETAIL, /* only what is finer than the sources' cells, and nothing outside them */
+    TRL_RELIEF_LAYERS  /* your own. TRL_RELIEF_NONE means this too, if there are layers */
 } trl_relief;
 
 /* What covers the ground where there is no imagery. */
@@ -78,7 +80,7 @@ typedef struct trl_world_desc {
     trl_relief relief;
     trl_cover cover;
     uint32_t seed;      /* of relief and scatter */
-    uint32_t generator; /* the version of their rules; 0 means 1 */
+    uint32_t generator; /* the version of their rules; 0 means 1, or 2 if there are any of your own */
 
     uint32_t threads;    /* workers; 0: as many as keep every processor busy */
     bool scalar;         /* leaves AVX unused, for comparing: the same bits, more slowly */
@@ -92,10 +94,18 @@ typedef struct trl_world_desc {
     /* Both may be NULL. The first is how far the sea lies above its `sea_level` at each place. The
      * second is a mask of land that the sea does not cover, however low it is. */
     const trl_source *geoid, *dry_land;
+
+    /* Generator 2's. Layers shape the ground in their order. */
+    const trl_relief_layer *layers;
+    size_t layer_count;
+    const trl_biome *biomes;
+    size_t biome_count;
+    const trl_material_rule *materials;
+    size_t material_count;
 } trl_world_desc;
 
-/* Reads no cells and starts no thread; both wait until they are needed. A NULL `desc` gives level,
- * flat ground. */
+/* Reads no cells and starts no thread, unless a layer of rivers must drain the land. A NULL `desc`
+ * gives level, flat ground. */
 TRL_API trl_status trl_world_create(const trl_world_desc *desc, trl_world **world,
                                     trl_error *error);
 
@@ -154,6 +164,10 @@ typedef struct trl_environment {
      * never have it. */
     bool plain_sky;
     bool lit_windows; /* at night */
+
+    /* From 1 to 366. It turns the colour of deciduous plants, away from the tropics. 0: it is summer
+     * everywhere. */
+    double day_of_year;
 } trl_environment;
 
 #define TRL_TINT_BACKDROP 1u /* a plain grey outside all elevation sources, with nothing on it */
@@ -172,19 +186,28 @@ TRL_API trl_status trl_world_set_environment(trl_world *world, const trl_environ
 /* Unlike other reads, this must not overlap a change. */
 TRL_API void trl_world_get_environment(const trl_world *world, trl_environment *environment);
 
-typedef enum trl_ground_material {
-    TRL_GROUND_SOIL,
-    TRL_GROUND_GRASS,
-    TRL_GROUND_ROCK,
-    TRL_GROUND_SNOW
-} trl_ground_material;
-
 /* Draws a material with an sRGB image that tiles, `size` metres wide, in place of the built-in
  * colour and grain. Under imagery it gives only the grain. The image is copied; NULL restores the
  * built-in one. */
 TRL_API trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material material,
                                                 const trl_image *image, double size,
                                                 trl_error *error);
+
+/* Images that tile, `size` metres wide. Those with no pixels are absent, and the colour is needed. */
+typedef struct trl_ground_maps {
+    size_t struct_size;
+    double size;
+    trl_image colour;    /* sRGB */
+    trl_image normal;    /* with green toward the image's top, as in glTF */
+    trl_image roughness; /* in its green, so that a grey one serves, and glTF's too */
+    /* In its red. Where two materials meet, the higher shows. It does not move the ground. */
+    trl_image height;
+} trl_ground_maps;
+
+/* As trl_world_set_ground_texture, with more maps. `material` is a trl_ground_material, or
+ * TRL_GROUND_FIRST_RULE plus the number of one of the world's rules. */
+TRL_API trl_status trl_world_set_ground_maps(trl_world *world, uint32_t material,
+                                             const trl_ground_maps *maps, trl_error *error);
 
 TRL_END_DECLS
 #endif

@@ -8,6 +8,8 @@
 #define SHARE_OF_BEND (1.0 / 6)
 /* Spreads are held under this, so that products of them stay finite. */
 #define VAST 1e30
+/* A step with so many of its own cells in one strays by its whole range, whatever samples show. */
+#define UNSAMPLED_CELLS 3
 
 /* The most that a step of amount 1 does, with cells of size 1. They are estimates.
  * tests/layers/stack_test.c holds the ranges and the steepness against samples. */
@@ -100,19 +102,19 @@ static spread function_of(const spreads *all, spread x, shape_limits f) {
                            f.steep * x.crease, f.steep * x.turn + f.bend * square(x.steep), false});
 }
 
-spread spread_of_input(spread v, double unseen, double diameter) {
-    v.change = v.steep * diameter + 2 * unseen;
+spread spread_of_input(spread v, double diameter) {
+    v.change = v.steep * diameter;
     v.stray = lesser(v.crease * diameter + v.bend * square(diameter) * SHARE_OF_BEND,
-                     v.steep * diameter / 2) +
-              unseen;
+                     v.steep * diameter / 2);
     return capped(v);
 }
 
-void spreads_start(spreads *all, double diameter, bool are_likely) {
+void spreads_start(spreads *all, vector centre, double radius, double diameter, bool are_likely) {
+    all->centre = centre;
+    all->radius = radius;
     all->diameter = diameter;
     all->are_likely = are_likely;
-    all->least_cutoff = NO_LAYER_CUTOFF;
-    all->most_cutoff = NO_LAYER_CUTOFF;
+    all->cutoff = (spread){.low = NO_LAYER_CUTOFF, .high = NO_LAYER_CUTOFF};
     all->registers[REGISTER_ONE] = (spread){.low = 1, .high = 1};
 }
 
@@ -129,12 +131,10 @@ static spread place_in_cells(const spreads *all, const layer_step *s) {
 static spread share_of_step(const spreads *all, const layer_step *s) {
     if (!(s->flags & STEP_FADES))
         return all->registers[REGISTER_ONE];
-    spread share = {.low = clamp(all->least_cutoff - s->more.w, 0, 1),
-                    .high = clamp(all->most_cutoff - s->more.w, 0, 1)};
-    /* Its steepness is among the sources' own bounds. */
-    share.change = share.high - share.low;
-    share.stray = share.change;
-    return share;
+    return spread_of_input((spread){clamp(all->cutoff.low - s->more.w, 0, 1),
+                                    clamp(all->cutoff.high - s->more.w, 0, 1),
+                                    .steep = all->cutoff.steep, .crease = all->cutoff.steep / 2},
+                           all->diameter);
 }
 
 bool step_is_idle(const spreads *all, const layer_step *s) {
@@ -153,7 +153,7 @@ static spread gullies_of(const spreads *all, const layer_step *s, spread *place)
     /* The amplitude follows the slope. */
     spread amplitude = {0, lesser(ground->steep + 0.002, sqrt(0.5)), .steep = ground->turn,
                         .crease = ground->turn / 4};
-    amplitude = spread_of_input(amplitude, 0, all->diameter);
+    amplitude = spread_of_input(amplitude, all->diameter);
     spread waves = function_of(all, *place, of_gullies);
     if (!(s->flags & STEP_FIRST)) {
         const shape_limits of_before = {-1, 1, 1 / (s->size * BEFORE_SOFTNESS),
@@ -253,33 +253,41 @@ static spread slope_spread(const spreads *all, const layer_step *s, double *feat
     *features = ground->turn * all->diameter / LEAST_SLOPE;
     return spread_of_input((spread){0,
                                     atan(ground->steep + 1.01 * LEAST_SLOPE) * DEGREES_PER_RADIAN,
-                                    .steep = steep, .crease = steep / 2},
-                           0, all->diameter);
+                                    .steep = steep, .crease = steep / 2}, all->diameter);
 }
 
-/* Its corners are at the poles, and perhaps the equator; narrowing finds whether they are near. */
+/* Its corners are at the poles, and perhaps the equator. */
 static spread latitude_spread(const spreads *all, const layer_step *s, const trl_body *body,
                               double *features) {
-    *features = all->diameter / body->radius;
     uint32_t style = s->flags >> STEP_STYLE_SHIFT;
-    if (style == LATITUDE_POLAR)
+    if (style == LATITUDE_POLAR) {
+        *features = all->diameter / body->radius;
         return spread_of_input(
-            (spread){0, 1, .steep = 1.01 / body->radius, .bend = 4 / square(body->radius)}, 0,
-            all->diameter);
-    double steep = 1.6 * DEGREES_PER_RADIAN / body->radius;
-    return spread_of_input(
-        (spread){style == LATITUDE_SIGNED ? -90 : 0, 90, .steep = steep, .crease = steep / 2}, 0,
-        all->diameter);
+            (spread){0, 1, .steep = 1.01 / body->radius, .bend = 4 / square(body->radius)}, all->diameter);
+    }
+    double to_corner = sqrt(square(all->centre.x) + square(all->centre.y));
+    if (style == LATITUDE_ABSOLUTE)
+        to_corner = lesser(to_corner, fabs(all->centre.z));
+    to_corner = greater(to_corner - all->radius, 0);
+    *features = all->diameter / to_corner;
+    spread v = {style == LATITUDE_SIGNED ? -90 : 0, 90,
+                .steep = 1.6 * DEGREES_PER_RADIAN / body->radius};
+    if (to_corner > all->diameter)
+        v.bend = 2 * v.steep / to_corner;
+    else
+        v.crease = v.steep / 2;
+    return spread_of_input(v, all->diameter);
 }
 
 static spread distance_spread(const spreads *all, const layer_step *s, const trl_body *body,
                               double *features) {
     const double farthest_on_flat = 3e8;
-    *features = all->diameter / s->size;
+    double away = distance(all->centre, (vector){s->x.x, s->x.y, s->x.z});
+    double nearest = greater(away - all->radius, s->size);
     double farthest = body->radius > 0 ? 2.01 * body->radius : farthest_on_flat;
-    return spread_of_input(
-        (spread){0, farthest, .steep = 1, .bend = 2 / s->size, .turn = 1 / s->size}, 0,
-        all->diameter);
+    *features = all->diameter / nearest;
+    return spread_of_input((spread){nearest - s->size, lesser(away + all->radius, farthest),
+                                    .steep = 1, .bend = 2 / nearest, .turn = 1 / nearest}, all->diameter);
 }
 
 double spreads_step(spreads *all, const layer_step *s, const trl_body *body) {
@@ -301,6 +309,7 @@ double spreads_step(spreads *all, const layer_step *s, const trl_body *body) {
         v = distance_spread(all, s, body, &features);
     else
         v = all->inputs[s->seed];
+    all->added = v;
     all->registers[s->to] = s->flags & STEP_FIRST ? v : sum_of(all, all->registers[s->to], v);
     return features;
 }
@@ -328,11 +337,21 @@ void spreads_share_range(const spreads *all, uint32_t number, spreads *finer) {
     finer->registers[number] = capped(finer->registers[number]);
 }
 
+void step_probe(const layer_program *p, const spreads *all, const layer_step *s, site_block *blocks,
+                size_t count) {
+    /* A gate that is shut at the samples may be open between them. */
+    layer_step own = *s;
+    own.gate = REGISTER_ONE;
+    if (step_is_idle(all, s) || (reads_lattice(s) && s->size * UNSAMPLED_CELLS < all->diameter))
+        own = (layer_step){.op = OP_ADD, .to = s->to, .flags = s->flags};
+    for (size_t k = 0; k < count; k++)
+        steps_run(p->lanes, &own, 1, &blocks[k]);
+}
+
 void program_bound(const layer_program *p, site_block *blocks, size_t count, spreads *all,
                    spreads *finer) {
     for (const layer_step *s = p->steps; s < p->steps + p->count; s++) {
-        for (size_t k = 0; k < count; k++)
-            steps_run(p->lanes, s, 1, &blocks[k]);
+        step_probe(p, all, s, blocks, count);
         spreads_step(all, s, &p->body);
         if (count && s->op != OP_OUTPUT)
             spreads_narrow(all, s->to, blocks, count);

@@ -18,22 +18,23 @@ typedef struct spread {
     bool is_vector; /* a warp's, whose samples say nothing of its range */
 } spread;
 
-/* A sampled input's, from how it behaves at any scale, and a part of that size which samples miss.
- */
-spread spread_of_input(spread known, double unseen, double diameter);
+/* Fills in the change and the stray, from how it behaves at any scale. */
+spread spread_of_input(spread known, double diameter);
 
 typedef struct spreads {
-    double diameter;
+    vector centre; /* of the area */
+    double radius, diameter; /* the area's, and a cell's */
     /* Otherwise they are safe. These are about what 99% of cells stay within. */
     bool are_likely;
-    double least_cutoff, most_cutoff;
+    spread cutoff; /* of which only the range and the steepness count */
+    spread added; /* by the last step */
     spread inputs[INPUT_COUNT];
     spread registers[REGISTERS];
     spread outputs[OUTPUT_COUNT_OF_LAYERS];
 } spreads;
 
 /* The inputs are the caller's to fill in. */
-void spreads_start(spreads *all, double diameter, bool are_likely);
+void spreads_start(spreads *all, vector centre, double radius, double diameter, bool are_likely);
 
 /* Takes them through a step. Gives about how many of its features lie across a cell: 0 if it is
  * straight there, and infinity if it has a corner. */
@@ -41,6 +42,10 @@ double spreads_step(spreads *all, const layer_step *s, const trl_body *body);
 
 /* Whether a step adds nothing that is used, anywhere in the area. */
 bool step_is_idle(const spreads *all, const layer_step *s);
+
+/* Runs a step on the blocks, before spreads_step. One that their samples cannot follow adds 0. */
+void step_probe(const layer_program *p, const spreads *all, const layer_step *s, site_block *blocks,
+                size_t count);
 
 /* Narrows a register to what its samples allow. Cells of the spreads' diameter join them. */
 void spreads_narrow(spreads *all, uint32_t number, const site_block *blocks, size_t count);

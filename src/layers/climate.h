@@ -27,6 +27,13 @@ FUNCTION SCALAR climate_temperature(SCALAR sine_of_latitude, SCALAR height) {
            LAPSE_RATE * (height > 0.0 ? height : 0.0);
 }
 
+/* A coarse texel averages steep ground into a gentler slope, and this factor makes up for that. */
+FUNCTION SCALAR slope_gain(SCALAR texel) {
+    const SCALAR per_octave = 0.16;
+    const SCALAR sharpest_texel = 40.0; /* metres */
+    return 1.0 + per_octave * log2(1.0 + texel / sharpest_texel);
+}
+
 /* Noise from 0 to 1 with mean 1/2, for clumps. (x, y, z) lies in cell (i, j, k). */
 FUNCTION SCALAR clump_noise(uint i, uint j, uint k, SCALAR x, SCALAR y, SCALAR z, uint seed) {
     SCALAR sum = 0.0;

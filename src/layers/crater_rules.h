@@ -27,16 +27,16 @@ FUNCTION crater crater_at_corner(layer_step s, cell_place p, uint k, field up) {
     word hash = corner_hash(p, k, s.seed);
     crater c;
     c.from_middle = from_corner(p, k);
-    c.from_middle.x += signed_byte(hash, 0u) * CRATER_JITTER;
-    c.from_middle.y += signed_byte(hash, 1u) * CRATER_JITTER;
-    c.from_middle.z += signed_byte(hash, 2u) * CRATER_JITTER;
+    c.from_middle.x += hash_byte(hash, 0u) * CRATER_JITTER;
+    c.from_middle.y += hash_byte(hash, 1u) * CRATER_JITTER;
+    c.from_middle.z += hash_byte(hash, 2u) * CRATER_JITTER;
     /* The same from every place on a globe. */
     c.from_middle.value =
         dot_of(c.from_middle, up) - dot_of(c.from_middle, c.from_middle) * s.scale;
     c.looks = stirred(hash + 0x68e31da4u);
     c.presence =
-        unit_clamp(s.origin - real_of(c.looks >> 16u)) *
-        unit_clamp((CRATER_SLAB - magnitude(c.from_middle.value)) * (1.0 / CRATER_SLAB_EDGE) + 0.5);
+        saturated(s.origin - real_of(c.looks >> 16u)) *
+        saturated((CRATER_SLAB - magnitude(c.from_middle.value)) * (1.0 / CRATER_SLAB_EDGE) + 0.5);
     c.diameter = REAL(WIDEST_CRATER);
     c.age = REAL(0.0);
     return c;
@@ -44,9 +44,9 @@ FUNCTION crater crater_at_corner(layer_step s, cell_place p, uint k, field up) {
 
 /* Diameters run from half the widest to that, by a power law. */
 FUNCTION crater crater_with_looks(layer_step s, crater c) {
-    real u = signed_byte(c.looks, 0u) * 0.498 + 0.5;
+    real u = hash_byte(c.looks, 0u) * 0.498 + 0.5;
     c.diameter = (0.5 * WIDEST_CRATER) / root(1.0 - 0.75 * (u + u * (1.0 - u) * s.x.w));
-    c.age = (signed_byte(c.looks, 1u) * 0.5 + 0.5) * s.z.w + s.y.w;
+    c.age = (hash_byte(c.looks, 1u) * 0.5 + 0.5) * s.z.w + s.y.w;
     return c;
 }
 
@@ -65,8 +65,8 @@ FUNCTION field crater_profile(layer_step s, real r, real age) {
     real outside_rate = left * left * (-3.0 * RIM_PER_DEPTH);
     /* The lesser of the two, rounded more as it ages. */
     real softness = 0.06 + age * 0.7;
-    real share = unit_clamp((outside - inside) / softness * 0.5 + 0.5);
-    real peak = unit_clamp(1.0 - r * r * (1.0 / (PEAK_RADIUS * PEAK_RADIUS)));
+    real share = saturated((outside - inside) / softness * 0.5 + 0.5);
+    real peak = saturated(1.0 - r * r * (1.0 / (PEAK_RADIUS * PEAK_RADIUS)));
     return field_of(outside + (inside - outside) * share - softness * share * (1.0 - share) +
                         peak * peak * peak * s.more.z,
                     outside_rate + (inside_rate - outside_rate) * share -
@@ -93,7 +93,7 @@ FUNCTION crater_sum add_crater(crater_sum sum, layer_step s, crater c, field up)
     real apart = root(apart2 + 1e-6);
     /* No rim is quite round, and ejecta lie in rays. */
     real bearing =
-        (away.x * signed_byte(c.looks, 2u) + away.y * signed_byte(c.looks, 3u) + away.z * 0.8) /
+        (away.x * hash_byte(c.looks, 2u) + away.y * hash_byte(c.looks, 3u) + away.z * 0.8) /
         (apart + 0.02);
     real wobble =
         phasor_of(bearing + c.age * 9.0).sine * 0.6 + phasor_of(bearing * 2.3).cosine * 0.35;
@@ -104,9 +104,9 @@ FUNCTION crater_sum add_crater(crater_sum sum, layer_step s, crater c, field up)
     real rate = profile.x * depth * per_radius / apart;
     sum.height = field_of(sum.height.value + profile.value * depth, sum.height.x + away.x * rate,
                           sum.height.y + away.y * rate, sum.height.z + away.z * rate);
-    real youth = unit_clamp(1.0 - c.age * (1.0 / FRESH_AGE));
-    real rays = 1.0 + unit_clamp(r - 1.0) * phasor_of(bearing * 4.7).sine * 0.6;
-    sum.ejecta += youth * youth * eased(unit_clamp(2.0 - r)) * rays * c.presence;
+    real youth = saturated(1.0 - c.age * (1.0 / FRESH_AGE));
+    real rays = 1.0 + saturated(r - 1.0) * phasor_of(bearing * 4.7).sine * 0.6;
+    sum.ejecta += youth * youth * quintic(saturated(2.0 - r)) * rays * c.presence;
     return sum;
 }
 

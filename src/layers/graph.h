@@ -3,9 +3,9 @@
 #ifndef LAYERS_GRAPH_H
 #define LAYERS_GRAPH_H
 
-#include "layers/description.h"
 #include "layers/program.h"
 
+#include <terrella/layers.h>
 #include <terrella/limits.h>
 
 /* The registers that hold the ground at one place in the stack. */

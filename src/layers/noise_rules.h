@@ -2,6 +2,7 @@
 #ifndef LAYERS_NOISE_RULES_H
 #define LAYERS_NOISE_RULES_H
 
+#include "base/easing_rules.h"
 #include "layers/landform_sizes.h"
 #include "layers/step.h"
 
@@ -22,17 +23,8 @@ STRUCT(cell_place) {
 #define EVERY_CORNER(k) _Pragma("GCC unroll 8") for (uint k = 0u; (k) < 8u; (k)++)
 #endif
 
-FUNCTION real unit_clamp(real x) {
-    return lower(upper(x, REAL(0.0)), REAL(1.0));
-}
 FUNCTION real magnitude(real x) {
     return upper(x, -x);
-}
-FUNCTION real eased(real t) {
-    return t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
-}
-FUNCTION real eased_rate(real t) {
-    return t * t * (t * (t * 30.0 - 60.0) + 30.0);
 }
 
 FUNCTION field field_of(real value, real x, real y, real z) {
@@ -57,10 +49,6 @@ FUNCTION word stirred(word h) {
     return h ^ (h >> 16u);
 }
 
-/* Byte `k` of a hash, from -1 to 1. */
-FUNCTION real signed_byte(word hash, uint k) {
-    return real_of((hash >> (k * 8u)) & 255u) * (1.0 / 127.5) - 1.0;
-}
 
 /* Bits 0, 1 and 2 of a corner's number say whether it is the far one in x, y and z. */
 #define IS_FAR(k, axis) ((((k) >> (axis)) & 1u) != 0u)
@@ -81,15 +69,15 @@ FUNCTION field from_corner(cell_place p, uint k) {
  * the cell. */
 FUNCTION field corner_weight(cell_place p, uint k, float span) {
     float rate = 1.0f / span;
-    real u = span < 1.0f ? unit_clamp((p.x - 0.5) * rate + 0.5) : p.x;
-    real v = span < 1.0f ? unit_clamp((p.y - 0.5) * rate + 0.5) : p.y;
-    real w = span < 1.0f ? unit_clamp((p.z - 0.5) * rate + 0.5) : p.z;
-    real x = IS_FAR(k, 0u) ? eased(u) : 1.0 - eased(u);
-    real y = IS_FAR(k, 1u) ? eased(v) : 1.0 - eased(v);
-    real z = IS_FAR(k, 2u) ? eased(w) : 1.0 - eased(w);
-    return field_of(x * y * z, eased_rate(u) * (IS_FAR(k, 0u) ? rate : -rate) * (y * z),
-                    eased_rate(v) * (IS_FAR(k, 1u) ? rate : -rate) * (x * z),
-                    eased_rate(w) * (IS_FAR(k, 2u) ? rate : -rate) * (x * y));
+    real u = span < 1.0f ? saturated((p.x - 0.5) * rate + 0.5) : p.x;
+    real v = span < 1.0f ? saturated((p.y - 0.5) * rate + 0.5) : p.y;
+    real w = span < 1.0f ? saturated((p.z - 0.5) * rate + 0.5) : p.z;
+    real x = IS_FAR(k, 0u) ? quintic(u) : 1.0 - quintic(u);
+    real y = IS_FAR(k, 1u) ? quintic(v) : 1.0 - quintic(v);
+    real z = IS_FAR(k, 2u) ? quintic(w) : 1.0 - quintic(w);
+    return field_of(x * y * z, quintic_slope(u) * (IS_FAR(k, 0u) ? rate : -rate) * (y * z),
+                    quintic_slope(v) * (IS_FAR(k, 1u) ? rate : -rate) * (x * z),
+                    quintic_slope(w) * (IS_FAR(k, 2u) ? rate : -rate) * (x * y));
 }
 
 /* Takes a gradient from a step's lattice to the world. */
@@ -115,8 +103,8 @@ FUNCTION field gradient_noise(cell_place p, uint seed) {
     field n = level_field(REAL(0.0));
     EVERY_CORNER(k) {
         word hash = corner_hash(p, k, seed);
-        field tilt = field_of(REAL(0.0), signed_byte(hash, 0u), signed_byte(hash, 1u),
-                              signed_byte(hash, 2u));
+        field tilt = field_of(REAL(0.0), hash_byte(hash, 0u), hash_byte(hash, 1u),
+                              hash_byte(hash, 2u));
         field weight = corner_weight(p, k, 1.0f);
         real rise = dot_of(tilt, from_corner(p, k));
         n.value += weight.value * rise;
@@ -130,7 +118,7 @@ FUNCTION field gradient_noise(cell_place p, uint seed) {
 FUNCTION field block_noise(cell_place p, uint seed) {
     field n = level_field(REAL(0.0));
     EVERY_CORNER(k) {
-        real top = signed_byte(corner_hash(p, k, seed), 0u) * BLOCK_GAIN;
+        real top = hash_byte(corner_hash(p, k, seed), 0u) * BLOCK_GAIN;
         field weight = corner_weight(p, k, BLOCK_SIDE);
         n.value += weight.value * top;
         n.x += weight.x * top;
@@ -157,9 +145,9 @@ FUNCTION field vector_noise(cell_place p, uint seed) {
     EVERY_CORNER(k) {
         word hash = corner_hash(p, k, seed);
         real weight = corner_weight(p, k, 1.0f).value;
-        n.x += weight * signed_byte(hash, 0u);
-        n.y += weight * signed_byte(hash, 1u);
-        n.z += weight * signed_byte(hash, 2u);
+        n.x += weight * hash_byte(hash, 0u);
+        n.y += weight * hash_byte(hash, 1u);
+        n.z += weight * hash_byte(hash, 2u);
     }
     return n;
 }
@@ -187,7 +175,7 @@ FUNCTION phasor phasor_noise(cell_place p, uint seed, field turns, float shift) 
     sum.sine = REAL(0.0);
     EVERY_CORNER(k) {
         phasor own = phasor_of(dot_of(from_corner(p, k), turns) +
-                               signed_byte(corner_hash(p, k, seed), 0u) * shift);
+                               hash_byte(corner_hash(p, k, seed), 0u) * shift);
         real weight = corner_weight(p, k, 1.0f).value;
         sum.cosine += weight * own.cosine;
         sum.sine += weight * own.sine;

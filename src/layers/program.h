@@ -8,18 +8,18 @@
 
 #include <terrella/space.h>
 
-#define MOST_STEPS 512
+#define MOST_PROGRAM_STEPS 512
 #define NO_REGISTER UINT32_MAX
 
 typedef ARRAY(layer_step) step_array;
+
+/* Among a program's inputs. */
+#define WANTS_BASE_SLOPE (1u << INPUT_COUNT)
 
 typedef struct layer_program {
     trl_body body;
     uint32_t lanes;  /* the sites that it may run at once: 1, 4 with AVX2, or 8 with AVX-512 */
     uint32_t inputs; /* a bit for each INPUT_* that it reads */
-    /* It holds nothing but the height that is output, so it can be kept above a datum; or
-     * NO_REGISTER. Only an OP_ADD and that output read it. */
-    uint32_t height_register;
     uint32_t count;
     layer_step steps[];
 } layer_program;
@@ -32,7 +32,7 @@ typedef struct block_field {
 
 typedef struct site_block {
     block_field sites, ups; /* the sites' values are their cutoffs */
-    block_field inputs[INPUT_COUNT];
+    block_field inputs[INPUT_COUNT]; /* only the base has a gradient */
     block_field registers[REGISTERS];
     _Alignas(64) double outputs[OUTPUT_COUNT_OF_LAYERS][BLOCK_SITES];
     size_t count;

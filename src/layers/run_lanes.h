@@ -37,49 +37,23 @@ FUNCTION cell_place place_in_lattice(const layer_step *s, field site) {
                         u - whole(u),      v - whole(v),      w - whole(w)};
 }
 
-FUNCTION field lattice_step(const layer_step *s, site_block *block, size_t first, field so_far) {
-    field site = load(&block->sites, first);
-    field up = load(&block->ups, first);
-    real share = step_share(*s, site.value);
+FUNCTION field any_step(const layer_step *s, site_block *block, size_t first, field so_far) {
+    if (s->op == OP_INPUT)
+        return s->seed == INPUT_BASE
+                   ? load(&block->inputs[INPUT_BASE], first)
+                   : level_field(load_real(block->inputs[s->seed].parts[0] + first));
+    step_inputs given = {so_far, READ(s->from), READ(s->by), load(&block->sites, first),
+                         load(&block->ups, first)};
+    if (!reads_lattice(s))
+        return plain_step(*s, given);
+    real share = step_share(*s, given.site.value);
     if (!any_above_zero(magnitude(READ(s->gate).value) * share))
         return level_field(REAL(0.0));
-    cell_place p = place_in_lattice(s, plus(site, READ(s->warp)));
-    uint style = s->flags >> STEP_STYLE_SHIFT;
-    switch (s->op) {
-    case OP_NOISE:
-        if (s->flags & STEP_SLOPED)
-            return times(out_of_lattice(*s, styled_noise(p, s->seed, style)), share * s->amount);
-        return level_field(styled_noise(p, s->seed, style).value * (share * s->amount));
-    case OP_WARP:
-        return times(vector_noise(p, s->seed), REAL(s->amount));
-    case OP_GULLIES:
-        return times(gullies(*s, p, up, READ(s->from), so_far, READ(s->by).value), share);
-    case OP_DUNES:
-        return times(dunes(*s, p, up), share * s->amount);
-    default:
-        break;
-    }
-    crater_sum sum = craters_at(*s, p, up);
-    field ejecta = level_field(sum.ejecta * share * READ(s->by).value);
-    store(&block->registers[s->from], first, plus(READ(s->from), ejecta));
-    return times(out_of_lattice(*s, sum.height), share * s->amount * s->size);
-}
-
-FUNCTION field any_step(const layer_step *s, site_block *block, size_t first, field so_far) {
-    if (reads_lattice(s))
-        return lattice_step(s, block, first, so_far);
-    if (s->op < POINTWISE_OPS)
-        return pointwise(*s, READ(s->from), READ(s->by));
-    switch (s->op) {
-    case OP_SLOPE:
-        return slope_in_degrees(READ(s->from), load(&block->ups, first));
-    case OP_LATITUDE:
-        return latitude(s->flags >> STEP_STYLE_SHIFT, load(&block->ups, first));
-    case OP_DISTANCE:
-        return distance_to(*s, load(&block->sites, first));
-    default:
-        return load(&block->inputs[s->seed], first);
-    }
+    lattice_result r =
+        read_lattice(*s, place_in_lattice(s, plus(given.site, READ(s->warp))), given, share);
+    if (s->op == OP_CRATERS)
+        store_real(block->registers[s->from].parts[0] + first, given.from.value + r.ejecta);
+    return r.value;
 }
 
 void RUNNER(const layer_step *steps, size_t count, site_block *block) {

@@ -69,44 +69,39 @@ static bool give_register(register_use *use, uint64_t *taken) {
     return use->given < REGISTERS;
 }
 
-/* `kept` has its register to itself. */
-static bool give_registers(slicing *c, uint32_t kept, layer_program *p) {
+static bool give_registers(slicing *c, layer_program *p) {
     for (size_t k = 0; k < p->count; k++) {
         const layer_step *s = &p->steps[k];
         const uint32_t all[] = {s->to, s->from, s->by, s->warp, s->gate};
         for (size_t n = 0; n < COUNT_OF(all); n++)
             c->uses[all[n]].last_use = k;
     }
-    const uint32_t own = REGISTER_ONE + 1;
-    uint64_t taken = 1u << REGISTER_ONE | 1u << own;
-    p->height_register = kept != NO_REGISTER ? own : NO_REGISTER;
+    uint64_t taken = 1u << REGISTER_ONE;
     for (size_t k = 0; k < p->count; k++) {
         layer_step *s = &p->steps[k];
         register_use *to = &c->uses[s->to];
         if (s->op != OP_OUTPUT && !to->given) {
             s->flags |= STEP_FIRST;
-            if (s->to == kept)
-                to->given = own;
-            else if (!give_register(to, &taken))
+            if (!give_register(to, &taken))
                 return false;
         }
         uint32_t *all[] = {&s->to, &s->from, &s->by, &s->warp, &s->gate};
         for (size_t n = 0; n < COUNT_OF(all); n++) {
             const register_use *use = &c->uses[*all[n]];
             *all[n] = use->given;
-            if (use->last_use == k && use->given > own)
+            if (use->last_use == k && use->given != REGISTER_ONE)
                 taken &= ~((uint64_t)1 << use->given);
         }
     }
     return true;
 }
 
-static trl_status finish(slicing *c, uint32_t kept, layer_program **made, trl_error *error) {
+static trl_status finish(slicing *c, layer_program **made, trl_error *error) {
     size_t count = c->steps.count;
-    if (count > MOST_STEPS)
+    if (count > MOST_PROGRAM_STEPS)
         return FAIL(error, TRL_ERROR_LIMIT,
                     "this takes %zu steps, about one for each octave and mask; the limit is %d",
-                    count, MOST_STEPS);
+                    count, MOST_PROGRAM_STEPS);
     layer_program *p = host_new(c->g->host, 1, sizeof *p + count * sizeof(layer_step));
     if (!p)
         return FAIL_MEMORY(error);
@@ -115,24 +110,26 @@ static trl_status finish(slicing *c, uint32_t kept, layer_program **made, trl_er
     p->count = (uint32_t)count;
     for (size_t k = 0; k < count; k++) {
         p->steps[k] = c->steps.items[count - 1 - k];
-        p->inputs |= p->steps[k].op == OP_INPUT ? 1u << p->steps[k].seed : 0;
+        const layer_step *s = &p->steps[k];
+        if (s->op == OP_INPUT)
+            p->inputs |= 1u << s->seed |
+                         (s->seed == INPUT_BASE && s->flags & STEP_SLOPED ? WANTS_BASE_SLOPE : 0);
     }
-    if (give_registers(c, kept, p)) {
+    if (give_registers(c, p)) {
         *made = p;
         return TRL_OK;
     }
     host_free(c->g->host, p);
     return FAIL(error, TRL_ERROR_LIMIT,
                 "more than %u values are needed at once; put layers nearer to those that name them",
-                REGISTERS - 2);
+                REGISTERS - 1);
 }
 
 trl_status program_make(const layer_graph *g, const layer_step *outputs, size_t count,
                         layer_program **made, trl_error *error) {
     slicing c = {g, NEW(g->host, register_use, g->register_count), {0}};
-    bool has_height = count && outputs->seed == OUTPUT_HEIGHT;
     trl_status status = c.uses && !g->is_out_of_memory && keep_needed(&c, outputs, count)
-                            ? finish(&c, has_height ? outputs->from : NO_REGISTER, made, error)
+                            ? finish(&c, made, error)
                             : FAIL_MEMORY(error);
     host_free(g->host, c.uses);
     ARRAY_FREE(g->host, &c.steps);

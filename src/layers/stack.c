@@ -8,6 +8,9 @@
 
 /* Layers after rivers fade in over so many metres from the water, which they must not move. */
 #define BANK_WIDTH 45.0
+/* The bank itself, in metres. */
+#define BANK_HEIGHT 0.7
+#define BANK_RUN 6.0
 /* The crest of erosion that is this share of its size high is 1. */
 #define CREST_DEPTH 0.05
 
@@ -70,7 +73,10 @@ static void apply_rivers(stack *s) {
     graph_add(g, g->sums.moisture, 1, graph_input(g, INPUT_RAIN), REGISTER_ONE);
     s->base = graph_input(g, INPUT_BASE);
     s->dry = graph_mask(g, graph_input(g, INPUT_RIVER), 0, BANK_WIDTH, REGISTER_ONE);
+    uint32_t bank = graph_mask(g, graph_input(g, INPUT_RIVER), 0, BANK_RUN, REGISTER_ONE);
+    graph_add(g, g->sums.height, BANK_HEIGHT, bank, REGISTER_ONE);
     g->finest = INFINITY;
+    g->craters.count = 0;
 }
 
 static double height_added(const stack *s, size_t k) {
@@ -256,8 +262,11 @@ trl_status graph_add_layers(layer_graph *g, const trl_relief_layer *layers, size
     start_sums(g);
     s.before[0] = ground_now(&s, false);
     TRY(apply_up_to(&s, count, error));
+    g->finished.has_rivers = s.rivers < count;
+    /* Layers after the last change see the finished ground, so rules need not make it again. */
+    for (size_t k = count; k > 0 && !changes_ground(&layers[k - 1]); k--)
+        s.before[k - 1] = g->finished;
     for (size_t k = 0; k < count; k++)
         TRY(compile_layer(&s, k, error));
-    g->finished.has_rivers = s.rivers < count;
     return g->is_out_of_memory ? FAIL_MEMORY(error) : TRL_OK;
 }

@@ -27,6 +27,7 @@
 /* For these two, `seed` is an INPUT_* or an OUTPUT_*. */
 #define OP_INPUT 12u
 #define OP_OUTPUT 13u
+#define OP_FOLDED 14u /* only in a chunk's job; see terrain/layer_job.h */
 
 #define STEP_FIRST 1u  /* it sets `to`, which has nothing yet */
 #define STEP_SLOPED 2u /* a later step needs its gradient */
@@ -67,7 +68,7 @@
 #define OUTPUT_PLATEAU 4u
 #define OUTPUT_SHARE 5u /* of a scatter layer, or of one layer's craters */
 /* Shares of the ground. A material's step has its colour in `x`, and what it is like in `y`. */
-#define MATERIAL_SLOTS 32u
+#define MATERIAL_SLOTS 28u
 #define CANOPY_SLOTS 16u
 #define OUTPUT_MATERIAL 6u
 #define OUTPUT_CANOPY (OUTPUT_MATERIAL + MATERIAL_SLOTS)

@@ -26,7 +26,7 @@ FUNCTION field cross_of(field a, field b) {
 FUNCTION real step_share(layer_step s, real cutoff) {
     if ((s.flags & STEP_FADES) == 0u)
         return REAL(1.0);
-    return unit_clamp(cutoff - s.more.w);
+    return saturated(cutoff - s.more.w);
 }
 
 /* ---- Steps that read a lattice ---- */
@@ -44,7 +44,7 @@ FUNCTION field gullies(layer_step s, cell_place p, field up, field ground, field
     real unit = 1.0 / root(across2 + LEVEL_SLOPE * LEVEL_SLOPE);
     phasor wave = phasor_noise(p, s.seed, times(into_lattice(s, across), unit * GULLY_TURNS), 0.3f);
     real share = across2 * unit * unit;
-    real before = so_far.value / root(so_far.value * so_far.value + s.size * s.size * 0.004);
+    real before = so_far.value / root(so_far.value * so_far.value + s.size * s.size * (BEFORE_SOFTNESS * BEFORE_SOFTNESS));
     return chained(across, (before + (wave.cosine - before) * share) * amplitude,
                    -wave.sine * share * amplitude * unit * GULLY_SIDES / s.size);
 }
@@ -72,7 +72,7 @@ FUNCTION field dunes(layer_step s, cell_place p, field up) {
 
 /* 0 and then `t`, with the corner rounded over `radius` each way. */
 FUNCTION field hinge(real t, float radius) {
-    real q = unit_clamp((t + radius) * (0.5f / radius));
+    real q = saturated((t + radius) * (0.5f / radius));
     return field_of(q * q * radius + upper(t - radius, REAL(0.0)), q, REAL(0.0), REAL(0.0));
 }
 
@@ -86,18 +86,18 @@ FUNCTION field terrace(layer_step s, real t) {
     word hash = stirred(word_of(whole(t)) * 0x9e3779b1u + s.seed);
     real f = t - whole(t);
     real width =
-        NARROWEST_RISER + (signed_byte(hash, 0u) * 0.5 + 0.5) * (WIDEST_RISER - NARROWEST_RISER);
-    real u = unit_clamp((f - (signed_byte(hash, 1u) * 0.4 + 0.5) * (1.0 - width)) / width);
-    return field_of((eased(u) - f) * RISER_SHARE, (eased_rate(u) / width - 1.0) * RISER_SHARE,
+        NARROWEST_RISER + (hash_byte(hash, 0u) * 0.5 + 0.5) * (WIDEST_RISER - NARROWEST_RISER);
+    real u = saturated((f - (hash_byte(hash, 1u) * 0.4 + 0.5) * (1.0 - width)) / width);
+    return field_of((quintic(u) - f) * RISER_SHARE, (quintic_slope(u) / width - 1.0) * RISER_SHARE,
                     REAL(0.0), REAL(0.0));
 }
 
 FUNCTION field bed(layer_step s, real t) {
     word number = word_of(whole(t)) * 0x9e3779b1u + s.seed;
-    real own = signed_byte(stirred(number), 0u);
-    real rise = signed_byte(stirred(number + 0x9e3779b1u), 0u) - own;
-    real u = unit_clamp((t - whole(t)) * (1.0 / BED_EDGE));
-    return field_of(own + rise * eased(u), rise * eased_rate(u) * (1.0 / BED_EDGE), REAL(0.0),
+    real own = hash_byte(stirred(number), 0u);
+    real rise = hash_byte(stirred(number + 0x9e3779b1u), 0u) - own;
+    real u = saturated((t - whole(t)) * (1.0 / BED_EDGE));
+    return field_of(own + rise * quintic(u), rise * quintic_slope(u) * (1.0 / BED_EDGE), REAL(0.0),
                     REAL(0.0));
 }
 
@@ -134,7 +134,7 @@ FUNCTION field latitude(uint style, field up) {
     if (style == LATITUDE_POLAR)
         return level_field(up.z * up.z);
     real degrees = degrees_of(magnitude(up.z), root(up.x * up.x + up.y * up.y));
-    return level_field(style == LATITUDE_SIGNED ? degrees * (unit_clamp(up.z * 1e30) * 2.0 - 1.0)
+    return level_field(style == LATITUDE_SIGNED ? degrees * (saturated(up.z * 1e30) * 2.0 - 1.0)
                                                 : degrees);
 }
 
@@ -143,6 +143,54 @@ FUNCTION field distance_to(layer_step s, field site) {
     field away = field_of(REAL(0.0), site.x - s.x.x, site.y - s.x.y, site.z - s.x.z);
     real rounded = root(dot_of(away, away) + REAL(s.size) * s.size);
     return chained(away, rounded - s.size, 1.0 / rounded);
+}
+
+/* ---- Any step ---- */
+
+/* The registers that a step names, and where it is run. */
+STRUCT(step_inputs) {
+    field so_far, from, by;
+    field site, up;
+};
+
+/* The second is for craters, which add it to `from`. */
+STRUCT(lattice_result) {
+    field value;
+    real ejecta;
+};
+
+/* `share` is step_share's. */
+FUNCTION lattice_result read_lattice(layer_step s, cell_place p, step_inputs given, real share) {
+    lattice_result r;
+    r.ejecta = REAL(0.0);
+    uint style = s.flags >> STEP_STYLE_SHIFT;
+    if (s.op == OP_NOISE && (s.flags & STEP_SLOPED) != 0u) {
+        r.value = times(out_of_lattice(s, styled_noise(p, s.seed, style)), share * s.amount);
+    } else if (s.op == OP_NOISE) {
+        r.value = level_field(styled_noise(p, s.seed, style).value * (share * s.amount));
+    } else if (s.op == OP_WARP) {
+        r.value = times(vector_noise(p, s.seed), REAL(s.amount));
+    } else if (s.op == OP_GULLIES) {
+        r.value = times(gullies(s, p, given.up, given.from, given.so_far, given.by.value), share);
+    } else if (s.op == OP_DUNES) {
+        r.value = times(dunes(s, p, given.up), share * s.amount);
+    } else {
+        crater_sum sum = craters_at(s, p, given.up);
+        r.value = times(out_of_lattice(s, sum.height), share * s.amount * s.size);
+        r.ejecta = sum.ejecta * share * given.by.value;
+    }
+    return r;
+}
+
+/* For the steps from OP_ADD to OP_DISTANCE. */
+FUNCTION field plain_step(layer_step s, step_inputs given) {
+    if (s.op < POINTWISE_OPS)
+        return pointwise(s, given.from, given.by);
+    if (s.op == OP_SLOPE)
+        return slope_in_degrees(given.from, given.up);
+    if (s.op == OP_LATITUDE)
+        return latitude(s.flags >> STEP_STYLE_SHIFT, given.up);
+    return distance_to(s, given.site);
 }
 
 #endif

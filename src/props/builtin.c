@@ -1,5 +1,7 @@
 #include "props/builtin.h"
 
+#include "props/plant_parts.h"
+
 #include <string.h>
 
 static const struct {
@@ -9,7 +11,7 @@ static const struct {
              {"broadleaf", make_broadleaf},
              {"bush", make_bush},
              {"grass", make_grass},
-             {"rock", make_rock}};
+             {"rock", make_rock},{"birch", make_birch},{"palm", make_palm},{"acacia", make_acacia},{"kapok", make_kapok},{"cactus", make_cactus},{"fern", make_fern},{"flowers", make_flowers},{"log", make_log},{"litter", make_litter}};
 
 static float3 floats_of(vector v) {
     return (float3){{(float)v.x, (float)v.y, (float)v.z}};
@@ -98,12 +100,16 @@ static trl_status builtin_make(const trl_host *host, const trl_builtin_desc *giv
     if (kind == COUNT_OF(kinds))
         return FAIL(
             error, TRL_ERROR_ARGUMENT,
-            "there is no built-in model \"%s\"; they are conifer, broadleaf, bush, grass and rock",
+            "there is no built-in model \"%s\"; they are conifer, broadleaf, birch, palm, acacia, " "kapok, cactus, bush, fern, grass, flowers, log, litter and rock",
             name ? name : "");
     if (variant >= TRL_BUILTIN_VARIANTS || !(size >= 0 && size < 1e6))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "a built-in model's variant must be below %d, and its size from 0 to 1,000 km",
                     TRL_BUILTIN_VARIANTS);
+    vector tint = vector_of(desc.tint);
+    for (int k = 0; k < 3; k++)
+        if (!(desc.tint[k] >= 0 && desc.tint[k] <= 10))
+            return FAIL(error, TRL_ERROR_ARGUMENT, "a built-in model's tint must be from 0 to 10");
     made->random = hash_pair(kind, variant);
     kinds[kind].make(made);
     if (made->failed)
@@ -111,6 +117,8 @@ static trl_status builtin_make(const trl_host *host, const trl_builtin_desc *giv
     for (size_t k = 0; k < COUNT_OF(made->parts) && desc.shape_only; k++)
         if (made->parts[k].material.alpha_cutoff == 0)
             made->parts[k].painted = PAINTING_NONE;
+    if (length(tint) > 0)
+        tint_part(&made->parts[made->parts[1].indices.count > 0], tint);
     if (size > 0)
         resize(made, size);
     describe(made, &desc);

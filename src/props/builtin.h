@@ -21,6 +21,8 @@ typedef enum painting {
     PAINTING_LEAVES,
     PAINTING_BARK,
     PAINTING_STONE,
+    PAINTING_FEATHER,
+    PAINTING_BIRCH_BARK,
     PAINTINGS
 } painting;
 
@@ -68,6 +70,15 @@ void make_broadleaf(builtin *b);
 void make_bush(builtin *b);
 void make_grass(builtin *b);
 void make_rock(builtin *b);
+void make_birch(builtin *b);
+void make_palm(builtin *b);
+void make_acacia(builtin *b);
+void make_kapok(builtin *b);
+void make_cactus(builtin *b);
+void make_fern(builtin *b);
+void make_flowers(builtin *b);
+void make_log(builtin *b);
+void make_litter(builtin *b);
 
 /* Names a painting's textures, and makes those that the pool lacks. It only reads the pool. One
  * that is cut out has no normal map, and leaves that name 0. The caller frees the pixels. */

@@ -1,43 +1,5 @@
-/* Trees, bushes and grass. Leaves take their normals from the shape of the crown, and their vertex
- * colours darken toward its inside, which stands in for the light that other leaves block. */
-#include "props/builtin.h"
-
-#define GOLDEN_ANGLE 2.399963229728653
-
-static const vector up = {0, 0, 1};
-
-static vector grey(double value) {
-    return (vector){value, value, value};
-}
-static vector around(double angle) {
-    return (vector){cos(angle), sin(angle), 0};
-}
-
-static void leafy(builtin_part *part, float cutoff) {
-    part->material.alpha_cutoff = cutoff;
-    part->material.roughness = 0.9f;
-    part->material.translucency = 0.3f;
-    part->material.flags = TRL_MATERIAL_TWO_SIDED | TRL_MATERIAL_KEEP_NORMALS;
-}
-
-static void limb(builtin *b, const vector *points, const double *radii, uint32_t count,
-                 uint32_t sides) {
-    double along = 0, girth = greater(1, round(radii[0] * 8));
-    vector side = perpendicular(normalised(subtract(points[1], points[0])));
-    for (uint32_t k = 0; k < count; k++) {
-        vector axis = normalised(subtract(points[MIN(k + 1, count - 1)], points[k ? k - 1 : 0]));
-        side = normalised(add_scaled(side, axis, -dot(side, axis)));
-        along += k ? distance(points[k], points[k - 1]) : 0;
-        for (uint32_t s = 0; s <= sides; s++) {
-            vector turn = around(2 * PI * (s % sides) / sides),
-                   out = add_scaled(scaled(side, turn.x), cross(axis, side), turn.y);
-            builtin_vertex(b, &b->parts[0], add_scaled(points[k], out, radii[k]), out,
-                           girth * s / sides, -along / 1.1,
-                           grey(mix(1, 0.55, smoothstep(1, 6, points[k].z))));
-        }
-    }
-    builtin_sheet(b, &b->parts[0], sides + 1, count);
-}
+/* Plants of temperate and cold lands. */
+#include "props/plant_parts.h"
 
 /* A drooping spray of needles, arched across its width. */
 static void frond(builtin *b, vector root, double angle, double reach, double rise, double shade) {
@@ -89,73 +51,6 @@ void make_conifer(builtin *b) {
     }
 }
 
-typedef struct crown {
-    vector centre;
-    double radius, card;
-    int cards; /* at each twig's end */
-} crown;
-
-static void leaf_cards(builtin *b, const crown *c, vector twig) {
-    for (int k = 0; k < c->cards; k++) {
-        vector away = random_direction(&b->random),
-               middle = add_scaled(twig, away, c->card * builtin_random(b, 0.3, 1.2));
-        vector outward = normalised(subtract(middle, c->centre));
-        vector facing = normalised(
-            add(add_scaled(random_direction(&b->random), outward, 0.7), scaled(up, 0.45)));
-        vector right = normalised(cross(add_scaled(away, outward, 0.5), facing)),
-               along = cross(facing, right);
-        double half = c->card * builtin_random(b, 0.75, 1.15), shade = builtin_random(b, 0.78, 1);
-        middle.z = greater(middle.z, half * 0.5);
-        for (int corner = 0; corner < 4; corner++) {
-            double x = corner & 1, y = corner >> 1;
-            vector p = add_scaled(add_scaled(middle, right, (2 * x - 1) * half), along,
-                                  (2 * y - 1) * half),
-                   from = subtract(p, c->centre);
-            vector normal = add(add_scaled(normalised(from), normalised(subtract(p, twig)), 0.6),
-                                add_scaled(scaled(up, 0.35), facing, 0.3));
-            double open = smoothstep(0.25, 1.1, length(from) / c->radius) *
-                          mix(0.65, 1, smoothstep(-0.7, 0.5, from.z / c->radius));
-            builtin_vertex(b, &b->parts[1], p, normal, x, 1 - y, grey(shade * mix(0.3, 1, open)));
-        }
-        builtin_sheet(b, &b->parts[1], 2, 2);
-    }
-}
-
-static void branch(builtin *b, const crown *c, vector start, vector direction, double reach,
-                   double radius, int depth) {
-    vector points[3] = {start};
-    for (int k = 1; k < 3; k++) {
-        points[k] = add_scaled(points[k - 1], direction, reach / 2);
-        direction = normalised(
-            add_scaled(add_scaled(direction, random_direction(&b->random), 0.25), up, 0.1));
-    }
-    limb(b, points, (double[]){radius, radius * 0.8, radius * (depth ? 0.62 : 0.25)}, 3,
-         depth > 1 ? 6
-         : depth   ? 4
-                   : 3);
-    if (depth < 2)
-        leaf_cards(b, c, points[2]);
-    vector side = perpendicular(direction);
-    double turn = builtin_random(b, 0, 2 * PI);
-    for (int k = 0; k < 3 && depth; k++) {
-        vector spin = around(turn + k * 2 * PI / 3),
-               out = add_scaled(scaled(side, spin.x), cross(direction, side), spin.y);
-        vector onward = normalised(add_scaled(direction, out, builtin_random(b, 0.55, 1.15)));
-        branch(b, c, points[k ? 2 : 1], onward, reach * builtin_random(b, 0.55, 0.78),
-               radius * 0.56, depth - 1);
-    }
-}
-
-static void dress(builtin *b) {
-    static const float tints[TRL_BUILTIN_VARIANTS][3] = {
-        {1, 1, 1}, {1.15f, 1.05f, 0.85f}, {0.8f, 0.9f, 1}};
-    b->parts[0].painted = PAINTING_BARK;
-    b->parts[1].painted = PAINTING_LEAVES;
-    leafy(&b->parts[1], 0.5f);
-    for (int k = 0; k < 3; k++)
-        b->parts[1].material.tint[k] = tints[b->variant][k];
-}
-
 void make_broadleaf(builtin *b) {
     static const double forks[] = {4.6, 6.5, 3.6}, leans[] = {0.95, 0.62, 1.25};
     double fork = forks[b->variant];
@@ -163,7 +58,7 @@ void make_broadleaf(builtin *b) {
                        {0, 0, 0.55},   {0.06, 0.03, fork * 0.5},
                        {0, 0.1, fork}, {-0.1, 0.05, fork + 2}};
     limb(b, points, (double[]){0.6, 0.45, 0.34, 0.29, 0.26, 0.16}, COUNT_OF(points), 10);
-    crown c = {{0, 0, fork + 3.8}, 5.8, 0.85, 8};
+    crown c = {{0, 0, fork + 3.8}, 5.8, 0.85, 8, .rise = 0.1};
     branch(b, &c, points[5], up, 3.6, 0.16, 2);
     for (int k = 0; k < 6; k++) {
         vector direction = normalised(
@@ -172,10 +67,38 @@ void make_broadleaf(builtin *b) {
                builtin_random(b, 2.9, 3.7), 0.14, 2);
     }
     dress(b);
+    b->parts[1].material.flags |= TRL_MATERIAL_DECIDUOUS;
+}
+
+void make_birch(builtin *b) {
+    static const double heights[] = {15, 18, 12};
+    enum { STATIONS = 7, BOUGHS = 20 };
+    double height = heights[b->variant];
+    vector points[STATIONS] = {{0, 0, -0.8}, {0, 0, 0}};
+    double radii[STATIONS] = {0.22, 0.17};
+    for (int k = 2; k < STATIONS; k++) {
+        double t = (k - 1.0) / (STATIONS - 2);
+        points[k] = add_scaled(points[k - 1], around(builtin_random(b, 0, 2 * PI)), 0.2);
+        points[k].z = 0.92 * height * t;
+        radii[k] = mix(0.15, 0.02, t);
+    }
+    limb(b, points, radii, STATIONS, 8);
+    crown c = {{0, 0, 0.62 * height}, 0.26 * height, 0.52, 6, .rise = -0.22};
+    for (int k = 0; k < BOUGHS; k++) {
+        double t = (double)k / BOUGHS;
+        double station = mix(2.7, STATIONS - 1, t);
+        vector start = between(points[(int)station], points[(int)station + 1], fmod(station, 1));
+        branch(b, &c, start, normalised(add_scaled(up, around(k * GOLDEN_ANGLE), mix(1, 0.5, t))),
+               height * mix(0.15, 0.07, t) * builtin_random(b, 0.8, 1.2), mix(0.04, 0.02, t), 1);
+    }
+    dress(b);
+    tint_part(&b->parts[1], (vector){1.3, 1.25, 1});
+    b->parts[0].painted = PAINTING_BIRCH_BARK;
+    b->parts[1].material.flags |= TRL_MATERIAL_DECIDUOUS;
 }
 
 void make_bush(builtin *b) {
-    crown c = {{0, 0, 0.45}, 1.25, 0.3, 5};
+    crown c = {{0, 0, 0.45}, 1.25, 0.3, 5, .rise = 0.1};
     for (int k = 0; k < 7; k++) {
         vector direction = normalised(
             add_scaled(up, around(k * GOLDEN_ANGLE), (0.15 + 0.27 * k) * (1 - 0.2 * b->variant)));

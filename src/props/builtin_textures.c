@@ -112,6 +112,21 @@ static void leafy_spray(const canvas *c) {
     leafy_twig(c, &random, (vector){0.5, 0.99, 0}, 0, 0.87, 1);
 }
 
+/* A midrib, with long leaflets on both sides. */
+static void feathered_leaf(const canvas *c) {
+    enum { LEAFLETS = 76 };
+    uint64_t random = 3;
+    for (int k = 0; k < LEAFLETS; k++) {
+        double t = (k + 1.0) / LEAFLETS;
+        double reach = 0.5 * smoothstep(-0.25, 0.3, t) * sqrt(1.02 - t * t) * random_between(&random, 0.9, 1);
+        vector base = {0.5, mix(0.9, 0.09, t), 0};
+        vector tip = {0.5 + (k & 1 ? reach : -reach), base.y - random_between(&random, 0.06, 0.08), 0};
+        stroke(c, base, tip, 0.0085, true,
+               between((vector){58, 92, 34}, (vector){90, 124, 46}, random_unit(&random)));
+    }
+    stroke(c, (vector){0.5, 1, 0}, (vector){0.5, 0.04, 0}, 0.012, false, (vector){88, 104, 46});
+}
+
 /* From -1 to 1, with a whole number of cells each way, so that it tiles. */
 static double tiling_noise(double u, double v, uint32_t across, uint32_t down) {
     double x = u * across, y = v * down, corners[4];
@@ -194,6 +209,13 @@ static double bark(double u, double v, vector *colour) {
     return 2.6 * plates + 0.45 * grain;
 }
 
+static double birch_bark(double u, double v, vector *colour) {
+    double scars = smoothstep(0.55, 0.8, tiling_noise(u, v, 3, 9) * 0.7 + tiling_noise(u, v, 12, 30) * 0.45);
+    double pores = smoothstep(0.55, 0.8, tiling_noise(u, v, 9, 60));
+    *colour = between((vector){214, 210, 198}, (vector){48, 44, 40}, greater(scars, 0.5 * pores));
+    return scars + 0.3 * pores;
+}
+
 static double granite(double u, double v, vector *colour) {
     double height = 0, tone = 0;
     for (uint32_t cells = 5; cells < 300; cells = cells * 9 / 4) {
@@ -220,7 +242,9 @@ static const recipe recipes[PAINTINGS] = {
     [PAINTING_NEEDLES] = {"needles", .side = 512, .draw = needled_spray},
     [PAINTING_LEAVES] = {"leaves", .side = 512, .draw = leafy_spray},
     [PAINTING_BARK] = {"bark", "bark normals", 256, .shape = bark},
-    [PAINTING_STONE] = {"stone", "stone normals", 512, .shape = granite}};
+    [PAINTING_STONE] = {"stone", "stone normals", 512, .shape = granite},
+[PAINTING_FEATHER] = {"feather", .side = 512, .draw = feathered_leaf},
+[PAINTING_BIRCH_BARK] = {"birch bark", "birch bark normals", 128, .shape = birch_bark}};
 
 static trl_status paint(const model_pools *pools, const recipe *r, const canvas *colours,
                         texture *normal_map, trl_error *error) {

@@ -7,7 +7,8 @@
 #include "base/system.h"
 #include "props/model.h"
 #include "props/transform.h"
-#include "surface/surface.h"
+#include "props/rock_sizes.h"
+#include "surface/layered.h"
 #include "terrain/faces.h"
 
 /* What bounds need of a model. A worker may still be filling a cell when the model is removed. */
@@ -128,9 +129,23 @@ typedef struct scatter {
     int mask_slot;      /* in the surface's masks, or -1 */
     double reach;       /* how far an instance extends from its foot */
     double reach_aside; /* and from its own upright axis */
+    scatter_rule where;
+    rock_sizes rocks; /* if its rule has a rock_cover */
     map hidden;         /* by id */
     ARRAY(uint64_t) hidden_in_order;
 } scatter;
+
+/* A rock's size is its diameter: the mean of its length and its breadth. */
+static inline double scale_per_size(const scatter *s, const model_shape *shape) {
+    vector sides = subtract(shape->bounds.high, shape->bounds.low);
+    return s->rule.rock_cover != 0 ? 2 / greater(sides.x + sides.y, 1e-6) : 1;
+}
+
+/* Smaller instances are left to the ground's own texture. */
+static inline bool scatter_shows_from_afar(const scatter *s) {
+    const double least_reach = 1.5; /* metres */
+    return s->reach >= least_reach && s->rule.rock_cover == 0;
+}
 
 typedef struct layer {
     trl_layer number;

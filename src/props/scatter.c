@@ -1,4 +1,4 @@
-/* Generator 1's scatter: each cell's instances, from a hash and the height function alone.
+/* Scatter: each cell's instances, from a hash and the height function alone.
  * Users build on these ids and places: a change that moves them belongs in a new generator. */
 #include "props/layer.h"
 
@@ -7,89 +7,15 @@
 #include "props/scatter_faces.h"
 #include "props/scatter_mask.h"
 #include "surface/land.h"
+#include "surface/layered_bounds.h"
 #include "surface/slope_guess.h"
 
-#define MOST_CANDIDATES 4096
-#define WIDEST_CELL 2000.0
-#define DEEPEST_LEVEL 21
 #define GROUP MOST_GUESSES
 /* Guessing slopes has a cost to start, which fewer candidates would not repay. */
 #define FEWEST_FOR_GUESSES 64
 /* A jittered R2 sequence (Roberts, 2018) leaves fewer gaps and collisions than chance does. */
 #define R2_STEP_B 0.7548776662466927
 #define R2_STEP_C 0.5698402909980532
-
-static trl_status settle_range(double range[2], const char *name, trl_error *error) {
-    if (range[0] == 0 && range[1] == 0)
-        range[0] = -INFINITY, range[1] = INFINITY;
-    return range[0] <= range[1] ? TRL_OK
-                                : FAIL(error, TRL_ERROR_ARGUMENT,
-                                       "%s runs from %g down to %g; the lower limit comes first",
-                                       name, range[0], range[1]);
-}
-
-static trl_status settle_rule(trl_scatter_desc *r, trl_error *error) {
-    if (!(r->per_km2 > 0))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "per_km2 must be above 0");
-    if (r->per_km2 > TRL_MAX_PER_KM2)
-        return FAIL(error, TRL_ERROR_LIMIT, "per_km2 is %g; the limit is %d million", r->per_km2,
-                    TRL_MAX_PER_KM2 / 1000000);
-    TRY(settle_range(r->height, "height", error));
-    TRY(settle_range(r->slope, "slope", error));
-    TRY(settle_range(r->temperature, "temperature", error));
-    TRY(settle_range(r->moisture, "moisture", error));
-    if (r->scale[0] == 0 && r->scale[1] == 0)
-        r->scale[0] = r->scale[1] = 1;
-    if (!(r->scale[0] > 0 && r->scale[0] <= r->scale[1] && r->scale[1] <= 1e4))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "scale must ascend, from above 0 to at most 10,000");
-    if (!(r->align >= 0 && r->align <= 1 && r->clumping >= 0 && r->clumping <= 1))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "align and clumping must be from 0 to 1");
-    r->clump_size = r->clump_size != 0 ? r->clump_size : 200;
-    if (!(r->clump_size >= 0.1 && r->clump_size <= 1e7))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "clump_size must be from 0.1 m to 10,000 km");
-    if (r->cull_distance == 0)
-        r->cull_distance = lesser(8000, 1e6 / sqrt(PI * r->per_km2));
-    if (!(r->cull_distance > 0 && r->cull_distance <= 200e3))
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "a scatter layer's cull_distance must be from 0 to 200 km");
-    double in_range = PI * square(r->cull_distance / 1000) * r->per_km2;
-    if (in_range > TRL_MAX_SCATTER_IN_RANGE)
-        return FAIL(error, TRL_ERROR_LIMIT,
-                    "per_km2 %g within cull_distance %g is %.0f million instances; the limit is "
-                    "%.0f million",
-                    r->per_km2, r->cull_distance, in_range / 1e6, TRL_MAX_SCATTER_IN_RANGE / 1e6);
-    return TRL_OK;
-}
-
-trl_status scatter_init(prop_set *props, layer *l, const trl_scatter_desc *desc, trl_error *error) {
-    scatter *s = &l->scatter;
-    surface *ground = props->ground;
-    s->rule = *desc;
-    s->mask_slot = -1;
-    TRY(scatter_mask_create(ground, desc, &s->mask, error));
-    TRY(settle_rule(&s->rule, error));
-    l->cull_distance = s->rule.cull_distance;
-    s->seed = hash_pair(hash_pair(props->seed, 3), props->scatter_count);
-    for (s->level = 5; s->level < DEEPEST_LEVEL; s->level++) {
-        double edge = faces_edge(props->faces, s->level);
-        if (edge <= WIDEST_CELL &&
-            0.433 * edge * edge * scatter_candidates_per_m2(&s->rule) <= MOST_CANDIDATES)
-            break;
-    }
-    for (const model_shape *shape = l->shapes; shape < l->shapes + l->model_count; shape++) {
-        vector low = absolute(shape->bounds.low);
-        vector high = absolute(shape->bounds.high);
-        double aside = length((vector){greater(low.x, high.x), greater(low.y, high.y), 0});
-        s->reach = greater(s->reach, s->rule.scale[1] * (length(shape->centre) + shape->reach));
-        s->reach_aside = greater(s->reach_aside, s->rule.scale[1] * aside * 1.001);
-    }
-    return TRL_OK;
-}
-
-void scatter_free(const trl_host *host, scatter *s) {
-    map_free(host, &s->hidden);
-    ARRAY_FREE(host, &s->hidden_in_order);
-}
 
 /* Cells differ in area, so each takes its own number of candidates. */
 static uint32_t candidate_count(const prop_set *props, const scatter *s, const chunk_plane *plane,
@@ -135,6 +61,7 @@ typedef struct group {
     size_t count;
     uint64_t id_base;
     const slope_guesser *guesser; /* or NULL */
+    double most_share;            /* that the layer's masks give in the cell */
     uint32_t numbers[GROUP];
     uint64_t random[GROUP];
     vector sites[GROUP], normals[GROUP];
@@ -307,6 +234,38 @@ static void test_slopes(const scatter *s, sampler *sample, group *g) {
     keep_only(g, keep);
 }
 
+/* It is apart from the candidate's stream, so that it can be known before the ground is. */
+static double chance_for_masks(const scatter *s, uint64_t id) {
+    uint64_t random = hash_pair(s->seed + 1, id);
+    return random_unit(&random);
+}
+
+static void test_masks(const scatter *s, sampler *sample, group *g) {
+    bool keep[GROUP];
+    site_block block;
+    for (size_t first = 0; first < g->count; first += BLOCK_SITES) {
+        size_t count = MIN(BLOCK_SITES, g->count - first);
+        rule_run(sample, s->where.program, count, g->sites + first, g->ground + first,
+                 g->normals + first, &block);
+        for (size_t k = 0; k < count; k++)
+            keep[first + k] = chance_for_masks(s, g->id_base + g->numbers[first + k]) <
+                              block.outputs[OUTPUT_SHARE][k];
+    }
+    keep_only(g, keep);
+}
+
+static bool masks_need_slopes(const scatter *s) {
+    return s->where.program && s->where.program->inputs >> INPUT_SLOPE & 1;
+}
+
+/* The bound is of the ground as it was made, so an edit voids it. */
+static double most_share_in(const scatter *s, sampler *sample, disc cell, disc wanted) {
+    disc area = wanted.radius < cell.radius ? wanted : cell;
+    if (!s->where.program || sampler_finds_changes(sample, area))
+        return 1;
+    return rule_most(sample, s->where.program, area);
+}
+
 static void test_hidden(prop_set *props, const scatter *s, group *g) {
     bool keep[GROUP];
     mutex_lock(&props->hide_lock);
@@ -342,10 +301,14 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
     test_ground(s, sample, g);
     if (props->buildings)
         test_buildings(props, s, g);
+    if (s->where.program && !masks_need_slopes(s))
+        test_masks(s, sample, g);
     if (g->guesser)
         test_guessed_slopes(s, sample, g);
-    else if (needs_slopes(&s->rule))
+    else if (needs_slopes(&s->rule) || masks_need_slopes(s))
         test_slopes(s, sample, g);
+    if (masks_need_slopes(s))
+        test_masks(s, sample, g);
     test_hidden(props, s, g);
     size_t count = g->count, variants[GROUP];
     double scales[GROUP];
@@ -353,7 +316,9 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
     trl_transform transforms[GROUP];
     for (size_t k = 0; k < count; k++) {
         variants[k] = (size_t)(random_unit(&g->random[k]) * (double)l->model_count);
-        scales[k] = random_between(&g->random[k], s->rule.scale[0], s->rule.scale[1]);
+        double chance = random_unit(&g->random[k]);
+        scales[k] = s->rule.rock_cover != 0 ? rock_diameter(&s->rocks, chance) * scale_per_size(s, &l->shapes[variants[k]])
+                                            : mix(s->rule.scale[0], s->rule.scale[1], chance);
     }
     draw_facings(g, facings);
     for (size_t k = 0; k < count; k++) {
@@ -442,7 +407,8 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     double shift_c = random_unit(&random);
     double jitter = 0.6 / sqrt(count + 1.0);
     weight_window window = window_of(body, &plane, sink->area, jitter);
-    if (window.is_empty)
+    g.most_share = window.is_empty ? 0 : most_share_in(s, sample, chunk_disc(body, &plane), sink->area);
+    if (g.most_share <= 0)
         return;
     slope_guesser guesser;
     bool may_guess = s->rule.align == 0 && needs_slopes(&s->rule) && count >= FEWEST_FOR_GUESSES &&
@@ -453,6 +419,8 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     const uint32_t step[2] = {fixed_weight(R2_STEP_B), fixed_weight(R2_STEP_C)};
     for (uint32_t k = 0; k < count && !reader_failed(&sample->reader); k++) {
         if (!window_holds(&window, first[0] + k * step[0], first[1] + k * step[1]))
+            continue;
+        if (g.most_share < 1 && chance_for_masks(s, g.id_base + k) >= g.most_share)
             continue;
         uint64_t own = hash_pair(random, k);
         double b = shift_b + k * R2_STEP_B + jitter * random_unit(&own);

@@ -1,6 +1,7 @@
 #include "rays/patch.h"
 
 #include "base/four.h"
+#include "surface/layered_bounds.h"
 
 #define MIDDLE (SQUARE_SIDE / 2)
 #define MIDDLE_VERTEX (PATCH_VERTICES / 2)
@@ -26,7 +27,10 @@ typedef struct survey {
     double low, high; /* of the ground before edits */
     double error;     /* from the mesh, straight up or down */
     ground_bend bend;
+    spread layers; /* what generator 2 adds */
 } survey;
+
+_Static_assert(PATCH_VERTICES == SQUARE_PROBES, "its vertices serve as the probes");
 
 static void lay_out(survey *v, const lattice_square *square) {
     const trl_body *body = &v->s->ground->body;
@@ -51,6 +55,12 @@ static void bound_heights(survey *v) {
     const surface *ground = v->s->ground;
     v->range = surface_range(v->s, v->area, 2 * v->area.radius / RANGE_CELLS);
     v->range.cells *= v->diagonal / (2 * v->area.radius);
+    if (ground->layers) {
+        v->layers = layered_bound(v->s, v->area, &v->range, v->sites, v->diagonal);
+        v->low = v->range.low + v->layers.low;
+        v->high = v->range.high + v->layers.high;
+        return;
+    }
     double grain = v->range.any ? relief_swing(&ground->detail, v->range.cutoff) : 0;
     v->low = v->range.low - grain + (v->range.covered ? 0 : lesser(ground->land.low, 0));
     v->high = v->range.high + grain + (v->range.covered ? 0 : greater(ground->land.high, 0));
@@ -59,6 +69,14 @@ static void bound_heights(survey *v) {
 /* The error and the bend before edits, given what the samples show. */
 static void bound_roughness(survey *v, double rugged, double second_difference) {
     const surface *ground = v->s->ground;
+    v->error = surface_source_deviation(ground, &v->range);
+    v->bend = surface_source_bend(ground, &v->range, v->diagonal);
+    if (ground->layers) {
+        v->error += v->layers.stray;
+        v->bend.slope += v->layers.crease;
+        v->bend.curvature += v->layers.bend / 8;
+        return;
+    }
     relief_gaps grain = {0};
     relief_gaps land = {0};
     if (v->range.any)
@@ -66,8 +84,7 @@ static void bound_roughness(survey *v, double rugged, double second_difference) 
     if (!v->range.covered)
         land = relief_between_samples(&ground->land, v->spacing, rugged, NO_CUTOFF);
     double resolved = surface_has_relief(ground) ? STRAY_PER_DIFFERENCE * second_difference : 0;
-    v->error = surface_source_deviation(ground, &v->range) + grain.error + land.error + resolved;
-    v->bend = surface_source_bend(ground, &v->range, v->diagonal);
+    v->error = v->error + grain.error + land.error + resolved;
     v->bend.curvature += grain.curvature + land.curvature + resolved / square(v->diagonal);
 }
 

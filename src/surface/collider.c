@@ -109,12 +109,12 @@ static double measure_cell(const collider_job *c, const ground_point *corner,
     return worst;
 }
 
-static void add_cell(collider_job *c, uint32_t x, uint32_t y, const source_range *range) {
+static void add_cell(collider_job *c, uint32_t x, uint32_t y, const source_range *range,
+ double between_probes) {
     trl_collider *out = &c->made->collider;
     const ground_point *corner = c->rows + (size_t)x * PROBES;
     edit_bounds edited = {.low = INFINITY, .high = -INFINITY};
     double error = measure_cell(c, corner, &edited), gap = c->spacing * sqrt(2) / PROBES;
-    double between_probes = surface_deviation(c->s.ground, range, gap);
     edited.low -= between_probes, edited.high += between_probes;
     disc cell = {site_in(c, x + 0.5, y + 0.5), c->spacing * 0.71};
     sampler_bound_changes(&c->s, cell, &edited);
@@ -144,13 +144,15 @@ static void fill(collider_job *c) {
         for (size_t k = 1; k <= PROBES; k++)
             sample_row(c, (size_t)y * PROBES + k, c->rows + k * c->width);
         source_range range = {0};
+        double between_probes = 0;
         for (uint32_t x = 0; x < cells; x++) {
             if (x % RUN == 0) {
                 disc run = {site_in(c, x + RUN / 2.0, y + 0.5), c->spacing * (RUN + 1) / 2};
                 range = surface_range(&c->s, run, c->spacing / PROBES);
                 range.cells *= sqrt(2) / PROBES / (RUN + 1);
+                between_probes = surface_deviation(&c->s, run, &range, c->spacing * sqrt(2) / PROBES);
             }
-            add_cell(c, x, y, &range);
+            add_cell(c, x, y, &range, between_probes);
         }
         for (size_t x = 0; x < c->width; x++)
             c->rows[x] = c->rows[PROBES * c->width + x];
@@ -198,7 +200,7 @@ static double bound_part(collider_job *c, const polar_cell *cell, cell_part part
     range.cells *= gap / (2 * area.radius);
     double of_sources = surface_source_deviation(c->s.ground, &range);
     double of_rest =
-        surface_deviation(c->s.ground, &range, gap) - of_sources + cell->edit_deviation;
+        surface_deviation(&c->s, area, &range, gap) - of_sources + cell->edit_deviation;
     bool is_resolved = !range.blended && range.cells <= COLUMNS_PER_PROBE * sqrt(2);
     if (is_resolved || of_sources <= c->worst_probe) {
         double second_difference;

@@ -5,6 +5,7 @@
 #include "layers/climate.h"
 #include "surface/cover_limits.h"
 #include "surface/land.h"
+#include "surface/layered.h"
 
 static double moisture_at(const surface *ground, vector site, const ground_point *point,
                           double slope) {
@@ -19,6 +20,11 @@ static double slope_at(const trl_body *body, vector site, vector normal) {
     return length(cross(up, normal)) / greater(dot(up, normal), 1e-9);
 }
 
+/* Shares of the ground. The rest is soil. */
+typedef struct cover_shares {
+    double snow, rock, grass;
+} cover_shares;
+
 static trl_surface largest_of(double snow, double rock, double grass) {
     double soil = 1 - snow - rock - grass;
     double largest = greater(greater(snow, rock), greater(grass, soil));
@@ -29,13 +35,13 @@ static trl_surface largest_of(double snow, double rock, double grass) {
     return grass == largest ? TRL_SURFACE_GRASS : TRL_SURFACE_SOIL;
 }
 
-trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
+static cover_shares built_in_cover(const cover_rules *rules, vector site, const ground_point *point,
                      vector normal) {
     const trl_body *body = &rules->ground->body;
     vector up = site_up(body, site);
     double slope = slope_at(body, site, normal);
     if (rules->cover == TRL_COVER_REGOLITH)
-        return smoothstep(BEDROCK_SLOPES, slope) > 0.5 ? TRL_SURFACE_ROCK : TRL_SURFACE_SOIL;
+        return (cover_shares){.rock = smoothstep(BEDROCK_SLOPES, slope)};
 
     double crest = point->crest;
     double wet = moisture_at(rules->ground, site, point, slope);
@@ -58,7 +64,29 @@ trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *
     double grass = greater(smoothstep(GRASS_MOISTURES, wet), cold * TUNDRA_COVER);
     rock *= 1 - snow;
     grass *= (1 - sand) * (1 - snow - rock);
-    return largest_of(snow, rock, grass);
+    return (cover_shares){snow, rock, grass};
+}
+
+trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
+                     vector normal) {
+    cover_shares c = built_in_cover(rules, site, point, normal);
+    return largest_of(c.snow, c.rock, c.grass);
+}
+
+/* Lays the materials of a world's rules over those shares, and over a linear colour. */
+static void lay_materials(sampler *s, vector site, const ground_point *point, vector normal,
+                          cover_shares *c, vector *colour) {
+    const layered_ground *l = s->ground->layers;
+    if (!l || !l->materials)
+        return;
+    site_block block;
+    rule_run(s, l->materials, 1, &site, point, &normal, &block);
+    for (const layer_step *m = l->outputs; m < l->outputs + l->material_count; m++) {
+        double share = clamp(block.outputs[m->seed][0], 0, 1) * m->x.w;
+        *c = (cover_shares){mix(c->snow, m->y.w, share), mix(c->rock, m->y.z, share),
+                            mix(c->grass, m->y.y, share)};
+        *colour = between(*colour, (vector){m->x.x, m->x.y, m->x.z}, share);
+    }
 }
 
 static trl_surface cover_of_land(const land_look *look, double slope, double above_sea) {
@@ -68,28 +96,31 @@ static trl_surface cover_of_land(const land_look *look, double slope, double abo
 }
 
 /* TRL_SURFACE_NONE where there is no road or water. */
-static trl_surface painted_at(const surface *ground, vector site, trl_land land) {
+static trl_surface painted_at(const surface *ground, vector site, const ground_point *point, trl_land land) {
     const shape *top = shape_at(ground->sheets, &ground->body, site, ROLE_PAINTS, true);
     if (top)
         return top->paint_kind >= PAINT_LAKE ? TRL_SURFACE_WATER : TRL_SURFACE_ROAD;
-    return land == TRL_LAND_WATER ? TRL_SURFACE_WATER : TRL_SURFACE_NONE;
+    return land == TRL_LAND_WATER || point->shore < 0 ? TRL_SURFACE_WATER : TRL_SURFACE_NONE;
 }
 
 trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
                        vector normal) {
     trl_land land;
     land_at(s, 1, &site, point, &land);
-    trl_surface painted = painted_at(s->ground, site, land);
+    trl_surface painted = painted_at(s->ground, site, point, land);
     if (painted)
         return painted;
     double sea_level = sea_level_at(s, site);
     if (land)
         return cover_of_land(look_of_land(land), slope_at(&s->ground->body, site, normal),
                              point->height - sea_level);
-    return cover_at(&(cover_rules){s->ground, cover, sea_level}, site, point, normal);
+    cover_shares c = built_in_cover(&(cover_rules){s->ground, cover, sea_level}, site, point, normal);
+    lay_materials(s, site, point, normal, &c, &(vector){0});
+    return largest_of(c.snow, c.rock, c.grass);
 }
 
-static const uint8_t *bare_colour(sampler *s, trl_cover cover, vector site,
+/* It is linear. */
+static vector bare_colour(sampler *s, trl_cover cover, vector site,
                                   const ground_point *point, vector normal) {
     static const trl_land like[] = {
         [TRL_SURFACE_SOIL] = TRL_LAND_SAND,   [TRL_SURFACE_GRASS] = TRL_LAND_GRASS,
@@ -98,9 +129,14 @@ static const uint8_t *bare_colour(sampler *s, trl_cover cover, vector site,
     trl_surface found = surface_at(s, cover, site, point, normal);
     trl_land land;
     land_at(s, 1, &site, point, &land);
+    bool follows_rules = !land && found != TRL_SURFACE_WATER && found != TRL_SURFACE_ROAD;
     if (!land || found == TRL_SURFACE_ROCK)
         land = cover == TRL_COVER_REGOLITH ? TRL_LAND_ROCK : like[found];
-    return look_of_land(land)->colour;
+    const uint8_t *own = look_of_land(land)->colour;
+    vector colour = {linear_from_srgb(own[0]), linear_from_srgb(own[1]), linear_from_srgb(own[2])};
+    if (follows_rules)
+        lay_materials(s, site, point, normal, &(cover_shares){0}, &colour);
+    return colour;
 }
 
 /* Its colour and opacity, as the palette packs them; or 0. */
@@ -120,12 +156,13 @@ static uint32_t topmost_paint(sampler *s, vector site) {
 
 void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *point, vector normal,
                uint8_t colour[3]) {
-    const uint8_t *bare = bare_colour(s, cover, site, point, normal);
+    double bare[3];
+    vector_store(bare_colour(s, cover, site, point, normal), bare);
     float imagery[4];
     imagery_at(s, 1, &site, &imagery);
     uint32_t paint = topmost_paint(s, site);
     for (int k = 0; k < 3; k++) {
-        double under = mix(linear_from_srgb(bare[k]), imagery[k], imagery[3]);
+        double under = mix(bare[k], imagery[k], imagery[3]);
         colour[k] = srgb_from_linear(
             mix(under, linear_from_srgb((uint8_t)(paint >> 8 * k)), (paint >> 24) / 255.0));
     }
@@ -134,7 +171,7 @@ void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *poi
 bool is_inland_water(sampler *s, vector site, const ground_point *point) {
     trl_land land;
     land_at(s, 1, &site, point, &land);
-    return painted_at(s->ground, site, land) == TRL_SURFACE_WATER;
+    return painted_at(s->ground, site, point, land) == TRL_SURFACE_WATER;
 }
 
 const char *trl_surface_name(trl_surface surface) {

@@ -10,7 +10,7 @@ typedef struct cover_rules {
     double sea_level; /* or NO_SEA */
 } cover_rules;
 
-/* The one that has the largest share there. */
+/* The one that has the largest share there, but for generator 2's materials. */
 trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
                      vector normal);
 

@@ -34,7 +34,7 @@ double drape_step(const surface *ground) {
 static void sample_heights(sampler *s, size_t count, const vector *sites, bool with_detail,
                            double *heights) {
     ground_point points[GROUP];
-    with_detail |= s->ground->land.count > 0;
+    with_detail |= s->ground->invents_land;
     for (size_t first = 0; first < count; first += GROUP) {
         size_t taken = MIN(GROUP, count - first);
         surface_sample(s, taken, sites + first, points);

@@ -34,7 +34,7 @@ typedef struct stretch_bounds {
 static stretch_bounds bound_ground(sampler *s, const ray_point *a, const ray_point *b, disc area,
                                    const source_range *range) {
     const surface *ground = s->ground;
-    double deviation = surface_deviation(ground, range, 2 * area.radius);
+    double deviation = surface_deviation(s, area, range, 2 * area.radius);
     edit_bounds edited = {.low = lesser(a->ground.unedited, b->ground.unedited) - deviation,
                           .high = greater(a->ground.unedited, b->ground.unedited) + deviation};
     edited.low = greater(edited.low,

@@ -7,6 +7,7 @@
  * precision.
  *
  * Users build on this ground: a change that moves it belongs in a new generator. */
+#include "base/easing_rules.h"
 #include "surface/relief_octave.h"
 
 STRUCT(relief_state) {
@@ -44,21 +45,8 @@ STRUCT(lattice_corner) {
 #endif
 };
 
-FUNCTION real saturated(real x) {
-    return lower(upper(x, REAL(0.0)), REAL(1.0));
-}
-FUNCTION real quintic(real t) {
-    return t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
-}
-FUNCTION real quintic_slope(real t) {
-    return t * t * (t * (t * 30.0 - 60.0) + 30.0);
-}
 #define RAMP(from, to, x) quintic(saturated(((x) - (from)) * (1.0 / ((to) - (from)))))
 
-/* Byte `k` of a hash, from -1 to 1. */
-FUNCTION real hash_byte(word hash, uint k) {
-    return real_of((hash >> (k * 8u)) & 255u) * (1.0 / 127.5) - 1.0;
-}
 
 FUNCTION real corner_byte(lattice_corner c, uint k) {
 #ifdef SHARES_CORNERS

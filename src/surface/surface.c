@@ -1,33 +1,46 @@
 #include "surface/surface.h"
 
 #include "layers/climate.h"
+#include "surface/layered_bounds.h"
 #include "surface/levelling.h"
 
 #include <string.h>
 
-#define BATCH 64
 /* The steepest that surface_lay's shares get around a void or at a bare edge, in a cell. */
 #define ABRUPT_FADE 7
 
 typedef enum grid_kind { GRID_OF_VALUES, GRID_OF_COLOURS, GRID_OF_CLASSES } grid_kind;
+
+static bool is_generator_2(const trl_world_desc *desc) {
+    return desc->generator == 2 || desc_has_layers(desc) || desc->relief == TRL_RELIEF_LAYERS;
+}
+
+static trl_status check_generator(const trl_world_desc *desc, trl_error *error) {
+    if (desc->generator > 2)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "generator %u is unknown; this version of Terrella has generators 1 and 2",
+                    desc->generator);
+    bool is_built_in = desc->relief >= TRL_RELIEF_EARTHLIKE && desc->relief <= TRL_RELIEF_ISLAND;
+    if (is_generator_2(desc) && (desc->generator == 1 || is_built_in))
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "layers, biomes and rules for materials are generator 2's, and earthlike, "
+                    "moonlike and island are generator 1's; start from earthlike2 or moonlike2");
+    return TRL_OK;
+}
 
 static trl_status check_desc(const trl_world_desc *desc, trl_error *error) {
     TRY(body_check(&desc->body, error));
     if (!(fabs(desc->centre[0]) <= 9e7 && fabs(desc->centre[1]) <= 9e7))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the centre of flat ground must be within 90,000 km of 0, 0");
-    if ((unsigned)desc->relief > TRL_RELIEF_DETAIL || (unsigned)desc->cover > TRL_COVER_REGOLITH)
+    if ((unsigned)desc->relief > TRL_RELIEF_LAYERS || (unsigned)desc->cover > TRL_COVER_REGOLITH)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the kind of relief or of cover is unknown");
     if (desc->relief == TRL_RELIEF_ISLAND && !body_is_flat(&desc->body))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "island relief needs flat ground, with a radius of 0");
     if (desc->elevation_count + desc->imagery_count + desc->land_cover_count > TRL_MAX_SOURCES)
         return FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d sources", TRL_MAX_SOURCES);
-    if (desc->generator > 1)
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "generator %u is unknown; this version of Terrella has generator 1",
-                    desc->generator);
-    return TRL_OK;
+    return check_generator(desc, error);
 }
 
 /* Takes over a source, and only releases it once `status` is a failure. */
@@ -76,10 +89,12 @@ trl_status surface_init(surface *ground, const trl_host *host, job_pool *jobs,
     ground->geoid = take_source(ground, desc->geoid, GRID_OF_VALUES, &status, error);
     ground->dry_land = take_source(ground, desc->dry_land, GRID_OF_VALUES, &status, error);
     if (status == TRL_OK)
-        relief_tables(desc->relief, &desc->body, desc->seed, &ground->land, &ground->detail);
+        relief_tables(is_generator_2(desc) ? TRL_RELIEF_NONE : desc->relief, &desc->body,
+                      desc->seed, &ground->land, &ground->detail);
     if (desc->scalar)
         ground->land.lanes = ground->detail.lanes = 1;
-    return status;
+    ground->invents_land = ground->land.count > 0;
+    return is_generator_2(desc) ? layered_create(ground, desc, status, error) : status;
 }
 
 static void free_grids(const trl_host *host, grid_array *grids) {
@@ -92,6 +107,7 @@ void surface_free(surface *ground) {
     free_grids(ground->host, &ground->elevation);
     free_grids(ground->host, &ground->imagery);
     free_grids(ground->host, &ground->land_cover);
+    layered_destroy(ground);
     grid_destroy(ground->geoid);
     grid_destroy(ground->dry_land);
     bare_ground_free(&ground->bare);
@@ -152,21 +168,21 @@ void surface_lay(sampler *s, grid *layer, grid_detail detail, grid_point p, meas
 
 double surface_bare_height(sampler *s) {
     surface *ground = s->ground;
-    if (ground->land.count)
+    if (ground->invents_land)
         return 0;
     return bare_ground_height(&ground->bare, &s->reader, ground->elevation.items,
                               ground->elevation.count);
 }
 
 void surface_lay_on_bare(sampler *s, size_t count, measured *found) {
-    if (s->ground->land.count)
+    if (s->ground->invents_land)
         return;
     for (size_t k = 0; k < count; k++)
         if (found[k].cover < 1)
             found[k].height += (1 - found[k].cover) * surface_bare_height(s);
 }
 
-static void sample_sources(sampler *s, size_t count, const vector *sites, measured *found) {
+void surface_measure(sampler *s, size_t count, const vector *sites, measured *found) {
     for (size_t layer = 0; layer < s->ground->elevation.count; layer++) {
         grid *g = s->ground->elevation.items[layer];
         bool near = false;
@@ -174,7 +190,7 @@ static void sample_sources(sampler *s, size_t count, const vector *sites, measur
             near = discs_touch(g->extent, (disc){sites[k], 0});
         if (!near)
             continue;
-        grid_point points[BATCH];
+        grid_point points[SAMPLE_BATCH];
         grid_locate(&s->reader, g, count, sites, points);
         for (size_t k = 0; k < count; k++)
             surface_lay(s, g, FULL_DETAIL, points[k], &found[k]);
@@ -184,7 +200,7 @@ static void sample_sources(sampler *s, size_t count, const vector *sites, measur
 
 static void add_relief(const relief *r, bool is_detail, size_t count, const vector *sites,
                        const measured *found, ground_point *points) {
-    double cutoffs[BATCH], shares[BATCH], widest = 0, total = 0;
+    double cutoffs[SAMPLE_BATCH], shares[SAMPLE_BATCH], widest = 0, total = 0;
     for (size_t k = 0; k < count; k++) {
         cutoffs[k] = measured_cutoff(&found[k]);
         widest = greater(widest, cutoffs[k]);
@@ -195,7 +211,7 @@ static void add_relief(const relief *r, bool is_detail, size_t count, const vect
     uint32_t first = 0;
     while (is_detail && first < r->count && r->octaves[first].log_size >= widest)
         first++;
-    relief_value values[BATCH];
+    relief_value values[SAMPLE_BATCH];
     memset(values, 0, count * sizeof *values);
     relief_run(r, first, r->count, count, sites, is_detail ? cutoffs : NULL, values);
     for (size_t k = 0; k < count; k++) {
@@ -207,15 +223,17 @@ static void add_relief(const relief *r, bool is_detail, size_t count, const vect
 }
 
 static void sample_batch(sampler *s, size_t count, const vector *sites, ground_point *points) {
-    measured found[BATCH];
+    measured found[SAMPLE_BATCH];
     for (size_t k = 0; k < count; k++) {
         found[k] = (measured){0};
         points[k] = (ground_point){.moisture = PLAIN_MOISTURE};
     }
-    sample_sources(s, count, sites, found);
+    surface_measure(s, count, sites, found);
+    if (s->ground->layers)
+        layered_add(s, count, sites, found, points);
     add_relief(&s->ground->land, false, count, sites, found, points);
     add_relief(&s->ground->detail, true, count, sites, found, points);
-    bool needs_source = s->ground->elevation.count > 0 && s->ground->land.count == 0;
+    bool needs_source = s->ground->elevation.count > 0 && !s->ground->invents_land;
     bool edited = atomic_load(&s->ground->edits.count) > 0;
     const sheet *sheets = s->ground->sheets;
     for (size_t k = 0; k < count; k++) {
@@ -228,24 +246,26 @@ static void sample_batch(sampler *s, size_t count, const vector *sites, ground_p
         points[k].unedited = found[k].height + points[k].relief;
         points[k].height = points[k].unedited * effect.keep + effect.add;
         points[k].hole = effect.hole;
-        points[k].cleared = effect.cleared;
+        if (s->ground->layers)
+            points[k].shore += (float)((1 - effect.keep) * NO_RIVER);
+        points[k].cleared = effect.cleared || points[k].shore < 0;
         points[k].missing = needs_source && found[k].cover == 0 && effect.keep > 0;
     }
     edits_done(&s->near);
 }
 
 void surface_sample(sampler *s, size_t count, const vector *sites, ground_point *points) {
-    for (size_t k = 0; k < count; k += BATCH)
-        sample_batch(s, MIN(BATCH, count - k), sites + k, points + k);
+    for (size_t k = 0; k < count; k += SAMPLE_BATCH)
+        sample_batch(s, MIN(SAMPLE_BATCH, count - k), sites + k, points + k);
 }
 
 void surface_normals(sampler *s, size_t count, const vector *sites, const ground_point *points,
                      double step, vector *normals) {
     const trl_body *body = &s->ground->body;
-    for (size_t start = 0; start < count; start += BATCH / 2) {
-        size_t n = MIN(BATCH / 2, count - start);
-        vector beside[BATCH];
-        ground_point there[BATCH];
+    for (size_t start = 0; start < count; start += SAMPLE_BATCH / 2) {
+        size_t n = MIN(SAMPLE_BATCH / 2, count - start);
+        vector beside[SAMPLE_BATCH];
+        ground_point there[SAMPLE_BATCH];
         for (size_t k = 0; k < n; k++) {
             basis axes = site_axes(body, sites[start + k]);
             beside[2 * k] = site_through(body, add_scaled(sites[start + k], axes.x, step));
@@ -368,8 +388,11 @@ ground_bend surface_source_bend(const surface *ground, const source_range *range
     return (ground_bend){fading * per_cell * cells_per_metre, bend * square(cells_per_metre)};
 }
 
-double surface_deviation(const surface *ground, const source_range *range, double span) {
+double surface_deviation(sampler *s, disc area, const source_range *range, double span) {
+    const surface *ground = s->ground;
     double deviation = surface_source_deviation(ground, range);
+    if (ground->layers)
+        return deviation + layered_bound(s, area, range, NULL, span).stray;
     if (range->any)
         deviation += relief_deviation(&ground->detail, span, range->cutoff);
     if (!range->covered)

@@ -26,12 +26,19 @@ typedef struct scatter_mask {
 
 typedef ARRAY(grid *) grid_array;
 
+/* The most sites that go through the layers of a surface together. */
+#define SAMPLE_BATCH 64
+
+typedef struct layered_ground layered_ground;
+
 typedef struct surface {
     const trl_host *host;
     job_pool *jobs;
     trl_body body;
     double centre[2];
-    relief land, detail;
+    relief land, detail;    /* in generator 2 they have no octaves, but do have their ranges */
+    layered_ground *layers; /* NULL in generator 1 */
+    bool invents_land;      /* outside the sources */
     grid_array elevation, imagery, land_cover;
     grid *geoid, *dry_land;                           /* or NULL */
     const scatter_mask *_Atomic masks[SURFACE_MASKS]; /* owned by the props */
@@ -52,11 +59,11 @@ typedef struct surface {
 } surface;
 
 static inline bool surface_has_relief(const surface *ground) {
-    return ground->detail.count > 0;
+    return ground->detail.count > 0 || ground->layers;
 }
 
 static inline bool surface_has_backdrop(const surface *ground) {
-    return ground->tints & TRL_TINT_BACKDROP && !ground->land.count;
+    return ground->tints & TRL_TINT_BACKDROP && !ground->invents_land;
 }
 
 /* Whether the sea is anything but one level surface. */
@@ -104,11 +111,15 @@ double surface_bare_height(sampler *s);
 /* Adds bare ground's share to the height, once every source has been laid. */
 void surface_lay_on_bare(sampler *s, size_t count, measured *found);
 
+/* All the sources, at up to SAMPLE_BATCH sites. `found` starts zeroed. */
+void surface_measure(sampler *s, size_t count, const vector *sites, measured *found);
+
 typedef struct ground_point {
     double height;
     double unedited, relief; /* the height before any change, and relief's part of that */
     double moisture;
     float rugged, crest; /* as in relief_state */
+    float shore, hills, upland; /* as in river_sample, or zeros */
     bool hole, cleared;
     bool missing; /* there are sources, but neither they nor relief give a height here */
 } ground_point;
@@ -147,8 +158,8 @@ typedef struct source_range {
 
 source_range surface_range(sampler *s, disc area, double spacing);
 
-/* A bound on how far the ground before edits strays from a chord of the disc that `range` is of. */
-double surface_deviation(const surface *ground, const source_range *range, double span);
+/* A bound on how far the ground before edits strays from a chord, in the disc that `range` is of. */
+double surface_deviation(sampler *s, disc area, const source_range *range, double span);
 
 /* The part of that which is not the relief's own roughness. */
 double surface_source_deviation(const surface *ground, const source_range *range);

@@ -34,7 +34,7 @@ STRUCT(chunk_job) {
     vec4 common_values; /* the height, the two weights and the cutoff, for a chunk with no such
                            planes */
     uint samples;       /* steps a side */
-    uint land, detail;  /* relief_job */
+    uint land, detail;  /* relief_job; or in generator 2, as the rules are */
     uint heights;       /* a float a sample */
     uint weights;       /* three floats: land, detail, and the detail's cutoff */
     uint colours;       /* sRGB and cover, a byte each */
@@ -42,7 +42,8 @@ STRUCT(chunk_job) {
     uint masks;         /* a byte for each scatter mask */
     uint cover;         /* sRGB, and a byte of LAND_* */
     uint paint;         /* not by samples, but as surface/paint.h says */
-    uint spare_0, spare_1;
+    uint rules;         /* generator 2's, as terrain/layer_job.h says */
+    uint spare;
 };
 
 /* In a job's sampled form the relief has been run already. `heights` is then the whole height, and

@@ -6,8 +6,6 @@
 
 /* An octave is folded once its cells are this many chunks wide. */
 #define FOLD_RATIO 48
-/* The shader stops at cells of this many samples. */
-#define FINEST_RATIO 1.4
 /* Cutoffs closer than this differ only by rounding. */
 #define SAME_CUTOFF 1e-4
 
@@ -45,6 +43,8 @@ static uint32_t choose_res(const survey *v, bool edited, double *finest) {
     const relief *invented = ground->land.count ? &ground->land : &ground->detail;
     if (ground->land.count || (invented->count && v->range.any))
         *finest = lesser(*finest, invented->octaves[invented->count - 1].size / FINEST_RATIO);
+    if (ground->layers && (ground->invents_land || v->range.any))
+        *finest = lesser(*finest, ground->layers->finest / FINEST_RATIO);
     if (edited)
         *finest = 0;
     uint32_t res = CHUNK_RES;
@@ -99,6 +99,23 @@ static relief_probe probe_relief(survey *v, const relief *r, const double *cutof
     return probe;
 }
 
+/* Metres between the fold points, as a share of the chunk's edge. */
+#define BETWEEN_FOLDS 0.6
+
+static relief_probe probe_land(survey *v) {
+    const relief *r = &v->s->ground->land;
+    relief_probe probe = probe_relief(v, r, NULL, 0, true, &v->job.land);
+    probe.unseen = relief_deviation(r, v->edge * BETWEEN_FOLDS, NO_CUTOFF);
+    probe.rough = relief_mesh_error(r, v->edge / CHUNK_RES, probe.rugged, NO_CUTOFF);
+    return probe;
+}
+
+/* The samples bound the sources only where they are much closer than the cells, and a blend
+ * around a void is over in a fraction of a cell. */
+static bool resolves_sources(const survey *v) {
+    return v->range.cells < v->res / (v->range.blended ? 8.0 : 2.0);
+}
+
 static relief_probe probe_detail(survey *v) {
     const relief *r = &v->s->ground->detail;
     double least = INFINITY, most = -INFINITY, cutoffs[FOLD_POINTS];
@@ -120,6 +137,10 @@ static relief_probe probe_detail(survey *v) {
     relief_probe probe =
         probe_relief(v, r, cutoffs, skip, most - least < SAME_CUTOFF, &v->job.detail);
     probe.cutoff = most, probe.least_cutoff = least;
+    probe.unseen = relief_deviation(r, v->edge * BETWEEN_FOLDS, most);
+    probe.unseen += resolves_sources(v) ? relief_fading(r, least, most)
+                                        : relief_fading(r, v->range.least_cutoff, v->range.cutoff);
+    probe.rough = relief_mesh_error(r, v->edge / CHUNK_RES, 0, most);
     return probe;
 }
 
@@ -234,7 +255,7 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
                     chunk_measures *m, estimate *e) {
     bool edited = v->s->near.edits.count > 0 || v->is_levelled;
     bool weighted = (land->used || detail->used) &&
-                    (edited || !v->range.covered || v->s->ground->elevation.count > 1);
+                    (edited || (v->range.any && (!v->range.covered || v->s->ground->elevation.count > 1)));
     if (!survey_reserve(v, v->count, &v->job.heights) ||
         (weighted && !survey_reserve(v, 3 * (size_t)v->count, &v->job.weights)) ||
         (edited && !survey_reserve(v, v->count, &v->job.marks)))
@@ -272,7 +293,7 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
             marks[k] = (effect.hole ? MARK_HOLE : 0) | (effect.cleared ? MARK_CLEARED : 0);
         m->holes |= effect.hole;
     }
-    v->job.common_values = (vec4){0, 0, 1, (float)detail->cutoff};
+    v->job.common_values = (vec4){0, !v->range.any, v->range.any, (float)detail->cutoff};
     measure_mesh(v, e);
 }
 
@@ -313,20 +334,10 @@ static void allow_for_levelling(const survey *v, const estimate *e, bool resolve
 static void conclude(const survey *v, const relief_probe *land, const relief_probe *detail,
                      const estimate *e, chunk_measures *m) {
     const surface *ground = v->s->ground;
-    double step = v->edge / CHUNK_RES, between_probes = v->edge * 0.6, unseen = 0, rough = 0;
-    /* The samples bound the sources only where they are much closer than the cells, and a blend
-     * around a void is over in a fraction of a cell. */
-    bool resolved = v->range.cells < v->res / (v->range.blended ? 8.0 : 2.0);
-    if (land->used) {
-        unseen += relief_deviation(&ground->land, between_probes, NO_CUTOFF);
-        rough += e->land_share * relief_mesh_error(&ground->land, step, land->rugged, NO_CUTOFF);
-    }
-    if (detail->used) {
-        unseen += relief_deviation(&ground->detail, between_probes, detail->cutoff);
-        unseen += resolved ? relief_fading(&ground->detail, detail->least_cutoff, detail->cutoff)
-                           : relief_fading(&ground->detail, v->range.least_cutoff, v->range.cutoff);
-        rough += e->detail_share * relief_mesh_error(&ground->detail, step, 0, detail->cutoff);
-    }
+    double step = v->edge / CHUNK_RES;
+    double unseen = land->unseen + detail->unseen;
+    double rough = e->land_share * land->rough + e->detail_share * detail->rough;
+    bool resolved = resolves_sources(v);
     /* A peak between samples can be sharper than they show. */
     double stray = 2 * e->error + v->merged_away;
     double low = e->low - stray - unseen;
@@ -390,17 +401,20 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
 
     relief_probe land = {0}, detail = {0};
     v.is_levelled = sheets_touch(ground->sheets, v.area, ROLE_LEVELS, survey_least_size(&v));
-    bool sampled = v.has_heights = v.range.any || edited || v.is_levelled;
-    if (sampled)
+    v.has_heights = v.range.any || edited || v.is_levelled;
+    v.finished = NO_FINISHED_RANGES;
+    if (v.has_heights)
         survey_heights(&v);
+    if (ground->layers)
+        survey_layer_inputs(&v);
     survey_colours(&v);
-    if (ground->land.count && !v.range.covered)
-        land = probe_relief(&v, &ground->land, NULL, 0, true, &v.job.land);
-    if (ground->detail.count && v.range.any)
-        detail = probe_detail(&v);
+    if (ground->invents_land && !v.range.covered)
+        land = ground->layers ? survey_layers(&v, false) : probe_land(&v);
+    if (surface_has_relief(ground) && v.range.any)
+        detail = ground->layers ? survey_layers(&v, true) : probe_detail(&v);
 
     estimate e = {.low = INFINITY, .high = -INFINITY};
-    if (sampled) {
+    if (v.has_heights) {
         /* An edit made since the first look also marks this chunk to be surveyed again. */
         sampler_gather_edits(s, v.area);
         if (land.used || detail.used || s->near.edits.count || v.is_levelled)
@@ -425,6 +439,8 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
     m->anchor = site_position(&ground->body, corner, m->anchor_height);
     v.job.site = (vec4){(float)corner.x, (float)corner.y, (float)corner.z, m->anchor_height};
     v.job.samples = v.res;
+    if (ground->layers && !reader_failed(&s->reader))
+        survey_rules(&v, m);
     survey_land(&v);
     survey_masks(&v);
     for (int k = 0; k < 3; k++)

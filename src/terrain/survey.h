@@ -4,7 +4,7 @@
 
 #include "surface/levelling.h"
 #include "surface/surface.h"
-#include "terrain/chunk_job.h"
+#include "terrain/chunk_program.h"
 #include "terrain/faces.h"
 
 typedef struct chunk_measures {
@@ -38,6 +38,18 @@ typedef struct sample_paint {
     bool at_junction;
 } sample_paint;
 
+typedef struct layer_scratch {
+    const layer_program *cover;
+    probe_lattice probes;
+    area_inputs inputs;
+    uint32_t smooth;                    /* a bit for each input that a quadratic fits */
+    uint32_t planes[SAMPLED_INPUTS][4]; /* where the others and their gradients are in the job */
+    double steepest;                    /* of the base */
+    layer_inputs samples[CHUNK_MAX_SAMPLES];
+    chunk_program program;
+    spreads likely;
+} layer_scratch;
+
 /* Memory that one survey after another can reuse. */
 typedef struct survey_scratch {
     vector sites[CHUNK_MAX_SAMPLES];
@@ -52,6 +64,7 @@ typedef struct survey_scratch {
     uint8_t lands[CHUNK_MAX_SAMPLES]; /* trl_land, or LAND_OUTSIDE */
     bool dry[CHUNK_MAX_SAMPLES];
     sample_paint paints[CHUNK_MAX_SAMPLES];
+    layer_scratch layers;
 } survey_scratch;
 
 #define LAND_OUTSIDE TRL_LAND_KINDS /* on the backdrop */
@@ -66,8 +79,13 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
 typedef struct relief_probe {
     double heights[FOLD_POINTS];
     double datum, rugged, cutoff, least_cutoff;
+    double unseen; /* the most that it may lie from the quadratic through those heights */
+    double rough;  /* how far it is likely to lie from the mesh */
     bool used;
 } relief_probe;
+
+/* The shader stops at cells of this many samples. */
+#define FINEST_RATIO 1.4
 
 typedef struct survey {
     sampler *s;
@@ -84,6 +102,8 @@ typedef struct survey {
     bool has_lands, has_dry; /* and those of its arrays */
     float geoid[3];          /* at its corners */
     bool is_levelled;        /* roads or water are near */
+    bool has_rivers;         /* generator 2's may show, and its scratch has the samples */
+    finished_ranges finished;
     word_array *words;
     size_t start;
     chunk_job job;
@@ -117,6 +137,12 @@ void survey_locate(survey *v, const grid *g);
 
 /* A mask's value at each of those points. */
 void survey_mask_values(survey *v, grid *g, double *values);
+
+/* survey_layers.c, in this order. The first follows survey_heights, and adds the rivers' ground to
+ * what that found. */
+void survey_layer_inputs(survey *v);
+relief_probe survey_layers(survey *v, bool is_detail);
+void survey_rules(survey *v, const chunk_measures *m);
 
 /* survey_shapes.c */
 

@@ -197,9 +197,23 @@ static bool lay_colours(survey *v, grid *g, bool over_others) {
     return any;
 }
 
+/* Rivers that are narrower than a texel only tint it. */
+static bool lay_river_tints(survey *v) {
+    const layer_inputs *samples = v->scratch->layers.samples;
+    bool any = false;
+    for (uint32_t k = 0; k < v->count && v->has_rivers; k++)
+        any |= samples[k].tint > 0;
+    const uint8_t *water = paint_own_colour(PAINT_RIVER);
+    for (uint32_t k = 0; k < v->count && any; k++)
+        for (int c = 0; c < 4; c++)
+            v->scratch->colours[k][c] =
+                samples[k].tint * (c < 3 ? v->s->ground->colour.linear[water[c]] : 1);
+    return any;
+}
+
 void survey_colours(survey *v) {
     const surface *ground = v->s->ground;
-    bool any = false;
+    bool any = lay_river_tints(v);
     for (size_t layer = 0; layer < ground->imagery.count; layer++) {
         if (!discs_touch(ground->imagery.items[layer]->extent, v->area))
             continue;

@@ -297,7 +297,7 @@ trl_status passes_record_geometry(workspace *w, trl_error *error) {
         TRY(chunk_pool_record_uploads(&w->caches->pool, to, error));
     }
     TRY(props_record_uploads(&w->props, to, error));
-    TRY(ground_record_uploads(&w->ground, to, error));
+    TRY(ground_record_uploads(&w->ground, &w->caches->models.atlas, s, to, error));
     TRY(horizon_record_uploads(&w->effects->horizon, to, error));
     TRY(bounce_record_uploads(&w->effects->bounce, to, error));
     TRY(exact_record_uploads(&w->effects->exact, s, to, error));

@@ -4,6 +4,7 @@
 #ifndef WORLD_DRAWING_H
 #define WORLD_DRAWING_H
 
+#include "surface/layered.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -25,8 +26,10 @@ typedef struct drawing {
 typedef struct appearance {
     const trl_body *body;
     const relief *land, *detail;
+    bool has_layers; /* in their place */
     const trl_environment *environment;
     const ground_texture *ground_textures; /* by trl_ground_material */
+    bool has_ruled_textures;
     const prop_set *props;
     const world_weather *weather;
     const world_lights *lights;
@@ -55,23 +58,29 @@ static inline bool drawing_takes(const drawing *drawn, size_t batch_number) {
 }
 
 static inline appearance world_appearance(const trl_world *world) {
+    bool has_rivers = world->ground.layers && world->ground.layers->rivers;
+    bool has_ruled_textures = false;
+    for (size_t k = TRL_GROUND_FIRST_RULE; k < COUNT_OF(world->ground_textures); k++)
+        has_ruled_textures |= world->ground_textures[k].size != 0;
     return (appearance){.body = &world->ground.body,
+                        .has_layers = world->ground.layers != NULL,
                         .land = &world->ground.land,
                         .detail = &world->ground.detail,
                         .environment = &world->environment,
                         .ground_textures = world->ground_textures,
-                        .props = &world->props,
+                        .has_ruled_textures = has_ruled_textures,
+.props = &world->props,
                         .weather = &world->weather,
                         .lights = &world->lights,
                         .cover = world->cover,
                         .edited = world->ground.edits.revision != 0,
                         .paints = &world->ground.paints,
-                        .has_paint = world->has_paint || world->ground.land_cover.count ||
+                        .has_paint = world->has_paint || has_rivers || world->ground.land_cover.count ||
                                      surface_has_sea_map(&world->ground),
                         .has_land = world->ground.sheets || world->ground.land_cover.count ||
                                     world->ground.tints || world->props.has_had_colours,
                         .has_sea_map = surface_has_sea_map(&world->ground),
-                        .has_inland_water = world->ground.sheets || world->ground.land_cover.count};
+                        .has_inland_water = has_rivers || world->ground.sheets || world->ground.land_cover.count};
 }
 
 static inline bool world_has_town(const appearance *world) {

@@ -1,4 +1,4 @@
-/* The sea, the air, the shadows and the ground's textures. */
+/* The sea, the air, the shadows and the season. */
 #include "world/world.h"
 
 #include <string.h>
@@ -92,6 +92,8 @@ static trl_status check(const trl_environment *e, trl_error *error) {
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "rayleigh_height and mie_height must be from 1 m to 1,000 km, and "
                     "mie_anisotropy from -0.99 to 0.99");
+    if (!(e->day_of_year >= 0 && e->day_of_year <= 367))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "day_of_year must be from 1 to 366, or 0 for none");
     for (int k = 0; k < 3; k++) {
         const double all[] = {e->rayleigh[k], e->mie[k], e->mie_absorption[k], e->ozone[k]};
         for (size_t i = 0; i < COUNT_OF(all); i++)
@@ -116,6 +118,7 @@ trl_status trl_world_set_environment(trl_world *world, const trl_environment *en
         e.ocean != old->ocean || ((e.ocean || e.tints) && e.sea_level != old->sea_level);
     bool retints = e.tints != old->tints || e.tint_heights[0] != old->tint_heights[0] ||
                    e.tint_heights[1] != old->tint_heights[1];
+    retints |= e.day_of_year != old->day_of_year;
     world->environment = e;
     world->ground.sea_level = e.ocean ? e.sea_level : NO_SEA;
     world->ground.tint_sea_level = e.sea_level;
@@ -124,34 +127,6 @@ trl_status trl_world_set_environment(trl_world *world, const trl_environment *en
     if (moves_sea || retints)
         edits_note_repaint(&world->ground.edits);
     return TRL_OK;
-}
-
-trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_material material,
-                                        const trl_image *image, double size, trl_error *error) {
-    if ((unsigned)material > TRL_GROUND_SNOW || (image && !(size >= 0.01 && size <= 1e5)))
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "a ground texture needs a known material, and a size from 1 cm to 100 km");
-    trl_texture_pool *pool = world->props.pools.textures;
-    ground_texture made = {0}, *own = &world->ground_textures[material];
-    trl_status status =
-        image ? trl_texture_pool_append(pool, image, TRL_TEXTURE_COLOUR, 0, &made.slot, error)
-              : TRL_OK;
-    if (status == TRL_OK && image) {
-        const uint8_t *mean =
-            trl_texture_pool_level(
-                pool, made.slot, (uint32_t)ilogb(trl_texture_pool_level(pool, made.slot, 0).width))
-                .pixels;
-        const float *linear = world->ground.colour.linear;
-        made.size = size, made.mean = (vector){linear[mean[0]], linear[mean[1]], linear[mean[2]]};
-    }
-    if (status == TRL_OK) {
-        if (own->size > 0)
-            trl_texture_pool_remove(pool, own->slot, NULL);
-        *own = made;
-        world->props.revision++;
-        edits_note_repaint(&world->ground.edits);
-    }
-    return status;
 }
 
 void trl_world_get_environment(const trl_world *world, trl_environment *environment) {

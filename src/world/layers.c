@@ -150,6 +150,8 @@ trl_status trl_world_remove_layer(trl_world *world, trl_layer number, trl_error 
         l->models[k]->users--;
     if (l->scattered && l->scatter.mask_slot >= 0)
         props->ground->masks[l->scatter.mask_slot] = NULL;
+    if (l->scattered && l->scatter.where.program)
+        layered_remove_rule(props->ground->layers, &l->scatter.where);
     if (l->scattered)
         rebake(props);
     layer **place = props->layers.items + layer_place_from(props, number);

@@ -1,6 +1,7 @@
 /* Heights and meshes of the ground, in batches. */
 #include "world/world.h"
 
+#include "surface/craters.h"
 #include "surface/land.h"
 
 #define GROUP 64
@@ -104,6 +105,18 @@ trl_status trl_world_colours(const trl_world *world, size_t count, const double 
 trl_status trl_world_collider(const trl_world *world, const double at[2], double within,
                               double spacing, trl_collider **collider, trl_error *error) {
     return surface_collider(ground_of(world), at, within, spacing, true, collider, error);
+}
+
+trl_status trl_world_craters(const trl_world *world, const double at[2], double within,
+                             double larger, bool (*visit)(void *user, const trl_crater *crater),
+                             void *user, trl_error *error) {
+    const trl_body *body = &world->ground.body;
+    TRY(place_check(body, at, error));
+    if (!(within >= 0 && within <= FARTHEST_PLACE && larger >= 0) || !visit)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "craters need a function, a reach from 0 to 100,000 km, and a size of 0 or more");
+    crater_search search = {site_of_place(body, at), within, larger, visit, user};
+    return craters_list(ground_of(world), &search, error);
 }
 
 trl_status trl_world_chunk_vertices(const trl_world *world, const trl_chunk_gpu *chunk,

@@ -1,6 +1,8 @@
 /* Making a world. */
 #include "world/world.h"
 
+#include "surface/layered.h"
+
 #define DEFAULT_RAY_CACHE (64 * MEBIBYTE)
 
 static trl_status check_sources(const trl_world_desc *d, trl_error *error) {
@@ -46,6 +48,7 @@ trl_status trl_world_create(const trl_world_desc *desc, trl_world **world, trl_e
         release_list(d.land_cover, d.land_cover_count);
         source_release(d.geoid);
         source_release(d.dry_land);
+        layered_release_rasters(&d);
         return status;
     }
     ray_cache_init(&made->rays, &made->host, d.ray_cache ? d.ray_cache : DEFAULT_RAY_CACHE);

@@ -9,8 +9,11 @@
 #include "surface/cover.h"
 #include "world/shown_buildings.h"
 
+enum { GROUND_COLOUR, GROUND_NORMAL, GROUND_ROUGHNESS, GROUND_HEIGHT, GROUND_MAPS };
+
 typedef struct ground_texture {
-    size_t slot;
+    size_t slots[GROUND_MAPS];
+    bool has[GROUND_MAPS];
     double size; /* 0 if there is none */
     vector mean; /* linear */
 } ground_texture;
@@ -24,7 +27,7 @@ struct trl_world {
     ray_cache rays;
     trl_cover cover;
     bool has_paint; /* or has had */
-    ground_texture ground_textures[TRL_GROUND_SNOW + 1];
+    ground_texture ground_textures[TRL_GROUND_FIRST_RULE + TRL_MAX_MATERIAL_RULES];
     trl_environment environment; /* with its defaults filled in */
     world_weather weather;
     world_lights lights;

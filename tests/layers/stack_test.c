@@ -87,7 +87,7 @@ TEST(random_stacks_stay_within_their_range_and_steepness) {
     for (int stack = 0; stack < 100; stack++) {
         layer_program *p = random_stack(&seed);
         static spreads all;
-        spreads_start(&all, 1, false);
+        spreads_start(&all, (vector){0}, INFINITY, 1, false);
         program_bound(p, NULL, 0, &all, NULL);
         spread bound = all.outputs[OUTPUT_HEIGHT];
         for (int row = 0; row < 100; row++) {

@@ -8,7 +8,7 @@ cd "${1:-$(dirname "$0")/../..}"
 
 # A folder may include only itself and those before it in its line. A new part of the renderer need
 # not be listed: it lies after shot and before picture, wherever its includes make no circle.
-core="src/base src/layers src/surface src/terrain src/props src/rays src/sky src/world src/lidar"
+core="src/base src/layers src/rivers src/surface src/terrain src/props src/rays src/sky src/world src/lidar"
 parts="gpu shot lens models ground props raster air horizon light water picture"
 orders=("$core src/vulkan/${parts// / src/vulkan/} src/vulkan"
   "src/base $(echo src/io/{common,gdal,pictures,rasters,tiles,sources,vectors,models,tables,sky,scenes,datasets})"

@@ -8,7 +8,7 @@ trap 'rm -rf "$work"' EXIT
 
 # The files of rules are left out, as their structs hold doubles in C and never reach a buffer.
 mapfile -t shared < <(grep -rhoP '^STRUCT\(\K\w+' src --include='*.h' --exclude='*_rules.h')
-mapfile -t headers < <(cd src && printf '%s\n' vulkan/shot/frame_types.h layers/step.h vulkan/*/*_types.h)
+mapfile -t headers < <(cd src && printf '%s\n' vulkan/shot/frame_types.h vulkan/*/*_types.h)
 
 # Shaders read some of them word by word, so one more shader puts each in a buffer.
 {

@@ -168,7 +168,7 @@ static trl_status choose_target(const trl_scene *scene, target *t, trl_error *er
     const trl_body *body = trl_world_body(scene->world);
     const scene_subject *subject = &scene->subject;
     bool needs_orbit = body->radius > 0 && subject->reach > body->radius / RADII_PER_LOCAL_REACH;
-    if (!subject->known && scene->relief == TRL_RELIEF_EARTHLIKE)
+    if (!subject->known && (scene->relief == TRL_RELIEF_EARTHLIKE || scene->has_rivers))
         return find_mountains(scene->world, t, error);
     if (subject->known && !needs_orbit)
         *t = (target){.at = {subject->at[0], subject->at[1]},

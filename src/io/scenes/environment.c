@@ -6,6 +6,9 @@
 
 #define EARTHLIKE_RADIUS_TOLERANCE 0.01 /* as a fraction of it */
 
+#define SECONDS_PER_DAY 86400.0
+#define DAYS_PER_YEAR 365.2425
+
 #define MOST_DUST 20
 #define MARS_GASES 0.02 /* as a share of the Earth's scattering */
 
@@ -106,6 +109,8 @@ trl_status scene_set_environment(const trl_scene *scene, const environment_keys 
     environment.atmosphere = keys->atmosphere != NULL;
     if (!isnan(keys->sun_diameter))
         environment.sun_diameter = keys->sun_diameter;
+    if (scene->relief == TRL_RELIEF_LAYERS && !isnan(scene->time))
+        environment.day_of_year = 1 + fmod(scene->time / SECONDS_PER_DAY + 100 * DAYS_PER_YEAR, DAYS_PER_YEAR);
     style_environment(scene, &environment);
     environment.atmosphere &= !keys->without_atmosphere;
     if (keys->without_hapke)

@@ -1,27 +1,32 @@
 /* Creating a scene's world: its body, its relief and its sources. */
-#include "io/scenes/scene.h"
+#include "io/scenes/layers.h"
 #include "io/sources/geoid.h"
 
 #include <math.h>
 #include <string.h>
 
-static trl_status read_relief(json_t *relief, trl_world_desc *world, trl_error *error) {
+static trl_status read_relief(json_t *relief, layer_lists *lists, trl_world_desc *world,
+                              trl_error *error) {
     /* In the order of trl_relief. */
-    static const char *const kinds[] = {"none", "earthlike", "moonlike", "island", "detail", NULL};
-    const char *kind = "earthlike";
-    world->generator = 1;
+    static const char *const kinds[] = {"none",   "earthlike", "moonlike", "island",
+                                        "detail", "layers",    NULL};
+    json_t *layers = json_object_get(relief, "layers");
+    const char *kind = json_is_array(layers) ? "layers" : "earthlike";
     const field fields[] = {
         OPTIONAL("kind", TEXT, &kind),
         OPTIONAL("seed", WHOLE, &world->seed),
         OPTIONAL("generator", WHOLE, &world->generator),
+        OPTIONAL("layers", LIST, &layers),
     };
     TRY(read_fields(relief, fields, COUNT_OF(fields), error));
     unsigned chosen;
     TRY(read_choice("kind", kind, kinds, &chosen, error));
     world->relief = (trl_relief)chosen;
-    if (world->generator == 0)
+    if (world->generator == 0 && json_is_number(json_object_get(relief, "generator")))
         return FAIL(error, TRL_ERROR_FORMAT, "there is no generator 0");
-    return TRL_OK;
+    if (world->relief == TRL_RELIEF_NONE && json_array_size(layers))
+        return FAIL(error, TRL_ERROR_FORMAT, "a relief of the kind none takes no \"layers\"");
+    return read_layers(layers, lists, world, error);
 }
 
 static trl_status read_cover(const char *cover, trl_world_desc *world, trl_error *error) {
@@ -143,7 +148,7 @@ static trl_status gather_sources(trl_scene *scene, const ground_keys *keys, trl_
 }
 
 static trl_status create_with_sources(trl_scene *scene, const ground_keys *keys,
-                                      trl_scene_desc *desc, trl_world_desc *world,
+                                      trl_scene_desc *desc, trl_world_desc *world, layer_lists *lists,
                                       source_list *sources, trl_error *error) {
     scene_body body = stated_body(keys, desc);
     raster_notes notes = {0};
@@ -151,11 +156,13 @@ static trl_status create_with_sources(trl_scene *scene, const ground_keys *keys,
     trl_status status = gather_sources(scene, keys, desc, &body, sources, error);
     scene->notes = NULL;
     raster_notes_flush(&scene->host, &notes);
+    world->body = body.body;
+    if (status == TRL_OK)
+        status = under_name(open_layer_rasters(scene, lists, world, error), "relief", error);
     if (status != TRL_OK) {
         release_list(sources);
         return status;
     }
-    world->body = body.body;
     world->elevation = sources->items;
     world->imagery = world->elevation + world->elevation_count;
     world->land_cover = world->imagery + world->imagery_count;
@@ -169,8 +176,8 @@ static trl_status create_with_sources(trl_scene *scene, const ground_keys *keys,
     return trl_world_create(world, &scene->world, error);
 }
 
-trl_status scene_create_world(trl_scene *scene, const ground_keys *keys, trl_scene_desc *desc,
-                              trl_error *error) {
+static trl_status create_world(trl_scene *scene, const ground_keys *keys, trl_scene_desc *desc,
+                              layer_lists *lists, trl_error *error) {
     trl_world_desc world = {.struct_size = sizeof world,
                             .host = &scene->host,
                             .threads = desc->threads,
@@ -179,11 +186,15 @@ trl_status scene_create_world(trl_scene *scene, const ground_keys *keys, trl_sce
                             .imagery_count = json_array_size(keys->imagery) + desc->imagery_count,
                             .land_cover_count = json_array_size(keys->land_cover)};
     if (keys->relief)
-        TRY(under_name(read_relief(keys->relief, &world, error), "relief", error));
+        TRY(under_name(read_relief(keys->relief, lists, &world, error), "relief", error));
     else if (scene->style == STYLE_NATURAL && world.elevation_count)
         world.relief = TRL_RELIEF_DETAIL;
     if (keys->cover)
         TRY(read_cover(keys->cover, &world, error));
+    TRY(read_biomes(keys->biomes, lists, &world, error));
+    TRY(under_name(read_material_rules(keys->materials, lists, &world, error), "materials", error));
+    for (size_t k = 0; k < world.layer_count; k++)
+        scene->has_rivers |= world.layers[k].kind == TRL_LANDFORM_RIVERS;
     if (desc->seed)
         world.seed = *desc->seed;
     scene->relief = world.relief;
@@ -192,9 +203,17 @@ trl_status scene_create_world(trl_scene *scene, const ground_keys *keys, trl_sce
     source_list sources = {.items = NEW(&scene->host, trl_source, count),
                            .above_ellipsoid = NEW(&scene->host, bool, count)};
     trl_status status = sources.items && sources.above_ellipsoid
-                            ? create_with_sources(scene, keys, desc, &world, &sources, error)
+                            ? create_with_sources(scene, keys, desc, &world, lists, &sources, error)
                             : FAIL_MEMORY(error);
     host_free(&scene->host, sources.items);
     host_free(&scene->host, sources.above_ellipsoid);
+    return status;
+}
+
+trl_status scene_create_world(trl_scene *scene, const ground_keys *keys, trl_scene_desc *desc,
+                              trl_error *error) {
+    layer_lists *lists = NEW(&scene->host, layer_lists, 1);
+    trl_status status = lists ? create_world(scene, keys, desc, lists, error) : FAIL_MEMORY(error);
+    host_free(&scene->host, lists);
     return status;
 }

@@ -28,7 +28,7 @@ typedef struct model_request {
 } model_request;
 
 /* More than this many are made one at a time. */
-#define MOST_GATHERED 32
+#define MOST_GATHERED 64
 #define BUILTIN_NAME_SIZE 16
 
 typedef struct builtin_list {
@@ -165,7 +165,8 @@ static trl_status describe_builtin(const trl_scene *scene, const model_keys *key
                                .lod_levels = MAX(request->desc.lod_levels, 1),
                                .switch_distances = request->desc.switch_distances,
                                .impostor_distance = request->desc.impostor_distance,
-                               .shape_only = scene->shapes_only};
+                               .shape_only = scene->shapes_only,
+ .tint = {keys->tint[0], keys->tint[1], keys->tint[2]}};
     return TRL_OK;
 }
 
@@ -174,6 +175,8 @@ static trl_status make_model(const trl_scene *scene, const model_keys *keys, con
     model_request request;
     TRY(read_request(scene, keys, &request, error));
     if (!name->is_builtin) {
+        if (length(vector_of(keys->tint)) != 0)
+            return FAIL(error, TRL_ERROR_FORMAT, "only a built-in model takes a \"tint\"");
         TRY(scene_path(scene, name->text, request.path, error));
         return trl_world_load_model(scene->world, &request.desc, model, error);
     }
@@ -215,9 +218,9 @@ static bool gather_builtin(const model_loader *loader, const model_keys *keys,
 /* All that makes the model what it is, as text for the caller to free. NULL if out of memory. */
 static char *identity_of(const model_keys *keys, const model_name *name) {
     double lod_levels = isnan(keys->lod_levels) ? ABSENT_LOD_LEVELS : keys->lod_levels;
-    json_t *all = json_pack("[s i f s? f O? O? O? b f]", name->text, (int)name->variant, keys->size,
+    json_t *all = json_pack("[s i f s? f O? O? O? b f f f f]", name->text, (int)name->variant, keys->size,
                             keys->up, lod_levels, keys->switch_distances, keys->lods,
-                            keys->impostor, keys->vertex_colours, turn_of(keys));
+                            keys->impostor, keys->vertex_colours, turn_of(keys), keys->tint[0], keys->tint[1], keys->tint[2]);
     char *identity = all ? json_dumps(all, JSON_COMPACT) : NULL;
     json_decref(all);
     return identity;

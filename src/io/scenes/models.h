@@ -9,7 +9,7 @@
 /* The keys that every kind of entry has. Start from MODEL_KEYS_ABSENT. */
 typedef struct model_keys {
     json_t *model, *switch_distances, *lods, *impostor;
-    double size;
+    double size, tint[3];
     const char *up;
     double lod_levels, turn; /* NaN if absent */
     bool vertex_colours;
@@ -21,6 +21,7 @@ typedef struct model_keys {
 #define MODEL_FIELDS(keys) \
     REQUIRED("model", ANY, &(keys)->model), \
     OPTIONAL("size", NUMBER, &(keys)->size), \
+    OPTIONAL("tint", TRIPLE, (keys)->tint), \
     OPTIONAL("up", TEXT, &(keys)->up), \
     OPTIONAL("turn", NUMBER, &(keys)->turn), \
     OPTIONAL("vertex_colours", FLAG, &(keys)->vertex_colours), \

@@ -1,6 +1,7 @@
 /* A scene's layers of props: those that a table lists, those that are scattered, and movers. */
 #include "io/common/text.h"
 #include "io/scenes/instances.h"
+#include "io/scenes/layers.h"
 #include "io/scenes/movers.h"
 #include "io/sources/legend.h"
 
@@ -95,7 +96,8 @@ typedef struct scatter_entry {
     model_keys keys;
     trl_model models[TRL_MAX_VARIANTS];
     trl_scatter_desc desc;
-    json_t *mask, *hidden, *lands;
+    json_t *mask, *hidden, *lands, *where;
+    mask_list masks;
     double shares[TRL_LAND_KINDS];
     const char *class_name;
 } scatter_entry;
@@ -107,7 +109,9 @@ static trl_status read_scattered(const model_loader *loader, json_t *entry, scat
                          .desc = {.struct_size = sizeof e->desc, .models = e->models}};
     const field fields[] = {
         MODEL_FIELDS(&e->keys),
-        REQUIRED("per_km2", NUMBER, &e->desc.per_km2),
+        {"per_km2", FIELD_NUMBER, &e->desc.per_km2, !json_object_get(entry, "rock_cover")},
+        OPTIONAL("rock_cover", NUMBER, &e->desc.rock_cover),
+        OPTIONAL("where", ANY, &e->where),
         OPTIONAL("height", PAIR, e->desc.height),
         OPTIONAL("slope", PAIR, e->desc.slope),
         OPTIONAL("temperature", PAIR, e->desc.temperature),
@@ -123,6 +127,9 @@ static trl_status read_scattered(const model_loader *loader, json_t *entry, scat
         OPTIONAL("cull_distance", NUMBER, &e->desc.cull_distance),
     };
     TRY(read_fields(entry, fields, COUNT_OF(fields), error));
+    TRY(read_masks(e->where, &e->masks, error));
+    e->desc.masks = e->masks.items;
+    e->desc.mask_count = e->masks.count;
     if (e->lands) {
         TRY(read_lands(e->lands, e->shares, error));
         e->desc.land = e->shares;

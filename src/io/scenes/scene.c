@@ -76,6 +76,7 @@ static trl_status read_keys(json_t *root, scene_keys *keys, trl_error *error) {
         OPTIONAL("style", TEXT, &keys->style),
         OPTIONAL("camera", OBJECT, &keys->camera),
         OPTIONAL("relief", OBJECT, &keys->ground.relief),
+        OPTIONAL("biomes", LIST, &keys->ground.biomes),
         OPTIONAL("cover", TEXT, &keys->ground.cover),
         OPTIONAL("edits", LIST, &keys->edits),
         OPTIONAL("ocean", OBJECT, &keys->environment.ocean),
@@ -105,6 +106,7 @@ static trl_status read_keys(json_t *root, scene_keys *keys, trl_error *error) {
         OPTIONAL("movers", LIST, &keys->layers.movers),
     };
     TRY(read_fields(root, fields, COUNT_OF(fields), error));
+    keys->ground.materials = keys->materials;
     keys->environment.wind = keys->weather.wind;
     return check_keys(keys, error);
 }

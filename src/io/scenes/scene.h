@@ -60,6 +60,7 @@ struct trl_scene {
     raster_notes *notes; /* while its elevation and imagery are opened; or NULL */
     double exposure;
     trl_relief relief;
+    bool has_rivers;
     scene_subject subject;
     ARRAY(map_point) outline; /* places around the subject's rasters; it may be empty */
     scene_style style;
@@ -93,6 +94,7 @@ trl_status scene_add_credit(trl_scene *scene, const char *text, trl_error *error
 
 /* presets.c: a scene file's text, or NULL if there is no such preset. */
 const char *preset_text(const char *name);
+extern const char *const preset_names[]; /* it ends in NULL */
 
 /* text.c */
 
@@ -143,7 +145,7 @@ typedef struct ground_keys {
     double radius; /* NaN if absent */
     double polar_radius;
     const char *cover;
-    json_t *elevation, *imagery, *land_cover, *geoid, *relief;
+    json_t *elevation, *imagery, *land_cover, *geoid, *relief, *biomes, *materials;
     json_t *ocean; /* as it is written, so it may be JSON's null */
 } ground_keys;
 

@@ -85,14 +85,13 @@ static trl_status check_version(const json_t *root, trl_error *error) {
 
 /* Objects merge key by key; anything else replaces the preset's. */
 static trl_status merge_preset(json_t **root, trl_error *error) {
-    static const char *const presets[] = {"earthlike", "moonlike", "island", NULL};
     const char *name = NULL;
     TRY(read_field(json_object_get(*root, "preset"), OPTIONAL("preset", TEXT, &name), error));
     if (!name)
         return TRL_OK;
     unsigned chosen;
-    TRY(read_choice("preset", name, presets, &chosen, error));
-    json_t *merged = json_loads(preset_text(presets[chosen]), 0, NULL);
+    TRY(read_choice("preset", name, preset_names, &chosen, error));
+    json_t *merged = json_loads(preset_text(preset_names[chosen]), 0, NULL);
     bool failed = json_object_update_recursive(merged, *root) != 0;
     json_decref(*root);
     *root = merged;
@@ -131,7 +130,7 @@ static trl_status read_named(trl_scene *scene, bool is_alone, json_t **root, trl
     if (!is_remote(name) && !path_exists(name) && !names_tiles(name)) {
         bool looks_like_path = strpbrk(name, "./") != NULL;
         return FAIL(error, TRL_ERROR_FILE, "%s: %s%s", name, strerror(errno),
-                    looks_like_path ? "" : "; the presets are earthlike, moonlike and island");
+                    looks_like_path ? "" : "; the presets are earthlike2, moonlike2, marslike, earthlike, moonlike and island");
     }
     if (is_scene_file(name))
         return read_scene(scene, NULL, root, error);

@@ -4,9 +4,8 @@
 #define SLANT_GAIN 2.5
 /* ...and where instances shade each other down to this. */
 #define SELF_SHADING 0.72
-/* What is sparser or smaller than this is left to the ground's own texture. */
+/* What is sparser than this is left to the ground's own texture. */
 #define LEAST_COVER 0.03
-#define LEAST_REACH 1.5 /* metres */
 #define KM2_PER_M2 1e-6
 
 /* The shader fades a layer out around each limit. These lie far enough out to be none. */
@@ -38,7 +37,7 @@ static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
     double mean_scale = mix(rule->scale[0], rule->scale[1], 0.5);
     double cover = SLANT_GAIN * area / (double)l->model_count * square(mean_scale) * rule->per_km2 *
                    KM2_PER_M2;
-    if (cover < LEAST_COVER || l->scatter.reach < LEAST_REACH)
+    if (cover < LEAST_COVER || !scatter_shows_from_afar(&l->scatter))
         return false;
 
     *canopy =
@@ -54,6 +53,9 @@ static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
                      .mask = l->scatter.mask ? (uint32_t)l->scatter.mask_slot : CANOPY_NO_MASK};
     if (scatter_follows_land(&l->scatter))
         canopy->mask |= CANOPY_FOLLOWS_LAND;
+    for (size_t k = 0; k < l->models[0]->part_count; k++)
+        if (l->models[0]->parts[k].cluster.material.flags & TRL_MATERIAL_DECIDUOUS)
+            canopy->mask |= CANOPY_DECIDUOUS;
     if (rule->slope[0] <= 0)
         canopy->slope.x = NO_LEAST_SLOPE;
     if (rule->moisture[0] <= 0)
@@ -63,10 +65,17 @@ static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
     return true;
 }
 
-uint32_t describe_canopies(const prop_set *props, gpu_canopy canopies[MAX_CANOPIES]) {
+uint32_t describe_canopies(const prop_set *props, gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]) {
     uint32_t count = 0;
-    for (size_t k = 0; k < props->layers.count && count < MAX_CANOPIES; k++)
-        if (describe_canopy(props->layers.items[k], &canopies[count]))
+    for (uint32_t slot = 0; slot < CANOPY_SLOTS; slot++)
+        canopies[MAX_CANOPIES + slot] = (gpu_canopy){.clump_size = 1};
+    for (size_t k = 0; k < props->layers.count; k++) {
+        const layer *l = props->layers.items[k];
+        const scatter_rule *rule = &l->scatter.where;
+        if (l->scattered && rule->canopy_slot >= 0)
+            describe_canopy(l, &canopies[MAX_CANOPIES + (uint32_t)rule->canopy_slot]);
+        else if (!rule->program && count < MAX_CANOPIES && describe_canopy(l, &canopies[count]))
             count++;
+    }
     return count;
 }

@@ -5,6 +5,6 @@
 #include "vulkan/shot/shot.h"
 
 /* Describes the first layers that are tall and dense enough to show from afar. Says how many. */
-uint32_t describe_canopies(const prop_set *props, gpu_canopy canopies[MAX_CANOPIES]);
+uint32_t describe_canopies(const prop_set *props, gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]);
 
 #endif

@@ -4,6 +4,8 @@
 #define VULKAN_GROUND_CANOPY_COLOUR_GLSL
 
 #include "vulkan/ground/ground_facts.glsl"
+#include "vulkan/ground/ruled_cover.glsl"
+#include "vulkan/ground/seasons.glsl"
 
 // How far either way a layer's limits are blurred.
 const float HEIGHT_SPREAD_TEXELS = 0.02;
@@ -49,18 +51,28 @@ float canopy_density(gpu_canopy c, ground_facts g, float degrees_of_slope, float
     return density;
 }
 
-// There is at least one.
-vec3 add_canopies(vec3 colour, ground_facts g, float temperature) {
+vec3 add_canopy(vec3 colour, uint number, float share, ground_facts g, float temperature) {
     vec3 turned = g.site * mat3(CLUMP_TURN_X, CLUMP_TURN_Y, CLUMP_TURN_Z);
-    float degrees_of_slope = degrees(atan(g.slope));
-    uint k = 0u;
-    do {
-        gpu_canopy c = frame.ground.canopies[k];
-        float density = canopy_density(c, g, degrees_of_slope, temperature, turned);
-        float strength = mix(LITTER_STRENGTH, 1.0, ramp(CANOPY_TAKES_OVER, g.texel));
-        colour = mix(colour, c.colour, (1.0 - exp(-density * c.cover)) * strength);
-        k++;
-    } while (k < frame.ground.canopy_count);
+    gpu_canopy c = frame.ground.canopies[number];
+    float density = share * canopy_density(c, g, degrees(atan(g.slope)), temperature, turned);
+    if (HAS(FEATURE_SEASONS) && (c.mask & CANOPY_DECIDUOUS) != 0u)
+        c.colour = in_season(c.colour, g.up, vec2(0.5, 0.6));
+    float strength = mix(LITTER_STRENGTH, 1.0, ramp(CANOPY_TAKES_OVER, g.texel));
+    return mix(colour, c.colour, (1.0 - exp(-density * c.cover)) * strength);
+}
+
+vec3 add_canopies(vec3 colour, ground_facts g, ruled_cover ruled, float temperature) {
+    if (HAS(FEATURE_CANOPY)) {
+        uint k = 0u;
+        do {
+            colour = add_canopy(colour, k, 1.0, g, temperature);
+            k++;
+        } while (k < frame.ground.canopy_count);
+    }
+    for (uint left = ruled.canopies; HAS(FEATURE_LAYERS) && left != 0u; left &= left - 1u) {
+        uint slot = uint(findLSB(left));
+        colour = add_canopy(colour, MAX_CANOPIES + slot, canopy_share(ruled, slot), g, temperature);
+    }
     return colour;
 }
 

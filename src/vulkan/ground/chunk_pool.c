@@ -14,7 +14,7 @@
 
 #define REALIZE_FEATURES                                                                           \
     (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN |        \
-     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT)
+     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT | FEATURE_LAYERS | FEATURE_RULED_TEXTURES | FEATURE_SEASONS)
 
 /* The tuning is the threads of a workgroup. */
 static const program realize_on_gpu = {
@@ -50,6 +50,7 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
                                .texel_bytes = TILE_TEXEL_BYTES,
                                .bindings = BOUND_AT(BINDING_PAINT)};
     pool->height_ranges.keeps_contents = true;
+    pool->materials.keeps_contents = true;
     pool->tiles.keeps_contents = true;
     pool->vertices.keeps_contents = true;
     memory_add_buffer(memory, &pool->topology);
@@ -58,6 +59,7 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
     memory_add_buffer(memory, &pool->heights);
     memory_add_buffer(memory, &pool->height_ranges);
     memory_add_buffer(memory, &pool->paint);
+    memory_add_buffer(memory, &pool->materials);
     memory_add_image(memory, &pool->vertices);
 }
 
@@ -76,7 +78,7 @@ uint32_t chunk_pool_most_slots(const device *d) {
 
 uint64_t chunk_pool_needed(const chunk_pool *pool) {
     return pool->tiles.needed + pool->vertices.needed + pool->input.needed + pool->heights.needed +
-           pool->height_ranges.needed + pool->paint.needed;
+           pool->height_ranges.needed + pool->paint.needed + pool->materials.needed;
 }
 
 uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_update) {
@@ -84,7 +86,7 @@ uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_upda
     return MAX(pool->input.needed, chunks_per_update * each);
 }
 
-static void count_work(chunk_batch *queued, const uint32_t *words) {
+static void count_work(chunk_batch *queued, const uint32_t *words, bool has_layers) {
     const chunk_job *chunk = (const chunk_job *)words;
     const uint32_t reliefs[] = {chunk->land, chunk->detail};
     uint64_t samples = (uint64_t)(chunk->samples + 1) * (chunk->samples + 2) / 2;
@@ -93,7 +95,7 @@ static void count_work(chunk_batch *queued, const uint32_t *words) {
         if (!reliefs[k])
             continue;
         const relief_job *octaves = (const relief_job *)(words + reliefs[k]);
-        queued->octaves += samples * (octaves->last - octaves->first);
+        queued->octaves += samples * (has_layers ? words[reliefs[k]] : octaves->last - octaves->first);
     }
 }
 
@@ -143,7 +145,7 @@ trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_erro
         if (!writer.samples)
             memcpy(queued.from.bytes + next, upload->words, upload->count * sizeof(uint32_t));
         next += job_bytes(&writer, k);
-        count_work(&queued, upload->words);
+        count_work(&queued, upload->words, t->ground->layers != NULL);
     }
     writer.input = (uint32_t *)queued.from.bytes;
     writer.starts = starts;
@@ -198,6 +200,8 @@ trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
     buffer_need(&pool->height_ranges, with_heights * sizeof(gpu_tile_heights));
     uint64_t paint_texels = pool->has_paint ? PAINTS + (uint64_t)pool->slots * PAINT_TEXELS : 0;
     buffer_need(&pool->paint, paint_texels * TILE_TEXEL_BYTES);
+    uint64_t with_materials = pool->has_materials ? pool->slots : 0;
+    buffer_need(&pool->materials, with_materials * CHUNK_TILE_TEXELS * sizeof(uint32_t));
     image_shape shape = {.format = VK_FORMAT_R32G32B32A32_SFLOAT,
                          .width = VERTEX_POOL_WIDTH,
                          .height =

@@ -9,6 +9,10 @@
 #define OCTAVE_SHIFT_X 17.0
 #define OCTAVE_SHIFT_Y 31.0
 
+/* When northern leaves are at their fullest. */
+#define MIDSUMMER_DAY 200
+#define DAYS_PER_YEAR 365.25
+
 static const program pose_program = {.compute = SHADER_CODE(pose_comp)};
 static const shader pose = {&pose_program, 0};
 
@@ -25,19 +29,24 @@ void ground_register(ground *land, const chunk_pool *pool, gpu_memory *memory) {
                                .texel_bytes = sizeof(vec4),
                                .bindings = BOUND_AT(BINDING_POSED)};
     memory_add_buffer(memory, &land->listed.buffer);
+    land->textures.buffer = (gpu_buffer){.sizing = SIZE_GROWS, .per_frame = true};
+    memory_add_buffer(memory, &land->textures.buffer);
     memory_add_buffer(memory, &land->posed);
 }
 
 void ground_release(ground *land, const trl_host *host) {
     chunk_lists_free(&land->lists, host);
     list_buffer_free(&land->listed, host);
+    list_buffer_free(&land->textures, host);
 }
 
 feature_set ground_features(const ground *land, const appearance *world) {
     feature_set features = land->pool->has_heights ? FEATURE_TILE_HEIGHTS : 0;
-    gpu_canopy canopies[MAX_CANOPIES];
+    gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS];
     if (world->land->count || world->detail->count)
         features |= FEATURE_RELIEF;
+    if (world->has_layers)
+        features |= FEATURE_RELIEF | FEATURE_LAYERS;
     if (world->has_land)
         features |= FEATURE_LAND;
     if (land->pool->has_paint)
@@ -48,6 +57,10 @@ feature_set ground_features(const ground *land, const appearance *world) {
         features |= FEATURE_REGOLITH;
     if (describe_canopies(world->props, canopies))
         features |= FEATURE_CANOPY;
+    if (land->pool->has_materials)
+        features |= FEATURE_RULED_TEXTURES | FEATURE_GROUND_TEXTURES;
+    if (world->environment->day_of_year != 0)
+        features |= FEATURE_SEASONS;
     for (uint32_t k = 0; k < GROUND_MATERIALS; k++)
         if (world->ground_textures[k].size != 0)
             features |= FEATURE_GROUND_TEXTURES;
@@ -62,6 +75,8 @@ trl_status ground_need(const shot *s, gpu *g, trl_error *error) {
 trl_status ground_need_lists(ground *land, const shot *s, gpu *g, trl_error *error) {
     uint64_t chunks = land->lists.count;
     TRY(list_buffer_need(&land->listed, g->device.host, chunks * sizeof(gpu_chunk), error));
+    size_t textures = land->pool->has_materials ? MATERIAL_SLOTS : 0;
+    TRY(list_buffer_need(&land->textures, g->device.host, textures * sizeof(gpu_ground_texture), error));
     /* Under a cap, a moving camera keeps room for most views. Otherwise more is ordered in time. */
     if (!s->frame->settle && g->memory.cap)
         chunks = MAX(chunks, land->pool->slots / 2);
@@ -94,7 +109,12 @@ static gpu_ground_texture describe_texture(const ground_texture *own, const atla
                                            vector eye) {
     if (own->size == 0)
         return (gpu_ground_texture){0};
-    return (gpu_ground_texture){.place = textures->places.items[own->slot],
+    gpu_atlas_place places[GROUND_MAPS] = {0};
+    for (int k = 0; k < GROUND_MAPS; k++)
+        if (own->has[k])
+            places[k] = textures->places.items[own->slots[k]];
+    return (gpu_ground_texture){.place = places[GROUND_COLOUR],
+    .normal_map = places[GROUND_NORMAL], .roughness_map = places[GROUND_ROUGHNESS], .height_map = places[GROUND_HEIGHT],
                                 .repeats =
                                     lattice_of(eye, own->size, (vector){0}, GROUND_TEXTURE_PERIOD),
                                 .mean = vec3_of(own->mean),
@@ -123,6 +143,9 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     constants->heights = land->pool->heights.held.address;
     constants->height_ranges = land->pool->height_ranges.held.address;
     constants->paint = land->pool->paint.held.address;
+    constants->ruled_textures = land->textures.buffer.held.address;
+    constants->materials = land->pool->materials.held.address;
+    constants->season = (float)((world->environment->day_of_year - MIDSUMMER_DAY) / DAYS_PER_YEAR);
     const double *tinted = world->environment->tint_heights;
     constants->tint_heights = world->environment->tints & TRL_TINT_HEIGHTS
                                   ? (vec2){(float)tinted[0], (float)tinted[1]}
@@ -130,7 +153,15 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     constants->posed = land->posed.held.address;
 }
 
-trl_status ground_record_uploads(ground *land, recorder *to, trl_error *error) {
+trl_status ground_record_uploads(ground *land, const atlas *textures, const shot *s, recorder *to, trl_error *error) {
+    if (land->pool->has_materials) {
+        for (uint32_t k = 0; k < MATERIAL_SLOTS; k++) {
+            gpu_ground_texture own =
+                describe_texture(&s->world.ground_textures[GROUND_MATERIALS + k], textures, s->origin);
+            list_buffer_append(&land->textures, &own, sizeof own);
+        }
+        TRY(list_buffer_record(&land->textures, to, error));
+    }
     for (size_t view = 0; view < COUNT_OF(land->lists.of_view); view++) {
         const chunk_list *drawn = &land->lists.of_view[view];
         list_buffer_append(&land->listed, drawn->chunks.items,

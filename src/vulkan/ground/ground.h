@@ -11,6 +11,7 @@
 typedef struct ground {
     const chunk_pool *pool;
     chunk_lists lists;
+    list_buffer textures; /* of generator 2's rules */
     list_buffer listed; /* all the lists, as the GPU has them */
     gpu_buffer posed;   /* the vertices of each of those chunks */
 } ground;
@@ -29,7 +30,7 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
                      gpu_ground *constants);
 
 /* The first only copies, so it may go alongside other uploads. */
-trl_status ground_record_uploads(ground *land, recorder *to, trl_error *error);
+trl_status ground_record_uploads(ground *land, const atlas *textures, const shot *s, recorder *to, trl_error *error);
 trl_status ground_record(const ground *land, recorder *to, trl_error *error);
 
 #endif

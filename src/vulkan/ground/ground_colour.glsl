@@ -67,9 +67,6 @@ const float UNSEEN_MOISTURE = 0.13;
 
 const vec2 MOTTLE_SHOWS = vec2(200.0, 50.0); // metres a texel
 
-const float STEEPER_PER_OCTAVE = 0.16;
-const float SHARPEST_TEXEL = 40.0; // metres
-
 struct climate {
     float temperature; // degrees Celsius
     float wet;
@@ -100,9 +97,7 @@ climate climate_at(ground_facts g, ground_noise noise) {
     c.cold = ramp(vec2(TUNDRA_TEMPERATURES),
                   c.temperature + c.wet * WARMTH_BY_MOISTURE - 0.5 * WARMTH_BY_MOISTURE);
 
-    // A coarse texel averages steep ground into a gentler slope.
-    float steeper = 1.0 + STEEPER_PER_OCTAVE * log2(1.0 + g.texel / SHARPEST_TEXEL);
-    c.steep = g.slope * steeper + g.crest * STEEPER_ON_CRESTS +
+    c.steep = g.slope * slope_gain(g.texel) + g.crest * STEEPER_ON_CRESTS +
               (MOISTURE_THAT_HOLDS_SOIL - c.wet) * STEEPER_WHEN_DRY;
     return c;
 }
@@ -229,7 +224,7 @@ vec3 land_colour(ground_facts g, climate c, ground_noise noise, out ground_kind 
 
 // ---- The two kinds of cover ----
 
-vec3 climate_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
+vec3 climate_colour(ground_facts g, ruled_cover ruled, out ground_kind kind, out vec4 cover) {
     ground_noise noise = noise_at(g);
     climate c = climate_at(g, noise);
     float above_sea = g.above_sea;
@@ -248,9 +243,10 @@ vec3 climate_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
     colour = mix(colour, rock_colour(g, c, noise), rock);
     colour = mix(colour, sand_colour(above_sea), sand);
     colour = mix(colour, material(GROUND_SNOW, SNOW), snow);
+    colour = with_materials(ruled, colour, kind, cover);
     if (is_land_known(g))
         colour = land_colour(g, c, noise, kind, cover);
-    return HAS(FEATURE_CANOPY) && !g.cleared ? add_canopies(colour, g, c.temperature) : colour;
+    return g.cleared ? colour : add_canopies(colour, g, ruled, c.temperature);
 }
 
 const vec2 DUST_ALBEDOS = vec2(0.075, 0.15); // of maria and of highlands
@@ -260,13 +256,14 @@ const float SCARP_GAIN = 0.4;
 const vec2 SCARP_SLOPES = vec2(0.25, 0.7);
 
 // Here moisture is how pale the dust is, and crest is fresh ejecta.
-vec3 regolith_colour(ground_facts g, out ground_kind kind, out vec4 cover) {
+vec3 regolith_colour(ground_facts g, ruled_cover ruled, out ground_kind kind, out vec4 cover) {
     kind = ground_kind(ramp(vec2(BEDROCK_SLOPES), g.slope), 0.0);
     cover = vec4(1.0 - kind.rock, 0.0, kind.rock, 0.0);
     float fresh = 1.0 + EJECTA_GAIN * saturate(g.crest) + SCARP_GAIN * ramp(SCARP_SLOPES, g.slope);
     float albedo = between(DUST_ALBEDOS, saturate(g.moisture)) * fresh;
-    return mix(material(GROUND_SOIL, albedo * DUST_TINT), material(GROUND_ROCK, vec3(albedo)),
+    vec3 colour = mix(material(GROUND_SOIL, albedo * DUST_TINT), material(GROUND_ROCK, vec3(albedo)),
                kind.rock);
+    return with_materials(ruled, colour, kind, cover);
 }
 
 #endif

@@ -5,13 +5,14 @@
 #include "surface/paint.h"
 #include "surface/relief_octave.h"
 #include "terrain/chunk_job.h"
+#include "terrain/layer_job.h"
 #include "vulkan/models/models_types.h"
 
 #define GROUND_SOIL 0u
 #define GROUND_GRASS 1u
 #define GROUND_ROCK 2u
 #define GROUND_SNOW 3u
-#define GROUND_MATERIALS 4u
+#define GROUND_MATERIALS 4u /* and then those of generator 2's rules */
 #define MAX_FACES 20u
 SAME_AS(GROUND_SOIL, TRL_GROUND_SOIL);
 SAME_AS(GROUND_GRASS, TRL_GROUND_GRASS);
@@ -73,12 +74,16 @@ STRUCT(gpu_tile_heights) {
     float slope; /* that none of it is steeper than; vast if it has a hole */
 };
 
+/* Where generator 2's rules have textures, a slot also keeps a word for each texel: the two such
+ * materials that have the largest shares, and those shares, a byte each. Material 0 is none. */
+
 /* The buffer of paint has the palette, and then so many texels for each slot. */
 #define PAINT_TEXELS (PAINT_HEADER + CHUNK_TILE_TEXELS)
 
 #define MAX_CANOPIES 8u
 #define CANOPY_NO_MASK 4u
 #define CANOPY_FOLLOWS_LAND 8u
+#define CANOPY_DECIDUOUS 16u
 
 /* A scatter layer as it colours the ground. Each vec2 is a range, as in trl_scatter_desc. */
 STRUCT(gpu_canopy) {
@@ -87,7 +92,7 @@ STRUCT(gpu_canopy) {
     vec2 height, slope, temperature, moisture;
     float clumping, clump_size;
     uint seed;
-    uint mask; /* which byte of a sample's masks, or CANOPY_NO_MASK; and CANOPY_FOLLOWS_LAND */
+    uint mask; /* which byte of a sample's masks, or CANOPY_NO_MASK; and the flags after that */
 };
 WHOLE_VECTORS(gpu_canopy);
 
@@ -110,6 +115,7 @@ STRUCT(gpu_lattice) {
 
 STRUCT(gpu_ground_texture) {
     gpu_atlas_place place;
+    gpu_atlas_place normal_map, roughness_map, height_map; /* of size 0 if absent */
     gpu_lattice repeats;
     vec3 mean;    /* linear colour */
     float weight; /* 1 if the material has a texture, else 0 */
@@ -124,9 +130,12 @@ STRUCT(gpu_ground) {
     gpu_face faces[MAX_FACES];
     gpu_lattice detail[DETAIL_OCTAVES];
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
-    gpu_canopy canopies[MAX_CANOPIES];
+    gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]; /* then those with rules, by slot */
     gpu_ground_texture textures[GROUND_MATERIALS];
-    ADDRESS realize_input, tiles, posed, heights, height_ranges, paint;
+    ADDRESS ruled_textures, spare; /* the rest, by the rule's number */
+    ADDRESS realize_input, tiles, posed, heights, height_ranges, paint, materials;
+    float season; /* turns of the year from the northern midsummer */
+    float padding;
     vec2 tint_heights; /* equal, unless the ground is coloured by height */
     float root_edge;   /* metres along a chunk of level 0 */
     uint canopy_count;

@@ -159,6 +159,19 @@ given_sample given_at(uint k) {
 
 // ---- Sampling the relief ----
 
+// What generator 2's programs put out.
+vec3 layered_ground; // by OUTPUT_*
+ruled_cover ruled;
+
+void take_output(layer_step s, float value) {
+    if (s.seed < OUTPUT_MATERIAL)
+        layered_ground[s.seed] = value;
+    else
+        add_ruled(ruled, s, value);
+}
+
+#include "vulkan/ground/layers.glsl"
+
 // Fills `heights` and `traits`. sampling_lanes.h does the same on the CPU.
 void take_sample(uint k) {
     given_sample given = given_at(k);
@@ -177,12 +190,19 @@ void take_sample(uint k) {
     for (uint relief = job.land != 0u ? 0u : 1u; relief < end; relief++) {
         bool is_detail = relief != 0u;
         s.at.cutoff = is_detail ? given.cutoff : NO_CUTOFF;
-        run_relief(job_start + (is_detail ? job.detail : job.land),
-                   relief * uint(RELIEF_MAX_OCTAVES), s);
+        uint own = job_start + (is_detail ? job.detail : job.land);
+        vec3 added;
+        if (HAS(FEATURE_LAYERS)) {
+            run_layers(own, layer_sample(job_start, k, s.weights, s.offset, up, s.at.cutoff, vec4(0.0)));
+            added = layered_ground;
+        } else {
+            run_relief(own, relief * uint(RELIEF_MAX_OCTAVES), s);
+            added = vec3(s.state.height, s.state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE), s.state.crest);
+        }
         float share = is_detail ? given.detail_share : given.land_share;
-        given.height += share * s.state.height;
-        moisture += share * (s.state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE));
-        crest += share * s.state.crest;
+        given.height += share * added.x;
+        moisture += share * added.y;
+        crest += share * added.z;
     }
     heights[k] = given.height;
     traits[k] = packHalf2x16(vec2(moisture, crest));
@@ -285,6 +305,25 @@ float sea_level_at(uint texel, vec2 weights) {
 
 // ---- The tile ----
 
+// Sets `ruled`.
+void run_rules(uint k, vec2 weights, vec3 offset, ground_facts facts) {
+    ruled = NOT_RULED;
+    if (!HAS(FEATURE_LAYERS) || job.rules == 0u)
+        return;
+    uint rules = job_start + job.rules;
+    if (RUNS_RELIEF) {
+        float slope = degrees(atan(facts.slope * slope_gain(facts.texel)));
+        run_layers(rules, layer_sample(job_start, k, weights, offset, facts.up, given_at(k).cutoff,
+                                       vec4(facts.height, slope, facts.moisture, facts.crest)));
+        return;
+    }
+    uint count = input_word(rules);
+    for (uint n = 0u; n < count; n++) {
+        job_step j = job_step_at(rules + LAYER_JOB_WORDS + JOB_STEP_WORDS * n);
+        add_ruled(ruled, j.step, float(byte_of(plane_word(j.cell.x, k / 4u), k % 4u)) / 255.0);
+    }
+}
+
 void bake_texel(trl_chunk_gpu chunk, uint index) {
     ivec2 ij = ivec2(grid_place(job.samples, index));
     uint k = sample_index(ij);
@@ -309,17 +348,22 @@ void bake_texel(trl_chunk_gpu chunk, uint index) {
     facts.above_sea = facts.height - sea_level_at(index, weights);
     facts.land = HAS(FEATURE_LAND) ? plane_word(job.cover, k) : 0u;
 
+    run_rules(k, weights, offset, facts);
+
     ground_texel t;
     t.tilt = -gradient * inversesqrt(1.0 + dot(gradient, gradient));
     t.lift = sample_height(k) - mesh_height(chunk, weights);
-    vec3 colour = HAS(FEATURE_REGOLITH) ? regolith_colour(facts, t.kind, t.cover)
-                                        : climate_colour(facts, t.kind, t.cover);
+    vec3 colour = HAS(FEATURE_REGOLITH) ? regolith_colour(facts, ruled, t.kind, t.cover)
+                                        : climate_colour(facts, ruled, t.kind, t.cover);
     t.colour = srgb_from_linear(colour);
     if (HAS(FEATURE_LAND))
         add_tints(t, facts, tint_heights);
     drape_imagery(t, unpackUnorm4x8(plane_word(job.colours, k)), facts);
     uvec2 packed = pack_texel(t, chunk.level, (marks & MARK_HOLE) != 0u);
     pairs_out(frame.ground.tiles).at[chunk.slot * CHUNK_TILE_TEXELS + index] = packed;
+    if (HAS(FEATURE_RULED_TEXTURES))
+        words_out(frame.ground.materials).at[chunk.slot * CHUNK_TILE_TEXELS + index] =
+            is_land_known(facts) ? 0u : pack_textured(ruled);
 }
 
 bool is_hole(ivec2 ij) {

@@ -20,6 +20,7 @@ void sample_job(const surface *ground, uint32_t lanes, const trl_chunk_gpu *chun
 typedef struct sampling {
     const chunk_job *job; /* as surveyed, with its planes after it */
     const relief_octave *land, *detail;
+    bool has_layers; /* in their place */
     vec3 normal, edge_1, edge_2; /* as in realize.comp */
     float radius;
     uint32_t count;
@@ -27,10 +28,16 @@ typedef struct sampling {
     float weights[2][CHUNK_MAX_SAMPLES + MOST_SAMPLING_LANES];
     float *heights;
     uint32_t *traits;
+    /* For generator 2's rules, if the job has any. Each of their outputs gets a plane of bytes. */
+    float slopes[CHUNK_MAX_SAMPLES]; /* in degrees */
+    uint32_t *sampled_job;
 } sampling;
 
-void take_samples_plain(const sampling *s);
-void take_samples_avx2(const sampling *s);
-void take_samples_avx512(const sampling *s);
+/* The rules come once the ground's slopes are known. */
+typedef enum sampling_pass { SAMPLE_GROUND, SAMPLE_RULES } sampling_pass;
+
+void take_samples_plain(const sampling *s, sampling_pass pass);
+void take_samples_avx2(const sampling *s, sampling_pass pass);
+void take_samples_avx512(const sampling *s, sampling_pass pass);
 
 #endif

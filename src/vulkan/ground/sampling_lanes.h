@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "surface/relief_floats.h"
+#include "vulkan/ground/layer_lanes.h"
 
 typedef struct sample_lanes {
     real b, c;    /* the weights of corners 1 and 2 */
@@ -43,12 +44,28 @@ FUNCTION sample_lanes place_lanes(const sampling *s, uint32_t first) {
     return p;
 }
 
+FUNCTION void find_fold_weights(real b, real c, real weights[FOLD_POINTS]) {
+    const real corners[3] = {1.0 - b - c, b, c};
+    for (int k = 0; k < 3; k++) {
+        weights[k] = corners[k] * (2.0 * corners[k] - 1.0);
+        weights[3 + k] = 4.0 * corners[k] * corners[(k + 1) % 3];
+    }
+}
+
+FUNCTION void start_layers(const sampling *s, const sample_lanes *p, uint32_t first, uint32_t count,
+                           layer_lanes *at) {
+    at->planes = (const float *)s->job + first;
+    at->count = count;
+    find_fold_weights(p->b, p->c, at->folds);
+    at->offset = field_of(REAL(0.0), p->x, p->y, p->z);
+    at->up = field_of(REAL(0.0), p->at.up_x, p->at.up_y, p->at.up_z);
+    at->cutoff = p->at.cutoff;
+}
+
 /* As in relief.glsl. */
 FUNCTION relief_state unfold(const vec4 *fold, real b, real c) {
-    real a = 1.0 - b - c;
-    const real weights[FOLD_POINTS] = {a * (2.0 * a - 1.0), b * (2.0 * b - 1.0),
-                                       c * (2.0 * c - 1.0), 4.0 * a * b,
-                                       4.0 * b * c,         4.0 * c * a};
+    real weights[FOLD_POINTS];
+    find_fold_weights(b, c, weights);
     relief_state s = {0};
 #pragma GCC unroll 6
     for (size_t k = 0; k < FOLD_POINTS; k++) {
@@ -76,6 +93,23 @@ static relief_state run_relief(const sampling *chunk, uint32_t offset, const rel
     return s;
 }
 
+/* Its moisture is what it adds to that of plain ground. */
+FUNCTION relief_state run_either(const sampling *s, bool is_detail, uint32_t first, uint32_t count,
+                                 sample_lanes *p) {
+    uint32_t offset = is_detail ? s->job->detail : s->job->land;
+    if (!s->has_layers) {
+        relief_state state = run_relief(s, offset, is_detail ? s->detail : s->land, p);
+        state.moisture -= is_detail ? 0 : (float)PLAIN_MOISTURE;
+        return state;
+    }
+    layer_lanes at;
+    start_layers(s, p, first, count, &at);
+    run_layers((const uint32_t *)s->job + offset, &at);
+    return (relief_state){.height = at.outputs[OUTPUT_HEIGHT],
+                          .moisture = at.outputs[OUTPUT_MOISTURE],
+                          .crest = at.outputs[OUTPUT_CREST]};
+}
+
 /* Every `stride`th float from `from`, or else `otherwise`. */
 FUNCTION real given_lanes(const float *from, size_t stride, uint32_t count, float otherwise) {
     real values = REAL(otherwise);
@@ -101,15 +135,15 @@ FUNCTION void take_lanes(const sampling *s, uint32_t first, uint32_t count) {
     if (job->land) {
         real share = given_lanes(weights, 3, count, job->common_values.y);
         p.at.cutoff = REAL((float)NO_CUTOFF);
-        relief_state land = run_relief(s, job->land, s->land, &p);
+        relief_state land = run_either(s, false, first, count, &p);
         height += share * land.height;
-        moisture += share * (land.moisture - (float)PLAIN_MOISTURE);
+        moisture += share * land.moisture;
         crest += share * land.crest;
     }
     if (job->detail) {
         real share = given_lanes(weights ? weights + 1 : NULL, 3, count, job->common_values.z);
         p.at.cutoff = given_lanes(weights ? weights + 2 : NULL, 3, count, job->common_values.w);
-        relief_state detail = run_relief(s, job->detail, s->detail, &p);
+        relief_state detail = run_either(s, true, first, count, &p);
         height += share * detail.height;
         moisture += share * detail.moisture;
         crest += share * detail.crest;
@@ -119,8 +153,45 @@ FUNCTION void take_lanes(const sampling *s, uint32_t first, uint32_t count) {
     memcpy(s->traits + first, &traits, count * sizeof(uint32_t));
 }
 
-void TAKE_SAMPLES(const sampling *s) {
+FUNCTION real trait_of(word steps) {
+    return real_of(steps & ~(uint32_t)UINT16_MAX) * (float)(TRAIT_RANGE / 0x7fff0000);
+}
+
+/* As run_rules in realize.comp. */
+static void rule_lanes(const sampling *s, uint32_t first, uint32_t count) {
+    const chunk_job *job = s->job;
+    sample_lanes p = place_lanes(s, first);
+    const float *cutoffs = job->weights ? (const float *)job + job->weights + 3 * (size_t)first + 2 : NULL;
+    p.at.cutoff = given_lanes(cutoffs, 3, count, job->common_values.w);
+    layer_lanes at;
+    start_layers(s, &p, first, count, &at);
+    word traits = {0};
+    memcpy(&traits, s->traits + first, count * sizeof(uint32_t));
+    real *finished = at.finished;
+    finished[INPUT_HEIGHT - SAMPLED_INPUTS] = plane_lanes(s->heights + first, count) + job->site.w;
+    finished[INPUT_SLOPE - SAMPLED_INPUTS] = plane_lanes(s->slopes + first, count);
+    finished[INPUT_MOISTURE - SAMPLED_INPUTS] = trait_of(traits << 16);
+    finished[INPUT_CREST - SAMPLED_INPUTS] = trait_of(traits);
+    run_layers((const uint32_t *)job + job->rules, &at);
+
+    typedef uint8_t bytes __attribute__((vector_size(LANES)));
+    const uint32_t *rules = s->sampled_job + job->rules;
+    const job_step *outputs = (const job_step *)(rules + LAYER_JOB_WORDS);
+    for (const job_step *j = outputs; j < outputs + *rules; j++) {
+        word steps = word_of(saturated(at.outputs[j->step.seed]) * (float)UINT8_MAX + 0.5);
+        bytes packed = __builtin_convertvector(steps, bytes);
+        /* Planes are whole multiples of the widest lanes. */
+        memcpy((uint8_t *)(s->sampled_job + j->cell.x) + first, &packed, sizeof packed);
+    }
+}
+
+void TAKE_SAMPLES(const sampling *s, sampling_pass pass) {
     uint32_t first = 0;
+    if (pass == SAMPLE_RULES) {
+        for (; first < s->count; first += LANES)
+            rule_lanes(s, first, MIN(LANES, s->count - first));
+        return;
+    }
     for (; first + LANES < s->count; first += LANES)
         take_lanes(s, first, LANES);
     take_lanes(s, first, s->count - first);

@@ -3,9 +3,9 @@
 #define VULKAN_GROUND_SHADE_GROUND_GLSL
 
 #include "vulkan/ground/detail_noise.glsl"
+#include "vulkan/ground/ground_textures.glsl"
 #include "vulkan/ground/shade_paint.glsl"
 #include "vulkan/ground/terrain.glsl"
-#include "vulkan/models/atlas.glsl"
 #include "vulkan/shot/spheres.glsl"
 #include "vulkan/shot/surface.glsl"
 
@@ -90,58 +90,6 @@ void add_detail(inout surface s, vec3 p, ground_kind kind, float footprint, vec2
     s.normal = normalize(s.normal - bump + s.normal * dot(bump, s.normal));
 }
 
-// ---- The user's textures ----
-
-const float LEAST_FACING = 0.06; // an axis that the ground faces less is not sampled
-const float SHUFFLES = 4.0;      // each way from the noise's zero
-const vec2 SHUFFLE_BLEND = vec2(0.35, 0.65);
-const vec2 SHUFFLE_STEP = vec2(0.37, 0.59); // in repeats
-const float DARKEST_MEAN = 0.002;
-const vec2 SNOW_TEXTURE_BLUES = vec2(0.3, 0.7);
-
-// A texture over its mean. It is projected along each world axis (triplanar mapping), and two
-// copies with shuffled offsets are blended by noise, so that no grid of repeats shows.
-vec3 texture_grain(uint material, vec3 p, vec3 normal, float footprint) {
-    gpu_ground_texture t = frame.ground.textures[material];
-    vec3 q = t.repeats.eye + p * t.repeats.scale;
-    vec3 facing = normal * normal;
-    facing = max(facing * facing / dot(facing, facing) - LEAST_FACING, 0.0);
-    float lod = log2(footprint * t.repeats.scale * t.place.size * frame.models.atlas_side);
-    float shuffle = lattice_noise(q * 0.5, GROUND_TEXTURE_PERIOD / 2u).value * SHUFFLES;
-    float blend = ramp(SHUFFLE_BLEND, fract(shuffle));
-    vec3 sum = vec3(0.0);
-    for (uint k = 0u; k < 6u; k++) {
-        uint axis = k / 2u;
-        uint copy = k % 2u;
-        float weight = facing[axis] * (copy == 0u ? 1.0 - blend : blend);
-        vec2 uv = vec2(axis == 0u ? q.y : q.x, axis == 2u ? q.y : q.z);
-        uv += (floor(shuffle) + float(copy)) * SHUFFLE_STEP;
-        if (weight > 0.0)
-            sum += weight * linear_from_srgb(sample_atlas(t.place, vec2(uv.x, -uv.y), lod).rgb);
-    }
-    return sum / (dot(facing, vec3(1.0)) * max(t.mean, DARKEST_MEAN));
-}
-
-// Returns the share of the ground that has no texture.
-float add_textures(inout surface s, vec3 p, ground_kind kind, float footprint) {
-    float snow = ramp(SNOW_TEXTURE_BLUES, s.albedo.b) * saturate(1.0 - kind.rock - kind.grass);
-    vec4 shares;
-    shares[GROUND_SOIL] = saturate(1.0 - kind.rock - kind.grass - snow);
-    shares[GROUND_GRASS] = kind.grass;
-    shares[GROUND_ROCK] = kind.rock;
-    shares[GROUND_SNOW] = snow;
-    vec3 grain = vec3(0.0);
-    float left = 1.0;
-    for (uint k = 0u; k < GROUND_MATERIALS; k++) {
-        float share = min(left, shares[k] * frame.ground.textures[k].weight);
-        if (share > 0.0)
-            grain += share * texture_grain(k, p, s.normal, footprint);
-        left -= share;
-    }
-    s.albedo *= grain + left;
-    return left;
-}
-
 // ---- The surface ----
 
 const float GROUND_ROUGHNESS = 0.97;
@@ -205,20 +153,24 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     vec3 of_triangle = !is_skirt ? normalize(cross(normalize(u), normalize(v))) : axes[2];
     footprint *= inversesqrt(max(abs(dot(of_triangle, at.along)), MOST_GRAZING));
     float grain = 1.0 - plain_share(t.kind);
-    float untextured =
-        HAS(FEATURE_GROUND_TEXTURES) && grain > 0.0 ? add_textures(s, p, t.kind, footprint) : 1.0;
+    vec2 untextured = vec2(1.0);
+    if (HAS(FEATURE_GROUND_TEXTURES) && grain > 0.0)
+        untextured = add_textures(s, p, t.kind, footprint,
+            textured_rules_at(chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES), places * w));
     if (HAS(FEATURE_PAINT)) {
         mat2 steps = mat2(places * (weights_on(a, u, v, ray_beside(at.ray, 0)) - exact),
                           places * (weights_on(a, u, v, ray_beside(at.ray, 1)) - exact));
         coat painted = paint_ground(chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES),
                                     places * w, steps, s.albedo, at);
         s.albedo = painted.albedo;
+        if (HAS(FEATURE_GROUND_TEXTURES))
+            s.normal = normalize(mix(s.normal, s.facet, painted.smooth_share));
         grain *= painted.grain;
-        untextured = mix(untextured, 1.0, painted.smooth_share);
+        untextured = mix(untextured, vec2(1.0), painted.smooth_share);
         t.kind = ground_kind(t.kind.rock * (1.0 - painted.smooth_share),
                              t.kind.grass * (1.0 - painted.smooth_share));
     }
-    add_detail(s, p, t.kind, footprint, vec2(untextured * grain, grain));
+    add_detail(s, p, t.kind, footprint, untextured * grain);
 
     marks = debug_marks(0.0, NO_EDGE);
     if (HAS(FEATURE_SHOW))

@@ -54,7 +54,7 @@ static gpu_part describe_part(const atlas *a, const model *source, size_t number
                   .box_centre = vec3_of(box_centre(&source->bounds)),
                   .texels_per_metre = source->parts[number].texels_per_metre,
                   .box_half = vec3_of(scaled(size, HALF_WITH_MARGIN)),
-                  .flags = material->flags & (PART_TWO_SIDED | PART_KEEP_NORMALS),
+                  .flags = material->flags & (PART_TWO_SIDED | PART_KEEP_NORMALS | PART_DECIDUOUS),
                   .sphere_centre = vec3_of(source->centre),
                   .sphere_radius = (float)source->radius};
     if (cluster->normal_map_slot != TRL_NO_NORMAL_MAP_SLOT)

@@ -18,10 +18,12 @@ STRUCT(gpu_atlas_place) {
 
 #define PART_TWO_SIDED 1u
 #define PART_KEEP_NORMALS 4u
+#define PART_DECIDUOUS 8u
 #define PART_FIRST 256u /* of its model: it counts the instances, and draws the impostor */
 #define PART_SWAYS 512u /* its model has leaves */
 SAME_AS(PART_TWO_SIDED, TRL_MATERIAL_TWO_SIDED);
 SAME_AS(PART_KEEP_NORMALS, TRL_MATERIAL_KEEP_NORMALS);
+SAME_AS(PART_DECIDUOUS, TRL_MATERIAL_DECIDUOUS);
 
 /* One mesh of a model, with its material. Bounds are the whole model's, in its own space. */
 STRUCT(gpu_part) {

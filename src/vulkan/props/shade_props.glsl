@@ -2,6 +2,8 @@
 #ifndef VULKAN_PROPS_SHADE_PROPS_GLSL
 #define VULKAN_PROPS_SHADE_PROPS_GLSL
 
+#include "vulkan/ground/detail_noise.glsl"
+#include "vulkan/ground/seasons.glsl"
 #include "vulkan/props/impostor.glsl"
 #include "vulkan/props/shade_buildings.glsl"
 #include "vulkan/shot/spheres.glsl"
@@ -14,6 +16,8 @@ const float LEAST_MAPPED_Z = 0.05;
 // No two plants are quite the same green. These are ranges of stops, in red, green and blue.
 const vec3 PLANT_TONES = vec3(0.6);
 const vec3 PLANT_HUES = vec3(0.45, 0.1, -0.1);
+const vec3 STAND_TONES = vec3(0.5, 0.3, 0.05);
+const uint STAND_OCTAVE = DETAIL_OCTAVES - 1u;
 
 // A binary search.
 uint cluster_of(uint id) {
@@ -125,7 +129,8 @@ void mesh_surface(inout surface s, uint part, instance i, uint triangle, view_ra
         marks.edge_pixels = edge_pixels(a, a + u, a + v, w);
 }
 
-void impostor_surface(inout surface s, uint part, instance i, view_ray ray) {
+// Returns the part that shows there.
+uint impostor_surface(inout surface s, uint part, instance i, view_ray ray) {
     ivec2 texel = trace_impostor(load_impostor(part, i), ray).texel;
     // The colour's alpha tells which of the model's parts the texel shows.
     vec4 colour = atlas_texel(PART(part).impostor_colour, texel);
@@ -137,13 +142,21 @@ void impostor_surface(inout surface s, uint part, instance i, view_ray ray) {
     s.albedo = linear_from_srgb(colour.rgb);
     s.normal = place_normal(i, atlas_texel(PART(part).impostor_shape, texel).xyz * 2.0 - 1.0);
     s.facet = frame.shot.sun;
+    return shown;
 }
 
-vec3 plant_tint(uint instance_id) {
+// Each plant has a colour of its own. In generator 2, so has each stand of them.
+vec3 plant_colour(vec3 albedo, uint instance_id, vec3 foot, bool is_deciduous) {
     uint hash = (instance_id ^ instance_id >> 15u) * 0x2c1b3c6du;
     float tone = float(byte_of(hash, 3u)) / 255.0 - 0.5;
     float hue = float(byte_of(hash, 2u)) / 255.0 - 0.5;
-    return exp2(tone * PLANT_TONES + hue * PLANT_HUES);
+    float stand = HAS(FEATURE_LAYERS)
+                      ? detail_noise(frame.ground.detail[STAND_OCTAVE], foot * DETAIL_TURN).value
+                      : 0.0;
+    albedo *= exp2(tone * PLANT_TONES + hue * PLANT_HUES + stand * STAND_TONES);
+    if (HAS(FEATURE_SEASONS) && is_deciduous)
+        albedo = in_season(albedo, up_at(foot), clamp(vec2(tone, hue) + 0.4 * stand + 0.5, 0.0, 1.0));
+    return albedo;
 }
 
 // See `surface`. A plant's axes are near enough at right angles.
@@ -205,14 +218,15 @@ surface prop_surface(uint id, inout seen at, out debug_marks marks) {
     surface s;
     s.caster = NO_NODE;
     marks = debug_marks(0.0, NO_EDGE);
+    uint shown = part;
     if (triangle >= PART(part).lod_starts[PART(part).lod_count])
-        impostor_surface(s, part, i, at.ray);
+        shown = impostor_surface(s, part, i, at.ray);
     else
         mesh_surface(s, part, i, triangle, at.ray, marks);
     while (HAS(FEATURE_SHOW) && triangle >= PART(part).lod_starts[uint(marks.level) + 1u])
         marks.level += 1.0;
     if (s.translucency > 0.0)
-        s.albedo *= plant_tint(id_low);
+        s.albedo = plant_colour(s.albedo, id_low, i.foot, HAS(FEATURE_SEASONS) && (PART(shown).flags & PART_DECIDUOUS) != 0u);
     s.outermost = HAS(FEATURE_BOUNCE) && s.translucency > 0.0 ? outermost(part, i, at.point) : 1.0;
     at.class_number = cluster.traits >> TRAIT_CLASS_SHIFT;
     if (HAS(FEATURE_BUILDINGS) && at.ids.x == ID_BUILDING)

@@ -1,16 +1,12 @@
-/* What generator 2 is given: layers that shape the ground, and rules that give it biomes. */
-#ifndef LAYERS_DESCRIPTION_H
-#define LAYERS_DESCRIPTION_H
+/* Ground of your own design: layers that shape it, and rules that give it biomes and materials.
+ * docs/layers.md has examples. All of these are needed only during the call that takes them. */
+#ifndef TERRELLA_LAYERS_H
+#define TERRELLA_LAYERS_H
 
 #include <terrella/base.h>
 #include <terrella/source.h>
 
-#define TRL_MAX_RELIEF_LAYERS 64
-#define TRL_MAX_LAYER_NAME 63 /* bytes */
-#define TRL_MAX_MASKS 8       /* of one layer or rule */
-#define TRL_MAX_CURVE_POINTS 16
-#define TRL_MAX_RASTER_LAYERS 4
-#define TRL_MAX_BIOMES 32
+TRL_BEGIN_DECLS
 
 /* A factor that goes smoothly from 0, where a value is `from`, to 1, where it is `to`. If both are
  * 0, the factor is the value itself. The value is a layer's, a biome's, or one of these:
@@ -94,4 +90,32 @@ typedef struct trl_biome {
     size_t mask_count;
 } trl_biome;
 
+typedef enum trl_ground_material {
+    TRL_GROUND_SOIL,
+    TRL_GROUND_GRASS,
+    TRL_GROUND_ROCK,
+    TRL_GROUND_SNOW,
+    TRL_GROUND_FIRST_RULE /* the materials of a world's rules are numbered from here */
+} trl_ground_material;
+
+/* Each lies over the built-in cover, and over those before it. */
+typedef struct trl_material_rule {
+    size_t struct_size;
+    const char *name; /* for messages; or NULL */
+    const trl_mask *masks;
+    size_t mask_count;
+    double opacity;           /* up to 1; 0: 1 */
+    trl_ground_material like; /* one of the first four, for its grain and its class */
+    uint8_t colour[3];        /* sRGB */
+    uint8_t _pad;
+} trl_material_rule;
+
+typedef struct trl_crater {
+    uint64_t id;
+    double at[2];
+    double diameter, depth; /* of its rim, and from there down to its floor */
+    double age;             /* from 0, which is fresh, to 1 */
+} trl_crater;
+
+TRL_END_DECLS
 #endif

@@ -1,0 +1,95 @@
+// Runs one of a chunk's programs of generator 2 at one sample. layer_lanes.h does the same on the
+// CPU. The includer first defines take_output().
+#ifndef VULKAN_GROUND_LAYERS_GLSL
+#define VULKAN_GROUND_LAYERS_GLSL
+
+#include "vulkan/ground/relief.glsl"
+
+#define word_of(x) uint(int(x))
+#define any_above_zero(x) ((x) > 0.0)
+#include "layers/step_rules.h"
+
+struct layer_sample {
+    uint chunk_job, number; // the word at which that starts, and the sample's number
+    vec2 weights;
+    vec3 offset, up;
+    float cutoff;
+    vec4 finished; // the inputs from INPUT_HEIGHT on
+};
+
+field field_from(vec4 v) {
+    return field(v.x, v.y, v.z, v.w);
+}
+
+vec4 vector_from(field f) {
+    return vec4(f.value, f.x, f.y, f.z);
+}
+
+job_step job_step_at(uint at) {
+    uvec4 first = input_quad(at);
+    uvec4 second = input_quad(at + 4u);
+    vec4 third = input_vector(at + 8u);
+    return job_step(layer_step(first.x, first.y, first.z, first.w, second.x, second.y, second.z,
+                               second.w, third.x, third.y, third.z, third.w, input_vector(at + 12u),
+                               input_vector(at + 16u), input_vector(at + 20u),
+                               input_vector(at + 24u)),
+                    input_quad(at + 28u), input_vector(at + 32u));
+}
+
+vec4 folded_value(job_step j, vec2 w) {
+    vec3 b = vec3(1.0 - w.x - w.y, w);
+    return mat3x4(j.step.x, j.step.y, j.step.z) * (b * (2.0 * b - 1.0)) +
+           mat3x4(j.step.more, uintBitsToFloat(j.cell), j.fraction) * (4.0 * b * b.yzx);
+}
+
+vec4 input_value(job_step j, layer_sample at) {
+    if (j.step.seed >= SAMPLED_INPUTS)
+        return vec4(at.finished[j.step.seed - SAMPLED_INPUTS], vec3(0.0));
+    uvec4 words = at.chunk_job + at.number + j.cell;
+    uvec4 bits = uvec4(input_word(words.x), uvec3(0u));
+    if (j.cell.y != 0u)
+        bits.yzw = uvec3(input_word(words.y), input_word(words.z), input_word(words.w));
+    return uintBitsToFloat(bits);
+}
+
+cell_place place_in(job_step j, vec3 offset) {
+    vec3 p = j.fraction.xyz + offset * mat3(j.step.x.xyz, j.step.y.xyz, j.step.z.xyz);
+    uvec3 cell = j.cell.xyz + uvec3(ivec3(floor(p)));
+    p -= floor(p);
+    return cell_place(cell.x, cell.y, cell.z, p.x, p.y, p.z);
+}
+
+// `job` is the word at which it starts in the input.
+void run_layers(uint job, layer_sample at) {
+    vec4 registers[REGISTERS];
+    registers[REGISTER_ONE] = vec4(1.0, vec3(0.0));
+    uint end = job + LAYER_JOB_WORDS + JOB_STEP_WORDS * input_word(job);
+    for (uint where = job + LAYER_JOB_WORDS; where < end; where += JOB_STEP_WORDS) {
+        job_step j = job_step_at(where);
+        layer_step s = j.step;
+        if (s.op == OP_OUTPUT) {
+            take_output(s, registers[s.from].x - s.origin);
+            continue;
+        }
+        vec4 sum = (s.flags & STEP_FIRST) != 0u ? vec4(0.0) : registers[s.to];
+        step_inputs given =
+            step_inputs(field_from(sum), field_from(registers[s.from]), field_from(registers[s.by]),
+                        field_from(vec4(0.0, at.offset)), field_from(vec4(0.0, at.up)));
+        if (s.op == OP_FOLDED) {
+            sum += folded_value(j, at.weights);
+        } else if (s.op == OP_INPUT) {
+            sum += input_value(j, at);
+        } else if (s.op >= LATTICE_OPS) {
+            sum += vector_from(plain_step(s, given));
+        } else if (registers[s.gate].x != 0.0) {
+            cell_place p = place_in(j, at.offset + registers[s.warp].yzw);
+            lattice_result r = read_lattice(s, p, given, step_share(s, at.cutoff));
+            if (s.op == OP_CRATERS)
+                registers[s.from].x += r.ejecta;
+            sum += vector_from(r.value);
+        }
+        registers[s.to] = sum;
+    }
+}
+
+#endif
