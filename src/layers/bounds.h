@@ -1,61 +1,46 @@
-/* Bounds on what a program does between its samples. Each register has a `spread`, which each step
- * works out from those that it reads, in the manner of interval arithmetic. Ranges are then
- * narrowed to those of the samples, so a layer that is masked out in an area costs nothing there.
- */
+/* Bounds on what a program does between its probes. Each register has a `spread`. A step that is
+ * smooth from probe to probe takes its own from their differences. Any other works it out from the
+ * spreads that it reads, in the manner of interval arithmetic. Ranges are then narrowed to those of
+ * the probes, so a layer that is masked out in an area costs nothing there. */
 #ifndef LAYERS_BOUNDS_H
 #define LAYERS_BOUNDS_H
 
-#include "layers/program.h"
-
-/* How a value behaves over cells of some diameter, in an area. */
-typedef struct spread {
-    double low, high;
-    double change; /* between two places in a cell */
-    double stray;  /* from the plane through a cell's corners */
-    /* At any scale, it strays from a chord of length L by at most crease L + bend L^2 / 8. */
-    double steep, bend, crease;
-    double turn;    /* how fast the gradient in its register changes, a metre */
-    bool is_vector; /* a warp's, whose samples say nothing of its range */
-} spread;
-
-/* Fills in the change and the stray, from how it behaves at any scale. */
-spread spread_of_input(spread known, double diameter);
+#include "layers/probes.h"
+#include "layers/spread.h"
 
 typedef struct spreads {
-    vector centre; /* of the area */
+    vector centre;           /* of the area */
     double radius, diameter; /* the area's, and a cell's */
-    /* Otherwise they are safe. These are about what 99% of cells stay within. */
-    bool are_likely;
-    spread cutoff; /* of which only the range and the steepness count */
-    spread added; /* by the last step */
+    spread cutoff;           /* of which only the range and the steepness count */
+    spread added;            /* by the last step */
     spread inputs[INPUT_COUNT];
     spread registers[REGISTERS];
     spread outputs[OUTPUT_COUNT_OF_LAYERS];
 } spreads;
 
 /* The inputs are the caller's to fill in. */
-void spreads_start(spreads *all, vector centre, double radius, double diameter, bool are_likely);
-
-/* Takes them through a step. Gives about how many of its features lie across a cell: 0 if it is
- * straight there, and infinity if it has a corner. */
-double spreads_step(spreads *all, const layer_step *s, const trl_body *body);
+void spreads_start(spreads *all, vector centre, double radius, double diameter);
 
 /* Whether a step adds nothing that is used, anywhere in the area. */
 bool step_is_idle(const spreads *all, const layer_step *s);
 
-/* Runs a step on the blocks, before spreads_step. One that their samples cannot follow adds 0. */
-void step_probe(const layer_program *p, const spreads *all, const layer_step *s, site_block *blocks,
-                size_t count);
+/* Runs a step on the probes, and takes the spreads through it. `finer` has smaller cells in the same
+ * area, or is NULL. Gives about how many of the step's features lie across a cell. */
+double step_bound(const layer_program *p, const layer_step *s, probe_set *probes, spreads *all,
+                  spreads *finer);
 
-/* Narrows a register to what its samples allow. Cells of the spreads' diameter join them. */
-void spreads_narrow(spreads *all, uint32_t number, const site_block *blocks, size_t count);
+/* The same for all its steps. With no probes, the result holds everywhere. */
+void program_bound(const layer_program *p, probe_set *probes, spreads *all, spreads *finer);
 
-/* Gives `finer`, which has smaller cells in the same area, the range that `all` has found. */
-void spreads_share_range(const spreads *all, uint32_t number, spreads *finer);
+/* step_spreads.c: what a step adds, with no help from probes. */
+typedef struct step_spread {
+    spread added;
+    double features;
+    /* If the probes follow what it reads, it strays from them by at most this crease more than they
+     * show. It is infinite if they cannot follow the step. */
+    double hidden;
+} step_spread;
 
-/* Runs a program on the blocks, and takes the spreads through it. `finer` may be NULL. With no
- * blocks, the result holds everywhere. */
-void program_bound(const layer_program *p, site_block *blocks, size_t count, spreads *all,
-                   spreads *finer);
+step_spread spread_of_step(spreads *all, const layer_step *s, const trl_body *body);
 
 #endif

@@ -1,9 +1,12 @@
 #include "rivers/meanders.h"
 
-#define LONGEST_WAVE 3.5 /* in the mesh's spacings */
-#define WAVE_RATIO 1.6
-#define STRENGTH 0.055 /* of a wave's length */
+#define LONGEST_WAVE 1.3 /* in the mesh's spacings, from one turn to the next */
+#define WAVE_RATIO 1.58
 #define WHOLE_NUMBERS 0x1.8p52 /* adding this rounds a double */
+
+/* Of each wave's length. The long ones hide the mesh, and the short ones wind the streams. Those
+ * between would only smear the hills. */
+static const double strengths[SHEARS] = {0.12, 0.18, 0.22, 0.22, 0.2, 0.18, 0.16, 0.14, 0.12, 0.11, 0.1, 0.1, 0.11, 0.11, 0.1};
 
 void meanders_init(meanders *m, double radius, double spacing, uint64_t random) {
     m->per_radius = radius > 0 ? 1 / radius : 0;
@@ -15,9 +18,9 @@ void meanders_init(meanders *m, double radius, double spacing, uint64_t random) 
             add_scaled(normalised(cross(before[0], before[1])), random_direction(&random), 0.5));
         before[k % 2] = way;
         /* On a small globe a long move would leave the surface. */
-        double strength = wave < radius || radius == 0 ? STRENGTH : 0;
+        double strength = 4 * wave < radius || radius == 0 ? strengths[k] : 0;
         m->shears[k] =
-            (shear){scaled(way, 1 / wave), scaled(way, strength * wave), random_unit(&random)};
+            (shear){scaled(way, 1 / wave), scaled(way, strength * wave), random_between(&random, 100, 1000)};
         wave /= WAVE_RATIO;
     }
 }
@@ -39,6 +42,18 @@ static inline vector_pair push_at(const shear *s, const vector_pair *up) {
                          up->x * s->push.y - up->y * s->push.x};
 }
 
+static inline site_pair nearest_whole(site_pair x) {
+    return (x + WHOLE_NUMBERS) - WHOLE_NUMBERS;
+}
+
+/* From -1 to 1, as if at random, for a whole number. */
+static inline site_pair scramble(site_pair number) {
+    site_pair x = number * 0.7548776662466927;
+    x -= nearest_whole(x);
+    x = x * (x * 1731.3 + 417.7);
+    return 2.0 * (x - nearest_whole(x));
+}
+
 void meanders_move(const meanders *m, size_t count, vector *sites, meander_trace *trace) {
     size_t pairs = (count + 1) / 2;
     vector_pair at[MEANDER_SITES / 2] = {0};
@@ -52,11 +67,12 @@ void meanders_move(const meanders *m, size_t count, vector *sites, meander_trace
         for (size_t k = 0; k < pairs; k++) {
             site_pair t =
                 at[k].x * s->turns.x + at[k].y * s->turns.y + at[k].z * s->turns.z + s->phase;
-            t -= (t + WHOLE_NUMBERS) - WHOLE_NUMBERS;
-            /* Nearly a sine. */
-            site_pair squared = t * t;
-            site_pair wave = t * (7.0 + squared * (squared * 48.0 - 40.0));
-            trace->rates[n][k] = 7.0 + squared * (squared * 240.0 - 120.0);
+            site_pair turn = nearest_whole(t);
+            site_pair from = scramble(turn);
+            site_pair swing = scramble(turn + 1.0) - from;
+            t += 0.5 - turn;
+            site_pair wave = from + swing * t * t * t * (t * (t * 6.0 - 15.0) + 10.0);
+            trace->rates[n][k] = swing * 30.0 * (t - t * t) * (t - t * t);
             vector_pair push = push_at(s, &trace->ups[k]);
             at[k].x += push.x * wave;
             at[k].y += push.y * wave;

@@ -8,7 +8,7 @@
 /* Half a river's width is this times the root of its flow (Leopold and Maddock, 1953), less the
  * second. Both are metres. */
 #define WIDTH_PER_FLOW 3.2
-#define DRY_WIDTH 0.6
+#define DRY_WIDTH 0.4
 #define WIDEST_RIVER 2.5 /* in reaches */
 
 /* A valley's floor curves up over this much rise, which is more where the hills are low. */

@@ -11,19 +11,20 @@
 #define CELLS (ROW * ROW)
 #define AROUND 6
 
-#define RIDGE_RISE 0.8
-#define PASS_RISE 0.7
+#define RIDGE_RISE 0.75
+#define PASS_RISE 0.6
 #define PASS_PLACE 0.62  /* along a valley's edge */
 #define STREAM_PLACE 0.5 /* where its stream starts */
 #define VALLEY_AREA 1400 /* points that the stream has drained at its mouth */
-#define LEAST_STREAM_AREA 90
+#define LEAST_STREAM_AREA 50
 
 #define FIRST_SWEEPS 6
 #define FIRST_SLOPE 0.012
 #define WEARINGS 14
 #define WEAR_SHARE 0.6 /* of the way to the steady state, each time */
-#define SLOPE_AT_ONE_POINT 0.23
-#define HILLSIDE_AREA 6 /* points that drain less are held up by their highest neighbour */
+#define SLOPE_AT_ONE_POINT 0.6
+#define HILLSIDE_AREA 10 /* points that drain less are held up by their highest neighbour */
+#define TOP_RISE 1.5 /* slopes ease toward it */
 #define LEAST_FALL 1e-4
 #define OUTLET_SWEEPS 6
 
@@ -36,7 +37,7 @@ typedef struct landscape {
     uint32_t number;
     valley_point at[CELLS];
     float rise[CELLS], steady[CELLS], area[CELLS], hardness[CELLS];
-    float choices[CELLS][AROUND]; /* how much a stream favours each way; 0 if it is barred */
+    float choices[CELLS][AROUND]; /* how much a stream favours each way */
     int16_t receiver[CELLS];      /* or -1 */
     uint8_t donors[CELLS];
     int16_t inner[CELLS], order[CELLS]; /* the latter runs downstream */
@@ -47,10 +48,9 @@ static double wander(double x, double y, uint32_t seed) {
     return 2 * clump_noise_at((vector){x, y, 0}, seed) - 1;
 }
 
-/* From 0 to a level top at 1, with a steep foot. */
+/* From 0 to a level top at 1. */
 static double shoulder(double t) {
-    double arch = t * (2 - t);
-    return sqrt(arch * sqrt(arch));
+    return t * (2 - t);
 }
 
 static double edge_rise(edge_kind kind, double t) {
@@ -58,11 +58,11 @@ static double edge_rise(edge_kind kind, double t) {
         return 0;
     if (kind == EDGE_RIDGE) {
         double u = 2 * lesser(t, 1 - t);
-        return RIDGE_RISE * shoulder(u) * (1 + 0.3 * wander(u * 5, 0, 4) + 0.15 * wander(u * 13, 0, 5));
+        return RIDGE_RISE * shoulder(u) * (1 + 0.45 * wander(u * 6, 0, 4) + 0.3 * wander(u * 14, 0, 5));
     }
     if (t < PASS_PLACE) {
         double u = t / PASS_PLACE;
-        return PASS_RISE * u * (0.2 + 0.8 * square(square(u)) * square(u));
+        return PASS_RISE * u * (0.12 + 0.88 * square(square(u) * square(u) * u));
     }
     double u = (1 - t) / (1 - PASS_PLACE);
     return PASS_RISE * shoulder(u) * (1 + (1 - u) * (u + 0.25 * wander(u * 5, 0, 6)));
@@ -130,15 +130,6 @@ static bool is_inner(int cell) {
     return i > 0 && j > 0 && i + j < STEPS;
 }
 
-/* Water may leave only by the rivers and streams of the edges. The points beside a corner that has
- * none get out over the foot of its ridges. */
-static bool takes_water(const landscape *l, int cell) {
-    bool is_by_corner = false;
-    for (int edge = 0; edge < 3; edge++)
-        is_by_corner |= cell == edge_cell(edge, 1) || cell == edge_cell(edge, STEPS - 1);
-    return is_inner(cell) || l->at[cell].water || is_by_corner;
-}
-
 static void start_inside(landscape *l) {
     uint64_t random = l->number;
     for (int cell = 0; cell < CELLS; cell++) {
@@ -156,19 +147,18 @@ static void start_inside(landscape *l) {
                                   (1.05 + wander(x / 7, y / 7, l->number + 2 * VALLEY_PATTERNS)));
         for (int k = 0; k < AROUND; k++)
             l->choices[cell][k] =
-                (float)random_between(&random, 0.5, 1.5) * (float)takes_water(l, cell + around[k]);
+                (float)random_between(&random, 0.5, 1.5);
     }
     /* The cheapest paths over random costs give the first streams. */
     for (size_t sweep = 0; sweep < FIRST_SWEEPS; sweep++)
         for (size_t n = 0; n < l->inner_count; n++) {
             int cell = l->inner[sweep % 2 ? l->inner_count - 1 - n : n];
             for (int k = 0; k < AROUND; k++)
-                if (l->choices[cell][k] > 0)
-                    l->rise[cell] = MIN(l->rise[cell], l->rise[cell + around[k]] + l->steady[cell]);
+                l->rise[cell] = MIN(l->rise[cell], l->rise[cell + around[k]] + l->steady[cell]);
         }
 }
 
-/* Every inner point has a lower neighbour that takes water, so no path loops. */
+/* Every inner point has a lower neighbour, so no path loops. */
 static void route(landscape *l) {
     for (size_t n = 0; n < l->inner_count; n++) {
         int cell = l->inner[n];
@@ -200,11 +190,13 @@ static void wear(landscape *l) {
     memcpy(l->steady, l->rise, sizeof l->steady);
     for (size_t n = l->order_count; n--;) {
         int cell = l->order[n];
-        double slope = lesser(STEEPEST_RISE, SLOPE_AT_ONE_POINT / sqrt(l->area[cell]));
-        double rise = l->steady[l->receiver[cell]] + slope * l->hardness[cell];
+        double area = l->area[cell];
+        double slope = lesser(STEEPEST_RISE, SLOPE_AT_ONE_POINT / sqrt(area * sqrt(area)));
+        double below = l->steady[l->receiver[cell]];
+        double rise = below + slope * l->hardness[cell] * greater(1 - square(below / TOP_RISE), 0.02);
         for (int k = 0; k < AROUND && l->area[cell] < HILLSIDE_AREA; k++)
             rise = greater(rise, l->rise[cell + around[k]] - 1.3 * STEEPEST_RISE);
-        l->steady[cell] = (float)lesser(rise, HIGHEST_RISE - 2 * STEEPEST_RISE);
+        l->steady[cell] = (float)rise;
     }
     for (size_t n = l->order_count; n--;) {
         int cell = l->order[n];
@@ -228,7 +220,7 @@ static void find_streams(landscape *l) {
     for (int cell = 0; cell < CELLS; cell++) {
         l->at[cell].rise = l->rise[cell];
         if (l->at[cell].water == ON_STREAM)
-            l->at[cell].stream = (float)(sqrt(l->area[cell]) - sqrt(LEAST_STREAM_AREA));
+            l->at[cell].stream = (float)(sqrt(l->area[cell]) - 0.6 * sqrt(LEAST_STREAM_AREA));
     }
 }
 

@@ -9,7 +9,7 @@
 #define VALLEY_STEPS 96
 #define VALLEY_POINTS ((VALLEY_STEPS + 1) * (VALLEY_STEPS + 2) / 2)
 #define VALLEY_PATTERNS 64
-#define MEAN_RISE 0.4
+#define MEAN_RISE 0.5
 #define HIGHEST_RISE 1.35
 #define STEEPEST_RISE 0.14 /* from one point to the next, before they are roughened */
 
@@ -33,7 +33,7 @@ typedef struct valley_point {
      * a stream cannot rise however they vary. */
     float outlet[2];
     float bulges[3]; /* which round each edge; four times the rise at its middle */
-    float stream;    /* the root of the points that it drains, above the least for a stream */
+    float stream;    /* the root of the points that it drains, less a part of the least for a stream */
     uint8_t water;   /* ON_* */
     uint8_t links;   /* a bit for each edge that water runs along */
 } valley_point;

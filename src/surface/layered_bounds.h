@@ -6,40 +6,20 @@
 #include "layers/bounds.h"
 #include "surface/layered.h"
 
-#define PROBE_STEPS 4
-#define PROBE_ROW (PROBE_STEPS + 1)
-#define SQUARE_PROBES (PROBE_ROW * PROBE_ROW)
-#define TRIANGLE_PROBES (PROBE_ROW * (PROBE_ROW + 1) / 2)
+/* An area's probes, and what is known of the inputs there at any scale. */
+typedef struct probed_area {
+    disc area; /* it holds all the probes */
+    probe_set probes;
+    layer_inputs at[SQUARE_PROBES];
+    spread inputs[SAMPLED_INPUTS];
+    spread drained, cutoff;
+} probed_area;
 
-/* Its points run row by row. A triangle's rows get shorter. */
-typedef struct probe_lattice {
-    disc area; /* that holds them all */
-    bool is_triangle;
-    size_t count; /* 0 if there are no samples */
-    vector sites[SQUARE_PROBES];
-    layer_inputs inputs[SQUARE_PROBES];
-} probe_lattice;
-
-/* How an input behaves at any scale, in one area. */
-typedef struct area_inputs {
-    spread of[SAMPLED_INPUTS];
-    spread drained;
-    spread cutoff;
-    double diameter; /* of the lattice's cells */
-} area_inputs;
-
-void area_inputs_find(const surface *ground, const probe_lattice *lattice,
-                      const source_range *range, area_inputs *found);
+/* Given the area, and the probes' sites and inputs, it finds the rest. */
+void probed_area_settle(const surface *ground, const source_range *range, probed_area *a);
 
 /* Ready for a program, with cells of that diameter. */
-void spreads_start_in(spreads *all, disc area, const area_inputs *inputs, double diameter,
-                      bool are_likely);
-
-#define PROBE_BLOCKS ((SQUARE_PROBES + BLOCK_SITES - 1) / BLOCK_SITES)
-
-/* Gives how many blocks it has started. */
-size_t blocks_start_in(site_block blocks[PROBE_BLOCKS], const trl_body *body,
-                       const probe_lattice *lattice, const area_inputs *inputs);
+void spreads_start_in(spreads *all, const probed_area *a, double diameter);
 
 /* The finished ground, of which rules know only the ranges. */
 typedef struct finished_ranges {
@@ -51,7 +31,7 @@ void finished_include(finished_ranges *ranges, const spreads *all);
 #define NO_FINISHED_RANGES                                                                         \
     ((finished_ranges){{INFINITY, -INFINITY}, {INFINITY, -INFINITY}, {INFINITY, -INFINITY}})
 
-void give_finished(const finished_ranges *ranges, spreads *all, site_block *blocks, size_t count);
+void give_finished(const finished_ranges *ranges, spreads *all, probe_set *probes);
 
 /* Of all that is added to the sources in a disc, over cells of that diameter. `sites` are
  * SQUARE_PROBES whose own cells those are; or NULL. */

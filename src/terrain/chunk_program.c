@@ -18,7 +18,7 @@ typedef double fold_values[FOLD_POINTS][4];
 
 static void read_probes(const chunk_program *c, uint32_t number, fold_values to) {
     for (size_t k = 0; k < FOLD_POINTS; k++) {
-        const block_field *f = &c->blocks[fold_probes[k] / BLOCK_SITES].registers[number];
+        const block_field *f = &c->probes->blocks[fold_probes[k] / BLOCK_SITES].registers[number];
         for (size_t part = 0; part < 4; part++)
             to[k][part] = f->parts[part][fold_probes[k] % BLOCK_SITES];
     }
@@ -64,10 +64,6 @@ static void add_constant(split_value *v, double value) {
         v->fold[k][0] += value;
 }
 
-static bool is_constant(const spread *v) {
-    return v->low == v->high && !v->is_vector;
-}
-
 static void emit_lattice(chunk_program *c, layer_step s) {
     const spread *gate = &c->all.registers[s.gate];
     s.gate = gate->low > 0 || gate->high < 0 ? REGISTER_ONE : s.gate;
@@ -97,12 +93,12 @@ static void emit_linear(chunk_program *c, layer_step s) {
 }
 
 static void emit_pointwise(chunk_program *c, layer_step s) {
-    if (s.op == OP_ADD && is_constant(&c->all.registers[s.from])) {
+    if (s.op == OP_ADD && spread_is_constant(&c->all.registers[s.from])) {
         s.amount *= (float)(c->all.registers[s.from].low - s.origin);
         s.origin = 0;
         s.from = s.by;
         s.by = REGISTER_ONE;
-    } else if (is_constant(&c->all.registers[s.by])) {
+    } else if (spread_is_constant(&c->all.registers[s.by])) {
         s.amount *= (float)c->all.registers[s.by].low;
         s.by = REGISTER_ONE;
     }
@@ -132,7 +128,7 @@ static void emit_step(chunk_program *c, layer_step s) {
             s.x = (vec4){(float)(s.x.x - c->corner.x), (float)(s.x.y - c->corner.y),
                          (float)(s.x.z - c->corner.z), 0};
         if (s.op == OP_INPUT && s.seed < SAMPLED_INPUTS)
-            add_constant(&c->values[s.to], c->blocks->inputs[s.seed].parts[0][0]);
+            add_constant(&c->values[s.to], c->probes->blocks->inputs[s.seed].parts[0][0]);
         emit(c, s);
     }
     c->values[s.to].is_smooth = false;
@@ -143,7 +139,7 @@ static void emit_output(chunk_program *c, layer_step s) {
     if (s.seed >= OUTPUT_MATERIAL && v->high <= 0)
         return;
     double kept = v->low - 1;
-    if (is_constant(v))
+    if (spread_is_constant(v))
         s.from = REGISTER_ONE;
     else
         kept = *send(c, s.from, KEEP_VALUE);
@@ -182,16 +178,10 @@ static void cut_step(const layer_program *p, const layer_step *s, chunk_program 
     if (s->op == OP_CRATERS)
         read_probes(c, s->from, ejecta_before);
     bool is_left_out = step_is_idle(&c->all, s) || (reads_lattice(s) && s->size < c->least_size);
-    step_probe(p, &c->all, s, c->blocks, c->block_count);
-    double features = spreads_step(&c->all, s, &p->body);
-    spreads_narrow(&c->all, s->to, c->blocks, c->block_count);
-    if (c->likely) {
-        spreads_step(c->likely, s, &p->body);
-        spreads_share_range(&c->all, s->to, c->likely);
-    }
+    double features = step_bound(p, s, c->probes, &c->all, NULL);
     if (is_left_out)
         return;
-    if (is_constant(&c->all.added)) {
+    if (spread_is_constant(&c->all.added)) {
         add_constant(&c->values[s->to], c->all.added.low);
     } else if (is_smooth(c, s, features)) {
         fold_change(c, s->to, before);
@@ -233,10 +223,7 @@ void chunk_program_cut(const layer_program *p, chunk_program *c) {
             cut_step(p, s, c);
             continue;
         }
-        step_probe(p, &c->all, s, c->blocks, c->block_count);
-        spreads_step(&c->all, s, &p->body);
-        if (c->likely)
-            spreads_step(c->likely, s, &p->body);
+        step_bound(p, s, c->probes, &c->all, NULL);
         emit_output(c, *s);
     }
     drop_unused(c);

@@ -21,10 +21,8 @@ typedef struct split_value {
 
 typedef struct chunk_program {
     /* The caller sets these. */
-    site_block blocks[PROBE_BLOCKS];
-    size_t block_count;
-    spreads all;     /* for the probes' cells */
-    spreads *likely; /* for the mesh's; or NULL */
+    probe_set *probes;
+    spreads all;
     vector corner;
     double least_size;      /* finer lattices are left out */
     uint32_t smooth_inputs; /* a bit for each */
@@ -36,7 +34,7 @@ typedef struct chunk_program {
     split_value values[REGISTERS];
 } chunk_program;
 
-/* It also runs the program on the blocks, and takes the spreads through it. The planes of inputs
+/* It also runs the program on the probes, and takes the spreads through it. The planes of inputs
  * are left for the caller to fill in; each must be measured from its value at corner 0. */
 void chunk_program_cut(const layer_program *p, chunk_program *c);
 

@@ -40,14 +40,12 @@ typedef struct sample_paint {
 
 typedef struct layer_scratch {
     const layer_program *cover;
-    probe_lattice probes;
-    area_inputs inputs;
+    probed_area in;
     uint32_t smooth;                    /* a bit for each input that a quadratic fits */
     uint32_t planes[SAMPLED_INPUTS][4]; /* where the others and their gradients are in the job */
-    double steepest;                    /* of the base */
+    bool is_sampled;
     layer_inputs samples[CHUNK_MAX_SAMPLES];
     chunk_program program;
-    spreads likely;
 } layer_scratch;
 
 /* Memory that one survey after another can reuse. */

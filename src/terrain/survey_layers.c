@@ -10,8 +10,9 @@ static const double fold_tolerances[SAMPLED_INPUTS] = {4e-4, 1e-5, 4e-4, 4e-4, 2
 #define SLOPE_TOLERANCE 2e-6
 /* In a valley's cells: no wider chunk is probed alone, since the probes could miss a whole stream. */
 #define WIDEST_PROBED 0.125
-/* The mesh's cells are about this many times as wide as its steps are long. */
-#define CELL_PER_STEP 1.0
+/* The mesh's error is taken as this many times the most that it is off on so many of its edges. */
+#define ERROR_PER_TRIAL 1.7
+#define TRIAL_EDGES 16
 /* Of the hills' height: what a mesh is likely to miss where the valleys have faded from it. */
 #define FADED_ERROR 0.3
 
@@ -39,25 +40,25 @@ static double misfit(const double values[TRIANGLE_PROBES]) {
 static uint32_t smooth_inputs(const survey *v) {
     const surface *ground = v->s->ground;
     const layered_ground *l = ground->layers;
-    const probe_lattice *probes = &v->scratch->layers.probes;
+    const probed_area *in = &v->scratch->layers.in;
     double widest = l->rivers && !v->range.covered ? WIDEST_PROBED * rivers_cell(l->rivers) : INFINITY;
     widest = lesser(widest, WIDEST_PROBED * v->range.cell_size);
     uint32_t smooth = 0;
     double values[3][TRIANGLE_PROBES];
     for (uint32_t input = 0; input < SAMPLED_INPUTS; input++) {
-        const spread *known = &v->scratch->layers.inputs.of[input];
+        const spread *known = &in->inputs[input];
         const grid *raster = input >= INPUT_RASTER ? l->rasters[input - INPUT_RASTER] : NULL;
         for (size_t k = 0; k < TRIANGLE_PROBES; k++)
-            values[0][k] = probes->inputs[k].values[input];
+            values[0][k] = in->at[k].values[input];
         bool is_narrow = v->edge < (raster ? WIDEST_PROBED * raster->cell_size : widest);
         if (known->low == known->high ||
             (is_narrow && misfit(values[0]) <= fold_tolerances[input] * v->edge))
             smooth |= 1u << input;
     }
     for (size_t k = 0; k < TRIANGLE_PROBES; k++) {
-        values[0][k] = probes->inputs[k].slope.x;
-        values[1][k] = probes->inputs[k].slope.y;
-        values[2][k] = probes->inputs[k].slope.z;
+        values[0][k] = in->at[k].slope.x;
+        values[1][k] = in->at[k].slope.y;
+        values[2][k] = in->at[k].slope.z;
     }
     for (int axis = 0; axis < 3 && ground_inputs(l) & WANTS_BASE_SLOPE; axis++)
         if (misfit(values[axis]) > SLOPE_TOLERANCE * v->edge)
@@ -93,9 +94,9 @@ static vector measured_slope(survey *v, int i, int j) {
 
 static void take_probes(survey *v, uint32_t wanted) {
     const trl_body *body = &v->s->ground->body;
-    probe_lattice *probes = &v->scratch->layers.probes;
-    probes->area = v->area;
-    probes->is_triangle = true;
+    probed_area *in = &v->scratch->layers.in;
+    probe_set *probes = &in->probes;
+    in->area = v->area;
     probes->count = TRIANGLE_PROBES;
     measured found[TRIANGLE_PROBES];
     EACH_PROBE(k, i, j) {
@@ -103,26 +104,22 @@ static void take_probes(survey *v, uint32_t wanted) {
             chunk_site(body, &v->plane, (double)i / PROBE_STEPS, (double)j / PROBE_STEPS);
         found[k] = v->range.any ? v->scratch->found[sample_of_probe(v, i, j)] : (measured){0};
     }
-    layered_inputs(v->s, TRIANGLE_PROBES, probes->sites, found, v->spacing, wanted, probes->inputs);
+    layered_inputs(v->s, TRIANGLE_PROBES, probes->sites, found, v->spacing, wanted, in->at);
     EACH_PROBE(k, i, j) {
         if (v->range.any && wanted & WANTS_BASE_SLOPE)
-            probes->inputs[k].slope =
-                add(probes->inputs[k].slope, measured_slope(v, (int)(i * v->res / PROBE_STEPS),
+            in->at[k].slope =
+                add(in->at[k].slope, measured_slope(v, (int)(i * v->res / PROBE_STEPS),
                                                             (int)(j * v->res / PROBE_STEPS)));
     }
-    area_inputs_find(v->s->ground, probes, &v->range, &v->scratch->layers.inputs);
+    probed_area_settle(v->s->ground, &v->range, in);
 }
 
 /* The probes alone bound a wide chunk's inputs very loosely. */
 static void narrow_inputs(survey *v) {
     layer_scratch *own = &v->scratch->layers;
-    double steepest = 0;
-    for (uint32_t k = 0; k < v->count; k++)
-        steepest = greater(steepest, dot(own->samples[k].slope, own->samples[k].slope));
-    own->steepest = sqrt(steepest);
     for (uint32_t input = 0; input <= SAMPLED_INPUTS; input++) {
         bool is_input = input < SAMPLED_INPUTS;
-        spread *known = is_input ? &own->inputs.of[input] : &own->inputs.drained;
+        spread *known = is_input ? &own->in.inputs[input] : &own->in.drained;
         if (known->low == known->high)
             continue;
         double low = INFINITY;
@@ -131,7 +128,7 @@ static void narrow_inputs(survey *v) {
             low = lesser(low, is_input ? at->values[input] : at->drained);
             high = greater(high, is_input ? at->values[input] : at->drained);
         }
-        double stray = spread_of_input(*known, survey_texel(v)).stray;
+        double stray = spread_over(*known, survey_texel(v)).stray;
         known->low = clamp(low - stray, known->low, known->high);
         known->high = clamp(high + stray, known->low, known->high);
     }
@@ -148,21 +145,21 @@ static void take_samples(survey *v, uint32_t wanted) {
     narrow_inputs(v);
 }
 
-static void add_drained(survey *v, bool is_sampled) {
+static void add_drained(survey *v) {
     layer_scratch *own = &v->scratch->layers;
     if (!v->has_heights)
         memset(v->scratch->found, 0, v->count * sizeof *v->scratch->found);
     v->has_heights = true;
     double folds[FOLD_POINTS];
     for (size_t k = 0; k < FOLD_POINTS; k++)
-        folds[k] = own->probes.inputs[fold_probes[k]].drained;
+        folds[k] = own->in.at[fold_probes[k]].drained;
     double step = 1.0 / v->res;
     EACH_SAMPLE(v, k, i, j) {
         v->scratch->found[k].height +=
-            is_sampled ? own->samples[k].drained : quadratic(folds, i * step, j * step);
+own->is_sampled ? own->samples[k].drained : quadratic(folds, i * step, j * step);
     }
-    v->range.low += own->inputs.drained.low;
-    v->range.high += own->inputs.drained.high;
+    v->range.low += own->in.drained.low;
+    v->range.high += own->in.drained.high;
 }
 
 void survey_layer_inputs(survey *v) {
@@ -174,16 +171,15 @@ void survey_layer_inputs(survey *v) {
     memset(own->planes, 0, sizeof own->planes);
     take_probes(v, wanted);
     own->smooth = smooth_inputs(v);
-    own->steepest = own->inputs.of[INPUT_BASE].steep;
     const uint32_t sampled = (1u << SAMPLED_INPUTS) - 1;
     /* Wider texels show rivers that pass between them. */
-    v->has_rivers = is_drained && (own->inputs.of[INPUT_RIVER].low < PAINT_BAND * 2 * v->spacing ||
+    v->has_rivers = is_drained && (own->in.inputs[INPUT_RIVER].low < PAINT_BAND * 2 * v->spacing ||
                                    PAINT_BAND * v->spacing > rivers_reach(l->rivers));
-    bool is_sampled = v->has_rivers || wanted & sampled & ~own->smooth;
-    if (is_sampled)
+    own->is_sampled = v->has_rivers || wanted & sampled & ~own->smooth;
+    if (own->is_sampled)
         take_samples(v, wanted);
     if (is_drained)
-        add_drained(v, is_sampled);
+        add_drained(v);
 }
 
 /* Each is written once, for all the programs that read it. */
@@ -191,7 +187,7 @@ static uint32_t plane_of(survey *v, uint32_t input, uint32_t part) {
     layer_scratch *own = &v->scratch->layers;
     uint32_t *offset = &own->planes[input][part];
     float *plane = *offset ? NULL : survey_reserve(v, v->count, offset);
-    double at_corner = own->probes.inputs->values[input];
+    double at_corner = own->in.at->values[input];
     for (uint32_t k = 0; plane && k < v->count; k++) {
         const layer_inputs *at = &own->samples[k];
         plane[k] = (float)(part == 0   ? at->values[input] - at_corner
@@ -225,25 +221,52 @@ static void write_program(survey *v, uint32_t *offset) {
 static chunk_program *start_program(survey *v) {
     layer_scratch *own = &v->scratch->layers;
     chunk_program *c = &own->program;
-    c->block_count = blocks_start_in(c->blocks, &v->s->ground->body, &own->probes, &own->inputs);
-    spreads_start_in(&c->all, v->area, &own->inputs, own->inputs.diameter, false);
-    c->likely = NULL;
+    c->probes = &own->in.probes;
+    spreads_start_in(&c->all, &own->in, c->probes->diameter);
     c->corner = v->fold_sites[0];
     c->least_size = v->spacing * FINEST_RATIO;
     c->smooth_inputs = own->smooth;
     return c;
 }
 
+/* Safe bounds would refine the mesh far too much, so this is measured. */
+static double likely_error(survey *v, const layer_program *p) {
+    static const int ways[3][2] = {{1, 0}, {-1, 1}, {0, -1}};
+    const layer_scratch *own = &v->scratch->layers;
+    const trl_body *body = &v->s->ground->body;
+    int half = (int)MAX(v->res / CHUNK_RES / 2, 1);
+    vector sites[3 * TRIAL_EDGES];
+    layer_inputs inputs[3 * TRIAL_EDGES];
+    for (int k = 0; k < 3 * TRIAL_EDGES; k++) {
+        /* Spread evenly over the chunk, by an R2 sequence. */
+        int trial = k / 3;
+        double b = fmod(0.5 + trial * 0.7548776662, 1);
+        double c = fmod(0.5 + trial * 0.5698402910, 1);
+        int room = (int)v->res - 4 * half;
+        int i = half + (int)(fabs((b + c > 1) - b) * room) + (k % 3 - 1) * half * ways[trial % 3][0];
+        int j = half + (int)(fabs((b + c > 1) - c) * room) + (k % 3 - 1) * half * ways[trial % 3][1];
+        sites[k] = chunk_site(body, &v->plane, (double)i / v->res, (double)j / v->res);
+        inputs[k] = own->is_sampled
+                        ? own->samples[grid_index(v->res + 3, (uint32_t)i + 1, (uint32_t)j + 1)]
+                        : own->in.at[0];
+    }
+    double heights[3 * TRIAL_EDGES];
+    site_block block;
+    for (size_t k = 0; k < COUNT_OF(sites); k += BLOCK_SITES) {
+        block_give(&block, body, BLOCK_SITES, sites + k, inputs + k);
+        program_run(p, &block);
+        memcpy(heights + k, block.outputs[OUTPUT_HEIGHT], sizeof block.outputs[0]);
+    }
+    double worst = 0;
+    for (size_t k = 0; k < COUNT_OF(sites); k += 3)
+        worst = greater(worst, fabs((heights[k] + heights[k + 2]) / 2 - heights[k + 1]));
+    return ERROR_PER_TRIAL * worst;
+}
+
 relief_probe survey_layers(survey *v, bool is_detail) {
     const layered_ground *l = v->s->ground->layers;
     layer_scratch *own = &v->scratch->layers;
     chunk_program *c = start_program(v);
-    c->likely = &own->likely;
-    spreads_start_in(c->likely, v->area, &own->inputs, CELL_PER_STEP * v->edge / CHUNK_RES, true);
-    /* The mesh's error on the base is measured, and all that is left to guess is its slope. */
-    spread *base = &c->likely->inputs[INPUT_BASE];
-    *base = spread_of_input((spread){base->low, base->high, .steep = own->steepest / 2},
-                            c->likely->diameter);
     chunk_program_cut(is_detail ? l->detail : l->land, c);
     write_program(v, is_detail ? &v->job.detail : &v->job.land);
     finished_include(&v->finished, &c->all);
@@ -251,11 +274,11 @@ relief_probe survey_layers(survey *v, bool is_detail) {
     relief_probe probe = {.datum = c->datum,
                           .cutoff = v->range.cutoff,
                           .least_cutoff = v->range.cutoff,
-                          .rough = c->likely->outputs[OUTPUT_HEIGHT].stray,
+                          .rough = likely_error(v, is_detail ? l->detail : l->land),
                           .used = true};
     double heights[TRIANGLE_PROBES];
     for (size_t k = 0; k < TRIANGLE_PROBES; k++)
-        heights[k] = c->blocks[k / BLOCK_SITES].outputs[OUTPUT_HEIGHT][k % BLOCK_SITES];
+        heights[k] = c->probes->blocks[k / BLOCK_SITES].outputs[OUTPUT_HEIGHT][k % BLOCK_SITES];
     const spread *height = &c->all.outputs[OUTPUT_HEIGHT];
     double low = INFINITY;
     double high = -INFINITY;
@@ -266,9 +289,9 @@ relief_probe survey_layers(survey *v, bool is_detail) {
     }
     probe.unseen = misfit(heights) + height->stray + (high - low) / 3;
     if (!is_detail && l->rivers) {
-        const area_inputs *in = &own->inputs;
-        probe.unseen += spread_of_input(in->drained, survey_texel(v)).stray;
-        probe.rough += FADED_ERROR * rivers_fade(l->rivers, v->spacing) * in->of[INPUT_HILLS].high;
+        const probed_area *in = &own->in;
+        probe.unseen += spread_over(in->drained, survey_texel(v)).stray;
+        probe.rough += FADED_ERROR * rivers_fade(l->rivers, v->spacing) * in->inputs[INPUT_HILLS].high;
     }
     return probe;
 }
@@ -282,7 +305,7 @@ void survey_rules(survey *v, const chunk_measures *m) {
     v->finished.height[1] = m->high;
     if (!v->job.land && !v->range.covered)
         finished_include(&v->finished, &(spreads){0});
-    give_finished(&v->finished, &c->all, c->blocks, c->block_count);
+    give_finished(&v->finished, &c->all, c->probes);
     chunk_program_cut(cover, c);
     write_program(v, &v->job.rules);
 }
