@@ -7,6 +7,10 @@
 #include "base/maths.h"
 #include "base/shared.h"
 
+#include <string.h>
+
+typedef double lane_number;
+
 #if LANES == 1
 typedef double real;
 typedef uint32_t word;
@@ -25,7 +29,7 @@ FUNCTION word word_of(real x) {
 FUNCTION bool is_zero(word x) {
     return x == 0;
 }
-FUNCTION bool any_above_zero(real x) {
+FUNCTION unsigned lanes_above_zero(real x) {
     return x > 0;
 }
 #else
@@ -67,13 +71,23 @@ FUNCTION bool is_zero(word x) {
     return _mm_testz_si128((packed_words)x, (packed_words)x);
 #endif
 }
-FUNCTION bool any_above_zero(real x) {
+FUNCTION unsigned lanes_above_zero(real x) {
 #if LANES == 8
-    return _mm512_cmp_pd_mask(x, REAL(0.0), _CMP_GT_OQ) != 0;
+    return _mm512_cmp_pd_mask(x, REAL(0.0), _CMP_GT_OQ);
 #else
-    return _mm256_movemask_pd(_mm256_cmp_pd(x, REAL(0.0), _CMP_GT_OQ)) != 0;
+    return (unsigned)_mm256_movemask_pd(_mm256_cmp_pd(x, REAL(0.0), _CMP_GT_OQ));
 #endif
 }
 #endif
+
+FUNCTION real load_real(const double *from) {
+    real lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
+
+FUNCTION void store_real(double *to, real lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
 
 #endif

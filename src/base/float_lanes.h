@@ -25,6 +25,7 @@ typedef float real __attribute__((ext_vector_type(LANES)));
 #pragma GCC optimize("fp-contract=off", "no-math-errno")
 typedef float real __attribute__((vector_size(4 * LANES)));
 #endif
+typedef float lane_number;
 typedef uint32_t word __attribute__((vector_size(4 * LANES)));
 typedef int32_t signed_word __attribute__((vector_size(4 * LANES)));
 
@@ -58,13 +59,13 @@ FUNCTION real real_of(word x) {
 FUNCTION word word_of(real x) {
     return (word) __builtin_convertvector(x, signed_word);
 }
-FUNCTION bool any_above_zero(real x) {
+FUNCTION unsigned lanes_above_zero(real x) {
 #if LANES == 16
-    return _mm512_cmp_ps_mask(x, REAL(0.0), _CMP_GT_OQ) != 0;
+    return _mm512_cmp_ps_mask(x, REAL(0.0), _CMP_GT_OQ);
 #elif LANES == 8
-    return _mm256_movemask_ps(_mm256_cmp_ps(x, REAL(0.0), _CMP_GT_OQ)) != 0;
+    return (unsigned)_mm256_movemask_ps(_mm256_cmp_ps(x, REAL(0.0), _CMP_GT_OQ));
 #else
-    return four_bits((four)x > 0) != 0;
+    return four_bits((four)x > 0);
 #endif
 }
 

@@ -18,8 +18,7 @@ static void run_on_probes(const layer_program *p, const spreads *all, const laye
     own.gate = REGISTER_ONE;
     if (step_is_idle(all, s) || (reads_lattice(s) && s->size * UNPROBED_CELLS < all->diameter))
         own = (layer_step){.op = OP_ADD, .to = s->to, .flags = s->flags};
-    for (size_t k = 0; k < probe_blocks(probes); k++)
-        steps_run(p->lanes, &own, 1, &probes->blocks[k]);
+    steps_run(p->lanes, &own, 1, &probes->block);
 }
 
 static void narrow(spread *v, const probe_set *probes, const double *values) {
@@ -39,7 +38,7 @@ static void narrow(spread *v, const probe_set *probes, const double *values) {
 
 /* `added` is what the step added at each probe. */
 static spread as_probed(const layer_step *s, step_spread guess, const probe_set *probes,
-                        const probe_field *added) {
+                        const block_field *added) {
     const double steep_per_crease = 4;
     probed_value seen = probes_measure(probes, added->parts[0]);
     spread v = {guess.added.low,
@@ -79,8 +78,6 @@ static bool reads_hidden(const spreads *all, const layer_step *s) {
 
 double step_bound(const layer_program *p, const layer_step *s, probe_set *probes, spreads *all,
                   spreads *finer) {
-    probe_field before = {0};
-    probe_field after;
     if (s->op == OP_OUTPUT) {
         run_on_probes(p, all, s, probes);
         all->outputs[s->seed] = all->registers[s->from];
@@ -88,10 +85,9 @@ double step_bound(const layer_program *p, const layer_step *s, probe_set *probes
             finer->outputs[s->seed] = finer->registers[s->from];
         return 0;
     }
-    if (!(s->flags & STEP_FIRST))
-        probes_read(probes, s->to, &before);
+    const block_field *after = &probes->block.registers[s->to];
+    block_field before = s->flags & STEP_FIRST ? (block_field){0} : *after;
     run_on_probes(p, all, s, probes);
-    probes_read(probes, s->to, &after);
     step_spread guess = spread_of_step(all, s, &p->body);
     spread added = guess.added;
     spread finer_added = finer ? spread_of_step(finer, s, &p->body).added : added;
@@ -101,7 +97,7 @@ double step_bound(const layer_program *p, const layer_step *s, probe_set *probes
         if (probes->count && isfinite(guess.hidden) && !added.is_vector && !reads_hidden(all, s)) {
             for (size_t part = 0; part < 4; part++)
                 for (size_t k = 0; k < probes->count; k++)
-                    before.parts[part][k] = after.parts[part][k] - before.parts[part][k];
+                    before.parts[part][k] = after->parts[part][k] - before.parts[part][k];
             spread probed = as_probed(s, guess, probes, &before);
             added = tighter(added, probed, all->diameter);
             finer_added = finer ? tighter(finer_added, probed, finer->diameter) : added;
@@ -110,7 +106,7 @@ double step_bound(const layer_program *p, const layer_step *s, probe_set *probes
     accumulate(all, s, added);
     spread *sum = &all->registers[s->to];
     if (probes->count)
-        narrow(sum, probes, after.parts[0]);
+        narrow(sum, probes, after->parts[0]);
     if (finer) {
         accumulate(finer, s, finer_added);
         finer->registers[s->to].low = sum->low;

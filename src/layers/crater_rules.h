@@ -42,10 +42,15 @@ FUNCTION crater crater_at_corner(layer_step s, cell_place p, uint k, field up) {
     return c;
 }
 
-/* Diameters run from half the widest to that, by a power law. */
-FUNCTION crater crater_with_looks(layer_step s, crater c) {
+/* Diameters run from half the widest to that, by a power law. This is the square of the first over
+ * its own. */
+FUNCTION real crater_smallness(layer_step s, crater c) {
     real u = hash_byte(c.looks, 0u) * 0.498 + 0.5;
-    c.diameter = (0.5 * WIDEST_CRATER) / root(1.0 - 0.75 * (u + u * (1.0 - u) * s.x.w));
+    return 1.0 - 0.75 * (u + u * (1.0 - u) * s.x.w);
+}
+
+FUNCTION crater crater_with_looks(layer_step s, crater c) {
+    c.diameter = (0.5 * WIDEST_CRATER) / root(crater_smallness(s, c));
     c.age = (hash_byte(c.looks, 1u) * 0.5 + 0.5) * s.z.w + s.y.w;
     return c;
 }
@@ -79,18 +84,24 @@ STRUCT(crater_sum) {
     real ejecta;
 };
 
+/* On a globe this is the square of the chord, from the middle on the ground. */
+FUNCTION real crater_apart2(crater c) {
+    return upper(dot_of(c.from_middle, c.from_middle) - c.from_middle.value * c.from_middle.value,
+                 REAL(0.0));
+}
+
+/* Above 0 where it may touch the place. Elsewhere it adds exactly nothing. */
+FUNCTION real crater_touch(layer_step s, crater c) {
+    return c.presence *
+           (WIDEST_CRATER * WIDEST_CRATER * 0.285 - crater_apart2(c) * crater_smallness(s, c));
+}
+
 FUNCTION crater_sum add_crater(crater_sum sum, layer_step s, crater c, field up) {
     real above = dot_of(c.from_middle, up);
     field away = field_of(REAL(0.0), c.from_middle.x - up.x * above, c.from_middle.y - up.y * above,
                           c.from_middle.z - up.z * above);
-    /* On a globe this is the square of the chord, from the middle on the ground. */
-    real apart2 =
-        upper(dot_of(c.from_middle, c.from_middle) - c.from_middle.value * c.from_middle.value,
-              REAL(0.0));
-    if (!any_above_zero(c.presence * (WIDEST_CRATER * WIDEST_CRATER * 1.14 - apart2)))
-        return sum;
     c = crater_with_looks(s, c);
-    real apart = root(apart2 + 1e-6);
+    real apart = root(crater_apart2(c) + 1e-6);
     /* No rim is quite round, and ejecta lie in rays. */
     real bearing =
         (away.x * hash_byte(c.looks, 2u) + away.y * hash_byte(c.looks, 3u) + away.z * 0.8) /
@@ -110,14 +121,19 @@ FUNCTION crater_sum add_crater(crater_sum sum, layer_step s, crater c, field up)
     return sum;
 }
 
-FUNCTION crater_sum craters_at(layer_step s, cell_place p, field up) {
-    crater_sum sum;
-    sum.height = level_field(REAL(0.0));
-    sum.ejecta = REAL(0.0);
+#ifdef GLSL
+crater_sum craters_at(layer_step s, cell_place p, field up) {
+    crater_sum sum = crater_sum(level_field(0.0), 0.0);
     field own_up = into_lattice(s, up);
-    for (uint k = 0u; k < 8u; k++)
-        sum = add_crater(sum, s, crater_at_corner(s, p, k, own_up), own_up);
+    for (uint k = 0u; k < 8u; k++) {
+        crater c = crater_at_corner(s, p, k, own_up);
+        if (crater_touch(s, c) > 0.0)
+            sum = add_crater(sum, s, c, own_up);
+    }
     return sum;
 }
+#else
+#include "layers/crater_lanes.h"
+#endif
 
 #endif

@@ -1,7 +1,5 @@
 #include "layers/probes.h"
 
-#include <string.h>
-
 /* Between probes, a value strays and climbs by at most so many times their differences. */
 #define STRAY_PER_DIFFERENCE 1.5
 #define STEEP_PER_DIFFERENCE 1.5
@@ -38,13 +36,6 @@ void probes_join(probe_set *p) {
     p->diameter = sqrt(longest) / 2;
 }
 
-void probes_read(const probe_set *p, uint32_t number, probe_field *to) {
-    for (size_t k = 0; k < probe_blocks(p); k++)
-        for (size_t part = 0; part < 4; part++)
-            memcpy(to->parts[part] + k * BLOCK_SITES, p->blocks[k].registers[number].parts[part],
-                   sizeof(double[BLOCK_SITES]));
-}
-
 probed_value probes_measure(const probe_set *p, const double *values) {
     probed_value v = {INFINITY, -INFINITY, 0, 0};
     for (size_t k = 0; k < p->count; k++) {
@@ -64,7 +55,7 @@ probed_value probes_measure(const probe_set *p, const double *values) {
     return v;
 }
 
-probed_gradient probes_measure_gradient(const probe_set *p, const probe_field *f) {
+probed_gradient probes_measure_gradient(const probe_set *p, const block_field *f) {
     double steepest = 0;
     for (size_t k = 0; k < p->count; k++)
         steepest = greater(steepest,

@@ -8,7 +8,8 @@
 #define PROBE_ROW (PROBE_STEPS + 1)
 #define SQUARE_PROBES (PROBE_ROW * PROBE_ROW)
 #define TRIANGLE_PROBES (PROBE_ROW * (PROBE_ROW + 1) / 2)
-#define PROBE_BLOCKS ((SQUARE_PROBES + BLOCK_SITES - 1) / BLOCK_SITES)
+
+_Static_assert(SQUARE_PROBES <= BLOCK_SITES, "they are run together");
 
 /* Its sites run row by row. A triangle's rows get shorter. */
 typedef struct probe_set {
@@ -17,22 +18,11 @@ typedef struct probe_set {
     double spacing, diameter; /* the shortest step between two, and the longest */
     size_t run_count;
     uint8_t runs[4 * SQUARE_PROBES][3]; /* three in a line */
-    site_block blocks[PROBE_BLOCKS];
+    site_block block;
 } probe_set;
 
 /* Given the count and the sites, it finds the spacings and the runs. */
 void probes_join(probe_set *p);
-
-static inline size_t probe_blocks(const probe_set *p) {
-    return (p->count + BLOCK_SITES - 1) / BLOCK_SITES;
-}
-
-/* The parts of a field at each probe. */
-typedef struct probe_field {
-    double parts[4][PROBE_BLOCKS * BLOCK_SITES];
-} probe_field;
-
-void probes_read(const probe_set *p, uint32_t number, probe_field *to);
 
 /* What a value does between probes that follow it, at the most. */
 typedef struct probed_value {
@@ -47,6 +37,6 @@ typedef struct probed_gradient {
     double steep, turn;
 } probed_gradient;
 
-probed_gradient probes_measure_gradient(const probe_set *p, const probe_field *f);
+probed_gradient probes_measure_gradient(const probe_set *p, const block_field *f);
 
 #endif

@@ -3,7 +3,7 @@
 void block_start(site_block *block, const trl_body *body, size_t count, const vector *sites) {
     block->count = count;
     double per_radius = body->radius > 0 ? 1 / body->radius : 0;
-    for (size_t k = 0; k < BLOCK_SITES; k++) {
+    for (size_t k = 0; k < block_places(block); k++) {
         vector site = sites[MIN(k, count - 1)];
         block_set(&block->sites, k, NO_LAYER_CUTOFF, site);
         block_set(&block->ups, k, 0, body->radius > 0 ? scaled(site, per_radius) : WORLD_AXES.z);

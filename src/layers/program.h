@@ -25,7 +25,7 @@ typedef struct layer_program {
 } layer_program;
 
 /* Some sites as a program runs on them. */
-#define BLOCK_SITES 8
+#define BLOCK_SITES 32
 typedef struct block_field {
     _Alignas(64) double parts[4][BLOCK_SITES]; /* the value, and then its gradient */
 } block_field;
@@ -40,7 +40,13 @@ typedef struct site_block {
 
 #define NO_LAYER_CUTOFF 100.0
 
-/* Takes up to BLOCK_SITES. The places past them repeat the last, and so must those of inputs. */
+/* The places that its lanes read. Those past its sites repeat the last, and so must its inputs. */
+static inline size_t block_places(const site_block *block) {
+    const size_t widest_lanes = 8;
+    return divide_up(block->count, widest_lanes) * widest_lanes;
+}
+
+/* Takes up to BLOCK_SITES. */
 void block_start(site_block *block, const trl_body *body, size_t count, const vector *sites);
 
 static inline void block_set(block_field *f, size_t k, double value, vector gradient) {

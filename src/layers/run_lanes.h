@@ -3,18 +3,6 @@
 #include "layers/program.h"
 #include "layers/step_rules.h"
 
-#include <string.h>
-
-FUNCTION real load_real(const double *from) {
-    real lanes;
-    memcpy(&lanes, from, sizeof lanes);
-    return lanes;
-}
-
-FUNCTION void store_real(double *to, real lanes) {
-    memcpy(to, &lanes, sizeof lanes);
-}
-
 FUNCTION field load(const block_field *f, size_t first) {
     return field_of(load_real(f->parts[0] + first), load_real(f->parts[1] + first),
                     load_real(f->parts[2] + first), load_real(f->parts[3] + first));
@@ -47,7 +35,7 @@ FUNCTION field any_step(const layer_step *s, site_block *block, size_t first, fi
     if (!reads_lattice(s))
         return plain_step(*s, given);
     real share = step_share(*s, given.site.value);
-    if (!any_above_zero(magnitude(READ(s->gate).value) * share))
+    if (!lanes_above_zero(magnitude(READ(s->gate).value) * share))
         return level_field(REAL(0.0));
     lattice_result r =
         read_lattice(*s, place_in_lattice(s, plus(given.site, READ(s->warp))), given, share);
@@ -56,14 +44,42 @@ FUNCTION field any_step(const layer_step *s, site_block *block, size_t first, fi
     return r.value;
 }
 
+/* Each call is compiled for its own kind of step. */
+FUNCTION void run_as(layer_step s, uint32_t op, uint32_t flags, site_block *block) {
+    bool is_first = s.flags & STEP_FIRST;
+    s.op = op;
+    s.flags = flags | (s.flags & STEP_FADES);
+    for (size_t first = 0; first < block->count; first += LANES) {
+        field so_far = is_first ? level_field(REAL(0.0)) : READ(s.to);
+        field sum = plus(so_far, any_step(&s, block, first, so_far));
+        bool is_sloped = flags & STEP_SLOPED || op == OP_GULLIES;
+        store(&block->registers[s.to], first, is_sloped ? sum : level_field(sum.value));
+    }
+}
+
+#define KIND(op, flags) ((op) << 8 | (flags))
+#define RUN_IF(op, flags)                                                                          \
+    case KIND(op, flags):                                                                          \
+        run_as(*s, op, flags, block);                                                              \
+        break
+
 void RUNNER(const layer_step *steps, size_t count, site_block *block) {
-    for (size_t first = 0; first < block->count; first += LANES)
-        for (const layer_step *s = steps; s < steps + count; s++) {
-            if (s->op == OP_OUTPUT) {
+    for (const layer_step *s = steps; s < steps + count; s++) {
+        uint32_t flags = s->flags & ~(STEP_FIRST | STEP_FADES);
+        switch (KIND(s->op, flags)) {
+        case KIND(OP_OUTPUT, 0):
+            for (size_t first = 0; first < block->count; first += LANES)
                 store_real(block->outputs[s->seed] + first, READ(s->from).value);
-                continue;
-            }
-            field so_far = s->flags & STEP_FIRST ? level_field(REAL(0.0)) : READ(s->to);
-            store(&block->registers[s->to], first, plus(so_far, any_step(s, block, first, so_far)));
+            break;
+            RUN_IF(OP_NOISE, 0);
+            RUN_IF(OP_NOISE, STEP_SLOPED);
+            RUN_IF(OP_CRATERS, 0);
+            RUN_IF(OP_ADD, 0);
+            RUN_IF(OP_ADD, STEP_SLOPED);
+            RUN_IF(OP_RAMP, 0);
+            RUN_IF(OP_RAMP, STEP_SLOPED);
+        default:
+            run_as(*s, s->op, flags, block);
         }
+    }
 }

@@ -24,6 +24,7 @@ static void note_needs(slicing *c, layer_step *s) {
     s->flags |= is_sloped ? STEP_SLOPED : 0;
     c->uses[s->from].needs_slope |= reads_slope || passes_slope;
     c->uses[s->by].needs_slope |= passes_slope;
+    c->uses[s->warp].needs_slope = true;
     const uint32_t all[] = {s->to, s->from, s->by, s->warp, s->gate};
     for (size_t k = 0; k < COUNT_OF(all); k++)
         c->uses[all[k]].is_needed = true;

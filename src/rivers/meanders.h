@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 #define SHEARS 15
-#define MEANDER_SITES 8
+#define MEANDER_SITES 32
 /* They stretch no distance by more than this, but for very rare places. */
 #define MOST_STRETCH 4.0
 
@@ -20,27 +20,31 @@ typedef struct shear {
 
 typedef struct meanders {
     double per_radius; /* 0 on flat ground */
+    uint32_t lanes;    /* as in a layer_program */
     shear shears[SHEARS];
 } meanders;
 
-void meanders_init(meanders *m, double radius, double spacing, uint64_t random);
+void meanders_init(meanders *m, double radius, double spacing, uint32_t lanes, uint64_t random);
 
-typedef double site_pair __attribute__((vector_size(2 * sizeof(double))));
-typedef struct vector_pair {
-    site_pair x, y, z;
-} vector_pair;
+/* Some sites on their way. Each array holds x, y and z. */
+typedef struct meander_batch {
+    size_t count;
+    double sites[3][MEANDER_SITES], ups[3][MEANDER_SITES], gradients[3][MEANDER_SITES];
+    double rates[SHEARS][MEANDER_SITES]; /* of each wave */
+} meander_batch;
 
-/* What a move did at each site, which its gradients need. */
-typedef struct meander_trace {
-    vector_pair ups[MEANDER_SITES / 2];
-    site_pair rates[SHEARS][MEANDER_SITES / 2];
-} meander_trace;
+/* Takes up to MEANDER_SITES, and moves them. Their gradients start as zeros. */
+void meanders_move(const meanders *m, size_t count, const vector *sites, meander_batch *batch);
 
-/* Moves up to MEANDER_SITES sites. */
-void meanders_move(const meanders *m, size_t count, vector *sites, meander_trace *trace);
+/* Takes the gradients at the moved sites to those at the sites themselves. */
+void meanders_turn_back(const meanders *m, meander_batch *batch);
 
-/* Takes gradients at the moved sites to those at the sites themselves. */
-void meanders_turn_back(const meanders *m, const meander_trace *trace, size_t count,
-                        vector *gradients);
+static inline vector meander_vector(double parts[3][MEANDER_SITES], size_t k) {
+    return (vector){parts[0][k], parts[1][k], parts[2][k]};
+}
+
+/* The forms of those two, which give the same bits. */
+typedef void meander_runner(const meanders *m, meander_batch *batch, bool turns_back);
+meander_runner meanders_run_scalar, meanders_run_avx2, meanders_run_avx512;
 
 #endif

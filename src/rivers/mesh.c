@@ -142,8 +142,10 @@ trl_status mesh_make(const trl_host *host, const trl_body *body, const double ce
         mesh->centre = (vector){centre[0], centre[1], 0};
         lay_out_hexagon(mesh, spacing);
     }
-    for (mesh_face *f = mesh->faces; f < mesh->faces + mesh->face_count; f++)
+    for (mesh_face *f = mesh->faces; f < mesh->faces + mesh->face_count; f++) {
         f->to_weights = basis_inverse(&(basis){f->corners[0], f->corners[1], f->corners[2]});
+        f->middle = add(add(f->corners[0], f->corners[1]), f->corners[2]);
+    }
     mesh->nodes = NEW_RAW(host, uint32_t, (size_t)mesh->face_count * lattice_points(mesh->steps));
     if (!mesh->nodes)
         return FAIL_MEMORY(error);
@@ -169,11 +171,11 @@ static double depth_in_face(const node_mesh *mesh, uint32_t face, vector p) {
     return mesh->radius > 0 ? lesser(w.x, lesser(w.y, w.z)) : lesser(w.y, w.z);
 }
 
-static uint32_t face_under(const node_mesh *mesh, vector p) {
+static uint32_t deepest_face(const node_mesh *mesh, vector p, bool by_middles) {
     uint32_t best = 0;
     double deepest = -INFINITY;
     for (uint32_t face = 0; face < mesh->face_count; face++) {
-        double depth = depth_in_face(mesh, face, p);
+        double depth = by_middles ? dot(mesh->faces[face].middle, p) : depth_in_face(mesh, face, p);
         best = depth > deepest ? face : best;
         deepest = greater(deepest, depth);
     }
@@ -185,7 +187,9 @@ mesh_place mesh_locate(const node_mesh *mesh, vector site, uint32_t likely_face)
     double margin = 1e-12 * (mesh->radius + 1);
     vector p = mesh->radius > 0 ? site
                                 : (vector){site.x - mesh->centre.x, site.y - mesh->centre.y, 1};
-    uint32_t face = depth_in_face(mesh, likely_face, p) > margin ? likely_face : face_under(mesh, p);
+    uint32_t face = likely_face;
+    for (int tries = 0; tries < 2 && !(depth_in_face(mesh, face, p) > margin); tries++)
+        face = deepest_face(mesh, p, tries == 0);
     vector w = into_basis(&mesh->faces[face].to_weights, p);
     w = (vector){greater(w.x, 0), greater(w.y, 0), greater(w.z, 0)};
     double per_sum = 1 / (w.x + w.y + w.z);
@@ -194,12 +198,14 @@ mesh_place mesh_locate(const node_mesh *mesh, vector site, uint32_t likely_face)
     return place;
 }
 
-void mesh_corners(const node_mesh *mesh, const mesh_place *place, uint32_t nodes[3],
-                  vector sites[3]) {
-    const uint32_t i[3] = {place->i + place->is_upper, place->i + 1, place->i};
-    const uint32_t j[3] = {place->j + place->is_upper, place->j, place->j + 1};
-    for (int k = 0; k < 3; k++) {
-        nodes[k] = node_at(mesh, place->face, i[k], j[k]);
-        sites[k] = lattice_site(mesh, place->face, i[k], j[k]);
-    }
+void mesh_corners(const node_mesh *mesh, const mesh_place *p, uint32_t nodes[3]) {
+    nodes[0] = node_at(mesh, p->face, p->i + p->is_upper, p->j + p->is_upper);
+    nodes[1] = node_at(mesh, p->face, p->i + 1, p->j);
+    nodes[2] = node_at(mesh, p->face, p->i, p->j + 1);
+}
+
+void mesh_corner_sites(const node_mesh *mesh, const mesh_place *p, vector sites[3]) {
+    sites[0] = lattice_site(mesh, p->face, p->i + p->is_upper, p->j + p->is_upper);
+    sites[1] = lattice_site(mesh, p->face, p->i + 1, p->j);
+    sites[2] = lattice_site(mesh, p->face, p->i, p->j + 1);
 }

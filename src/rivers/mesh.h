@@ -14,6 +14,7 @@
 typedef struct mesh_face {
     vector corners[3]; /* on flat ground z is 1, so that one projection serves both */
     basis to_weights;
+    vector middle;
 } mesh_face;
 
 typedef struct node_mesh {
@@ -52,8 +53,9 @@ typedef struct mesh_place {
 mesh_place mesh_locate(const node_mesh *mesh, vector site, uint32_t likely_face);
 
 /* In the order of the place's weights. */
-void mesh_corners(const node_mesh *mesh, const mesh_place *place, uint32_t nodes[3],
-                  vector sites[3]);
+void mesh_corners(const node_mesh *mesh, const mesh_place *place, uint32_t nodes[3]);
+
+void mesh_corner_sites(const node_mesh *mesh, const mesh_place *place, vector sites[3]);
 
 /* The number of point (i, j) in a triangular lattice of `steps` a side. */
 static inline uint32_t lattice_index(uint32_t steps, uint32_t i, uint32_t j) {

@@ -10,6 +10,7 @@
 #define STEEPEST_FALL 0.03   /* of one that drains a single node; larger ones cut deeper */
 #define LEAST_SHELF 0.0004   /* from the coast down to the first nodes of the sea */
 #define SHELF_PER_HILL 0.3   /* more of that, for each metre of the hills there */
+#define OFFSHORE_DEPTH 100.0 /* metres */
 #define HILLS_PER_CUT 1.3    /* land that a river has cut into stays about as high as it was */
 #define RUNOFF_AT_WETTEST 0.04 /* cubic metres a second, from a square kilometre */
 #define DRIEST_WITH_RUNOFF 0.22
@@ -90,9 +91,10 @@ static void start_at_coast(maker *m, uint32_t node) {
             hills = greater(hills, net->nodes[other].hills);
     }
     m->areas[node] = 1;
+    river_node *own = &net->nodes[node];
+    own->is_offshore = hills < 0 && own->level + HIGHEST_RISE * own->hills < net->sea_level - OFFSHORE_DEPTH;
     if (hills < 0)
         return;
-    river_node *own = &net->nodes[node];
     double depth = LEAST_SHELF * net->mesh.spacing + SHELF_PER_HILL * greater(hills, own->hills);
     own->level = (float)greater(own->level, net->sea_level - depth);
     push(m, node);
@@ -207,7 +209,7 @@ trl_status rivers_make(const river_desc *d, river_net *net, trl_error *error) {
     if (status == TRL_OK)
         status = drain(&m, error);
     if (status == TRL_OK)
-        meanders_init(&net->bends, d->body->radius, net->mesh.spacing, net->seed);
+        meanders_init(&net->bends, d->body->radius, net->mesh.spacing, d->lanes, net->seed);
     host_free(d->host, m.sites);
     host_free(d->host, m.order);
     host_free(d->host, m.heap);
@@ -233,13 +235,12 @@ river_limits rivers_limits(const river_net *net, vector site, double radius) {
     double reach = radius * MOST_STRETCH / net->mesh.spacing;
     if (!(reach < ring))
         return net->limits;
-    meander_trace trace;
-    meanders_move(&net->bends, 1, &site, &trace);
-    mesh_place place = mesh_locate(&net->mesh, site, 0);
+    meander_batch moved;
+    meanders_move(&net->bends, 1, &site, &moved);
+    mesh_place place = mesh_locate(&net->mesh, meander_vector(moved.sites, 0), 0);
     bool is_inside = reach < ring * lesser(place.weights[0], lesser(place.weights[1], place.weights[2]));
     uint32_t corners[3];
-    vector unused[3];
-    mesh_corners(&net->mesh, &place, corners, unused);
+    mesh_corners(&net->mesh, &place, corners);
     river_limits limits = NO_RIVER_LIMITS;
     for (int k = 0; k < 3; k++) {
         river_limits_include(&limits, &net->nodes[corners[k]]);

@@ -20,6 +20,7 @@ typedef struct river_node {
     float flow;        /* the root of the cubic metres that leave it in a second */
     uint32_t receiver; /* the node that they go to, or NO_MESH_NODE */
     bool has_lake;
+    bool is_offshore; /* the sea's bed has no valleys there */
 } river_node;
 
 /* The least and the most that some nodes have. */
@@ -53,7 +54,7 @@ typedef struct river_desc {
     const trl_body *body;
     const double *centre;
     const trl_relief_layer *layer; /* which has been checked */
-    uint32_t seed;
+    uint32_t seed, lanes;
     river_land land;
 } river_desc;
 

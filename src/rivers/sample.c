@@ -1,7 +1,7 @@
 /* The ground that rivers leave, at any site. */
 #include "rivers/rivers.h"
 
-#include <string.h>
+#include "base/shared.h"
 
 #define RIDGE_SHARE 0.4 /* of the edges that have no river */
 
@@ -25,23 +25,24 @@
 #define LAKE_RISE 0.075
 #define SHORE_RISE 0.03 /* in a step, by which distances to a lake are guessed */
 #define NO_LAKE 3
+#define DRY_OFFSHORE 1e4 /* metres: streams end where the valleys begin to fade */
 #define SEA_SHORE_GAIN 20.0 /* rivers end within a few metres under the sea */
 
 /* In texels: half widths between which water is drawn by its outline, and no longer as a tint. */
 #define OUTLINED_WIDTHS 0.35, 0.9
 #define TINT_REACH 1.2
-#define TINT_GAIN 1.6 /* banks and sand bars make a river look wider from afar */
+#define TINT_GAIN 2.5 /* banks and sand bars make a river look wider from afar */
 
 /* A triangle of the mesh, with its corners in its pattern's order. */
 typedef struct basin {
-    mesh_place place;
     int order[3]; /* of the place's weights */
     const valley_point *points;
-    vector levels, hills, plateaus, moistures, runoffs; /* at its corners */
+    vector levels, hills, plateaus, moistures, runoffs, offshore; /* at its corners */
     double widths[ON_RIVER + 3];                        /* by ON_* */
     vector sides[2]; /* as the gradients of a rise of 1 in a step */
     int lake;        /* its corner, or NO_LAKE */
     unsigned rivers; /* a bit for each edge that has one */
+    bool is_offshore; /* all of it, which then has no pattern */
 } basin;
 
 static double half_width_of(const river_net *net, double flow) {
@@ -49,27 +50,36 @@ static double half_width_of(const river_net *net, double flow) {
 }
 
 static edge_kind kind_of_edge(const river_net *net, uint32_t from, uint32_t to) {
-    if (net->nodes[from].receiver == to || net->nodes[to].receiver == from)
-        return EDGE_RIVER;
+    bool is_river = (net->nodes[from].receiver == to) | (net->nodes[to].receiver == from);
     uint64_t hash = hash64(net->seed + ((uint64_t)MIN(from, to) << 32 | MAX(from, to)));
-    if ((double)(hash >> 48) < RIDGE_SHARE * 0x1p16)
-        return EDGE_RIDGE;
-    return (hash & 1) == (from < to) ? EDGE_VALLEY : EDGE_VALLEY_BACK;
+    bool is_ridge = hash >> 48 < (uint64_t)(RIDGE_SHARE * 0x1p16);
+    /* With no branch, which would be guessed wrongly half of the time. */
+    unsigned valley = EDGE_VALLEY + ((hash & 1) != (from < to));
+    return (edge_kind)(!is_river * (is_ridge * EDGE_RIDGE + !is_ridge * valley));
 }
 
 #define AT_CORNERS(own, member) ((vector){(own)[0]->member, (own)[1]->member, (own)[2]->member})
 
-static void enter_basin(const river_net *net, const mesh_place *place, basin *b) {
-    uint32_t nodes[3];
-    vector sites[3];
-    mesh_corners(&net->mesh, place, nodes, sites);
+static void enter_basin(const river_net *net, const mesh_place *place, const uint32_t nodes[3], basin *b) {
     uint64_t hash = hash64(net->seed + (uint64_t)nodes[0] * nodes[1] + nodes[2]);
     int first = (int)((hash >> 1) % 3);
     int turn = 1 + (int)(hash & 1);
-    *b = (basin){*place, {first, (first + turn) % 3, (first + 2 * turn) % 3}, .lake = NO_LAKE};
+    for (int k = 0; k < 3; k++)
+        b->order[k] = (first + k * turn) % 3;
+    b->lake = NO_LAKE;
+    b->rivers = 0;
+    b->widths[ON_LAND] = 0;
     const river_node *own[3];
     for (int k = 0; k < 3; k++)
         own[k] = &net->nodes[nodes[b->order[k]]];
+    b->levels = AT_CORNERS(own, level);
+    b->hills = AT_CORNERS(own, hills);
+    b->plateaus = AT_CORNERS(own, plateau);
+    b->moistures = AT_CORNERS(own, moisture);
+    b->offshore = AT_CORNERS(own, is_offshore);
+    b->is_offshore = own[0]->is_offshore & own[1]->is_offshore & own[2]->is_offshore;
+    if (b->is_offshore)
+        return;
     uint32_t pattern = 0;
     for (int k = 0; k < 3; k++) {
         int next = (k + 1) % 3;
@@ -81,10 +91,8 @@ static void enter_basin(const river_net *net, const mesh_place *place, basin *b)
         b->lake = own[k]->has_lake ? k : b->lake;
     }
     b->points = net->patterns[pattern].points;
-    b->levels = AT_CORNERS(own, level);
-    b->hills = AT_CORNERS(own, hills);
-    b->plateaus = AT_CORNERS(own, plateau);
-    b->moistures = AT_CORNERS(own, moisture);
+    vector sites[3];
+    mesh_corner_sites(&net->mesh, place, sites);
     b->runoffs = (vector){root_of_runoff(own[0]->moisture), root_of_runoff(own[1]->moisture),
                           root_of_runoff(own[2]->moisture)};
     for (int k = 0; k < 2; k++)
@@ -138,8 +146,7 @@ typedef struct facet {
     unsigned links;
 } facet;
 
-static inline facet facet_at(const basin *b, vector weights) {
-    mesh_place p = lattice_place_at(VALLEY_STEPS, weights.y, weights.z);
+static inline facet facet_at(const basin *b, mesh_place p) {
     const valley_point *own = &b->points[lattice_index(VALLEY_STEPS, p.i, p.j)];
     const valley_point *down = own + (VALLEY_STEPS + 1 - p.i);
     const valley_point *of_1 = p.is_upper ? own + 1 : own;
@@ -227,11 +234,24 @@ static void describe_water(const river_net *net, const basin *b, vector weights,
     s->tint = (float)(tint * narrow * (under_sea == 0));
 }
 
-static river_sample sample_basin(const river_net *net, const basin *b, const mesh_place *place,
-                                 double texel, double fade) {
-    vector weights = {place->weights[b->order[0]], place->weights[b->order[1]],
-                      place->weights[b->order[2]]};
-    facet f = facet_at(b, weights);
+static river_sample sample_offshore(const river_net *net, const basin *b, vector weights,
+                                    double texel) {
+    hillside h = hillside_at(b, MEAN_RISE, weights);
+    return (river_sample){.height = h.height,
+                          .moisture = dot(weights, b->moistures),
+                          .hills = h.hills,
+                          .upland = h.upland,
+                          .shore = rivers_reach(net),
+                          .outline = (float)(rivers_reach(net) + 2 * texel)};
+}
+
+static river_sample sample_basin(const river_net *net, const basin *b, vector weights,
+                                 const mesh_place *in_pattern, double texel, double fade) {
+    if (b->is_offshore)
+        return sample_offshore(net, b, weights, texel);
+    bool shows_streams = fade == 0;
+    fade = mix(fade, 1, dot(weights, b->offshore));
+    facet f = facet_at(b, *in_pattern);
     vector w = f.weights;
     double rise = OVER(&f, w, rise) + dot(f.bulges, (vector){w.y * w.z, w.z * w.x, w.x * w.y});
     vector outlet = weights_of(OVER(&f, w, outlet[0]), OVER(&f, w, outlet[1]));
@@ -248,8 +268,11 @@ static river_sample sample_basin(const river_net *net, const basin *b, const mes
                       .hills = h.hills,
                       .upland = h.upland};
     channel c = {.from_middle = rivers_reach(net)};
-    if ((f.corners[0]->water | f.corners[1]->water | f.corners[2]->water) && fade == 0)
+    if ((f.corners[0]->water | f.corners[1]->water | f.corners[2]->water) && shows_streams) {
         c = cut_channel(net, b, &f, outlet, &s.height);
+        s.height = mix(s.height, h.height, fade);
+        c.from_middle += fade * DRY_OFFSHORE;
+    }
     describe_water(net, b, weights, c, h.above_lake * rivers_cell(net) / SHORE_RISE, texel, &s);
     return s;
 }
@@ -258,26 +281,59 @@ static bool is_same_triangle(const mesh_place *a, const mesh_place *b) {
     return a->i == b->i && a->j == b->j && a->is_upper == b->is_upper && a->face == b->face;
 }
 
+/* It lies in at most three of the cache's lines. */
+FUNCTION void prefetch(const void *start, size_t size) {
+    for (size_t k = 0; k < 3; k++)
+        __builtin_prefetch((const char *)start + k * (size - 1) / 2);
+}
+
+/* Scattered sites miss the cache at each stage, so all go through one before the next. */
+static void sample_batch(const river_net *net, meander_batch *moved, double texel,
+                         river_sample *samples) {
+    mesh_place places[MEANDER_SITES];
+    uint32_t nodes[MEANDER_SITES][3];
+    bool is_new[MEANDER_SITES];
+    size_t count = moved->count;
+    for (size_t k = 0; k < count; k++) {
+        places[k] = mesh_locate(&net->mesh, meander_vector(moved->sites, k), k ? places[k - 1].face : 0);
+        is_new[k] = !k || !is_same_triangle(&places[k], &places[k - 1]);
+    }
+    for (size_t k = 0; k < count; k++) {
+        if (is_new[k])
+            mesh_corners(&net->mesh, &places[k], nodes[k]);
+        for (int n = 0; n < 3 && is_new[k]; n++)
+            prefetch(&net->nodes[nodes[k][n]], sizeof(river_node));
+    }
+    basin basins[MEANDER_SITES];
+    const basin *of[MEANDER_SITES];
+    vector weights[MEANDER_SITES];
+    for (size_t k = 0; k < count; k++) {
+        if (is_new[k])
+            enter_basin(net, &places[k], nodes[k], &basins[k]);
+        of[k] = is_new[k] ? &basins[k] : of[k - 1];
+        const double *own = places[k].weights;
+        weights[k] = (vector){own[of[k]->order[0]], own[of[k]->order[1]], own[of[k]->order[2]]};
+        places[k] = lattice_place_at(VALLEY_STEPS, weights[k].y, weights[k].z);
+        for (uint32_t n = 0; n < 2 && is_new[k] && !of[k]->is_offshore; n++)
+            prefetch(of[k]->points + lattice_index(VALLEY_STEPS, places[k].i + n, places[k].j), 2 * sizeof(valley_point));
+    }
+    double fade = rivers_fade(net, texel);
+    for (size_t k = 0; k < count; k++) {
+        samples[k] = sample_basin(net, of[k], weights[k], &places[k], texel, fade);
+        moved->gradients[0][k] = samples[k].slope.x;
+        moved->gradients[1][k] = samples[k].slope.y;
+        moved->gradients[2][k] = samples[k].slope.z;
+    }
+}
+
 void rivers_sample(const river_net *net, size_t count, const vector *sites, double texel,
                    river_sample *samples) {
-    double fade = rivers_fade(net, texel);
-    basin b = {.place.i = UINT32_MAX};
     for (size_t first = 0; first < count; first += MEANDER_SITES) {
-        size_t taken = MIN(MEANDER_SITES, count - first);
-        vector moved[MEANDER_SITES];
-        vector slopes[MEANDER_SITES];
-        meander_trace trace;
-        memcpy(moved, sites + first, taken * sizeof *moved);
-        meanders_move(&net->bends, taken, moved, &trace);
-        for (size_t k = 0; k < taken; k++) {
-            mesh_place place = mesh_locate(&net->mesh, moved[k], b.place.face);
-            if (!is_same_triangle(&place, &b.place))
-                enter_basin(net, &place, &b);
-            samples[first + k] = sample_basin(net, &b, &place, texel, fade);
-            slopes[k] = samples[first + k].slope;
-        }
-        meanders_turn_back(&net->bends, &trace, taken, slopes);
-        for (size_t k = 0; k < taken; k++)
-            samples[first + k].slope = slopes[k];
+        meander_batch moved;
+        meanders_move(&net->bends, MIN(MEANDER_SITES, count - first), sites + first, &moved);
+        sample_batch(net, &moved, texel, samples + first);
+        meanders_turn_back(&net->bends, &moved);
+        for (size_t k = 0; k < moved.count; k++)
+            samples[first + k].slope = meander_vector(moved.gradients, k);
     }
 }

@@ -117,7 +117,7 @@ static trl_status drain(surface *ground, const trl_relief_layer *layer, trl_erro
     node_sampler nodes = {ground, program,
                           layer->size != 0 ? layer->size : mesh_usual_spacing(&ground->body)};
     river_desc desc = {ground->host, ground->jobs, &ground->body,         ground->centre,
-                       layer,        g->seed,      {sample_nodes, &nodes}};
+                       layer,        g->seed, g->lanes, {sample_nodes, &nodes}};
     river_net *net = NEW(ground->host, river_net, 1);
     trl_status status = net ? TRL_OK : FAIL_MEMORY(error);
     if (program->inputs & ~((1u << SAMPLED_INPUTS) - (1u << INPUT_RASTER)))

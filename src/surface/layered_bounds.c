@@ -87,25 +87,24 @@ static void add_probes(spread *v, const probe_set *probes, const double *values)
     v->high = clamp(seen.high + stray, v->low, v->high);
 }
 
-static void start_blocks(const trl_body *body, probed_area *a) {
+static void start_block(const trl_body *body, probed_area *a) {
     probe_set *probes = &a->probes;
     for (size_t k = 0; k < probes->count; k++)
         a->at[k].cutoff = clamp(a->at[k].cutoff, a->cutoff.low, a->cutoff.high);
-    for (size_t k = 0; k < probes->count; k += BLOCK_SITES)
-        block_give(&probes->blocks[k / BLOCK_SITES], body, MIN(BLOCK_SITES, probes->count - k),
-                   probes->sites + k, a->at + k);
+    block_give(&probes->block, body, probes->count, probes->sites, a->at);
 }
 
 void probed_area_settle(const surface *ground, const source_range *range, probed_area *a) {
     probe_set *probes = &a->probes;
     if (!probes->count) {
+        probes->block.count = 0;
         guess_inputs(ground, INFINITY, range, a);
         probes->diameter = lesser(2 * a->area.radius, 4 * FARTHEST_PLACE);
         return;
     }
     probes_join(probes);
     guess_inputs(ground, probes->diameter, range, a);
-    probe_field f;
+    block_field f;
     for (uint32_t input = 0; input < SAMPLED_INPUTS; input++) {
         for (size_t k = 0; k < probes->count; k++)
             f.parts[0][k] = a->at[k].values[input];
@@ -121,7 +120,7 @@ void probed_area_settle(const surface *ground, const source_range *range, probed
     probed_gradient slope = probes_measure_gradient(probes, &f);
     a->inputs[INPUT_BASE].turn += slope.turn;
     a->inputs[INPUT_BASE].steep = greater(a->inputs[INPUT_BASE].steep, slope.steep);
-    start_blocks(&ground->body, a);
+    start_block(&ground->body, a);
 }
 
 void spreads_start_in(spreads *all, const probed_area *a, double diameter) {
@@ -148,8 +147,8 @@ void give_finished(const finished_ranges *ranges, spreads *all, probe_set *probe
     for (uint32_t k = 0; k < COUNT_OF(of); k++) {
         double width = of[k][1] - of[k][0];
         all->inputs[INPUT_HEIGHT + k] = (spread){of[k][0], of[k][1], width, width, .steep = 1e9, .crease = 1e9, .is_hidden = true};
-        for (size_t lane = 0; lane < probe_blocks(probes) * BLOCK_SITES; lane++)
-            block_set(&probes->blocks[lane / BLOCK_SITES].inputs[INPUT_HEIGHT + k], lane % BLOCK_SITES,
+        for (size_t lane = 0; lane < block_places(&probes->block); lane++)
+            block_set(&probes->block.inputs[INPUT_HEIGHT + k], lane,
                       of[k][0] + width / 2, (vector){0});
     }
 }

@@ -119,7 +119,7 @@ void rule_run(sampler *s, const layer_program *p, size_t count, const vector *si
         inputs[k].values[INPUT_UPLAND] = points[k].upland;
     }
     block_give(block, body, count, sites, inputs);
-    for (size_t lane = 0; lane < BLOCK_SITES; lane++) {
+    for (size_t lane = 0; lane < block_places(block); lane++) {
         size_t k = MIN(lane, count - 1);
         double slope = normals ? slope_of(site_up(body, sites[k]), normals[k]) : 0;
         block_set(&block->inputs[INPUT_HEIGHT], lane, points[k].height, (vector){0});

@@ -89,11 +89,15 @@ void layered_exact_inputs(sampler *s, size_t count, const vector *sites, const m
         add_measured_slopes(s, count, sites, found, inputs);
 }
 
-void block_give(site_block *block, const trl_body *body, size_t count, const vector *sites,
-                const layer_inputs *inputs) {
-    block_start(block, body, count, sites);
-    for (size_t lane = 0; lane < BLOCK_SITES; lane++) {
-        const layer_inputs *own = &inputs[MIN(lane, count - 1)];
+static void give_numbered(site_block *block, const trl_body *body, size_t count, const uint8_t *numbers,
+                          const vector *sites, const layer_inputs *inputs) {
+    vector chosen[BLOCK_SITES];
+    chosen[0] = sites[numbers[0]];
+    for (size_t k = 1; k < count; k++)
+        chosen[k] = sites[numbers[k]];
+    block_start(block, body, count, chosen);
+    for (size_t lane = 0; lane < block_places(block); lane++) {
+        const layer_inputs *own = &inputs[numbers[MIN(lane, count - 1)]];
         block->sites.parts[0][lane] = own->cutoff;
         for (uint32_t k = 0; k < SAMPLED_INPUTS; k++)
             block->inputs[k].parts[0][lane] = own->values[k];
@@ -101,21 +105,31 @@ void block_give(site_block *block, const trl_body *body, size_t count, const vec
     }
 }
 
-static void add_program(const layer_program *p, bool is_detail, const measured *found,
-                        site_block *block, ground_point *points) {
+void block_give(site_block *block, const trl_body *body, size_t count, const vector *sites,
+                const layer_inputs *inputs) {
+    uint8_t in_order[BLOCK_SITES];
+    for (uint8_t k = 0; k < BLOCK_SITES; k++)
+        in_order[k] = k;
+    give_numbered(block, body, count, in_order, sites, inputs);
+}
+
+/* The block's sites have those numbers. */
+static void add_program(const layer_program *p, bool is_detail, const uint8_t *numbers,
+                        const measured *found, site_block *block, ground_point *points) {
     double shares[BLOCK_SITES];
     double total = 0;
     for (size_t k = 0; k < block->count; k++) {
-        shares[k] = is_detail ? found[k].cover : 1 - found[k].cover;
+        shares[k] = is_detail ? found[numbers[k]].cover : 1 - found[numbers[k]].cover;
         total += shares[k];
     }
     if (!p || total == 0)
         return;
     program_run(p, block);
     for (size_t k = 0; k < block->count; k++) {
-        points[k].relief += shares[k] * block->outputs[OUTPUT_HEIGHT][k];
-        points[k].moisture += shares[k] * block->outputs[OUTPUT_MOISTURE][k];
-        points[k].crest += (float)(shares[k] * block->outputs[OUTPUT_CREST][k]);
+        ground_point *to = &points[numbers[k]];
+        to->relief += shares[k] * block->outputs[OUTPUT_HEIGHT][k];
+        to->moisture += shares[k] * block->outputs[OUTPUT_MOISTURE][k];
+        to->crest += (float)(shares[k] * block->outputs[OUTPUT_CREST][k]);
     }
 }
 
@@ -124,7 +138,15 @@ void layered_add(sampler *s, size_t count, const vector *sites, const measured *
     const layered_ground *l = s->ground->layers;
     layer_inputs inputs[SAMPLE_BATCH];
     layered_exact_inputs(s, count, sites, found, ground_inputs(l), inputs);
+    /* A block skips the layers that are masked out at all its sites, so the sea's go together. */
+    double sea_level = l->rivers ? l->rivers->sea_level : -INFINITY;
+    uint8_t order[SAMPLE_BATCH];
+    size_t ends[2] = {0, count - 1};
     for (size_t k = 0; k < count; k++) {
+        bool is_sea = inputs[k].drained < sea_level;
+        order[ends[is_sea]] = (uint8_t)k;
+        ends[0] += !is_sea;
+        ends[1] -= is_sea;
         points[k].relief = inputs[k].drained;
         points[k].shore = (float)inputs[k].values[INPUT_RIVER];
         points[k].hills = (float)inputs[k].values[INPUT_HILLS];
@@ -132,8 +154,8 @@ void layered_add(sampler *s, size_t count, const vector *sites, const measured *
     }
     site_block block;
     for (size_t k = 0; k < count; k += BLOCK_SITES) {
-        block_give(&block, &s->ground->body, MIN(BLOCK_SITES, count - k), sites + k, inputs + k);
-        add_program(l->land, false, found + k, &block, points + k);
-        add_program(l->detail, true, found + k, &block, points + k);
+        give_numbered(&block, &s->ground->body, MIN(BLOCK_SITES, count - k), order + k, sites, inputs);
+        add_program(l->land, false, order + k, found, &block, points);
+        add_program(l->detail, true, order + k, found, &block, points);
     }
 }

@@ -18,9 +18,9 @@ typedef double fold_values[FOLD_POINTS][4];
 
 static void read_probes(const chunk_program *c, uint32_t number, fold_values to) {
     for (size_t k = 0; k < FOLD_POINTS; k++) {
-        const block_field *f = &c->probes->blocks[fold_probes[k] / BLOCK_SITES].registers[number];
+        const block_field *f = &c->probes->block.registers[number];
         for (size_t part = 0; part < 4; part++)
-            to[k][part] = f->parts[part][fold_probes[k] % BLOCK_SITES];
+            to[k][part] = f->parts[part][fold_probes[k]];
     }
 }
 
@@ -128,7 +128,7 @@ static void emit_step(chunk_program *c, layer_step s) {
             s.x = (vec4){(float)(s.x.x - c->corner.x), (float)(s.x.y - c->corner.y),
                          (float)(s.x.z - c->corner.z), 0};
         if (s.op == OP_INPUT && s.seed < SAMPLED_INPUTS)
-            add_constant(&c->values[s.to], c->probes->blocks->inputs[s.seed].parts[0][0]);
+            add_constant(&c->values[s.to], c->probes->block.inputs[s.seed].parts[0][0]);
         emit(c, s);
     }
     c->values[s.to].is_smooth = false;

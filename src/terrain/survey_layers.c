@@ -253,9 +253,9 @@ static double likely_error(survey *v, const layer_program *p) {
     double heights[3 * TRIAL_EDGES];
     site_block block;
     for (size_t k = 0; k < COUNT_OF(sites); k += BLOCK_SITES) {
-        block_give(&block, body, BLOCK_SITES, sites + k, inputs + k);
+        block_give(&block, body, MIN(BLOCK_SITES, COUNT_OF(sites) - k), sites + k, inputs + k);
         program_run(p, &block);
-        memcpy(heights + k, block.outputs[OUTPUT_HEIGHT], sizeof block.outputs[0]);
+        memcpy(heights + k, block.outputs[OUTPUT_HEIGHT], block.count * sizeof *heights);
     }
     double worst = 0;
     for (size_t k = 0; k < COUNT_OF(sites); k += 3)
@@ -276,9 +276,7 @@ relief_probe survey_layers(survey *v, bool is_detail) {
                           .least_cutoff = v->range.cutoff,
                           .rough = likely_error(v, is_detail ? l->detail : l->land),
                           .used = true};
-    double heights[TRIANGLE_PROBES];
-    for (size_t k = 0; k < TRIANGLE_PROBES; k++)
-        heights[k] = c->probes->blocks[k / BLOCK_SITES].outputs[OUTPUT_HEIGHT][k % BLOCK_SITES];
+    const double *heights = c->probes->block.outputs[OUTPUT_HEIGHT];
     const spread *height = &c->all.outputs[OUTPUT_HEIGHT];
     double low = INFINITY;
     double high = -INFINITY;

@@ -203,7 +203,8 @@ static bool lay_river_tints(survey *v) {
     bool any = false;
     for (uint32_t k = 0; k < v->count && v->has_rivers; k++)
         any |= samples[k].tint > 0;
-    const uint8_t *water = paint_own_colour(PAINT_RIVER);
+    /* From afar, silt and the sky's light make a river far paler than its depths are. */
+    static const uint8_t water[3] = {92, 104, 104};
     for (uint32_t k = 0; k < v->count && any; k++)
         for (int c = 0; c < 4; c++)
             v->scratch->colours[k][c] =

@@ -77,7 +77,7 @@ static void run_layers(const uint32_t *job, layer_lanes *at) {
             sum = plus(sum, input_value(j, at));
         } else if (s->op >= LATTICE_OPS) {
             sum = plus(sum, plain_step(*s, given));
-        } else if (any_above_zero(magnitude(registers[s->gate].value))) {
+        } else if (lanes_above_zero(magnitude(registers[s->gate].value))) {
             cell_place p = place_in(j, plus(at->offset, registers[s->warp]));
             lattice_result r = read_lattice(*s, p, given, step_share(*s, at->cutoff));
             if (s->op == OP_CRATERS)

@@ -6,7 +6,6 @@
 #include "vulkan/ground/relief.glsl"
 
 #define word_of(x) uint(int(x))
-#define any_above_zero(x) ((x) > 0.0)
 #include "layers/step_rules.h"
 
 struct layer_sample {
