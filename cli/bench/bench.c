@@ -15,7 +15,7 @@
 #define BENCH_NAMES                                                                                \
     "descent|forest|boulders|ten-million|cull|realize|batch|wide|tele|4k|scattered|"               \
     "thumbnails|swarm|walk|embedded|movers|sweep|start|bare-vulkan|select|buckets|queries|"        \
-    "lidar|town|city|clouds|bounce|lamps"
+    "lidar|town|city|clouds|bounce|lamps|descent2|rainforest|canopy|layers"
 
 typedef struct other_bench {
     const char *name;
@@ -38,6 +38,7 @@ static const other_bench other_benches[] = {
     {"select", bench_select},
     {"buckets", bench_buckets},
     {"queries", bench_queries},
+    {"layers", bench_layers},
     {"lidar", bench_lidar},
     {"town", bench_town},
     {"city", bench_city},

@@ -11,6 +11,7 @@
 
 trl_status bench_select(const command_options *options, json_t *results, trl_error *error);
 trl_status bench_buckets(const command_options *options, json_t *results, trl_error *error);
+trl_status bench_layers(const command_options *options, json_t *results, trl_error *error);
 trl_status bench_queries(const command_options *options, json_t *results, trl_error *error);
 
 #endif

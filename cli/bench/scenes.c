@@ -15,6 +15,10 @@
 #define FOREST_LATITUDE 45.5
 #define FOREST_LONGITUDE (-96.3)
 
+/* In earthlike2, where the trees stand thickest. */
+#define RAINFOREST_LATITUDE 3.7
+#define RAINFOREST_LONGITUDE 111.1
+
 /* In the data folder. */
 #define GROUND_FILE "elevation/bigtujunga.tif"
 #define BOULDER_FILE "models/boulder_01/boulder_01_1k.gltf"
@@ -141,10 +145,10 @@ trl_status check_data_folder(const char *folder, trl_error *error) {
     return check_readable(path, error);
 }
 
-static trl_status open_preset(bench_scene *scene, bool without_props, trl_error *error) {
+static trl_status open_preset(bench_scene *scene, const char *name, bool without_props, trl_error *error) {
     trl_scene_desc desc = {.struct_size = sizeof desc,
                            .host = scene->host,
-                           .name = "earthlike",
+                           .name = name,
                            .threads = scene->threads,
                            .without_props = without_props};
     TRY(trl_scene_open(&desc, &scene->preset, error));
@@ -155,16 +159,15 @@ static trl_status open_preset(bench_scene *scene, bool without_props, trl_error 
 }
 
 trl_status open_earthlike(bench_scene *scene, trl_error *error) {
-    return open_preset(scene, false, error);
+    return open_preset(scene, "earthlike", false, error);
 }
 
 trl_status open_earthlike_without_props(bench_scene *scene, trl_error *error) {
     scene->note = "without scatter";
-    return open_preset(scene, true, error);
+    return open_preset(scene, "earthlike", true, error);
 }
 
-trl_status make_hills(bench_scene *scene, trl_error *error) {
-    TRY(make_world(scene, TRL_RELIEF_EARTHLIKE, NULL, error));
+static trl_status find_hills(bench_scene *scene, trl_error *error) {
     scene->at[0] = HILLS_LATITUDE;
     for (int step = 0; step < HILLS_STEPS; step++) {
         scene->at[1] = step * HILLS_STEP_DEGREES;
@@ -173,6 +176,23 @@ trl_status make_hills(bench_scene *scene, trl_error *error) {
         if (height > HILLS_LOWEST_METRES && height < HILLS_HIGHEST_METRES)
             break;
     }
+    return TRL_OK;
+}
+
+trl_status make_hills(bench_scene *scene, trl_error *error) {
+    TRY(make_world(scene, TRL_RELIEF_EARTHLIKE, NULL, error));
+    return find_hills(scene, error);
+}
+
+trl_status open_layered_hills(bench_scene *scene, trl_error *error) {
+    TRY(open_preset(scene, "earthlike2", false, error));
+    return find_hills(scene, error);
+}
+
+trl_status open_rainforest(bench_scene *scene, trl_error *error) {
+    TRY(open_preset(scene, "earthlike2", false, error));
+    scene->at[0] = RAINFOREST_LATITUDE;
+    scene->at[1] = RAINFOREST_LONGITUDE;
     return TRL_OK;
 }
 

@@ -49,7 +49,7 @@ static spread as_probed(const layer_step *s, step_spread guess, const probe_set 
     if (s->flags & STEP_SLOPED) {
         probed_gradient gradient = probes_measure_gradient(probes, added);
         v.steep = greater(v.steep, gradient.steep);
-        v.turn = gradient.turn + steep_per_crease * guess.hidden / probes->diameter;
+        v.turn = gradient.turn + 2 * guess.hidden / probes->diameter;
     }
     return v;
 }

@@ -22,7 +22,7 @@ static const lattice_limits of_noise[] = {
     [NOISE_BLOCKS] = {{-BLOCK_GAIN, BLOCK_GAIN, 5.5, 60}, 10, 0.5}};
 static const lattice_limits of_warp = {{-1.74, 1.74, 5, 18}, 4, 0};
 static const lattice_limits of_dunes = {{0, 1, 30, 4000}, 48, 4};
-static const lattice_limits of_gullies = {{-1, 1, 12, 200}, 48, 2.5};
+static const lattice_limits of_gullies = {{-1, 1, 12, 200}, 48, 1.2};
 /* In depths of a fresh crater that is a cell across, and for a lattice whose points all have one. */
 static const lattice_limits of_craters = {{-1.7, 0.85, 6, 300}, 20, 1.5};
 static const shape_limits of_ejecta = {0, 5, 30, 2000};
@@ -56,7 +56,8 @@ bool step_is_idle(const spreads *all, const layer_step *s) {
 /* `cells` is how many of its cells lie between two probes. */
 static step_spread lattice_result(spread added, double amplitude, double cells, double size,
                                   const lattice_limits *limits) {
-    double hidden = cells * limits->probes <= 1 ? 0 : limits->hidden * fabs(amplitude) / size;
+    double missed = clamp((cells * limits->probes - 1) / 2, 0, 1);
+    double hidden = missed * limits->hidden * fabs(amplitude) / size;
     return (step_spread){added, cells * limits->probes * WIDEST_PROBED,
                          cells <= WIDEST_PROBED ? hidden : INFINITY};
 }

@@ -30,13 +30,13 @@ typedef struct storm {
 } storm;
 
 typedef struct systems {
-    uint64_t seed;
+    uint64_t seeds[OCTAVES];
     storm storms[STORMS];
 } systems;
 
 static double corner_value(uint64_t seed, int64_t x, int64_t y, int64_t z) {
     uint64_t key = (uint64_t)(x + y * 0x100000 + z * 0x10000000000);
-    return (double)(int32_t)hash64(seed ^ key) / INT32_MAX;
+    return (double)(int32_t)hash64(seed ^ key) * (1.0 / INT32_MAX);
 }
 
 /* From -1 to 1. */
@@ -58,9 +58,9 @@ static double value_noise(uint64_t seed, vector p) {
 static vector wound(const systems *s, vector up, double *cloud) {
     for (const storm *own = s->storms; own < s->storms + STORMS; own++) {
         vector apart = subtract(up, own->eye);
-        double radii2 = dot(apart, apart) / square(own->radius);
-        if (radii2 > STORM_REACH * STORM_REACH)
+        if (dot(apart, apart) > square(STORM_REACH * own->radius))
             continue;
+        double radii2 = dot(apart, apart) / square(own->radius);
         double radii = sqrt(radii2);
         double fading = square(1 - radii / STORM_REACH);
         double angle = copysign(STORM_TURN, own->eye.z) * fading / (1 + radii2);
@@ -84,7 +84,7 @@ static double cloudiness(void *user, grid_reader *reader, vector site) {
     double gain = OCTAVE_GAIN;
     for (uint64_t octave = 0; octave < OCTAVES; octave++) {
         p = from_basis(&turn, p);
-        double value = value_noise(hash_pair(s->seed, octave), p);
+        double value = value_noise(s->seeds[octave], p);
         sum += gain * value;
         p = scaled(add_scaled(p, turn.x, WARP * value), OCTAVE_RATIO);
         /* The finest are not wound, or they would be drawn into threads. */
@@ -112,7 +112,9 @@ static void spread_evenly(flat_map *m) {
 }
 
 trl_status systems_make(flat_map *m, surface *ground, uint32_t seed, trl_error *error) {
-    systems s = {.seed = seed};
+    systems s;
+    for (uint64_t octave = 0; octave < OCTAVES; octave++)
+        s.seeds[octave] = hash_pair(seed, octave);
     uint64_t random = seed;
     for (int k = 0; k < STORMS; k++) {
         double sine = random_between(&random, LEAST_STORM_SINE, MOST_STORM_SINE);

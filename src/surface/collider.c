@@ -137,7 +137,8 @@ static void add_cell(collider_job *c, uint32_t x, uint32_t y, const source_range
 }
 
 static void fill(collider_job *c) {
-    enum { RUN = 8 }; /* cells that share one look at the sources' range */
+    /* Cells that share one look at the sources' range. Layers are bounded far better from close by. */
+    const uint32_t shared = c->s.ground->layers ? 3 : 8;
     uint32_t cells = c->made->collider.side - 1;
     sample_row(c, 0, c->rows);
     for (uint32_t y = 0; y < cells && !reader_failed(&c->s.reader); y++) {
@@ -146,10 +147,10 @@ static void fill(collider_job *c) {
         source_range range = {0};
         double between_probes = 0;
         for (uint32_t x = 0; x < cells; x++) {
-            if (x % RUN == 0) {
-                disc run = {site_in(c, x + RUN / 2.0, y + 0.5), c->spacing * (RUN + 1) / 2};
+            if (x % shared == 0) {
+                disc run = {site_in(c, x + shared / 2.0, y + 0.5), c->spacing * (shared + 1) / 2};
                 range = surface_range(&c->s, run, c->spacing / PROBES);
-                range.cells *= sqrt(2) / PROBES / (RUN + 1);
+                range.cells *= sqrt(2) / PROBES / (shared + 1);
                 between_probes = surface_deviation(&c->s, run, &range, c->spacing * sqrt(2) / PROBES);
             }
             add_cell(c, x, y, &range, between_probes);

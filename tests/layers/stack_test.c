@@ -1,144 +1,147 @@
-/* Stacks of layers, compiled and run: their values, their bounds, and what is refused. */
-#include "base/lanes.h"
-#include "layers/bounds.h"
-#include "layers/graph.h"
-#include "support/check.h"
+/* Stacks of layers: the ground that they make, and what is refused. */
+#include "support/ledger.h"
+#include "support/stacks.h"
 
-#include <string.h>
-
-#define MOST_LAYERS 5
-
-static const trl_host plain_host = {.struct_size = sizeof plain_host};
-static const trl_body flat_ground = {0};
-static site_block block;
-
-static trl_status compile(trl_relief_layer *layers, size_t count, layer_program **program,
-                          trl_error *error) {
-    for (size_t k = 0; k < count; k++)
-        TRY(layer_check(&layers[k], &flat_ground, error));
-    layer_graph g;
-    graph_init(&g, &plain_host, &flat_ground, 1, 1);
-    trl_status status = graph_add_layers(&g, layers, count, false, error);
-    layer_step height = output_step(OUTPUT_HEIGHT, g.sums.height);
-    if (status == TRL_OK)
-        status = program_make(&g, &height, 1, program, error);
-    graph_free(&g);
-    return status;
-}
-
-/* BLOCK_SITES of them, going east. They last until the next call. */
-static const double *heights_from(const layer_program *p, double x, double y, double spacing) {
-    vector sites[BLOCK_SITES];
-    for (int k = 0; k < BLOCK_SITES; k++)
-        sites[k] = (vector){x + k * spacing, y, 0};
-    block_start(&block, &flat_ground, BLOCK_SITES, sites);
-    program_run(p, &block);
-    return block.outputs[OUTPUT_HEIGHT];
-}
+#define FLAT ((trl_world_desc){0})
 
 TEST(a_curve_of_a_distance_makes_a_cone) {
-    const double flank[][2] = {{0, 1}, {4000, 0}};
-    trl_relief_layer layers[] = {{.name = "from_peak", .kind = TRL_LANDFORM_DISTANCE, .size = 1},
-                                 {.kind = TRL_LANDFORM_CURVE,
-                                  .of = (const char *[]){"from_peak"},
-                                  .of_count = 1,
-                                  .points = flank,
-                                  .point_count = 2,
-                                  .height = 1000}};
-    layer_program *p = NULL;
-    OK(compile(layers, COUNT_OF(layers), &p, &error));
-    const double *heights = heights_from(p, 1200, 900, 100);
-    for (int k = 0; k < BLOCK_SITES; k++)
-        NEAR(heights[k], 1000 - (hypot(1200 + 100 * k, 900) - layers[0].size) / 4, 0.01);
-    NEAR(*heights_from(p, 9000, 0, 1), 0, 0.01);
-    host_free(&plain_host, p);
+    const trl_relief_layer layers[] = {
+        LAYER(.name = "from_peak", .kind = TRL_LANDFORM_DISTANCE, .size = 1),
+        LAYER(.kind = TRL_LANDFORM_CURVE, .of = (const char *[]){"from_peak"}, .of_count = 1,
+              .points = (const double[][2]){{0, 1}, {4000, 0}}, .point_count = 2, .height = 1000)};
+    trl_world *world = world_of_layers(FLAT, layers, COUNT_OF(layers));
+    for (int x = 1200; x < 2000; x += 100)
+        NEAR(world_height(world, x, 900), 1000 - (hypot(x, 900) - 1) / 4, 0.01);
+    NEAR(world_height(world, 9000, 0), 0, 0.01);
+    trl_world_destroy(world);
 }
 
-static uint32_t pick(uint64_t *seed, uint32_t choices) {
-    return (uint32_t)(random_unit(seed) * choices);
+static double ramp_east(double lon, double lat) {
+    return (lon + 1) / 2 + 0 * lat;
 }
 
-static layer_program *random_stack(uint64_t *seed) {
-    static const trl_landform kinds[] = {
-        TRL_LANDFORM_NOISE,    TRL_LANDFORM_RIDGES,  TRL_LANDFORM_BILLOWS,
-        TRL_LANDFORM_BLOCKS,   TRL_LANDFORM_DUNES,   TRL_LANDFORM_STRATA,
-        TRL_LANDFORM_TERRACES, TRL_LANDFORM_EROSION, TRL_LANDFORM_CRATERS};
-    static const trl_mask masks[] = {{"height", -20, 30}, {"slope", 3, 20}};
-    trl_relief_layer layers[MOST_LAYERS] = {0};
-    size_t count = 1 + pick(seed, MOST_LAYERS);
-    for (trl_relief_layer *layer = layers; layer < layers + count; layer++) {
-        layer->kind = kinds[pick(seed, COUNT_OF(kinds))];
-        layer->seed = pick(seed, 1000);
-        layer->size = 64 << pick(seed, 8);
-        layer->smallest = layer->size / (1 << pick(seed, 4));
-        layer->density = 0.03;
-        layer->height = layer->kind < TRL_LANDFORM_TERRACES ? 0.15 * layer->size : 0;
-        layer->masks = &masks[pick(seed, COUNT_OF(masks))];
-        layer->mask_count = layer > layers ? pick(seed, 2) : 0;
+TEST(masks_follow_latitude_height_and_a_raster) {
+    formula f = formula_around(ramp_east, 0, 0, 100, 0.02);
+    trl_source raster = formula_source(&f);
+    const trl_relief_layer layers[] = {
+        LAYER(.kind = TRL_LANDFORM_SUM, .height = 100, WHERE({"latitude", 20, 40})),
+        LAYER(.kind = TRL_LANDFORM_SUM, .height = 7, WHERE({"height", 60, 90})),
+        LAYER(.kind = TRL_LANDFORM_SUM, .height = 30, WHERE({.by = "map"})),
+        LAYER(.name = "map", .kind = TRL_LANDFORM_RASTER, .raster = &raster)};
+    trl_world *world = world_of_layers((trl_world_desc){.body = EARTH_BODY}, layers, COUNT_OF(layers));
+    NEAR(world_height(world, -50, 9), 0, 1e-3);
+    NEAR(world_height(world, 30, 9), 50, 1e-3);
+    NEAR(world_height(world, 41, 9), 107, 1e-3);
+    NEAR(world_height(world, 0.3, 0.5), 30 * 0.75, 0.01);
+    trl_world_destroy(world);
+    assert_int_equal(f.releases, 1);
+}
+
+static double rising_east(double x, double y) {
+    return 0.4 * x + 0 * y;
+}
+
+TEST(over_measured_ground_gullies_run_down_its_slope_and_are_finer_than_its_cells) {
+    formula f = formula_around(rising_east, 0, 0, 64, 90);
+    trl_source source = formula_source(&f);
+    const trl_relief_layer layers[] = {
+        LAYER(.size = 4000, .smallest = 500, .height = 900),
+        LAYER(.kind = TRL_LANDFORM_EROSION, .size = 1000, .smallest = 30)};
+    trl_world *world = world_of_layers((trl_world_desc){.elevation = &source, .elevation_count = 1},
+                                       layers, COUNT_OF(layers));
+    double along = 0;
+    double across = 0;
+    uint64_t random = 1;
+    for (int k = 0; k < 500; k++) {
+        double x = random_between(&random, -2000, 2000);
+        double y = random_between(&random, -2000, 2000);
+        double here = world_height(world, x, y);
+        NEAR(here, 0.4 * x, 5);
+        along += fabs(world_height(world, x + 2, y) - 0.8 - here);
+        across += fabs(world_height(world, x, y + 2) - here);
     }
-    layer_program *p = NULL;
-    OK(compile(layers, count, &p, &error));
-    return p;
+    CHECK(across > 2 * along && across > 50, "%g across the slope, and %g along it", across, along);
+    trl_world_destroy(world);
 }
 
-TEST(random_stacks_stay_within_their_range_and_steepness) {
-    const double spacing = 0.25;
-    uint64_t seed = 1;
-    for (int stack = 0; stack < 100; stack++) {
-        layer_program *p = random_stack(&seed);
-        static spreads all;
-        spreads_start(&all, (vector){0}, INFINITY, 1, false);
-        program_bound(p, NULL, 0, &all, NULL);
-        spread bound = all.outputs[OUTPUT_HEIGHT];
-        for (int row = 0; row < 100; row++) {
-            double x = pick(&seed, 200000);
-            const double *heights = heights_from(p, x, pick(&seed, 200000), spacing);
-            for (int k = 1; k < BLOCK_SITES; k++) {
-                CHECK(heights[k] > bound.low - 1e-4 && heights[k] < bound.high + 1e-4,
-                      "stack %d reaches %g, outside %g to %g", stack, heights[k], bound.low,
-                      bound.high);
-                CHECK(fabs(heights[k] - heights[k - 1]) < bound.steep * spacing + 1e-6,
-                      "stack %d is steeper than %g", stack, bound.steep);
-            }
-        }
-        host_free(&plain_host, p);
+TEST(lanes_threads_and_batches_change_no_bit) {
+    enum { PLACES = 300 };
+    double at[PLACES][2];
+    uint64_t random = 2;
+    for (int k = 0; k < PLACES; k++) {
+        at[k][0] = random_between(&random, -90, 90);
+        at[k][1] = random_between(&random, -180, 180);
+    }
+    for (uint64_t seed = 1; seed < 8; seed++) {
+        trl_world *plain = world_of_stack((trl_world_desc){.body = EARTH_BODY, .scalar = true}, seed);
+        trl_world *wide = world_of_stack((trl_world_desc){.body = EARTH_BODY, .threads = 3}, seed);
+        double heights[2][PLACES];
+        OK(trl_world_heights(plain, PLACES, at, heights[0], &error));
+        OK(trl_world_heights(wide, PLACES, at, heights[1], &error));
+        for (int k = 0; k < PLACES; k++)
+            CHECK(heights[0][k] == heights[1][k] && heights[0][k] == world_height(wide, at[k][0], at[k][1]),
+                  "stack %d differs at place %d", (int)seed, k);
+        trl_world_destroy(plain);
+        trl_world_destroy(wide);
     }
 }
 
-TEST(all_widths_of_lanes_give_the_same_bits) {
-    if (processor_lanes() == 1)
-        skip();
-    uint64_t seed = 2;
-    for (int stack = 0; stack < 100; stack++) {
-        layer_program *p = random_stack(&seed);
-        double scalar[BLOCK_SITES];
-        memcpy(scalar, heights_from(p, -700, 333, 211), sizeof scalar);
-        for (p->lanes = 4; p->lanes <= processor_lanes(); p->lanes *= 2)
-            assert_memory_equal(heights_from(p, -700, 333, 211), scalar, sizeof scalar);
-        host_free(&plain_host, p);
-    }
+TEST(cycles_unknown_names_and_too_many_layers_are_refused_by_name) {
+    trl_relief_layer layers[TRL_MAX_RELIEF_LAYERS + 1] = {
+        LAYER(.name = "fells", .size = 100, .height = 1, WHERE({.by = "dales"})),
+        LAYER(.name = "dales", .size = 100, WHERE({.by = "fells"}))};
+    trl_world *world = NULL;
+    FAILS(world_try_layers(FLAT, layers, 2, &world, &error), TRL_ERROR_ARGUMENT,
+          "layers[1] (\"dales\"): layers[0] (\"fells\"): this is a cycle");
+    FAILS(world_try_layers(FLAT, layers, 1, &world, &error), TRL_ERROR_ARGUMENT,
+          "(\"fells\"): no layer is named \"dales\"");
+    for (size_t k = 0; k < COUNT_OF(layers); k++)
+        layers[k] = LAYER(.kind = TRL_LANDFORM_SUM, .name = k == TRL_MAX_RELIEF_LAYERS ? "straw" : NULL);
+    FAILS(world_try_layers(FLAT, layers, COUNT_OF(layers), &world, &error), TRL_ERROR_LIMIT,
+          "(\"straw\"): there are 65 layers; the limit is 64");
+    FAILS(world_try_layers((trl_world_desc){.generator = 1}, layers, 1, &world, &error),
+          TRL_ERROR_ARGUMENT, "generator 2's");
 }
 
-TEST(cycles_and_unknown_names_are_refused_by_name) {
-    trl_relief_layer layers[] = {
-        {.name = "fells",
-         .size = 100,
-         .height = 1,
-         .masks = &(trl_mask){.by = "dales"},
-         .mask_count = 1},
-        {.name = "dales", .size = 100, .masks = &(trl_mask){.by = "fells"}, .mask_count = 1}};
-    layer_program *p = NULL;
-    FAILS(compile(layers, 2, &p, &error), TRL_ERROR_ARGUMENT, "cycle");
-    FAILS(compile(layers, 2, &p, &error), TRL_ERROR_ARGUMENT, "dales");
-    FAILS(compile(layers, 1, &p, &error), TRL_ERROR_ARGUMENT, "fells");
-    FAILS(compile(layers, 1, &p, &error), TRL_ERROR_ARGUMENT, "dales");
+static trl_status add_grove(trl_world *world, trl_error *error) {
+    trl_model cube;
+    TRY(world_try_cube(world, &cube, error));
+    trl_scatter_desc grove = {sizeof grove, &cube, 1, 100, .scale = {4, 4}, WHERE({.by = "wood"})};
+    return trl_world_add_scatter(world, &grove, NULL, error);
+}
+
+TEST(any_allocation_may_fail_and_the_raster_is_released_once) {
+    formula f = formula_around(ramp_east, 0, 0, 8, 0.2);
+    trl_source raster = formula_source(&f);
+    const trl_relief_layer layers[] = {
+        LAYER(.name = "map", .kind = TRL_LANDFORM_RASTER, .raster = &raster),
+        LAYER(.kind = TRL_LANDFORM_CRATERS, .size = 100, .density = 0.01, WHERE({.by = "map"}))};
+    const trl_biome wood = {sizeof wood, "wood", WHERE({"map", 0.2, 0.4})};
+    const trl_material_rule moss = {sizeof moss, WHERE({.by = "wood"})};
+    trl_status status = TRL_ERROR_MEMORY;
+    for (long k = 1; status != TRL_OK; k++) {
+        ledger book = {.fail_at = k};
+        trl_host host = ledger_host(&book);
+        trl_world_desc desc = {.host = &host, .biomes = &wood, .biome_count = 1, .materials = &moss,
+                               .material_count = 1};
+        trl_world *world = NULL;
+        status = world_try_layers(desc, layers, COUNT_OF(layers), &world, NULL);
+        if (status == TRL_OK)
+            status = add_grove(world, NULL);
+        trl_world_destroy(world);
+        CHECK(status == TRL_OK || status == TRL_ERROR_MEMORY, "status %d", status);
+        assert_int_equal(book.blocks, 0);
+        assert_int_equal(f.releases, k);
+    }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_curve_of_a_distance_makes_a_cone),
-        cmocka_unit_test(random_stacks_stay_within_their_range_and_steepness),
-        cmocka_unit_test(all_widths_of_lanes_give_the_same_bits),
-        cmocka_unit_test(cycles_and_unknown_names_are_refused_by_name)};
+        cmocka_unit_test(masks_follow_latitude_height_and_a_raster),
+        cmocka_unit_test(over_measured_ground_gullies_run_down_its_slope_and_are_finer_than_its_cells),
+        cmocka_unit_test(lanes_threads_and_batches_change_no_bit),
+        cmocka_unit_test(cycles_unknown_names_and_too_many_layers_are_refused_by_name),
+        cmocka_unit_test(any_allocation_may_fail_and_the_raster_is_released_once)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef TESTS_RAYS_GROUNDS_H
 #define TESTS_RAYS_GROUNDS_H
 
-#include "support/worlds.h"
+#include "support/stacks.h"
 #include "world/world.h"
 
 typedef struct test_ground {
@@ -40,6 +40,8 @@ static const test_ground test_grounds[] = {
      TRL_RELIEF_EARTHLIKE,
      true,
      false},
+    {"earthlike2", {TRL_EARTH_RADIUS, 0}, {29.9, -110.2}, 1, TRL_RELIEF_LAYERS, false, false},
+    {"a raster under layers", {TRL_EARTH_RADIUS, 0}, {0, 0}, 0.02, TRL_RELIEF_LAYERS, true, false},
     {"edits", {0, 0}, {0, 0}, 60, TRL_RELIEF_ISLAND, false, true},
     {"edits on bare ground", {0, 0}, {0, 0}, 60, TRL_RELIEF_NONE, false, true}};
 
@@ -51,6 +53,11 @@ static inline double raster_hills(double lon, double lat) {
 static inline trl_world *ground_create(const test_ground *g) {
     static formula raster;
     raster = formula_around(raster_hills, 0, 0, 110, 0.0003);
+    trl_source source = formula_source(&raster);
+    if (g->relief == TRL_RELIEF_LAYERS && g->has_raster)
+        return world_of_stack((trl_world_desc){.body = g->body, .elevation = &source, .elevation_count = 1}, 7);
+    if (g->relief == TRL_RELIEF_LAYERS)
+        return world_of_preset(g->name, false, NULL);
     trl_world *world = world_of(g->body, g->relief, &raster, g->has_raster);
     if (!g->has_edits)
         return world;

@@ -144,7 +144,7 @@ TEST(the_deviation_bounds_every_chord_of_a_source) {
             surface_sample(&s, 3, sites, p);
             source_range range = surface_range(&s, (disc){sites[1], span / 2}, span / 16);
             double off = fabs(p[1].height - (p[0].height + p[2].height) / 2),
-                   bound = surface_deviation(&world->ground, &range, span);
+                   bound = surface_deviation(&s, (disc){sites[1], span / 2}, &range, span);
             CHECK(off <= bound + 1e-9 && p[0].height >= range.low - 1e-9 &&
                       p[0].height <= range.high + 1e-9,
                   "set %zu strays %g m over %g m at z %g; the bound is %g", set, off, span, up.z,
@@ -175,7 +175,7 @@ TEST(the_deviation_allows_for_relief_that_fades_in_between_sources) {
             surface_sample(&s, 3, sites, p);
             source_range range = surface_range(&s, (disc){middle, half.x}, half.x / 8);
             NEAR(p[1].height, (p[0].height + p[2].height) / 2,
-                 surface_deviation(&world->ground, &range, 2 * half.x));
+                 surface_deviation(&s, (disc){middle, half.x}, &range, 2 * half.x));
         }
         OK(sampler_close(&s, &error));
         trl_world_destroy(world);
