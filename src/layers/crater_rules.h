@@ -51,7 +51,8 @@ FUNCTION real crater_smallness(layer_step s, crater c) {
 
 FUNCTION crater crater_with_looks(layer_step s, crater c) {
     c.diameter = (0.5 * WIDEST_CRATER) / root(crater_smallness(s, c));
-    c.age = (hash_byte(c.looks, 1u) * 0.5 + 0.5) * s.z.w + s.y.w;
+    /* Craters wear ever more slowly, so few are young. */
+    c.age = root(hash_byte(c.looks, 1u) * 0.499 + 0.5) * s.z.w + s.y.w;
     return c;
 }
 

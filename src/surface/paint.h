@@ -16,7 +16,7 @@
 #define PAINT_RAILS 4u
 #define PAINT_LAKE 5u /* these two are water */
 #define PAINT_RIVER 6u
-/* It is there from the start, for the water of land cover and of generator 2. */
+/* It is there from the start, for the water of land cover. */
 #define PAINT_OF_LAND_WATER 1u
 
 /* A texel's first word is of the nearest line:

@@ -43,7 +43,7 @@ STRUCT(chunk_job) {
     uint cover;         /* sRGB, and a byte of LAND_* */
     uint paint;         /* not by samples, but as surface/paint.h says */
     uint rules;         /* generator 2's, as terrain/layer_job.h says */
-    uint spare;
+    uint shores;        /* a byte a texel, and not a sample; see SHORE_BAND */
 };
 
 /* In a job's sampled form the relief has been run already. `heights` is then the whole height, and
@@ -56,6 +56,11 @@ STRUCT(chunk_job) {
 #define LAND_ROCK_SHIFT 27u
 #define LAND_PLAIN (1u << 30) /* the colour is all that there is to it */
 #define LAND_KNOWN (1u << 31)
+
+/* How far a texel is from generator 2's water. 0 is this many texels outside it, and 255 as many
+ * inside. */
+#define SHORE_BAND 1.6
+#define SHORE_WORDS ((CHUNK_TILE_TEXELS + 3u) / 4u)
 
 #define MARK_HOLE 1u
 #define MARK_CLEARED 2u

@@ -363,10 +363,13 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
 
     double hidden = greater(greater(v->range.hidden, bounds.hidden), v->merged_away);
     double sag = body_is_flat(&ground->body) ? 0 : square(step) / (5 * ground->body.radius);
+    /* Layers' errors are measured, and seldom peak where those of their base do. */
+    if (ground->layers)
+        rough = sqrt(square(rough) + square(e->error)) - e->error;
     m->vertical_error = (float)(greater(e->error, hidden) + rough + sag);
     /* A cliff drawn a step to one side is off by that step, however tall it is. */
     m->error = (float)(greater(lesser(e->error, greater(step, e->missed)), hidden) + rough + sag);
-    double spread = greater(hidden, 4 * rough);
+    double spread = greater(hidden, 4 * (e->land_share * land->rough + e->detail_share * detail->rough));
     fit_cylinder(v, e->low - spread, e->high + spread, m);
 }
 

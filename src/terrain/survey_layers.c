@@ -11,7 +11,7 @@ static const double fold_tolerances[SAMPLED_INPUTS] = {4e-4, 1e-5, 4e-4, 4e-4, 2
 /* In a valley's cells: no wider chunk is probed alone, since the probes could miss a whole stream. */
 #define WIDEST_PROBED 0.125
 /* The mesh's error is taken as this many times the most that it is off on so many of its edges. */
-#define ERROR_PER_TRIAL 1.7
+#define ERROR_PER_TRIAL 1.4
 #define TRIAL_EDGES 16
 /* Of the hills' height: what a mesh is likely to miss where the valleys have faded from it. */
 #define FADED_ERROR 0.3
@@ -173,8 +173,8 @@ void survey_layer_inputs(survey *v) {
     own->smooth = smooth_inputs(v);
     const uint32_t sampled = (1u << SAMPLED_INPUTS) - 1;
     /* Wider texels show rivers that pass between them. */
-    v->has_rivers = is_drained && (own->in.inputs[INPUT_RIVER].low < PAINT_BAND * 2 * v->spacing ||
-                                   PAINT_BAND * v->spacing > rivers_reach(l->rivers));
+    v->has_rivers = is_drained && (own->in.inputs[INPUT_RIVER].low < SHORE_BAND * 2 * v->spacing ||
+                                   SHORE_BAND * v->spacing > rivers_reach(l->rivers));
     own->is_sampled = v->has_rivers || wanted & sampled & ~own->smooth;
     if (own->is_sampled)
         take_samples(v, wanted);
@@ -294,7 +294,23 @@ relief_probe survey_layers(survey *v, bool is_detail) {
     return probe;
 }
 
+/* An edit that moves the ground takes the water off it. */
+static void write_shores(survey *v) {
+    const survey_scratch *own = v->scratch;
+    uint8_t *bytes = survey_reserve(v, SHORE_WORDS, &v->job.shores);
+    double per_metre = 0.5 / (SHORE_BAND * survey_texel(v));
+    for (uint32_t i = 0; bytes && i <= v->res; i++)
+        for (uint32_t j = 0; i + j <= v->res; j++) {
+            uint32_t k = grid_index(v->res + 3, i + 1, j + 1);
+            double outside = own->layers.samples[k].outline;
+            outside += v->job.marks ? (1 - own->effects[k].keep) * NO_RIVER : 0;
+            *bytes++ = byte_from_unit((float)(0.5 - outside * per_metre));
+        }
+}
+
 void survey_rules(survey *v, const chunk_measures *m) {
+    if (v->has_rivers)
+        write_shores(v);
     const layer_program *cover = v->scratch->layers.cover;
     if (!cover)
         return;

@@ -114,19 +114,6 @@ static bool paint_area(survey *v, const shape *s) {
     return any;
 }
 
-/* An edit that moves the ground takes the water off it. */
-static bool paint_rivers(survey *v) {
-    const survey_scratch *own = v->scratch;
-    bool any = false;
-    for (uint32_t k = 0; k < v->count; k++) {
-        double outside = own->layers.samples[k].outline;
-        outside += v->job.marks ? (1 - own->effects[k].keep) * NO_RIVER : 0;
-        lay_area(&v->scratch->paints[k], PAINT_OF_LAND_WATER, outside);
-        any |= outside < 0;
-    }
-    return any;
-}
-
 static bool paint_all(survey *v, const shape_list *shapes) {
     bool any = false;
     for (uint32_t k = 0; k < v->count; k++) {
@@ -135,8 +122,6 @@ static bool paint_all(survey *v, const shape_list *shapes) {
                                                .area = is_water ? PAINT_OF_LAND_WATER : 0};
         any |= is_water || (v->has_dry && v->scratch->dry[k]);
     }
-    if (v->has_rivers)
-        any |= paint_rivers(v);
     for (size_t k = 0; k < shapes->count; k++)
         any |= shapes->items[k]->closed ? paint_area(v, shapes->items[k])
                                         : paint_line(v, shapes->items[k]);
@@ -210,7 +195,7 @@ void survey_paint(survey *v) {
     if (!gathered)
         (void)FAIL_MEMORY(&v->s->reader.error);
     ARRAY_SORT(&shapes, lowest_first);
-    bool has_texels = (shapes.count || v->has_lands || v->has_dry || v->has_rivers) && paint_all(v, &shapes);
+    bool has_texels = (shapes.count || v->has_lands || v->has_dry) && paint_all(v, &shapes);
     ARRAY_FREE(ground->host, &shapes);
     if (has_texels || ground->geoid)
         write_paint(v, has_texels);

@@ -27,6 +27,7 @@ typedef struct appearance {
     const trl_body *body;
     const relief *land, *detail;
     bool has_layers; /* in their place */
+    bool has_rivers;
     const trl_environment *environment;
     const ground_texture *ground_textures; /* by trl_ground_material */
     bool has_ruled_textures;
@@ -64,6 +65,7 @@ static inline appearance world_appearance(const trl_world *world) {
         has_ruled_textures |= world->ground_textures[k].size != 0;
     return (appearance){.body = &world->ground.body,
                         .has_layers = world->ground.layers != NULL,
+.has_rivers = has_rivers,
                         .land = &world->ground.land,
                         .detail = &world->ground.detail,
                         .environment = &world->environment,
@@ -75,7 +77,7 @@ static inline appearance world_appearance(const trl_world *world) {
                         .cover = world->cover,
                         .edited = world->ground.edits.revision != 0,
                         .paints = &world->ground.paints,
-                        .has_paint = world->has_paint || has_rivers || world->ground.land_cover.count ||
+                        .has_paint = world->has_paint || world->ground.land_cover.count ||
                                      surface_has_sea_map(&world->ground),
                         .has_land = world->ground.sheets || world->ground.land_cover.count ||
                                     world->ground.tints || world->props.has_had_colours,

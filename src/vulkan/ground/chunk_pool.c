@@ -8,24 +8,33 @@
 /* A chunk's input with every plane: 32 bytes a sample, and its descriptor and relief jobs. */
 #define MOST_INPUT_BYTES (CHUNK_MAX_SAMPLES * 32 + 4096)
 #define MOST_PAINT_BYTES (PAINT_TEXELS * TILE_TEXEL_BYTES)
+/* And about what the inputs of layers add to that, with their programs. */
+#define RIVER_INPUT_BYTES (CHUNK_MAX_SAMPLES * 24)
 /* Rounding a buffer up to whole pages must not take it past the device's limit. */
 #define SLOTS_FOR_ROUNDING 4
 #define CHUNKS_PER_JOB 8
 
 #define REALIZE_FEATURES                                                                           \
     (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN |        \
-     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT | FEATURE_LAYERS | FEATURE_RULED_TEXTURES | FEATURE_SEASONS)
+     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT | FEATURE_LAYERS | FEATURE_RULED_TEXTURES | FEATURE_SEASONS | FEATURE_RIVERS)
 
 /* The tuning is the threads of a workgroup. */
 static const program realize_on_gpu = {
     .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {256}};
+/* A step of generator 2 mostly waits for memory, and a frame has too few new chunks to hide that.
+ * This many threads take three samples each. */
+#define THREADS_FOR_LAYERS 800
+static const program realize_layers_on_gpu = {
+    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {THREADS_FOR_LAYERS}};
 static const program realize_in_software = {
     .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {8}};
 
-static shader realize_shader(const gpu *g) {
+static shader realize_shader(const gpu *g, feature_set features) {
     if (g->device.info.software)
         return (shader){&realize_in_software, VARIANT_SAMPLED};
-    return (shader){&realize_on_gpu, 0};
+    const VkPhysicalDeviceLimits *limits = &g->device.limits;
+    bool is_wide = MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]) >= THREADS_FOR_LAYERS;
+    return (shader){is_wide && features & FEATURE_LAYERS ? &realize_layers_on_gpu : &realize_on_gpu, 0};
 }
 
 void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
@@ -51,6 +60,7 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
                                .bindings = BOUND_AT(BINDING_PAINT)};
     pool->height_ranges.keeps_contents = true;
     pool->materials.keeps_contents = true;
+    pool->shores.keeps_contents = true;
     pool->tiles.keeps_contents = true;
     pool->vertices.keeps_contents = true;
     memory_add_buffer(memory, &pool->topology);
@@ -60,6 +70,7 @@ void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
     memory_add_buffer(memory, &pool->height_ranges);
     memory_add_buffer(memory, &pool->paint);
     memory_add_buffer(memory, &pool->materials);
+    memory_add_buffer(memory, &pool->shores);
     memory_add_image(memory, &pool->vertices);
 }
 
@@ -78,11 +89,11 @@ uint32_t chunk_pool_most_slots(const device *d) {
 
 uint64_t chunk_pool_needed(const chunk_pool *pool) {
     return pool->tiles.needed + pool->vertices.needed + pool->input.needed + pool->heights.needed +
-           pool->height_ranges.needed + pool->paint.needed + pool->materials.needed;
+           pool->height_ranges.needed + pool->paint.needed + pool->materials.needed + pool->shores.needed;
 }
 
 uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_update) {
-    uint64_t each = MOST_INPUT_BYTES + (pool->has_paint ? MOST_PAINT_BYTES : 0);
+    uint64_t each = MOST_INPUT_BYTES + (pool->has_paint ? MOST_PAINT_BYTES : 0) + (pool->has_shores ? RIVER_INPUT_BYTES : 0);
     return MAX(pool->input.needed, chunks_per_update * each);
 }
 
@@ -185,7 +196,7 @@ trl_status chunk_pool_restore_queue(chunk_pool *pool, gpu *g, trl_error *error) 
 }
 
 trl_status chunk_pool_compile(const shot *s, gpu *g, trl_error *error) {
-    return gpu_compile(g, realize_shader(g), s->features, error);
+    return gpu_compile(g, realize_shader(g, s->features), s->features, error);
 }
 
 trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
@@ -202,6 +213,7 @@ trl_status chunk_pool_need(chunk_pool *pool, gpu *g, trl_error *error) {
     buffer_need(&pool->paint, paint_texels * TILE_TEXEL_BYTES);
     uint64_t with_materials = pool->has_materials ? pool->slots : 0;
     buffer_need(&pool->materials, with_materials * CHUNK_TILE_TEXELS * sizeof(uint32_t));
+    buffer_need(&pool->shores, pool->has_shores ? sizeof(uint32_t) * SHORE_WORDS * pool->slots : 0);
     image_shape shape = {.format = VK_FORMAT_R32G32B32A32_SFLOAT,
                          .width = VERTEX_POOL_WIDTH,
                          .height =
@@ -261,7 +273,7 @@ trl_status chunk_batch_record(const chunk_batch *queued, recorder *to, trl_pictu
     figures->samples_realized += queued->samples;
     figures->octaves_realized += queued->octaves;
     realize_push values = {.chunk_count = queued->count};
-    return record_dispatch(to, realize_shader(to->gpu), PUSH(values), groups_of(queued->count),
+    return record_dispatch(to, realize_shader(to->gpu, to->features), PUSH(values), groups_of(queued->count),
                            error);
 }
 

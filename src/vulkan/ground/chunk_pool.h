@@ -31,6 +31,8 @@ typedef struct chunk_pool {
     const palette *paints;
     bool has_materials; /* and of one whose rules have textures */
     gpu_buffer materials;
+    bool has_shores; /* and of one with rivers */
+    gpu_buffer shores;
 } chunk_pool;
 
 /* What a slot is to be reckoned at. Drivers pad the texture of vertices by up to a quarter. */
@@ -38,7 +40,8 @@ static inline uint64_t chunk_pool_slot_bytes(const chunk_pool *pool) {
     uint64_t heights = HEIGHT_TEXELS * sizeof(uint16_t) + sizeof(gpu_tile_heights);
     return SLOT_BYTES + CHUNK_VERTICES * sizeof(vec4) / 4 + (pool->has_heights ? heights : 0) +
            (pool->has_paint ? PAINT_TEXELS * TILE_TEXEL_BYTES : 0) +
- (pool->has_materials ? CHUNK_TILE_TEXELS * sizeof(uint32_t) : 0);
+ (pool->has_materials ? CHUNK_TILE_TEXELS * sizeof(uint32_t) : 0) +
+ (pool->has_shores ? SHORE_WORDS * sizeof(uint32_t) : 0);
 }
 
 void chunk_pool_register(chunk_pool *pool, gpu_memory *memory);

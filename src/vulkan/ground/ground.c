@@ -57,6 +57,8 @@ feature_set ground_features(const ground *land, const appearance *world) {
         features |= FEATURE_REGOLITH;
     if (describe_canopies(world->props, canopies))
         features |= FEATURE_CANOPY;
+    if (land->pool->has_shores)
+        features |= FEATURE_RIVERS;
     if (land->pool->has_materials)
         features |= FEATURE_RULED_TEXTURES | FEATURE_GROUND_TEXTURES;
     if (world->environment->day_of_year != 0)
@@ -144,6 +146,7 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     constants->height_ranges = land->pool->height_ranges.held.address;
     constants->paint = land->pool->paint.held.address;
     constants->ruled_textures = land->textures.buffer.held.address;
+    constants->shores = land->pool->shores.held.address;
     constants->materials = land->pool->materials.held.address;
     constants->season = (float)((world->environment->day_of_year - MIDSUMMER_DAY) / DAYS_PER_YEAR);
     const double *tinted = world->environment->tint_heights;

@@ -132,7 +132,8 @@ STRUCT(gpu_ground) {
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]; /* then those with rules, by slot */
     gpu_ground_texture textures[GROUND_MATERIALS];
-    ADDRESS ruled_textures, spare; /* the rest, by the rule's number */
+    ADDRESS ruled_textures; /* the rest, by the rule's number */
+    ADDRESS shores;         /* SHORE_WORDS for each slot */
     ADDRESS realize_input, tiles, posed, heights, height_ranges, paint, materials;
     float season; /* turns of the year from the northern midsummer */
     float padding;

@@ -406,4 +406,6 @@ void main() {
         bake_heights(chunk.slot);
     if (HAS(FEATURE_PAINT))
         copy_paint(chunk.slot);
+    for (uint k = thread; HAS(FEATURE_RIVERS) && k < SHORE_WORDS; k += THREADS)
+        words_out(frame.ground.shores).at[chunk.slot * SHORE_WORDS + k] = plane_word(job.shores, k);
 }

@@ -5,6 +5,7 @@
 #include "vulkan/ground/detail_noise.glsl"
 #include "vulkan/ground/ground_textures.glsl"
 #include "vulkan/ground/shade_paint.glsl"
+#include "vulkan/ground/shade_rivers.glsl"
 #include "vulkan/ground/terrain.glsl"
 #include "vulkan/shot/spheres.glsl"
 #include "vulkan/shot/surface.glsl"
@@ -157,6 +158,11 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     if (HAS(FEATURE_GROUND_TEXTURES) && grain > 0.0)
         untextured = add_textures(s, p, t.kind, footprint,
             textured_rules_at(chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES), places * w));
+    if (HAS(FEATURE_RIVERS)) {
+        uint res = byte_of(chunk.shape, SHAPE_BYTE_SAMPLES);
+        float texel = lattice_step(res, byte_of(chunk.shape, SHAPE_BYTE_LEVEL));
+        flood_ground(chunk.slot, res, places * w, footprint / texel, at);
+    }
     if (HAS(FEATURE_PAINT)) {
         mat2 steps = mat2(places * (weights_on(a, u, v, ray_beside(at.ray, 0)) - exact),
                           places * (weights_on(a, u, v, ray_beside(at.ray, 1)) - exact));

@@ -104,7 +104,7 @@ vec3 with_markings(vec3 albedo, uint kind, line_place line) {
 // `steps` are the changes of `place` to the next pixels. It sets the class, the id and the water of
 // what is seen.
 coat paint_ground(uint slot, uint res, vec2 place, mat2 steps, vec3 albedo, inout seen at) {
-    coat bare = coat(albedo, 1.0, 0.0, 0.0, vec3(0.0), 0.0);
+    coat bare = coat(albedo, 1.0, 0.0, at.inland_water, at.inland_colour, at.inland_waves);
     paint_cell cell = paint_cell_at(slot, res, place);
     if (HAS(FEATURE_SEA_MAP))
         at.sea_level = sea_level_in(cell);

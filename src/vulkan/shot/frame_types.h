@@ -68,6 +68,7 @@
 #define FEATURE_LAYERS FEATURE(43) /* ground: its relief is generator 2's */
 #define FEATURE_RULED_TEXTURES FEATURE(44)
 #define FEATURE_SEASONS FEATURE(45)
+#define FEATURE_RIVERS FEATURE(46)
 
 /* Those that daylight_under_weather() and haze_along() test. */
 #define SKY_FEATURES (FEATURE_ATMOSPHERE | FEATURE_NIGHT | FEATURE_CLOUDS | FEATURE_FOG)
