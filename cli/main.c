@@ -17,8 +17,9 @@
 
 /* In the order that help lists them. */
 static const command_desc *const commands[] = {
-    &render_command,  &fly_command,       &lidar_command,  &view_command, &height_command,
-    &raycast_command, &instances_command, &craters_command, &export_command, &info_command, &bench_command,
+    &render_command, &fly_command,     &lidar_command,     &view_command,
+    &height_command, &raycast_command, &instances_command, &craters_command,
+    &export_command, &info_command,    &bench_command,
 };
 
 static void print_commands(FILE *stream) {

@@ -15,7 +15,8 @@
 #define NEAR_DEGREES 0.02
 #define OPENING_THREADS 2
 
-static const char *const presets[] = {"earthlike", "earthlike2", "moonlike", "moonlike2", "marslike"};
+static const char *const presets[] = {"earthlike", "earthlike2", "moonlike", "moonlike2",
+                                      "marslike"};
 
 enum { OPEN_GROUND, OPEN_WHOLE, HEIGHTS_APART, HEIGHTS_TOGETHER, WORKS };
 
@@ -41,8 +42,9 @@ static trl_status time_heights(const trl_world *world, bool are_together, double
         double heights[PLACES_PER_CALL];
         for (int k = 0; k < PLACES_PER_CALL; k++)
             for (int axis = 0; axis < 2; axis++)
-                at[k][axis] = k && are_together ? at[0][axis] + NEAR_DEGREES * random_unit(&random)
-                                                : random_between(&random, -1, 1) * (axis ? 180 : 80);
+                at[k][axis] = k && are_together
+                                  ? at[0][axis] + NEAR_DEGREES * random_unit(&random)
+                                  : random_between(&random, -1, 1) * (axis ? 180 : 80);
         double start = clock_ms();
         TRY(trl_world_heights(world, PLACES_PER_CALL, (const double(*)[2])at, heights, error));
         ms += clock_ms() - start;
@@ -71,17 +73,19 @@ trl_status bench_layers(const command_options *options, json_t *results, trl_err
     for (int round = 0; round < ROUNDS; round++)
         for (size_t k = 0; k < COUNT_OF(presets); k++)
             TRY(time_round(presets[k], times[k], round, error));
-    printf("%-20s %10s %10s %10s %12s\n", "layers", "ground ms", "whole ms", "apart ns", "together ns");
+    printf("%-20s %10s %10s %10s %12s\n", "layers", "ground ms", "whole ms", "apart ns",
+           "together ns");
     for (size_t k = 0; k < COUNT_OF(presets); k++) {
         double best[WORKS];
         for (int work = 0; work < WORKS; work++)
             best[work] = spread_of(times[k][work], ROUNDS).best;
-        printf("%-20s %10.0f %10.0f %10.0f %12.0f\n", presets[k], best[OPEN_GROUND], best[OPEN_WHOLE],
-               best[HEIGHTS_APART], best[HEIGHTS_TOGETHER]);
-        json_array_append_new(
-            results, json_pack("{ss ss sf sf sf sf}", "name", "layers", "preset", presets[k], "ground_ms",
-                               best[OPEN_GROUND], "whole_ms", best[OPEN_WHOLE], "apart_ns",
-                               best[HEIGHTS_APART], "together_ns", best[HEIGHTS_TOGETHER]));
+        printf("%-20s %10.0f %10.0f %10.0f %12.0f\n", presets[k], best[OPEN_GROUND],
+               best[OPEN_WHOLE], best[HEIGHTS_APART], best[HEIGHTS_TOGETHER]);
+        json_array_append_new(results,
+                              json_pack("{ss ss sf sf sf sf}", "name", "layers", "preset",
+                                        presets[k], "ground_ms", best[OPEN_GROUND], "whole_ms",
+                                        best[OPEN_WHOLE], "apart_ns", best[HEIGHTS_APART],
+                                        "together_ns", best[HEIGHTS_TOGETHER]));
     }
     printf("    best of %d. It opens on %d threads, for queries and then with models and clouds.\n"
            "    Heights are on one, all over the globe and then within 2 km\n\n",

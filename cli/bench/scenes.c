@@ -145,7 +145,8 @@ trl_status check_data_folder(const char *folder, trl_error *error) {
     return check_readable(path, error);
 }
 
-static trl_status open_preset(bench_scene *scene, const char *name, bool without_props, trl_error *error) {
+static trl_status open_preset(bench_scene *scene, const char *name, bool without_props,
+                              trl_error *error) {
     trl_scene_desc desc = {.struct_size = sizeof desc,
                            .host = scene->host,
                            .name = name,

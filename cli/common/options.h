@@ -66,7 +66,7 @@ typedef struct command_options {
     /* raycast, instances, craters and export */
     bool props, water, surface, cartesian, tilt;
     double range, radius, layers[MAX_FLAG_LAYERS];
-    double near[2];         /* a place */
+    double near[2];                 /* a place */
     double within, spacing, larger; /* metres */
 
     /* lidar, which also has `range`, `layers` and `water` */

@@ -20,7 +20,7 @@
 #define TRL_MAX_RASTER_LAYERS 4
 #define TRL_MAX_BIOMES 32
 #define TRL_MAX_MATERIAL_RULES 28
-#define TRL_MAX_SCATTER_RULES 1024 /* scatter layers that have masks, in a world's life */
+#define TRL_MAX_SCATTER_RULES 1024     /* scatter layers that have masks, in a world's life */
 #define TRL_MAX_CRATER_PLACES 50000000 /* that one listing looks in: a few for each crater */
 
 #define TRL_MAX_EDIT_POINTS 1000000

@@ -175,8 +175,8 @@ TRL_API trl_status trl_world_chunk_vertices(const trl_world *world, const trl_ch
  * its middle within `within` metres of `at`, in a fixed order, until it returns false. */
 TRL_API trl_status trl_world_craters(const trl_world *world, const double at[2], double within,
                                      double larger,
-                                     bool (*visit)(void *user, const trl_crater *crater), void *user,
-                                     trl_error *error);
+                                     bool (*visit)(void *user, const trl_crater *crater),
+                                     void *user, trl_error *error);
 
 TRL_END_DECLS
 #endif

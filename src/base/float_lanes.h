@@ -1,5 +1,6 @@
-/* Floats in lanes, as wide as the includer is compiled for, for rules that are written once for C and
- * GLSL. It comes after every other header, since it makes the compiler read constants as floats. */
+/* Floats in lanes, as wide as the includer is compiled for, for rules that are written once for C
+ * and GLSL. It comes after every other header, since it makes the compiler read constants as
+ * floats. */
 #ifndef BASE_FLOAT_LANES_H
 #define BASE_FLOAT_LANES_H
 

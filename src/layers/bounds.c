@@ -41,11 +41,9 @@ static spread as_probed(const layer_step *s, step_spread guess, const probe_set 
                         const block_field *added) {
     const double steep_per_crease = 4;
     probed_value seen = probes_measure(probes, added->parts[0]);
-    spread v = {guess.added.low,
-                guess.added.high,
+    spread v = {guess.added.low, guess.added.high,
                 .steep = seen.steep + steep_per_crease * guess.hidden,
-                .crease = seen.crease + guess.hidden,
-                .is_hidden = guess.hidden > 0};
+                .crease = seen.crease + guess.hidden, .is_hidden = guess.hidden > 0};
     if (s->flags & STEP_SLOPED) {
         probed_gradient gradient = probes_measure_gradient(probes, added);
         v.steep = greater(v.steep, gradient.steep);
@@ -68,7 +66,8 @@ static spread tighter(spread guessed, spread probed, double diameter) {
 
 static void accumulate(spreads *all, const layer_step *s, spread added) {
     all->added = added;
-    all->registers[s->to] = s->flags & STEP_FIRST ? added : spread_sum(all->registers[s->to], added);
+    all->registers[s->to] =
+        s->flags & STEP_FIRST ? added : spread_sum(all->registers[s->to], added);
 }
 
 static bool reads_hidden(const spreads *all, const layer_step *s) {

@@ -24,8 +24,8 @@ void spreads_start(spreads *all, vector centre, double radius, double diameter);
 /* Whether a step adds nothing that is used, anywhere in the area. */
 bool step_is_idle(const spreads *all, const layer_step *s);
 
-/* Runs a step on the probes, and takes the spreads through it. `finer` has smaller cells in the same
- * area, or is NULL. Gives about how many of the step's features lie across a cell. */
+/* Runs a step on the probes, and takes the spreads through it. `finer` has smaller cells in the
+ * same area, or is NULL. Gives about how many of the step's features lie across a cell. */
 double step_bound(const layer_program *p, const layer_step *s, probe_set *probes, spreads *all,
                   spreads *finer);
 

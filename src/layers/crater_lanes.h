@@ -1,5 +1,6 @@
-/* craters_at, for lanes of sites. Few of the corners around each site have a crater that touches it,
- * so those that do are first packed into lanes of their own. Only crater_rules.h includes this. */
+/* craters_at, for lanes of sites. Few of the corners around each site have a crater that touches
+ * it, so those that do are first packed into lanes of their own. Only crater_rules.h includes this.
+ */
 #include <string.h>
 
 #define CORNERS 8
@@ -33,8 +34,8 @@ static inline void add_touches(const layer_step *s, crater_touches *t, size_t fi
         size_t corner = t->listed[first + k] / LANES;
         size_t lane = t->listed[first + k] % LANES;
         for (size_t part = 0; part < TOUCH_PARTS; part++)
-            p[part].of[k] =
-                part < CRATER_PARTS ? t->corners[corner][part].of[lane] : t->up[part - CRATER_PARTS].of[lane];
+            p[part].of[k] = part < CRATER_PARTS ? t->corners[corner][part].of[lane]
+                                                : t->up[part - CRATER_PARTS].of[lane];
         looks.of[k] = t->looks[corner].of[lane];
     }
     crater c = {field_of(p[0].packed, p[1].packed, p[2].packed, p[3].packed), p[4].packed,
@@ -63,7 +64,8 @@ FUNCTION crater_sum craters_at(layer_step s, cell_place p, field up) {
         t.corners[k][3].packed = c.from_middle.z;
         t.corners[k][4].packed = c.presence;
         t.looks[k].packed = c.looks;
-        touching[k * LANES / 64] |= (uint64_t)lanes_above_zero(crater_touch(s, c)) << k * LANES % 64;
+        touching[k * LANES / 64] |= (uint64_t)lanes_above_zero(crater_touch(s, c))
+                                    << k * LANES % 64;
     }
     size_t count = 0;
     for (int half = 0; half < 2; half++)
@@ -72,6 +74,7 @@ FUNCTION crater_sum craters_at(layer_step s, cell_place p, field up) {
     memset(t.sums, 0, sizeof t.sums);
     for (size_t first = 0; first < count; first += LANES)
         add_touches(&s, &t, first, count - first < LANES ? count - first : LANES);
-    return (crater_sum){field_of(t.sums[0].packed, t.sums[1].packed, t.sums[2].packed, t.sums[3].packed),
-                        t.sums[4].packed};
+    return (crater_sum){
+        field_of(t.sums[0].packed, t.sums[1].packed, t.sums[2].packed, t.sums[3].packed),
+        t.sums[4].packed};
 }

@@ -49,7 +49,6 @@ FUNCTION word stirred(word h) {
     return h ^ (h >> 16u);
 }
 
-
 /* Bits 0, 1 and 2 of a corner's number say whether it is the far one in x, y and z. */
 #define IS_FAR(k, axis) ((((k) >> (axis)) & 1u) != 0u)
 
@@ -103,8 +102,8 @@ FUNCTION field gradient_noise(cell_place p, uint seed) {
     field n = level_field(REAL(0.0));
     EVERY_CORNER(k) {
         word hash = corner_hash(p, k, seed);
-        field tilt = field_of(REAL(0.0), hash_byte(hash, 0u), hash_byte(hash, 1u),
-                              hash_byte(hash, 2u));
+        field tilt =
+            field_of(REAL(0.0), hash_byte(hash, 0u), hash_byte(hash, 1u), hash_byte(hash, 2u));
         field weight = corner_weight(p, k, 1.0f);
         real rise = dot_of(tilt, from_corner(p, k));
         n.value += weight.value * rise;

@@ -58,8 +58,8 @@ probed_value probes_measure(const probe_set *p, const double *values) {
 probed_gradient probes_measure_gradient(const probe_set *p, const block_field *f) {
     double steepest = 0;
     for (size_t k = 0; k < p->count; k++)
-        steepest = greater(steepest,
-                           square(f->parts[1][k]) + square(f->parts[2][k]) + square(f->parts[3][k]));
+        steepest = greater(steepest, square(f->parts[1][k]) + square(f->parts[2][k]) +
+                                         square(f->parts[3][k]));
     double turn = sqrt(square(probes_measure(p, f->parts[1]).steep) +
                        square(probes_measure(p, f->parts[2]).steep) +
                        square(probes_measure(p, f->parts[3]).steep));

@@ -31,7 +31,7 @@ typedef struct block_field {
 } block_field;
 
 typedef struct site_block {
-    block_field sites, ups; /* the sites' values are their cutoffs */
+    block_field sites, ups;          /* the sites' values are their cutoffs */
     block_field inputs[INPUT_COUNT]; /* only the base has a gradient */
     block_field registers[REGISTERS];
     _Alignas(64) double outputs[OUTPUT_COUNT_OF_LAYERS][BLOCK_SITES];

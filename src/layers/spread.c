@@ -49,7 +49,8 @@ spread spread_scaled(spread v, double factor) {
 }
 
 spread spread_product(spread a, spread b) {
-    spread v = spread_sum(spread_scaled(a, spread_largest(&b)), spread_scaled(b, spread_largest(&a)));
+    spread v =
+        spread_sum(spread_scaled(a, spread_largest(&b)), spread_scaled(b, spread_largest(&a)));
     v.low = lesser(lesser(a.low * b.low, a.low * b.high), lesser(a.high * b.low, a.high * b.high));
     v.high =
         greater(greater(a.low * b.low, a.low * b.high), greater(a.high * b.low, a.high * b.high));

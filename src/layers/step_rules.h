@@ -44,7 +44,8 @@ FUNCTION field gullies(layer_step s, cell_place p, field up, field ground, field
     real unit = 1.0 / root(across2 + LEVEL_SLOPE * LEVEL_SLOPE);
     phasor wave = phasor_noise(p, s.seed, times(into_lattice(s, across), unit * GULLY_TURNS), 0.3f);
     real share = across2 * unit * unit;
-    real before = so_far.value / root(so_far.value * so_far.value + s.size * s.size * (BEFORE_SOFTNESS * BEFORE_SOFTNESS));
+    real before = so_far.value / root(so_far.value * so_far.value +
+                                      s.size * s.size * (BEFORE_SOFTNESS * BEFORE_SOFTNESS));
     return chained(across, (before + (wave.cosine - before) * share) * amplitude,
                    -wave.sine * share * amplitude * unit * GULLY_SIDES / s.size);
 }

@@ -23,7 +23,8 @@ static const lattice_limits of_noise[] = {
 static const lattice_limits of_warp = {{-1.74, 1.74, 5, 18}, 4, 0};
 static const lattice_limits of_dunes = {{0, 1, 30, 4000}, 48, 4};
 static const lattice_limits of_gullies = {{-1, 1, 12, 200}, 48, 1.2};
-/* In depths of a fresh crater that is a cell across, and for a lattice whose points all have one. */
+/* In depths of a fresh crater that is a cell across, and for a lattice whose points all have one.
+ */
 static const lattice_limits of_craters = {{-1.7, 0.85, 6, 300}, 20, 1.5};
 static const shape_limits of_ejecta = {0, 5, 30, 2000};
 /* How much of the turning of the slope shows in gullies, at the most. */
@@ -43,9 +44,9 @@ static spread share_of_step(const spreads *all, const layer_step *s) {
     if (!(s->flags & STEP_FADES))
         return all->registers[REGISTER_ONE];
     return spread_over((spread){clamp(all->cutoff.low - s->more.w, 0, 1),
-                                    clamp(all->cutoff.high - s->more.w, 0, 1),
-                                    .steep = all->cutoff.steep, .crease = all->cutoff.steep / 2},
-                           all->diameter);
+                                clamp(all->cutoff.high - s->more.w, 0, 1),
+                                .steep = all->cutoff.steep, .crease = all->cutoff.steep / 2},
+                       all->diameter);
 }
 
 bool step_is_idle(const spreads *all, const layer_step *s) {
@@ -86,8 +87,8 @@ static step_spread gullies_of(const spreads *all, const layer_step *s, spread pl
     spread v = spread_scaled(spread_product(spread_capped(waves), amplitude), s->amount);
     double steep = amplitude.high * s->amount * GULLY_SIDES / s->size;
     v.turn = steep * (of_gullies.shape.steep / s->size + 2 * PI * steering) + ground->turn;
-    step_spread result =
-        lattice_result(v, amplitude.high * s->amount, cells, cells > 0 ? all->diameter / cells : s->size, &of_gullies);
+    step_spread result = lattice_result(v, amplitude.high * s->amount, cells,
+                                        cells > 0 ? all->diameter / cells : s->size, &of_gullies);
     result.features = greater(result.features, place.change);
     return result;
 }
@@ -120,8 +121,8 @@ static step_spread lattice_spread(spreads *all, const layer_step *s) {
     else if (s->op == OP_CRATERS)
         v = craters_of(all, s, place, share);
     else
-        v = lattice_result(spread_scaled(spread_through(place, limits->shape), s->amount), s->amount,
-                           place.change, 1 / place.steep, limits);
+        v = lattice_result(spread_scaled(spread_through(place, limits->shape), s->amount),
+                           s->amount, place.change, 1 / place.steep, limits);
     v.added.is_vector = s->op == OP_WARP;
     v.added = spread_product(v.added, share);
     return spread_is_constant(&share) ? v : (step_spread){v.added, INFINITY, INFINITY};
@@ -177,9 +178,9 @@ static spread slope_spread(const spreads *all, const layer_step *s, double *feat
     const spread *ground = &all->registers[s->from];
     double steep = ground->turn * DEGREES_PER_RADIAN;
     *features = ground->turn * all->diameter / LEAST_SLOPE;
-    return spread_over((spread){0,
-                                    atan(ground->steep + 1.01 * LEAST_SLOPE) * DEGREES_PER_RADIAN,
-                                    .steep = steep, .crease = steep / 2}, all->diameter);
+    return spread_over((spread){0, atan(ground->steep + 1.01 * LEAST_SLOPE) * DEGREES_PER_RADIAN,
+                                .steep = steep, .crease = steep / 2},
+                       all->diameter);
 }
 
 /* Its corners are at the poles, and perhaps the equator. */
@@ -189,7 +190,8 @@ static spread latitude_spread(const spreads *all, const layer_step *s, const trl
     if (style == LATITUDE_POLAR) {
         *features = all->diameter / body->radius;
         return spread_over(
-            (spread){0, 1, .steep = 1.01 / body->radius, .bend = 4 / square(body->radius)}, all->diameter);
+            (spread){0, 1, .steep = 1.01 / body->radius, .bend = 4 / square(body->radius)},
+            all->diameter);
     }
     double to_corner = sqrt(square(all->centre.x) + square(all->centre.y));
     if (style == LATITUDE_ABSOLUTE)
@@ -212,8 +214,9 @@ static spread distance_spread(const spreads *all, const layer_step *s, const trl
     double nearest = greater(away - all->radius, s->size);
     double farthest = body->radius > 0 ? 2.01 * body->radius : farthest_on_flat;
     *features = all->diameter / nearest;
-    return spread_over((spread){nearest - s->size, lesser(away + all->radius, farthest),
-                                    .steep = 1, .bend = 2 / nearest, .turn = 1 / nearest}, all->diameter);
+    return spread_over((spread){nearest - s->size, lesser(away + all->radius, farthest), .steep = 1,
+                                .bend = 2 / nearest, .turn = 1 / nearest},
+                       all->diameter);
 }
 
 step_spread spread_of_step(spreads *all, const layer_step *s, const trl_body *body) {

@@ -7,11 +7,11 @@
 static const struct {
     const char *name;
     void (*make)(builtin *b);
-} kinds[] = {{"conifer", make_conifer},
-             {"broadleaf", make_broadleaf},
-             {"bush", make_bush},
-             {"grass", make_grass},
-             {"rock", make_rock},{"birch", make_birch},{"palm", make_palm},{"acacia", make_acacia},{"kapok", make_kapok},{"cactus", make_cactus},{"fern", make_fern},{"flowers", make_flowers},{"log", make_log},{"litter", make_litter}};
+} kinds[] = {{"conifer", make_conifer}, {"broadleaf", make_broadleaf}, {"bush", make_bush},
+             {"grass", make_grass},     {"rock", make_rock},           {"birch", make_birch},
+             {"palm", make_palm},       {"acacia", make_acacia},       {"kapok", make_kapok},
+             {"cactus", make_cactus},   {"fern", make_fern},           {"flowers", make_flowers},
+             {"log", make_log},         {"litter", make_litter}};
 
 static float3 floats_of(vector v) {
     return (float3){{(float)v.x, (float)v.y, (float)v.z}};
@@ -100,7 +100,8 @@ static trl_status builtin_make(const trl_host *host, const trl_builtin_desc *giv
     if (kind == COUNT_OF(kinds))
         return FAIL(
             error, TRL_ERROR_ARGUMENT,
-            "there is no built-in model \"%s\"; they are conifer, broadleaf, birch, palm, acacia, " "kapok, cactus, bush, fern, grass, flowers, log, litter and rock",
+            "there is no built-in model \"%s\"; they are conifer, broadleaf, birch, palm, acacia, "
+            "kapok, cactus, bush, fern, grass, flowers, log, litter and rock",
             name ? name : "");
     if (variant >= TRL_BUILTIN_VARIANTS || !(size >= 0 && size < 1e6))
         return FAIL(error, TRL_ERROR_ARGUMENT,

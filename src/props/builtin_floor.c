@@ -74,7 +74,8 @@ void make_log(builtin *b) {
     vector points[COUNT_OF(stations)];
     double radii[COUNT_OF(stations)];
     for (size_t k = 0; k < COUNT_OF(stations); k++) {
-        points[k] = (vector){stations[k] * lengths[b->variant], 0.5 * square(stations[k]), 0.55 * girth};
+        points[k] =
+            (vector){stations[k] * lengths[b->variant], 0.5 * square(stations[k]), 0.55 * girth};
         radii[k] = widths[k] * girth;
     }
     limb(b, points, radii, COUNT_OF(points), 10);

@@ -118,9 +118,11 @@ static void feathered_leaf(const canvas *c) {
     uint64_t random = 3;
     for (int k = 0; k < LEAFLETS; k++) {
         double t = (k + 1.0) / LEAFLETS;
-        double reach = 0.5 * smoothstep(-0.25, 0.3, t) * sqrt(1.02 - t * t) * random_between(&random, 0.9, 1);
+        double reach =
+            0.5 * smoothstep(-0.25, 0.3, t) * sqrt(1.02 - t * t) * random_between(&random, 0.9, 1);
         vector base = {0.5, mix(0.9, 0.09, t), 0};
-        vector tip = {0.5 + (k & 1 ? reach : -reach), base.y - random_between(&random, 0.06, 0.08), 0};
+        vector tip = {0.5 + (k & 1 ? reach : -reach), base.y - random_between(&random, 0.06, 0.08),
+                      0};
         stroke(c, base, tip, 0.0085, true,
                between((vector){58, 92, 34}, (vector){90, 124, 46}, random_unit(&random)));
     }
@@ -210,7 +212,8 @@ static double bark(double u, double v, vector *colour) {
 }
 
 static double birch_bark(double u, double v, vector *colour) {
-    double scars = smoothstep(0.55, 0.8, tiling_noise(u, v, 3, 9) * 0.7 + tiling_noise(u, v, 12, 30) * 0.45);
+    double scars =
+        smoothstep(0.55, 0.8, tiling_noise(u, v, 3, 9) * 0.7 + tiling_noise(u, v, 12, 30) * 0.45);
     double pores = smoothstep(0.55, 0.8, tiling_noise(u, v, 9, 60));
     *colour = between((vector){214, 210, 198}, (vector){48, 44, 40}, greater(scars, 0.5 * pores));
     return scars + 0.3 * pores;
@@ -243,8 +246,8 @@ static const recipe recipes[PAINTINGS] = {
     [PAINTING_LEAVES] = {"leaves", .side = 512, .draw = leafy_spray},
     [PAINTING_BARK] = {"bark", "bark normals", 256, .shape = bark},
     [PAINTING_STONE] = {"stone", "stone normals", 512, .shape = granite},
-[PAINTING_FEATHER] = {"feather", .side = 512, .draw = feathered_leaf},
-[PAINTING_BIRCH_BARK] = {"birch bark", "birch bark normals", 128, .shape = birch_bark}};
+    [PAINTING_FEATHER] = {"feather", .side = 512, .draw = feathered_leaf},
+    [PAINTING_BIRCH_BARK] = {"birch bark", "birch bark normals", 128, .shape = birch_bark}};
 
 static trl_status paint(const model_pools *pools, const recipe *r, const canvas *colours,
                         texture *normal_map, trl_error *error) {

@@ -21,7 +21,8 @@ void make_palm(builtin *b) {
     for (int k = 0; k < LEAVES; k++) {
         double age = (double)k / (LEAVES - 1);
         feather_shape leaf = {.root = points[STATIONS - 1],
-                              .colour = between(grey(1), (vector){1.7, 1, 0.7}, smoothstep(0.85, 1, age)),
+                              .colour =
+                                  between(grey(1), (vector){1.7, 1, 0.7}, smoothstep(0.85, 1, age)),
                               .angle = k * GOLDEN_ANGLE,
                               .pitch = mix(1.45, -0.35, age),
                               .droop = mix(1.5, 1.1, age),
@@ -50,8 +51,8 @@ static void spread_boughs(builtin *b, const crown *c, const umbrella *u) {
         vector knee = between(u->fork, end, 0.45);
         knee = add_scaled(knee, random_direction(&b->random), 0.08 * c->radius);
         vector last = between(knee, end, 0.72);
-        limb(b, (vector[]){u->fork, knee, last}, (double[]){u->radius, u->radius * 0.65, u->radius * 0.35},
-             3, 5);
+        limb(b, (vector[]){u->fork, knee, last},
+             (double[]){u->radius, u->radius * 0.65, u->radius * 0.35}, 3, 5);
         for (int n = 0; n < twigs; n++) {
             vector tip = add_scaled(end, around(k + n * 2 * PI / twigs),
                                     c->radius * builtin_random(b, 0.1, 0.26));
@@ -80,8 +81,9 @@ void make_kapok(builtin *b) {
     limb(b, points, (double[]){0.75, 0.58, 0.45, 0.38}, COUNT_OF(points), 10);
     for (int k = 0; k < 5; k++) {
         vector out = around(k * GOLDEN_ANGLE);
-        vector root[] = {add_scaled(scaled(out, 0.3), up, 3.4), add_scaled(scaled(out, 0.65), up, 0.9),
-                         add_scaled(scaled(out, 1.4), up, 0.05), add_scaled(scaled(out, 2.6), up, -0.7)};
+        vector root[] = {
+            add_scaled(scaled(out, 0.3), up, 3.4), add_scaled(scaled(out, 0.65), up, 0.9),
+            add_scaled(scaled(out, 1.4), up, 0.05), add_scaled(scaled(out, 2.6), up, -0.7)};
         limb(b, root, (double[]){0.14, 0.27, 0.24, 0.12}, COUNT_OF(root), 5);
     }
     crown c = {{0, 0, 0.68 * height}, 0.34 * height, 0.05 * height, 7, .flatness = 0.35};
@@ -105,8 +107,9 @@ static void cactus_stem(builtin *b, const vector *points, uint32_t count, double
             vector turn = around(2 * PI * (s % SIDES) / SIDES);
             vector out = add_scaled(scaled(side, turn.x), cross(axis, side), turn.y);
             vector normal = add_scaled(scaled(out, cos(over)), axis, sin(over));
-            builtin_vertex(b, &b->parts[0], add_scaled(points[at], normal, radius * (s % 2 ? 0.84 : 1)),
-                           normal, 0, 0, scaled(green, s % 2 ? 0.5 : 1.35));
+            builtin_vertex(b, &b->parts[0],
+                           add_scaled(points[at], normal, radius * (s % 2 ? 0.84 : 1)), normal, 0,
+                           0, scaled(green, s % 2 ? 0.5 : 1.35));
         }
     }
     builtin_sheet(b, &b->parts[0], SIDES + 1, count + ROUNDING);

@@ -6,8 +6,8 @@
 #include "base/map.h"
 #include "base/system.h"
 #include "props/model.h"
-#include "props/transform.h"
 #include "props/rock_sizes.h"
+#include "props/transform.h"
 #include "surface/layered.h"
 #include "terrain/faces.h"
 
@@ -131,7 +131,7 @@ typedef struct scatter {
     double reach_aside; /* and from its own upright axis */
     scatter_rule where;
     rock_sizes rocks; /* if its rule has a rock_cover */
-    map hidden;         /* by id */
+    map hidden;       /* by id */
     ARRAY(uint64_t) hidden_in_order;
 } scatter;
 

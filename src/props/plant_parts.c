@@ -7,8 +7,7 @@ void leafy(builtin_part *part, float cutoff) {
     part->material.flags = TRL_MATERIAL_TWO_SIDED | TRL_MATERIAL_KEEP_NORMALS;
 }
 
-void limb(builtin *b, const vector *points, const double *radii, uint32_t count,
-                 uint32_t sides) {
+void limb(builtin *b, const vector *points, const double *radii, uint32_t count, uint32_t sides) {
     double along = 0, girth = greater(1, round(radii[0] * 8));
     vector side = perpendicular(normalised(subtract(points[1], points[0])));
     for (uint32_t k = 0; k < count; k++) {
@@ -32,8 +31,8 @@ void leaf_cards(builtin *b, const crown *c, vector twig) {
                middle = add_scaled(twig, away, c->card * builtin_random(b, 0.3, 1.2));
         middle.z -= (middle.z - twig.z) * c->flatness;
         vector outward = normalised(subtract(middle, c->centre));
-        vector facing = normalised(
-            add(add_scaled(random_direction(&b->random), outward, 0.7), scaled(up, 0.45 + 2 * c->flatness)));
+        vector facing = normalised(add(add_scaled(random_direction(&b->random), outward, 0.7),
+                                       scaled(up, 0.45 + 2 * c->flatness)));
         vector right = normalised(cross(add_scaled(away, outward, 0.5), facing)),
                along = cross(facing, right);
         double half = c->card * builtin_random(b, 0.75, 1.15), shade = builtin_random(b, 0.78, 1);
@@ -53,8 +52,8 @@ void leaf_cards(builtin *b, const crown *c, vector twig) {
     }
 }
 
-void branch(builtin *b, const crown *c, vector start, vector direction, double reach,
-                   double radius, int depth) {
+void branch(builtin *b, const crown *c, vector start, vector direction, double reach, double radius,
+            int depth) {
     vector points[3] = {start};
     for (int k = 1; k < 3; k++) {
         points[k] = add_scaled(points[k - 1], direction, reach / 2);
@@ -106,7 +105,8 @@ void feather(builtin *b, builtin_part *part, const feather_shape *f) {
         for (int column = -1; column <= 1; column++) {
             vector p = add_scaled(add_scaled(spine, side, column * f->half_width), top,
                                   -column * column * f->half_width * f->arch);
-            vector normal = add_scaled(add_scaled(add_scaled(up, top, 0.6), out, 0.3), side, column * 0.4);
+            vector normal =
+                add_scaled(add_scaled(add_scaled(up, top, 0.6), out, 0.3), side, column * 0.4);
             builtin_vertex(b, part, p, normal, 0.5 + column * 0.5, 1 - t,
                            scaled(f->colour, mix(0.55, 1, t)));
         }

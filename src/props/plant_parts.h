@@ -1,6 +1,6 @@
-/* What the built-in plants are made of. Wood goes in a model's first part, and leaves in its second.
- * Leaves take their normals from the shape of the crown, and their vertex colours darken toward its
- * inside, which stands in for the light that other leaves block. */
+/* What the built-in plants are made of. Wood goes in a model's first part, and leaves in its
+ * second. Leaves take their normals from the shape of the crown, and their vertex colours darken
+ * toward its inside, which stands in for the light that other leaves block. */
 #ifndef PROPS_PLANT_PARTS_H
 #define PROPS_PLANT_PARTS_H
 

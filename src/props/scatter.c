@@ -317,7 +317,8 @@ static void plant(prop_set *props, const layer *l, group *g, sampler *sample,
     for (size_t k = 0; k < count; k++) {
         variants[k] = (size_t)(random_unit(&g->random[k]) * (double)l->model_count);
         double chance = random_unit(&g->random[k]);
-        scales[k] = s->rule.rock_cover != 0 ? rock_diameter(&s->rocks, chance) * scale_per_size(s, &l->shapes[variants[k]])
+        scales[k] = s->rule.rock_cover != 0 ? rock_diameter(&s->rocks, chance) *
+                                                  scale_per_size(s, &l->shapes[variants[k]])
                                             : mix(s->rule.scale[0], s->rule.scale[1], chance);
     }
     draw_facings(g, facings);
@@ -407,7 +408,8 @@ void scatter_plant(prop_set *props, const layer *l, const trl_chunk *cell, sampl
     double shift_c = random_unit(&random);
     double jitter = 0.6 / sqrt(count + 1.0);
     weight_window window = window_of(body, &plane, sink->area, jitter);
-    g.most_share = window.is_empty ? 0 : most_share_in(s, sample, chunk_disc(body, &plane), sink->area);
+    g.most_share =
+        window.is_empty ? 0 : most_share_in(s, sample, chunk_disc(body, &plane), sink->area);
     if (g.most_share <= 0)
         return;
     slope_guesser guesser;

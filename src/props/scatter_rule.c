@@ -53,7 +53,8 @@ static trl_status settle_rocks(scatter *s, trl_error *error) {
     trl_scatter_desc *r = &s->rule;
     if (!(r->rock_cover >= 0.001 && r->rock_cover <= 0.6))
         return FAIL(error, TRL_ERROR_ARGUMENT, "rock_cover must be from 0.001 to 0.6");
-    if (r->per_km2 != 0 || !(r->scale[0] >= 0.005 && r->scale[0] < r->scale[1] && r->scale[1] <= 100))
+    if (r->per_km2 != 0 ||
+        !(r->scale[0] >= 0.005 && r->scale[0] < r->scale[1] && r->scale[1] <= 100))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "with rock_cover, leave out per_km2, and give the least and the greatest "
                     "diameter as the scale, from 0.005 to 100 m");

@@ -39,7 +39,8 @@ FUNCTION void move(const shear *s, meander_batch *b, double *rates, size_t k) {
     real wave = from + swing * quintic(t - whole(t));
     store_real(rates + k, swing * quintic_slope(t - whole(t)));
     real_vector push = push_at(s, load(b->ups, k));
-    store(b->sites, k, (real_vector){at.x + push.x * wave, at.y + push.y * wave, at.z + push.z * wave});
+    store(b->sites, k,
+          (real_vector){at.x + push.x * wave, at.y + push.y * wave, at.z + push.z * wave});
 }
 
 FUNCTION void turn_back(const shear *s, meander_batch *b, const double *rates, size_t k) {
@@ -54,7 +55,7 @@ void RUNNER(const meanders *m, meander_batch *b, bool turns_back) {
     for (int n = 0; n < SHEARS && !turns_back; n++)
         for (size_t k = 0; k < b->count; k += LANES)
             move(&m->shears[n], b, b->rates[n], k);
-    for (int n = SHEARS; n-- && turns_back;)
+    for (int n = BROAD_SHEARS; n-- && turns_back;)
         for (size_t k = 0; k < b->count; k += LANES)
             turn_back(&m->shears[n], b, b->rates[n], k);
 }

@@ -6,7 +6,8 @@
 
 /* Of each wave's length. The long ones hide the mesh, and the short ones wind the streams. Those
  * between would only smear the hills. */
-static const double strengths[SHEARS] = {0.14, 0.2, 0.24, 0.24, 0.2, 0.18, 0.17, 0.17, 0.18, 0.2, 0.2, 0.19, 0.17, 0.14, 0.11};
+static const double strengths[SHEARS] = {0.14, 0.2, 0.24, 0.24, 0.2,  0.18, 0.17, 0.17,
+                                         0.18, 0.2, 0.22, 0.25, 0.29, 0.27, 0.16};
 
 void meanders_init(meanders *m, double radius, double spacing, uint32_t lanes, uint64_t random) {
     m->lanes = lanes;
@@ -20,8 +21,8 @@ void meanders_init(meanders *m, double radius, double spacing, uint32_t lanes, u
         before[k % 2] = way;
         /* On a small globe a long move would leave the surface. */
         double strength = 4 * wave < radius || radius == 0 ? strengths[k] : 0;
-        m->shears[k] =
-            (shear){scaled(way, 1 / wave), scaled(way, strength * wave), random_between(&random, 100, 1000)};
+        m->shears[k] = (shear){scaled(way, 1 / wave), scaled(way, strength * wave),
+                               random_between(&random, 100, 1000)};
         wave /= WAVE_RATIO;
     }
 }

@@ -185,8 +185,8 @@ static uint32_t deepest_face(const node_mesh *mesh, vector p, bool by_middles) {
 mesh_place mesh_locate(const node_mesh *mesh, vector site, uint32_t likely_face) {
     /* Nearer to an edge than this, rounding could make the answer depend on the hint. */
     double margin = 1e-12 * (mesh->radius + 1);
-    vector p = mesh->radius > 0 ? site
-                                : (vector){site.x - mesh->centre.x, site.y - mesh->centre.y, 1};
+    vector p =
+        mesh->radius > 0 ? site : (vector){site.x - mesh->centre.x, site.y - mesh->centre.y, 1};
     uint32_t face = likely_face;
     for (int tries = 0; tries < 2 && !(depth_in_face(mesh, face, p) > margin); tries++)
         face = deepest_face(mesh, p, tries == 0);

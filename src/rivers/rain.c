@@ -1,5 +1,5 @@
-/* Prevailing winds carry moist air in from the sea. It dries with distance, and drops its rain where
- * it must climb, which leaves a shadow behind each range. */
+/* Prevailing winds carry moist air in from the sea. It dries with distance, and drops its rain
+ * where it must climb, which leaves a shadow behind each range. */
 #include "rivers/rivers.h"
 
 #define SWEEPS 24

@@ -5,13 +5,13 @@
 
 #define NODES_PER_JOB 4096
 /* These are slopes between nodes. */
-#define ROUTE_NOISE 0.0016   /* it keeps rivers on a plain from running straight */
-#define LEAST_FALL 3e-5      /* of any river */
-#define STEEPEST_FALL 0.03   /* of one that drains a single node; larger ones cut deeper */
-#define LEAST_SHELF 0.0004   /* from the coast down to the first nodes of the sea */
-#define SHELF_PER_HILL 0.3   /* more of that, for each metre of the hills there */
-#define OFFSHORE_DEPTH 100.0 /* metres */
-#define HILLS_PER_CUT 1.3    /* land that a river has cut into stays about as high as it was */
+#define ROUTE_NOISE 0.0016     /* it keeps rivers on a plain from running straight */
+#define LEAST_FALL 3e-5        /* of any river */
+#define STEEPEST_FALL 0.03     /* of one that drains a single node; larger ones cut deeper */
+#define LEAST_SHELF 0.0004     /* from the coast down to the first nodes of the sea */
+#define SHELF_PER_HILL 0.3     /* more of that, for each metre of the hills there */
+#define OFFSHORE_DEPTH 100.0   /* metres */
+#define HILLS_PER_CUT 1.3      /* land that a river has cut into stays about as high as it was */
 #define RUNOFF_AT_WETTEST 0.04 /* cubic metres a second, from a square kilometre */
 #define DRIEST_WITH_RUNOFF 0.22
 
@@ -92,7 +92,8 @@ static void start_at_coast(maker *m, uint32_t node) {
     }
     m->areas[node] = 1;
     river_node *own = &net->nodes[node];
-    own->is_offshore = hills < 0 && own->level + HIGHEST_RISE * own->hills < net->sea_level - OFFSHORE_DEPTH;
+    own->is_offshore =
+        hills < 0 && own->level + HIGHEST_RISE * own->hills < net->sea_level - OFFSHORE_DEPTH;
     if (hills < 0)
         return;
     double depth = LEAST_SHELF * net->mesh.spacing + SHELF_PER_HILL * greater(hills, own->hills);
@@ -160,8 +161,8 @@ static void place_lakes(maker *m) {
     for (size_t k = 0; k < m->order_count; k++) {
         uint32_t node = m->order[k];
         river_node *own = &net->nodes[node];
-        own->has_lake = chance_of(net, node, 1) < m->desc->layer->lakes &&
-                        root_of_runoff(own->moisture) > 0;
+        own->has_lake =
+            chance_of(net, node, 1) < m->desc->layer->lakes && root_of_runoff(own->moisture) > 0;
         for (int n = 0; n < MOST_NEIGHBOURS && own->has_lake; n++) {
             uint32_t other = net->mesh.neighbours[node][n];
             own->has_lake = other == NO_MESH_NODE || !net->nodes[other].has_lake;
@@ -205,7 +206,8 @@ trl_status rivers_make(const river_desc *d, river_net *net, trl_error *error) {
     net->sea_level = d->layer->sea_level;
     net->width = d->layer->width;
     maker m = {.desc = d, .net = net};
-    trl_status status = mesh_make(d->host, d->body, d->centre, spacing, &net->mesh, &m.sites, error);
+    trl_status status =
+        mesh_make(d->host, d->body, d->centre, spacing, &net->mesh, &m.sites, error);
     if (status == TRL_OK)
         status = drain(&m, error);
     if (status == TRL_OK)
@@ -238,7 +240,8 @@ river_limits rivers_limits(const river_net *net, vector site, double radius) {
     meander_batch moved;
     meanders_move(&net->bends, 1, &site, &moved);
     mesh_place place = mesh_locate(&net->mesh, meander_vector(moved.sites, 0), 0);
-    bool is_inside = reach < ring * lesser(place.weights[0], lesser(place.weights[1], place.weights[2]));
+    bool is_inside =
+        reach < ring * lesser(place.weights[0], lesser(place.weights[1], place.weights[2]));
     uint32_t corners[3];
     mesh_corners(&net->mesh, &place, corners);
     river_limits limits = NO_RIVER_LIMITS;

@@ -25,7 +25,7 @@
 #define LAKE_RISE 0.075
 #define SHORE_RISE 0.03 /* in a step, by which distances to a lake are guessed */
 #define NO_LAKE 3
-#define DRY_OFFSHORE 1e4 /* metres: streams end where the valleys begin to fade */
+#define DRY_OFFSHORE 1e4    /* metres: streams end where the valleys begin to fade */
 #define SEA_SHORE_GAIN 20.0 /* rivers end within a few metres under the sea */
 
 /* In texels: half widths between which water is drawn by its outline, and no longer as a tint. */
@@ -38,10 +38,10 @@ typedef struct basin {
     int order[3]; /* of the place's weights */
     const valley_point *points;
     vector levels, hills, plateaus, moistures, runoffs, offshore; /* at its corners */
-    double widths[ON_RIVER + 3];                        /* by ON_* */
-    vector sides[2]; /* as the gradients of a rise of 1 in a step */
-    int lake;        /* its corner, or NO_LAKE */
-    unsigned rivers; /* a bit for each edge that has one */
+    double widths[ON_RIVER + 3];                                  /* by ON_* */
+    vector sides[2];  /* as the gradients of a rise of 1 in a step */
+    int lake;         /* its corner, or NO_LAKE */
+    unsigned rivers;  /* a bit for each edge that has one */
     bool is_offshore; /* all of it, which then has no pattern */
 } basin;
 
@@ -60,7 +60,8 @@ static edge_kind kind_of_edge(const river_net *net, uint32_t from, uint32_t to) 
 
 #define AT_CORNERS(own, member) ((vector){(own)[0]->member, (own)[1]->member, (own)[2]->member})
 
-static void enter_basin(const river_net *net, const mesh_place *place, const uint32_t nodes[3], basin *b) {
+static void enter_basin(const river_net *net, const mesh_place *place, const uint32_t nodes[3],
+                        basin *b) {
     uint64_t hash = hash64(net->seed + (uint64_t)nodes[0] * nodes[1] + nodes[2]);
     int first = (int)((hash >> 1) % 3);
     int turn = 1 + (int)(hash & 1);
@@ -120,13 +121,15 @@ static inline hillside hillside_at(const basin *b, double rise, vector outlet) {
         double flooded = LAKE_RISE * lesser((share - LAKE_EDGE) / (LAKE_MIDDLE - LAKE_EDGE), 1);
         h.above_lake = rise - flooded;
         rise -= greater(flooded, 0);
-        on_river = share < LAKE_EDGE ? between(at_lake, outlet, (1 - share / LAKE_EDGE) / (1 - share))
-                                     : at_lake;
+        on_river = share < LAKE_EDGE
+                       ? between(at_lake, outlet, (1 - share / LAKE_EDGE) / (1 - share))
+                       : at_lake;
     }
     rise = greater(rise, 0);
     h.hills = dot(outlet, b->hills);
     double plateau = dot(outlet, b->plateaus);
-    double floor = NARROWEST_FLOOR + WIDEST_FLOOR * (1 - plateau) * LOW_HILLS / (LOW_HILLS + h.hills);
+    double floor =
+        NARROWEST_FLOOR + WIDEST_FLOOR * (1 - plateau) * LOW_HILLS / (LOW_HILLS + h.hills);
     double past_floor = rise / (rise + floor);
     h.upland = rise * past_floor;
     h.rate = past_floor * (2 - past_floor) * h.hills;
@@ -260,8 +263,8 @@ static river_sample sample_basin(const river_net *net, const basin *b, vector we
         outlet = between(outlet, weights, fade);
     }
     hillside h = hillside_at(b, rise, outlet);
-    vector slope = add_scaled(scaled(b->sides[0], OVER(&f, w, slope[0])), b->sides[1],
-                              OVER(&f, w, slope[1]));
+    vector slope =
+        add_scaled(scaled(b->sides[0], OVER(&f, w, slope[0])), b->sides[1], OVER(&f, w, slope[1]));
     river_sample s = {.height = h.height,
                       .slope = scaled(slope, h.rate * (1 - fade)),
                       .moisture = dot(weights, b->moistures),
@@ -295,7 +298,8 @@ static void sample_batch(const river_net *net, meander_batch *moved, double texe
     bool is_new[MEANDER_SITES];
     size_t count = moved->count;
     for (size_t k = 0; k < count; k++) {
-        places[k] = mesh_locate(&net->mesh, meander_vector(moved->sites, k), k ? places[k - 1].face : 0);
+        places[k] =
+            mesh_locate(&net->mesh, meander_vector(moved->sites, k), k ? places[k - 1].face : 0);
         is_new[k] = !k || !is_same_triangle(&places[k], &places[k - 1]);
     }
     for (size_t k = 0; k < count; k++) {
@@ -315,7 +319,8 @@ static void sample_batch(const river_net *net, meander_batch *moved, double texe
         weights[k] = (vector){own[of[k]->order[0]], own[of[k]->order[1]], own[of[k]->order[2]]};
         places[k] = lattice_place_at(VALLEY_STEPS, weights[k].y, weights[k].z);
         for (uint32_t n = 0; n < 2 && is_new[k] && !of[k]->is_offshore; n++)
-            prefetch(of[k]->points + lattice_index(VALLEY_STEPS, places[k].i + n, places[k].j), 2 * sizeof(valley_point));
+            prefetch(of[k]->points + lattice_index(VALLEY_STEPS, places[k].i + n, places[k].j),
+                     2 * sizeof(valley_point));
     }
     double fade = rivers_fade(net, texel);
     for (size_t k = 0; k < count; k++) {

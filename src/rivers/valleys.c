@@ -24,7 +24,7 @@
 #define WEAR_SHARE 0.6 /* of the way to the steady state, each time */
 #define SLOPE_AT_ONE_POINT 0.6
 #define HILLSIDE_AREA 10 /* points that drain less are held up by their highest neighbour */
-#define TOP_RISE 1.5 /* slopes ease toward it */
+#define TOP_RISE 1.5     /* slopes ease toward it */
 #define LEAST_FALL 1e-4
 #define OUTLET_SWEEPS 6
 
@@ -58,7 +58,8 @@ static double edge_rise(edge_kind kind, double t) {
         return 0;
     if (kind == EDGE_RIDGE) {
         double u = 2 * lesser(t, 1 - t);
-        return RIDGE_RISE * shoulder(u) * (1 + 0.45 * wander(u * 6, 0, 4) + 0.3 * wander(u * 14, 0, 5));
+        return RIDGE_RISE * shoulder(u) *
+               (1 + 0.45 * wander(u * 6, 0, 4) + 0.3 * wander(u * 14, 0, 5));
     }
     if (t < PASS_PLACE) {
         double u = t / PASS_PLACE;
@@ -146,8 +147,7 @@ static void start_inside(landscape *l) {
         l->steady[cell] = (float)(FIRST_SLOPE * random_between(&random, 0.2, 1.2) *
                                   (1.05 + wander(x / 7, y / 7, l->number + 2 * VALLEY_PATTERNS)));
         for (int k = 0; k < AROUND; k++)
-            l->choices[cell][k] =
-                (float)random_between(&random, 0.5, 1.5);
+            l->choices[cell][k] = (float)random_between(&random, 0.5, 1.5);
     }
     /* The cheapest paths over random costs give the first streams. */
     for (size_t sweep = 0; sweep < FIRST_SWEEPS; sweep++)
@@ -193,7 +193,8 @@ static void wear(landscape *l) {
         double area = l->area[cell];
         double slope = lesser(STEEPEST_RISE, SLOPE_AT_ONE_POINT / sqrt(area * sqrt(area)));
         double below = l->steady[l->receiver[cell]];
-        double rise = below + slope * l->hardness[cell] * greater(1 - square(below / TOP_RISE), 0.02);
+        double rise =
+            below + slope * l->hardness[cell] * greater(1 - square(below / TOP_RISE), 0.02);
         for (int k = 0; k < AROUND && l->area[cell] < HILLSIDE_AREA; k++)
             rise = greater(rise, l->rise[cell + around[k]] - 1.3 * STEEPEST_RISE);
         l->steady[cell] = (float)rise;

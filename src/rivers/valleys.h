@@ -1,6 +1,6 @@
 /* The land between main rivers. Each triangle of the mesh is filled with one of a few small
- * landscapes, which have been worn down by their own streams. Landscapes agree along an edge if they
- * give it the same kind, so there is one for each three kinds. */
+ * landscapes, which have been worn down by their own streams. Landscapes agree along an edge if
+ * they give it the same kind, so there is one for each three kinds. */
 #ifndef RIVERS_VALLEYS_H
 #define RIVERS_VALLEYS_H
 
@@ -33,9 +33,9 @@ typedef struct valley_point {
      * a stream cannot rise however they vary. */
     float outlet[2];
     float bulges[3]; /* which round each edge; four times the rise at its middle */
-    float stream;    /* the root of the points that it drains, less a part of the least for a stream */
-    uint8_t water;   /* ON_* */
-    uint8_t links;   /* a bit for each edge that water runs along */
+    float stream; /* the root of the points that it drains, less a part of the least for a stream */
+    uint8_t water; /* ON_* */
+    uint8_t links; /* a bit for each edge that water runs along */
 } valley_point;
 
 typedef struct valley_pattern {

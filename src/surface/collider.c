@@ -110,7 +110,7 @@ static double measure_cell(const collider_job *c, const ground_point *corner,
 }
 
 static void add_cell(collider_job *c, uint32_t x, uint32_t y, const source_range *range,
- double between_probes) {
+                     double between_probes) {
     trl_collider *out = &c->made->collider;
     const ground_point *corner = c->rows + (size_t)x * PROBES;
     edit_bounds edited = {.low = INFINITY, .high = -INFINITY};
@@ -137,7 +137,8 @@ static void add_cell(collider_job *c, uint32_t x, uint32_t y, const source_range
 }
 
 static void fill(collider_job *c) {
-    /* Cells that share one look at the sources' range. Layers are bounded far better from close by. */
+    /* Cells that share one look at the sources' range. Layers are bounded far better from close by.
+     */
     const uint32_t shared = c->s.ground->layers ? 3 : 8;
     uint32_t cells = c->made->collider.side - 1;
     sample_row(c, 0, c->rows);
@@ -151,7 +152,8 @@ static void fill(collider_job *c) {
                 disc run = {site_in(c, x + shared / 2.0, y + 0.5), c->spacing * (shared + 1) / 2};
                 range = surface_range(&c->s, run, c->spacing / PROBES);
                 range.cells *= sqrt(2) / PROBES / (shared + 1);
-                between_probes = surface_deviation(&c->s, run, &range, c->spacing * sqrt(2) / PROBES);
+                between_probes =
+                    surface_deviation(&c->s, run, &range, c->spacing * sqrt(2) / PROBES);
             }
             add_cell(c, x, y, &range, between_probes);
         }

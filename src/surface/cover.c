@@ -36,7 +36,7 @@ static trl_surface largest_of(double snow, double rock, double grass) {
 }
 
 static cover_shares built_in_cover(const cover_rules *rules, vector site, const ground_point *point,
-                     vector normal) {
+                                   vector normal) {
     const trl_body *body = &rules->ground->body;
     vector up = site_up(body, site);
     double slope = slope_at(body, site, normal);
@@ -96,7 +96,8 @@ static trl_surface cover_of_land(const land_look *look, double slope, double abo
 }
 
 /* TRL_SURFACE_NONE where there is no road or water. */
-static trl_surface painted_at(const surface *ground, vector site, const ground_point *point, trl_land land) {
+static trl_surface painted_at(const surface *ground, vector site, const ground_point *point,
+                              trl_land land) {
     const shape *top = shape_at(ground->sheets, &ground->body, site, ROLE_PAINTS, true);
     if (top)
         return top->paint_kind >= PAINT_LAKE ? TRL_SURFACE_WATER : TRL_SURFACE_ROAD;
@@ -114,14 +115,15 @@ trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_po
     if (land)
         return cover_of_land(look_of_land(land), slope_at(&s->ground->body, site, normal),
                              point->height - sea_level);
-    cover_shares c = built_in_cover(&(cover_rules){s->ground, cover, sea_level}, site, point, normal);
+    cover_shares c =
+        built_in_cover(&(cover_rules){s->ground, cover, sea_level}, site, point, normal);
     lay_materials(s, site, point, normal, &c, &(vector){0});
     return largest_of(c.snow, c.rock, c.grass);
 }
 
 /* It is linear. */
-static vector bare_colour(sampler *s, trl_cover cover, vector site,
-                                  const ground_point *point, vector normal) {
+static vector bare_colour(sampler *s, trl_cover cover, vector site, const ground_point *point,
+                          vector normal) {
     static const trl_land like[] = {
         [TRL_SURFACE_SOIL] = TRL_LAND_SAND,   [TRL_SURFACE_GRASS] = TRL_LAND_GRASS,
         [TRL_SURFACE_ROCK] = TRL_LAND_ROCK,   [TRL_SURFACE_SNOW] = TRL_LAND_SNOW,

@@ -11,7 +11,8 @@
 
 trl_status craters_prepare(layered_ground *l, trl_error *error) {
     const layer_graph *g = l->rules;
-    for (const crater_layer *own = g->craters.items; own < g->craters.items + g->craters.count; own++) {
+    for (const crater_layer *own = g->craters.items; own < g->craters.items + g->craters.count;
+         own++) {
         layer_step output = output_step(OUTPUT_SHARE, own->mask);
         const layer_program *mask;
         TRY(layered_keep_program(l, &output, 1, &mask, error));
@@ -56,9 +57,10 @@ static void visit_corner(listing *l, vector corner) {
     p = (cell_place){p.cell_x, p.cell_y, p.cell_z, in_cell.x, in_cell.y, in_cell.z};
     crater c = crater_with_looks(
         *s, crater_at_corner(*s, p, 0, into_lattice(*s, field_of(0, up.x, up.y, up.z))));
-    trl_crater found = {.id = hash_pair(hash_pair(s->seed, (uint64_t)p.cell_x << 32 | p.cell_y), p.cell_z),
-                        .diameter = c.diameter * s->size,
-                        .age = c.age};
+    trl_crater found = {
+        .id = hash_pair(hash_pair(s->seed, (uint64_t)p.cell_x << 32 | p.cell_y), p.cell_z),
+        .diameter = c.diameter * s->size,
+        .age = c.age};
     if (c.presence < LEAST_SHARE || found.diameter < l->search->larger ||
         distance(site, l->search->centre) > l->chord)
         return;
@@ -111,18 +113,20 @@ trl_status craters_list(surface *ground, const crater_search *search, trl_error 
                     "only generator 2 can list its craters; try the preset moonlike2");
     double radius = ground->body.radius;
     listing l = {.search = search,
-                 .chord = radius > 0 ? 2.000001 * radius * sin(lesser(search->within / radius, PI) / 2)
-                                     : search->within};
+                 .chord = radius > 0
+                              ? 2.000001 * radius * sin(lesser(search->within / radius, PI) / 2)
+                              : search->within};
     const crater_lattice *first = ground->layers->craters.items;
     size_t count = ground->layers->craters.count;
     double cells = 0;
     for (size_t k = 0; k < count; k++)
         cells += is_wanted(&first[k], search) ? PI * square(l.chord / first[k].step.size) : 0;
     if (cells > TRL_MAX_CRATER_PLACES)
-        return FAIL(error, TRL_ERROR_LIMIT,
-                    "that would look in %.3g places for craters, and the limit is %d million; ask for "
-                    "larger ones, or a smaller area",
-                    cells, TRL_MAX_CRATER_PLACES / 1000000);
+        return FAIL(
+            error, TRL_ERROR_LIMIT,
+            "that would look in %.3g places for craters, and the limit is %d million; ask for "
+            "larger ones, or a smaller area",
+            cells, TRL_MAX_CRATER_PLACES / 1000000);
     sampler_open(&l.s, ground);
     for (size_t k = 0; k < count; k++)
         if (is_wanted(&first[k], search))

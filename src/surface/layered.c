@@ -26,10 +26,11 @@ static trl_status read_layers(const trl_world_desc *desc, trl_relief_layer *laye
     for (size_t k = 0; k < desc->layer_count; k++) {
         trl_relief_layer layer;
         TRY(DESC_READ(trl_relief_layer, &layer, desc_at(desc->layers, k), error));
-        trl_status status = k < TRL_MAX_RELIEF_LAYERS
-                                ? layer_check(&layer, &desc->body, error)
-                                : FAIL(error, TRL_ERROR_LIMIT, "there are %zu layers; the limit is %d",
-                                       desc->layer_count, TRL_MAX_RELIEF_LAYERS);
+        trl_status status =
+            k < TRL_MAX_RELIEF_LAYERS
+                ? layer_check(&layer, &desc->body, error)
+                : FAIL(error, TRL_ERROR_LIMIT, "there are %zu layers; the limit is %d",
+                       desc->layer_count, TRL_MAX_RELIEF_LAYERS);
         TRY(under_entry(status, "layers", k, layer.name, error));
         layers[k] = layer;
     }
@@ -116,12 +117,13 @@ static trl_status drain(surface *ground, const trl_relief_layer *layer, trl_erro
     TRY(program_make(g, outputs, COUNT_OF(outputs), &program, error));
     node_sampler nodes = {ground, program,
                           layer->size != 0 ? layer->size : mesh_usual_spacing(&ground->body)};
-    river_desc desc = {ground->host, ground->jobs, &ground->body,         ground->centre,
-                       layer,        g->seed, g->lanes, {sample_nodes, &nodes}};
+    river_desc desc = {ground->host, ground->jobs, &ground->body, ground->centre,
+                       layer,        g->seed,      g->lanes,      {sample_nodes, &nodes}};
     river_net *net = NEW(ground->host, river_net, 1);
     trl_status status = net ? TRL_OK : FAIL_MEMORY(error);
     if (program->inputs & ~((1u << SAMPLED_INPUTS) - (1u << INPUT_RASTER)))
-        status = FAIL(error, TRL_ERROR_ARGUMENT, "this is a cycle: it needs the ground that it makes");
+        status =
+            FAIL(error, TRL_ERROR_ARGUMENT, "this is a cycle: it needs the ground that it makes");
     if (status == TRL_OK)
         status = rivers_make(&desc, net, error);
     ground->layers->rivers = net;

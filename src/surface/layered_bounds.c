@@ -15,7 +15,8 @@
 
 /* What is known of an input with no sample. */
 static spread unsampled(double low, double high, double crease) {
-    return (spread){low, high, .steep = STEEP_PER_CREASE * crease, .crease = crease, .is_hidden = crease > 0};
+    return (spread){low, high, .steep = STEEP_PER_CREASE * crease, .crease = crease,
+                    .is_hidden = crease > 0};
 }
 
 static void guess_rivers(const river_net *net, double spacing, probed_area *in) {
@@ -32,7 +33,7 @@ static void guess_rivers(const river_net *net, double spacing, probed_area *in) 
     in->inputs[INPUT_RAIN] =
         unsampled(l.driest, l.wettest, (l.wettest - l.driest) * per_cell * 2 / VALLEY_STEPS);
     in->inputs[INPUT_RIVER] = unsampled(-rivers_reach(net), rivers_reach(net),
-                                    steepest_shore * per_cell * rivers_cell(net));
+                                        steepest_shore * per_cell * rivers_cell(net));
     in->inputs[INPUT_HILLS] = unsampled(0, l.hills, l.hills * outlets);
     in->inputs[INPUT_UPLAND] = unsampled(0, HIGHEST_RISE, rise);
 }
@@ -46,8 +47,8 @@ static void widen_to(spread *v, double measured_value, double per_cell) {
     v->steep += (v->high - v->low) * per_cell * STEEP_PER_CREASE;
 }
 
-static void guess_inputs(const surface *ground, double spacing,
-                         const source_range *range, probed_area *in) {
+static void guess_inputs(const surface *ground, double spacing, const source_range *range,
+                         probed_area *in) {
     const layered_ground *l = ground->layers;
     const double measured_values[INPUT_RASTER] = {0, 0, NO_RIVER, MEASURED_HILLS, MEASURED_UPLAND};
     in->cutoff = (spread){.low = range->least_cutoff, .high = range->cutoff};
@@ -72,7 +73,8 @@ static void guess_inputs(const surface *ground, double spacing,
     for (uint32_t k = 0; k < TRL_MAX_RASTER_LAYERS && l->rasters[k]; k++) {
         double cell = l->rasters[k]->cell_size;
         if (discs_touch(l->rasters[k]->extent, in->area))
-            in->inputs[INPUT_RASTER + k] = unsampled(0, 1, smoothstep(SAMPLES_MISS, spacing / cell) / cell);
+            in->inputs[INPUT_RASTER + k] =
+                unsampled(0, 1, smoothstep(SAMPLES_MISS, spacing / cell) / cell);
     }
 }
 
@@ -146,10 +148,11 @@ void give_finished(const finished_ranges *ranges, spreads *all, probe_set *probe
     const double *of[] = {ranges->height, any_slope, ranges->moisture, ranges->crest};
     for (uint32_t k = 0; k < COUNT_OF(of); k++) {
         double width = of[k][1] - of[k][0];
-        all->inputs[INPUT_HEIGHT + k] = (spread){of[k][0], of[k][1], width, width, .steep = 1e9, .crease = 1e9, .is_hidden = true};
+        all->inputs[INPUT_HEIGHT + k] = (spread){
+            of[k][0], of[k][1], width, width, .steep = 1e9, .crease = 1e9, .is_hidden = true};
         for (size_t lane = 0; lane < block_places(&probes->block); lane++)
-            block_set(&probes->block.inputs[INPUT_HEIGHT + k], lane,
-                      of[k][0] + width / 2, (vector){0});
+            block_set(&probes->block.inputs[INPUT_HEIGHT + k], lane, of[k][0] + width / 2,
+                      (vector){0});
     }
 }
 
@@ -176,8 +179,8 @@ static void start_probe(sampler *s, disc area, const source_range *range, const 
     const trl_body *body = &s->ground->body;
     probe_set *l = &p->in.probes;
     bool is_local = area.radius < (body_is_flat(body) ? FARTHEST_PLACE : body->radius / 4);
-    bool is_sampled = is_local && area.radius > 0 &&
-                      2 * area.radius < MOST_SAMPLED_CELLS * range->cell_size;
+    bool is_sampled =
+        is_local && area.radius > 0 && 2 * area.radius < MOST_SAMPLED_CELLS * range->cell_size;
     p->in.area = area;
     l->count = is_sampled ? SQUARE_PROBES : 0;
     for (size_t k = 0; k < l->count && sites; k++)
@@ -256,8 +259,9 @@ trl_status layered_find_ranges(surface *ground, trl_error *error) {
     const double highest_allowed = 1e6;
     const disc everywhere = {.radius = INFINITY};
     const source_range unmeasured = {.cell_size = INFINITY};
-    source_range measured_range = {-HIGHEST_GROUND, HIGHEST_GROUND, .cell_size = INFINITY,
-                                   .least_cutoff = -NO_CUTOFF, .any = true, .covered = true};
+    source_range measured_range = {-HIGHEST_GROUND,       HIGHEST_GROUND,
+                                   .cell_size = INFINITY, .least_cutoff = -NO_CUTOFF,
+                                   .any = true,           .covered = true};
     for (size_t k = 0; k < ground->elevation.count; k++) {
         const grid *g = ground->elevation.items[k];
         measured_range.cell_size = lesser(measured_range.cell_size, g->cell_size);

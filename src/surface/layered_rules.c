@@ -6,7 +6,7 @@
 _Static_assert(MATERIAL_SLOTS == TRL_MAX_MATERIAL_RULES, "each has an output");
 
 trl_status layered_keep_program(layered_ground *l, const layer_step *outputs, size_t count,
-                               const layer_program **kept, trl_error *error) {
+                                const layer_program **kept, trl_error *error) {
     if (!ARRAY_RESERVE(l->rules->host, &l->rule_programs, l->rule_programs.count + 1))
         return FAIL_MEMORY(error);
     layer_program *made;
@@ -25,10 +25,9 @@ static trl_status add_material(layered_ground *l, const trl_material_rule *rule,
     uint32_t share;
     TRY(graph_add_rule(l->rules, rule->masks, rule->mask_count, &share, error));
     layer_step output = output_step(OUTPUT_MATERIAL + (uint32_t)l->material_count, share);
-    output.x = (vec4){(float)linear_from_srgb(rule->colour[0]),
-                      (float)linear_from_srgb(rule->colour[1]),
-                      (float)linear_from_srgb(rule->colour[2]),
-                      rule->opacity != 0 ? (float)rule->opacity : 1};
+    output.x = (vec4){
+        (float)linear_from_srgb(rule->colour[0]), (float)linear_from_srgb(rule->colour[1]),
+        (float)linear_from_srgb(rule->colour[2]), rule->opacity != 0 ? (float)rule->opacity : 1};
     output.y = (vec4){rule->like == TRL_GROUND_SOIL, rule->like == TRL_GROUND_GRASS,
                       rule->like == TRL_GROUND_ROCK, rule->like == TRL_GROUND_SNOW};
     l->outputs[l->material_count++] = output;
@@ -49,7 +48,8 @@ trl_status layered_add_materials(layered_ground *l, const trl_world_desc *desc, 
         TRY(DESC_READ(trl_material_rule, &rule, desc_at(desc->materials, k), error));
         TRY(under_entry(add_material(l, &rule, error), "materials", k, rule.name, error));
     }
-    trl_status status = layered_keep_program(l, l->outputs, l->material_count, &l->materials, error);
+    trl_status status =
+        layered_keep_program(l, l->outputs, l->material_count, &l->materials, error);
     if (status == TRL_ERROR_LIMIT)
         error_prefix(error, "materials");
     l->cover = l->materials;

@@ -89,8 +89,8 @@ void layered_exact_inputs(sampler *s, size_t count, const vector *sites, const m
         add_measured_slopes(s, count, sites, found, inputs);
 }
 
-static void give_numbered(site_block *block, const trl_body *body, size_t count, const uint8_t *numbers,
-                          const vector *sites, const layer_inputs *inputs) {
+static void give_numbered(site_block *block, const trl_body *body, size_t count,
+                          const uint8_t *numbers, const vector *sites, const layer_inputs *inputs) {
     vector chosen[BLOCK_SITES];
     chosen[0] = sites[numbers[0]];
     for (size_t k = 1; k < count; k++)
@@ -154,7 +154,8 @@ void layered_add(sampler *s, size_t count, const vector *sites, const measured *
     }
     site_block block;
     for (size_t k = 0; k < count; k += BLOCK_SITES) {
-        give_numbered(&block, &s->ground->body, MIN(BLOCK_SITES, count - k), order + k, sites, inputs);
+        give_numbered(&block, &s->ground->body, MIN(BLOCK_SITES, count - k), order + k, sites,
+                      inputs);
         add_program(l->land, false, order + k, found, &block, points);
         add_program(l->detail, true, order + k, found, &block, points);
     }

@@ -47,7 +47,6 @@ STRUCT(lattice_corner) {
 
 #define RAMP(from, to, x) quintic(saturated(((x) - (from)) * (1.0 / ((to) - (from)))))
 
-
 FUNCTION real corner_byte(lattice_corner c, uint k) {
 #ifdef SHARES_CORNERS
     if (c.bytes)

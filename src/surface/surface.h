@@ -118,7 +118,7 @@ typedef struct ground_point {
     double height;
     double unedited, relief; /* the height before any change, and relief's part of that */
     double moisture;
-    float rugged, crest; /* as in relief_state */
+    float rugged, crest;        /* as in relief_state */
     float shore, hills, upland; /* as in river_sample, or zeros */
     bool hole, cleared;
     bool missing; /* there are sources, but neither they nor relief give a height here */
@@ -158,7 +158,8 @@ typedef struct source_range {
 
 source_range surface_range(sampler *s, disc area, double spacing);
 
-/* A bound on how far the ground before edits strays from a chord, in the disc that `range` is of. */
+/* A bound on how far the ground before edits strays from a chord, in the disc that `range` is of.
+ */
 double surface_deviation(sampler *s, disc area, const source_range *range, double span);
 
 /* The part of that which is not the relief's own roughness. */

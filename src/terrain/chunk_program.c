@@ -178,7 +178,9 @@ static void cut_step(const layer_program *p, const layer_step *s, chunk_program 
     if (s->op == OP_CRATERS)
         read_probes(c, s->from, ejecta_before);
     bool is_left_out = step_is_idle(&c->all, s) || (reads_lattice(s) && s->size < c->least_size);
-    double features = step_bound(p, s, c->probes, &c->all, NULL);
+    layer_step nothing = {.op = OP_ADD, .to = s->to, .flags = s->flags & STEP_FIRST};
+    double features = step_bound(p, is_left_out && !c->bounds_true_ground ? &nothing : s, c->probes,
+                                 &c->all, NULL);
     if (is_left_out)
         return;
     if (spread_is_constant(&c->all.added)) {
@@ -198,7 +200,8 @@ static void drop_unused(chunk_program *c) {
     size_t first = c->count;
     for (size_t k = c->count; k--;) {
         const layer_step *s = &c->steps[k].step;
-        bool is_material = s->op == OP_OUTPUT && s->seed >= OUTPUT_MATERIAL && s->seed < OUTPUT_CANOPY;
+        bool is_material =
+            s->op == OP_OUTPUT && s->seed >= OUTPUT_MATERIAL && s->seed < OUTPUT_CANOPY;
         bool is_used = s->op == OP_OUTPUT
                            ? !(is_material && is_hidden)
                            : live >> s->to & 1 || (s->op == OP_CRATERS && live >> s->from & 1);

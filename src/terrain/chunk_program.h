@@ -24,8 +24,9 @@ typedef struct chunk_program {
     probe_set *probes;
     spreads all;
     vector corner;
-    double least_size;      /* finer lattices are left out */
-    uint32_t smooth_inputs; /* a bit for each */
+    double least_size;       /* finer lattices are left out */
+    bool bounds_true_ground; /* otherwise the spreads hold only what is drawn, which drops more */
+    uint32_t smooth_inputs;  /* a bit for each */
 
     double datum; /* the height that is output is above this */
     size_t count;

@@ -1,8 +1,8 @@
 /* A program of generator 2, cut down to what one chunk needs, as C and GLSL both read it.
  *
- * Values that are smooth across the chunk have been found on the CPU, in double, at its FOLD_POINTS.
- * An OP_FOLDED step adds their quadratic; its six fields fill the step from `x` on. Registers hold
- * only how values differ from those at corner 0, so floats lose nothing.
+ * Values that are smooth across the chunk have been found on the CPU, in double, at its
+ * FOLD_POINTS. An OP_FOLDED step adds their quadratic; its six fields fill the step from `x` on.
+ * Registers hold only how values differ from those at corner 0, so floats lose nothing.
  *
  * An OP_OUTPUT gives its register less its `origin`. An OP_INPUT that is sampled reads a plane of
  * floats. */
@@ -22,7 +22,7 @@ STRUCT(job_step) {
     vec4 fraction;
 };
 
-/* In a job's sampled form, its rules have only their outputs left. The `cell.x` of each is the word
- * at which it has a byte for each sample. */
+    /* In a job's sampled form, its rules have only their outputs left. The `cell.x` of each is the
+     * word at which it has a byte for each sample. */
 
 #endif

@@ -6,6 +6,9 @@
 
 /* An octave is folded once its cells are this many chunks wide. */
 #define FOLD_RATIO 48
+/* Invented ground is refined by the error that 99% of it stays within, which is about this share of
+ * the worst that its samples show. */
+#define USUAL_SHARE_OF_WORST 0.65
 /* Cutoffs closer than this differ only by rounding. */
 #define SAME_CUTOFF 1e-4
 
@@ -254,8 +257,9 @@ static void take_as_found(survey *v, chunk_measures *m, estimate *e) {
 static void combine(survey *v, const relief_probe *land, const relief_probe *detail,
                     chunk_measures *m, estimate *e) {
     bool edited = v->s->near.edits.count > 0 || v->is_levelled;
-    bool weighted = (land->used || detail->used) &&
-                    (edited || (v->range.any && (!v->range.covered || v->s->ground->elevation.count > 1)));
+    bool weighted =
+        (land->used || detail->used) &&
+        (edited || (v->range.any && (!v->range.covered || v->s->ground->elevation.count > 1)));
     if (!survey_reserve(v, v->count, &v->job.heights) ||
         (weighted && !survey_reserve(v, 3 * (size_t)v->count, &v->job.weights)) ||
         (edited && !survey_reserve(v, v->count, &v->job.marks)))
@@ -369,7 +373,8 @@ static void conclude(const survey *v, const relief_probe *land, const relief_pro
     m->vertical_error = (float)(greater(e->error, hidden) + rough + sag);
     /* A cliff drawn a step to one side is off by that step, however tall it is. */
     m->error = (float)(greater(lesser(e->error, greater(step, e->missed)), hidden) + rough + sag);
-    double spread = greater(hidden, 4 * (e->land_share * land->rough + e->detail_share * detail->rough));
+    double spread =
+        greater(hidden, 4 * (e->land_share * land->rough + e->detail_share * detail->rough));
     fit_cylinder(v, e->low - spread, e->high + spread, m);
 }
 
@@ -434,6 +439,8 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
         m->anchor_height = (float)(bare + land.heights[0]);
         v.job.common_values = (vec4){(float)(bare + land.datum - m->anchor_height), 1, 0, 0};
     }
+    if (ground->layers && !v.range.any && !edited && !v.is_levelled)
+        e.error *= USUAL_SHARE_OF_WORST;
     if (!reader_failed(&s->reader))
         conclude(&v, &land, &detail, &e, m);
     edits_done(&s->near);
@@ -443,7 +450,7 @@ void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,
     v.job.site = (vec4){(float)corner.x, (float)corner.y, (float)corner.z, m->anchor_height};
     v.job.samples = v.res;
     if (ground->layers && !reader_failed(&s->reader))
-        survey_rules(&v, m);
+        survey_rules(&v, e.low, e.high);
     survey_land(&v);
     survey_masks(&v);
     for (int k = 0; k < 3; k++)

@@ -44,6 +44,7 @@ typedef struct layer_scratch {
     uint32_t smooth;                    /* a bit for each input that a quadratic fits */
     uint32_t planes[SAMPLED_INPUTS][4]; /* where the others and their gradients are in the job */
     bool is_sampled;
+    double unseen; /* how far the drawn ground may lie from the likely heights */
     layer_inputs samples[CHUNK_MAX_SAMPLES];
     chunk_program program;
 } layer_scratch;
@@ -140,7 +141,7 @@ void survey_mask_values(survey *v, grid *g, double *values);
  * what that found. */
 void survey_layer_inputs(survey *v);
 relief_probe survey_layers(survey *v, bool is_detail);
-void survey_rules(survey *v, const chunk_measures *m);
+void survey_rules(survey *v, double low, double high); /* of the likely heights */
 
 /* survey_shapes.c */
 

@@ -8,10 +8,11 @@
 static const double fold_tolerances[SAMPLED_INPUTS] = {4e-4, 1e-5, 4e-4, 4e-4, 2e-7,
                                                        2e-7, 2e-7, 2e-7, 2e-7};
 #define SLOPE_TOLERANCE 2e-6
-/* In a valley's cells: no wider chunk is probed alone, since the probes could miss a whole stream. */
+/* In a valley's cells: no wider chunk is probed alone, since the probes could miss a whole stream.
+ */
 #define WIDEST_PROBED 0.125
 /* The mesh's error is taken as this many times the most that it is off on so many of its edges. */
-#define ERROR_PER_TRIAL 1.4
+#define ERROR_PER_TRIAL 1.25
 #define TRIAL_EDGES 16
 /* Of the hills' height: what a mesh is likely to miss where the valleys have faded from it. */
 #define FADED_ERROR 0.3
@@ -41,7 +42,8 @@ static uint32_t smooth_inputs(const survey *v) {
     const surface *ground = v->s->ground;
     const layered_ground *l = ground->layers;
     const probed_area *in = &v->scratch->layers.in;
-    double widest = l->rivers && !v->range.covered ? WIDEST_PROBED * rivers_cell(l->rivers) : INFINITY;
+    double widest =
+        l->rivers && !v->range.covered ? WIDEST_PROBED * rivers_cell(l->rivers) : INFINITY;
     widest = lesser(widest, WIDEST_PROBED * v->range.cell_size);
     uint32_t smooth = 0;
     double values[3][TRIANGLE_PROBES];
@@ -109,7 +111,7 @@ static void take_probes(survey *v, uint32_t wanted) {
         if (v->range.any && wanted & WANTS_BASE_SLOPE)
             in->at[k].slope =
                 add(in->at[k].slope, measured_slope(v, (int)(i * v->res / PROBE_STEPS),
-                                                            (int)(j * v->res / PROBE_STEPS)));
+                                                    (int)(j * v->res / PROBE_STEPS)));
     }
     probed_area_settle(v->s->ground, &v->range, in);
 }
@@ -156,7 +158,7 @@ static void add_drained(survey *v) {
     double step = 1.0 / v->res;
     EACH_SAMPLE(v, k, i, j) {
         v->scratch->found[k].height +=
-own->is_sampled ? own->samples[k].drained : quadratic(folds, i * step, j * step);
+            own->is_sampled ? own->samples[k].drained : quadratic(folds, i * step, j * step);
     }
     v->range.low += own->in.drained.low;
     v->range.high += own->in.drained.high;
@@ -169,6 +171,7 @@ void survey_layer_inputs(survey *v) {
     uint32_t wanted = ground_inputs(l) | (own->cover ? own->cover->inputs : 0);
     bool is_drained = l->rivers && !v->range.covered;
     memset(own->planes, 0, sizeof own->planes);
+    own->unseen = 0;
     take_probes(v, wanted);
     own->smooth = smooth_inputs(v);
     const uint32_t sampled = (1u << SAMPLED_INPUTS) - 1;
@@ -218,11 +221,12 @@ static void write_program(survey *v, uint32_t *offset) {
     memcpy(words + LAYER_JOB_WORDS, c->steps, c->count * sizeof *c->steps);
 }
 
-static chunk_program *start_program(survey *v) {
+static chunk_program *start_program(survey *v, bool is_of_ground) {
     layer_scratch *own = &v->scratch->layers;
     chunk_program *c = &own->program;
     c->probes = &own->in.probes;
     spreads_start_in(&c->all, &own->in, c->probes->diameter);
+    c->bounds_true_ground = is_of_ground;
     c->corner = v->fold_sites[0];
     c->least_size = v->spacing * FINEST_RATIO;
     c->smooth_inputs = own->smooth;
@@ -243,8 +247,10 @@ static double likely_error(survey *v, const layer_program *p) {
         double b = fmod(0.5 + trial * 0.7548776662, 1);
         double c = fmod(0.5 + trial * 0.5698402910, 1);
         int room = (int)v->res - 4 * half;
-        int i = half + (int)(fabs((b + c > 1) - b) * room) + (k % 3 - 1) * half * ways[trial % 3][0];
-        int j = half + (int)(fabs((b + c > 1) - c) * room) + (k % 3 - 1) * half * ways[trial % 3][1];
+        int i =
+            half + (int)(fabs((b + c > 1) - b) * room) + (k % 3 - 1) * half * ways[trial % 3][0];
+        int j =
+            half + (int)(fabs((b + c > 1) - c) * room) + (k % 3 - 1) * half * ways[trial % 3][1];
         sites[k] = chunk_site(body, &v->plane, (double)i / v->res, (double)j / v->res);
         inputs[k] = own->is_sampled
                         ? own->samples[grid_index(v->res + 3, (uint32_t)i + 1, (uint32_t)j + 1)]
@@ -266,7 +272,7 @@ static double likely_error(survey *v, const layer_program *p) {
 relief_probe survey_layers(survey *v, bool is_detail) {
     const layered_ground *l = v->s->ground->layers;
     layer_scratch *own = &v->scratch->layers;
-    chunk_program *c = start_program(v);
+    chunk_program *c = start_program(v, true);
     chunk_program_cut(is_detail ? l->detail : l->land, c);
     write_program(v, is_detail ? &v->job.detail : &v->job.land);
     finished_include(&v->finished, &c->all);
@@ -286,10 +292,12 @@ relief_probe survey_layers(survey *v, bool is_detail) {
         high = greater(high, probe.heights[k]);
     }
     probe.unseen = misfit(heights) + height->stray + (high - low) / 3;
+    own->unseen += probe.unseen;
     if (!is_detail && l->rivers) {
         const probed_area *in = &own->in;
         probe.unseen += spread_over(in->drained, survey_texel(v)).stray;
-        probe.rough += FADED_ERROR * rivers_fade(l->rivers, v->spacing) * in->inputs[INPUT_HILLS].high;
+        probe.rough +=
+            FADED_ERROR * rivers_fade(l->rivers, v->spacing) * in->inputs[INPUT_HILLS].high;
     }
     return probe;
 }
@@ -308,15 +316,15 @@ static void write_shores(survey *v) {
         }
 }
 
-void survey_rules(survey *v, const chunk_measures *m) {
+void survey_rules(survey *v, double low, double high) {
     if (v->has_rivers)
         write_shores(v);
     const layer_program *cover = v->scratch->layers.cover;
     if (!cover)
         return;
-    chunk_program *c = start_program(v);
-    v->finished.height[0] = m->low;
-    v->finished.height[1] = m->high;
+    chunk_program *c = start_program(v, false);
+    v->finished.height[0] = low - v->scratch->layers.unseen;
+    v->finished.height[1] = high + v->scratch->layers.unseen;
     if (!v->job.land && !v->range.covered)
         finished_include(&v->finished, &(spreads){0});
     give_finished(&v->finished, &c->all, c->probes);

@@ -20,7 +20,10 @@ static trl_camera previous_camera(const shot *s, const trl_camera *last) {
  */
 static void fit_slots_to_world(trl_renderer *r, const shot *s) {
     chunk_pool *pool = &r->caches.pool;
-    if (pool->has_heights >= s->world.environment->shadows && pool->has_paint >= s->world.has_paint && pool->has_materials >= s->world.has_ruled_textures && pool->has_shores >= s->world.has_rivers)
+    if (pool->has_heights >= s->world.environment->shadows &&
+        pool->has_paint >= s->world.has_paint &&
+        pool->has_materials >= s->world.has_ruled_textures &&
+        pool->has_shores >= s->world.has_rivers)
         return;
     pool->has_heights |= s->world.environment->shadows;
     pool->has_paint |= s->world.has_paint;

@@ -65,13 +65,13 @@ static inline appearance world_appearance(const trl_world *world) {
         has_ruled_textures |= world->ground_textures[k].size != 0;
     return (appearance){.body = &world->ground.body,
                         .has_layers = world->ground.layers != NULL,
-.has_rivers = has_rivers,
+                        .has_rivers = has_rivers,
                         .land = &world->ground.land,
                         .detail = &world->ground.detail,
                         .environment = &world->environment,
                         .ground_textures = world->ground_textures,
                         .has_ruled_textures = has_ruled_textures,
-.props = &world->props,
+                        .props = &world->props,
                         .weather = &world->weather,
                         .lights = &world->lights,
                         .cover = world->cover,
@@ -82,7 +82,8 @@ static inline appearance world_appearance(const trl_world *world) {
                         .has_land = world->ground.sheets || world->ground.land_cover.count ||
                                     world->ground.tints || world->props.has_had_colours,
                         .has_sea_map = surface_has_sea_map(&world->ground),
-                        .has_inland_water = has_rivers || world->ground.sheets || world->ground.land_cover.count};
+                        .has_inland_water =
+                            has_rivers || world->ground.sheets || world->ground.land_cover.count};
 }
 
 static inline bool world_has_town(const appearance *world) {

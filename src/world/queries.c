@@ -113,8 +113,9 @@ trl_status trl_world_craters(const trl_world *world, const double at[2], double 
     const trl_body *body = &world->ground.body;
     TRY(place_check(body, at, error));
     if (!(within >= 0 && within <= FARTHEST_PLACE && larger >= 0) || !visit)
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "craters need a function, a reach from 0 to 100,000 km, and a size of 0 or more");
+        return FAIL(
+            error, TRL_ERROR_ARGUMENT,
+            "craters need a function, a reach from 0 to 100,000 km, and a size of 0 or more");
     crater_search search = {site_of_place(body, at), within, larger, visit, user};
     return craters_list(ground_of(world), &search, error);
 }

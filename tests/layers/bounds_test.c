@@ -26,9 +26,10 @@ static void check_all(ground_check *check) {
     for (uint64_t seed = 1; seed <= stack_count(); seed++) {
         const trl_body bodies[] = {EARTH_BODY, FLAT_BODY, WGS84_BODY};
         bool is_measured = seed % 3 == 0;
-        trl_world *world = world_of_stack(
-            (trl_world_desc){.body = bodies[seed % 3], .elevation = &source, .elevation_count = is_measured},
-            seed);
+        trl_world *world = world_of_stack((trl_world_desc){.body = bodies[seed % 3],
+                                                           .elevation = &source,
+                                                           .elevation_count = is_measured},
+                                          seed);
         char name[32];
         snprintf(name, sizeof name, "stack %d", (int)seed);
         check(world, name, is_measured ? 0.045 : 89);
@@ -66,12 +67,14 @@ static void check_deviation(trl_world *world, const char *name, double spread) {
             vector middle = add_scaled(area.centre, random_direction(&random), area.radius / 2);
             vector half = scaled(random_direction(&random), span / 2);
             const vector sites[3] = {site_through(body, subtract(middle, half)),
-                                     site_through(body, add(middle, half)), site_through(body, middle)};
+                                     site_through(body, add(middle, half)),
+                                     site_through(body, middle)};
             ground_point p[3];
             surface_sample(&s, 3, sites, p);
             double stray = fabs((p[0].height + p[1].height) / 2 - p[2].height);
             CHECK(stray <= bound, "%s strays by %g over %g m, past %g", name, stray, span, bound);
-            CHECK(range.any || (p->height >= world->ground.land.low && p->height <= world->ground.land.high),
+            CHECK(range.any ||
+                      (p->height >= world->ground.land.low && p->height <= world->ground.land.high),
                   "%s reaches %g", name, p->height);
         }
     }
@@ -91,7 +94,8 @@ static trl_chunk_gpu chunk_around(const trl_world *world, vector site, uint32_t 
         double nearest = INFINITY;
         for (uint32_t k = 0; k < (step ? 4 : world->faces.count); k++) {
             trl_chunk own = step ? trl_chunk_child(&parent, k) : trl_chunk_root(k);
-            trl_chunk_gpu placed = trl_chunk_gpu_from_chunk(&world->faces.frames[own.face], &own, 0, CHUNK_RES);
+            trl_chunk_gpu placed =
+                trl_chunk_gpu_from_chunk(&world->faces.frames[own.face], &own, 0, CHUNK_RES);
             chunk_plane plane = chunk_plane_of(&placed);
             double away = distance(chunk_site(body, &plane, 1.0 / 3, 1.0 / 3), site);
             if (away < nearest) {
@@ -111,7 +115,8 @@ static void check_chunks(trl_world *world, const char *name, double spread) {
     sampler s;
     sampler_open(&s, &world->ground);
     for (uint32_t trial = 0; trial < DEEPEST_LEVEL + 8; trial++) {
-        trl_chunk_gpu chunk = chunk_around(world, random_site(world, spread, &random), MIN(trial, DEEPEST_LEVEL));
+        trl_chunk_gpu chunk =
+            chunk_around(world, random_site(world, spread, &random), MIN(trial, DEEPEST_LEVEL));
         chunk_measures m;
         words.count = 0;
         survey_chunk(&s, &world->faces, &chunk, &scratch, &m, &words);
@@ -123,13 +128,17 @@ static void check_chunks(trl_world *world, const char *name, double spread) {
         for (int k = 0; k < POINTS; k++) {
             uint32_t i = (uint32_t)(random_unit(&random) * (m.samples + 1));
             uint32_t j = (uint32_t)(random_unit(&random) * (m.samples + 1 - i));
-            vector site = chunk_site(trl_world_body(world), &plane, (double)i / m.samples, (double)j / m.samples);
+            vector site = chunk_site(trl_world_body(world), &plane, (double)i / m.samples,
+                                     (double)j / m.samples);
             ground_point p;
             surface_sample(&s, 1, &site, &p);
-            CHECK(p.height >= m.low - 1e-6 && p.height <= m.high + 1e-6, "%s, level %u: %g is outside %g to %g",
-                  name, chunk.level, p.height, m.low, m.high);
-            double off = (double)m.anchor_height + heights[grid_index(m.samples + 3u, i + 1, j + 1)] - p.height;
-            CHECK(m.edge > 4 || fabs(off) < 0.005, "%s, level %u: its job is off by %g", name, chunk.level, off);
+            CHECK(p.height >= m.low - 1e-6 && p.height <= m.high + 1e-6,
+                  "%s, level %u: %g is outside %g to %g", name, chunk.level, p.height, m.low,
+                  m.high);
+            double off = (double)m.anchor_height +
+                         heights[grid_index(m.samples + 3u, i + 1, j + 1)] - p.height;
+            CHECK(m.edge > 4 || fabs(off) < 0.005, "%s, level %u: its job is off by %g", name,
+                  chunk.level, off);
         }
         free(sampled);
     }

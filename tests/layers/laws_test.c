@@ -18,7 +18,8 @@ static bool keep_crater(void *user, const trl_crater *crater) {
 static const crater_list *craters_near(const trl_world *world, double within, double larger) {
     static crater_list list;
     list.count = 0;
-    OK(trl_world_craters(world, (const double[]){12, 34}, within, larger, keep_crater, &list, &error));
+    OK(trl_world_craters(world, (const double[]){12, 34}, within, larger, keep_crater, &list,
+                         &error));
     return &list;
 }
 
@@ -30,7 +31,8 @@ TEST(craters_follow_their_law_at_every_size) {
                                        .density = k < 2 ? 0.08 : 0.004, .exponent = exponents[k]);
         trl_world *world = world_of_layers((trl_world_desc){.body = bodies[k % 2]}, &layer, 1);
         for (int larger = 50; larger < 2000; larger = larger * 17 / 10) {
-            double per_km2 = layer.density * (pow(larger / 1e3, -layer.exponent) - pow(3.2, -layer.exponent));
+            double per_km2 =
+                layer.density * (pow(larger / 1e3, -layer.exponent) - pow(3.2, -layer.exponent));
             double within = 1000 * sqrt(2000 / (PI * per_km2));
             NEAR((double)craters_near(world, within, larger)->count / 2000, 1, 0.1);
         }
@@ -39,7 +41,8 @@ TEST(craters_follow_their_law_at_every_size) {
 }
 
 TEST(a_listed_crater_is_in_the_ground_with_its_width_and_depth) {
-    trl_relief_layer layer = LAYER(.kind = TRL_LANDFORM_CRATERS, .size = 200, .smallest = 100, .density = 0.001);
+    trl_relief_layer layer =
+        LAYER(.kind = TRL_LANDFORM_CRATERS, .size = 200, .smallest = 100, .density = 0.001);
     trl_world *world = world_of_layers(FLAT, &layer, 1);
     const crater_list *list = craters_near(world, 20e3, 0);
     size_t matching = 0;
@@ -48,12 +51,14 @@ TEST(a_listed_crater_is_in_the_ground_with_its_width_and_depth) {
         double rim = 0;
         for (int k = 0; k < 12; k++)
             rim += world_height(world, c->at[0] + cos(k * PI / 6) * c->diameter / 2,
-                                c->at[1] + sin(k * PI / 6) * c->diameter / 2) / 12;
+                                c->at[1] + sin(k * PI / 6) * c->diameter / 2) /
+                   12;
         matching += fabs((rim - floor) / c->depth - 1) < 0.1;
     }
-    CHECK(list->count > 50 && (double)matching > 0.97 * (double)list->count, "%zu of %zu", matching, list->count);
-    FAILS(trl_world_craters(world, (const double[]){0, 0}, 1e7, 0, keep_crater, NULL, &error), TRL_ERROR_LIMIT,
-          "larger");
+    CHECK(list->count > 50 && (double)matching > 0.97 * (double)list->count, "%zu of %zu", matching,
+          list->count);
+    FAILS(trl_world_craters(world, (const double[]){0, 0}, 1e7, 0, keep_crater, NULL, &error),
+          TRL_ERROR_LIMIT, "larger");
     trl_world_destroy(world);
 }
 
@@ -80,7 +85,8 @@ TEST(rocks_cover_what_golombek_and_rapp_say) {
     for (int tenths = 2; tenths <= 12; tenths += 5) {
         tally t = {.wider_than = tenths / 10.0};
         OK(trl_world_instances(world, (const double[]){0, 0}, within, add_rock, &t, &error));
-        NEAR(t.area / (PI * square(within)) / (cover * exp(-(1.79 + 0.152 / cover) * t.wider_than)), 1, 0.1);
+        NEAR(t.area / (PI * square(within)) / (cover * exp(-(1.79 + 0.152 / cover) * t.wider_than)),
+             1, 0.1);
     }
     trl_world_destroy(world);
 }
@@ -96,7 +102,8 @@ TEST(scatter_follows_its_biome_and_later_biomes_lie_over_earlier_ones) {
     trl_relief_layer layer = LAYER(.name = "away", .kind = TRL_LANDFORM_DISTANCE, .size = 0.1);
     const trl_biome biomes[] = {{sizeof *biomes, "wood", WHERE({"away", 600, 400})},
                                 {sizeof *biomes, "glade", WHERE({"away", 110, 100})}};
-    trl_world *world = world_of_layers((trl_world_desc){.biomes = biomes, .biome_count = 2}, &layer, 1);
+    trl_world *world =
+        world_of_layers((trl_world_desc){.biomes = biomes, .biome_count = 2}, &layer, 1);
     trl_model cube = world_cube(world);
     trl_scatter_desc trees = {sizeof trees, &cube, 1, 1e5, WHERE({.by = "copse"})};
     FAILS(trl_world_add_scatter(world, &trees, NULL, &error), TRL_ERROR_ARGUMENT, "\"copse\"");
@@ -106,7 +113,8 @@ TEST(scatter_follows_its_biome_and_later_biomes_lie_over_earlier_ones) {
     for (size_t k = 0; k < COUNT_OF(rings); k++) {
         tally t = {.inner = rings[k][0], .outer = rings[k][1]};
         OK(trl_world_instances(world, (const double[]){0, 0}, 900, count_in_ring, &t, &error));
-        NEAR(t.count / (0.1 * PI * (square(t.outer) - square(t.inner))), rings[k][2], 0.05 * rings[k][2]);
+        NEAR(t.count / (0.1 * PI * (square(t.outer) - square(t.inner))), rings[k][2],
+             0.05 * rings[k][2]);
     }
     trl_world_destroy(world);
 }
@@ -126,8 +134,12 @@ TEST(the_bounds_that_thin_a_cell_early_lose_no_instance) {
         uint64_t sums[2] = {0};
         place_above(world, 0, &random, at);
         OK(trl_world_instances(world, at, 15, add_id, &sums[0], &error));
-        trl_edit_desc none = {.struct_size = sizeof none, .action = TRL_EDIT_RAISE, .points = (const double(*)[2])at,
-                              .point_count = 1, .radius = 30, .keeps_scatter = true};
+        trl_edit_desc none = {.struct_size = sizeof none,
+                              .action = TRL_EDIT_RAISE,
+                              .points = (const double(*)[2])at,
+                              .point_count = 1,
+                              .radius = 30,
+                              .keeps_scatter = true};
         trl_edit edit;
         OK(trl_world_add_edit(world, &none, &edit, &error));
         OK(trl_world_instances(world, at, 15, add_id, &sums[1], &error));

@@ -75,15 +75,19 @@ static vector before_meanders(const river_net *net, vector wanted, vector guess)
         meanders_move(&net->bends, 3, sites, &b);
         vector moved[3];
         for (size_t n = 0; n < 3; n++)
-            moved[n] = into_basis(&axes, subtract(site_through(body, meander_vector(b.sites, n)), wanted));
+            moved[n] =
+                into_basis(&axes, subtract(site_through(body, meander_vector(b.sites, n)), wanted));
         if (hypot(moved->x, moved->y) < 1e-5)
             return guess;
-        basis jacobian = {scaled(subtract(moved[1], moved[0]), 100), scaled(subtract(moved[2], moved[0]), 100), {0, 0, 1}};
+        basis jacobian = {scaled(subtract(moved[1], moved[0]), 100),
+                          scaled(subtract(moved[2], moved[0]), 100),
+                          {0, 0, 1}};
         basis inverse = basis_inverse(&jacobian);
         CHECK(cross(jacobian.x, jacobian.y).z > 0, "the meanders fold the ground");
         vector step = into_basis(&inverse, moved[0]);
         double share = length(step) > 20 ? 0.25 : 1;
-        guess = site_through(body, add_scaled(guess, from_basis(&axes, (vector){step.x, step.y, 0}), -share));
+        guess = site_through(
+            body, add_scaled(guess, from_basis(&axes, (vector){step.x, step.y, 0}), -share));
     }
     check_failed(__FILE__, __LINE__, "no site is moved there");
 }
@@ -114,7 +118,8 @@ static bool runs_on(walker *w, int i, int j, double height) {
         double last = height;
         int step = 1;
         for (; step <= 5; step++) {
-            ground_point p = walk_to(w, i + ways[way][0] * step / 5.0, j + ways[way][1] * step / 5.0);
+            ground_point p =
+                walk_to(w, i + ways[way][0] * step / 5.0, j + ways[way][1] * step / 5.0);
             if ((p.shore >= 0 && p.height > 0) || p.height > last + rounding)
                 break;
             last = p.height;
@@ -132,8 +137,9 @@ static void enter_triangle(walker *w, const double at[2]) {
     mesh_place p = mesh_locate(mesh, w->site, 0);
     const vector *face = mesh->faces[p.face].corners;
     for (uint32_t k = 0; k < 3; k++)
-        w->corners[k] = add_scaled(between(face[0], face[1], (double)(p.i + (k == 1)) / mesh->steps),
-                                   subtract(face[2], face[0]), (double)(p.j + (k == 2)) / mesh->steps);
+        w->corners[k] =
+            add_scaled(between(face[0], face[1], (double)(p.i + (k == 1)) / mesh->steps),
+                       subtract(face[2], face[0]), (double)(p.j + (k == 2)) / mesh->steps);
 }
 
 TEST(all_water_has_a_way_on_that_does_not_rise) {
@@ -151,7 +157,8 @@ TEST(all_water_has_a_way_on_that_does_not_rise) {
                 if (p.shore >= 0 || is_corner)
                     continue;
                 w.wet_steps++;
-                CHECK(runs_on(&w, i, j, p.height), "water at %d, %d of triangle %d has no way on", i, j, triangle);
+                CHECK(runs_on(&w, i, j, p.height), "water at %d, %d of triangle %d has no way on",
+                      i, j, triangle);
             }
     }
     assert_true(w.wet_steps > 500);
@@ -167,7 +174,8 @@ TEST(every_main_river_falls_and_widens_to_the_sea) {
             continue;
         }
         land++;
-        assert_true(net->nodes[n->receiver].level < n->level && net->nodes[n->receiver].flow >= n->flow);
+        assert_true(net->nodes[n->receiver].level < n->level &&
+                    net->nodes[n->receiver].flow >= n->flow);
     }
     NEAR((double)land / net->mesh.node_count, 0.33, 0.12);
 }
@@ -175,8 +183,10 @@ TEST(every_main_river_falls_and_widens_to_the_sea) {
 TEST(the_wind_leaves_a_rain_shadow) {
     const trl_relief_layer layers[] = {
         LAYER(.name = "from_peak", .kind = TRL_LANDFORM_DISTANCE),
-        LAYER(.kind = TRL_LANDFORM_CURVE, .of = (const char *[]){"from_peak"}, .of_count = 1, .height = 1,
-              .points = (const double[][2]){{0, 4500}, {2e5, 100}, {4e5, 50}, {5e5, -900}}, .point_count = 4),
+        LAYER(.kind = TRL_LANDFORM_CURVE, .of = (const char *[]){"from_peak"}, .of_count = 1,
+              .height = 1,
+              .points = (const double[][2]){{0, 4500}, {2e5, 100}, {4e5, 50}, {5e5, -900}},
+              .point_count = 4),
         LAYER(.kind = TRL_LANDFORM_RIVERS, .height = 100, .moisture = 0.5)};
     trl_world *island = world_of_layers((trl_world_desc){0}, layers, COUNT_OF(layers));
     sampler s;
@@ -190,9 +200,10 @@ TEST(the_wind_leaves_a_rain_shadow) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(under_3_percent_of_land_is_10_m_deep_in_a_pit),
-                                       cmocka_unit_test(all_water_has_a_way_on_that_does_not_rise),
-                                       cmocka_unit_test(every_main_river_falls_and_widens_to_the_sea),
-                                       cmocka_unit_test(the_wind_leaves_a_rain_shadow)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(under_3_percent_of_land_is_10_m_deep_in_a_pit),
+        cmocka_unit_test(all_water_has_a_way_on_that_does_not_rise),
+        cmocka_unit_test(every_main_river_falls_and_widens_to_the_sea),
+        cmocka_unit_test(the_wind_leaves_a_rain_shadow)};
     return cmocka_run_group_tests(tests, open_world, close_world);
 }

@@ -28,7 +28,8 @@ TEST(masks_follow_latitude_height_and_a_raster) {
         LAYER(.kind = TRL_LANDFORM_SUM, .height = 7, WHERE({"height", 60, 90})),
         LAYER(.kind = TRL_LANDFORM_SUM, .height = 30, WHERE({.by = "map"})),
         LAYER(.name = "map", .kind = TRL_LANDFORM_RASTER, .raster = &raster)};
-    trl_world *world = world_of_layers((trl_world_desc){.body = EARTH_BODY}, layers, COUNT_OF(layers));
+    trl_world *world =
+        world_of_layers((trl_world_desc){.body = EARTH_BODY}, layers, COUNT_OF(layers));
     NEAR(world_height(world, -50, 9), 0, 1e-3);
     NEAR(world_height(world, 30, 9), 50, 1e-3);
     NEAR(world_height(world, 41, 9), 107, 1e-3);
@@ -73,13 +74,15 @@ TEST(lanes_threads_and_batches_change_no_bit) {
         at[k][1] = random_between(&random, -180, 180);
     }
     for (uint64_t seed = 1; seed < 8; seed++) {
-        trl_world *plain = world_of_stack((trl_world_desc){.body = EARTH_BODY, .scalar = true}, seed);
+        trl_world *plain =
+            world_of_stack((trl_world_desc){.body = EARTH_BODY, .scalar = true}, seed);
         trl_world *wide = world_of_stack((trl_world_desc){.body = EARTH_BODY, .threads = 3}, seed);
         double heights[2][PLACES];
         OK(trl_world_heights(plain, PLACES, at, heights[0], &error));
         OK(trl_world_heights(wide, PLACES, at, heights[1], &error));
         for (int k = 0; k < PLACES; k++)
-            CHECK(heights[0][k] == heights[1][k] && heights[0][k] == world_height(wide, at[k][0], at[k][1]),
+            CHECK(heights[0][k] == heights[1][k] &&
+                      heights[0][k] == world_height(wide, at[k][0], at[k][1]),
                   "stack %d differs at place %d", (int)seed, k);
         trl_world_destroy(plain);
         trl_world_destroy(wide);
@@ -96,7 +99,8 @@ TEST(cycles_unknown_names_and_too_many_layers_are_refused_by_name) {
     FAILS(world_try_layers(FLAT, layers, 1, &world, &error), TRL_ERROR_ARGUMENT,
           "(\"fells\"): no layer is named \"dales\"");
     for (size_t k = 0; k < COUNT_OF(layers); k++)
-        layers[k] = LAYER(.kind = TRL_LANDFORM_SUM, .name = k == TRL_MAX_RELIEF_LAYERS ? "straw" : NULL);
+        layers[k] =
+            LAYER(.kind = TRL_LANDFORM_SUM, .name = k == TRL_MAX_RELIEF_LAYERS ? "straw" : NULL);
     FAILS(world_try_layers(FLAT, layers, COUNT_OF(layers), &world, &error), TRL_ERROR_LIMIT,
           "(\"straw\"): there are 65 layers; the limit is 64");
     FAILS(world_try_layers((trl_world_desc){.generator = 1}, layers, 1, &world, &error),
@@ -122,7 +126,10 @@ TEST(any_allocation_may_fail_and_the_raster_is_released_once) {
     for (long k = 1; status != TRL_OK; k++) {
         ledger book = {.fail_at = k};
         trl_host host = ledger_host(&book);
-        trl_world_desc desc = {.host = &host, .biomes = &wood, .biome_count = 1, .materials = &moss,
+        trl_world_desc desc = {.host = &host,
+                               .biomes = &wood,
+                               .biome_count = 1,
+                               .materials = &moss,
                                .material_count = 1};
         trl_world *world = NULL;
         status = world_try_layers(desc, layers, COUNT_OF(layers), &world, NULL);
@@ -139,7 +146,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_curve_of_a_distance_makes_a_cone),
         cmocka_unit_test(masks_follow_latitude_height_and_a_raster),
-        cmocka_unit_test(over_measured_ground_gullies_run_down_its_slope_and_are_finer_than_its_cells),
+        cmocka_unit_test(
+            over_measured_ground_gullies_run_down_its_slope_and_are_finer_than_its_cells),
         cmocka_unit_test(lanes_threads_and_batches_change_no_bit),
         cmocka_unit_test(cycles_unknown_names_and_too_many_layers_are_refused_by_name),
         cmocka_unit_test(any_allocation_may_fail_and_the_raster_is_released_once)};

@@ -55,7 +55,8 @@ static inline trl_world *ground_create(const test_ground *g) {
     raster = formula_around(raster_hills, 0, 0, 110, 0.0003);
     trl_source source = formula_source(&raster);
     if (g->relief == TRL_RELIEF_LAYERS && g->has_raster)
-        return world_of_stack((trl_world_desc){.body = g->body, .elevation = &source, .elevation_count = 1}, 7);
+        return world_of_stack(
+            (trl_world_desc){.body = g->body, .elevation = &source, .elevation_count = 1}, 7);
     if (g->relief == TRL_RELIEF_LAYERS)
         return world_of_preset(g->name, false, NULL);
     trl_world *world = world_of(g->body, g->relief, &raster, g->has_raster);

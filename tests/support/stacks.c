@@ -25,11 +25,12 @@ static uint32_t pick(uint64_t *seed, uint32_t choices) {
 
 static trl_relief_layer random_layer(uint64_t *seed) {
     static const trl_landform kinds[] = {
-        TRL_LANDFORM_NOISE,   TRL_LANDFORM_RIDGES,  TRL_LANDFORM_BILLOWS,  TRL_LANDFORM_BLOCKS,
-        TRL_LANDFORM_DUNES,   TRL_LANDFORM_STRATA,  TRL_LANDFORM_TERRACES, TRL_LANDFORM_EROSION,
+        TRL_LANDFORM_NOISE,   TRL_LANDFORM_RIDGES, TRL_LANDFORM_BILLOWS,  TRL_LANDFORM_BLOCKS,
+        TRL_LANDFORM_DUNES,   TRL_LANDFORM_STRATA, TRL_LANDFORM_TERRACES, TRL_LANDFORM_EROSION,
         TRL_LANDFORM_CRATERS, TRL_LANDFORM_CURVE};
-    static const trl_mask masks[] = {{"height", -60, 90},    {"slope", 3, 30},      {"first", 0.3, -0.2},
-                                     {"abs_latitude", 80, 5}, {"temperature", -9, 30}, {"far", 1e5, 9e6}};
+    static const trl_mask masks[] = {{"height", -60, 90},     {"slope", 3, 30},
+                                     {"first", 0.3, -0.2},    {"abs_latitude", 80, 5},
+                                     {"temperature", -9, 30}, {"far", 1e5, 9e6}};
     static const double points[][2] = {{-0.5, 1}, {0, 0}, {0.2, 0.1}, {0.6, 1}};
     static const char *const first[] = {"first"};
     trl_relief_layer layer = LAYER(.kind = kinds[pick(seed, COUNT_OF(kinds))], .density = 0.03);
@@ -55,9 +56,9 @@ trl_world *world_of_stack(trl_world_desc desc, uint64_t seed) {
         LAYER(.name = "first", .size = 6000, .smallest = 700, .height = 300)};
     size_t count = 3;
     if (seed % 4 == 0)
-        layers[count++] = LAYER(.kind = TRL_LANDFORM_RIVERS, .height = 900, .lakes = 0.2,
-                                .size = desc.body.radius > 0 ? desc.body.radius / 30 : 20e3,
-                                .sea_level = -300);
+        layers[count++] =
+            LAYER(.kind = TRL_LANDFORM_RIVERS, .height = 900, .lakes = 0.2,
+                  .size = desc.body.radius > 0 ? desc.body.radius / 30 : 20e3, .sea_level = -300);
     desc.seed = (uint32_t)seed;
     for (uint32_t more = 1 + pick(&seed, 4); more; more--)
         layers[count++] = random_layer(&seed);

@@ -110,7 +110,8 @@ trl_status scene_set_environment(const trl_scene *scene, const environment_keys 
     if (!isnan(keys->sun_diameter))
         environment.sun_diameter = keys->sun_diameter;
     if (scene->relief == TRL_RELIEF_LAYERS && !isnan(scene->time))
-        environment.day_of_year = 1 + fmod(scene->time / SECONDS_PER_DAY + 100 * DAYS_PER_YEAR, DAYS_PER_YEAR);
+        environment.day_of_year =
+            1 + fmod(scene->time / SECONDS_PER_DAY + 100 * DAYS_PER_YEAR, DAYS_PER_YEAR);
     style_environment(scene, &environment);
     environment.atmosphere &= !keys->without_atmosphere;
     if (keys->without_hapke)

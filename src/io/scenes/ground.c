@@ -148,8 +148,8 @@ static trl_status gather_sources(trl_scene *scene, const ground_keys *keys, trl_
 }
 
 static trl_status create_with_sources(trl_scene *scene, const ground_keys *keys,
-                                      trl_scene_desc *desc, trl_world_desc *world, layer_lists *lists,
-                                      source_list *sources, trl_error *error) {
+                                      trl_scene_desc *desc, trl_world_desc *world,
+                                      layer_lists *lists, source_list *sources, trl_error *error) {
     scene_body body = stated_body(keys, desc);
     raster_notes notes = {0};
     scene->notes = &notes;
@@ -177,7 +177,7 @@ static trl_status create_with_sources(trl_scene *scene, const ground_keys *keys,
 }
 
 static trl_status create_world(trl_scene *scene, const ground_keys *keys, trl_scene_desc *desc,
-                              layer_lists *lists, trl_error *error) {
+                               layer_lists *lists, trl_error *error) {
     trl_world_desc world = {.struct_size = sizeof world,
                             .host = &scene->host,
                             .threads = desc->threads,

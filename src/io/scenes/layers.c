@@ -14,7 +14,8 @@ trl_status under_named_item(trl_status status, const char *key, json_t *entries,
 static trl_status add_mask(mask_list *masks, trl_mask mask, trl_error *error) {
     if (masks->count == TRL_MAX_MASKS)
         return FAIL(error, TRL_ERROR_LIMIT,
-                    "\"where\" takes at most %d masks, of which four numbers make two", TRL_MAX_MASKS);
+                    "\"where\" takes at most %d masks, of which four numbers make two",
+                    TRL_MAX_MASKS);
     masks->items[masks->count++] = mask;
     return TRL_OK;
 }
@@ -26,10 +27,12 @@ static trl_status read_mask(const char *name, json_t *value, mask_list *masks, t
     double ends[4];
     if (count != 2 && count != COUNT_OF(ends))
         return FAIL(error, TRL_ERROR_FORMAT,
-                    "the mask by \"%.80s\" must be true, [from, to], or [from, to, to, from]", name);
+                    "the mask by \"%.80s\" must be true, [from, to], or [from, to, to, from]",
+                    name);
     TRY(read_number_list(value, name, ends, error));
     if (ends[0] == ends[1] || (count > 2 && ends[2] == ends[3]))
-        return FAIL(error, TRL_ERROR_FORMAT, "the mask by \"%.80s\" needs numbers that differ", name);
+        return FAIL(error, TRL_ERROR_FORMAT, "the mask by \"%.80s\" needs numbers that differ",
+                    name);
     if (count > 2 && !(ends[0] < ends[1] && ends[1] <= ends[2] && ends[2] < ends[3]))
         return FAIL(error, TRL_ERROR_FORMAT, "the four numbers of the mask by \"%.80s\" must rise",
                     name);
@@ -62,16 +65,16 @@ static trl_status read_points(json_t *points, layer_parts *parts, size_t *count,
     *count = json_array_size(points);
     TRY(check_length("points", *count, TRL_MAX_CURVE_POINTS, error));
     for (size_t k = 0; k < *count; k++)
-        TRY(under_item(read_field(json_array_get(points, k), REQUIRED("point", PAIR, parts->points[k]),
-                                  error),
-                       "points", k, error));
+        TRY(under_item(
+            read_field(json_array_get(points, k), REQUIRED("point", PAIR, parts->points[k]), error),
+            "points", k, error));
     return TRL_OK;
 }
 
 /* In the order of trl_landform, with the keys that each takes besides the first four. */
-static const char *const kinds[] = {"noise",  "ridges",   "billows", "blocks",   "warp",   "dunes",
-                                    "strata", "sum",      "curve",   "distance", "raster", "terraces",
-                                    "erosion", "craters", "rivers",  NULL};
+static const char *const kinds[] = {
+    "noise", "ridges",   "billows", "blocks",   "warp",    "dunes",   "strata", "sum",
+    "curve", "distance", "raster",  "terraces", "erosion", "craters", "rivers", NULL};
 #define OF_NOISE "height moisture size smallest roughness warp"
 static const char *const keys_of_kinds[] = {
     OF_NOISE,
@@ -100,8 +103,8 @@ static bool is_listed(const char *key, const char *list) {
 }
 
 /* A key that would do nothing is most likely a mistake. */
-static trl_status check_keys_of_kind(json_t *entry, unsigned kind, const field *fields, size_t count,
-                                     trl_error *error) {
+static trl_status check_keys_of_kind(json_t *entry, unsigned kind, const field *fields,
+                                     size_t count, trl_error *error) {
     for (size_t k = KEYS_OF_ALL; k < count; k++) {
         json_t *value = json_object_get(entry, fields[k].key);
         if (value && !json_is_null(value) && !is_listed(fields[k].key, keys_of_kinds[kind]))
@@ -206,9 +209,9 @@ trl_status read_biomes(json_t *entries, layer_lists *lists, trl_world_desc *worl
     world->biome_count = json_array_size(entries);
     TRY(check_length("biomes", world->biome_count, TRL_MAX_BIOMES, error));
     for (size_t k = 0; k < world->biome_count; k++)
-        TRY(under_named_item(
-            read_biome(json_array_get(entries, k), &lists->biomes[k], &lists->biome_masks[k], error),
-            "biomes", entries, k, error));
+        TRY(under_named_item(read_biome(json_array_get(entries, k), &lists->biomes[k],
+                                        &lists->biome_masks[k], error),
+                             "biomes", entries, k, error));
     return TRL_OK;
 }
 
@@ -221,8 +224,8 @@ trl_status open_layer_rasters(trl_scene *scene, layer_lists *lists, const trl_wo
         if (!parts->raster_entry)
             continue;
         scene_body body = {.known = true, .body = world->body};
-        status = scene_open_raster(scene, parts->raster_entry, ROLE_MASK, &body, &parts->raster, NULL,
-                                   error);
+        status = scene_open_raster(scene, parts->raster_entry, ROLE_MASK, &body, &parts->raster,
+                                   NULL, error);
         lists->layers[k].raster = status == TRL_OK ? &parts->raster : NULL;
         status = under_item(status, "layers", k, error);
     }

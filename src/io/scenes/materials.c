@@ -95,8 +95,9 @@ static trl_status set_maps(const trl_scene *scene, uint32_t material, const text
     for (int k = 0; k < MAP_COUNT && status == TRL_OK; k++)
         if (keys->files[k])
             status = read_map(scene, keys->files[k], &images[k], error);
-    trl_ground_maps maps = {sizeof maps,           keys->size,           images[COLOUR_MAP],
-                            images[NORMAL_MAP], images[ROUGHNESS_MAP], images[HEIGHT_MAP]};
+    trl_ground_maps maps = {sizeof maps,           keys->size,
+                            images[COLOUR_MAP],    images[NORMAL_MAP],
+                            images[ROUGHNESS_MAP], images[HEIGHT_MAP]};
     if (status == TRL_OK)
         status = trl_world_set_ground_maps(scene->world, material, &maps, error);
     for (int k = 0; k < MAP_COUNT; k++)

@@ -166,7 +166,7 @@ static trl_status describe_builtin(const trl_scene *scene, const model_keys *key
                                .switch_distances = request->desc.switch_distances,
                                .impostor_distance = request->desc.impostor_distance,
                                .shape_only = scene->shapes_only,
- .tint = {keys->tint[0], keys->tint[1], keys->tint[2]}};
+                               .tint = {keys->tint[0], keys->tint[1], keys->tint[2]}};
     return TRL_OK;
 }
 
@@ -218,9 +218,10 @@ static bool gather_builtin(const model_loader *loader, const model_keys *keys,
 /* All that makes the model what it is, as text for the caller to free. NULL if out of memory. */
 static char *identity_of(const model_keys *keys, const model_name *name) {
     double lod_levels = isnan(keys->lod_levels) ? ABSENT_LOD_LEVELS : keys->lod_levels;
-    json_t *all = json_pack("[s i f s? f O? O? O? b f f f f]", name->text, (int)name->variant, keys->size,
-                            keys->up, lod_levels, keys->switch_distances, keys->lods,
-                            keys->impostor, keys->vertex_colours, turn_of(keys), keys->tint[0], keys->tint[1], keys->tint[2]);
+    json_t *all =
+        json_pack("[s i f s? f O? O? O? b f f f f]", name->text, (int)name->variant, keys->size,
+                  keys->up, lod_levels, keys->switch_distances, keys->lods, keys->impostor,
+                  keys->vertex_colours, turn_of(keys), keys->tint[0], keys->tint[1], keys->tint[2]);
     char *identity = all ? json_dumps(all, JSON_COMPACT) : NULL;
     json_decref(all);
     return identity;

@@ -130,7 +130,9 @@ static trl_status read_named(trl_scene *scene, bool is_alone, json_t **root, trl
     if (!is_remote(name) && !path_exists(name) && !names_tiles(name)) {
         bool looks_like_path = strpbrk(name, "./") != NULL;
         return FAIL(error, TRL_ERROR_FILE, "%s: %s%s", name, strerror(errno),
-                    looks_like_path ? "" : "; the presets are earthlike2, moonlike2, marslike, earthlike, moonlike and island");
+                    looks_like_path ? ""
+                                    : "; the presets are earthlike2, moonlike2, marslike, "
+                                      "earthlike, moonlike and island");
     }
     if (is_scene_file(name))
         return read_scene(scene, NULL, root, error);

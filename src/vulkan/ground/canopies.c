@@ -65,7 +65,8 @@ static bool describe_canopy(const layer *l, gpu_canopy *canopy) {
     return true;
 }
 
-uint32_t describe_canopies(const prop_set *props, gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]) {
+uint32_t describe_canopies(const prop_set *props,
+                           gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]) {
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < CANOPY_SLOTS; slot++)
         canopies[MAX_CANOPIES + slot] = (gpu_canopy){.clump_size = 1};

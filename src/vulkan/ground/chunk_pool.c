@@ -16,16 +16,18 @@
 
 #define REALIZE_FEATURES                                                                           \
     (FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_REGOLITH | FEATURE_CANOPY | FEATURE_OCEAN |        \
-     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT | FEATURE_LAYERS | FEATURE_RULED_TEXTURES | FEATURE_SEASONS | FEATURE_RIVERS)
+     FEATURE_TILE_HEIGHTS | FEATURE_LAND | FEATURE_PAINT | FEATURE_LAYERS |                        \
+     FEATURE_RULED_TEXTURES | FEATURE_SEASONS | FEATURE_RIVERS)
 
 /* The tuning is the threads of a workgroup. */
 static const program realize_on_gpu = {
     .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {256}};
-/* A step of generator 2 mostly waits for memory, and a frame has too few new chunks to hide that.
- * This many threads take three samples each. */
+/* Generator 2's steps are long, and a frame has too few new chunks to fill a GPU with narrow
+ * workgroups. This many threads take three samples each. */
 #define THREADS_FOR_LAYERS 800
-static const program realize_layers_on_gpu = {
-    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {THREADS_FOR_LAYERS}};
+static const program realize_layers_on_gpu = {.compute = SHADER_CODE(realize_comp),
+                                              .features = REALIZE_FEATURES,
+                                              .tuning = {THREADS_FOR_LAYERS}};
 static const program realize_in_software = {
     .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {8}};
 
@@ -33,8 +35,10 @@ static shader realize_shader(const gpu *g, feature_set features) {
     if (g->device.info.software)
         return (shader){&realize_in_software, VARIANT_SAMPLED};
     const VkPhysicalDeviceLimits *limits = &g->device.limits;
-    bool is_wide = MIN(limits->maxComputeWorkGroupInvocations, limits->maxComputeWorkGroupSize[0]) >= THREADS_FOR_LAYERS;
-    return (shader){is_wide && features & FEATURE_LAYERS ? &realize_layers_on_gpu : &realize_on_gpu, 0};
+    bool is_wide = MIN(limits->maxComputeWorkGroupInvocations,
+                       limits->maxComputeWorkGroupSize[0]) >= THREADS_FOR_LAYERS;
+    return (shader){is_wide && features & FEATURE_LAYERS ? &realize_layers_on_gpu : &realize_on_gpu,
+                    0};
 }
 
 void chunk_pool_register(chunk_pool *pool, gpu_memory *memory) {
@@ -89,11 +93,13 @@ uint32_t chunk_pool_most_slots(const device *d) {
 
 uint64_t chunk_pool_needed(const chunk_pool *pool) {
     return pool->tiles.needed + pool->vertices.needed + pool->input.needed + pool->heights.needed +
-           pool->height_ranges.needed + pool->paint.needed + pool->materials.needed + pool->shores.needed;
+           pool->height_ranges.needed + pool->paint.needed + pool->materials.needed +
+           pool->shores.needed;
 }
 
 uint64_t chunk_pool_input_bytes(const chunk_pool *pool, uint32_t chunks_per_update) {
-    uint64_t each = MOST_INPUT_BYTES + (pool->has_paint ? MOST_PAINT_BYTES : 0) + (pool->has_shores ? RIVER_INPUT_BYTES : 0);
+    uint64_t each = MOST_INPUT_BYTES + (pool->has_paint ? MOST_PAINT_BYTES : 0) +
+                    (pool->has_shores ? RIVER_INPUT_BYTES : 0);
     return MAX(pool->input.needed, chunks_per_update * each);
 }
 
@@ -106,7 +112,8 @@ static void count_work(chunk_batch *queued, const uint32_t *words, bool has_laye
         if (!reliefs[k])
             continue;
         const relief_job *octaves = (const relief_job *)(words + reliefs[k]);
-        queued->octaves += samples * (has_layers ? words[reliefs[k]] : octaves->last - octaves->first);
+        queued->octaves +=
+            samples * (has_layers ? words[reliefs[k]] : octaves->last - octaves->first);
     }
 }
 
@@ -273,8 +280,8 @@ trl_status chunk_batch_record(const chunk_batch *queued, recorder *to, trl_pictu
     figures->samples_realized += queued->samples;
     figures->octaves_realized += queued->octaves;
     realize_push values = {.chunk_count = queued->count};
-    return record_dispatch(to, realize_shader(to->gpu, to->features), PUSH(values), groups_of(queued->count),
-                           error);
+    return record_dispatch(to, realize_shader(to->gpu, to->features), PUSH(values),
+                           groups_of(queued->count), error);
 }
 
 trl_status chunk_pool_record(const chunk_pool *pool, recorder *to, trl_picture *figures,

@@ -40,8 +40,8 @@ static inline uint64_t chunk_pool_slot_bytes(const chunk_pool *pool) {
     uint64_t heights = HEIGHT_TEXELS * sizeof(uint16_t) + sizeof(gpu_tile_heights);
     return SLOT_BYTES + CHUNK_VERTICES * sizeof(vec4) / 4 + (pool->has_heights ? heights : 0) +
            (pool->has_paint ? PAINT_TEXELS * TILE_TEXEL_BYTES : 0) +
- (pool->has_materials ? CHUNK_TILE_TEXELS * sizeof(uint32_t) : 0) +
- (pool->has_shores ? SHORE_WORDS * sizeof(uint32_t) : 0);
+           (pool->has_materials ? CHUNK_TILE_TEXELS * sizeof(uint32_t) : 0) +
+           (pool->has_shores ? SHORE_WORDS * sizeof(uint32_t) : 0);
 }
 
 void chunk_pool_register(chunk_pool *pool, gpu_memory *memory);

@@ -78,7 +78,8 @@ trl_status ground_need_lists(ground *land, const shot *s, gpu *g, trl_error *err
     uint64_t chunks = land->lists.count;
     TRY(list_buffer_need(&land->listed, g->device.host, chunks * sizeof(gpu_chunk), error));
     size_t textures = land->pool->has_materials ? MATERIAL_SLOTS : 0;
-    TRY(list_buffer_need(&land->textures, g->device.host, textures * sizeof(gpu_ground_texture), error));
+    TRY(list_buffer_need(&land->textures, g->device.host, textures * sizeof(gpu_ground_texture),
+                         error));
     /* Under a cap, a moving camera keeps room for most views. Otherwise more is ordered in time. */
     if (!s->frame->settle && g->memory.cap)
         chunks = MAX(chunks, land->pool->slots / 2);
@@ -116,7 +117,9 @@ static gpu_ground_texture describe_texture(const ground_texture *own, const atla
         if (own->has[k])
             places[k] = textures->places.items[own->slots[k]];
     return (gpu_ground_texture){.place = places[GROUND_COLOUR],
-    .normal_map = places[GROUND_NORMAL], .roughness_map = places[GROUND_ROUGHNESS], .height_map = places[GROUND_HEIGHT],
+                                .normal_map = places[GROUND_NORMAL],
+                                .roughness_map = places[GROUND_ROUGHNESS],
+                                .height_map = places[GROUND_HEIGHT],
                                 .repeats =
                                     lattice_of(eye, own->size, (vector){0}, GROUND_TEXTURE_PERIOD),
                                 .mean = vec3_of(own->mean),
@@ -156,11 +159,12 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     constants->posed = land->posed.held.address;
 }
 
-trl_status ground_record_uploads(ground *land, const atlas *textures, const shot *s, recorder *to, trl_error *error) {
+trl_status ground_record_uploads(ground *land, const atlas *textures, const shot *s, recorder *to,
+                                 trl_error *error) {
     if (land->pool->has_materials) {
         for (uint32_t k = 0; k < MATERIAL_SLOTS; k++) {
-            gpu_ground_texture own =
-                describe_texture(&s->world.ground_textures[GROUND_MATERIALS + k], textures, s->origin);
+            gpu_ground_texture own = describe_texture(
+                &s->world.ground_textures[GROUND_MATERIALS + k], textures, s->origin);
             list_buffer_append(&land->textures, &own, sizeof own);
         }
         TRY(list_buffer_record(&land->textures, to, error));

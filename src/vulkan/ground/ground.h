@@ -12,8 +12,8 @@ typedef struct ground {
     const chunk_pool *pool;
     chunk_lists lists;
     list_buffer textures; /* of generator 2's rules */
-    list_buffer listed; /* all the lists, as the GPU has them */
-    gpu_buffer posed;   /* the vertices of each of those chunks */
+    list_buffer listed;   /* all the lists, as the GPU has them */
+    gpu_buffer posed;     /* the vertices of each of those chunks */
 } ground;
 
 void ground_register(ground *land, const chunk_pool *pool, gpu_memory *memory);
@@ -30,7 +30,8 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
                      gpu_ground *constants);
 
 /* The first only copies, so it may go alongside other uploads. */
-trl_status ground_record_uploads(ground *land, const atlas *textures, const shot *s, recorder *to, trl_error *error);
+trl_status ground_record_uploads(ground *land, const atlas *textures, const shot *s, recorder *to,
+                                 trl_error *error);
 trl_status ground_record(const ground *land, recorder *to, trl_error *error);
 
 #endif

@@ -261,8 +261,8 @@ vec3 regolith_colour(ground_facts g, ruled_cover ruled, out ground_kind kind, ou
     cover = vec4(1.0 - kind.rock, 0.0, kind.rock, 0.0);
     float fresh = 1.0 + EJECTA_GAIN * saturate(g.crest) + SCARP_GAIN * ramp(SCARP_SLOPES, g.slope);
     float albedo = between(DUST_ALBEDOS, saturate(g.moisture)) * fresh;
-    vec3 colour = mix(material(GROUND_SOIL, albedo * DUST_TINT), material(GROUND_ROCK, vec3(albedo)),
-               kind.rock);
+    vec3 colour = mix(material(GROUND_SOIL, albedo * DUST_TINT),
+                      material(GROUND_ROCK, vec3(albedo)), kind.rock);
     return with_materials(ruled, colour, kind, cover);
 }
 

@@ -48,10 +48,13 @@ material_sample sample_material(gpu_ground_texture t, vec3 p, surface s, float f
         // The image's right and its top.
         mat2x3 ways = mat2x3(axis != 0u, axis == 0u, 0.0, 0.0, axis == 2u, axis != 2u);
         vec2 uv = (q * ways + (floor(shuffle) + float(copy)) * SHUFFLE_STEP) * vec2(1.0, -1.0);
-        sum.grain += weight * linear_from_srgb(sample_ground_map(t.place, uv, texels, vec4(0.0)).rgb);
-        vec3 tilt = sample_ground_map(t.normal_map, uv, texels, vec4(0.5, 0.5, 1.0, 1.0)).xyz * 2.0 - 1.0;
+        sum.grain +=
+            weight * linear_from_srgb(sample_ground_map(t.place, uv, texels, vec4(0.0)).rgb);
+        vec3 tilt =
+            sample_ground_map(t.normal_map, uv, texels, vec4(0.5, 0.5, 1.0, 1.0)).xyz * 2.0 - 1.0;
         sum.bump += ways * tilt.xy * (weight / max(tilt.z, LEAST_NORMAL_Z));
-        sum.roughness += weight * sample_ground_map(t.roughness_map, uv, texels, vec4(s.roughness)).g;
+        sum.roughness +=
+            weight * sample_ground_map(t.roughness_map, uv, texels, vec4(s.roughness)).g;
         sum.height += weight * sample_ground_map(t.height_map, uv, texels, vec4(0.5)).r;
     }
     sum.grain /= max(t.mean, DARKEST_MEAN);
@@ -72,10 +75,12 @@ textured_rules textured_rules_at(uint slot, uint res, vec2 place) {
     vec3 weights = lattice_triangle(res, place, corners[0], corners[1], corners[2]);
     uvec3 texels;
     [[unroll]] for (int k = 0; k < 3; k++) {
-        texels[k] =
-            words(frame.ground.materials).at[slot * CHUNK_TILE_TEXELS + grid_index(res, corners[k])];
+        texels[k] = words(frame.ground.materials)
+                        .at[slot * CHUNK_TILE_TEXELS + grid_index(res, corners[k])];
     }
-    uint nearest = weights.x > max(weights.y, weights.z) ? texels.x : weights.y > weights.z ? texels.y : texels.z;
+    uint nearest = weights.x > max(weights.y, weights.z) ? texels.x
+                   : weights.y > weights.z               ? texels.y
+                                                         : texels.z;
     found.materials = uvec2(byte_of(nearest, 0u), byte_of(nearest, 1u));
     [[unroll]] for (int k = 0; k < 3; k++) {
         vec2 shares = unpackUnorm4x8(texels[k]).zw * weights[k];
@@ -86,7 +91,8 @@ textured_rules textured_rules_at(uint slot, uint res, vec2 place) {
 }
 
 // Returns the shares of the ground that have no texture, and no normal map.
-vec2 add_textures(inout surface s, vec3 p, ground_kind kind, float footprint, textured_rules ruled) {
+vec2 add_textures(inout surface s, vec3 p, ground_kind kind, float footprint,
+                  textured_rules ruled) {
     float snow = ramp(SNOW_TEXTURE_BLUES, s.albedo.b) * saturate(1.0 - kind.rock - kind.grass);
     vec4 shares;
     shares[GROUND_SOIL] = saturate(1.0 - kind.rock - kind.grass - snow);

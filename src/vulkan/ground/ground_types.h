@@ -129,7 +129,7 @@ STRUCT(gpu_face) {
 STRUCT(gpu_ground) {
     gpu_face faces[MAX_FACES];
     gpu_lattice detail[DETAIL_OCTAVES];
-    relief_octave octaves[2 * RELIEF_MAX_OCTAVES]; /* the land's, then the detail's */
+    relief_octave octaves[2 * RELIEF_MAX_OCTAVES];    /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]; /* then those with rules, by slot */
     gpu_ground_texture textures[GROUND_MATERIALS];
     ADDRESS ruled_textures; /* the rest, by the rule's number */

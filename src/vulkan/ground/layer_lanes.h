@@ -69,6 +69,13 @@ static void run_layers(const uint32_t *job, layer_lanes *at) {
             at->outputs[s->seed] = registers[s->from].value - s->origin;
             continue;
         }
+        if ((s->op == OP_ADD || s->op == OP_RAMP) && !(s->flags & STEP_SLOPED)) {
+            real t = (registers[s->from].value - s->origin) * s->scale;
+            t = s->op == OP_RAMP ? rounded_ramp(*s, t).value : t;
+            real before = s->flags & STEP_FIRST ? REAL(0.0) : registers[s->to].value;
+            registers[s->to] = level_field(before + t * s->amount * registers[s->by].value);
+            continue;
+        }
         field sum = s->flags & STEP_FIRST ? level_field(REAL(0.0)) : registers[s->to];
         step_inputs given = {sum, registers[s->from], registers[s->by], at->offset, at->up};
         if (s->op == OP_FOLDED) {

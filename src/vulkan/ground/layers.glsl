@@ -58,36 +58,54 @@ cell_place place_in(job_step j, vec3 offset) {
     return cell_place(cell.x, cell.y, cell.z, p.x, p.y, p.z);
 }
 
+// Most steps are sums and masks that need no gradient, so the two are kept apart.
+float values[REGISTERS];
+vec3 gradients[REGISTERS];
+
+field register_field(uint number) {
+    return field_from(vec4(values[number], gradients[number]));
+}
+
+void run_step(job_step j, layer_sample at) {
+    layer_step s = j.step;
+    vec4 sum = (s.flags & STEP_FIRST) != 0u ? vec4(0.0) : vector_from(register_field(s.to));
+    step_inputs given = step_inputs(field_from(sum), register_field(s.from), register_field(s.by),
+                                    field_from(vec4(0.0, at.offset)), field_from(vec4(0.0, at.up)));
+    if (s.op == OP_FOLDED) {
+        sum += folded_value(j, at.weights);
+    } else if (s.op == OP_INPUT) {
+        sum += input_value(j, at);
+    } else if (s.op >= LATTICE_OPS) {
+        sum += vector_from(plain_step(s, given));
+    } else if (values[s.gate] != 0.0) {
+        cell_place p = place_in(j, at.offset + gradients[s.warp]);
+        lattice_result r = read_lattice(s, p, given, step_share(s, at.cutoff));
+        if (s.op == OP_CRATERS)
+            values[s.from] += r.ejecta;
+        sum += vector_from(r.value);
+    }
+    values[s.to] = sum.x;
+    gradients[s.to] = sum.yzw;
+}
+
 // `job` is the word at which it starts in the input.
 void run_layers(uint job, layer_sample at) {
-    vec4 registers[REGISTERS];
-    registers[REGISTER_ONE] = vec4(1.0, vec3(0.0));
+    values[REGISTER_ONE] = 1.0;
+    gradients[REGISTER_ONE] = vec3(0.0);
     uint end = job + LAYER_JOB_WORDS + JOB_STEP_WORDS * input_word(job);
     for (uint where = job + LAYER_JOB_WORDS; where < end; where += JOB_STEP_WORDS) {
-        job_step j = job_step_at(where);
-        layer_step s = j.step;
-        if (s.op == OP_OUTPUT) {
-            take_output(s, registers[s.from].x - s.origin);
-            continue;
+        // Each branch reads only the words that it uses.
+        layer_step s = job_step_at(where).step;
+        if ((s.op == OP_ADD || s.op == OP_RAMP) && (s.flags & STEP_SLOPED) == 0u) {
+            float t = (values[s.from] - s.origin) * s.scale;
+            t = s.op == OP_RAMP ? rounded_ramp(job_step_at(where).step, t).value : t;
+            float before = (s.flags & STEP_FIRST) != 0u ? 0.0 : values[s.to];
+            values[s.to] = before + t * s.amount * values[s.by];
+        } else if (s.op == OP_OUTPUT) {
+            take_output(job_step_at(where).step, values[s.from] - s.origin);
+        } else {
+            run_step(job_step_at(where), at);
         }
-        vec4 sum = (s.flags & STEP_FIRST) != 0u ? vec4(0.0) : registers[s.to];
-        step_inputs given =
-            step_inputs(field_from(sum), field_from(registers[s.from]), field_from(registers[s.by]),
-                        field_from(vec4(0.0, at.offset)), field_from(vec4(0.0, at.up)));
-        if (s.op == OP_FOLDED) {
-            sum += folded_value(j, at.weights);
-        } else if (s.op == OP_INPUT) {
-            sum += input_value(j, at);
-        } else if (s.op >= LATTICE_OPS) {
-            sum += vector_from(plain_step(s, given));
-        } else if (registers[s.gate].x != 0.0) {
-            cell_place p = place_in(j, at.offset + registers[s.warp].yzw);
-            lattice_result r = read_lattice(s, p, given, step_share(s, at.cutoff));
-            if (s.op == OP_CRATERS)
-                registers[s.from].x += r.ejecta;
-            sum += vector_from(r.value);
-        }
-        registers[s.to] = sum;
     }
 }
 

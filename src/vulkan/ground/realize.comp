@@ -193,11 +193,13 @@ void take_sample(uint k) {
         uint own = job_start + (is_detail ? job.detail : job.land);
         vec3 added;
         if (HAS(FEATURE_LAYERS)) {
-            run_layers(own, layer_sample(job_start, k, s.weights, s.offset, up, s.at.cutoff, vec4(0.0)));
+            run_layers(own,
+                       layer_sample(job_start, k, s.weights, s.offset, up, s.at.cutoff, vec4(0.0)));
             added = layered_ground;
         } else {
             run_relief(own, relief * uint(RELIEF_MAX_OCTAVES), s);
-            added = vec3(s.state.height, s.state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE), s.state.crest);
+            added = vec3(s.state.height, s.state.moisture - (is_detail ? 0.0 : PLAIN_MOISTURE),
+                         s.state.crest);
         }
         float share = is_detail ? given.detail_share : given.land_share;
         given.height += share * added.x;

@@ -7,14 +7,15 @@
 struct ruled_cover {
     vec3 colour; // these two are multiplied by the share that the materials cover
     vec4 cover;
-    float left;         // the share that they leave
-    uvec2 textured;     // the two materials with textures that have the largest shares
+    float left;     // the share that they leave
+    uvec2 textured; // the two materials with textures that have the largest shares
     vec2 textured_shares;
     uint canopies;       // a bit for each slot that the chunk has
     uvec4 canopy_shares; // a byte each
 };
 
-const ruled_cover NOT_RULED = ruled_cover(vec3(0.0), vec4(0.0), 1.0, uvec2(0u), vec2(0.0), 0u, uvec4(0u));
+const ruled_cover NOT_RULED =
+    ruled_cover(vec3(0.0), vec4(0.0), 1.0, uvec2(0u), vec2(0.0), 0u, uvec4(0u));
 
 void add_ruled(inout ruled_cover c, layer_step s, float value) {
     float share = saturate(value);

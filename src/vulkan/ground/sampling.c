@@ -29,7 +29,7 @@ size_t sampled_job_words(const terrain_upload *job) {
     const chunk_job *header = (const chunk_job *)job->words;
     size_t new_planes = (size_t)!header->heights + !header->weights;
     return job->count + new_planes * plane_words(header) +
- (size_t)rule_outputs(job->words) * byte_plane_words(header);
+           (size_t)rule_outputs(job->words) * byte_plane_words(header);
 }
 
 /* As read_descriptor in realize.comp. */
@@ -98,7 +98,8 @@ static void find_slopes(sampling *s) {
             double across = before[j + 1] - after[j - 1];
             vector gradient = add_scaled(scaled(other, 2 * along_1 + along_2 - across), one,
                                          -(2 * along_2 + along_1 + across));
-            s->slopes[first + (uint32_t)j] = atanf((float)(length(gradient) * gain)) * degrees_per_radian;
+            s->slopes[first + (uint32_t)j] =
+                atanf((float)(length(gradient) * gain)) * degrees_per_radian;
         }
     }
 }

@@ -20,7 +20,7 @@ void sample_job(const surface *ground, uint32_t lanes, const trl_chunk_gpu *chun
 typedef struct sampling {
     const chunk_job *job; /* as surveyed, with its planes after it */
     const relief_octave *land, *detail;
-    bool has_layers; /* in their place */
+    bool has_layers;             /* in their place */
     vec3 normal, edge_1, edge_2; /* as in realize.comp */
     float radius;
     uint32_t count;

@@ -161,7 +161,8 @@ FUNCTION real trait_of(word steps) {
 static void rule_lanes(const sampling *s, uint32_t first, uint32_t count) {
     const chunk_job *job = s->job;
     sample_lanes p = place_lanes(s, first);
-    const float *cutoffs = job->weights ? (const float *)job + job->weights + 3 * (size_t)first + 2 : NULL;
+    const float *cutoffs =
+        job->weights ? (const float *)job + job->weights + 3 * (size_t)first + 2 : NULL;
     p.at.cutoff = given_lanes(cutoffs, 3, count, job->common_values.w);
     layer_lanes at;
     start_layers(s, &p, first, count, &at);

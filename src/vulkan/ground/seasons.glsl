@@ -22,7 +22,8 @@ const vec3 YOUNG_LEAF = vec3(1.0, 1.4, 0.25);
 // Each of `own` is from 0 to 1, and differs from tree to tree.
 vec3 in_season(vec3 albedo, vec3 up, vec2 own) {
     float sine = is_flat() ? FLAT_SINE_OF_LATITUDE : up.z;
-    float year = fract(frame.ground.season + (sine < 0.0 ? 0.5 : 0.0) + (own.x - 0.5) * TREES_DIFFER);
+    float year =
+        fract(frame.ground.season + (sine < 0.0 ? 0.5 : 0.0) + (own.x - 0.5) * TREES_DIFFER);
     vec3 autumn = mix(YELLOW_LEAF, RED_LEAF, own.y * own.y);
     vec3 turned = mix(albedo, albedo.g * autumn, ramp(LEAVES_TURN, year));
     turned = mix(turned, albedo.g * WITHERED_LEAF, ramp(LEAVES_WITHER, year));

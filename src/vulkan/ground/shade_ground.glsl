@@ -156,7 +156,8 @@ surface ground_surface(uint id, inout seen at, out debug_marks marks) {
     float grain = 1.0 - plain_share(t.kind);
     vec2 untextured = vec2(1.0);
     if (HAS(FEATURE_GROUND_TEXTURES) && grain > 0.0)
-        untextured = add_textures(s, p, t.kind, footprint,
+        untextured = add_textures(
+            s, p, t.kind, footprint,
             textured_rules_at(chunk.slot, byte_of(chunk.shape, SHAPE_BYTE_SAMPLES), places * w));
     if (HAS(FEATURE_RIVERS)) {
         uint res = byte_of(chunk.shape, SHAPE_BYTE_SAMPLES);

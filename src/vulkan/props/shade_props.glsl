@@ -155,7 +155,8 @@ vec3 plant_colour(vec3 albedo, uint instance_id, vec3 foot, bool is_deciduous) {
                       : 0.0;
     albedo *= exp2(tone * PLANT_TONES + hue * PLANT_HUES + stand * STAND_TONES);
     if (HAS(FEATURE_SEASONS) && is_deciduous)
-        albedo = in_season(albedo, up_at(foot), clamp(vec2(tone, hue) + 0.4 * stand + 0.5, 0.0, 1.0));
+        albedo =
+            in_season(albedo, up_at(foot), clamp(vec2(tone, hue) + 0.4 * stand + 0.5, 0.0, 1.0));
     return albedo;
 }
 
@@ -226,7 +227,8 @@ surface prop_surface(uint id, inout seen at, out debug_marks marks) {
     while (HAS(FEATURE_SHOW) && triangle >= PART(part).lod_starts[uint(marks.level) + 1u])
         marks.level += 1.0;
     if (s.translucency > 0.0)
-        s.albedo = plant_colour(s.albedo, id_low, i.foot, HAS(FEATURE_SEASONS) && (PART(shown).flags & PART_DECIDUOUS) != 0u);
+        s.albedo = plant_colour(s.albedo, id_low, i.foot,
+                                HAS(FEATURE_SEASONS) && (PART(shown).flags & PART_DECIDUOUS) != 0u);
     s.outermost = HAS(FEATURE_BOUNCE) && s.translucency > 0.0 ? outermost(part, i, at.point) : 1.0;
     at.class_number = cluster.traits >> TRAIT_CLASS_SHIFT;
     if (HAS(FEATURE_BUILDINGS) && at.ids.x == ID_BUILDING)

@@ -65,7 +65,7 @@
 #define FEATURE_BOUNCE FEATURE(40)        /* bounce */
 #define FEATURE_EXACT FEATURE(41)         /* exact */
 #define FEATURE_CLOUD_OPACITY FEATURE(42) /* picture */
-#define FEATURE_LAYERS FEATURE(43) /* ground: its relief is generator 2's */
+#define FEATURE_LAYERS FEATURE(43)        /* ground: its relief is generator 2's */
 #define FEATURE_RULED_TEXTURES FEATURE(44)
 #define FEATURE_SEASONS FEATURE(45)
 #define FEATURE_RIVERS FEATURE(46)
