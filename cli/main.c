@@ -30,8 +30,8 @@ static void print_commands(FILE *stream) {
         fprintf(stream, "  %-10s %s\n", commands[k]->name, commands[k]->summary);
     fputs(
         "\nSCENE is a preset (earthlike2, moonlike2, marslike, earthlike, moonlike, island), a\n"
-        "scene file, or files of elevation, imagery, tiles and vectors:\n"
-        "  terrella render dem.tif map.osm.pbf -o town.png\n"
+        "scene file, or files of elevation, imagery, tiles and vectors, as in\n"
+        "terrella render dem.tif map.osm.pbf -o town.png\n"
         "terrella COMMAND --help lists a command's flags; terrella --version gives the version.\n",
         stream);
 }

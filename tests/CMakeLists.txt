@@ -19,7 +19,7 @@ target_link_options(test-support INTERFACE LINKER:--wrap=pipelines_start,--wrap=
 
 # stages.sh picks tests by these labels. It runs the slow ones only under AddressSanitizer, but for
 # those that judge what shaders compute: it sees nothing of that, and others run the same host code.
-set(shaders "^vulkan-(distance|ground|hapke|light|night|precision|reference|shadow_accuracy|shadows)$")
+set(shaders "^vulkan-(distance|ground|hapke|layers|light|materials|night|precision|reference|shadow_accuracy|shadows)$")
 set(slow "^(vulkan-|cli-|io-(network|scene)$|terrain-(bounds|morph)$|world-memory$)")
 set(workers "^(base-|world-threads$|world-cameras$|terrain-select$|props-(builtin|movers|scatter)$|io-(raster|tiles)$)")
 add_custom_target(worker-tests)

@@ -85,7 +85,9 @@ static trl_status check_before_opening(const command_options *options, const trl
                                        trl_error *error) {
     static const trl_body any_globe = {.radius = 1};
     const char *name = desc->name;
-    bool is_globe_preset = !name || given_as(name, "earthlike") || given_as(name, "moonlike");
+    bool is_globe_preset = !name || given_as(name, "earthlike") || given_as(name, "moonlike") ||
+                           given_as(name, "earthlike2") || given_as(name, "moonlike2") ||
+                           given_as(name, "marslike");
     const trl_body *body = desc->body;
     if (!body && is_globe_preset)
         body = &any_globe;

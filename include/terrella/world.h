@@ -79,9 +79,8 @@ typedef struct trl_world_desc {
 
     trl_relief relief;
     trl_cover cover;
-    uint32_t seed; /* of relief and scatter */
-    uint32_t
-        generator; /* the version of their rules; 0 means 1, or 2 if there are any of your own */
+    uint32_t seed;      /* of relief and scatter */
+    uint32_t generator; /* the version of their rules; 0 means 1, or 2 with layers or rules */
 
     uint32_t threads;    /* workers; 0: as many as keep every processor busy */
     bool scalar;         /* leaves AVX unused, for comparing: the same bits, more slowly */
@@ -194,8 +193,7 @@ TRL_API trl_status trl_world_set_ground_texture(trl_world *world, trl_ground_mat
                                                 const trl_image *image, double size,
                                                 trl_error *error);
 
-/* Images that tile, `size` metres wide. Those with no pixels are absent, and the colour is needed.
- */
+/* Images that tile, `size` metres wide. The colour is needed; others may have no pixels. */
 typedef struct trl_ground_maps {
     size_t struct_size;
     double size;

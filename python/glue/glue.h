@@ -57,6 +57,9 @@ TRL_API void trl_py_frames(const trl_body *body, size_t count, const trl_py_came
 TRL_API trl_status trl_py_instances(const trl_world *world, const double at[2], double within,
                                     trl_instance *instances, size_t capacity, size_t *count,
                                     trl_error *error);
+TRL_API trl_status trl_py_craters(const trl_world *world, const double at[2], double within,
+                                  double larger, trl_crater *craters, size_t capacity,
+                                  size_t *count, trl_error *error);
 
 /* array_source.c */
 

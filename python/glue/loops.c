@@ -93,3 +93,24 @@ trl_status trl_py_instances(const trl_world *world, const double at[2], double w
     *count = list.count;
     return status;
 }
+
+typedef struct crater_list {
+    trl_crater *items;
+    size_t capacity, count;
+} crater_list;
+
+static bool list_crater(void *user, const trl_crater *crater) {
+    crater_list *list = user;
+    if (list->count < list->capacity)
+        list->items[list->count] = *crater;
+    list->count++;
+    return true;
+}
+
+trl_status trl_py_craters(const trl_world *world, const double at[2], double within, double larger,
+                          trl_crater *craters, size_t capacity, size_t *count, trl_error *error) {
+    crater_list list = {craters, capacity, 0};
+    trl_status status = trl_world_craters(world, at, within, larger, list_crater, &list, error);
+    *count = list.count;
+    return status;
+}

@@ -1,6 +1,6 @@
 """A planet from orbit to the centimetre: pictures, labels and lidar from a pose, as NumPy arrays.
 
-    world = terrella.World("earthlike")
+    world = terrella.World("earthlike2")
     camera = world.camera(above=(45.5, -96.3, 100), look=(0, -10), size=(640, 360))
     picture = terrella.Renderer(world).render(camera, outputs=["colour", "depth"])
 
@@ -21,7 +21,7 @@ from terrella.lidar import Lidar, Scan
 from terrella.lights import Lights
 from terrella.picture import Picture
 from terrella.props import Layer, Model, Movers, Props
-from terrella.queries import NO_LAYER, Ground, Hits, Instances
+from terrella.queries import NO_LAYER, Craters, Ground, Hits, Instances
 from terrella.renderer import Renderer, gpus
 from terrella.sensor import Sensor
 from terrella.sky import Sky
@@ -31,6 +31,7 @@ __all__ = [
     "NO_LAYER",
     "Boxes",
     "Camera",
+    "Craters",
     "CudaArray",
     "DeviceError",
     "Edit",

@@ -1,19 +1,22 @@
 """Models, and layers of their instances: listed, scattered by rule, or moving."""
 
 import os
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from terrella._arrays import Floats, Records, one_row, rows
-from terrella._library import FileName, ffi, lib, struct, text
+from terrella._library import FileName, ffi, lib, struct, text, texts
 from terrella._scene import Scene
 from terrella.errors import InputError
 from terrella.frames import TRANSFORM
 
 _BUILTIN = "builtin:"
+
+Where = str | Mapping[str, Literal[True] | Sequence[float]]
+"""Masks, as a scene file's "where" has them."""
 
 
 class Model:
@@ -45,6 +48,23 @@ def _srgb_bytes(name: str, colours: ArrayLike, count: int) -> NDArray[np.uint8]:
 def linear_colours(name: str, colours: ArrayLike, count: int) -> Floats:
     encoded = _srgb_bytes(name, colours, count) / 255
     return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
+
+
+def _masks_of(where: Where) -> list[tuple[str, float, float]]:
+    if isinstance(where, str):
+        return [(where, 0, 0)]
+    masks: list[tuple[str, float, float]] = []
+    for name, given in where.items():
+        ends = np.ravel(given).tolist()
+        if given is True:
+            masks.append((name, 0, 0))
+        elif len(ends) == 2 and ends[0] != ends[1]:
+            masks.append((name, ends[0], ends[1]))
+        elif len(ends) == 4 and ends[0] < ends[1] <= ends[2] < ends[3]:
+            masks += [(name, ends[0], ends[1]), (name, ends[3], ends[2])]
+        else:
+            raise InputError(f"the mask by {name!r} must be True, two numbers that differ, or four that rise")
+    return masks
 
 
 def _checked_id(id: int) -> int:
@@ -130,11 +150,20 @@ class Layers(Scene):
         count = self._read(lib.trl_world_layers, numbers, numbers.size)
         return [Layer(self, number) for number in numbers[:count].tolist()]
 
-    def add_model(self, model: FileName, *, size: float | None = None, up: str | None = None, turn: float = 0) -> Model:
+    def add_model(
+        self,
+        model: FileName,
+        *,
+        size: float | None = None,
+        up: str | None = None,
+        turn: float = 0,
+        tint: ArrayLike | None = None,
+    ) -> Model:
         """Reads a model's file, or makes a built-in one such as "builtin:conifer" or "builtin:rock:2".
 
         `size` rescales it to that height, and `up` is "x", "y" or "z" where its file is wrong about that.
         `turn` is clockwise from above: give a glTF vehicle 180, so that its front is ahead.
+        `tint` multiplies the linear red, green and blue of a built-in one.
         """
         handle = ffi.new("trl_model *")
         name = os.fspath(model)
@@ -143,8 +172,11 @@ class Layers(Scene):
                 raise InputError("a built-in model takes neither up nor turn")
             kind, _, variant = name.removeprefix(_BUILTIN).partition(":")
             number = int(variant or 0) if variant in ("", *"0123456789") else lib.TRL_BUILTIN_VARIANTS
-            desc = struct("trl_builtin_desc", name=kind, variant=number, size=size)
+            gains = None if tint is None else list(one_row("tint", tint, 3))
+            desc = struct("trl_builtin_desc", name=kind, variant=number, size=size, tint=gains)
             self._change(lib.trl_world_add_builtin_model, desc, handle)
+        elif tint is not None:
+            raise InputError("only a built-in model takes a tint")
         else:
             desc = struct(
                 "trl_model_file_desc",
@@ -223,7 +255,9 @@ class Layers(Scene):
         self,
         model: Model | FileName | Sequence[Model | FileName],
         *,
-        per_km2: float,
+        per_km2: float = 0,
+        rock_cover: float = 0,
+        where: Where | None = None,
         height: ArrayLike = (0, 0),
         slope: ArrayLike = (0, 0),
         temperature: ArrayLike = (0, 0),
@@ -238,8 +272,13 @@ class Layers(Scene):
         """Scatters one model, or several evenly, by the rules of a scene file. A range of (0, 0) is no limit."""
         models = [model] if isinstance(model, (Model, str, os.PathLike)) else list(model)
         ranges = {"height": height, "slope": slope, "temperature": temperature, "moisture": moisture, "scale": scale}
+        masks = _masks_of(where or {})
+        names = texts([name for name, _, _ in masks])
         desc = struct(
             "trl_scatter_desc",
+            masks=ffi.new("trl_mask[]", [(names[k], *mask[1:]) for k, mask in enumerate(masks)]),
+            mask_count=len(masks),
+            rock_cover=rock_cover,
             models=ffi.new("trl_model[]", [self._own_model(each) for each in models]),
             model_count=len(models),
             per_km2=per_km2,

@@ -19,6 +19,7 @@ _GROUND = dtype_of("trl_ground")
 _RAY = dtype_of("trl_ray")
 _HIT = dtype_of("trl_hit")
 _INSTANCE = dtype_of("trl_instance")
+_CRATER = dtype_of("trl_crater")
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,17 @@ class Instances:
     @property
     def position(self) -> Floats:
         return np.asarray(self.transforms["position"], np.float64)
+
+
+@dataclass(frozen=True)
+class Craters:
+    id: NDArray[np.uint64]
+    at: Floats
+    diameter: Floats
+    depth: Floats
+    """From the rim down to the floor."""
+    age: Floats
+    """From 0, which is fresh, to 1."""
 
 
 def _hits_of(found: Any) -> Hits:
@@ -154,6 +166,11 @@ class Queries(Scene):
         """Lists every instance within so many metres of a place, whatever its height."""
         found: Any = self._list(lib.trl_py_instances, (one_row("near", near, 2), float(within)), _INSTANCE)
         return Instances(found["layer"], found["id"], found["transform"])
+
+    def craters(self, near: ArrayLike, within: float, *, larger: float = 0) -> Craters:
+        """Lists the craters of its layers that lie within so many metres of a place, and are `larger` or wider."""
+        found: Any = self._list(lib.trl_py_craters, (one_row("near", near, 2), float(within), float(larger)), _CRATER)
+        return Craters(found["id"], found["at"], found["diameter"], found["depth"], found["age"])
 
     def _list(self, function: Any, arguments: tuple[Any, ...], dtype: np.dtype[np.void]) -> Records:
         count = ffi.new("size_t *", 4096)

@@ -44,8 +44,8 @@ class World(Cameras, Queries, Edits, Layers, LightGroups, Skies):
     """A body, its ground, and what stands on it. It needs no GPU, and threads may share it.
 
     Args:
-        scene: "earthlike", "moonlike" or "island"; a scene file; a file of data, or a list of them, which are
-            sorted by what they hold; or a dict with the keys of a scene file.
+        scene: a preset, such as "earthlike2", "moonlike2" or "marslike"; a scene file; a file of data, or a list
+            of them, which are sorted by what they hold; or a dict with the keys of a scene file.
         body, seed, style: in place of the scene's own.
         time: likewise; ISO 8601, such as "2026-06-21T12:00Z", or a datetime with a zone.
         threads: how many workers it has; by default, as many as keep every processor busy.

@@ -90,6 +90,25 @@ def test_scatter_has_its_density():
     assert not world.layers
 
 
+def test_layers_give_craters_and_masks():
+    far = {"name": "far", "kind": "distance", "at": [0, 0]}
+    pits = {"kind": "craters", "size": 80, "smallest": 10, "density": 0.02}
+    world = terrella.World({"radius": 0, "relief": {"layers": [far, pits]}})
+    craters = world.craters((0, 0), 4000, larger=12)
+    assert len(craters.id) == pytest.approx(0.02 * (0.012**-2 - 0.08**-2) * np.pi * 4**2, rel=0.1)
+    assert np.median(world.heights(craters.at) / craters.depth) < -0.5
+
+    cube = cube_in(world)
+    world.add_scatter(cube, per_km2=50000, where={"far": [99, 101, 199, 201]})
+    distances = np.linalg.norm(world.instances((0, 0), 300).position[:, :2], axis=1)
+    assert len(distances) == pytest.approx(50000 * np.pi * (0.2**2 - 0.1**2), rel=0.05)
+    assert 99 <= distances.min() < distances.max() <= 201
+    with pytest.raises(terrella.InputError, match="two numbers that differ"):
+        world.add_scatter(cube, per_km2=5, where={"far": [1, 1]})
+    with pytest.raises(terrella.InputError, match='"near"'):
+        world.add_scatter(cube, per_km2=5, where="near")
+
+
 def test_frames_and_cameras_agree_with_the_ellipsoid():
     world = terrella.World({}, body="wgs84")
     assert_allclose(world.positions([(0, 90, 10), (90, 0, 0)]), [(0, 6378147, 0), (0, 0, 6356752.314245)], atol=1e-5)

@@ -143,6 +143,11 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     describe_detail(s->origin, constants->detail);
     for (uint32_t k = 0; k < GROUND_MATERIALS; k++)
         constants->textures[k] = describe_texture(&world->ground_textures[k], textures, s->origin);
+    for (uint32_t k = 0; k < MATERIAL_SLOTS; k++) {
+        const ground_texture *own = &world->ground_textures[GROUND_MATERIALS + k];
+        vec3 mean = vec3_of(own->mean);
+        constants->ruled_means[k] = (vec4){mean.x, mean.y, mean.z, own->size != 0};
+    }
     constants->realize_input = land->pool->input.held.address;
     constants->tiles = land->pool->tiles.held.address;
     constants->heights = land->pool->heights.held.address;

@@ -16,6 +16,16 @@ const vec2 SNOW_TEXTURE_BLUES = vec2(0.3, 0.7);
 const float HEIGHT_STOPS = 12.0; // by which the highest of a height map outweighs the lowest
 const float LEAST_NORMAL_Z = 0.2;
 
+BUFFER(ground_texture_list, gpu_ground_texture, 16, readonly);
+
+gpu_ground_texture texture_of(uint material) {
+    // A software driver reads for the threads that do not take a branch, too.
+    uint rule = min(material - GROUND_MATERIALS, MATERIAL_SLOTS - 1u);
+    if (HAS(FEATURE_RULED_TEXTURES) && material >= GROUND_MATERIALS)
+        return ground_texture_list(frame.ground.ruled_textures).at[rule];
+    return frame.ground.textures[material % GROUND_MATERIALS];
+}
+
 struct material_sample {
     vec3 grain; // its colour over its mean
     vec3 bump;  // what to add to the normal

@@ -132,6 +132,8 @@ STRUCT(gpu_ground) {
     relief_octave octaves[2 * RELIEF_MAX_OCTAVES];    /* the land's, then the detail's */
     gpu_canopy canopies[MAX_CANOPIES + CANOPY_SLOTS]; /* then those with rules, by slot */
     gpu_ground_texture textures[GROUND_MATERIALS];
+    /* The mean and the weight of each of the rest, for chunks that are made ahead of a frame. */
+    vec4 ruled_means[MATERIAL_SLOTS];
     ADDRESS ruled_textures; /* the rest, by the rule's number */
     ADDRESS shores;         /* SHORE_WORDS for each slot */
     ADDRESS realize_input, tiles, posed, heights, height_ranges, paint, materials;

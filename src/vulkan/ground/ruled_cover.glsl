@@ -30,8 +30,9 @@ void add_ruled(inout ruled_cover c, layer_step s, float value) {
     vec3 colour = s.x.rgb;
     if (HAS(FEATURE_RULED_TEXTURES)) {
         uint material = GROUND_MATERIALS + s.seed - OUTPUT_MATERIAL;
-        float weight = texture_of(material).weight;
-        colour = mix(colour, texture_of(material).mean, weight);
+        vec4 mean = frame.ground.ruled_means[min(s.seed - OUTPUT_MATERIAL, MATERIAL_SLOTS - 1u)];
+        float weight = mean.w;
+        colour = mix(colour, mean.rgb, weight);
         c.textured_shares *= 1.0 - share;
         bool first_is_less = c.textured_shares.x <= c.textured_shares.y;
         bool is_kept = share * weight > min(c.textured_shares.x, c.textured_shares.y);

@@ -11,13 +11,6 @@ layout(binding = BINDING_TILES) uniform usamplerBuffer tiles;
 layout(binding = BINDING_TOPOLOGY) uniform usamplerBuffer topology;
 layout(binding = BINDING_TILE_HEIGHTS) uniform usamplerBuffer tile_heights;
 BUFFER(tile_heights_list, gpu_tile_heights, 16, readonly);
-BUFFER(ground_texture_list, gpu_ground_texture, 16, readonly);
-
-gpu_ground_texture texture_of(uint material) {
-    if (HAS(FEATURE_RULED_TEXTURES) && material >= GROUND_MATERIALS)
-        return ground_texture_list(frame.ground.ruled_textures).at[material - GROUND_MATERIALS];
-    return frame.ground.textures[material];
-}
 
 const uint TILT_MASK = 2047u;
 const uint LIFT_MASK = 511u;
