@@ -41,6 +41,15 @@ const bench_flight bench_flights[] = {
         .path = {.from_orbit = true, .above = 1.7, .heading = 10, .pitch = -12},
     },
     {
+        .name = "descent2-bare",
+        .kind = FLIGHT_STREAM,
+        .frames = 1200,
+        .memory_mib = 768,
+        .starts_cold = true,
+        .make_scene = open_bare_layered_hills,
+        .path = {.from_orbit = true, .above = 1.7, .heading = 10, .pitch = -12},
+    },
+    {
         .name = "rainforest",
         .kind = FLIGHT_STREAM,
         .frames = 600,

@@ -190,6 +190,12 @@ trl_status open_layered_hills(bench_scene *scene, trl_error *error) {
     return find_hills(scene, error);
 }
 
+trl_status open_bare_layered_hills(bench_scene *scene, trl_error *error) {
+    scene->note = "without scatter";
+    TRY(open_preset(scene, "earthlike2", true, error));
+    return find_hills(scene, error);
+}
+
 trl_status open_rainforest(bench_scene *scene, trl_error *error) {
     TRY(open_preset(scene, "earthlike2", false, error));
     scene->at[0] = RAINFOREST_LATITUDE;

@@ -32,6 +32,7 @@ trl_status open_earthlike_without_props(bench_scene *scene, trl_error *error);
 /* The preset earthlike2 as users get it, clouds included: well above the sea, and in its densest
  * rainforest. */
 trl_status open_layered_hills(bench_scene *scene, trl_error *error);
+trl_status open_bare_layered_hills(bench_scene *scene, trl_error *error);
 trl_status open_rainforest(bench_scene *scene, trl_error *error);
 
 /* Bare ground of earthlike's relief, at a place well above the sea. */

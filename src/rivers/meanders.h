@@ -8,7 +8,7 @@
 #include <stddef.h>
 
 #define SHEARS 15
-#define BROAD_SHEARS 9 /* slopes are taken through only these, so that they stay smooth */
+#define BROAD_SHEARS 11 /* slopes are taken through only these, so that they stay smooth */
 #define MEANDER_SITES 32
 /* They stretch no distance by more than this, but for very rare places. */
 #define MOST_STRETCH 5.0

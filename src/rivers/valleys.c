@@ -245,8 +245,8 @@ static void find_slopes(landscape *l) {
         float along_1 = r[ROW] - r[-ROW];
         float along_2 = r[1] - r[-1];
         float across = r[1 - ROW] - r[ROW - 1];
-        l->at[l->inner[n]].slope[0] = (along_1 - across) / AROUND;
-        l->at[l->inner[n]].slope[1] = (along_2 + across) / AROUND;
+        l->at[l->inner[n]].slope[0] = (along_1 - across) / 3;
+        l->at[l->inner[n]].slope[1] = (along_2 + across) / 3;
     }
 }
 

@@ -120,6 +120,9 @@ static uint32_t usual_slots(const trl_renderer *r) {
     const trl_frame *frame = r->own.shot.frame;
     trl_camera selecting = frame_window(frame, &frame->camera);
     uint32_t slots = typical_slots(frame, (uint64_t)selecting.width * selecting.height);
+    /* Layers make more rugged ground, and a cap leaves a moving camera no room to grow later. */
+    if (!is_still(r) && r->own.shot.world.has_layers && r->gpu.memory.cap)
+        slots = (uint32_t)(slots * POOL_GROWTH);
     if (!is_still(r))
         slots = MAX(slots, (uint32_t)((double)r->slots_of_still * POOL_GROWTH));
     return MIN(slots, slots_that_leave_room(r));

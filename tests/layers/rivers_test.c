@@ -180,6 +180,30 @@ TEST(every_main_river_falls_and_widens_to_the_sea) {
     NEAR((double)land / net->mesh.node_count, 0.33, 0.12);
 }
 
+TEST(later_layers_see_the_slope_of_the_valleys) {
+    const trl_relief_layer layers[] = {LAYER(.kind = TRL_LANDFORM_SUM, .height = 500),
+                                       LAYER(.kind = TRL_LANDFORM_RIVERS, .height = 1200),
+                                       LAYER(.kind = TRL_LANDFORM_SUM,
+                                             .of = (const char *[]){"slope"}, .of_count = 1,
+                                             .height = 1)};
+    trl_world *plain = world_of_layers((trl_world_desc){0}, layers, 2);
+    trl_world *raised = world_of_layers((trl_world_desc){0}, layers, 3);
+    double seen = 0;
+    double measured = 0;
+    for (int k = 0; k < 1000; k++) {
+        const double at[1][2] = {{k * 97.0, k * 41.0}};
+        trl_ground ground;
+        OK(trl_world_ground(plain, 1, at, &ground, &error));
+        measured += ground.slope;
+        seen += world_height(raised, at[0][0], at[0][1]) - ground.height;
+    }
+    /* It leaves out the shortest meanders, which steepen the ground. */
+    CHECK(seen > 0.75 * measured && seen < measured, "%g of %g degrees", seen / 1000,
+          measured / 1000);
+    trl_world_destroy(plain);
+    trl_world_destroy(raised);
+}
+
 TEST(the_wind_leaves_a_rain_shadow) {
     const trl_relief_layer layers[] = {
         LAYER(.name = "from_peak", .kind = TRL_LANDFORM_DISTANCE),
@@ -204,6 +228,7 @@ int main(void) {
         cmocka_unit_test(under_3_percent_of_land_is_10_m_deep_in_a_pit),
         cmocka_unit_test(all_water_has_a_way_on_that_does_not_rise),
         cmocka_unit_test(every_main_river_falls_and_widens_to_the_sea),
+        cmocka_unit_test(later_layers_see_the_slope_of_the_valleys),
         cmocka_unit_test(the_wind_leaves_a_rain_shadow)};
     return cmocka_run_group_tests(tests, open_world, close_world);
 }

@@ -10,6 +10,7 @@
 
 /* Layers that follow the land cover divide it between them. */
 #define SHARE_OF_THE_LAND 0.5
+#define SHARE_OF_MASKS 0.3 /* and so do those that follow biomes */
 
 void store_register(instance_store *store, gpu_memory *memory, trl_instancing instancing) {
     store->buckets = instancing == TRL_INSTANCING_CLUSTER;
@@ -32,6 +33,7 @@ double likely_instances(const appearance *world, double discs) {
             continue;
         }
         double share = scatter_follows_land(&l->scatter) ? SHARE_OF_THE_LAND : 1;
+        share *= l->scatter.where.program ? SHARE_OF_MASKS : 1;
         count +=
             share * discs * PI * square(l->cull_distance / METRES_PER_KM) * l->scatter.rule.per_km2;
     }
