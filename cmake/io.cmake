@@ -18,8 +18,8 @@ foreach(preset ${presets})
   string(REGEX REPLACE "(..)" "0x\\1," bytes ${bytes})
   string(APPEND preset_texts "static const char ${name}[] = {${bytes}0};\n")
 endforeach()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/presets/preset_texts.h CONTENT "${preset_texts}")
-target_include_directories(terrella-io-objects SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/presets)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/presets/generated/preset_texts.h CONTENT "${preset_texts}")
+target_include_directories(terrella-io-objects SYSTEM PUBLIC ${PROJECT_BINARY_DIR}/presets)
 
 # Draco has no C interface, so it cannot be opened at its first use as the libraries below are. Its
 # archive gives the decoder alone, which costs a run nothing until it is called.

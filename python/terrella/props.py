@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from terrella._arrays import Floats, Records, one_row, rows
-from terrella._library import FileName, ffi, lib, struct, text, texts
+from terrella._library import FileName, ffi, lib, struct, text
 from terrella._scene import Scene
 from terrella.errors import InputError
 from terrella.frames import TRANSFORM
@@ -273,7 +273,7 @@ class Layers(Scene):
         models = [model] if isinstance(model, (Model, str, os.PathLike)) else list(model)
         ranges = {"height": height, "slope": slope, "temperature": temperature, "moisture": moisture, "scale": scale}
         masks = _masks_of(where or {})
-        names = texts([name for name, _, _ in masks])
+        names = [ffi.new("char[]", os.fsencode(name)) for name, _, _ in masks]
         desc = struct(
             "trl_scatter_desc",
             masks=ffi.new("trl_mask[]", [(names[k], *mask[1:]) for k, mask in enumerate(masks)]),

@@ -11,10 +11,10 @@
 #define FOLD_GAIN 1.7
 
 #define GULLY_TURNS 0.9
-#define LEVEL_SLOPE 0.07      /* on which gullies have no one direction */
-#define GULLY_SIDES 5.5       /* their slope, times their size over their height */
-#define BEFORE_SOFTNESS 0.063 /* of their size: the depth at which earlier ones count as a hollow  \
-                               */
+#define LEVEL_SLOPE 0.07 /* on which gullies have no one direction */
+#define GULLY_SIDES 5.5  /* their slope, times their size over their height */
+/* Of their size: the depth at which earlier ones count as a hollow. */
+#define BEFORE_SOFTNESS 0.063
 
 #define DUNES_IN_CELL 2.2
 #define DUNE_LEAN 0.33

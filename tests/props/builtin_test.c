@@ -86,12 +86,12 @@ static void check_holds_no_model(const trl_world *world) {
 
 TEST(one_that_is_refused_keeps_out_the_others) {
     trl_world *world = world_with(2, NULL);
-    const trl_builtin_desc misnamed[] = {DESC(.name = "grass"), DESC(.name = "fern")};
+    const trl_builtin_desc misnamed[] = {DESC(.name = "grass"), DESC(.name = "moss")};
     const trl_builtin_desc refused_late[] = {DESC(.name = "bush"),
                                              DESC(.name = "grass", .impostor_distance = -1)};
     trl_model models[2];
     FAILS(trl_world_add_builtin_models(world, 2, misnamed, models, &error), TRL_ERROR_ARGUMENT,
-          "fern");
+          "moss");
     FAILS(trl_world_add_builtin_models(world, 2, refused_late, models, &error), TRL_ERROR_ARGUMENT,
           "grass: impostor_distance");
     FAILS(trl_world_add_builtin_models(world, 2, NULL, models, &error), TRL_ERROR_ARGUMENT, "NULL");

@@ -1,7 +1,7 @@
-/* Generator 1 never moves: users build on its ground and on its ids. If a hash here changes, the
+/* A generator never moves: users build on its ground and on its ids. If a hash here changes, the
  * change belongs in a new generator. The inputs use only arithmetic that rounds alike everywhere.
  */
-#include "support/worlds.h"
+#include "support/stacks.h"
 
 #include <inttypes.h>
 
@@ -140,7 +140,7 @@ typedef struct census {
 
 static bool count_instance(void *user, const trl_instance *i) {
     census *c = user;
-    c->counts[i->layer]++;
+    c->counts[MIN(i->layer, 1)]++;
     c->hash = hash_pair(hash_pair(c->hash, i->id), i->model.index);
     add_bytes(&c->hash, i->transform.position, sizeof i->transform.position);
     add_bytes(&c->hash, i->transform.axes, sizeof i->transform.axes);
@@ -217,10 +217,60 @@ TEST(the_fastest_path_gives_them_on_several_threads) {
     check_all(false, 5);
 }
 
+/* Between them, these stacks have every kind of layer but rasters. */
+static uint64_t hash_stacks(bool scalar, uint32_t threads) {
+    const trl_body bodies[] = {FLAT_BODY, WGS84_BODY, {TRL_MOON_RADIUS, 0}};
+    uint64_t hash = 0;
+    for (uint64_t seed = 0; seed < 18; seed++) {
+        pinned p = {.name = "a stack", .body = bodies[seed % 3], .at = {46, 8}};
+        trl_world *world = world_of_stack(
+            (trl_world_desc){.body = p.body, .scalar = scalar, .threads = threads}, seed);
+        trl_model cube = world_cube(world);
+        trl_scatter_desc rocks = {sizeof rocks,     .models = &cube,
+                                  .model_count = 1, .rock_cover = 0.05,
+                                  .scale = {1, 3},  WHERE({"first", -1, 1}, {"slope", 60, 0})};
+        OK(trl_world_add_scatter(world, &rocks, NULL, &error));
+        census c = {.hash = hash_pair(hash, hash_heights(&p, world))};
+        OK(trl_world_instances(world, p.at, 200, count_instance, &c, &error));
+        hash = c.hash;
+        trl_world_destroy(world);
+    }
+    return hash;
+}
+
+TEST(generator_2_gives_its_pinned_bits_on_every_path) {
+    const uint64_t pin = 0x1;
+    assert_int_equal(hash_stacks(true, 1), pin);
+    assert_int_equal(hash_stacks(false, 5), pin);
+}
+
+TEST(its_presets_stay_as_they_are) {
+    static const pinned presets[] = {
+        {"earthlike2", {TRL_EARTH_RADIUS, 0}, .at = {3.7, 111.1}, 0x1, 0x1},
+        {"moonlike2", {TRL_MOON_RADIUS, 0}, .at = {12, 34}, 0x1, 0x1},
+        {"marslike", {3389500, 0}, .at = {12, 34}, 0x1, 0x1}};
+    bool same = true;
+    for (const pinned *p = presets; p < presets + COUNT_OF(presets); p++) {
+        trl_world *world = world_of_preset(p->name, true, NULL);
+        census c = {0};
+        OK(trl_world_instances(world, p->at, 30, count_instance, &c, &error));
+        assert_true(c.counts[1] > 10);
+        uint64_t heights = hash_heights(p, world);
+        trl_world_destroy(world);
+        if (heights == p->heights && c.hash == p->scatter)
+            continue;
+        print_error("%s gives 0x%016" PRIx64 ", 0x%016" PRIx64 "\n", p->name, heights, c.hash);
+        same = false;
+    }
+    assert_true(same);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_scalar_path_gives_the_pinned_bits),
         cmocka_unit_test(the_fastest_path_gives_them_on_several_threads),
+        cmocka_unit_test(generator_2_gives_its_pinned_bits_on_every_path),
+        cmocka_unit_test(its_presets_stay_as_they_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,9 +2,8 @@
  * list of bytes, and which `terrella info` prints as it is. */
 #include "io/scenes/scene.h"
 
+#include <generated/preset_texts.h>
 #include <string.h>
-
-#include "preset_texts.h"
 
 const char *const preset_names[] = {"earthlike2", "moonlike2", "marslike", "earthlike",
                                     "moonlike",   "island",    NULL};
