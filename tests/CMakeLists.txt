@@ -40,15 +40,15 @@ function(terrella_test name)
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT MALLOC_PERTURB_=1)
   endif()
   # On tiny pictures the driver takes longer to optimise a shader than to run it. The reference
-  # pictures keep its optimiser, as users do.
-  if(NOT name STREQUAL vulkan-reference)
+  # pictures keep its optimiser, as users do, and so do layers, whose shader runs long.
+  if(NOT name MATCHES "^vulkan-(reference|layers)$")
     set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT GALLIVM_PERF=nopt)
   endif()
   # The slow ones start first, so that no core waits for one at the end.
   if(name MATCHES "${slow}|^manual$|^package-")
     set_property(TEST ${name} PROPERTY COST 10)
   endif()
-  if(name MATCHES "^(package-python|vulkan-(tiles|group))$")
+  if(name MATCHES "^(package-python|vulkan-(tiles|group|layers))$")
     set_property(TEST ${name} PROPERTY COST 20)
   endif()
 endfunction()

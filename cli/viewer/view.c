@@ -11,7 +11,7 @@
 
 #include <sys/stat.h>
 
-#define RELOAD_CHECK_MS 250
+#define RELOAD_CHECK_MS 100
 /* A slower frame moves the pilot only this far, so that a stall does not fling it. */
 #define MAX_STEP_SECONDS 0.1
 #define MINIMISED_WAIT_SECONDS 0.1

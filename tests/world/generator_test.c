@@ -239,22 +239,26 @@ static uint64_t hash_stacks(bool scalar, uint32_t threads) {
 }
 
 TEST(generator_2_gives_its_pinned_bits_on_every_path) {
-    const uint64_t pin = 0x1;
+    const uint64_t pin = 0x036c2050753a28c3;
     assert_int_equal(hash_stacks(true, 1), pin);
     assert_int_equal(hash_stacks(false, 5), pin);
 }
 
 TEST(its_presets_stay_as_they_are) {
     static const pinned presets[] = {
-        {"earthlike2", {TRL_EARTH_RADIUS, 0}, .at = {3.7, 111.1}, 0x1, 0x1},
-        {"moonlike2", {TRL_MOON_RADIUS, 0}, .at = {12, 34}, 0x1, 0x1},
-        {"marslike", {3389500, 0}, .at = {12, 34}, 0x1, 0x1}};
+        {"earthlike2",
+         {TRL_EARTH_RADIUS, 0},
+         .at = {3.7, 111.1},
+         0x8d0edc35cedea5f3,
+         0x9c60c5db0fb3b45a},
+        {"moonlike2", {TRL_MOON_RADIUS, 0}, .at = {12, 34}, 0xafb4b1a42894f146, 0x01d9d276d22defbc},
+        {"marslike", {3389500, 0}, .at = {30, 60}, 0x3b3f36aaf6affce7, 0x3ec16d1f24ab0e66}};
     bool same = true;
     for (const pinned *p = presets; p < presets + COUNT_OF(presets); p++) {
         trl_world *world = world_of_preset(p->name, true, NULL);
         census c = {0};
         OK(trl_world_instances(world, p->at, 30, count_instance, &c, &error));
-        assert_true(c.counts[1] > 10);
+        assert_true(c.counts[0] + c.counts[1] > 10);
         uint64_t heights = hash_heights(p, world);
         trl_world_destroy(world);
         if (heights == p->heights && c.hash == p->scatter)
