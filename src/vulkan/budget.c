@@ -25,6 +25,7 @@
 /* One that streams grows by these steps when it is full, to at most this many usual ones. */
 #define STREAMING_GROWTH 1.5
 #define MOST_USUAL_POOLS 2.25
+#define MOST_POOLS_OF_LAYERS 5.1 /* their cliffs need far more chunks than most ground */
 #define CASTER_HALVINGS_AT_ONCE 2u
 #define MOST_CASTER_HALVINGS 6u
 /* The slots that a still starts with. */
@@ -266,7 +267,8 @@ static uint32_t slots_to_grow_to(const trl_renderer *r, uint32_t usual) {
         return usual;
     if (r->own.shot.frame->settle || !view_is_full(r->view))
         return 0;
-    double larger = lesser(slots * STREAMING_GROWTH, usual * MOST_USUAL_POOLS);
+    double most = r->own.shot.world.has_layers ? MOST_POOLS_OF_LAYERS : MOST_USUAL_POOLS;
+    double larger = lesser(slots * STREAMING_GROWTH, usual * most);
     larger = lesser(larger, slots_that_leave_room(r));
     return larger >= slots * POOL_GROWTH ? (uint32_t)larger : 0;
 }
