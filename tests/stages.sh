@@ -84,7 +84,7 @@ lint() {
   local folders=(include src cli python tests examples bench/drivers/*.c)
   ./dev format --dry-run --Werror
   PATH=build/python/bin:$PATH ruff check --quiet --no-cache
-  PATH=build/python/bin:$PATH ruff format --quiet --no-cache --check python tests/python examples/python bench/*.py
+  PATH=build/python/bin:$PATH ruff format --quiet --no-cache --check python tests/python examples/python bench/*.py docs/gallery/*.py
   PATH=build/python/bin:$PATH mypy --no-error-summary
   tests/lint/layers.sh
   tests/lint/layers_refuses.sh

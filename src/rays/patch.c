@@ -30,6 +30,7 @@ typedef struct survey {
     spread layers; /* what generator 2 adds */
 } survey;
 
+/* NOLINTNEXTLINE(misc-redundant-expression): two headers state it */
 _Static_assert(PATCH_VERTICES == SQUARE_PROBES, "its vertices serve as the probes");
 
 static void lay_out(survey *v, const lattice_square *square) {

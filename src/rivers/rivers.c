@@ -148,7 +148,7 @@ static void grade(maker *m) {
         river_node *own = &net->nodes[m->order[k]];
         double below = net->nodes[own->receiver].level;
         double least = greater(below, net->sea_level);
-        double most = least + STEEPEST_FALL * spacing / sqrt(m->areas[m->order[k]]);
+        double most = least + STEEPEST_FALL * spacing / sqrt((double)m->areas[m->order[k]]);
         double level = greater(lesser(own->level, most), least + LEAST_FALL * spacing);
         own->hills += (float)(HILLS_PER_CUT * greater(own->level - level, 0));
         own->level = (float)level;
@@ -191,7 +191,8 @@ static trl_status drain(maker *m, trl_error *error) {
     place_lakes(m);
     net->limits = NO_RIVER_LIMITS;
     for (uint32_t node = 0; node < count; node++) {
-        net->nodes[node].hills *= !is_on_rim(&net->mesh, node);
+        if (is_on_rim(&net->mesh, node))
+            net->nodes[node].hills = 0;
         river_limits_include(&net->limits, &net->nodes[node]);
     }
     return TRL_OK;

@@ -221,7 +221,8 @@ static void find_streams(landscape *l) {
     for (int cell = 0; cell < CELLS; cell++) {
         l->at[cell].rise = l->rise[cell];
         if (l->at[cell].water == ON_STREAM)
-            l->at[cell].stream = (float)(sqrt(l->area[cell]) - 0.6 * sqrt(LEAST_STREAM_AREA));
+            l->at[cell].stream =
+                (float)(sqrt((double)l->area[cell]) - 0.6 * sqrt(LEAST_STREAM_AREA));
     }
 }
 

@@ -133,7 +133,7 @@ static trl_status drain(surface *ground, const trl_relief_layer *layer, trl_erro
 
 trl_status layered_create(surface *ground, const trl_world_desc *desc, trl_status status,
                           trl_error *error) {
-    trl_relief_layer layers[TRL_MAX_RELIEF_LAYERS];
+    trl_relief_layer layers[TRL_MAX_RELIEF_LAYERS] = {0};
     if (status == TRL_OK)
         status = read_layers(desc, layers, error);
     layered_ground *l = status == TRL_OK ? NEW(ground->host, layered_ground, 1) : NULL;

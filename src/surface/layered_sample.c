@@ -116,7 +116,7 @@ void block_give(site_block *block, const trl_body *body, size_t count, const vec
 /* The block's sites have those numbers. */
 static void add_program(const layer_program *p, bool is_detail, const uint8_t *numbers,
                         const measured *found, site_block *block, ground_point *points) {
-    double shares[BLOCK_SITES];
+    double shares[BLOCK_SITES] = {0};
     double total = 0;
     for (size_t k = 0; k < block->count; k++) {
         shares[k] = is_detail ? found[numbers[k]].cover : 1 - found[numbers[k]].cover;
@@ -140,7 +140,7 @@ void layered_add(sampler *s, size_t count, const vector *sites, const measured *
     layered_exact_inputs(s, count, sites, found, ground_inputs(l), inputs);
     /* A block skips the layers that are masked out at all its sites, so the sea's go together. */
     double sea_level = l->rivers ? l->rivers->sea_level : -INFINITY;
-    uint8_t order[SAMPLE_BATCH];
+    uint8_t order[SAMPLE_BATCH] = {0};
     size_t ends[2] = {0, count - 1};
     for (size_t k = 0; k < count; k++) {
         bool is_sea = inputs[k].drained < sea_level;

@@ -147,7 +147,7 @@ static void emit_output(chunk_program *c, layer_step s) {
         c->datum = kept;
     s.origin = s.seed == OUTPUT_HEIGHT ? 0 : (float)-kept;
     /* The last pass drops the materials that this one hides. */
-    s.scale = s.seed >= OUTPUT_MATERIAL && s.seed < OUTPUT_CANOPY && v->low * s.x.w >= 1;
+    s.scale = (float)(s.seed >= OUTPUT_MATERIAL && s.seed < OUTPUT_CANOPY && v->low * s.x.w >= 1);
     emit(c, s);
 }
 

@@ -297,7 +297,8 @@ static void combine(survey *v, const relief_probe *land, const relief_probe *det
             marks[k] = (effect.hole ? MARK_HOLE : 0) | (effect.cleared ? MARK_CLEARED : 0);
         m->holes |= effect.hole;
     }
-    v->job.common_values = (vec4){0, !v->range.any, v->range.any, (float)detail->cutoff};
+    v->job.common_values =
+        (vec4){0, (float)!v->range.any, (float)v->range.any, (float)detail->cutoff};
     measure_mesh(v, e);
 }
 

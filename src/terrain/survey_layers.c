@@ -18,8 +18,8 @@ static const double fold_tolerances[SAMPLED_INPUTS] = {4e-4, 1e-5, 4e-4, 4e-4, 2
 #define FADED_ERROR 0.3
 
 #define EACH_PROBE(k, i, j)                                                                        \
-    for (uint32_t i = 0, k = 0; (i) <= PROBE_STEPS; (i)++)                                         \
-        for (uint32_t j = 0; (i) + (j) <= PROBE_STEPS; (j)++, (k)++)
+    for (uint32_t(i) = 0, (k) = 0; (i) <= PROBE_STEPS; (i)++)                                      \
+        for (uint32_t(j) = 0; (i) + (j) <= PROBE_STEPS; (j)++, (k)++)
 
 static uint32_t sample_of_probe(const survey *v, uint32_t i, uint32_t j) {
     return grid_index(v->res + 3, i * v->res / PROBE_STEPS + 1, j * v->res / PROBE_STEPS + 1);

@@ -99,10 +99,10 @@ def test_layers_give_craters_and_masks():
     assert np.median(world.heights(craters.at) / craters.depth) < -0.5
 
     cube = cube_in(world)
-    world.add_scatter(cube, per_km2=50000, where={"far": [99, 101, 199, 201]})
+    world.add_scatter(cube, per_km2=50000, where={"far": [98, 100, 198, 200]})  # a distance is less its size of 1
     distances = np.linalg.norm(world.instances((0, 0), 300).position[:, :2], axis=1)
     assert len(distances) == pytest.approx(50000 * np.pi * (0.2**2 - 0.1**2), rel=0.05)
-    assert 99 <= distances.min() < distances.max() <= 201
+    assert 98.9 <= distances.min() < distances.max() <= 201
     with pytest.raises(terrella.InputError, match="two numbers that differ"):
         world.add_scatter(cube, per_km2=5, where={"far": [1, 1]})
     with pytest.raises(terrella.InputError, match='"near"'):

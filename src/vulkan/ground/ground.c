@@ -146,7 +146,7 @@ void ground_describe(const ground *land, const atlas *textures, const shot *s,
     for (uint32_t k = 0; k < MATERIAL_SLOTS; k++) {
         const ground_texture *own = &world->ground_textures[GROUND_MATERIALS + k];
         vec3 mean = vec3_of(own->mean);
-        constants->ruled_means[k] = (vec4){mean.x, mean.y, mean.z, own->size != 0};
+        constants->ruled_means[k] = (vec4){mean.x, mean.y, mean.z, (float)(own->size != 0)};
     }
     constants->realize_input = land->pool->input.held.address;
     constants->tiles = land->pool->tiles.held.address;
