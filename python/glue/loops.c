@@ -72,44 +72,39 @@ void trl_py_frames(const trl_body *body, size_t count, const trl_py_camera *came
     }
 }
 
-typedef struct instance_list {
-    trl_instance *items;
+/* It counts on past its capacity. */
+typedef struct item_list {
+    void *items;
     size_t capacity, count;
-} instance_list;
+} item_list;
 
-static bool list_instance(void *user, const trl_instance *instance) {
-    instance_list *list = user;
+static bool list_item(item_list *list, const void *item, size_t size) {
     if (list->count < list->capacity)
-        list->items[list->count] = *instance;
+        memcpy((char *)list->items + list->count * size, item, size);
     list->count++;
     return true;
+}
+
+static bool list_instance(void *user, const trl_instance *instance) {
+    return list_item(user, instance, sizeof *instance);
 }
 
 trl_status trl_py_instances(const trl_world *world, const double at[2], double within,
                             trl_instance *instances, size_t capacity, size_t *count,
                             trl_error *error) {
-    instance_list list = {instances, capacity, 0};
+    item_list list = {instances, capacity, 0};
     trl_status status = trl_world_instances(world, at, within, list_instance, &list, error);
     *count = list.count;
     return status;
 }
 
-typedef struct crater_list {
-    trl_crater *items;
-    size_t capacity, count;
-} crater_list;
-
 static bool list_crater(void *user, const trl_crater *crater) {
-    crater_list *list = user;
-    if (list->count < list->capacity)
-        list->items[list->count] = *crater;
-    list->count++;
-    return true;
+    return list_item(user, crater, sizeof *crater);
 }
 
 trl_status trl_py_craters(const trl_world *world, const double at[2], double within, double larger,
                           trl_crater *craters, size_t capacity, size_t *count, trl_error *error) {
-    crater_list list = {craters, capacity, 0};
+    item_list list = {craters, capacity, 0};
     trl_status status = trl_world_craters(world, at, within, larger, list_crater, &list, error);
     *count = list.count;
     return status;

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from terrella._arrays import Floats, Records, one_row, rows
-from terrella._library import FileName, ffi, lib, struct, text
+from terrella._library import FileName, ffi, lib, struct, text, texts
 from terrella._scene import Scene
 from terrella.errors import InputError
 from terrella.frames import TRANSFORM
@@ -273,10 +273,11 @@ class Layers(Scene):
         models = [model] if isinstance(model, (Model, str, os.PathLike)) else list(model)
         ranges = {"height": height, "slope": slope, "temperature": temperature, "moisture": moisture, "scale": scale}
         masks = _masks_of(where or {})
-        names = [ffi.new("char[]", os.fsencode(name)) for name, _, _ in masks]
+        names = texts([name for name, _, _ in masks])
+        each_name = ffi.cast("char **", names)
         desc = struct(
             "trl_scatter_desc",
-            masks=ffi.new("trl_mask[]", [(names[k], *mask[1:]) for k, mask in enumerate(masks)]),
+            masks=ffi.new("trl_mask[]", [(each_name[k], *mask[1:]) for k, mask in enumerate(masks)]),
             mask_count=len(masks),
             rock_cover=rock_cover,
             models=ffi.new("trl_model[]", [self._own_model(each) for each in models]),

@@ -1,5 +1,7 @@
 #include "support/pictures.h"
 
+#include "vulkan/renderer.h"
+
 static atomic_int complaints;
 
 static void complain(void *user, trl_log_level level, const char *message) {
@@ -122,6 +124,12 @@ trl_renderer *renderer_of(trl_world *world, trl_renderer_desc desc) {
     trl_renderer *renderer;
     desc.struct_size = sizeof desc, desc.validate = true;
     OK(trl_renderer_create(world, &desc, &renderer, &error));
+    return renderer;
+}
+
+trl_renderer *renderer_shaped_for(trl_world *world, bool software) {
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    renderer->gpu.device.info.software = software;
     return renderer;
 }
 

@@ -37,6 +37,9 @@ trl_renderer *renderer_of(trl_world *world, trl_renderer_desc desc);
 #define COMPUTE ((trl_renderer_desc){0})
 #define HARDWARE ((trl_renderer_desc){.raster = TRL_RASTER_HARDWARE})
 
+/* A GPU runs the relief itself, and a software driver is given it. Either way suits any device. */
+trl_renderer *renderer_shaped_for(trl_world *world, bool software);
+
 /* Destroys both, and checks that the validation layer said nothing. The world may be NULL. */
 void finish(trl_renderer *renderer, trl_world *world);
 

@@ -1,18 +1,10 @@
 /* Generator 2's ground is drawn where queries say it is, and as what they say it is. */
 #include "support/pictures.h"
 #include "support/stacks.h"
-#include "vulkan/renderer.h"
 
 static void quieten(trl_world *world) {
     set_effects(world, false, false, false);
     set_bounce(world, false);
-}
-
-/* A GPU runs the layers itself, and a software driver is given their values. */
-static trl_renderer *renderer_shaped_for(trl_world *world, bool software) {
-    trl_renderer *renderer = renderer_of(world, COMPUTE);
-    renderer->gpu.device.info.software = software;
-    return renderer;
 }
 
 static void check_underfoot(trl_world *world, trl_renderer *renderer, const double at[2]) {

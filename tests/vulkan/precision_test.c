@@ -1,6 +1,5 @@
 /* What is drawn lies where double precision says it does. */
 #include "support/pictures.h"
-#include "vulkan/renderer.h"
 
 static void check_eye_height(trl_world *world, trl_renderer *renderer, const double at[2],
                              double tolerance) {
@@ -40,13 +39,6 @@ TEST(relief_is_within_1_cm_from_eye_height) {
         check_eye_height(world, renderer, cases[k].at, 0.01);
         finish(renderer, world);
     }
-}
-
-/* A GPU runs the relief itself, and a software driver is given it. Either way suits any device. */
-static trl_renderer *renderer_shaped_for(trl_world *world, bool software) {
-    trl_renderer *renderer = renderer_of(world, COMPUTE);
-    renderer->gpu.device.info.software = software;
-    return renderer;
 }
 
 static double terraces(double lon, double lat) {
