@@ -63,7 +63,9 @@ static trl_status read_keys(json_t *root, scene_keys *keys, trl_error *error) {
                                      .snow_cover = NAN}};
     keys->ground.ocean = json_object_get(root, "ocean");
     json_t *read_already;
+    const char *only_for_editors;
     const field fields[] = {
+        OPTIONAL("$schema", TEXT, &only_for_editors),
         OPTIONAL("version", ANY, &read_already),
         OPTIONAL("preset", ANY, &read_already),
         OPTIONAL("radius", NUMBER, &keys->ground.radius),
