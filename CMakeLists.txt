@@ -21,13 +21,21 @@ include(cmake/sanitizers.cmake)
 # For one small file, which catches meshoptimizer's exceptions. The sanitizers choose its compiler.
 enable_language(CXX)
 include(cmake/targets.cmake)
-find_package(Threads REQUIRED)
+if(NOT WIN32)
+  find_package(Threads REQUIRED)
+endif()
 
 # The full paths of libraries that are opened with dlopen, which the .deb must depend on.
 set(TERRELLA_LOADED_LIBRARIES "")
 
 # Each library, and the command, has its own hidden copy of these.
 terrella_objects(terrella-base src/base)
+if(WIN32)
+  file(GLOB other_system src/base/posix/*.c)
+else()
+  file(GLOB other_system src/base/windows/*.c)
+endif()
+set_source_files_properties(${other_system} PROPERTIES HEADER_FILE_ONLY ON)
 target_link_libraries(terrella-base PUBLIC ${CMAKE_DL_LIBS})
 
 terrella_objects(terrella-core src/layers src/rivers src/surface src/terrain src/props src/rays src/sky src/world src/lidar)
@@ -65,12 +73,12 @@ if(TERRELLA_COMMAND)
 endif()
 
 # The tests build its C for the warnings and the lint.
-if(TERRELLA_PYTHON OR (TERRELLA_TESTS AND TERRELLA_COMMAND))
+if(TERRELLA_PYTHON OR (TERRELLA_TESTS AND TERRELLA_COMMAND AND NOT WIN32))
   include(cmake/python.cmake)
 endif()
 
 include(cmake/install.cmake)
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT WIN32)
   include(cmake/deb.cmake)
 endif()
 
@@ -79,8 +87,12 @@ if(TERRELLA_TESTS)
     message(FATAL_ERROR "TERRELLA_TESTS needs TERRELLA_VULKAN, TERRELLA_IO and TERRELLA_COMMAND")
   endif()
   enable_testing()
-  add_subdirectory(tests)
-  include(cmake/drivers.cmake)
+  if(WIN32)
+    add_subdirectory(tests/windows)
+  else()
+    add_subdirectory(tests)
+    include(cmake/drivers.cmake)
+  endif()
 endif()
 # Coverage for the fuzzer slows all that has it, so tests/fuzz adds it only where it is needed.
 if(TERRELLA_FUZZ)

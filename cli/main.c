@@ -3,13 +3,13 @@
  * Its folders are common, commands, viewer and bench. The last three include only common and
  * themselves. Of the library, all of them use only src/base and the public headers. */
 #include "base/host.h"
+#include "base/system.h"
 #include "bench/bench.h"
 #include "commands/commands.h"
 #include "common/console.h"
 #include "common/flags.h"
 #include "viewer/view.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -79,23 +79,21 @@ static trl_status run(int count, char **words, trl_error *error) {
     return command->run(&options, error);
 }
 
-static void set_up_process(void) {
-    /* A closed pipe or a file past its size limit becomes an error that can be reported. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+static void set_up_libraries(void) {
     /* In MiB. The world has a cache of its own, and GDAL's would grow to a twentieth of the
      * machine's memory. */
-    setenv("GDAL_CACHEMAX", "48", 0);
+    environment_set_default("GDAL_CACHEMAX", "48");
     /* Mesa's layer for choosing a device prints errors where there is no desktop. */
-    setenv("NODEVICE_SELECT", "1", 0);
+    environment_set_default("NODEVICE_SELECT", "1");
 }
 
 int main(int count, char **words) {
+    process_begin(&count, &words);
     if (count < 2) {
         print_commands(stderr);
         return EXIT_USAGE;
     }
-    set_up_process();
+    set_up_libraries();
 
     trl_error error = {0};
     trl_status status = run(count - 1, words + 1, &error);

@@ -32,18 +32,30 @@ target_include_directories(terrella-draco SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
 target_link_libraries(terrella-draco PRIVATE ${DRACO_LIBRARY})
 target_link_libraries(terrella-io-objects PUBLIC terrella-draco)
 
+# From the file that a linker would take, gives the path that ends in its soname, or its DLL's name.
+function(terrella_name_to_load library result)
+  if(WIN32)
+    execute_process(COMMAND ${CMAKE_DLLTOOL} --identify ${library} OUTPUT_VARIABLE dll
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+    set(${result} ${dll} PARENT_SCOPE)
+    return()
+  endif()
+  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${library} OUTPUT_VARIABLE headers)
+  if(NOT headers MATCHES "SONAME +([^ \n]+)")
+    message(FATAL_ERROR "${library} is not a shared library with a soname")
+  endif()
+  get_filename_component(folder ${library} DIRECTORY)
+  set(${result} ${folder}/${CMAKE_MATCH_1} PARENT_SCOPE)
+endfunction()
+
 # Compiles against the pkg-config `module`, whose `library` is opened at its first use. C gets its
 # path as NAME_LIBRARY.
 macro(terrella_loaded_library name module library)
   pkg_check_modules(TERRELLA_${name} REQUIRED IMPORTED_TARGET ${module})
   find_library(TERRELLA_${name}_FILE ${library} HINTS ${TERRELLA_${name}_LIBRARY_DIRS} REQUIRED)
-  execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${TERRELLA_${name}_FILE} OUTPUT_VARIABLE headers)
-  if(NOT headers MATCHES "SONAME +([^ \n]+)")
-    message(FATAL_ERROR "${TERRELLA_${name}_FILE} is not a shared library with a soname")
-  endif()
-  get_filename_component(folder ${TERRELLA_${name}_FILE} DIRECTORY)
-  target_compile_definitions(terrella-io-objects PRIVATE ${name}_LIBRARY="${folder}/${CMAKE_MATCH_1}")
-  list(APPEND TERRELLA_LOADED_LIBRARIES ${folder}/${CMAKE_MATCH_1})
+  terrella_name_to_load(${TERRELLA_${name}_FILE} file_to_load)
+  target_compile_definitions(terrella-io-objects PRIVATE ${name}_LIBRARY="${file_to_load}")
+  list(APPEND TERRELLA_LOADED_LIBRARIES ${file_to_load})
   target_include_directories(terrella-io-objects SYSTEM PUBLIC ${TERRELLA_${name}_INCLUDE_DIRS})
 endmacro()
 

@@ -1,5 +1,14 @@
 # How every target is compiled, and how a library is made and installed.
 
+function(terrella_runtime target)
+  if(WIN32)
+    # With GCC's own libraries inside it, a DLL needs only those of Windows.
+    target_link_options(${target} PRIVATE -static)
+  else()
+    target_link_libraries(${target} PRIVATE Threads::Threads m)
+  endif()
+endfunction()
+
 function(terrella_options target)
   set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
                         CXX_STANDARD 11 CXX_STANDARD_REQUIRED ON CXX_EXTENSIONS OFF
@@ -10,7 +19,15 @@ function(terrella_options target)
                          $<$<BOOL:${TERRELLA_WERROR}>:-Werror>)
   # A project that fetches this one and names no build type would get it too slow to use.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O2>)
-  target_link_libraries(${target} PRIVATE Threads::Threads m)
+  if(WIN32)
+    # GCC spills AVX registers as if Windows aligned the stack for them, which it does not.
+    target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:GNU>:-Wa,-muse-unaligned-vector-move>)
+    # MinGW's isnan and isfinite raise this for every double.
+    target_compile_options(${target} PRIVATE -Wno-float-conversion)
+    # For gmtime_r.
+    target_compile_definitions(${target} PRIVATE _POSIX_C_SOURCE=200809L)
+  endif()
+  terrella_runtime(${target})
   target_sources(${target} PRIVATE $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${TERRELLA_SANITIZER_HOOKS}>)
 endfunction()
 
@@ -33,9 +50,15 @@ endfunction()
 function(terrella_library name objects description)
   add_library(${name} SHARED ${TERRELLA_SANITIZER_HOOKS})
   add_library(terrella::${name} ALIAS ${name})
-  target_link_libraries(${name} PRIVATE ${objects} terrella-base Threads::Threads m)
-  target_link_options(${name} PRIVATE LINKER:--as-needed
-                      LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_libraries(${name} PRIVATE ${objects} terrella-base)
+  terrella_runtime(${name})
+  if(WIN32)
+    target_compile_definitions(${objects} PRIVATE TRL_EXPORTING)
+    set_target_properties(${name} PROPERTIES PREFIX "")
+  else()
+    target_link_options(${name} PRIVATE LINKER:--as-needed
+                        LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  endif()
   target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                              $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

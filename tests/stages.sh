@@ -9,6 +9,7 @@
 #   thread    Clang, with ThreadSanitizer: the tests of the workers
 #   newer     GCC, with unsigned char: every test program, on conda-forge's newest libraries and
 #             software driver. It runs only when it is named
+#   windows   MinGW: the core's tests under Wine, and the command beside Linux's. It runs only when it is named
 #   lint      clang-format, clang-tidy, shellcheck, ruff, mypy, and the direction of includes
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -80,20 +81,37 @@ newer() {
   run_tests build/bare-gdal --tests-regex '^(io-|cli-)' --exclude-regex '^cli-view$'
 }
 
+windows() {
+  configure build
+  make_targets build terrella-cli
+  cmake/windows/libraries.sh meshoptimizer vulkan cmocka png jpeg jansson deflate csv erfa draco optional
+  cmake --preset windows -B build/windows-tests --log-level=WARNING -DTERRELLA_{IO,TESTS,WERROR}=ON
+  make_targets build/windows-tests
+  export WINEPREFIX=$PWD/build/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+  export WINEPATH=$PWD/build/windows-libraries/bin # for cmocka.dll
+  xvfb-run -a tests/windows/under_wine.sh ctest --test-dir build/windows-tests --output-on-failure \
+    --no-tests=error --timeout 600 -j "$cores"
+}
+
 lint() {
   local folders=(include src cli python tests examples bench/drivers/*.c)
   ./dev format --dry-run --Werror
   PATH=build/python/bin:$PATH ruff check --quiet --no-cache
-  PATH=build/python/bin:$PATH ruff format --quiet --no-cache --check python tests/python examples/python bench/*.py docs/gallery/*.py
+  PATH=build/python/bin:$PATH ruff format --quiet --no-cache --check python tests/python tests/cli/schema_test.py examples/python bench/*.py docs/gallery/*.py
   PATH=build/python/bin:$PATH mypy --no-error-summary
   tests/lint/layers.sh
   tests/lint/layers_refuses.sh
-  grep -rlZ --exclude-dir=node_modules '^#!/usr/bin/env bash' dev .ci bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
+  grep -rlZ --exclude-dir=node_modules '^#!/usr/bin/env bash' dev .ci cmake bench docs tests | xargs -0 shellcheck --external-sources --source-path=SCRIPTDIR
   # The analyser tries unvisited code first, and spends most of its default 225,000 steps a function
   # going over it again. It gets one file a run, as it misjudges va_list in any after the first.
-  find "${folders[@]}" \( -name '*.c' -o -name '*.cpp' \) -print0 |
+  find "${folders[@]}" \( -name '*.c' -o -name '*.cpp' \) -not -path '*/windows/*' -print0 |
     xargs -0 -P "$cores" -n 1 clang-tidy -p build/address --quiet \
       --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=50000} 2> >(grep -Ev 'warnings? generated' >&2)
+  # What only Windows compiles is read with MinGW's headers.
+  printf '%s\0' src/base/windows/*.c tests/windows/*.c |
+    xargs -0 -P "$cores" -I FILE clang-tidy --quiet FILE -- --target=x86_64-w64-mingw32 -std=c11 -D_GNU_SOURCE \
+      -Wall -Wextra -Wconversion -Werror -I{include,src,tests} -idirafter /usr/include \
+      2> >(grep -Ev 'warnings? generated' >&2)
 }
 
 if [[ ${1:-} == --only ]]; then
@@ -105,7 +123,7 @@ fi
 (($#)) || set -- lint release address thread
 failed=()
 for stage in "$@"; do
-  [[ $stage =~ ^(lint|release|address|thread|newer)$ ]] || { echo "There is no stage $stage" >&2 && exit 2; }
+  [[ $stage =~ ^(lint|release|address|thread|newer|windows)$ ]] || { echo "There is no stage $stage" >&2 && exit 2; }
 done
 
 # The lint runs behind the rest, in whatever time they leave a core idle.

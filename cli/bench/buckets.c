@@ -26,10 +26,10 @@ static const trl_lod_slice coarser_lods[LOD_COUNT - 1] = {
 
 /* Each instance's bucket is a matter of chance, so no branch on it can be predicted. */
 static void place_at_random(trl_mat4 *instances) {
-    unsigned short random[3] = {1, 2, 3};
+    uint64_t random = 1;
     for (size_t k = 0; k < INSTANCES; k++) {
-        double range = LOD_COUNT * RING_METRES * erand48(random);
-        double angle = 360 * DEGREE * erand48(random);
+        double range = LOD_COUNT * RING_METRES * random_unit(&random);
+        double angle = 360 * DEGREE * random_unit(&random);
         float x = (float)(range * cos(angle));
         float y = (float)(range * sin(angle));
         instances[k] = (trl_mat4){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {x, y, 0, 1}}};
@@ -85,14 +85,14 @@ static trl_status time_rounds(trl_mat4 *instances, trl_mat4 *copies, trl_lod_buc
 
 trl_status bench_buckets(const command_options *options, json_t *results, trl_error *error) {
     (void)options;
-    trl_mat4 *instances = aligned_alloc(CACHE_LINE_BYTES, INSTANCES * sizeof *instances);
-    trl_mat4 *copies = aligned_alloc(CACHE_LINE_BYTES, INSTANCES * sizeof *copies);
+    trl_mat4 *instances = aligned_block_new(CACHE_LINE_BYTES, INSTANCES * sizeof *instances);
+    trl_mat4 *copies = aligned_block_new(CACHE_LINE_BYTES, INSTANCES * sizeof *copies);
     trl_lod_buckets buckets = {0};
     trl_status status = instances && copies
                             ? time_rounds(instances, copies, &buckets, results, error)
                             : FAIL_MEMORY(error);
     trl_lod_buckets_free(&buckets);
-    free(instances);
-    free(copies);
+    aligned_block_free(instances);
+    aligned_block_free(copies);
     return status;
 }

@@ -21,7 +21,7 @@
 static struct { FUNCTIONS(LIBRARY_POINTER) } vulkan;
 
 static const char *const function_names[] = {FUNCTIONS(LIBRARY_NAME) NULL};
-static shared_library loader = {.file = "libvulkan.so.1",
+static shared_library loader = {.file = VULKAN_LIBRARY,
                                 .purpose = "pictures",
                                 .function_names = function_names,
                                 .functions = &vulkan};

@@ -12,7 +12,6 @@
 #include "common/setup.h"
 
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #define MOVERS 100000
 #define FRAMES 600
@@ -72,10 +71,9 @@ static trl_status set_poses(const crowd *c, uint32_t frame, trl_error *error) {
 
 /* The most that the process has held, and what the GPU holds. */
 static void print_memory(const char *when, const trl_picture *picture) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    printf("    %s: %ld MiB of the host's memory, and %u of the GPU's\n", when,
-           usage.ru_maxrss / 1024, divide_up(picture->gpu_memory_bytes, BYTES_PER_MIB));
+    printf("    %s: %u MiB of the host's memory, and %u of the GPU's\n", when,
+           divide_up(process_peak_memory(), BYTES_PER_MIB),
+           divide_up(picture->gpu_memory_bytes, BYTES_PER_MIB));
 }
 
 /* Leaves *frames at how many were timed. */

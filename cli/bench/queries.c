@@ -59,10 +59,10 @@ static void hash_bytes(work_result *result, const void *bytes, size_t size) {
 static trl_status time_heights(trl_world *world, work_result *result, trl_error *error) {
     static double at[PLACES][2];
     static double heights[PLACES];
-    unsigned short random[3] = {1, 2, 3};
+    uint64_t random = 1;
     for (size_t k = 0; k < PLACES; k++) {
-        at[k][0] = 2 * MAX_LATITUDE * erand48(random) - MAX_LATITUDE;
-        at[k][1] = 360 * erand48(random) - 180;
+        at[k][0] = 2 * MAX_LATITUDE * random_unit(&random) - MAX_LATITUDE;
+        at[k][1] = 360 * random_unit(&random) - 180;
     }
     double start = clock_ms();
     TRY(trl_world_heights(world, PLACES, (const double(*)[2])at, heights, error));

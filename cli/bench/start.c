@@ -52,7 +52,7 @@ trl_status bench_start(const command_options *options, json_t *results, trl_erro
     double drawing[ROUNDS];
     double bare[ROUNDS];
     trl_status status = time_both(picture, options, drawing, bare, error);
-    remove(picture);
+    file_remove(picture);
     TRY(status);
     double seconds = spread_of(drawing, ROUNDS).median / 1000;
     double bare_seconds = spread_of(bare, ROUNDS).median / 1000;

@@ -10,8 +10,6 @@
 #include "common/files.h"
 #include "common/setup.h"
 
-#include <unistd.h>
-
 #define PROGRESS_TASK "frames"
 #define PATH_IS_NEEDED "--path PATH.csv is needed, or a GPX or KML track"
 #define DEFAULT_FPS 30
@@ -157,7 +155,7 @@ static trl_status fly_path(fly_state *fly, trl_error *error) {
 static trl_status check_path_flags(const command_options *options, trl_error *error) {
     /* Only vectors can bring a track, and a preset has none. */
     bool has_files =
-        options->name_count > 1 || (options->name_count && access(options->names[0], F_OK) == 0);
+        options->name_count > 1 || (options->name_count && path_exists(options->names[0]));
     if (!options->table && !has_files)
         return FAIL_USAGE(error, PATH_IS_NEEDED);
     if (image_is_video(options) && options->shard[1] > 1)

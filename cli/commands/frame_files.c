@@ -1,11 +1,11 @@
 #include "commands/frame_files.h"
 
+#include "base/system.h"
 #include "common/command.h"
 #include "common/files.h"
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* Of a width, such as the 05 of %05d. So a number has at most 99 digits, and fits NUMBER_SIZE. */
 #define MAX_WIDTH_DIGITS 3
@@ -70,7 +70,7 @@ trl_status frame_files_name(const output_names *patterns, size_t frame, frame_fi
 bool frame_files_exist(const frame_files *files) {
     for (int kind = 0; kind < OUTPUT_COUNT; kind++) {
         const char *file = files->names.files[kind];
-        if (file && access(file, F_OK) != 0)
+        if (file && !path_exists(file))
             return false;
     }
     return true;

@@ -116,7 +116,7 @@ static trl_status make_lidar(lidar_state *s, trl_error *error) {
 }
 
 static trl_status open_cloud(lidar_state *s, size_t number, trl_error *error) {
-    const char *name = image_is_piped(&s->options) ? "/dev/stdout" : s->options.output;
+    const char *name = image_is_piped(&s->options) ? STANDARD_OUTPUT : s->options.output;
     char numbered[PATH_SIZE];
     if (s->has_file_a_sweep) {
         TRY(frame_file_name(name, number, numbered, error));

@@ -11,8 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STANDARD_OUTPUT "/dev/stdout"
-
 /* A larger image is not worth the memory for a copy. */
 #define MOST_COPIED_BYTES (64 * MEBIBYTE)
 

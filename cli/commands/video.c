@@ -7,8 +7,11 @@ trl_status video_open(video *v, const char *name, uint32_t width, uint32_t heigh
     char size[32], rate[32];
     snprintf(size, sizeof size, "%ux%u", width, height);
     snprintf(rate, sizeof rate, "%.9g", fps);
-    /* Players need an even size. The file is ffmpeg's standard output, so the user's name for it is
-     * never taken for an option or a protocol. */
+    TRY(whole_file_open(&v->file, name, WHOLE_FILE_OUTPUT, error));
+    /* With the protocol named, no path is taken for an option or for another protocol. */
+    char output[sizeof "file:" + PATH_SIZE];
+    snprintf(output, sizeof output, "file:%s", whole_file_path_for_program(&v->file));
+    /* Players need an even size. */
     /* clang-format off */
     const char *const words[] = {
         "ffmpeg", "-loglevel", "error", "-y",
@@ -17,9 +20,8 @@ trl_status video_open(video *v, const char *name, uint32_t width, uint32_t heigh
         "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709",
         "-pix_fmt", "yuv420p", "-colorspace", "bt709", "-color_primaries", "bt709",
         "-color_trc", "iec61966-2-1", "-crf", "18", "-movflags", "+faststart",
-        "-f", "mp4", "/dev/stdout", NULL};
+        "-f", "mp4", output, NULL};
     /* clang-format on */
-    TRY(whole_file_open(&v->file, name, WHOLE_FILE_OUTPUT, error));
     trl_error why;
     if (program_start(words, v->file.stream, &v->encoder, &why) == TRL_OK)
         return TRL_OK;

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Work that is over sooner than this shows nothing. */
 #define FIRST_PROGRESS_MS 500
@@ -83,7 +82,7 @@ static void print_progress(const char *task, double fraction, bool terminal, dou
 
 static void on_progress(void *user, const char *task, double fraction) {
     (void)user;
-    bool terminal = isatty(STDERR_FILENO);
+    bool terminal = stream_is_terminal(stderr);
     bool done = fraction >= 1;
     mutex_lock(&console.lock);
     double now_ms = clock_ms();

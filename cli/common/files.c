@@ -6,17 +6,13 @@
 #include <terrella/io.h>
 
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <strings.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <string.h>
 
 static trl_status check_folder_of(const char *file, trl_error *error) {
-    /* dirname may change its argument. */
-    char copy[PATH_SIZE];
-    snprintf(copy, sizeof copy, "%s", file);
-    if (access(dirname(copy), W_OK) != 0)
+    char folder[PATH_SIZE];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(path_last_part(file) - file), file);
+    if (!path_is_writable(folder))
         return FAIL(error, TRL_ERROR_FILE, "cannot write %s: %s", file, strerror(errno));
     return TRL_OK;
 }
@@ -33,15 +29,15 @@ trl_status check_writable(const char *const *files, size_t count, trl_error *err
         const char *file = files[k];
         if (!file)
             continue;
-        struct stat info;
-        bool exists = stat(file, &info) == 0;
-        if (!exists)
+        file_facts facts;
+        bool exists = file_facts_of(file, &facts);
+        if (!exists && strcmp(file, STANDARD_OUTPUT) != 0)
             TRY(check_folder_of(file, error));
-        if (exists && S_ISDIR(info.st_mode))
+        if (exists && facts.is_folder)
             return FAIL(error, TRL_ERROR_FILE, "cannot write %s: it is a folder", file);
 
         /* A pipe or a device, such as /dev/null, can take several outputs. */
-        bool can_be_shared = exists && !S_ISREG(info.st_mode);
+        bool can_be_shared = exists && !facts.is_regular;
         if (!can_be_shared && is_among(file, files, k))
             return FAIL_USAGE(error, "%s is named for two outputs", file);
     }
@@ -49,7 +45,7 @@ trl_status check_writable(const char *const *files, size_t count, trl_error *err
 }
 
 trl_status check_readable(const char *file, trl_error *error) {
-    if (access(file, R_OK) != 0)
+    if (!path_is_readable(file))
         return FAIL(error, TRL_ERROR_FILE, "%s: %s", file, strerror(errno));
     return TRL_OK;
 }

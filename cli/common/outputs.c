@@ -1,13 +1,13 @@
 #include "common/outputs.h"
 
 #include "base/host.h"
+#include "base/system.h"
 #include "common/command.h"
 #include "common/console.h"
 #include "common/files.h"
 #include "common/stats.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 bool image_is_piped(const command_options *options) {
     return given_as(options->output, "-");
@@ -74,7 +74,7 @@ trl_status check_output_flags(const command_options *options, const output_names
                               const char *example, trl_error *error) {
     if (!image_is_streamed(options) && !names_any(names) && !options->boxes && !options->poses)
         return FAIL_USAGE(error, "there is nothing to write; give -o %s", example);
-    if (image_is_piped(options) && isatty(STDOUT_FILENO))
+    if (image_is_piped(options) && stream_is_terminal(stdout))
         return FAIL_USAGE(error, "-o - writes pixels to standard output; pipe or redirect it");
     if (options->output)
         TRY(check_image_ending(options->output, error));

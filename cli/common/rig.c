@@ -129,7 +129,7 @@ trl_status rig_place(const camera_rig *rig, size_t camera, trl_frame *frame, trl
 /* The length of the folder that all of the images are in. */
 static size_t shared_folder_size(const char *pattern) {
     size_t size = strcspn(pattern, "%{");
-    while (size > 0 && pattern[size - 1] != '/')
+    while (size > 0 && !is_path_separator(pattern[size - 1]))
         size--;
     return size;
 }

@@ -7,6 +7,7 @@
 
 #include <GL/gl.h>
 #include <inttypes.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
 #define TITLE "Terrella"
@@ -29,71 +30,76 @@ trl_status display_open(viewer_state *viewer, trl_error *error) {
     return TRL_OK;
 }
 
-static void print_pose(FILE *stream, const viewer_state *viewer) {
+/* `text` has room for TEXT_SIZE bytes. What does not fit is cut. */
+PRINTF_LIKE(2) static void append(char *text, const char *format, ...) {
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text + used, TEXT_SIZE - used, format, arguments);
+    va_end(arguments);
+}
+
+static void print_pose(char *text, const viewer_state *viewer) {
     const pilot_state *pilot = &viewer->pilot;
-    fprintf(stream, "%.6f, %.6f   %.1f m up   heading %.0f   sun %.0f, %.0f", pilot->at[0],
-            pilot->at[1], pilot->above, pilot->heading, viewer_sun_azimuth(viewer),
-            viewer_sun_elevation(viewer));
+    append(text, "%.6f, %.6f   %.1f m up   heading %.0f   sun %.0f, %.0f", pilot->at[0],
+           pilot->at[1], pilot->above, pilot->heading, viewer_sun_azimuth(viewer),
+           viewer_sun_elevation(viewer));
     if (!isnan(viewer->date)) {
         char date[DATE_TEXT_SIZE];
         viewer_write_date(viewer, date);
-        fprintf(stream, "   %s", date);
+        append(text, "   %s", date);
     }
     if (pilot->walking)
-        fputs("   walking", stream);
+        append(text, "   walking");
     if (viewer->recorder.is_on)
-        fputs("   recording", stream);
+        append(text, "   recording");
     if (viewer->culling_frozen)
-        fputs("   culling frozen", stream);
-    fputc('\n', stream);
+        append(text, "   culling frozen");
+    append(text, "\n");
 }
 
-static void print_cursor(FILE *stream, const viewer_state *viewer) {
+static void print_cursor(char *text, const viewer_state *viewer) {
     double position[3], at[2];
     vector_store(viewer->under_cursor, position);
     double height = trl_place_from_position(viewer_body(viewer), position, at);
     if (viewer->is_over_ground)
-        fprintf(stream, "cursor: %.6f, %.6f   height %.1f m   %.0f m away\n", at[0], at[1], height,
-                distance(viewer->under_cursor, vector_of(viewer->camera.position)));
+        append(text, "cursor: %.6f, %.6f   height %.1f m   %.0f m away\n", at[0], at[1], height,
+               distance(viewer->under_cursor, vector_of(viewer->camera.position)));
     else
-        fputs("cursor:\n", stream);
+        append(text, "cursor:\n");
 }
 
-static void print_times(FILE *stream, double frame_ms, const trl_picture *picture) {
-    fprintf(stream, "frame %.1f ms:   plan %.2f", frame_ms, picture->plan_ms + picture->record_ms);
+static void print_times(char *text, double frame_ms, const trl_picture *picture) {
+    append(text, "frame %.1f ms:   plan %.2f", frame_ms, picture->plan_ms + picture->record_ms);
     for (trl_pass pass = TRL_PASS_REALIZE; pass <= TRL_PASS_SHADE; pass++)
-        fprintf(stream, "   %s %.2f", trl_pass_name(pass), picture->pass_ms[pass]);
-    fputc('\n', stream);
+        append(text, "   %s %.2f", trl_pass_name(pass), picture->pass_ms[pass]);
+    append(text, "\n");
 }
 
-static void print_counts(FILE *stream, const trl_picture *picture) {
-    fprintf(stream, "%u chunks to level %u", picture->chunks, picture->deepest_level);
-    fprintf(stream, "   %" PRIu64 " of %" PRIu64 " instances", picture->instances_drawn,
-            picture->instances_resident);
-    fprintf(stream, "   %" PRIu64 " MiB", picture->gpu_memory_bytes / BYTES_PER_MIB);
+static void print_counts(char *text, const trl_picture *picture) {
+    append(text, "%u chunks to level %u", picture->chunks, picture->deepest_level);
+    append(text, "   %" PRIu64 " of %" PRIu64 " instances", picture->instances_drawn,
+           picture->instances_resident);
+    append(text, "   %" PRIu64 " MiB", picture->gpu_memory_bytes / BYTES_PER_MIB);
     if (picture->coarsening > 1)
-        fputs("   short of memory", stream);
+        append(text, "   short of memory");
     else if (!picture->settled)
-        fputs("   loading", stream);
-    fputc('\n', stream);
+        append(text, "   loading");
+    append(text, "\n");
 }
 
-/* `text` must start zeroed. What does not fit is cut. */
+/* `text` must start empty. */
 static void compose_text(const viewer_state *viewer, const trl_picture *picture,
                          char text[TEXT_SIZE]) {
-    FILE *stream = fmemopen(text, TEXT_SIZE - 1, "w");
-    if (!stream)
-        return;
     if (*viewer->problem)
-        fprintf(stream, "ERROR: %s\n", viewer->problem);
+        append(text, "ERROR: %s\n", viewer->problem);
     if (!viewer->help_hidden) {
-        print_pose(stream, viewer);
-        print_cursor(stream, viewer);
-        print_times(stream, viewer->frame_ms, picture);
-        print_counts(stream, picture);
-        fputs(input_help, stream);
+        print_pose(text, viewer);
+        print_cursor(text, viewer);
+        print_times(text, viewer->frame_ms, picture);
+        print_counts(text, picture);
+        append(text, "%s", input_help);
     }
-    fclose(stream);
 }
 
 /* The renderer's pixels are not ours to write on. */

@@ -5,7 +5,7 @@ glfw_functions glfw;
 trl_status load_glfw(trl_error *error) {
     static const char *const names[] = {GLFW_FUNCTIONS(LIBRARY_NAME) NULL};
     static shared_library library = {
-        .file = "libglfw.so.3",
+        .file = LIBRARY_FILE("libglfw.so.3", "glfw3.dll"),
         .function_names = names,
         .functions = &glfw,
     };

@@ -1,8 +1,7 @@
 #include "viewer/recorder.h"
 
+#include "base/system.h"
 #include "common/places.h"
-
-#include <unistd.h>
 
 /* fly moves smoothly between rows, which also steadies a hand on the mouse. */
 #define SECONDS_BETWEEN_ROWS 0.1
@@ -11,7 +10,7 @@ void free_file_name(const char *ending, char name[PATH_SIZE]) {
     int number = 1;
     do
         snprintf(name, PATH_SIZE, "terrella-%04d%s", number++, ending);
-    while (access(name, F_OK) == 0);
+    while (path_exists(name));
 }
 
 trl_status recorder_start(path_recorder *recorder, const trl_body *body, double now,

@@ -1,6 +1,7 @@
 /* The viewer's loop: draw, show, take input, and load the scene again when its file changes. */
 #include "viewer/view.h"
 
+#include "base/system.h"
 #include "common/camera.h"
 #include "common/lens.h"
 #include "common/outputs.h"
@@ -9,20 +10,16 @@
 #include "viewer/input.h"
 #include "viewer/pointer.h"
 
-#include <sys/stat.h>
-
 #define RELOAD_CHECK_MS 100
 /* A slower frame moves the pilot only this far, so that a stall does not fling it. */
 #define MAX_STEP_SECONDS 0.1
 #define MINIMISED_WAIT_SECONDS 0.1
-#define NANOSECONDS_PER_SECOND 1000000000LL
-
 /* A number that changes when the scene's file does, or 0 if there is no such file. */
 static long long scene_file_stamp(const command_options *options) {
-    struct stat info;
-    if (options->name_count == 0 || stat(options->names[0], &info) != 0)
+    file_facts facts;
+    if (options->name_count == 0 || !file_facts_of(options->names[0], &facts))
         return 0;
-    return info.st_mtim.tv_sec * NANOSECONDS_PER_SECOND + info.st_mtim.tv_nsec + info.st_size;
+    return (long long)(facts.modified + facts.size);
 }
 
 /* It stays on the screen, and is printed unless it is there already. */

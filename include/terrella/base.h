@@ -31,7 +31,9 @@
 #define TRL_END_DECLS
 #endif
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(TRL_EXPORTING) /* defined only while Terrella is built */
+#define TRL_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define TRL_API __attribute__((visibility("default")))
 #else
 #define TRL_API

@@ -104,11 +104,11 @@ void cache_folder_prune_to_share(const trl_host *host, const char *folder, doubl
 }
 
 void cache_folder_prune_beside(const trl_host *host, const char *file) {
-    const char *slash = strrchr(file, '/');
+    const char *name = path_last_part(file);
     char folder[PATH_SIZE];
-    if (!slash || !is_cache_name(slash + 1) || !user_cache_folder(folder))
+    if (name == file || !is_cache_name(name) || !user_cache_folder(folder))
         return;
-    size_t size = (size_t)(slash - file);
+    size_t size = (size_t)(name - 1 - file);
     if (strlen(folder) == size && strncmp(folder, file, size) == 0)
         cache_folder_prune(host, folder);
 }

@@ -4,7 +4,12 @@
 
 #include <terrella/base.h>
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* To GCC on Windows, `printf` is Microsoft's old one, and MinGW's own is the one that is used. */
+#if defined(_WIN32) && !defined(__clang__)
+#define PRINTF_LIKE(index) __attribute__((format(gnu_printf, index, (index) + 1)))
+#else
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+#endif
 
 void error_set(trl_error *error, trl_status status, const char *format, ...) PRINTF_LIKE(3);
 

@@ -1,5 +1,5 @@
 /* The one door to the operating system: threads, locks, the clock, shared libraries and files. Each
- * system has one file that implements it, such as system_posix.c.
+ * system has a folder that implements it: posix and windows. Paths and other text are UTF-8.
  *
  * Locks, threads and files may not be copied or moved while they are in use. Fields named `opaque`
  * are room for the system's own types. */
@@ -31,6 +31,10 @@ void thread_join(system_thread *thread);
 /* From now on the calling thread, when it wakes, does not take a processor from another. A priority
  * that the host has chosen is left as it is. */
 void thread_set_worker_priority(void);
+
+/* From now on neither the calling thread, nor any that it starts, can make a socket or run a
+ * program. False if the system cannot enforce that. */
+bool thread_forbid_sockets_and_programs(void);
 
 /* How many processors the calling thread may run on; at least 1. */
 uint32_t processor_count(void);
@@ -101,7 +105,39 @@ double clock_ms(void);
 /* Returns at once unless `milliseconds` is above 0. A signal may end it early. */
 void sleep_ms(double milliseconds);
 
+/* ---- The C library ---- */
+
+typedef struct plain_locale {
+    void *own, *before;
+} plain_locale;
+
+/* From enter to leave, the calling thread reads and writes numbers with a decimal point, whatever
+ * the host's locale is. */
+plain_locale locale_enter(void);
+void locale_leave(plain_locale held);
+
+/* `size` is a multiple of `alignment`. NULL if there is no memory. */
+void *aligned_block_new(size_t alignment, size_t size);
+void aligned_block_free(void *block);
+
+#ifdef _WIN32
+char *strcasestr(const char *text, const char *wanted);
+void *memmem(const void *bytes, size_t size, const void *wanted, size_t wanted_size);
+#endif
+
 /* ---- Processes ---- */
+
+/* For a program's main, and never for a library. Its arguments become UTF-8, its standard input and
+ * output carry any bytes, and a closed pipe or a file past its size limit becomes an error that can
+ * be reported. */
+void process_begin(int *count, char ***words);
+
+/* Sets a variable of the environment, unless it is set. */
+void environment_set_default(const char *name, const char *value);
+
+uint32_t process_id(void);
+uint64_t process_peak_memory(void); /* bytes */
+size_t process_open_file_limit(void);
 
 /* Runs this same program again, with no shell, and waits for it. `words` starts with its name and
  * ends in NULL. Fails unless it ends with a status of 0. */
@@ -122,6 +158,14 @@ trl_status program_start(const char *const *words, FILE *output, system_program 
 trl_status program_finish(system_program *program, trl_error *error);
 
 /* ---- Shared libraries ---- */
+
+#ifdef _WIN32
+#define LIBRARY_FILE(on_linux, on_windows) on_windows
+#else
+#define LIBRARY_FILE(on_linux, on_windows) on_linux
+#endif
+
+#define VULKAN_LIBRARY LIBRARY_FILE("libvulkan.so.1", "vulkan-1.dll")
 
 /* Given a list of functions, these make a struct of pointers to them, and their names in order. */
 #define LIBRARY_POINTER(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
@@ -161,9 +205,27 @@ library_function library_find(const shared_library *library, const char *name);
  * user has no cache folder. It may be one that cannot be written. */
 bool user_cache_folder(char path[PATH_SIZE]);
 
+bool working_folder(char path[PATH_SIZE]);
+
+/* The name of standard output, as an output file. */
+#define STANDARD_OUTPUT "/dev/stdout"
+
+static inline bool is_path_separator(char character) {
+#ifdef _WIN32
+    return character == '/' || character == '\\';
+#else
+    return character == '/';
+#endif
+}
+
+bool path_is_absolute(const char *path);
+
+/* These take a file or a folder. When they are false, errno says why. */
+bool path_exists(const char *path);
+bool path_is_readable(const char *path);
 bool path_is_writable(const char *path);
 
-/* What follows its last slash, or all of it. */
+/* What follows its last separator, or all of it. */
 const char *path_last_part(const char *path);
 
 /* What tells one file from another, and from itself before a change. */
@@ -177,7 +239,7 @@ typedef struct file_facts {
     bool is_link; /* the rest is then of what it leads to */
 } file_facts;
 
-/* False if there is no such file. */
+/* False if there is no such file, and errno then says why. */
 bool file_facts_of(const char *name, file_facts *facts);
 
 /* Makes it, and the folders that it is in. A failure shows when a file is written there. */
@@ -193,19 +255,40 @@ void file_hold(FILE *stream);
 /* False if it is still there. A stream that has it open can go on reading it. */
 bool file_remove_unless_held(const char *name);
 
+void file_remove(const char *name);
+
 /* A label is a short text that is kept with a file, outside its bytes. Not every file system has
  * them, and not every copy keeps them. The second is false if there is none that fits. */
 void file_set_label(const char *name, const char *text);
 bool file_get_label(const char *name, char *text, size_t room);
+
+/* Opens a file, a pipe or a device for reading. Close it with fclose. With NULL, errno says why. */
+FILE *file_open(const char *name);
 
 /* Opens a file for reading, and gives its size in bytes. Close it with fclose. NULL if it cannot be
  * read, or is a folder, a pipe or a device. */
 FILE *regular_file_open(const char *name, uint64_t *size);
 
 /* These move exactly `size` bytes at `offset`, past the stream's buffer and position, so threads
- * may share the stream. They give 0, or the cause of failure for strerror. */
+ * may share the stream. They give 0, or the cause of failure for strerror. Its position is then
+ * unknown. */
 int file_read_at(FILE *stream, uint64_t offset, void *bytes, size_t size);
 int file_write_at(FILE *stream, uint64_t offset, const void *bytes, size_t size);
+
+bool stream_is_terminal(FILE *stream);
+
+/* ---- Input that is read as it arrives ---- */
+
+/* A NULL name is standard input. If the result is negative, errno says why. */
+int input_open(const char *name);
+
+/* Whether a read would return at once. */
+bool input_is_ready(int input);
+
+/* Waits for some bytes, and gives how many: 0 at the end, and less after a failure that sets errno.
+ */
+int64_t input_read(int input, void *bytes, size_t room);
+void input_close(int input);
 
 /* ---- Writing a file whole or not at all ---- */
 
@@ -236,6 +319,9 @@ typedef struct whole_file {
  * "cannot write NAME: CAUSE"; this one also refuses a name that is empty or too long. */
 trl_status whole_file_open(whole_file *file, const char *name, whole_file_kind kind,
                            trl_error *error);
+
+/* The path by which a program can write it, and seek in it, if program_start gave it the stream. */
+const char *whole_file_path_for_program(const whole_file *file);
 
 /* Closes the stream. Names the file if `status` is TRL_OK and all of it was written, and otherwise
  * discards it. Returns the outcome. It does not wait for the disk. */

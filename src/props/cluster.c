@@ -1,6 +1,7 @@
 /* Sorting a cluster's instances by LOD. */
 #include "base/maths.h"
 #include "base/status.h"
+#include "base/system.h"
 
 #include <terrella/cluster.h>
 
@@ -138,7 +139,7 @@ trl_status trl_cluster_lod_buckets(const trl_instanced_cluster *cluster, const f
     uintptr_t inside = (uintptr_t)cluster->instances - (uintptr_t)out->storage;
     void *old = NULL;
     if (!out->storage || size > out->storage_size || inside < out->storage_size) {
-        void *storage = aligned_alloc(sizeof(trl_mat4), size);
+        void *storage = aligned_block_new(sizeof(trl_mat4), size);
         if (!storage)
             return TRL_ERROR_MEMORY;
         old = out->storage;
@@ -158,14 +159,14 @@ trl_status trl_cluster_lod_buckets(const trl_instanced_cluster *cluster, const f
     for (size_t k = 0; k < levels; k++)
         if (buckets[k].instance_count)
             buckets[out->count++] = buckets[k];
-    free(old);
+    aligned_block_free(old);
     return TRL_OK;
 }
 
 void trl_lod_buckets_free(trl_lod_buckets *buckets) {
     if (!buckets)
         return;
-    free(buckets->storage);
+    aligned_block_free(buckets->storage);
     *buckets = (trl_lod_buckets){0};
 }
 

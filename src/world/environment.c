@@ -83,6 +83,9 @@ static trl_status check(const trl_environment *e, trl_error *error) {
     double tinted = e->tint_heights[1] - e->tint_heights[0];
     if (e->tints & TRL_TINT_HEIGHTS && !(tinted > 0 && isfinite(tinted)))
         return FAIL(error, TRL_ERROR_ARGUMENT, "tint_heights must ascend");
+    /* The last day of a leap year runs to 367. */
+    if (!(e->day_of_year >= 0 && e->day_of_year <= 367))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "day_of_year must be from 1 to 366, or 0 for none");
     if (!e->atmosphere)
         return TRL_OK;
     if (!(e->rayleigh_height >= 1 && e->rayleigh_height <= 1e6 && e->mie_height >= 1 &&
@@ -92,8 +95,6 @@ static trl_status check(const trl_environment *e, trl_error *error) {
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "rayleigh_height and mie_height must be from 1 m to 1,000 km, and "
                     "mie_anisotropy from -0.99 to 0.99");
-    if (!(e->day_of_year >= 0 && e->day_of_year <= 367))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "day_of_year must be from 1 to 366, or 0 for none");
     for (int k = 0; k < 3; k++) {
         const double all[] = {e->rayleigh[k], e->mie[k], e->mie_absorption[k], e->ozone[k]};
         for (size_t i = 0; i < COUNT_OF(all); i++)

@@ -12,6 +12,7 @@ core="src/base src/layers src/rivers src/surface src/terrain src/props src/rays 
 parts="gpu shot lens models ground props raster air horizon light water picture"
 orders=("$core src/vulkan/${parts// / src/vulkan/} src/vulkan"
   "src/base $(echo src/io/{common,gdal,pictures,rasters,tiles,sources,vectors,models,tables,sky,scenes,datasets})"
+  "src/base src/base/posix" "src/base src/base/windows"
   "src/base cli/common cli/commands cli/viewer cli/bench cli")
 for folder in src/vulkan/*/; do
   folder=${folder%/}
@@ -57,8 +58,10 @@ cut -d' ' -f2,3 <<<"$edges" | tsort >/dev/null || status=1
   refuse "a part is told what it needs through its arguments" || status=1
 { grep -rnwE 'commands_barrier|CmdPipelineBarrier' src/vulkan --exclude-dir=gpu || true; } |
   refuse "the recorder places the barriers" || status=1
-{ grep -rnE '#include <(pthread|dlfcn|sched|semaphore)\.h>|\b(clock_gettime|mkstemp|O_TMPFILE|XDG_CACHE_HOME)\b' \
-  src cli --exclude='system_*.c' || true; } | refuse "that belongs behind base/system.h" || status=1
+system_headers='pthread|dlfcn|sched|semaphore|unistd|fcntl|dirent|poll|signal|windows|io|(sys|linux)/\w+'
+{ grep -rnE "#include <($system_headers)\.h>|\b(clock_gettime|mkstemp|fopen|XDG_CACHE_HOME|_WIN32)\b|/proc/" \
+  src cli --exclude-dir={posix,windows} --exclude={system,status}.h || true; } |
+  refuse "that belongs behind base/system.h" || status=1
 # clang-format leaves a line that it cannot break.
 { LC_ALL=C.UTF-8 grep -rnE '^.{101}' src cli include || true; } | cut -d: -f1,2 |
   refuse "the line is over 100 columns" || status=1

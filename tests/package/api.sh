@@ -13,6 +13,17 @@ for header in "$source"/include/terrella/*.h; do
   done
 done
 
+# As MSVC sees them: without GCC's macros, and after the words that windows.h takes.
+printf '#include <terrella/%s>\n' "$source"/include/terrella/*.h | sed "s|$source/include/terrella/||" >all
+echo 'trl_frame frame(void) { trl_frame made = TRL_INIT(trl_frame); return made; }' >>all
+mkdir vulkan-only && ln -s /usr/include/{vulkan,vk_video} vulkan-only
+for language in "c -std=c11" "c++ -std=c++14"; do
+  # shellcheck disable=SC2086 # it is two words
+  clang --target=x86_64-pc-windows-msvc -x $language -ffreestanding -pedantic -Wall -Wextra -Werror -fsyntax-only \
+    -D{near,far,small,interface,IN,OUT,OPTIONAL,TEXT,ERROR,min,max,__attribute__}=@ -I "$source/include" -I vulkan-only all ||
+    fail "the headers do not suit MSVC as $language"
+done
+
 "$here/symbols.sh" "$build" >exported
 diff "$here/symbols.txt" exported || fail "the exported symbols are not those listed"
 if grep -v ' trl_' exported; then fail "these symbols lack the prefix"; fi

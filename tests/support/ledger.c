@@ -2,6 +2,10 @@
 
 #include <malloc.h>
 
+#ifdef _WIN32
+#define malloc_usable_size(block) ((block) ? _msize(block) : 0)
+#endif
+
 static void *reallocate(void *user, void *block, size_t size) {
     ledger *l = user;
     if (!size) {

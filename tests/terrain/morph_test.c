@@ -101,8 +101,8 @@ static void descend(trl_world *world, const double at[2], double top, double pit
     trl_view_destroy(view);
     trl_world_destroy(f->world);
     free(f);
-    print_message("%zu splits and merges; the largest step is %.3f px, at %.0f m\n", changes, worst,
-                  worst_at);
+    printf("%zu splits and merges; the largest step is %.3f px, at %.0f m\n", changes, worst,
+           worst_at);
     assert_true(changes > 200 && worst > 0 && worst <= 0.25);
 }
 

@@ -4,6 +4,10 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#ifdef _WIN32
+#define alarm(seconds) /* there, CTest's own limit ends a hang */
+#endif
+
 #define SLOTS 16384
 
 static double hills(double x, double y) {

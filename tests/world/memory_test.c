@@ -2,9 +2,11 @@
 #include "support/ledger.h"
 #include "support/worlds.h"
 
+#ifndef _WIN32
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 typedef struct run {
     trl_host host;
@@ -248,6 +250,7 @@ TEST(crowds_survive) {
     fail_each(crowd);
 }
 
+#ifndef _WIN32
 static rlim_t address_space_in_use(void) {
     char text[64] = "";
     FILE *file = fopen("/proc/self/statm", "r");
@@ -291,11 +294,14 @@ TEST(simplifying_survives_a_process_with_no_room) {
     }
     assert_true(status == TRL_OK && room > 1 << 20);
 }
+#endif
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+#ifndef _WIN32
         /* First, while no thread has left an arena with room in it. */
         cmocka_unit_test(simplifying_survives_a_process_with_no_room),
+#endif
         cmocka_unit_test(queries_survive),
         cmocka_unit_test(streaming_survives),
         cmocka_unit_test(crowds_survive),

@@ -176,8 +176,8 @@ TEST(the_core_alone_draws_what_rays_hit) {
         too_far += !e.prop[y][x] && fabs(world_clearance(e.world, vector_of(drawn))) >
                                         e.depth[y][x] / frame.camera.fx;
     }
-    print_message("of %zu rays, %zu hit props, %zu of another kind, %zu over a pixel off\n", rays,
-                  props, wrong_kind, too_far);
+    printf("of %zu rays, %zu hit props, %zu of another kind, %zu over a pixel off\n", rays, props,
+           wrong_kind, too_far);
     assert_true(morphing > 0 && e.coarse_instances > 0 && props > 20);
     assert_true(wrong_kind < props / 5 && too_far <= rays / 100);
     trl_lod_buckets_free(&e.buckets);

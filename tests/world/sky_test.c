@@ -230,8 +230,8 @@ static double map_at(const flat_map *map, vector up) {
     d = scaled(d, 1 / (fabs(d.x) + fabs(d.y) + fabs(d.z)));
     if (d.z < 0)
         d = (vector){copysign(1 - fabs(d.y), d.x), copysign(1 - fabs(d.x), d.y), 0};
-    long x = lround((d.x / map->extent + 1) / 2 * (map->side - 1));
-    long y = lround((d.y / map->extent + 1) / 2 * (map->side - 1));
+    int64_t x = llround((d.x / map->extent + 1) / 2 * (map->side - 1));
+    int64_t y = llround((d.y / map->extent + 1) / 2 * (map->side - 1));
     CHECK(MIN(x, y) >= 0 && MAX(x, y) < map->side, "the place is off the map");
     return map->texels[y * map->side + x] / 255.0;
 }

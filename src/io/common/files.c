@@ -4,8 +4,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 /* Room past the expected size, so that a read meets the end of a file or gets more of a pipe. */
 #define SPARE_BYTES 4096
@@ -14,7 +12,7 @@ typedef ARRAY(uint8_t) byte_array;
 
 size_t file_start(const char *name, char *text, size_t room) {
     size_t size = 0;
-    FILE *stream = fopen(name, "rbe");
+    FILE *stream = file_open(name);
     if (stream) {
         size = fread(text, 1, room - 1, stream);
         fclose(stream);
@@ -29,10 +27,10 @@ trl_status file_check(const char *name, trl_error *error) {
     if (is_remote(name))
         return FAIL(error, TRL_ERROR_FILE,
                     "%s: it is not a local file, and only rasters are fetched", name);
-    struct stat info;
-    if (stat(name, &info) != 0 || access(name, R_OK) != 0)
+    file_facts facts;
+    if (!file_facts_of(name, &facts) || !path_is_readable(name))
         return FAIL(error, TRL_ERROR_FILE, "%s: %s", name, strerror(errno));
-    if (S_ISDIR(info.st_mode))
+    if (facts.is_folder)
         return FAIL(error, TRL_ERROR_FILE, "%s: it is a folder, not a file", name);
     return TRL_OK;
 }
@@ -40,8 +38,8 @@ trl_status file_check(const char *name, trl_error *error) {
 /* Leaves a NUL after what it read. */
 static trl_status read_to_end(const trl_host *host, FILE *stream, const char *name, size_t limit,
                               byte_array *all, trl_error *error) {
-    struct stat info;
-    size_t stated_size = fstat(fileno(stream), &info) == 0 ? (size_t)info.st_size : 0;
+    file_facts facts;
+    size_t stated_size = file_facts_of(name, &facts) ? (size_t)facts.size : 0;
     do {
         size_t expected = MAX(stated_size, all->count);
         if (expected > limit)
@@ -60,7 +58,7 @@ static trl_status read_to_end(const trl_host *host, FILE *stream, const char *na
 trl_status stream_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
                        trl_error *error) {
     TRY(file_check(name, error));
-    FILE *stream = fopen(name, "rbe");
+    FILE *stream = file_open(name);
     if (!stream)
         return FAIL(error, TRL_ERROR_FILE, "%s: %s", name, strerror(errno));
     byte_array all = {0};
@@ -76,8 +74,7 @@ trl_status stream_read(const trl_host *host, const char *name, size_t limit, fil
 trl_status file_read(const trl_host *host, const char *name, size_t limit, file_bytes *contents,
                      trl_error *error) {
     TRY(file_check(name, error));
-    struct stat info;
-    if (stat(name, &info) == 0 && !S_ISREG(info.st_mode))
+    if (!is_regular_file(name))
         return FAIL(error, TRL_ERROR_FILE, "%s: it is a pipe or a device, not a file", name);
     return stream_read(host, name, limit, contents, error);
 }

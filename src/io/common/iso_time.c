@@ -3,13 +3,14 @@
 #include "io/common/text.h"
 
 #include <ctype.h>
+#include <erfa.h>
 #include <string.h>
-#include <time.h>
 
 #define SECONDS_IN_MINUTE 60
 #define MINUTES_IN_HOUR 60
 #define HOURS_IN_DAY 24
-#define FIRST_YEAR_OF_TM 1900
+#define SECONDS_PER_DAY 86400
+#define MODIFIED_JULIAN_DATE_OF_1970 40587
 #define MAX_FRACTION_DIGITS 15 /* a double holds these exactly */
 
 /* Each function here moves `*next` past what it takes. */
@@ -48,10 +49,12 @@ static bool take_date(const char **next, iso_time *time) {
     } else if (!take_digits(next, 2, &month) || !take_digits(next, 2, &day)) {
         return false;
     }
-    struct tm date = {.tm_year = year - FIRST_YEAR_OF_TM, .tm_mon = month - 1, .tm_mday = day};
-    time->seconds = timegm(&date);
-    /* timegm carries a day that the month lacks into the next. */
-    return date.tm_mon == month - 1 && date.tm_mday == day;
+    double start;
+    double days;
+    if (eraCal2jd(year, month, day, &start, &days) != 0)
+        return false;
+    time->seconds = ((int64_t)days - MODIFIED_JULIAN_DATE_OF_1970) * SECONDS_PER_DAY;
+    return true;
 }
 
 static bool take_fraction(const char **next, double *fraction) {

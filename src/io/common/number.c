@@ -1,7 +1,7 @@
 #include "io/common/number.h"
 
 #include "base/host.h"
-#include "io/common/plain_locale.h"
+#include "base/system.h"
 #include "io/common/text.h"
 
 #include <ctype.h>

@@ -4,10 +4,8 @@
 
 #include <terrella/io.h>
 
-#include <dirent.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SCHEME_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS
 
@@ -40,8 +38,23 @@ bool is_remote(const char *name) {
     return starts_with(name, "/vsi") && !path_exists(name);
 }
 
-bool path_exists(const char *name) {
-    return access(name, F_OK) == 0;
+bool is_regular_file(const char *name) {
+    file_facts facts;
+    return file_facts_of(name, &facts) && facts.is_regular;
+}
+
+typedef struct case_search {
+    char *name;
+    bool found;
+} case_search;
+
+static bool take_if_alike(void *user, const char *entry) {
+    case_search *search = user;
+    if (strcasecmp(entry, search->name) != 0 || (search->found && strcmp(entry, search->name) > 0))
+        return true;
+    memcpy(search->name, entry, strlen(entry) + 1);
+    search->found = true;
+    return true;
 }
 
 /* `name` is the last part of `path`. Of several matches the least is taken, so that the order of
@@ -49,18 +62,9 @@ bool path_exists(const char *name) {
 static bool match_last_part(const char *path, char *name) {
     char folder_name[PATH_SIZE];
     snprintf(folder_name, sizeof folder_name, "%.*s.", (int)(name - path), path);
-    DIR *folder = opendir(folder_name);
-    if (!folder)
-        return false;
-    bool found = false;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (strcasecmp(entry->d_name, name) != 0 || (found && strcmp(entry->d_name, name) > 0))
-            continue;
-        memcpy(name, entry->d_name, strlen(name) + 1);
-        found = true;
-    }
-    closedir(folder);
-    return found;
+    case_search search = {.name = name};
+    folder_visit(folder_name, take_if_alike, &search);
+    return search.found;
 }
 
 bool path_match_case(char *path) {
@@ -84,9 +88,8 @@ trl_status path_copy(const char *name, char path[PATH_SIZE], trl_error *error) {
 
 trl_status path_beside(const char *beside, const char *name, char path[PATH_SIZE],
                        trl_error *error) {
-    const char *last_slash = beside && name[0] != '/' ? strrchr(beside, '/') : NULL;
-    const char *folder = last_slash ? beside : "";
-    int folder_size = last_slash ? (int)(last_slash - beside + 1) : 0;
+    const char *folder = beside && !path_is_absolute(name) ? beside : "";
+    int folder_size = (int)(path_last_part(folder) - folder);
     if (snprintf(path, PATH_SIZE, "%.*s%s", folder_size, folder, name) >= PATH_SIZE)
         return FAIL(error, TRL_ERROR_LIMIT, "the path %.60s... is longer than %d bytes", name,
                     PATH_SIZE - 1);

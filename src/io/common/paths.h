@@ -16,8 +16,8 @@ bool has_bare_ending(const char *name, const char *endings);
 /* Whether it is a URL, or one of GDAL's virtual paths. */
 bool is_remote(const char *name);
 
-/* Whether there is a file or a folder of this name. If not, errno says why. */
-bool path_exists(const char *name);
+/* False for a folder, a pipe or a device, and if there is nothing of that name. */
+bool is_regular_file(const char *name);
 
 /* Changes the case of the ASCII letters in `path` to that of a file which is there, as Windows
  * would find it. False if there is none, and then the case of some may have changed. */

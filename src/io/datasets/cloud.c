@@ -1,6 +1,6 @@
 #include "io/datasets/cloud.h"
 
-#include "io/common/plain_locale.h"
+#include "base/system.h"
 
 #include <errno.h>
 

@@ -1,8 +1,8 @@
 /* Cameras as a TUM trajectory, or as a COLMAP text model with no points. */
 #include "base/map.h"
 #include "base/maths.h"
+#include "base/system.h"
 #include "io/common/paths.h"
-#include "io/common/plain_locale.h"
 #include "io/common/text.h"
 
 #include <terrella/dataset.h>

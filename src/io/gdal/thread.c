@@ -1,6 +1,6 @@
 #include "io/gdal/thread.h"
 
-#include "io/common/plain_locale.h"
+#include "base/system.h"
 #include "io/gdal/confine.h"
 
 #include <stdlib.h>

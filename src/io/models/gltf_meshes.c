@@ -91,7 +91,7 @@ static trl_status copy_uncompressed(gltf_copy *copy, const json_t *primitive, js
 static trl_status copy_geometry(gltf_copy *copy, const json_t *primitive, json_t *plain,
                                 trl_error *error) {
     const json_t *material = gltf_follow(copy, primitive, "material", "materials");
-    json_t *uv_name = json_sprintf("TEXCOORD_%zu", gltf_uv_set(gltf_first_map(material)));
+    json_t *uv_name = json_sprintf("TEXCOORD_%u", (unsigned)gltf_uv_set(gltf_first_map(material)));
     json_t *names = json_pack("{ss ss ss so}", "POSITION", "POSITION", "NORMAL", "NORMAL",
                               "COLOR_0", "COLOR_0", "TEXCOORD_0", uv_name);
     if (!names)

@@ -12,7 +12,7 @@ static trl_status list_materials(const gltf_copy *copy, trl_error *error) {
     for (size_t k = 0; k < json_array_size(materials); k++) {
         if (!json_is_object(json_array_get(materials, k)))
             return FAIL(error, TRL_ERROR_FORMAT, "material %zu is not an object", k);
-        json_t *named = json_pack("{so}", "name", json_sprintf("#%zu", k));
+        json_t *named = json_pack("{so}", "name", json_sprintf("#%u", (unsigned)k));
         if (json_array_append_new(json_object_get(copy->plain, "materials"), named) != 0)
             return FAIL_MEMORY(error);
     }

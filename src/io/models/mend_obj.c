@@ -1,5 +1,5 @@
 /* Mending OBJ and MTL text in place, by writing spaces over what Assimp would misread. */
-#include "io/common/plain_locale.h"
+#include "base/system.h"
 #include "io/common/text.h"
 #include "io/models/mend.h"
 

@@ -2,7 +2,7 @@
  * whole, drops colours of faces and all but the last triangle of a strip, and smears texture
  * coordinates across seams. */
 #include "base/maths.h"
-#include "io/common/plain_locale.h"
+#include "base/system.h"
 #include "io/common/text.h"
 #include "io/models/mend.h"
 #include "io/models/ply.h"

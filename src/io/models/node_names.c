@@ -1,6 +1,7 @@
 #include "io/models/node_names.h"
 
 #include "base/host.h"
+#include "base/system.h"
 #include "io/common/text.h"
 
 #include <ctype.h>

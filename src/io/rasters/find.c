@@ -5,8 +5,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define CLASSIC_NETCDF_MAGIC "CDF"
 #define HEADERLESS_FORMAT "raw"
@@ -20,21 +18,21 @@ static uint64_t bytes_of_cells(GDALDatasetH dataset) {
 
 /* GDAL reads the missing part of a short ENVI or classic netCDF file as zeros. */
 static bool is_truncated(const char *name, GDALDatasetH dataset) {
-    struct stat info;
-    if (!gdal.GDALGetRasterCount(dataset) || stat(name, &info) != 0)
+    file_facts facts;
+    if (!gdal.GDALGetRasterCount(dataset) || !file_facts_of(name, &facts))
         return false;
     char magic[sizeof CLASSIC_NETCDF_MAGIC];
     file_start(name, magic, sizeof magic);
     bool classic_netcdf = starts_with(magic, CLASSIC_NETCDF_MAGIC);
     bool plain_envi =
         strcmp(dataset_format(dataset), "ENVI") == 0 && !starts_with(magic, GZIP_MAGIC);
-    return (classic_netcdf || plain_envi) && (uint64_t)info.st_size < bytes_of_cells(dataset);
+    return (classic_netcdf || plain_envi) && facts.size < bytes_of_cells(dataset);
 }
 
 /* A mosaic can have many thousands of members, so those of the usual formats are not opened. */
 static bool member_is_truncated(const char *name) {
     static const char *const drivers[] = {"ENVI", "netCDF", NULL};
-    if (has_ending(name, ".tif .tiff .hgt .png .jpg .jp2 .asc .vrt") || access(name, R_OK) != 0)
+    if (has_ending(name, ".tif .tiff .hgt .png .jpg .jp2 .asc .vrt") || !path_is_readable(name))
         return false;
     GDALDatasetH member = gdal.GDALOpenEx(name, GDAL_OF_RASTER, drivers, NULL, NULL);
     if (!member)
@@ -105,12 +103,12 @@ GDALDatasetH raster_open_dataset(const raster *r, unsigned flags) {
 
 static trl_status find_local(raster *r, const trl_raster_desc *desc, bool *is_folder,
                              trl_error *error) {
-    struct stat info;
-    if (stat(desc->file, &info) != 0 || access(desc->file, R_OK) != 0)
+    file_facts facts;
+    if (!file_facts_of(desc->file, &facts) || !path_is_readable(desc->file))
         return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
     /* Some formats, such as Arc/Info grids and Zarr, are folders. */
-    *is_folder = S_ISDIR(info.st_mode);
-    if (!*is_folder && !S_ISREG(info.st_mode))
+    *is_folder = facts.is_folder;
+    if (!*is_folder && !facts.is_regular)
         return FAIL(error, TRL_ERROR_FILE, "a raster must be a file, not a pipe or a device");
     r->remote = describes_service(desc->file);
     if (r->remote && !r->allow_network)
@@ -121,7 +119,7 @@ static trl_status find_local(raster *r, const trl_raster_desc *desc, bool *is_fo
     if (!raster_is_headerless(desc))
         return is_exr(r->name) ? raster_decode_exr(r, desc, error) : TRL_OK;
     snprintf(r->format, sizeof r->format, HEADERLESS_FORMAT);
-    return raster_describe_headerless(r, desc, (uint64_t)info.st_size, error);
+    return raster_describe_headerless(r, desc, facts.size, error);
 }
 
 static trl_status explain_failure(const raster *r, bool is_folder, const gdal_scope *scope,

@@ -21,7 +21,8 @@ trl_status parse_system(const char *text, OGRSpatialReferenceH *system, trl_erro
     *system = gdal.OSRNewSpatialReference(NULL);
     text += strspn(text, WHITE_SPACE);
     /* GDAL would also take these, and read them. */
-    bool is_file_or_url = text[0] == '/' || text[0] == '.' || strncasecmp(text, "http", 4) == 0;
+    bool is_file_or_url =
+        path_is_absolute(text) || text[0] == '.' || strncasecmp(text, "http", 4) == 0;
     if (is_file_or_url || gdal.OSRSetFromUserInput(*system, text) != OGRERR_NONE)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "\"%.200s\" is not an EPSG code, PROJ string or WKT that GDAL knows", text);

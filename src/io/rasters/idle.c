@@ -5,7 +5,6 @@
 #include "io/rasters/steps.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #define MAX_IDLE_DATASETS 8192
 
@@ -33,8 +32,7 @@ static void unlock_list(void) {
 }
 
 static void prepare_list(void) {
-    long allowed = sysconf(_SC_OPEN_MAX) / ALLOWED_FILES_PER_DATASET;
-    idle.room = allowed > 0 ? (size_t)MIN(allowed, MAX_IDLE_DATASETS) : MAX_IDLE_DATASETS;
+    idle.room = MIN(process_open_file_limit() / ALLOWED_FILES_PER_DATASET, MAX_IDLE_DATASETS);
     call_around_forks(lock_list, unlock_list, unlock_list);
 }
 

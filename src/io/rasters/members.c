@@ -32,7 +32,7 @@ static bool resolve(const char *folder, const char *source, char name[PATH_SIZE]
     file += is_variable && *file == '"';
     int file_size = (int)strcspn(file, is_variable ? "\":" : "");
     const char *variable = file + file_size + (file[file_size] == '"');
-    bool is_beside = folder && *folder && *file != '/';
+    bool is_beside = folder && *folder && !path_is_absolute(file);
     char path[PATH_SIZE];
     int size = snprintf(path, sizeof path, "%s%s%.*s", is_beside ? folder : "",
                         is_beside ? "/" : "", file_size, file);

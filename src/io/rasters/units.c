@@ -1,5 +1,6 @@
 #include "io/rasters/units.h"
 
+#include "base/system.h"
 #include "io/common/text.h"
 
 #include "base/host.h"

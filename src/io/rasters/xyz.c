@@ -225,7 +225,7 @@ static trl_status write_rows(const point_array *points, const grid_axis axes[2],
     for (uint32_t y = 0; y < height; y++) {
         for (uint32_t x = 0; x < width; x++)
             row[x] = NAN;
-        for (; p < end && lround(index_on(&axes[Y], p->at[Y])) == y; p++) {
+        for (; p < end && llround(index_on(&axes[Y], p->at[Y])) == y; p++) {
             float *cell = &row[lround(index_on(&axes[X], p->at[X]))];
             if (!isnan(*cell) && *cell != p->height)
                 return FAIL(error, TRL_ERROR_FORMAT, "it has two heights at %.12g, %.12g", p->at[X],
@@ -262,7 +262,7 @@ static trl_status write_grid(raster *r, point_array *points, trl_error *error) {
 }
 
 static trl_status decode(raster *r, const xyz_layout *layout, trl_error *error) {
-    FILE *stream = fopen(r->name, "rbe");
+    FILE *stream = file_open(r->name);
     if (!stream)
         return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
     point_array points = {0};

@@ -1,7 +1,7 @@
 /* Writing the ground around a place: as a mesh, or as a GeoTIFF of heights. */
 #include "base/maths.h"
+#include "base/system.h"
 #include "io/common/bodies.h"
-#include "io/common/plain_locale.h"
 #include "io/gdal/geotransform.h"
 #include "io/gdal/scope.h"
 #include "io/models/write.h"

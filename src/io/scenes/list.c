@@ -5,7 +5,6 @@
 #include "io/vectors/file.h"
 
 #include <string.h>
-#include <unistd.h>
 
 typedef struct listed_file {
     const char *name;
@@ -97,8 +96,9 @@ static int compare_files(const void *first, const void *second) {
 static trl_status path_for_entry(const trl_scene *scene, const char *name, char path[PATH_SIZE],
                                  trl_error *error) {
     char working[PATH_SIZE];
-    bool needs_folder = scene->origin == FROM_SCENE_FILE && strchr(scene->name, '/') &&
-                        !is_remote(name) && getcwd(working, sizeof working - 1);
+    bool needs_folder = scene->origin == FROM_SCENE_FILE &&
+                        path_last_part(scene->name) != scene->name && !is_remote(name) &&
+                        working_folder(working) && strlen(working) + 1 < sizeof working;
     if (needs_folder)
         memcpy(working + strlen(working), "/", sizeof "/");
     return path_beside(needs_folder ? working : NULL, name, path, error);

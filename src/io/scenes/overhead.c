@@ -1,7 +1,7 @@
 /* Orthographic pictures that look straight down: placing their camera, and georeferencing them. */
+#include "base/system.h"
 #include "io/common/bodies.h"
 #include "io/common/places.h"
-#include "io/common/plain_locale.h"
 #include "io/gdal/geotransform.h"
 #include "io/gdal/scope.h"
 #include "io/pictures/tiff.h"

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MAX_SCENE_FILE (256 * MEBIBYTE)
 
@@ -37,11 +36,11 @@ bool is_scene_file(const char *name) {
         return false;
     if (has_ending(name, ".json .jsonc"))
         return true;
-    struct stat info;
-    if (stat(name, &info) != 0 || S_ISDIR(info.st_mode))
+    file_facts facts;
+    if (!file_facts_of(name, &facts) || facts.is_folder)
         return false;
     /* Only a scene file can come down a pipe. */
-    return !S_ISREG(info.st_mode) || begins_like_json_object(name);
+    return !facts.is_regular || begins_like_json_object(name);
 }
 
 trl_status scene_path(const trl_scene *scene, const char *name, char path[PATH_SIZE],

@@ -3,10 +3,7 @@
 #include "io/common/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <string.h>
-#include <unistd.h>
 
 #define MAX_RECORD_SIZE MEBIBYTE
 
@@ -14,15 +11,14 @@ trl_status lines_open(line_reader *reader, const trl_host *host, const char *nam
                       trl_error *error) {
     reader->host = host;
     csv_init(&reader->parser, 0);
-    reader->file = name ? open(name, O_RDONLY | O_CLOEXEC) : STDIN_FILENO;
+    reader->file = input_open(name);
     if (reader->file < 0)
         return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
     return TRL_OK;
 }
 
 void lines_close(line_reader *reader) {
-    if (reader->file > STDIN_FILENO)
-        close(reader->file);
+    input_close(reader->file);
     csv_free(&reader->parser);
     ARRAY_FREE(reader->host, &reader->record);
     ARRAY_FREE(reader->host, &reader->text);
@@ -33,16 +29,12 @@ bool lines_ready(const line_reader *reader) {
     for (size_t k = reader->next; k < reader->end; k++)
         if ((unsigned char)reader->buffer[k] > ' ')
             return true;
-    struct pollfd input = {.fd = reader->file, .events = POLLIN};
-    return poll(&input, 1, 0) != 0;
+    return input_is_ready(reader->file);
 }
 
 /* Leaves the buffer empty at the end of the file. */
 static trl_status refill(line_reader *reader, trl_error *error) {
-    ssize_t size;
-    do {
-        size = read(reader->file, reader->buffer, sizeof reader->buffer);
-    } while (size < 0 && errno == EINTR);
+    int64_t size = input_read(reader->file, reader->buffer, sizeof reader->buffer);
     if (size < 0)
         return FAIL(error, TRL_ERROR_FILE, "%s", strerror(errno));
     reader->next = 0;

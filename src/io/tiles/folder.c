@@ -21,7 +21,7 @@ static void search_folder(const tile_search *s);
 
 /* Whether a name matches the first part of the pattern. It takes its numbers, and moves past it. */
 static bool match_part(tile_search *s, const char *name) {
-    while (*s->pattern && *s->pattern != '/') {
+    while (*s->pattern && !is_path_separator(*s->pattern)) {
         bool is_flipped = starts_with(s->pattern, "{-y}");
         uint32_t *number = starts_with(s->pattern, "{z}") ? &s->at.z : NULL;
         number = starts_with(s->pattern, "{x}") ? &s->at.x : number;
@@ -109,7 +109,7 @@ trl_status folder_open(tile_store *store, const char *pattern, trl_error *error)
     if (!store->own)
         return FAIL_MEMORY(error);
     size_t fixed = strcspn(pattern, "{");
-    while (fixed && pattern[fixed - 1] != '/')
+    while (fixed && !is_path_separator(pattern[fixed - 1]))
         fixed--;
     tile_search search = {.store = store, .pattern = pattern + fixed};
     snprintf(search.folder, sizeof search.folder, "%.*s", (int)fixed, pattern);

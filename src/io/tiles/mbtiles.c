@@ -173,7 +173,7 @@ trl_status mbtiles_open(tile_store *store, const char *file, trl_error *error) {
                           .close = close_archive};
     /* SQLite would take a name that begins with "file:" for a URI. */
     char path[PATH_SIZE + 2];
-    snprintf(path, sizeof path, "%s%s", *file == '/' ? "" : "./", file);
+    snprintf(path, sizeof path, "%s%s", path_is_absolute(file) ? "" : "./", file);
     if (sqlite.sqlite3_open_v2(path, &a->database, SQLITE_OPEN_READONLY, NULL) != SQLITE_OK)
         return FAIL(error, TRL_ERROR_FILE, "%s", sqlite.sqlite3_errmsg(a->database));
     sqlite.sqlite3_limit(a->database, SQLITE_LIMIT_LENGTH, (int)MAX_TILE_BYTES);

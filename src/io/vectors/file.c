@@ -7,7 +7,6 @@
 #include "io/vectors/tags.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define OSM_SETTINGS_FILE "/vsimem/terrella/osm.ini"
 #define MOST_LONGITUDE 540
@@ -113,10 +112,9 @@ trl_status vector_open(vector_file *file, const vector_choice *choice, trl_error
     *file = (vector_file){.choice = *choice};
     snprintf(file->name, sizeof file->name, "%s", choice->file);
     trl_hide_keys(file->name);
-    struct stat info;
     if (!is_remote(choice->file)) {
         TRY(file_check(choice->file, error));
-        if (stat(choice->file, &info) != 0 || !S_ISREG(info.st_mode))
+        if (!is_regular_file(choice->file))
             return FAIL(error, TRL_ERROR_FILE, "%s: vectors must be in a file, not a pipe",
                         file->name);
     } else if (!choice->allow_network) {

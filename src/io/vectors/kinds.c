@@ -4,14 +4,12 @@
 #include "io/vectors/file.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 #define SEARCHED_BYTES 1024
 
 /* A pipe can be read only once, so it is not looked into. */
 static bool has_mark(const char *name, const char *mark) {
-    struct stat info;
-    if (stat(name, &info) != 0 || !S_ISREG(info.st_mode))
+    if (!is_regular_file(name))
         return false;
     char start[SEARCHED_BYTES];
     size_t size = file_start(name, start, sizeof start);

@@ -1,8 +1,7 @@
 #include "vulkan/gpu/cuda_sharing.h"
 
+#include "base/system.h"
 #include "vulkan/gpu/cuda_driver.h"
-
-#include <unistd.h>
 
 trl_status sharing_prepare(device *d, trl_error *error) {
     if (d->knows_cuda)
@@ -35,7 +34,7 @@ static trl_status import(const device *d, allocation *a, uint64_t size, trl_erro
     void *memory;
     int imported = cuda.import_memory(&memory, &desc);
     if (imported != 0)
-        close(desc.handle.fd);
+        input_close(desc.handle.fd);
     TRY(cuda_check(imported, "take Vulkan's memory", error));
     a->cuda_memory = memory;
     void *address;

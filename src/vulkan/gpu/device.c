@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 static PFN_vkGetInstanceProcAddr loader_entry;
-static shared_library loader = {.file = "libvulkan.so.1",
+static shared_library loader = {.file = VULKAN_LIBRARY,
                                 .function_names =
                                     (const char *const[]){"vkGetInstanceProcAddr", NULL},
                                 .functions = &loader_entry};
@@ -71,7 +71,8 @@ static trl_status listen_to_validation(device *d, trl_error *error) {
 static trl_status open_instance(device *d, bool validate, trl_error *error) {
     if (library_load(&loader, NULL) != TRL_OK)
         return FAIL(error, TRL_ERROR_DEVICE,
-                    "no usable Vulkan device: libvulkan.so.1 cannot be loaded; install libvulkan1");
+                    "no usable Vulkan device: " VULKAN_LIBRARY " cannot be loaded; install %s",
+                    LIBRARY_FILE("libvulkan1", "your GPU's driver"));
     d->find_function = loader_entry;
 
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
