@@ -116,6 +116,8 @@ static trl_status check_flags(const command_options *options, trl_error *error) 
         if (!find_flight(name) && !find_other_bench(name))
             return FAIL_USAGE(error, "there is no bench \"%s\"; they are " BENCH_NAMES, name);
     }
+    if (given_as(options->quality, "exact"))
+        return FAIL_USAGE(error, "--quality exact is too slow for a flight");
     TRY(check_bench_lens(options, error));
     if (options->data && (will_run(options, "boulders") || will_run(options, "select")))
         TRY(check_data_folder(options->data, error));

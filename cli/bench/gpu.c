@@ -5,7 +5,6 @@
 #include "bench/gpu_report.h"
 #include "bench/host_device.h"
 #include "common/console.h"
-#include "common/lens.h"
 #include "common/outputs.h"
 #include "common/setup.h"
 
@@ -20,14 +19,13 @@ typedef struct gpu_run {
     uint32_t frames; /* in the whole path */
     trl_renderer *renderer;
     host_device *host; /* or NULL */
-    trl_lens lens;
-    trl_camera camera; /* not yet placed */
+    trl_frame frame;   /* its camera is not yet placed */
 } gpu_run;
 
 /* The camera of a frame. Frame 0 is not timed, and run->frames is the last. */
 static trl_status camera_of(const gpu_run *run, uint32_t number, trl_camera *camera,
                             trl_error *error) {
-    *camera = run->camera;
+    *camera = run->frame.camera;
     return flight_place_camera(run->flight, run->scene, number, run->frames, camera, error);
 }
 
@@ -51,8 +49,8 @@ static trl_status submit_on_host(const gpu_run *run, const trl_frame *frame,
 /* This compiles the pipelines and, unless the flight starts cold, loads. It is what -o writes. */
 static trl_status draw_untimed_frame(const gpu_run *run, trl_error *error) {
     const char *image = run->options->output;
-    trl_frame frame = {
-        .struct_size = sizeof frame, .lens = run->lens, .settle = !run->flight->starts_cold};
+    trl_frame frame = run->frame;
+    frame.settle = !run->flight->starts_cold;
     trl_draw draw = draw_of(run->flight);
     if (image)
         draw.outputs |= TRL_OUTPUT_COLOUR;
@@ -67,11 +65,8 @@ static trl_status draw_untimed_frame(const gpu_run *run, trl_error *error) {
 
 static trl_status submit_timed_frame(const gpu_run *run, uint32_t number, trl_error *error) {
     flight_kind kind = run->flight->kind;
-    trl_frame frame = {
-        .struct_size = sizeof frame,
-        .lens = run->lens,
-        .settle = kind == FLIGHT_BATCH || kind == FLIGHT_REALIZE,
-    };
+    trl_frame frame = run->frame;
+    frame.settle = kind == FLIGHT_BATCH || kind == FLIGHT_REALIZE;
     TRY(camera_of(run, number, &frame.camera, error));
     trl_camera ahead;
     if (run->flight->preloads_ahead) {
@@ -112,7 +107,7 @@ static trl_status time_frames_on_host(const gpu_run *run, flight_log *log, trl_e
     double start_ms = clock_ms();
     double last_ms = start_ms;
     for (uint32_t number = 1; log->count < run->frames; number++) {
-        trl_frame frame = {.struct_size = sizeof frame, .lens = run->lens};
+        trl_frame frame = run->frame;
         TRY(camera_of(run, number, &frame.camera, error));
         const trl_picture *finished;
         TRY(submit_on_host(run, &frame, &finished, error));
@@ -160,10 +155,11 @@ trl_status fly_once(const bench_flight *flight, const bench_scene *scene,
         .flight = flight,
         .scene = scene,
         .options = options,
-        .lens = lens_from(options),
+        .frame = frame_from(options),
         .frames = (uint32_t)given_or(options->frames, flight->frames),
     };
-    set_intrinsics(options, &run.camera);
+    run.frame.settle = false;
+    TRY(turn_off_effects(options, scene->world, error));
 
     trl_renderer_desc desc = renderer_desc_from(options);
     if (!is_given(options->memory))

@@ -113,6 +113,7 @@ frame_label flight_label(const command_options *options, const trl_scene *scene,
              : environment.bounce ? "fast"
                                   : "plain",
              frame->paths);
+    ADD_LINE(&label, "quality: %s", options->quality ? options->quality : "fast");
     ADD_LINE(&label, "atmosphere: %s", environment.atmosphere ? "on" : "off");
     return label;
 }

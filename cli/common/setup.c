@@ -62,13 +62,7 @@ static bool has_a_class(const trl_world *world) {
     return false;
 }
 
-/* The flags that can be checked or applied only once the world is there. */
-static trl_status apply_to_world(const command_options *options, trl_world *world,
-                                 trl_error *error) {
-    TRY(check_place_flags(options, trl_world_body(world), error));
-    if (options->boxes && !has_a_class(world))
-        host_log(console_host(), TRL_LOG_WARNING,
-                 "--boxes will have none, since no layer of the scene has a \"class\"");
+trl_status turn_off_effects(const command_options *options, trl_world *world, trl_error *error) {
     trl_environment environment = TRL_INIT(trl_environment);
     trl_world_get_environment(world, &environment);
     if (options->no_shadows)
@@ -78,6 +72,16 @@ static trl_status apply_to_world(const command_options *options, trl_world *worl
     if (options->no_atmosphere)
         environment.atmosphere = false;
     return trl_world_set_environment(world, &environment, error);
+}
+
+/* The flags that can be checked or applied only once the world is there. */
+static trl_status apply_to_world(const command_options *options, trl_world *world,
+                                 trl_error *error) {
+    TRY(check_place_flags(options, trl_world_body(world), error));
+    if (options->boxes && !has_a_class(world))
+        host_log(console_host(), TRL_LOG_WARNING,
+                 "--boxes will have none, since no layer of the scene has a \"class\"");
+    return turn_off_effects(options, world, error);
 }
 
 /* Opening a scene can take minutes, so whatever is known without it is checked first. */
@@ -200,13 +204,21 @@ trl_filter filter_from(const command_options *options, bool with_props,
     return filter;
 }
 
+static trl_quality quality_from(const command_options *options) {
+    if (given_as(options->quality, "exact"))
+        return TRL_QUALITY_EXACT;
+    if (given_as(options->quality, "faster"))
+        return TRL_QUALITY_FASTER;
+    return given_as(options->quality, "fastest") ? TRL_QUALITY_FASTEST : TRL_QUALITY_FAST;
+}
+
 trl_frame frame_from(const command_options *options) {
     trl_frame frame = {
         .struct_size = sizeof frame,
         .pixel_error = given_or(options->pixel_error, 0),
         .settle = true,
         .cull = TRL_CULL_FULL,
-        .quality = given_as(options->quality, "exact") ? TRL_QUALITY_EXACT : TRL_QUALITY_FAST,
+        .quality = quality_from(options),
         .paths = (uint32_t)given_or(options->paths, 0),
     };
     if (given_as(options->cull, "frustum"))

@@ -57,4 +57,7 @@ trl_frame frame_from(const command_options *options);
 /* It asks for no outputs yet. */
 trl_draw draw_from(const command_options *options, const trl_scene *scene);
 
+/* Applies --no-shadows, --no-bounce and --no-atmosphere. */
+trl_status turn_off_effects(const command_options *options, trl_world *world, trl_error *error);
+
 #endif

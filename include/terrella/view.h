@@ -36,7 +36,11 @@ typedef enum trl_quality {
     TRL_QUALITY_FAST,
     /* Traces paths of light among the ground and props, however long that takes. It needs a frame
      * that settles, a world with shadows, and TRL_INSTANCING_GPU. */
-    TRL_QUALITY_EXACT
+    TRL_QUALITY_EXACT,
+    /* For weaker GPUs. Each has coarser geometry, shadows and clouds than the one before, and the
+     * last has no bounced light. */
+    TRL_QUALITY_FASTER,
+    TRL_QUALITY_FASTEST
 } trl_quality;
 
 /* Pixels of a camera's picture, from its top left. */
@@ -48,7 +52,9 @@ typedef struct trl_frame {
     size_t struct_size;
     trl_camera camera;
     double sun[3]; /* toward the sun, in world axes; zeros: behind the camera's left shoulder */
-    double pixel_error; /* pixels that drawn geometry may lie from the true surface; 0: 1 */
+    /* Pixels that drawn geometry may lie from the true surface. 0: 1, or more at a lower quality.
+     */
+    double pixel_error;
     trl_cull cull;
     /* If false, the call never waits for a worker or a file, and coarser ground stands in for what
      * is loading. If true, it waits, and the result depends on nothing but the world and this

@@ -48,7 +48,7 @@ static inline trl_status light_check(const trl_frame *frame, trl_error *error) {
                   length(vector_of(sky->rotation)) + square(sky->rotation[3])))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "the frame's sky must have finite numbers, and a sun_distance from 0.1 to 500");
-    if ((unsigned)frame->quality > TRL_QUALITY_EXACT)
+    if ((unsigned)frame->quality > TRL_QUALITY_FASTEST)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the frame's quality is unknown");
     if (frame->paths > TRL_MAX_PATHS)
         return FAIL(error, TRL_ERROR_LIMIT, "paths is %u; the limit is %d", frame->paths,

@@ -134,7 +134,8 @@ static void set_light(sight *s, const trl_environment *environment, const trl_fr
         s->sun_radius = lesser(s->sky.moon_radius, WIDEST_MOON);
     }
     bool is_exact = frame->quality == TRL_QUALITY_EXACT;
-    if (!environment->shadows || !(environment->bounce || is_exact))
+    if (!environment->shadows ||
+        !(is_exact || (environment->bounce && frame_quality(frame).bounce)))
         return;
     bounce_needs needs = is_exact ? exact_bounce : fast_bounce;
     s->bounce_tolerance = needs.tolerance;

@@ -4,6 +4,7 @@
 
 #include "surface/body.h"
 #include "surface/lens.h"
+#include "terrain/quality.h"
 #include "terrain/sky_lights.h"
 
 #include <terrella/view.h>
@@ -49,10 +50,6 @@ typedef struct sight {
     double geoid;     /* under the eye */
     bool is_over_dry_land;
 } sight;
-
-static inline double frame_pixel_error(const trl_frame *frame) {
-    return frame->pixel_error != 0 ? frame->pixel_error : 1;
-}
 
 /* The part of the camera's picture that the frame draws, as a camera of its own. */
 static inline trl_camera frame_window(const trl_frame *frame, const trl_camera *camera) {

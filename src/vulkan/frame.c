@@ -53,7 +53,8 @@ void workspace_make_shot(trl_renderer *r, workspace *w, frame_in_flight *f,
                 .world = world_appearance(r->world),
                 .number = number,
                 .cameras = MAX(r->group.cameras, 1),
-                .cascades = {.side = cascade_side(camera, r->gpu.memory.cap)}};
+                .cascades = {.side = cascade_side(camera, frame_quality(&f->frame).shadow_map_side,
+                                                  r->gpu.memory.cap)}};
     s->altitude = height_and_up(s->world.body, s->eye, &s->up);
     s->previous = previous_camera(s, &r->flights.last_camera);
     s->sky = sky_lights_of(s->world.body, s->frame, &s->frame->camera);

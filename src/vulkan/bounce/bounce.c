@@ -52,9 +52,8 @@ void bounce_release(bounce *b, const trl_host *host) {
 feature_set bounce_features(const shot *s, const gpu *g) {
     const trl_environment *e = s->world.environment;
     bool has_room = !g->memory.cap || g->memory.cap >= LEAST_CAP;
-    return e->bounce && e->shadows && has_room && s->frame->quality == TRL_QUALITY_FAST
-               ? FEATURE_BOUNCE
-               : 0;
+    return e->bounce && e->shadows && has_room && frame_quality(s->frame).bounce ? FEATURE_BOUNCE
+                                                                                 : 0;
 }
 
 static bool has_voxels(const shot *s) {

@@ -28,9 +28,9 @@
 #define LARGEST_STILL_SIDE 4096
 #define MOST_OF_CAP 0.4
 
-uint32_t cascade_side(const trl_camera *camera, uint64_t memory_cap) {
+uint32_t cascade_side(const trl_camera *camera, double share, uint64_t memory_cap) {
     double rows = greater(camera->height, camera->width * WIDESCREEN);
-    double steps = round(rows * TEXELS_PER_PIXEL / SIDE_STEP);
+    double steps = round(share * rows * TEXELS_PER_PIXEL / SIDE_STEP);
     if (!memory_cap || memory_cap >= TIGHT_CAP)
         steps = greater(steps, (double)SMALLEST_USUAL_SIDE / SIDE_STEP);
     if (memory_cap) {

@@ -29,8 +29,9 @@ typedef struct shadow_receivers {
     bool for_host;          /* which may draw anywhere in view */
 } shadow_receivers;
 
-/* `camera` has the whole picture, so that all its windows get the same. The cap may be 0. */
-uint32_t cascade_side(const trl_camera *camera, uint64_t memory_cap);
+/* `camera` has the whole picture, so that all its windows get the same. `share` scales the
+ * usual side. The cap may be 0. */
+uint32_t cascade_side(const trl_camera *camera, double share, uint64_t memory_cap);
 
 /* `set` has its side. Positions are from `origin`. */
 void cascades_fit(cascade_set *set, const drawing *drawn, vector origin, shadow_receivers wanted);

@@ -43,7 +43,8 @@ static const cloud_looks looks_of_kind[] = {
 uint32_t weather_veil_pixels(const shot *s) {
     trl_camera whole = shot_whole_camera(s);
     bool is_large = (uint64_t)whole.width * whole.height > MOST_PIXELS_IN_FULL;
-    return is_large && s->frame->quality != TRL_QUALITY_EXACT ? 2 : 1;
+    uint32_t pixels = frame_quality(s->frame).cloud_pixels;
+    return is_large ? pixels : MAX(pixels / 2, 1);
 }
 
 /* Undoes what a wind at a place does in that time. On a globe, the whole sky turns. */

@@ -11,11 +11,12 @@ layout(binding = BINDING_VEILS_STORAGE, rgba16f) uniform writeonly image2DArray 
 const float LARGEST_STORED = 6e4;
 const float ALIKE_RANGES = 0.1; // as a share of them
 
-// The least and the greatest of the stored depths, of the pixels that read a texel.
+// The least and the greatest of the stored depths, among 16 of the pixels that read a texel.
 vec2 depths_around(ivec2 corner, int pixels) {
     vec2 found = vec2(depth_at(corner));
     for (int k = 0; pixels > 1 && k < 16; k++) {
-        float depth = depth_at(clamp(corner + ivec2(k % 4, k / 4) - 1, ivec2(0), image_size() - 1));
+        ivec2 pixel = corner + (ivec2(k % 4, k / 4) - 1) * (pixels / 2);
+        float depth = depth_at(clamp(pixel, ivec2(0), image_size() - 1));
         found = vec2(min(found.x, depth), max(found.y, depth));
     }
     return found;
