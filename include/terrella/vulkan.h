@@ -157,8 +157,8 @@ typedef struct trl_picture {
     double plan_ms;   /* on the CPU: selection, the cache and the plan */
     double record_ms; /* on the CPU: turning the plan into commands */
     double gpu_ms;    /* by the device's timestamps, which software drivers can get wrong */
-    /* By trl_pass. Work that overlaps counts once: new chunks may count as props, and temporal
-     * antialiasing as readback. */
+    /* By trl_pass. Work that overlaps counts once: new chunks may count as shading or props, and
+     * temporal antialiasing as readback. */
     double pass_ms[16];
 
     /* The share of the sun's disc that each pixel's point sees past ground and props, from 0 to 1.

@@ -312,6 +312,7 @@ void terrain_begin(terrain *t) {
         t->new_chunks.count = t->uploads.count = 0;
         t->plan++, t->renewed = false;
     }
+    t->carried_over = t->new_chunks.count > 0;
     t->undelivered = true;
     t->requests.count = t->missing = 0;
     t->quads_used = divide_up(t->faces->count, 4);

@@ -77,8 +77,9 @@ typedef struct terrain {
     ARRAY(trl_chunk_gpu) new_chunks;
     ARRAY(terrain_upload) uploads;
     uint32_t quads_used, missing;
-    bool full;    /* something was ready, and had no slot */
-    bool renewed; /* some of the new chunks were in their slots before */
+    bool full;         /* something was ready, and had no slot */
+    bool renewed;      /* some of the new chunks were in their slots before */
+    bool carried_over; /* some were admitted before the update, so its walk could choose them */
     bool out_of_memory;
 } terrain;
 

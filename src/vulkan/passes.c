@@ -233,6 +233,7 @@ static bool draws_props_first(const workspace *w) {
 
 static trl_status record_new_chunks_and_props(workspace *w, bool fills_caches, trl_error *error) {
     const chunk_pool *pool = &w->caches->pool;
+    fills_caches = fills_caches && !chunk_pool_queue_can_wait(pool, &w->shot);
     /* Several batches of chunks must take turns. */
     if (fills_caches && pool->queue.count == 1 && draws_props_first(w))
         return realize_alongside_props(w, error);
@@ -344,6 +345,20 @@ static trl_status record_veils_and_glints(workspace *w, trl_error *error) {
     return TRL_OK;
 }
 
+/* Chunks that only later frames will draw are realized alongside the longest pass, which hides
+ * them. */
+static trl_status record_shading(workspace *w, trl_error *error) {
+    const shot *s = &w->shot;
+    const chunk_pool *pool = &w->caches->pool;
+    recorder *to = &w->recorder;
+    record_alongside(to);
+    if (s->sample == 0 && chunk_pool_queue_can_wait(pool, s))
+        TRY(chunk_batch_record(pool->queue.items, to, w->figures, error));
+    TRY(picture_record_shading(s, to, error));
+    record_in_turn(to);
+    return TRL_OK;
+}
+
 uint32_t passes_steps_of_sample(const workspace *w) {
     return exact_rounds(&w->shot) + 2;
 }
@@ -357,7 +372,7 @@ trl_status passes_record_sample(workspace *w, uint32_t step, trl_error *error) {
     }
     if (step <= exact_rounds(s))
         return exact_record_round(s, step - 1, &w->recorder, error);
-    return picture_record_shading(s, &w->recorder, error);
+    return record_shading(w, error);
 }
 
 trl_status passes_record_delivery(workspace *w, allocation *counters, allocation *pixels,

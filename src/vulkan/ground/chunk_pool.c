@@ -149,7 +149,7 @@ trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_erro
                          .samples = g->device.info.software && surface_has_relief(t->ground)};
     size_t descriptor_bytes = count * sizeof(trl_chunk_gpu);
     size_t header_bytes = align_16(descriptor_bytes + count * sizeof(uint32_t));
-    chunk_batch queued = {.size = header_bytes, .count = (uint32_t)count};
+    chunk_batch queued = {.size = header_bytes, .count = (uint32_t)count, .update = t->update};
     for (size_t k = 0; k < count; k++)
         queued.size += job_bytes(&writer, k);
     TRY(commands_stage(&g->commands, queued.size, &queued.from, error));
@@ -170,6 +170,13 @@ trl_status chunk_pool_queue(chunk_pool *pool, const terrain *t, gpu *g, trl_erro
     if (writer.samples)
         TRY(jobs_for(t->jobs, count, CHUNKS_PER_JOB, sample_jobs, &writer, error));
     return ARRAY_PUSH(g->device.host, &pool->queue, queued) ? TRL_OK : FAIL_MEMORY(error);
+}
+
+/* A streaming update chooses its chunks first, and only then admits those that have loaded. */
+bool chunk_pool_queue_can_wait(const chunk_pool *pool, const shot *s) {
+    const terrain *t = s->drawn.terrain;
+    return !s->frame->settle && pool->queue.count == 1 &&
+           pool->queue.items[0].update == t->update && !t->carried_over && !t->renewed;
 }
 
 void chunk_pool_clear_queue(chunk_pool *pool, const trl_host *host) {

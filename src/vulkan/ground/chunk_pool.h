@@ -15,6 +15,7 @@ typedef struct chunk_batch {
     uint8_t *saved; /* its own copy, in place of `from`, after that submission was dropped */
     uint64_t size;  /* bytes */
     uint32_t count;
+    uint64_t update;           /* of the view, that gave it */
     uint64_t samples, octaves; /* for statistics */
 } chunk_batch;
 
@@ -78,5 +79,8 @@ trl_status chunk_pool_record(const chunk_pool *pool, recorder *to, trl_picture *
 /* In place of chunk_pool_record, for a queue of one batch. It takes no time stamp. */
 trl_status chunk_batch_record(const chunk_batch *queued, recorder *to, trl_picture *figures,
                               trl_error *error);
+
+/* Whether there is one batch, and the shot uses none of its chunks. */
+bool chunk_pool_queue_can_wait(const chunk_pool *pool, const shot *s);
 
 #endif
