@@ -4,11 +4,16 @@
 
 #include <terrella/view.h>
 
+#define LEAST_PIXEL_ERROR 0.05
+#define MOST_PIXEL_ERROR 1000.0
+
 typedef struct quality_settings {
     double pixel_error;     /* unless the frame has its own */
     double shadow_map_side; /* as a share of the usual one */
     uint32_t cloud_pixels;  /* along the side of a texel of clouds and fog, in a large picture */
     bool bounce;            /* if the world has it */
+    /* A frame that need not settle is drawn at half its width and height, and enlarged. */
+    bool streams_at_half_size;
 } quality_settings;
 
 static inline quality_settings frame_quality(const trl_frame *frame) {
@@ -19,7 +24,10 @@ static inline quality_settings frame_quality(const trl_frame *frame) {
         return (quality_settings){
             .pixel_error = 2, .shadow_map_side = 0.75, .cloud_pixels = 4, .bounce = true};
     case TRL_QUALITY_FASTEST:
-        return (quality_settings){.pixel_error = 4, .shadow_map_side = 0.5, .cloud_pixels = 4};
+        return (quality_settings){.pixel_error = 4,
+                                  .shadow_map_side = 0.5,
+                                  .cloud_pixels = 4,
+                                  .streams_at_half_size = true};
     default:
         return (quality_settings){
             .pixel_error = 1, .shadow_map_side = 1, .cloud_pixels = 2, .bounce = true};

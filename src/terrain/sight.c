@@ -147,9 +147,9 @@ static trl_status check_frame(const trl_frame *frame, const trl_camera *c, trl_e
     TRY(trl_lens_check(&frame->lens, c, error));
     TRY(window_check(&frame->window, &frame->camera, error));
     double pixel_error = frame_pixel_error(frame);
-    if (!(pixel_error >= 0.05 && pixel_error <= 1000))
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "the pixel error is %g; it must be from 0.05 to 1000", pixel_error);
+    if (!(pixel_error >= LEAST_PIXEL_ERROR && pixel_error <= MOST_PIXEL_ERROR))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the pixel error is %g; it must be from %g to %g",
+                    pixel_error, LEAST_PIXEL_ERROR, MOST_PIXEL_ERROR);
     if (!vector_finite(vector_of(frame->sun)) || (unsigned)frame->cull > TRL_CULL_NONE)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the frame's sun or kind of culling is not valid");
     return light_check(frame, error);

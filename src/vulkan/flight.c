@@ -36,6 +36,37 @@ static trl_status check_draw(const trl_draw *draw, trl_error *error) {
     return TRL_OK;
 }
 
+static bool is_drawn_at_half_size(const frame_in_flight *f) {
+    const trl_frame *frame = &f->frame;
+    /* Half of an odd size takes in a little more, which might pass the edge of a curved lens. */
+    bool is_even = (frame->camera.width | frame->camera.height) % 2 == 0;
+    return frame_quality(frame).streams_at_half_size && !frame->settle && !frame->window.width &&
+           !f->draw.observer && (is_even || !lens_is_curved(frame->lens.kind));
+}
+
+/* Pixels' centres are at whole numbers. */
+static void halve_camera(trl_camera *camera) {
+    camera->width = divide_up(camera->width, 2);
+    camera->height = divide_up(camera->height, 2);
+    camera->fx /= 2;
+    camera->fy /= 2;
+    camera->cx = camera->cx / 2 - 0.25;
+    camera->cy = camera->cy / 2 - 0.25;
+}
+
+/* All that follows sees only the smaller picture, until the outputs are delivered. */
+static void halve_frame(frame_in_flight *f) {
+    f->enlarged = (VkExtent2D){f->frame.camera.width, f->frame.camera.height};
+    halve_camera(&f->frame.camera);
+    if (f->frame.preload)
+        halve_camera(&f->preload);
+    if (f->draw.previous)
+        halve_camera(&f->previous);
+    double pixel_error = frame_pixel_error(&f->frame);
+    if (pixel_error >= 2 * LEAST_PIXEL_ERROR && pixel_error <= MOST_PIXEL_ERROR)
+        f->frame.pixel_error = pixel_error / 2;
+}
+
 trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *frame,
                        const trl_draw *draw, trl_error *error) {
     if (r->device_lost)
@@ -61,7 +92,11 @@ trl_status flight_read(trl_renderer *r, frame_in_flight *f, const trl_frame *fra
     f->moves_seen = f->frame.settle && !f->draw.previous ? UINT64_MAX : r->flights.moves_seen;
     TRY(keep_camera(&f->frame.preload, &f->preload, error));
     TRY(keep_camera(&f->draw.previous, &f->previous, error));
-    return keep_camera(&f->draw.observer, &f->observer, error);
+    TRY(keep_camera(&f->draw.observer, &f->observer, error));
+    f->enlarged = (VkExtent2D){0};
+    if (is_drawn_at_half_size(f))
+        halve_frame(f);
+    return TRL_OK;
 }
 
 void flight_drop(trl_renderer *r) {
@@ -76,8 +111,8 @@ void flight_clear_figures(const trl_renderer *r, frame_in_flight *f) {
 }
 
 void flight_note_shot(const workspace *w) {
-    w->figures->width = w->shot.camera->width;
-    w->figures->height = w->shot.camera->height;
+    w->figures->width = shot_delivered_size(&w->shot).width;
+    w->figures->height = shot_delivered_size(&w->shot).height;
     vector_store(w->shot.sky.sun, w->figures->sun);
     w->figures->exposure = w->shot.exposure;
     w->figures->luminance = full_sun_lux(&w->shot.sky) / PI;

@@ -17,6 +17,7 @@ typedef struct frame_in_flight {
     trl_camera observer, previous, preload; /* copies of those that the two point at */
     /* What is being drawn of the picture, which is the observer's if there is one. Zeros: all. */
     trl_rectangle area;
+    VkExtent2D enlarged;         /* as in a shot. The cameras above have then been halved */
     trl_picture figures;         /* and in the end its pixels */
     uint64_t serial;             /* of its submission; 0 until it is all recorded */
     allocation counters, pixels; /* in host memory */

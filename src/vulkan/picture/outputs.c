@@ -1,6 +1,11 @@
 #include "vulkan/picture/outputs.h"
 
+#include "vulkan/picture/enlarge.comp.h"
+
 #include <string.h>
+
+static const program enlarge_program = {.compute = SHADER_CODE(enlarge_comp)};
+static const shader enlarge = {&enlarge_program, 0};
 
 typedef enum destination { TO_EITHER, TO_MEMORY, TO_HOST } destination;
 
@@ -9,6 +14,7 @@ typedef struct output_kind {
     destination goes;
     feature_set feature; /* with which shading writes it; 0 if that needs none */
     uint32_t pixel_bytes;
+    uint32_t holds;       /* HOLDS_* */
     size_t address_field; /* of gpu_picture */
     size_t picture_field; /* of trl_picture, if it can go to memory */
     VkFormat host_format; /* if a host gets it as an image */
@@ -18,6 +24,7 @@ typedef struct output_kind {
 static const output_kind kinds[OUTPUT_COUNT] = {
     [COLOUR_OUTPUT] = {.flag = TRL_OUTPUT_COLOUR,
                        .pixel_bytes = 4,
+                       .holds = HOLDS_LIGHT,
                        .address_field = offsetof(gpu_picture, colour),
                        .picture_field = offsetof(trl_picture, colour),
                        .host_format = VK_FORMAT_R8G8B8A8_SRGB,
@@ -37,18 +44,21 @@ static const output_kind kinds[OUTPUT_COUNT] = {
                          .goes = TO_MEMORY,
                          .feature = FEATURE_RADIANCE,
                          .pixel_bytes = 3 * sizeof(float),
+                         .holds = HOLDS_LIGHT,
                          .address_field = offsetof(gpu_picture, radiance),
                          .picture_field = offsetof(trl_picture, radiance)},
     [HALF_RADIANCE_OUTPUT] = {.flag = TRL_OUTPUT_RADIANCE,
                               .goes = TO_HOST,
                               .feature = FEATURE_HALF_RADIANCE,
                               .pixel_bytes = 4 * sizeof(uint16_t),
+                              .holds = HOLDS_LIGHT,
                               .address_field = offsetof(gpu_picture, half_radiance),
                               .host_format = VK_FORMAT_R16G16B16A16_SFLOAT,
                               .host_field = offsetof(trl_recorded, radiance)},
     [MOTION_OUTPUT] = {.flag = TRL_OUTPUT_MOTION,
                        .feature = FEATURE_MOTION,
                        .pixel_bytes = 2 * sizeof(float),
+                       .holds = HOLDS_PIXELS,
                        .address_field = offsetof(gpu_picture, motion),
                        .picture_field = offsetof(trl_picture, motion),
                        .host_format = VK_FORMAT_R32G32_SFLOAT,
@@ -98,8 +108,20 @@ static bool is_written(const output_kind *kind, const shot *s) {
     return kind->flag == TRL_OUTPUT_COLOUR || is_delivered(kind, s) || s->features & kind->feature;
 }
 
+/* As it is delivered. */
 static uint64_t bytes_of(const output_kind *kind, const shot *s) {
-    return shot_pixels(s) * kind->pixel_bytes;
+    VkExtent2D size = shot_delivered_size(s);
+    return (uint64_t)size.width * size.height * kind->pixel_bytes;
+}
+
+/* Where shading writes in the output's buffer: after the room for an enlarged copy, if there is
+ * one. */
+static uint64_t offset_of_shaded(const output_kind *kind, const shot *s) {
+    return shot_is_enlarged(s) && is_delivered(kind, s) ? bytes_of(kind, s) : 0;
+}
+
+uint64_t outputs_shaded_address(const outputs *o, size_t output, const shot *s) {
+    return o->buffers[output].held.address + offset_of_shaded(&kinds[output], s);
 }
 
 static void set_field(void *holder, size_t field, const void *value, size_t size) {
@@ -137,8 +159,8 @@ static image_shape target_shape(const output_kind *kind, const shot *s) {
                                        ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
                                        : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     return (image_shape){.format = kind->host_format,
-                         .width = s->camera->width,
-                         .height = s->camera->height,
+                         .width = shot_delivered_size(s).width,
+                         .height = shot_delivered_size(s).height,
                          .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
                                   VK_IMAGE_USAGE_TRANSFER_DST_BIT | VK_IMAGE_USAGE_SAMPLED_BIT |
                                   drawn_into};
@@ -146,15 +168,18 @@ static image_shape target_shape(const output_kind *kind, const shot *s) {
 
 trl_status outputs_need(outputs *o, const shot *s, gpu *g, trl_error *error) {
     for (size_t k = 0; k < OUTPUT_COUNT; k++) {
-        buffer_need(&o->buffers[k], is_written(&kinds[k], s) ? bytes_of(&kinds[k], s) : 0);
+        uint64_t bytes = offset_of_shaded(&kinds[k], s) + shot_pixels(s) * kinds[k].pixel_bytes;
+        buffer_need(&o->buffers[k], is_written(&kinds[k], s) ? bytes : 0);
         TRY(image_need(&g->memory, &o->targets[k], target_shape(&kinds[k], s), error));
     }
-    return TRL_OK;
+    return shot_is_enlarged(s) ? gpu_compile(g, enlarge, s->features, error) : TRL_OK;
 }
 
-void outputs_describe(const outputs *o, gpu_picture *constants) {
-    for (size_t k = 0; k < OUTPUT_COUNT; k++)
-        set_field(constants, kinds[k].address_field, &o->buffers[k].held.address, sizeof(ADDRESS));
+void outputs_describe(const outputs *o, const shot *s, gpu_picture *constants) {
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        ADDRESS address = outputs_shaded_address(o, k, s);
+        set_field(constants, kinds[k].address_field, &address, sizeof address);
+    }
 }
 
 size_t outputs_pixel_bytes(const shot *s) {
@@ -186,7 +211,8 @@ trl_status outputs_fit_readback(const shot *s, allocation *readback, gpu *g, trl
                                 trl_error *error) {
     if (s->embedded)
         return TRL_OK;
-    uint64_t size = shot_pixels(s) * outputs_pixel_bytes(s);
+    VkExtent2D pixels = shot_delivered_size(s);
+    uint64_t size = (uint64_t)pixels.width * pixels.height * outputs_pixel_bytes(s);
     memory_kind kind = s->draw->for_cuda ? MEMORY_FOR_CUDA : MEMORY_READBACK;
     TRY(commands_fit_readback(&g->commands, readback, size, kind, error));
     delivered->cuda_device = g->device.cuda_device;
@@ -198,6 +224,24 @@ trl_status outputs_fit_readback(const shot *s, allocation *readback, gpu *g, trl
         set_field(delivered, kinds[k].picture_field, &pixels, sizeof pixels);
         offset += bytes_of(&kinds[k], s);
     }
+    return TRL_OK;
+}
+
+trl_status outputs_record_enlarging(const outputs *o, const shot *s, recorder *to,
+                                    trl_error *error) {
+    groups pixels = groups_over_image(s->camera->width, s->camera->height, 1);
+    record_alongside(to);
+    for (size_t k = 0; k < OUTPUT_COUNT; k++) {
+        enlarge_push values = {.from = outputs_shaded_address(o, k, s),
+                               .to = o->buffers[k].held.address,
+                               .width = s->enlarged.width,
+                               .height = s->enlarged.height,
+                               .words = kinds[k].pixel_bytes / (uint32_t)sizeof(uint32_t),
+                               .holds = kinds[k].holds};
+        if (is_delivered(&kinds[k], s))
+            TRY(record_dispatch(to, enlarge, PUSH(values), pixels, error));
+    }
+    record_in_turn(to);
     return TRL_OK;
 }
 

@@ -33,7 +33,14 @@ uint32_t outputs_known(void);
 void outputs_register(outputs *o, gpu_memory *memory);
 feature_set outputs_features(const shot *s);
 trl_status outputs_need(outputs *o, const shot *s, gpu *g, trl_error *error);
-void outputs_describe(const outputs *o, gpu_picture *constants);
+void outputs_describe(const outputs *o, const shot *s, gpu_picture *constants);
+
+/* Where shading writes one of them. */
+uint64_t outputs_shaded_address(const outputs *o, size_t output, const shot *s);
+
+/* For a shot that is enlarged, once all else is drawn. */
+trl_status outputs_record_enlarging(const outputs *o, const shot *s, recorder *to,
+                                    trl_error *error);
 
 /* Sizes `readback` for those that were asked for, in their order, and points `delivered` at it. For
  * a host it does nothing. */

@@ -78,7 +78,7 @@ void picture_describe(const picture *p, const shot *s, gpu_picture *constants) {
         constants->depth_offset = (float)s->embedded->depth[0];
         constants->depth_scale = (float)s->embedded->depth[1];
     }
-    outputs_describe(&p->outputs, constants);
+    outputs_describe(&p->outputs, s, constants);
     if (s->draw->temporal)
         constants->colour = p->unblended.held.address;
 }
@@ -107,11 +107,15 @@ trl_status picture_record_delivery(picture *p, const shot *s, allocation *readba
                                    trl_picture *delivered, trl_error *error) {
     TRY(outputs_fit_readback(s, readback, to->gpu, delivered, error));
     /* Blending then takes place while the colours cross the bus. They come first in `readback`. */
-    bool is_direct = s->draw->temporal && delivered->colour;
+    bool is_direct = s->draw->temporal && delivered->colour && !shot_is_enlarged(s);
     if (is_direct) {
         TRY(blend_history(p, s, readback->address, to, error));
     } else if (s->draw->temporal) {
-        TRY(blend_history(p, s, p->outputs.buffers[COLOUR_OUTPUT].held.address, to, error));
+        TRY(blend_history(p, s, outputs_shaded_address(&p->outputs, COLOUR_OUTPUT, s), to, error));
+        record_time(to, TRL_PASS_SHADE);
+    }
+    if (shot_is_enlarged(s)) {
+        TRY(outputs_record_enlarging(&p->outputs, s, to, error));
         record_time(to, TRL_PASS_SHADE);
     }
     outputs_record_delivery(&p->outputs, s, is_direct ? TRL_OUTPUT_COLOUR : 0, readback, to);

@@ -48,4 +48,16 @@ STRUCT(temporal_push) {
     ADDRESS result; /* where the blended colours go */
 };
 
+/* What an output holds, for enlarging it. */
+#define HOLDS_LABELS 0u /* or anything else that must not be mixed */
+#define HOLDS_LIGHT 1u
+#define HOLDS_PIXELS 2u /* lengths in the picture */
+
+STRUCT(enlarge_push) {
+    ADDRESS from, to;
+    uint width, height; /* of the result */
+    uint words;         /* for each pixel */
+    uint holds;
+};
+
 #endif

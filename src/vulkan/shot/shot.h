@@ -18,6 +18,7 @@ typedef struct shot {
     const trl_camera *camera;
     trl_camera window;
     trl_rectangle area;  /* where that lies in the whole picture; zeros if it is all of it */
+    VkExtent2D enlarged; /* the size that its outputs are doubled to; or zeros */
     trl_camera previous; /* that motion is measured from */
     uint64_t moves_seen; /* props show as motion only the world's moves with higher numbers */
     vector eye;          /* the camera's world position */
@@ -43,6 +44,14 @@ typedef struct shot {
 
 static inline uint64_t shot_pixels(const shot *s) {
     return (uint64_t)s->camera->width * s->camera->height;
+}
+
+static inline bool shot_is_enlarged(const shot *s) {
+    return s->enlarged.width;
+}
+
+static inline VkExtent2D shot_delivered_size(const shot *s) {
+    return shot_is_enlarged(s) ? s->enlarged : (VkExtent2D){s->camera->width, s->camera->height};
 }
 
 /* The size of the camera's pixels a metre away, or anywhere if its rays are parallel. */
