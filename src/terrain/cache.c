@@ -60,11 +60,16 @@ static void free_load(const terrain *t, load *l) {
     host_free(t->host, l);
 }
 
+static uint8_t bit_in_quad_above(const terrain_quad *quad) {
+    return (uint8_t)(1 << (quad->parent - quad->above->nodes));
+}
+
 /* Takes a quad that has no children and no load out of the tree. */
 static void remove_quad(terrain *t, terrain_quad *quad) {
     if (quad->resident)
         t->free_slots.items[t->free_slots.count++] = quad->nodes[0].slot;
     quad->parent->children = NULL;
+    quad->above->resident_children &= (uint8_t)~bit_in_quad_above(quad);
     list_move_last(&t->spare_quads, &quad->recent);
 }
 
@@ -100,6 +105,11 @@ static bool start_load(terrain *t, terrain_quad *quad) {
     return true;
 }
 
+static terrain_quad *quad_of_node(terrain_node *node) {
+    uint32_t lane = (uint32_t)(node->chunk.level ? node->chunk.path : node->chunk.face) % 4;
+    return CONTAINER_OF(node - lane, terrain_quad, nodes);
+}
+
 static bool start_request(terrain *t, const terrain_request *r) {
     if (r->quad || r->parent->children)
         return !r->quad || r->quad->load || start_load(t, r->quad);
@@ -109,8 +119,12 @@ static bool start_request(terrain *t, const terrain_request *r) {
     if (!quad)
         return false;
     list_remove(&quad->recent);
-    *quad = (terrain_quad){
-        .parent = r->parent, .used = t->update, .priority = r->priority, .count = 4, .stale = 15};
+    *quad = (terrain_quad){.parent = r->parent,
+                           .above = quad_of_node(r->parent),
+                           .used = t->update,
+                           .priority = r->priority,
+                           .count = 4,
+                           .stale = 15};
     for (uint32_t k = 0; k < 4; k++)
         quad->nodes[k].chunk = trl_chunk_child(&r->parent->chunk, k);
     r->parent->children = quad;
@@ -154,6 +168,8 @@ static bool take_slots(terrain *t, terrain_quad *quad, bool past_capacity) {
     for (uint32_t k = 0; k < 4; k++)
         quad->nodes[k].slot = first + k;
     quad->resident = true;
+    if (quad->parent)
+        quad->above->resident_children |= bit_in_quad_above(quad);
     quad->admitted = t->update;
     return true;
 }
@@ -171,8 +187,14 @@ static void admit(terrain *t, load *l) {
     }
     terrain_quad *quad = l->quad;
     quad->measures.origin = quad->nodes[0].measures.centre;
-    for (int k = 0; k < 4; k++)
-        siblings_set(&quad->measures, k, &quad->nodes[k < quad->count ? k : 0].measures);
+    quad->holes = 0;
+    quad->samples = 0;
+    for (int k = 0; k < 4; k++) {
+        const chunk_measures *m = &quad->nodes[k < quad->count ? k : 0].measures;
+        siblings_set(&quad->measures, k, m);
+        quad->holes |= (uint8_t)(m->holes << k);
+        quad->samples |= (uint32_t)m->samples << 8 * k;
+    }
     quad->splittable =
         (uint8_t)(quad->nodes[0].chunk.level < TRL_MAX_LEVEL ? (1 << quad->count) - 1 : 0);
     quad->load = NULL, quad->plan = t->plan;

@@ -13,6 +13,8 @@
 #define MUCH_NEARER 3
 #define LARGE_SHARE 0.1f
 
+#define FETCH_AHEAD 8 /* quads */
+
 #define NOT_IN_CUT UINT32_MAX
 
 #define LANES_IN_TURN 0xe4u /* 0, 1, 2 and 3, as lanes_in_order gives them */
@@ -37,8 +39,7 @@ static void request(const walk *w, terrain_node *parent, terrain_quad *quad, flo
 
 /* A walk spends more time waiting for memory than judging. */
 static void fetch_ahead(const terrain_quad *quad) {
-    for (size_t at = 0; at < offsetof(terrain_quad, nodes); at += 64)
-        __builtin_prefetch((const char *)quad + at);
+    terrain_quad_prefetch(quad);
     for (int k = 0; k < 4; k++)
         __builtin_prefetch(&quad->nodes[k]);
 }
@@ -120,7 +121,7 @@ static void descend(walk *w, terrain_quad *quad, uint32_t k, const verdict *v,
                     const descent *from) {
     terrain_node *node = &quad->nodes[k];
     terrain_quad *children = node->children;
-    if (!children || !children->resident) {
+    if (!(quad->resident_children >> k & 1)) {
         request_children(w, node, v->caster_need[k], v->range[k]);
     } else if (v->caster_need[k] > 1) {
         float need = eased(w, children, v->caster_need[k]);
@@ -157,17 +158,15 @@ static void visit(walk *w, terrain_quad *quad, descent from) {
         w->chosen->missing++;
         request(w, quad->parent, quad, 1e3f);
     }
-    for (int k = 0; k < 4; k++)
-        __builtin_prefetch(quad->nodes[k].children);
     outlines outlined;
     verdict v =
         judge_siblings(&w->sight, &w->skyline, &quad->measures, from.parent_error, &outlined);
     v.need = four_min(v.need, four_of(from.most));
     v.caster_need = four_min(v.caster_need, four_of(from.most_as_caster));
     unsigned wanted = four_bits(v.caster_need > w->wanted_above) & quad->splittable;
-    for (unsigned rest = four_bits(v.caster_need > 1) & wanted; rest; rest &= rest - 1)
-        if (quad->nodes[__builtin_ctz(rest)].children)
-            fetch_ahead(quad->nodes[__builtin_ctz(rest)].children);
+    unsigned entered = four_bits(v.caster_need > 1) & wanted & quad->resident_children;
+    for (; entered; entered &= entered - 1)
+        fetch_ahead(quad->nodes[__builtin_ctz(entered)].children);
     unsigned shown = (v.in_view | w->ignore_frustum) & (~v.hidden | w->ignore_horizon);
     for (uint32_t k = 0; k < 4 && from.first_node != NOT_IN_CUT; k++)
         w->chosen->nodes.items[from.first_node + k] =
@@ -180,14 +179,12 @@ static void visit(walk *w, terrain_quad *quad, descent from) {
     unsigned order = w->skyline.is_on ? lanes_in_order(outlined.level_range2) : LANES_IN_TURN;
     for (int turn = 0; turn < 4; turn++, order >>= 2) {
         int k = (int)(order & 3);
-        const terrain_node *node = &quad->nodes[k];
         if (wanted >> k & 1)
             descend(w, quad, (uint32_t)k, &v, &from);
-        bool is_split =
-            wanted >> k & 1 && v.need[k] > 1 && node->children && node->children->resident;
+        bool is_split = (wanted & quad->resident_children) >> k & 1 && v.need[k] > 1;
         if (w->skyline.is_on && !is_split && from.most > 0 && k < quad->count &&
             !(v.hidden >> k & 1))
-            skyline_add(&w->skyline, &outlined, k, node->measures.holes);
+            skyline_add(&w->skyline, &outlined, k, quad->holes >> k & 1);
     }
 }
 
@@ -281,8 +278,10 @@ static void ask(terrain *t, const terrain_request *asked) {
 }
 
 void selection_claim(const selection *chosen, terrain *t) {
-    for (size_t k = 0; k < chosen->used.count; k++)
+    for (size_t k = 0; k < chosen->used.count; k++) {
+        __builtin_prefetch(chosen->used.items[MIN(k + FETCH_AHEAD, chosen->used.count - 1)]);
         touch(t, chosen->used.items[k]);
+    }
     for (size_t k = 0; k < chosen->requests.count; k++)
         ask(t, &chosen->requests.items[k]);
     t->missing += chosen->missing;

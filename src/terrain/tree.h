@@ -31,9 +31,20 @@ typedef struct terrain_quad {
     uint8_t stale;      /* a bit for each node that the ground has changed under */
     uint8_t splittable; /* and for each that can have children */
     bool resident;
+    /* These repeat what the nodes say, since a walk would wait for each node's memory. */
+    uint8_t holes;              /* a bit for each node that has some */
+    uint8_t resident_children;  /* and for each whose children are resident */
+    uint32_t samples;           /* a byte for each */
+    struct terrain_quad *above; /* which holds the parent */
     sibling_measures measures;
     terrain_node nodes[4];
 } terrain_quad;
+
+/* Asks for its memory, as far as its first node's slot. */
+static inline void terrain_quad_prefetch(const terrain_quad *quad) {
+    for (size_t at = 0; at < offsetof(terrain_quad, nodes[0].measures); at += 64)
+        __builtin_prefetch((const char *)quad + at);
+}
 
 typedef struct terrain_request {
     terrain_node *parent;

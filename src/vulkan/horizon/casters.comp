@@ -47,6 +47,15 @@ uint node_across(uint node, uint plane) {
     return node / 4u * 4u + (node % 4u == MIDDLE_CHILD ? (plane + 2u) % 3u : MIDDLE_CHILD);
 }
 
+// The next in a walk of the whole tree that skips this node's descendants.
+uint node_after(uint node) {
+    while (node % 4u == MIDDLE_CHILD && !is_root(node))
+        node = QUAD(node).parent;
+    if (!is_root(node))
+        return node + 1u;
+    return node / 4u + 1u < frame.horizon.face_count ? node + 4u : NO_NODE;
+}
+
 gpu_tile_heights heights_of(uint node) {
     return tile_heights_list(frame.ground.height_ranges).at[QUAD(node).first_slot + node % 4u];
 }
@@ -84,7 +93,8 @@ void expand(uint node) {
     store(node, NODE_BOUNDS,
           uvec4(ordered_bits(base + heights.range + slack),
                 floatBitsToUint(vec2(heights.slope, errors[child])), children[child]));
-    store(node, NODE_REACH, floatBitsToUint(vec4(FAR_AWAY, FAR_AWAY, base - slack, 0.0)));
+    store(node, NODE_REACH,
+          uvec4(floatBitsToUint(vec3(FAR_AWAY, FAR_AWAY, base - slack)), node_after(node)));
 }
 
 // ---- Bounds of whole subtrees ----
@@ -103,15 +113,6 @@ void gather(uint node) {
 }
 
 // ---- What can shade a node ----
-
-// The next in a walk of the whole tree that skips this node's descendants.
-uint node_after(uint node) {
-    while (node % 4u == MIDDLE_CHILD && !is_root(node))
-        node = QUAD(node).parent;
-    if (!is_root(node))
-        return node + 1u;
-    return node / 4u + 1u < frame.horizon.face_count ? node + 4u : NO_NODE;
-}
 
 // From a distance in the level plane to a run along a track.
 float run_of(float level) {
@@ -169,6 +170,7 @@ void find_reach(uint node) {
     do {
         vec4 circle = node_floats(other, NODE_CIRCLE);
         node_bounds bounds = bounds_of_node(other);
+        uint after = node_words(other, NODE_REACH).w;
         vec3 apart = circle.xyz - own.xyz;
         vec2 level = vec2(dot(apart, sun.toward), dot(apart, aside));
         float radii = circle.w + own.w + (is_flat() ? 0.0 : CIRCLE_DOUBT * length(level));
@@ -186,10 +188,12 @@ void find_reach(uint node) {
         } else {
             reach = matters ? max(reach, far) : reach;
             ceiling = matters ? max(ceiling, its_ceiling) : ceiling;
-            other = node_after(other);
+            other = after;
         }
     } while (other != NO_NODE);
-    store(node, NODE_REACH, floatBitsToUint(vec4(reach, ceiling, bottom, 0.0)));
+    // Other threads are reading the rest of the texel.
+    pairs_out(frame.horizon.nodes).at[2u * (node * NODE_TEXELS + NODE_REACH)] =
+        floatBitsToUint(vec2(reach, ceiling));
 }
 
 void main() {

@@ -3,6 +3,7 @@
 #include "vulkan/horizon/casters.comp.h"
 
 #define HIGHEST_REFERENCE 2e4 /* metres */
+#define FETCH_AHEAD 4         /* quads */
 
 _Static_assert(NO_NODE == NO_CASTER, "the core's numbers are passed on as they are");
 
@@ -120,7 +121,7 @@ static void describe_child(gpu_caster_quad *to, uint32_t child, const terrain_qu
     float *errors = &to->errors.x;
     to->circles[child] = vec4_of(add(centre, subtract(m->origin, origin)), m->radius[lane]);
     errors[child] = m->tile_error[lane];
-    to->samples |= (uint32_t)quad->nodes[lane].measures.samples << (8 * child);
+    to->samples |= (quad->samples >> 8 * lane & UINT8_MAX) << 8 * child;
 }
 
 static void describe_root(gpu_caster_quad *to, const terrain *t, uint32_t face, vector origin) {
@@ -142,6 +143,8 @@ static void list_quads(horizon *h, const shot *s) {
     for (uint32_t k = 0; k < h->quad_count; k++) {
         const terrain_caster *caster = &s->drawn.chosen->casters.items[k];
         const uint32_t *children = caster->children;
+        if (k + FETCH_AHEAD < h->quad_count && caster[FETCH_AHEAD].quad)
+            terrain_quad_prefetch(caster[FETCH_AHEAD].quad);
         gpu_caster_quad quad = {.children = {children[0], children[1], children[2], children[3]},
                                 .parent = caster->parent,
                                 .morph = caster->morph};

@@ -33,7 +33,8 @@ WHOLE_VECTORS(gpu_caster_quad);
 #define NODE_ACROSS 4u /* the node beyond each plane, of its size or larger; and its parent */
 #define NODE_TILE 5u   /* the height of a tile's 0, the metres a step, slot and samples, morph */
 #define NODE_CIRCLE 6u
-#define NODE_REACH 7u /* how far off it can be shaded from, and up to what height; its bottom */
+/* How far off it can be shaded from, and up to what height; its bottom; node_after() of it. */
+#define NODE_REACH 7u
 #define NODE_TEXELS 8u
 
 /* After the nodes comes the table of finding.glsl: so many grids, of so many cells a side. */
