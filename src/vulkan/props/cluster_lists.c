@@ -8,10 +8,10 @@ typedef struct phase_tuning {
 } phase_tuning;
 
 /* A pass lasts as long as its slowest run, and large triangles take long. */
-static const phase_tuning on_gpu[PHASES] = {[PHASE_LARGE] = {200, 32},
-                                            [PHASE_MIDDLING] = {30, 32},
-                                            [PHASE_SMALL] = {0, 64},
-                                            [PHASE_SHADOW] = {0, 32}};
+static const phase_tuning on_gpu[PHASES] = {[PHASE_LARGE] = {80, 32},
+                                            [PHASE_MIDDLING] = {35, 32},
+                                            [PHASE_SMALL] = {0, 128},
+                                            [PHASE_SHADOW] = {0, 64}};
 
 /* A CPU has few threads to keep busy, and pays for the start of each run. */
 static const phase_tuning in_software[PHASES] = {[PHASE_LARGE] = {75, 64},

@@ -59,6 +59,32 @@ rectangle impostor_rectangle(uint part, instance i, uint view) {
     return rectangle(clamp(pixel - reach, vec2(0.0), size), clamp(pixel + reach, vec2(0.0), size));
 }
 
+// Cuts a rectangle down to the part of the card that the model's box takes up. For a slender tree
+// that is under half. It does nothing under a curved lens.
+rectangle cut_to_model(rectangle covered, impostor card, uint part, instance i, uint view) {
+    const float MARGIN = 3.0 / float(IMPOSTOR_VIEW_SIDE); // radii; a texel and a half
+    if (draws_curved())
+        return covered;
+    mat3 from_model = card.to_card * i.axes;
+    vec2 middle = (from_model * (PART(part).box_centre - PART(part).sphere_centre)).xy;
+    mat3 sizes = mat3(abs(from_model[0]), abs(from_model[1]), abs(from_model[2]));
+    vec2 reach = (sizes * PART(part).box_half).xy + MARGIN;
+    mat3 to_world = i.axes * transpose(from_model) * square(PART(part).sphere_radius);
+
+    rectangle found = rectangle(vec2(FAR_AWAY), vec2(-FAR_AWAY));
+    float nearest = FAR_AWAY;
+    [[unroll]] for (int k = 0; k < 4; k++) {
+        vec2 corner = middle + reach * (vec2(k & 1, k >> 1) * 2.0 - 1.0);
+        vec4 clip = project(view, card.centre + to_world * vec3(corner, 0.0));
+        found = rectangle(min(found.low, clip.xy / clip.w), max(found.high, clip.xy / clip.w));
+        nearest = min(nearest, clip.w);
+    }
+    if (nearest < NEAR_PLANE)
+        return covered;
+    return rectangle(clamp(found.low, covered.low, covered.high),
+                     clamp(found.high, covered.low, covered.high));
+}
+
 // Where a pixel's ray meets the card.
 struct card_hit {
     bool inside;

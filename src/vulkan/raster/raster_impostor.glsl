@@ -18,7 +18,8 @@ int impostor_pieces(rectangle covered) {
 // drawn, if it has more than `most_pixels`.
 bool draw_impostor(uint part, instance i, uint view, uint id, int lane, int lanes,
                    int most_pixels) {
-    rectangle covered = impostor_rectangle(part, i, view);
+    impostor card = load_impostor(part, i);
+    rectangle covered = cut_to_model(impostor_rectangle(part, i, view), card, part, i, view);
     gpu_atlas_place shape = PART(part).impostor_shape;
     pixel_box box = impostor_box(covered, 0);
     // The piece on the other side of a panorama carries on each row of the first.
@@ -29,7 +30,6 @@ bool draw_impostor(uint part, instance i, uint view, uint id, int lane, int lane
     int pixels = row_length * size.y;
     if (pixels > most_pixels)
         return false;
-    impostor card = load_impostor(part, i);
     float per_row = 1.0 / float(row_length);
     int k = lane;
     if (k < pixels) {
@@ -77,7 +77,8 @@ bool sphere_may_show_in_tile(vec4 sphere, ivec2 tile) {
 
 void queue_impostor(uint part, instance i, triangle_source source, int lane, int lanes) {
     uint view = view_in(source.index_and_view);
-    rectangle covered = impostor_rectangle(part, i, view);
+    rectangle covered =
+        cut_to_model(impostor_rectangle(part, i, view), load_impostor(part, i), part, i, view);
     vec4 sphere = sphere_from_eye(part, i);
     for (int piece = impostor_pieces(covered) - 1; piece >= 0; piece--) {
         pixel_box box = impostor_box(covered, piece);
@@ -105,8 +106,9 @@ large_impostor load_large_impostor(triangle_source source) {
     uint part = CLUSTER(source.owner).part;
     instance i = load_instance(source.owner, index);
     uint id = triangle_id(source.owner, index, source.triangle & ~IMPOSTOR_BIT);
-    return large_impostor(view, part, id, load_impostor(part, i), sphere_from_eye(part, i),
-                          impostor_box(impostor_rectangle(part, i, view), 0));
+    impostor card = load_impostor(part, i);
+    rectangle covered = cut_to_model(impostor_rectangle(part, i, view), card, part, i, view);
+    return large_impostor(view, part, id, card, sphere_from_eye(part, i), impostor_box(covered, 0));
 }
 
 void draw_large_impostor_at(large_impostor large, ivec2 pixel) {

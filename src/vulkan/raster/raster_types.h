@@ -28,7 +28,7 @@ STRUCT(gpu_queue) {
 #define LARGE_QUEUES 2u
 
 /* Past this many entries, workgroups take several each. */
-#define MOST_LARGE_GROUPS 32768u
+#define MOST_LARGE_GROUPS 16384u
 
 STRUCT(gpu_counters) {
     gpu_queue runs[PHASES];
