@@ -69,7 +69,7 @@ typedef struct trl_recording {
      * there; 0: they are fitted to the ground alone. */
     double nearest_object;
     /* Leaves the ground out of the shadow maps, which saves time and memory. The host then needs
-     * trl_renderer_record_sunlit for the ground's shadows. */
+     * trl_renderer_record_light_probes for the ground's shadows. */
     bool maps_without_ground;
 } trl_recording;
 
@@ -142,44 +142,47 @@ TRL_API trl_status trl_renderer_record_geometry(trl_renderer *renderer, const tr
 TRL_API trl_status trl_renderer_record_shading(trl_renderer *renderer, VkCommandBuffer commands,
                                                trl_error *error);
 
-typedef struct trl_sunlit_point {
+/* A point of the host's, at which the light is wanted. */
+typedef struct trl_light_probe {
     float position[3]; /* less the eye's */
     float _pad_0;
     float normal[3]; /* of its surface, which then shades it only if it faces away; or zeros */
     float _pad_1;
-} trl_sunlit_point;
+} trl_light_probe;
 
-/* The light at one of a host's points, in the units of radiance. Matte paint there looks like
- *     albedo * (direct * max(dot(normal, toward), 0) + ambient) * through + haze. */
-typedef struct trl_point_light {
-    float toward[3];    /* the sun, or at night the moon */
-    float cloud_shadow; /* the share of its light that clouds let through */
-    float direct[3];    /* its light, past the air, clouds, fog, ground and props */
+/* The light at a probe, in the units of radiance. Matte paint there looks like
+ *     albedo * (direct * max(dot(normal, direction), 0) + ambient) * transmittance + inscatter. */
+typedef struct trl_light_sample {
+    float direction[3];        /* toward the sun, or at night the moon */
+    float cloud_transmittance; /* the share of its light that clouds let through */
+    float direct[3];           /* its light, past the air, clouds, fog, ground and props */
     float _pad_0;
-    float ambient[3]; /* from the sky, from what is around and from lamps, for its normal */
+    float ambient[3]; /* from the sky, from what is around and from lamps, for the probe's normal */
     float _pad_1;
-    float through[3]; /* the share of its light that reaches the eye past air, fog and clouds */
+    float transmittance[3]; /* from the probe to the eye, through air, fog and clouds */
     float _pad_2;
-    float haze[3]; /* the light that those add */
+    float inscatter[3]; /* the light that those add */
     float _pad_3;
-} trl_point_light;
+} trl_light_sample;
 
 /* The addresses are of buffers with VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT. */
-typedef struct trl_sunlit_points {
+typedef struct trl_light_probes_desc {
     size_t struct_size;
     VkCommandBuffer commands; /* as for trl_renderer_record_shading */
-    VkDeviceAddress points;   /* trl_sunlit_point, on a multiple of 16 */
+    VkDeviceAddress points;   /* trl_light_probe, on a multiple of 16 */
     VkDeviceAddress shares;   /* gets a float for each */
     uint32_t count;
-    /* Gets a trl_point_light for each, on a multiple of 16. Either this or `shares` may be 0. */
+    /* Gets a trl_light_sample for each, on a multiple of 16. Either this or `shares` may be 0. */
     VkDeviceAddress lights;
-} trl_sunlit_points;
+} trl_light_probes_desc;
 
 /* Finds the share of the sun's disc that each point sees, past the ground, props and the host's own
- * casters, as shading does for a pixel. Call it between the two steps, any number of times, once
- * those casters are drawn. Points out of view get only coarse ground, and may lack props. */
-TRL_API trl_status trl_renderer_record_sunlit(trl_renderer *renderer,
-                                              const trl_sunlit_points *points, trl_error *error);
+ * casters, as shading does for a pixel, and with `lights` all its light. Call it between the two
+ * steps, any number of times, once those casters are drawn. Points out of view get only coarse
+ * ground, and may lack props. */
+TRL_API trl_status trl_renderer_record_light_probes(trl_renderer *renderer,
+                                                    const trl_light_probes_desc *desc,
+                                                    trl_error *error);
 
 /* Says that the frame last recorded will not be submitted. The next one makes up for it. */
 TRL_API void trl_renderer_drop_frame(trl_renderer *renderer);

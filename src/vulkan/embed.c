@@ -62,10 +62,10 @@ trl_status trl_renderer_record_geometry(trl_renderer *r, const trl_frame *frame,
     return TRL_OK;
 }
 
-trl_status trl_renderer_record_sunlit(trl_renderer *r, const trl_sunlit_points *points,
-                                      trl_error *error) {
-    trl_sunlit_points own;
-    TRY(DESC_READ(trl_sunlit_points, &own, points, error));
+trl_status trl_renderer_record_light_probes(trl_renderer *r, const trl_light_probes_desc *desc,
+                                            trl_error *error) {
+    trl_light_probes_desc own;
+    TRY(DESC_READ(trl_light_probes_desc, &own, desc, error));
     if (!is_embedded(r) || !r->gpu.commands.open || !own.commands)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "sunlit points need a command buffer, and a frame whose geometry is recorded "

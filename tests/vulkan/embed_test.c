@@ -194,7 +194,7 @@ TEST(the_shadow_maps_shade_a_hosts_points_as_rays_do_and_take_its_casters) {
 #define SUNLIT_POINTS 600
 
 /* Points around and above the ground in view, from the eye. */
-static void choose_points(const trl_world *world, const trl_camera *camera, trl_sunlit_point *to) {
+static void choose_points(const trl_world *world, const trl_camera *camera, trl_light_probe *to) {
     uint64_t random = 8;
     vector eye = vector_of(camera->position);
     for (size_t k = 0; k < SUNLIT_POINTS; k++) {
@@ -202,7 +202,7 @@ static void choose_points(const trl_world *world, const trl_camera *camera, trl_
         vector ground =
             vector_of(world_hit(world, eye, pixel_direction(camera, pixel), 0).position);
         vector point = add_scaled(ground, normalised(eye), random_between(&random, 2, 40));
-        to[k] = (trl_sunlit_point){0};
+        to[k] = (trl_light_probe){0};
         vector_store_floats(subtract(point, eye), to[k].position);
     }
 }
@@ -214,37 +214,38 @@ static void copy_buffer(stand_in *host, const allocation *from, const allocation
 }
 
 /* Copies the points to the first of `on_device`. The second has room for the answers. */
-static trl_sunlit_points lend_points(stand_in *host, const allocation *points,
-                                     const allocation *answers, allocation on_device[2]) {
+static trl_light_probes_desc lend_points(stand_in *host, const allocation *points,
+                                         const allocation *answers, allocation on_device[2]) {
     OK(allocate_buffer(&host->d, points->size, MEMORY_DEVICE, &on_device[0], &error));
     OK(allocate_buffer(&host->d, answers->size, MEMORY_DEVICE, &on_device[1], &error));
     copy_buffer(host, points, &on_device[0]);
-    return (trl_sunlit_points){.struct_size = sizeof(trl_sunlit_points),
-                               .commands = host->ring.commands,
-                               .points = on_device[0].address,
-                               .count = (uint32_t)(points->size / sizeof(trl_sunlit_point))};
+    return (trl_light_probes_desc){.struct_size = sizeof(trl_light_probes_desc),
+                                   .commands = host->ring.commands,
+                                   .points = on_device[0].address,
+                                   .count = (uint32_t)(points->size / sizeof(trl_light_probe))};
 }
 
 /* `shares` is host memory. */
 static void find_shares(stand_in *host, trl_renderer *renderer, const allocation *points,
                         const allocation *shares) {
     allocation on_device[2];
-    trl_sunlit_points asked = lend_points(host, points, shares, on_device);
+    trl_light_probes_desc asked = lend_points(host, points, shares, on_device);
     asked.shares = on_device[1].address;
     asked.points += 4;
-    FAILS(trl_renderer_record_sunlit(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "of 16");
+    FAILS(trl_renderer_record_light_probes(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "of 16");
     asked.points = on_device[0].address;
-    OK(trl_renderer_record_sunlit(renderer, &asked, &error));
+    OK(trl_renderer_record_light_probes(renderer, &asked, &error));
     copy_buffer(host, &on_device[1], shares);
     OK(trl_renderer_record_shading(renderer, asked.commands, &error));
-    FAILS(trl_renderer_record_sunlit(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "geometry");
+    FAILS(trl_renderer_record_light_probes(renderer, &asked, &error), TRL_ERROR_ARGUMENT,
+          "geometry");
     stand_in_run(host);
     allocation_free(&host->d, &on_device[0]);
     allocation_free(&host->d, &on_device[1]);
 }
 
 static void check_shares(const trl_world *world, const trl_frame *frame,
-                         const trl_sunlit_point *points, const float *shares) {
+                         const trl_light_probe *points, const float *shares) {
     vector eye = vector_of(frame->camera.position);
     size_t counts[TRL_HIT_PROP + 1] = {0};
     for (size_t k = 0; k < SUNLIT_POINTS; k++) {
@@ -278,17 +279,17 @@ TEST(a_hosts_points_get_the_sun_that_rays_find_with_or_without_ground_in_the_map
         trl_frame frame = shot_at(world, 0);
         allocation points;
         allocation shares;
-        OK(allocate_buffer(&host.d, SUNLIT_POINTS * sizeof(trl_sunlit_point), MEMORY_UPLOAD,
-                           &points, &error));
+        OK(allocate_buffer(&host.d, SUNLIT_POINTS * sizeof(trl_light_probe), MEMORY_UPLOAD, &points,
+                           &error));
         OK(allocate_buffer(&host.d, SUNLIT_POINTS * sizeof(float), MEMORY_READBACK, &shares,
                            &error));
-        choose_points(world, &frame.camera, (trl_sunlit_point *)points.mapped);
+        choose_points(world, &frame.camera, (trl_light_probe *)points.mapped);
         const trl_recorded *recorded;
         trl_recording recording = stand_in_begin(&host);
         recording.maps_without_ground = path & 2;
         OK(trl_renderer_record_geometry(renderer, &frame, NULL, &recording, &recorded, &error));
         find_shares(&host, renderer, &points, &shares);
-        check_shares(world, &frame, (trl_sunlit_point *)points.mapped, (float *)shares.mapped);
+        check_shares(world, &frame, (trl_light_probe *)points.mapped, (float *)shares.mapped);
         allocation_free(&host.d, &points);
         allocation_free(&host.d, &shares);
         close_all(&host, renderer, world);
@@ -315,23 +316,23 @@ static trl_world *foggy_plain(void) {
 }
 
 /* As the header tells a host to, for level ground. */
-static double matte_radiance(const trl_point_light *light, int channel) {
+static double matte_radiance(const trl_light_sample *light, int channel) {
     double falling =
-        light->direct[channel] * greater(light->toward[2], 0) + light->ambient[channel];
-    return GREY_ALBEDO * falling * light->through[channel] + light->haze[channel];
+        light->direct[channel] * greater(light->direction[2], 0) + light->ambient[channel];
+    return GREY_ALBEDO * falling * light->transmittance[channel] + light->inscatter[channel];
 }
 
 /* Each pixel's point on the plain. */
-static void choose_ground(const trl_camera *camera, trl_sunlit_point *to) {
+static void choose_ground(const trl_camera *camera, trl_light_probe *to) {
     for (size_t k = 0; k < (size_t)WIDTH * HEIGHT; k++) {
         vector along = pixel_direction(camera, k);
-        to[k] = (trl_sunlit_point){.normal = {0, 0, 1}};
+        to[k] = (trl_light_probe){.normal = {0, 0, 1}};
         vector_store_floats(add_scaled((vector){0}, along, -camera->position[2] / along.z),
                             to[k].position);
     }
 }
 
-static void check_lights(const trl_point_light *lights, const uint16_t *radiance) {
+static void check_lights(const trl_light_sample *lights, const uint16_t *radiance) {
     const size_t count = (size_t)WIDTH * HEIGHT;
     double mean_error = 0;
     size_t shaded = 0;
@@ -341,7 +342,7 @@ static void check_lights(const trl_point_light *lights, const uint16_t *radiance
             mean_error +=
                 fabs(matte_radiance(&lights[k], channel) / drawn - 1) / (3 * (double)count);
         }
-        shaded += lights[k].cloud_shadow < 0.5;
+        shaded += lights[k].cloud_transmittance < 0.5;
     }
     CHECK(mean_error < 0.015, "the light is off by %g of itself", mean_error);
     CHECK(shaded > count / 5 && shaded < count * 4 / 5, "clouds shade %zu points", shaded);
@@ -355,28 +356,30 @@ TEST(a_hosts_matte_paint_looks_like_the_ground_under_fog_and_clouds) {
     trl_renderer *renderer = embedded(&host, world, TRL_RASTER_AUTO);
     allocation points;
     allocation lights;
-    OK(allocate_buffer(&host.d, count * sizeof(trl_sunlit_point), MEMORY_UPLOAD, &points, &error));
-    OK(allocate_buffer(&host.d, count * sizeof(trl_point_light), MEMORY_READBACK, &lights, &error));
+    OK(allocate_buffer(&host.d, count * sizeof(trl_light_probe), MEMORY_UPLOAD, &points, &error));
+    OK(allocate_buffer(&host.d, count * sizeof(trl_light_sample), MEMORY_READBACK, &lights,
+                       &error));
     for (int is_over_clouds = 0; is_over_clouds < 2; is_over_clouds++) {
         trl_frame frame = shot_of(world, WIDTH, HEIGHT, at, is_over_clouds ? 3000 : 350, 0,
                                   is_over_clouds ? -90 : -35);
         set_sun(&frame, world, at, 120, 40);
-        choose_ground(&frame.camera, (trl_sunlit_point *)points.mapped);
+        choose_ground(&frame.camera, (trl_light_probe *)points.mapped);
         const trl_recorded *recorded;
         trl_recording recording = stand_in_begin(&host);
         OK(trl_renderer_record_geometry(renderer, &frame, &all_images, &recording, &recorded,
                                         &error));
         allocation on_device[2];
-        trl_sunlit_points asked = lend_points(&host, &points, &lights, on_device);
+        trl_light_probes_desc asked = lend_points(&host, &points, &lights, on_device);
         asked.lights = on_device[1].address + 4;
-        FAILS(trl_renderer_record_sunlit(renderer, &asked, &error), TRL_ERROR_ARGUMENT, "of 16");
+        FAILS(trl_renderer_record_light_probes(renderer, &asked, &error), TRL_ERROR_ARGUMENT,
+              "of 16");
         asked.lights = on_device[1].address;
-        OK(trl_renderer_record_sunlit(renderer, &asked, &error));
+        OK(trl_renderer_record_light_probes(renderer, &asked, &error));
         copy_buffer(&host, &on_device[1], &lights);
         OK(trl_renderer_record_shading(renderer, asked.commands, &error));
         allocation radiance = fetch(&host, recorded->radiance);
         stand_in_run(&host);
-        check_lights((const trl_point_light *)lights.mapped, (const uint16_t *)radiance.mapped);
+        check_lights((const trl_light_sample *)lights.mapped, (const uint16_t *)radiance.mapped);
         allocation_free(&host.d, &radiance);
         allocation_free(&host.d, &on_device[0]);
         allocation_free(&host.d, &on_device[1]);

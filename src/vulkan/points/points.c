@@ -15,7 +15,7 @@ static const program lights_program = {.compute = SHADER_CODE(points_comp),
 static const shader find_shares = {&shares_program, 0};
 static const shader find_lights = {&lights_program, VARIANT_WHOLE_LIGHT};
 
-trl_status points_record(const trl_sunlit_points *points, recorder *to, trl_error *error) {
+trl_status points_record(const trl_light_probes_desc *points, recorder *to, trl_error *error) {
     points_push values = {points->points, points->shares, points->lights, points->count, 0};
     return record_dispatch(to, points->lights ? find_lights : find_shares, PUSH(values),
                            groups_over_list(points->count), error);

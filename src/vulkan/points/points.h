@@ -6,6 +6,6 @@
 #include "vulkan/shot/shot.h"
 
 /* Once the frame's geometry is recorded. */
-trl_status points_record(const trl_sunlit_points *points, recorder *to, trl_error *error);
+trl_status points_record(const trl_light_probes_desc *points, recorder *to, trl_error *error);
 
 #endif

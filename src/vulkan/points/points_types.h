@@ -6,12 +6,12 @@
 
 #define VARIANT_WHOLE_LIGHT 2u /* it fills in `lights` too */
 #define POINT_LIGHT_VECTORS 5u
-SAME_AS(POINT_LIGHT_VECTORS, sizeof(trl_point_light) / sizeof(vec4));
+SAME_AS(POINT_LIGHT_VECTORS, sizeof(trl_light_sample) / sizeof(vec4));
 
 STRUCT(points_push) {
-    ADDRESS points; /* trl_sunlit_point */
+    ADDRESS points; /* trl_light_probe */
     ADDRESS shares; /* or 0 */
-    ADDRESS lights; /* trl_point_light */
+    ADDRESS lights; /* trl_light_sample */
     uint count;
     uint padding;
 };
