@@ -80,7 +80,7 @@ typedef struct house {
 } house;
 
 static trl_status add_row(const bench_scene *scene, int side, int row, house *houses,
-                          trl_feature *features, trl_error *error) {
+                          trl_map_feature *features, trl_error *error) {
     uint64_t random = hash_pair(1, (uint64_t)row);
     double east_per_metre = DEGREES_PER_METRE / cos(scene->at[0] * DEGREE);
     for (int column = 0; column < side; column++) {
@@ -92,13 +92,14 @@ static trl_status add_row(const bench_scene *scene, int side, int row, house *ho
             h->corners[k][0] = scene->at[0] + north * DEGREES_PER_METRE;
             h->corners[k][1] = scene->at[1] + east * east_per_metre;
         }
-        features[column] = (trl_feature){.struct_size = sizeof *features,
-                                         .kind = TRL_FEATURE_BUILDING,
-                                         .id = (uint64_t)row * (uint64_t)side + (uint64_t)column,
-                                         .points = (const double(*)[2])h->corners,
-                                         .point_count = 4,
-                                         .height = &h->height,
-                                         .roof = h->height < 10 ? TRL_ROOF_GABLED : TRL_ROOF_FLAT};
+        features[column] =
+            (trl_map_feature){.struct_size = sizeof *features,
+                              .kind = TRL_MAP_BUILDING,
+                              .id = (uint64_t)row * (uint64_t)side + (uint64_t)column,
+                              .points = (const double(*)[2])h->corners,
+                              .point_count = 4,
+                              .height = &h->height,
+                              .roof = h->height < 10 ? TRL_ROOF_GABLED : TRL_ROOF_FLAT};
     }
     return trl_world_add_features(scene->world, (size_t)side, features, error);
 }
@@ -106,7 +107,7 @@ static trl_status add_row(const bench_scene *scene, int side, int row, house *ho
 static trl_status make_city(bench_scene *scene, int side, trl_error *error) {
     TRY(make_hills(scene, error));
     house *houses = calloc((size_t)side, sizeof *houses);
-    trl_feature *features = calloc((size_t)side, sizeof *features);
+    trl_map_feature *features = calloc((size_t)side, sizeof *features);
     trl_status status = houses && features ? TRL_OK : FAIL_MEMORY(error);
     double start_ms = clock_ms();
     for (int row = 0; row < side && status == TRL_OK; row++)

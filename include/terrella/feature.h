@@ -7,22 +7,22 @@
 
 TRL_BEGIN_DECLS
 
-typedef enum trl_feature_kind {
+typedef enum trl_map_feature_kind {
     /* Lines. */
-    TRL_FEATURE_LINE,   /* only a colour */
-    TRL_FEATURE_ROAD,   /* level across, unless it is narrower than 2.5 m */
-    TRL_FEATURE_BRIDGE, /* a road on a deck, from the ground at one end to that at the other */
-    TRL_FEATURE_RIVER,  /* never rises from its higher end, and is cut into the ground if need be */
+    TRL_MAP_LINE,   /* only a colour */
+    TRL_MAP_ROAD,   /* level across, unless it is narrower than 2.5 m */
+    TRL_MAP_BRIDGE, /* a road on a deck, from the ground at one end to that at the other */
+    TRL_MAP_RIVER,  /* never rises from its higher end, and is cut into the ground if need be */
     /* Areas. */
-    TRL_FEATURE_AREA,       /* only a colour */
-    TRL_FEATURE_PAVING,     /* road that follows the ground, such as a square or a car park */
-    TRL_FEATURE_LAKE,       /* level water */
-    TRL_FEATURE_RIVER_AREA, /* water between banks, as high as the river that runs through it */
-    TRL_FEATURE_DRY,        /* land that the sea does not cover, however low it is */
-    TRL_FEATURE_BUILDING,
+    TRL_MAP_AREA,       /* only a colour */
+    TRL_MAP_PAVING,     /* road that follows the ground, such as a square or a car park */
+    TRL_MAP_LAKE,       /* level water */
+    TRL_MAP_RIVER_AREA, /* water between banks, as high as the river that runs through it */
+    TRL_MAP_DRY,        /* land that the sea does not cover, however low it is */
+    TRL_MAP_BUILDING,
     /* An area if it has no `width`, and otherwise a line. */
-    TRL_FEATURE_LAND /* land cover, where no source gives one. Smaller ones lie over larger */
-} trl_feature_kind;
+    TRL_MAP_LAND /* land cover, where no source gives one. Smaller ones lie over larger */
+} trl_map_feature_kind;
 
 typedef enum trl_road_surface {
     TRL_ROAD_PAVED,
@@ -36,9 +36,9 @@ typedef enum trl_roof {
     TRL_ROOF_GABLED /* with its ridge the long way */
 } trl_roof;
 
-typedef struct trl_feature {
+typedef struct trl_map_feature {
     size_t struct_size;
-    trl_feature_kind kind;
+    trl_map_feature_kind kind;
     uint64_t id; /* of a building or a bridge, in pictures and hits */
 
     /* Places. They are joined by great circles. An area's lie within 45 degrees of its first. */
@@ -53,7 +53,7 @@ typedef struct trl_feature {
     size_t triangle_count;
 
     double width;  /* of a line of any kind */
-    double pixels; /* of a TRL_FEATURE_LINE, in place of a width: it is this wide on screen */
+    double pixels; /* of a TRL_MAP_LINE, in place of a width: it is this wide on screen */
     /* Of a building, from the ground to the top of its roof. Of a lake, its level; with NULL, that
      * of the ground in it. */
     const double *height;
@@ -66,7 +66,7 @@ typedef struct trl_feature {
     trl_roof roof;
     trl_land land;
     bool without_windows;
-} trl_feature;
+} trl_map_feature;
 
 /* Copies them, and fits them to the ground: roads and water to that without edits, and buildings to
  * the ground as it is now. So add roads and water first, and in one call, which joins them up.
@@ -74,7 +74,7 @@ typedef struct trl_feature {
  * This changes the world; world.h says what it may overlap. If it fails over a feature, none is
  * added. */
 TRL_API trl_status trl_world_add_features(trl_world *world, size_t count,
-                                          const trl_feature *features, trl_error *error);
+                                          const trl_map_feature *features, trl_error *error);
 
 /* Buildings and bridges as triangles, for export and physics. */
 typedef struct trl_building_face {

@@ -154,7 +154,7 @@ typedef struct trl_scatter_desc {
      * unknown. Over imagery, its plants take the image's colour. */
     const double *land;
     /* It grows only in these areas, and within these lines' widths. Only their shapes are used. */
-    const trl_feature *mask_features;
+    const trl_map_feature *mask_features;
     size_t mask_feature_count;
 
     /* Generator 2's. The masks multiply the density. */

@@ -28,14 +28,14 @@
 
 /* ---- Checks ---- */
 
-static vector turn_at(const trl_body *body, const trl_feature *f, size_t k) {
+static vector turn_at(const trl_body *body, const trl_map_feature *f, size_t k) {
     vector a = site_of_place(body, f->points[k]);
     vector b = site_of_place(body, f->points[(k + 1) % f->point_count]);
     vector c = site_of_place(body, f->points[(k + 2) % f->point_count]);
     return cross(normalised(subtract(b, a)), normalised(subtract(c, b)));
 }
 
-static bool is_convex(const trl_body *body, const trl_feature *f) {
+static bool is_convex(const trl_body *body, const trl_map_feature *f) {
     const double straight = 1e-3;
     vector up = site_up(body, site_of_place(body, f->points[0]));
     bool turns[2] = {false, false};
@@ -46,7 +46,7 @@ static bool is_convex(const trl_body *body, const trl_feature *f) {
     return feature_rings(f) == 1 && !(turns[0] && turns[1]);
 }
 
-trl_status building_check(const trl_body *body, const trl_feature *f, trl_error *error) {
+trl_status building_check(const trl_body *body, const trl_map_feature *f, trl_error *error) {
     if (f->point_count > TRL_MAX_BUILDING_POINTS)
         return FAIL(error, TRL_ERROR_LIMIT, "a building or a bridge has at most %d points",
                     TRL_MAX_BUILDING_POINTS);
@@ -55,7 +55,7 @@ trl_status building_check(const trl_body *body, const trl_feature *f, trl_error 
         if (distance(site_of_place(body, f->points[k]), first) > TRL_MAX_BUILDING_SIZE)
             return FAIL(error, TRL_ERROR_LIMIT, "a building or a bridge is at most %d m across",
                         TRL_MAX_BUILDING_SIZE);
-    if (f->kind == TRL_FEATURE_BRIDGE)
+    if (f->kind == TRL_MAP_BRIDGE)
         return TRL_OK;
     if (!f->height || !(*f->height > 0 && *f->height <= TRL_MAX_BUILDING_SIZE))
         return FAIL(error, TRL_ERROR_ARGUMENT,
@@ -81,14 +81,14 @@ typedef struct standing {
 
 typedef struct site_work {
     prop_set *props;
-    const trl_feature *features;
+    const trl_map_feature *features;
     size_t count;
     standing *standings;
 } site_work;
 
-static trl_feature feature_at(const site_work *w, size_t k) {
-    trl_feature f;
-    (void)DESC_READ(trl_feature, &f, desc_at(w->features, k), NULL);
+static trl_map_feature feature_at(const site_work *w, size_t k) {
+    trl_map_feature f;
+    (void)DESC_READ(trl_map_feature, &f, desc_at(w->features, k), NULL);
     return f;
 }
 
@@ -111,7 +111,7 @@ static void take_samples(outline_sampler *o) {
     o->count = 0;
 }
 
-static void sample_outline(sampler *s, const trl_feature *f, standing *found) {
+static void sample_outline(sampler *s, const trl_map_feature *f, standing *found) {
     const trl_body *body = &s->ground->body;
     *found = (standing){.low = INFINITY, .high = -INFINITY};
     outline_sampler o;
@@ -136,7 +136,7 @@ static void sample_outline(sampler *s, const trl_feature *f, standing *found) {
     take_samples(&o);
 }
 
-static vector end_site(const trl_body *body, const trl_feature *f, int end) {
+static vector end_site(const trl_body *body, const trl_map_feature *f, int end) {
     return site_of_place(body, f->points[end ? f->point_count - 1 : 0]);
 }
 
@@ -151,10 +151,10 @@ static trl_status find_ground(void *user, size_t first, size_t count, trl_error 
     sampler s;
     sampler_open(&s, w->props->ground);
     for (size_t k = first; k < first + count && !reader_failed(&s.reader); k++) {
-        trl_feature f = feature_at(w, k);
-        if (f.kind == TRL_FEATURE_BUILDING)
+        trl_map_feature f = feature_at(w, k);
+        if (f.kind == TRL_MAP_BUILDING)
             sample_outline(&s, &f, &w->standings[k]);
-        for (int end = 0; end < 2 && f.kind == TRL_FEATURE_BRIDGE; end++) {
+        for (int end = 0; end < 2 && f.kind == TRL_MAP_BRIDGE; end++) {
             vector site = end_site(&s.ground->body, &f, end);
             w->standings[k].ends[end] = footing_at(&s, site, height_at(&s, site));
         }
@@ -203,8 +203,8 @@ static bool join_bridges(const site_work *w, size_t bridge_count) {
     size_t joint_count = 0;
     bool made = spans && joints;
     for (size_t k = 0; k < w->count && made; k++) {
-        trl_feature f = feature_at(w, k);
-        if (f.kind != TRL_FEATURE_BRIDGE)
+        trl_map_feature f = feature_at(w, k);
+        if (f.kind != TRL_MAP_BRIDGE)
             continue;
         vector sites[2] = {end_site(&ground->body, &f, 0), end_site(&ground->body, &f, 1)};
         span *s = &spans[count++];
@@ -286,7 +286,7 @@ static double link_ring(footprint_point *points, uint32_t first, uint32_t end, b
     return fabs(twice_area) / (is_hole ? -2 : 2);
 }
 
-static bool add_triangles(const trl_host *host, building_cell *cell, const trl_feature *f,
+static bool add_triangles(const trl_host *host, building_cell *cell, const trl_map_feature *f,
                           building *b) {
     const footprint_point *points = cell->points.items + b->first_point;
     b->first_triangle = (uint32_t)cell->triangles.count;
@@ -311,7 +311,7 @@ static void set_look(uint8_t to[4], const uint8_t given[4], const uint8_t (*own)
     to[3] = (uint8_t)(look | (chance >> 32) << FACE_VARIETY_SHIFT);
 }
 
-static void set_looks(building *b, const trl_feature *f, vector site) {
+static void set_looks(building *b, const trl_map_feature *f, vector site) {
     static const uint8_t walls[][3] = {{206, 198, 182}, {190, 178, 158}, {214, 210, 202},
                                        {172, 162, 148}, {150, 140, 128}, {198, 180, 150},
                                        {180, 152, 128}, {186, 186, 182}};
@@ -329,7 +329,7 @@ static void set_looks(building *b, const trl_feature *f, vector site) {
 }
 
 /* `level` is the height in the cell's frame of the mean ground. */
-static void set_heights(building *b, const trl_feature *f, const standing *on, double level) {
+static void set_heights(building *b, const trl_map_feature *f, const standing *on, double level) {
     double roof = f->roof == TRL_ROOF_FLAT
                       ? 0
                       : lesser(lesser(ROOF_SLOPE * b->half[1], TALLEST_ROOF), 0.4 * *f->height);
@@ -339,7 +339,7 @@ static void set_heights(building *b, const trl_feature *f, const standing *on, d
     b->ridge = (float)(b->eaves + roof);
 }
 
-static bool add_building(prop_set *props, const trl_feature *f, const standing *on) {
+static bool add_building(prop_set *props, const trl_map_feature *f, const standing *on) {
     const trl_host *host = props->pools.host;
     const trl_body *body = &props->ground->body;
     vector site = site_of_place(body, f->points[0]);
@@ -372,7 +372,7 @@ typedef struct deck_site {
 } deck_site;
 typedef ARRAY(deck_site) deck_sites;
 
-static bool trace_deck(sampler *s, const trl_feature *f, deck_sites *sites) {
+static bool trace_deck(sampler *s, const trl_map_feature *f, deck_sites *sites) {
     const trl_body *body = &s->ground->body;
     deck_site last = {site_of_place(body, f->points[0]), 0, 0};
     sites->count = 0;
@@ -401,7 +401,7 @@ static double arch_of(const deck_sites *sites, const standing *on) {
     return clamp(HEADROOM - room, 0, STEEPEST_ARCH * sites->items[sites->count - 1].along);
 }
 
-static bool add_bridge(prop_set *props, const trl_feature *f, const standing *on,
+static bool add_bridge(prop_set *props, const trl_map_feature *f, const standing *on,
                        const deck_sites *sites) {
     static const uint8_t concrete[][3] = {{158, 154, 146}};
     const trl_host *host = props->pools.host;
@@ -447,11 +447,11 @@ static trl_status place_all(const site_work *w, box *around, trl_error *error) {
     sampler_open(&s, props->ground);
     bool made = true;
     for (size_t k = 0; k < w->count && made && !reader_failed(&s.reader); k++) {
-        trl_feature f = feature_at(w, k);
-        bool is_bridge = f.kind == TRL_FEATURE_BRIDGE;
+        trl_map_feature f = feature_at(w, k);
+        bool is_bridge = f.kind == TRL_MAP_BRIDGE;
         if (is_bridge)
             made = trace_deck(&s, &f, &sites);
-        if (!made || (is_bridge ? sites.count < 2 : f.kind != TRL_FEATURE_BUILDING))
+        if (!made || (is_bridge ? sites.count < 2 : f.kind != TRL_MAP_BUILDING))
             continue;
         rw_lock_begin_write(&props->lock);
         made = is_bridge ? add_bridge(props, &f, &w->standings[k], &sites)
@@ -468,14 +468,14 @@ static trl_status place_all(const site_work *w, box *around, trl_error *error) {
     return made ? TRL_OK : FAIL_MEMORY(error);
 }
 
-trl_status buildings_add(prop_set *props, size_t count, const trl_feature *features, disc *around,
-                         trl_error *error) {
+trl_status buildings_add(prop_set *props, size_t count, const trl_map_feature *features,
+                         disc *around, trl_error *error) {
     site_work w = {props, features, count, NEW(props->pools.host, standing, count)};
     if (!w.standings)
         return FAIL_MEMORY(error);
     size_t bridge_count = 0;
     for (size_t k = 0; k < count; k++)
-        bridge_count += feature_at(&w, k).kind == TRL_FEATURE_BRIDGE;
+        bridge_count += feature_at(&w, k).kind == TRL_MAP_BRIDGE;
     trl_status status =
         jobs_for(props->pools.jobs, count, BUILDINGS_PER_JOB, find_ground, &w, error);
     if (status == TRL_OK && !join_bridges(&w, bridge_count))

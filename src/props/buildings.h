@@ -94,12 +94,12 @@ bool buildings_cover(const building_set *set, vector position, double margin);
 /* building_maker.c */
 
 /* Of a feature that feature_check has passed. */
-trl_status building_check(const trl_body *body, const trl_feature *f, trl_error *error);
+trl_status building_check(const trl_body *body, const trl_map_feature *f, trl_error *error);
 
 /* Adds those of the features that are buildings or bridges, to a set that has its models. They have
  * been checked. It takes the lock itself, and gives a disc around them all. */
-trl_status buildings_add(prop_set *props, size_t count, const trl_feature *features, disc *around,
-                         trl_error *error);
+trl_status buildings_add(prop_set *props, size_t count, const trl_map_feature *features,
+                         disc *around, trl_error *error);
 
 /* building_faces.c */
 

@@ -12,10 +12,10 @@
 static trl_status add_shapes(sheet_maker *maker, const trl_scatter_desc *desc, trl_error *error) {
     if (!desc->mask_features)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the mask's features are NULL");
-    TRY(desc_check_array(desc->mask_features, desc->mask_feature_count, "trl_feature", error));
+    TRY(desc_check_array(desc->mask_features, desc->mask_feature_count, "trl_map_feature", error));
     for (size_t k = 0; k < desc->mask_feature_count; k++) {
-        trl_feature f;
-        TRY(DESC_READ(trl_feature, &f, desc_at(desc->mask_features, k), error));
+        trl_map_feature f;
+        TRY(DESC_READ(trl_map_feature, &f, desc_at(desc->mask_features, k), error));
         TRY(feature_check(maker->body, &f, error));
         TRY(sheet_add(maker, &f, error));
     }

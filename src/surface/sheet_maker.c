@@ -9,11 +9,11 @@
 #define SEGMENTS_PER_LINE 32u
 #define MOST_RANK 32767
 
-bool feature_is_area(const trl_feature *f) {
-    return f->kind == TRL_FEATURE_LAND ? f->width == 0 : f->kind >= TRL_FEATURE_AREA;
+bool feature_is_area(const trl_map_feature *f) {
+    return f->kind == TRL_MAP_LAND ? f->width == 0 : f->kind >= TRL_MAP_AREA;
 }
 
-static trl_status check_rings(const trl_feature *f, trl_error *error) {
+static trl_status check_rings(const trl_map_feature *f, trl_error *error) {
     if (f->ring_count && (!f->ring_ends || f->ring_ends[f->ring_count - 1] != f->point_count))
         return FAIL(error, TRL_ERROR_ARGUMENT, "its last ring must end with its points");
     for (size_t ring = 0, start = 0; ring < feature_rings(f); ring++) {
@@ -24,11 +24,11 @@ static trl_status check_rings(const trl_feature *f, trl_error *error) {
     return TRL_OK;
 }
 
-static trl_status check_line(const trl_feature *f, trl_error *error) {
-    bool has_pixels = f->kind == TRL_FEATURE_LINE && f->pixels > 0;
+static trl_status check_line(const trl_map_feature *f, trl_error *error) {
+    bool has_pixels = f->kind == TRL_MAP_LINE && f->pixels > 0;
     if (!(f->width >= 0 && f->pixels >= 0) || (f->width > 0) == has_pixels)
         return FAIL(error, TRL_ERROR_ARGUMENT, "a line needs %s",
-                    f->kind == TRL_FEATURE_LINE ? "either a width or pixels" : "a width");
+                    f->kind == TRL_MAP_LINE ? "either a width or pixels" : "a width");
     if (f->width > TRL_MAX_FEATURE_WIDTH || f->pixels > TRL_MAX_FEATURE_PIXELS)
         return FAIL(error, TRL_ERROR_LIMIT, "a line is at most %d m or %d pixels wide",
                     TRL_MAX_FEATURE_WIDTH, TRL_MAX_FEATURE_PIXELS);
@@ -37,8 +37,8 @@ static trl_status check_line(const trl_feature *f, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status feature_check(const trl_body *body, const trl_feature *f, trl_error *error) {
-    if ((unsigned)f->kind > TRL_FEATURE_LAND || (unsigned)f->surface > TRL_ROAD_RAILS ||
+trl_status feature_check(const trl_body *body, const trl_map_feature *f, trl_error *error) {
+    if ((unsigned)f->kind > TRL_MAP_LAND || (unsigned)f->surface > TRL_ROAD_RAILS ||
         (unsigned)f->roof > TRL_ROOF_GABLED || !trl_land_name(f->land))
         return FAIL(error, TRL_ERROR_ARGUMENT, "its kind, surface, roof or land is unknown");
     if (!f->points || !f->point_count)
@@ -53,37 +53,37 @@ trl_status feature_check(const trl_body *body, const trl_feature *f, trl_error *
     return TRL_OK;
 }
 
-static uint32_t paint_kind_of(const trl_feature *f) {
+static uint32_t paint_kind_of(const trl_map_feature *f) {
     switch (f->kind) {
-    case TRL_FEATURE_ROAD:
+    case TRL_MAP_ROAD:
         return PAINT_PAVED + f->surface;
-    case TRL_FEATURE_PAVING:
+    case TRL_MAP_PAVING:
         return f->surface == TRL_ROAD_DIRT ? PAINT_DIRT : PAINT_PAVED;
-    case TRL_FEATURE_LAKE:
+    case TRL_MAP_LAKE:
         return PAINT_LAKE;
-    case TRL_FEATURE_RIVER:
-    case TRL_FEATURE_RIVER_AREA:
+    case TRL_MAP_RIVER:
+    case TRL_MAP_RIVER_AREA:
         return PAINT_RIVER;
     default:
         return PAINT_PLAIN;
     }
 }
 
-static uint32_t roles_of(const trl_feature *f) {
+static uint32_t roles_of(const trl_map_feature *f) {
     const uint32_t surface = ROLE_PAINTS | ROLE_CLEARS;
     switch (f->kind) {
-    case TRL_FEATURE_ROAD:
+    case TRL_MAP_ROAD:
         return surface | (f->width >= NARROWEST_LEVEL_ROAD ? ROLE_LEVELS : 0);
-    case TRL_FEATURE_RIVER:
+    case TRL_MAP_RIVER:
         return surface | (f->width >= NARROWEST_LEVEL_RIVER ? ROLE_LEVELS : 0);
-    case TRL_FEATURE_LAKE:
+    case TRL_MAP_LAKE:
         return surface | ROLE_LEVELS;
-    case TRL_FEATURE_PAVING:
-    case TRL_FEATURE_RIVER_AREA:
+    case TRL_MAP_PAVING:
+    case TRL_MAP_RIVER_AREA:
         return surface;
-    case TRL_FEATURE_DRY:
+    case TRL_MAP_DRY:
         return ROLE_DRY;
-    case TRL_FEATURE_LAND:
+    case TRL_MAP_LAND:
         return ROLE_LAND;
     default:
         return ROLE_PAINTS;
@@ -91,11 +91,10 @@ static uint32_t roles_of(const trl_feature *f) {
 }
 
 /* Which kinds lie over which. A river's line runs on under its lakes, and is not seen there. */
-static uint64_t order_of(sheet_maker *m, const trl_feature *f) {
-    static const uint8_t layers[TRL_FEATURE_LAND + 1] = {
-        [TRL_FEATURE_PAVING] = 1, [TRL_FEATURE_RIVER] = 2, [TRL_FEATURE_RIVER_AREA] = 3,
-        [TRL_FEATURE_LAKE] = 4,   [TRL_FEATURE_AREA] = 5,  [TRL_FEATURE_ROAD] = 6,
-        [TRL_FEATURE_LINE] = 7};
+static uint64_t order_of(sheet_maker *m, const trl_map_feature *f) {
+    static const uint8_t layers[TRL_MAP_LAND + 1] = {
+        [TRL_MAP_PAVING] = 1, [TRL_MAP_RIVER] = 2, [TRL_MAP_RIVER_AREA] = 3, [TRL_MAP_LAKE] = 4,
+        [TRL_MAP_AREA] = 5,   [TRL_MAP_ROAD] = 6,  [TRL_MAP_LINE] = 7};
     uint64_t rank = (uint64_t)(MAX(-MOST_RANK, MIN(f->rank, MOST_RANK)) + MOST_RANK);
     return ((uint64_t)layers[f->kind] << 16 | rank) << ORDER_RANK_SHIFT | m->next_order++;
 }
@@ -128,7 +127,7 @@ static trl_status add_span(sheet_maker *m, shape_point *last, vector to, double 
     return TRL_OK;
 }
 
-static trl_status add_ring(sheet_maker *m, const trl_feature *f, const shape *s, size_t first,
+static trl_status add_ring(sheet_maker *m, const trl_map_feature *f, const shape *s, size_t first,
                            size_t end, trl_error *error) {
     double longest = body_is_flat(m->body) ? INFINITY : LONGEST_IN_RADII * m->body->radius;
     double step = s->roles & ROLE_LEVELS && !s->closed ? lesser(m->step, longest) : longest;
@@ -158,7 +157,7 @@ static double span_of(const sheet *made, const shape *s) {
     return span;
 }
 
-trl_status sheet_add(sheet_maker *m, const trl_feature *f, trl_error *error) {
+trl_status sheet_add(sheet_maker *m, const trl_map_feature *f, trl_error *error) {
     if (!m->made && !(m->made = NEW(m->host, sheet, 1)))
         return FAIL_MEMORY(error);
     shape s = {.closed = feature_is_area(f),

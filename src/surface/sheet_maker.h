@@ -14,22 +14,22 @@ typedef struct sheet_maker {
     sheet *made;
 } sheet_maker;
 
-bool feature_is_area(const trl_feature *f);
+bool feature_is_area(const trl_map_feature *f);
 
 /* `f` is as DESC_READ leaves it. */
-trl_status feature_check(const trl_body *body, const trl_feature *f, trl_error *error);
+trl_status feature_check(const trl_body *body, const trl_map_feature *f, trl_error *error);
 
 /* The end of a ring among its points. There is at least one. */
-static inline size_t feature_rings(const trl_feature *f) {
+static inline size_t feature_rings(const trl_map_feature *f) {
     return f->ring_count ? f->ring_count : 1;
 }
-static inline size_t feature_ring_end(const trl_feature *f, size_t ring) {
+static inline size_t feature_ring_end(const trl_map_feature *f, size_t ring) {
     return f->ring_count ? f->ring_ends[ring] : f->point_count;
 }
 
 /* Adds one shape for a feature that has been checked, and is no building or bridge. A lake's points
  * have its height, or NaN. Give `made` to sheet_free, even if this fails. */
-trl_status sheet_add(sheet_maker *m, const trl_feature *f, trl_error *error);
+trl_status sheet_add(sheet_maker *m, const trl_map_feature *f, trl_error *error);
 
 /* Points each shape at its points, which then stay where they are, and indexes the sheet. */
 trl_status sheet_finish(sheet_maker *m, trl_error *error);

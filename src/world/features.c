@@ -17,12 +17,12 @@ static sheet_maker maker_for(trl_world *world) {
 
 /* A polygon with a radius is an area, and a line around it. */
 static trl_status paint_edit(sheet_maker *maker, const trl_edit_desc *d, trl_error *error) {
-    trl_feature f = {.kind = TRL_FEATURE_AREA, .points = d->points, .point_count = d->point_count};
+    trl_map_feature f = {.kind = TRL_MAP_AREA, .points = d->points, .point_count = d->point_count};
     memcpy(f.colour, d->colour, sizeof f.colour);
     bool is_polygon = d->shape == TRL_EDIT_POLYGON;
     if (is_polygon)
         TRY(sheet_add(maker, &f, error));
-    f.kind = TRL_FEATURE_LINE;
+    f.kind = TRL_MAP_LINE;
     f.width = 2 * d->radius;
     if (d->radius > 0 || !is_polygon)
         TRY(sheet_add(maker, &f, error));
@@ -67,21 +67,21 @@ trl_status trl_world_remove_edit(trl_world *world, trl_edit handle, trl_error *e
 
 /* ---- Features ---- */
 
-static bool is_built(const trl_feature *f) {
-    return f->kind == TRL_FEATURE_BUILDING || f->kind == TRL_FEATURE_BRIDGE;
+static bool is_built(const trl_map_feature *f) {
+    return f->kind == TRL_MAP_BUILDING || f->kind == TRL_MAP_BRIDGE;
 }
 
 static trl_status take_feature(sheet_maker *maker, const void *given, size_t *built,
                                trl_error *error) {
-    trl_feature f;
-    TRY(DESC_READ(trl_feature, &f, given, error));
+    trl_map_feature f;
+    TRY(DESC_READ(trl_map_feature, &f, given, error));
     TRY(feature_check(maker->body, &f, error));
     *built += is_built(&f);
     return is_built(&f) ? building_check(maker->body, &f, error) : sheet_add(maker, &f, error);
 }
 
 static trl_status make_sheet(trl_world *world, sheet_maker *maker, size_t count,
-                             const trl_feature *features, size_t *built, trl_error *error) {
+                             const trl_map_feature *features, size_t *built, trl_error *error) {
     for (size_t k = 0; k < count; k++) {
         trl_status status = take_feature(maker, desc_at(features, k), built, error);
         if (status != TRL_OK)
@@ -152,11 +152,11 @@ static trl_status start_buildings(trl_world *world, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status trl_world_add_features(trl_world *world, size_t count, const trl_feature *features,
+trl_status trl_world_add_features(trl_world *world, size_t count, const trl_map_feature *features,
                                   trl_error *error) {
     if (count && !features)
         return FAIL(error, TRL_ERROR_ARGUMENT, "the features are NULL");
-    TRY(desc_check_array(features, count, "trl_feature", error));
+    TRY(desc_check_array(features, count, "trl_map_feature", error));
     sheet_maker maker = maker_for(world);
     size_t built = 0;
     trl_status status = make_sheet(world, &maker, count, features, &built, error);

@@ -4,7 +4,7 @@
 
 #define OUTPUTS (ALL_OUTPUTS | TRL_OUTPUT_CLASSES | TRL_OUTPUT_SUNLIT)
 #define POINTS(list)                                                                               \
-    .struct_size = sizeof(trl_feature), .points = (list), .point_count = COUNT_OF(list)
+    .struct_size = sizeof(trl_map_feature), .points = (list), .point_count = COUNT_OF(list)
 
 static const trl_picture *draw_all(trl_renderer *renderer, trl_frame frame) {
     const trl_picture *picture;
@@ -64,10 +64,10 @@ static const double house[][2] = {{20, -85}, {40, -80}, {37, -68}, {17, -73}};
 
 static trl_world *small_town(formula *f) {
     trl_world *world = formula_world(FLAT_BODY, f);
-    const trl_feature features[] = {
-        {POINTS(road), .kind = TRL_FEATURE_ROAD, .width = 8, .surface = TRL_ROAD_MARKED},
-        {POINTS(lake), .kind = TRL_FEATURE_LAKE},
-        {POINTS(house), .kind = TRL_FEATURE_BUILDING, .id = 77, .height = &(double){14},
+    const trl_map_feature features[] = {
+        {POINTS(road), .kind = TRL_MAP_ROAD, .width = 8, .surface = TRL_ROAD_MARKED},
+        {POINTS(lake), .kind = TRL_MAP_LAKE},
+        {POINTS(house), .kind = TRL_MAP_BUILDING, .id = 77, .height = &(double){14},
          .roof = TRL_ROOF_GABLED}};
     OK(trl_world_add_features(world, COUNT_OF(features), features, &error));
     set_effects(world, true, false, true);
@@ -127,7 +127,7 @@ TEST(a_coloured_line_shows_on_the_sea) {
     environment.sea_level = 60;
     OK(trl_world_set_environment(world, &environment, &error));
     static const double route[][2] = {{0, -5000}, {0, 5000}};
-    OK(trl_world_add_features(world, 1, &(trl_feature){POINTS(route), .pixels = 5}, &error));
+    OK(trl_world_add_features(world, 1, &(trl_map_feature){POINTS(route), .pixels = 5}, &error));
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     const trl_picture *p =
         draw_all(renderer, shot_of(world, 41, 21, (double[]){0, 0}, 3000, 0, -90));

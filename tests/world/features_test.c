@@ -3,7 +3,7 @@
 #include "support/worlds.h"
 
 #define POINTS(list)                                                                               \
-    .struct_size = sizeof(trl_feature), .points = (list), .point_count = COUNT_OF(list)
+    .struct_size = sizeof(trl_map_feature), .points = (list), .point_count = COUNT_OF(list)
 #define DOWN ((vector){0, 0, -1})
 
 static double hillside(double x, double y) {
@@ -20,7 +20,7 @@ static double gorge(double x, double y) {
     return 50 - 40 * exp(-square(x / 20));
 }
 
-static trl_world *world_with(formula *f, const trl_feature *features, size_t count) {
+static trl_world *world_with(formula *f, const trl_map_feature *features, size_t count) {
     trl_world *world = world_of(FLAT_BODY, TRL_RELIEF_NONE, f, 1);
     OK(trl_world_add_features(world, count, features, &error));
     return world;
@@ -40,7 +40,7 @@ static const uint32_t around_a_yard[][3] = {{0, 1, 5}, {0, 5, 4}, {1, 2, 6}, {1,
 TEST(a_road_is_level_across_and_follows_the_ground_along) {
     formula f = formula_around(hillside, 0, 0, 200, 5);
     trl_world *world =
-        world_with(&f, &(trl_feature){POINTS(street), .kind = TRL_FEATURE_ROAD, .width = 8}, 1);
+        world_with(&f, &(trl_map_feature){POINTS(street), .kind = TRL_MAP_ROAD, .width = 8}, 1);
     for (int x = -250; x <= 250; x += 37) {
         for (int y = -4; y <= 4; y++)
             NEAR(world_height(world, x, y), hillside(x, 0), 0.01);
@@ -53,8 +53,8 @@ TEST(a_road_is_level_across_and_follows_the_ground_along) {
 
 TEST(a_lake_is_level_around_its_island) {
     formula f = formula_around(hillside, 0, 0, 200, 5);
-    trl_feature lake = {POINTS(pond), .kind = TRL_FEATURE_LAKE, .ring_ends = two_squares,
-                        .ring_count = 2};
+    trl_map_feature lake = {POINTS(pond), .kind = TRL_MAP_LAKE, .ring_ends = two_squares,
+                            .ring_count = 2};
     for (int stated = 0; stated < 2; stated++) {
         double wanted = 93;
         lake.height = stated ? &wanted : NULL;
@@ -75,8 +75,8 @@ TEST(a_lake_is_level_around_its_island) {
 
 TEST(a_river_never_rises_whichever_way_it_was_drawn) {
     static const double upstream[][2] = {{300, 0}, {-300, 0}};
-    const trl_feature rivers[] = {{POINTS(street), .kind = TRL_FEATURE_RIVER, .width = 10},
-                                  {POINTS(upstream), .kind = TRL_FEATURE_RIVER, .width = 10}};
+    const trl_map_feature rivers[] = {{POINTS(street), .kind = TRL_MAP_RIVER, .width = 10},
+                                      {POINTS(upstream), .kind = TRL_MAP_RIVER, .width = 10}};
     for (size_t k = 0; k < COUNT_OF(rivers); k++) {
         formula f = formula_around(bumpy_valley, 0, 0, 200, 5);
         trl_world *world = world_with(&f, &rivers[k], 1);
@@ -96,7 +96,7 @@ TEST(a_bridge_spans_and_leaves_the_ground_alone) {
     static const double span[][2] = {{-80, 0}, {80, 0}};
     formula f = formula_around(gorge, 0, 0, 400, 1);
     trl_world *world = world_with(
-        &f, &(trl_feature){POINTS(span), .kind = TRL_FEATURE_BRIDGE, .width = 6, .id = 7}, 1);
+        &f, &(trl_map_feature){POINTS(span), .kind = TRL_MAP_BRIDGE, .width = 6, .id = 7}, 1);
     trl_hit deck = from_above(world, 3, 1);
     assert_int_equal(deck.kind, TRL_HIT_BUILDING);
     assert_int_equal(deck.id, 7);
@@ -106,20 +106,20 @@ TEST(a_bridge_spans_and_leaves_the_ground_alone) {
     trl_world_destroy(world);
 }
 
-static trl_feature courtyard_building(const double *height) {
-    return (trl_feature){POINTS(pond),
-                         .kind = TRL_FEATURE_BUILDING,
-                         .id = 1ull << 40,
-                         .ring_ends = two_squares,
-                         .ring_count = 2,
-                         .triangles = around_a_yard,
-                         .triangle_count = COUNT_OF(around_a_yard),
-                         .height = height};
+static trl_map_feature courtyard_building(const double *height) {
+    return (trl_map_feature){POINTS(pond),
+                             .kind = TRL_MAP_BUILDING,
+                             .id = 1ull << 40,
+                             .ring_ends = two_squares,
+                             .ring_count = 2,
+                             .triangles = around_a_yard,
+                             .triangle_count = COUNT_OF(around_a_yard),
+                             .height = height};
 }
 
 TEST(a_building_has_its_courtyard_and_no_gap_on_a_slope) {
     formula f = formula_around(hillside, 0, 0, 200, 5);
-    trl_feature building = courtyard_building(&(double){30});
+    trl_map_feature building = courtyard_building(&(double){30});
     trl_world *world = world_with(&f, &building, 1);
     trl_hit roof = from_above(world, 20, -20);
     assert_int_equal(roof.id, building.id);
@@ -175,7 +175,7 @@ TEST(roads_and_paint_clear_scatter_unless_told_to_keep_it) {
     OK(trl_world_add_edit(world, &paint, NULL, &error));
     NEAR(nearest_to_street(world), 2.5, 0.5);
     OK(trl_world_add_features(
-        world, 1, &(trl_feature){POINTS(street), .kind = TRL_FEATURE_ROAD, .width = 20}, &error));
+        world, 1, &(trl_map_feature){POINTS(street), .kind = TRL_MAP_ROAD, .width = 20}, &error));
     NEAR(nearest_to_street(world), 12, 2);
     trl_world_destroy(world);
 }
@@ -194,7 +194,8 @@ static void flood(trl_world *world) {
 TEST(dry_land_stays_dry_below_the_sea) {
     formula f = formula_around(below_the_sea, 0, 0, 200, 5);
     trl_world *world = world_with(
-        &f, &(trl_feature){sizeof(trl_feature), TRL_FEATURE_DRY, .points = pond, .point_count = 4},
+        &f,
+        &(trl_map_feature){sizeof(trl_map_feature), TRL_MAP_DRY, .points = pond, .point_count = 4},
         1);
     flood(world);
     NEAR(world_hit(world, (vector){0, 0, 50}, DOWN, TRL_RAY_WATER).distance, 70, 1e-3);
@@ -208,9 +209,9 @@ TEST(what_is_built_in_the_sea_stands_clear_of_it) {
     formula f = formula_around(below_the_sea, 0, 0, 200, 5);
     trl_world *world = world_with(&f, NULL, 0);
     flood(world);
-    const trl_feature features[] = {{POINTS(causeway), .kind = TRL_FEATURE_ROAD, .width = 8},
-                                    {POINTS(harbour), .kind = TRL_FEATURE_LAKE},
-                                    courtyard_building(&(double){12})};
+    const trl_map_feature features[] = {{POINTS(causeway), .kind = TRL_MAP_ROAD, .width = 8},
+                                        {POINTS(harbour), .kind = TRL_MAP_LAKE},
+                                        courtyard_building(&(double){12})};
     OK(trl_world_add_features(world, COUNT_OF(features), features, &error));
     NEAR(world_height(world, 0, -200), 1, 1e-3);
     NEAR(from_above(world, 20, 20).position[2], 13, 1e-2);
@@ -221,11 +222,11 @@ TEST(what_is_built_in_the_sea_stands_clear_of_it) {
 TEST(one_bad_feature_is_named_and_none_is_added) {
     formula f = formula_around(hillside, 0, 0, 200, 5);
     trl_world *world = world_with(&f, NULL, 0);
-    trl_feature features[] = {{POINTS(street), .kind = TRL_FEATURE_ROAD, .width = 8},
-                              {POINTS(street), .kind = TRL_FEATURE_ROAD}};
+    trl_map_feature features[] = {{POINTS(street), .kind = TRL_MAP_ROAD, .width = 8},
+                                  {POINTS(street), .kind = TRL_MAP_ROAD}};
     FAILS(trl_world_add_features(world, 2, features, &error), TRL_ERROR_ARGUMENT,
           "feature 1: a line needs");
-    features[1].kind = TRL_FEATURE_LAKE;
+    features[1].kind = TRL_MAP_LAKE;
     FAILS(trl_world_add_features(world, 2, features, &error), TRL_ERROR_ARGUMENT, "three points");
     features[1] = courtyard_building(NULL);
     FAILS(trl_world_add_features(world, 2, features, &error), TRL_ERROR_ARGUMENT, "needs a height");
@@ -234,9 +235,9 @@ TEST(one_bad_feature_is_named_and_none_is_added) {
 }
 
 TEST(each_allocation_may_fail) {
-    const trl_feature features[] = {{POINTS(street), .kind = TRL_FEATURE_RIVER, .width = 8},
-                                    {POINTS(street), .kind = TRL_FEATURE_BRIDGE, .width = 8},
-                                    courtyard_building(&(double){9})};
+    const trl_map_feature features[] = {{POINTS(street), .kind = TRL_MAP_RIVER, .width = 8},
+                                        {POINTS(street), .kind = TRL_MAP_BRIDGE, .width = 8},
+                                        courtyard_building(&(double){9})};
     trl_status status = TRL_ERROR_MEMORY;
     for (long failing = 1; status != TRL_OK; failing++) {
         ledger book = {0};

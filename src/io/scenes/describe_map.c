@@ -28,7 +28,7 @@ trl_status describe_tiles(const report *to, const trl_scene_desc *scene, trl_err
 }
 
 static trl_status count_vectors(const report *to, vector_reader *reader, trl_error *error) {
-    /* In the order of trl_feature_kind. */
+    /* In the order of trl_map_feature_kind. */
     static const char *const kinds[] = {"lines",
                                         "roads",
                                         "bridges",

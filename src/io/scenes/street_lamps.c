@@ -43,7 +43,7 @@ static bool add_post(street_lamps *lamps, const trl_scene *scene, vector positio
 }
 
 /* A street's lamps change sides, and a runway's stand in pairs. False when out of memory. */
-static bool note_road(street_lamps *lamps, const trl_scene *scene, const trl_feature *road) {
+static bool note_road(street_lamps *lamps, const trl_scene *scene, const trl_map_feature *road) {
     const trl_body *body = trl_world_body(scene->world);
     bool is_runway = road->surface == TRL_ROAD_MARKED && road->width >= NARROWEST_RUNWAY;
     bool is_street = road->surface <= TRL_ROAD_MARKED && road->width >= NARROWEST_STREET &&
@@ -69,12 +69,12 @@ static bool note_road(street_lamps *lamps, const trl_scene *scene, const trl_fea
 }
 
 trl_status street_lamps_note(street_lamps *lamps, const trl_scene *scene, size_t count,
-                             const trl_feature *features, trl_error *error) {
+                             const trl_map_feature *features, trl_error *error) {
     for (size_t k = 0; k < count && scene->lights_streets; k++) {
-        const trl_feature *f = &features[k];
-        if (f->kind == TRL_FEATURE_ROAD && !note_road(lamps, scene, f))
+        const trl_map_feature *f = &features[k];
+        if (f->kind == TRL_MAP_ROAD && !note_road(lamps, scene, f))
             return FAIL_MEMORY(error);
-        if (f->kind != TRL_FEATURE_BUILDING)
+        if (f->kind != TRL_MAP_BUILDING)
             continue;
         uint64_t key = block_key(position_at(trl_world_body(scene->world), f->points[0], 0), BLOCK);
         if (!map_put(&scene->host, &lamps->built, key, number_as_pointer(1)))

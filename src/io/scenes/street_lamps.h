@@ -18,7 +18,7 @@ typedef struct street_lamps {
 
 /* Looks at the roads and buildings of a batch, once its items are set. */
 trl_status street_lamps_note(street_lamps *lamps, const trl_scene *scene, size_t count,
-                             const trl_feature *features, trl_error *error);
+                             const trl_map_feature *features, trl_error *error);
 
 /* Streets are lit near buildings, or everywhere on a map that has none. */
 trl_status street_lamps_add(street_lamps *lamps, trl_scene *scene, trl_error *error);

@@ -116,9 +116,9 @@ trl_status scene_read_vector_mask(trl_scene *scene, json_t *mask, feature_batch 
 /* ---- The steps, each for one entry ---- */
 
 static trl_status add_edits(trl_scene *scene, vector_entry *e, trl_error *error) {
-    const trl_feature *features = feature_batch_items(&e->edits);
+    const trl_map_feature *features = feature_batch_items(&e->edits);
     for (size_t k = 0; k < e->edits.features.count; k++) {
-        const trl_feature *f = &features[k];
+        const trl_map_feature *f = &features[k];
         bool flattens = e->looks.use == AS_FLATTEN;
         trl_edit_desc desc = {.struct_size = sizeof desc,
                               .action = flattens ? TRL_EDIT_FLATTEN : TRL_EDIT_HOLE,
@@ -138,7 +138,7 @@ static trl_status add_edits(trl_scene *scene, vector_entry *e, trl_error *error)
 
 static trl_status add_batch(trl_scene *scene, feature_batch *batch, street_lamps *lamps,
                             trl_error *error) {
-    const trl_feature *features = feature_batch_items(batch);
+    const trl_map_feature *features = feature_batch_items(batch);
     TRY(trl_world_add_features(scene->world, batch->features.count, features, error));
     return street_lamps_note(lamps, scene, batch->features.count, features, error);
 }
@@ -157,7 +157,7 @@ static trl_status add_buildings(trl_scene *scene, vector_entry *e, street_lamps 
 
     /* A town's roads and rivers run on far beyond it. */
     const vector_tally *tally = &reader->tally;
-    bool is_town = tally->kinds[TRL_FEATURE_BUILDING] > 0;
+    bool is_town = tally->kinds[TRL_MAP_BUILDING] > 0;
     if (tally->all.count) {
         scene_subject subject = {.known = true};
         subject.reach =
@@ -165,7 +165,7 @@ static trl_status add_buildings(trl_scene *scene, vector_entry *e, street_lamps 
         subject_check_near(scene, &e->choice.body, reader->file.name, subject, "");
         subject_add_features(scene, subject, is_town && reader->file.is_osm);
     }
-    if (!scene->track && tally->kinds[TRL_FEATURE_LINE] && may_hold_track(e->path)) {
+    if (!scene->track && tally->kinds[TRL_MAP_LINE] && may_hold_track(e->path)) {
         scene->track = host_string(&scene->host, e->path);
         if (!scene->track)
             return FAIL_MEMORY(error);
@@ -176,10 +176,10 @@ static trl_status add_buildings(trl_scene *scene, vector_entry *e, street_lamps 
 /* With no sky to mirror, it would be nearly black. */
 static void colour_water_as_a_map(feature_batch *ground) {
     static const uint8_t blue[4] = {84, 134, 176, 255};
-    for (trl_feature *f = ground->features.items;
+    for (trl_map_feature *f = ground->features.items;
          f && f < ground->features.items + ground->features.count; f++) {
-        bool is_water = f->kind == TRL_FEATURE_RIVER || f->kind == TRL_FEATURE_LAKE ||
-                        f->kind == TRL_FEATURE_RIVER_AREA;
+        bool is_water =
+            f->kind == TRL_MAP_RIVER || f->kind == TRL_MAP_LAKE || f->kind == TRL_MAP_RIVER_AREA;
         if (is_water && !f->colour[3])
             memcpy(f->colour, blue, sizeof blue);
     }

@@ -10,7 +10,7 @@
       memcpy((to)->items + (to)->count, (from)->items, (from)->count * sizeof *(from)->items) &&   \
       ((to)->count += (from)->count)))
 
-trl_status feature_batch_add(const trl_host *host, feature_batch *batch, trl_feature looks,
+trl_status feature_batch_add(const trl_host *host, feature_batch *batch, trl_map_feature looks,
                              double height, const outline *shape, trl_error *error) {
     if (batch->all.points.count + shape->points.count > TRL_MAX_FEATURE_POINTS)
         return FAIL(error, TRL_ERROR_LIMIT,
@@ -29,12 +29,12 @@ trl_status feature_batch_add(const trl_host *host, feature_batch *batch, trl_fea
     return fits ? TRL_OK : FAIL_MEMORY(error);
 }
 
-const trl_feature *feature_batch_items(feature_batch *batch) {
+const trl_map_feature *feature_batch_items(feature_batch *batch) {
     size_t point = 0;
     size_t ring = 0;
     size_t triangle = 0;
     for (size_t k = 0; k < batch->features.count; k++) {
-        trl_feature *f = &batch->features.items[k];
+        trl_map_feature *f = &batch->features.items[k];
         f->points = (const double(*)[2])(batch->all.points.items + point);
         if (f->ring_count)
             f->ring_ends = batch->all.ring_ends.items + ring;

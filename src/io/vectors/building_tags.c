@@ -71,7 +71,7 @@ static void colour_from_tag(const tag_values *tags, tag which, uint8_t colour[4]
     read_colour(text, colour, NULL);
 }
 
-void building_from_tags(const tag_values *tags, double area, trl_feature *f, double *height) {
+void building_from_tags(const tag_values *tags, double area, trl_map_feature *f, double *height) {
     /* A footprint that comes with a height alone may be meant as a plain block. */
     bool may_guess_roof = isnan(*height) || (*tags->of[TAG_BUILDING] && !*tags->of[TAG_HEIGHT]);
     if (isnan(*height))

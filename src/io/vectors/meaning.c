@@ -102,21 +102,21 @@ void read_facts(const vector_looks *looks, const layer_fields *fields, OGRFeatur
 
 /* ---- Kinds ---- */
 
-static void make_line(trl_feature *f, trl_feature_kind kind, double width) {
+static void make_line(trl_map_feature *f, trl_map_feature_kind kind, double width) {
     f->kind = kind;
     f->width = width;
 }
 
 static void make_coloured(const vector_looks *looks, const feature_facts *facts, bool is_area,
-                          trl_feature *f) {
-    f->kind = is_area ? TRL_FEATURE_AREA : TRL_FEATURE_LINE;
+                          trl_map_feature *f) {
+    f->kind = is_area ? TRL_MAP_AREA : TRL_MAP_LINE;
     memcpy(f->colour, is_area ? area_colour : line_colour, sizeof f->colour);
     if (!is_area && isnan(facts->width))
         f->pixels = looks->pixels > 0 ? looks->pixels : USUAL_PIXELS;
 }
 
 static bool choose_by_tags(const vector_looks *looks, const layer_fields *fields,
-                           const feature_facts *facts, bool is_area, trl_feature *f) {
+                           const feature_facts *facts, bool is_area, trl_map_feature *f) {
     const tag_values *tags = &facts->tags;
     if (fields->is_tagged)
         return is_area ? area_from_tags(tags, f)
@@ -124,58 +124,56 @@ static bool choose_by_tags(const vector_looks *looks, const layer_fields *fields
     bool has_heights = facts->height > 0 || fields->height >= 0 || fields->tags[TAG_HEIGHT] >= 0 ||
                        fields->tags[TAG_BUILDING_LEVELS] >= 0 || fields->tags[TAG_LEVELS] >= 0;
     if (is_area && has_heights)
-        f->kind = TRL_FEATURE_BUILDING;
+        f->kind = TRL_MAP_BUILDING;
     else
         make_coloured(looks, facts, is_area, f);
     return true;
 }
 
 static bool choose_kind(const vector_looks *looks, const layer_fields *fields,
-                        const feature_facts *facts, bool is_area, trl_feature *f) {
+                        const feature_facts *facts, bool is_area, trl_map_feature *f) {
     const tag_values *tags = &facts->tags;
     switch (fields->use) {
     case AS_TAGGED:
         return !is_underground(tags) && choose_by_tags(looks, fields, facts, is_area, f);
     case AS_WATER:
-        if (is_area && !(area_from_tags(tags, f) && f->kind == TRL_FEATURE_RIVER_AREA))
-            f->kind = TRL_FEATURE_LAKE;
+        if (is_area && !(area_from_tags(tags, f) && f->kind == TRL_MAP_RIVER_AREA))
+            f->kind = TRL_MAP_LAKE;
         if (!is_area && !river_from_tags(tags, f))
-            make_line(f, TRL_FEATURE_RIVER, USUAL_RIVER_WIDTH);
+            make_line(f, TRL_MAP_RIVER, USUAL_RIVER_WIDTH);
         return !is_underground(tags);
     case AS_ROAD:
         if (is_area)
-            f->kind = TRL_FEATURE_PAVING;
+            f->kind = TRL_MAP_PAVING;
         else if (!road_from_tags(tags, f))
-            make_line(f, *tags->of[TAG_BRIDGE] ? TRL_FEATURE_BRIDGE : TRL_FEATURE_ROAD,
-                      USUAL_ROAD_WIDTH);
+            make_line(f, *tags->of[TAG_BRIDGE] ? TRL_MAP_BRIDGE : TRL_MAP_ROAD, USUAL_ROAD_WIDTH);
         return !is_underground(tags);
     case AS_BUILDING:
-        f->kind = TRL_FEATURE_BUILDING;
+        f->kind = TRL_MAP_BUILDING;
         return is_area;
     case AS_DRY:
-        f->kind = TRL_FEATURE_DRY;
+        f->kind = TRL_MAP_DRY;
         return is_area;
     case AS_LINE:
     case AS_AREA:
         make_coloured(looks, facts, is_area && fields->use == AS_AREA, f);
         return true;
     default:
-        make_line(f, is_area ? TRL_FEATURE_AREA : TRL_FEATURE_LINE,
-                  is_area ? 0 : USUAL_STRIP_WIDTH);
+        make_line(f, is_area ? TRL_MAP_AREA : TRL_MAP_LINE, is_area ? 0 : USUAL_STRIP_WIDTH);
         return true;
     }
 }
 
 bool interpret(const vector_looks *looks, const layer_fields *fields, const feature_facts *facts,
-               bool is_area, trl_feature *f, double *height) {
+               bool is_area, trl_map_feature *f, double *height) {
     if (!choose_kind(looks, fields, facts, is_area, f))
         return false;
-    if (f->kind <= TRL_FEATURE_RIVER && facts->width > 0)
+    if (f->kind <= TRL_MAP_RIVER && facts->width > 0)
         f->width = facts->width;
     if (looks->colour[3])
         memcpy(f->colour, looks->colour, sizeof f->colour);
     *height = NAN;
-    if (f->kind == TRL_FEATURE_BUILDING)
+    if (f->kind == TRL_MAP_BUILDING)
         *height = facts->height > 0 ? lesser(facts->height, TRL_MAX_BUILDING_SIZE)
                                     : stated_height(&facts->tags);
     else if (fields->use == AS_FLATTEN || (fields->use == AS_WATER && is_area))

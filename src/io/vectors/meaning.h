@@ -57,6 +57,6 @@ void read_facts(const vector_looks *looks, const layer_fields *fields, OGRFeatur
 /* Sets the kind and the looks of one of its lines or areas, and a height or NaN. False if it is not
  * to be drawn. An area may be given the kind of a line, and is then drawn as its outline. */
 bool interpret(const vector_looks *looks, const layer_fields *fields, const feature_facts *facts,
-               bool is_area, trl_feature *f, double *height);
+               bool is_area, trl_map_feature *f, double *height);
 
 #endif

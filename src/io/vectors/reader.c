@@ -11,7 +11,7 @@ typedef struct reading {
     vector_reader *reader;
     feature_facts facts;
     uint64_t id;
-    trl_feature looks; /* of the part in hand */
+    trl_map_feature looks; /* of the part in hand */
     double height;
     size_t wanted, made; /* parts */
     bool mended, off_globe;
@@ -40,8 +40,8 @@ double extent_measure(const trl_body *body, const extent *places, double middle[
 
 /* ---- Keeping what is made ---- */
 
-static bool is_built(const trl_feature *f) {
-    return f->kind == TRL_FEATURE_BUILDING || f->kind == TRL_FEATURE_BRIDGE;
+static bool is_built(const trl_map_feature *f) {
+    return f->kind == TRL_MAP_BUILDING || f->kind == TRL_MAP_BRIDGE;
 }
 
 /* Gives the area inside its first ring, or NaN if it is too large to be built. */
@@ -66,12 +66,12 @@ static double measure_built(vector_reader *reader, const outline *shape) {
 static trl_status keep(void *user, outline *shape, trl_error *error) {
     reading *r = user;
     vector_reader *reader = r->reader;
-    trl_feature f = r->looks;
+    trl_map_feature f = r->looks;
     double height = r->height;
     double area = is_built(&f) ? measure_built(reader, shape) : 0;
     if (isnan(area))
         return TRL_OK;
-    if (f.kind == TRL_FEATURE_BUILDING) {
+    if (f.kind == TRL_MAP_BUILDING) {
         reader->tally.guessed += isnan(height) != 0;
         f.ring_count = shape->ring_ends.count;
         building_from_tags(&r->facts.tags, area, &f, &height);
@@ -164,9 +164,9 @@ static trl_status read_line(reading *r, OGRGeometryH line, trl_error *error) {
     if (reader->shape.points.count < 2)
         return TRL_OK;
     TRY(keep(r, &reader->shape, error));
-    trl_feature town = {
-        .kind = TRL_FEATURE_LAND, .land = TRL_LAND_TOWN, .width = town_along(&r->facts.tags)};
-    if (r->looks.kind != TRL_FEATURE_ROAD || town.width == 0 || reader->fields.use != AS_TAGGED)
+    trl_map_feature town = {
+        .kind = TRL_MAP_LAND, .land = TRL_LAND_TOWN, .width = town_along(&r->facts.tags)};
+    if (r->looks.kind != TRL_MAP_ROAD || town.width == 0 || reader->fields.use != AS_TAGGED)
         return TRL_OK;
     return feature_batch_add(reader->host, reader->ground, town, NAN, &reader->shape, error);
 }
@@ -196,14 +196,14 @@ static bool is_ring_for_area(const vector_reader *reader, OGRGeometryH line) {
 static trl_status read_part(reading *r, OGRGeometryH part, bool is_polygon, trl_error *error) {
     vector_reader *reader = r->reader;
     bool is_area = is_polygon || is_ring_for_area(reader, part);
-    r->looks = (trl_feature){.id = r->id};
+    r->looks = (trl_map_feature){.id = r->id};
     if (!interpret(&reader->looks, &reader->fields, &r->facts, is_area, &r->looks, &r->height) ||
         !is_due(r))
         return TRL_OK;
     r->wanted++;
     if (!is_area)
         return read_line(r, part, error);
-    if (r->looks.kind != TRL_FEATURE_LINE)
+    if (r->looks.kind != TRL_MAP_LINE)
         return read_area(r, part, error);
     for (int k = 0; k < gdal.OGR_G_GetGeometryCount(part); k++)
         TRY(read_line(r, gdal.OGR_G_GetGeometryRef(part, k), error));
@@ -312,7 +312,7 @@ trl_status reader_finish(const vector_reader *reader, trl_error *error) {
         host_log(reader->host, TRL_LOG_NOTE,
                  "%s: %zu of %zu buildings have no height or levels, so theirs is guessed from "
                  "their kind and size",
-                 name, tally->guessed, tally->kinds[TRL_FEATURE_BUILDING]);
+                 name, tally->guessed, tally->kinds[TRL_MAP_BUILDING]);
     if (tally->mended || skipped)
         host_log(reader->host, TRL_LOG_WARNING,
                  "%s: %zu features are broken or off the globe: %zu mended, %zu skipped", name,

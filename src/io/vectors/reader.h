@@ -20,8 +20,8 @@ typedef struct extent {
 double extent_measure(const trl_body *body, const extent *places, double middle[2]);
 
 typedef struct vector_tally {
-    size_t kinds[TRL_FEATURE_LAND + 1]; /* how many of each were made */
-    size_t features;                    /* that the file gave */
+    size_t kinds[TRL_MAP_LAND + 1]; /* how many of each were made */
+    size_t features;                /* that the file gave */
     size_t mended, skipped, off_globe;
     size_t guessed; /* heights of buildings */
     extent all, built;

@@ -79,15 +79,15 @@ static double width_of(const tag_values *tags, double usual, double most) {
     return greater(0.5, round(width / step) * step);
 }
 
-bool road_from_tags(const tag_values *tags, trl_feature *f) {
+bool road_from_tags(const tag_values *tags, trl_map_feature *f) {
     const road_class *class = road_classes;
     while (class < road_classes + COUNT_OF(road_classes) &&
            !tag_is(tags, class->key, class->values))
         class ++;
     if (class == road_classes + COUNT_OF(road_classes))
         return false;
-    f->kind = *tags->of[TAG_BRIDGE] || tag_is(tags, TAG_MAN_MADE, "pier") ? TRL_FEATURE_BRIDGE
-                                                                          : TRL_FEATURE_ROAD;
+    f->kind =
+        *tags->of[TAG_BRIDGE] || tag_is(tags, TAG_MAN_MADE, "pier") ? TRL_MAP_BRIDGE : TRL_MAP_ROAD;
     f->rank = -(int32_t)(class - road_classes);
     f->surface = class->surface;
     double lanes = length_in(tags->of[TAG_LANES]);
@@ -111,7 +111,7 @@ double town_along(const tag_values *tags) {
                : 0;
 }
 
-bool river_from_tags(const tag_values *tags, trl_feature *f) {
+bool river_from_tags(const tag_values *tags, trl_map_feature *f) {
     double usual = tag_is(tags, TAG_WATERWAY, "river")         ? 10
                    : tag_is(tags, TAG_WATERWAY, "canal")       ? 8
                    : tag_is(tags, TAG_WATERWAY, "stream")      ? 2
@@ -119,7 +119,7 @@ bool river_from_tags(const tag_values *tags, trl_feature *f) {
                                                                : 0;
     if (usual == 0 || (usual < 5 && *tags->of[TAG_INTERMITTENT]))
         return false;
-    f->kind = TRL_FEATURE_RIVER;
+    f->kind = TRL_MAP_RIVER;
     f->width = width_of(tags, usual, WIDEST_RIVER);
     return true;
 }
@@ -164,7 +164,7 @@ static trl_land land_from_tags(const tag_values *tags) {
     return TRL_LAND_UNKNOWN;
 }
 
-bool area_from_tags(const tag_values *tags, trl_feature *f) {
+bool area_from_tags(const tag_values *tags, trl_map_feature *f) {
     bool is_water = tag_is(tags, TAG_NATURAL, "water") || tag_is(tags, TAG_LANDUSE, "reservoir") ||
                     tag_is(tags, TAG_WATERWAY, "riverbank dock");
     bool runs = tag_is(tags, TAG_WATERWAY, "riverbank") ||
@@ -173,14 +173,14 @@ bool area_from_tags(const tag_values *tags, trl_feature *f) {
                     tag_is(tags, TAG_AEROWAY, "apron helipad runway taxiway") ||
                     tag_is(tags, TAG_AMENITY, "parking marketplace");
     if (*tags->of[TAG_BUILDING]) {
-        f->kind = TRL_FEATURE_BUILDING;
+        f->kind = TRL_MAP_BUILDING;
     } else if (is_water) {
-        f->kind = runs ? TRL_FEATURE_RIVER_AREA : TRL_FEATURE_LAKE;
+        f->kind = runs ? TRL_MAP_RIVER_AREA : TRL_MAP_LAKE;
     } else if (is_paved) {
-        f->kind = TRL_FEATURE_PAVING;
+        f->kind = TRL_MAP_PAVING;
         f->surface = tag_is(tags, TAG_SURFACE, UNPAVED) ? TRL_ROAD_DIRT : TRL_ROAD_PAVED;
     } else {
-        f->kind = TRL_FEATURE_LAND;
+        f->kind = TRL_MAP_LAND;
         f->land = land_from_tags(tags);
         return f->land != TRL_LAND_UNKNOWN;
     }

@@ -61,9 +61,9 @@ double length_in(const char *text);
 bool is_underground(const tag_values *tags);
 
 /* Each sets the kind and the looks of a feature, or gives false if the tags name no such thing. */
-bool road_from_tags(const tag_values *tags, trl_feature *f);
-bool river_from_tags(const tag_values *tags, trl_feature *f);
-bool area_from_tags(const tag_values *tags, trl_feature *f);
+bool road_from_tags(const tag_values *tags, trl_map_feature *f);
+bool river_from_tags(const tag_values *tags, trl_map_feature *f);
+bool area_from_tags(const tag_values *tags, trl_map_feature *f);
 
 /* How wide a strip of houses and gardens such a road is taken to have; or 0. */
 double town_along(const tag_values *tags);
@@ -74,6 +74,6 @@ double town_along(const tag_values *tags);
 double stated_height(const tag_values *tags);
 
 /* Sets the looks of a building whose footprint has this area, and guesses a height that is NaN. */
-void building_from_tags(const tag_values *tags, double area, trl_feature *f, double *height);
+void building_from_tags(const tag_values *tags, double area, trl_map_feature *f, double *height);
 
 #endif
