@@ -76,13 +76,13 @@ static size_t frame_before(const flight_picture *planned) {
 }
 
 static trl_status place_movers(flight *f, const flight_picture *planned, trl_error *error) {
-    if (!trl_scene_movers(f->scene))
+    if (!trl_scene_mover_count(f->scene))
         return TRL_OK;
     /* A frame in flight may be drawn again, so the world may not change under it. */
     TRY(flight_drain(f, error));
     if (f->options->flow)
-        TRY(trl_scene_set_time(f->scene, trl_path_time(f->path, frame_before(planned)), error));
-    return trl_scene_set_time(f->scene, planned->origin.time, error);
+        TRY(trl_scene_place_movers(f->scene, trl_path_time(f->path, frame_before(planned)), error));
+    return trl_scene_place_movers(f->scene, planned->origin.time, error);
 }
 
 static trl_status submit(flight *f, const flight_picture *planned, trl_error *error) {
@@ -116,7 +116,7 @@ static trl_status move_along_path(void *user, double seconds, trl_frame *frame, 
     const open_shutter *shutter = user;
     const flight *f = shutter->flight;
     double time = shutter->planned->origin.time + seconds;
-    TRY(trl_scene_set_time(f->scene, time, error));
+    TRY(trl_scene_place_movers(f->scene, time, error));
     if (seconds == 0)
         return TRL_OK;
     *frame = f->frame;

@@ -77,7 +77,7 @@ typedef struct render_state {
 /* The camera stands still while its shutter is open, and the scene's movers do not. */
 static trl_status move_scene(void *scene, double seconds, trl_frame *frame, trl_error *error) {
     (void)frame;
-    return trl_scene_set_time(scene, seconds, error);
+    return trl_scene_place_movers(scene, seconds, error);
 }
 
 static trl_status render_camera(render_state *state, size_t index, trl_error *error) {
@@ -92,7 +92,7 @@ static trl_status render_camera(render_state *state, size_t index, trl_error *er
     draw.outputs = outputs_wanted(&camera->names);
     trl_capture capture = {.struct_size = sizeof capture,
                            .sensor = camera->sensor,
-                           .move = trl_scene_movers(state->scene) ? move_scene : NULL,
+                           .move = trl_scene_mover_count(state->scene) ? move_scene : NULL,
                            .user = state->scene};
     const trl_picture *picture;
     TRY(camera->sensor

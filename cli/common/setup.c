@@ -135,7 +135,7 @@ trl_status open_path(const command_options *options, trl_scene *scene, trl_path 
         .real_time = options->real_time,
     };
     TRY(trl_path_open(trl_scene_world(scene), &desc, path, error));
-    trl_scene_set_date(scene, trl_path_date(*path));
+    trl_scene_set_mover_epoch(scene, trl_path_date(*path));
     return TRL_OK;
 }
 

@@ -167,7 +167,7 @@ static trl_status show_next_frame(viewer_state *viewer, trl_error *error) {
         resize_camera(viewer->options, (uint32_t)width, (uint32_t)height, camera);
     TRY(follow_pilot(viewer, error));
     record_path(viewer);
-    TRY(trl_scene_set_time(viewer->scene, (clock_ms() - viewer->loaded_ms) / 1000, error));
+    TRY(trl_scene_place_movers(viewer->scene, (clock_ms() - viewer->loaded_ms) / 1000, error));
     /* Past the last date that has a sky, it stays as it was. */
     if (!isnan(viewer->date))
         trl_scene_sky_at(viewer->scene, viewer_date(viewer), &viewer->frame, NULL);

@@ -164,15 +164,15 @@ TRL_API void trl_hide_keys(char *text);
 #define TRL_MAX_SCENE_MOVERS 100000 /* paths, in all of a scene's "movers" */
 
 /* How many of those it has. */
-TRL_API size_t trl_scene_movers(const trl_scene *scene);
+TRL_API size_t trl_scene_mover_count(const trl_scene *scene);
 
 /* Puts them where their paths have them at this time, by trl_world_set_movers, and so changes the
  * world as that does. They start at 0, standing still. */
-TRL_API trl_status trl_scene_set_time(trl_scene *scene, double seconds, trl_error *error);
+TRL_API trl_status trl_scene_place_movers(trl_scene *scene, double seconds, trl_error *error);
 
 /* Says which date a time of 0 is, in seconds since 1970, for paths whose times are dates. Until
  * then, or with NaN, it is the earliest that they have. It holds from the next call above. */
-TRL_API void trl_scene_set_date(trl_scene *scene, double date);
+TRL_API void trl_scene_set_mover_epoch(trl_scene *scene, double date);
 
 /* Its "time", in seconds since 1970; NaN if it has none. */
 TRL_API double trl_scene_date(const trl_scene *scene);

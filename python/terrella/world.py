@@ -151,6 +151,6 @@ class World(Cameras, Queries, Edits, Layers, LightGroups, Skies):
     @time.setter
     def time(self, seconds: float) -> None:
         with self._alone() as scene:
-            call(lib.trl_scene_set_time, scene, float(seconds))
+            call(lib.trl_scene_place_movers, scene, float(seconds))
             self._time_step = float(seconds) - self._time
             self._time = float(seconds)

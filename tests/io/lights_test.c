@@ -84,7 +84,7 @@ TEST(a_mover_carries_its_lamps) {
     trl_scene *scene =
         scratch_scene(FLAT "'movers': [{'model': 'wedge.obj', 'path': 'east.csv', 'lights': "
                            "[{'offset': [0.5, 2, 1], 'candela': 900, 'heading': 0, 'cone': 15}]}]");
-    OK(trl_scene_set_time(scene, 1, &error));
+    OK(trl_scene_place_movers(scene, 1, &error));
     check_spot(lamp_at(lights_of(scene)->groups, (vector){12, 4.5, 1}), (vector){1, 0, 0}, 15);
     trl_scene_close(scene);
 }

@@ -25,7 +25,7 @@ static bool keep_wanted(void *user, const trl_instance *instance) {
 }
 
 static trl_transform mover_at(trl_scene *scene, double time, trl_layer layer, uint64_t id) {
-    OK(trl_scene_set_time(scene, time, &error));
+    OK(trl_scene_place_movers(scene, time, &error));
     wanted_mover wanted = {layer, id, {.position = {NAN}}};
     OK(trl_world_instances(trl_scene_world(scene), (double[]){0, 0}, 1000, keep_wanted, &wanted,
                            &error));
@@ -43,7 +43,7 @@ TEST(they_face_their_way_and_wait_at_the_ends_or_loop) {
     trl_scene *scene = scratch_scene(
         FLAT "'movers': [" MOVER "'east.csv', 'class': 'car'}, " MOVER "'east.csv', 'loop': true,"
              " 'start': 0.5}, " MOVER "['south.csv', 'south.csv'], 'speed': 10}]");
-    assert_int_equal(trl_scene_movers(scene), 4);
+    assert_int_equal(trl_scene_mover_count(scene), 4);
     check_at(mover_at(scene, 0, 0, 0), 0, 5, 0, 90);
     check_at(mover_at(scene, 2, 0, 0), 10, 5, 0, 90);
     check_at(mover_at(scene, 9, 0, 0), 20, 5, 0, 90);
@@ -51,7 +51,7 @@ TEST(they_face_their_way_and_wait_at_the_ends_or_loop) {
     check_at(mover_at(scene, 1.5, 2, 1), 0, -15, 7, 180);
     const trl_world *world = trl_scene_world(scene);
     assert_string_equal(trl_world_class_name(world, trl_world_class_of(world, 0)), "car");
-    FAILS(trl_scene_set_time(scene, NAN, &error), TRL_ERROR_ARGUMENT, "time");
+    FAILS(trl_scene_place_movers(scene, NAN, &error), TRL_ERROR_ARGUMENT, "time");
     trl_scene_close(scene);
 }
 
@@ -77,7 +77,7 @@ TEST(paths_with_dates_share_one_clock) {
     check_at(mover_at(scene, 5, 0, 0), 0, 10, 0, 0);
     check_at(mover_at(scene, 5, 0, 1), 0, 50, 0, 0);
     const double noon = 1782043200;
-    trl_scene_set_date(scene, noon + 2);
+    trl_scene_set_mover_epoch(scene, noon + 2);
     check_at(mover_at(scene, 5, 0, 0), 0, 30, 0, 0);
     trl_scene_close(scene);
 }

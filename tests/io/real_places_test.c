@@ -293,7 +293,7 @@ TEST(a_mover_follows_a_track_on_the_ground) {
     write_track();
     trl_scene *scene = scratch_scene(
         "'elevation': ['dem.tif'], 'movers': [{'model': 'wedge.obj', 'path': 'walk.gpx'}]");
-    OK(trl_scene_set_time(scene, 30, &error));
+    OK(trl_scene_place_movers(scene, 30, &error));
     vector found = {0};
     OK(trl_world_instances(trl_scene_world(scene), (double[]){46.04, 7.03}, 100, keep_position,
                            &found, &error));

@@ -140,11 +140,11 @@ void scene_free_movers(trl_scene *scene) {
     ARRAY_FREE(&scene->host, &scene->movers);
 }
 
-size_t trl_scene_movers(const trl_scene *scene) {
+size_t trl_scene_mover_count(const trl_scene *scene) {
     return scene->mover_count;
 }
 
-void trl_scene_set_date(trl_scene *scene, double date) {
+void trl_scene_set_mover_epoch(trl_scene *scene, double date) {
     scene->date = isfinite(date) ? date : NAN;
 }
 
@@ -165,7 +165,7 @@ static trl_status move_layer(trl_scene *scene, mover_layer *m, double seconds, t
                                 (const uint8_t(*)[3])m->colours, error);
 }
 
-trl_status trl_scene_set_time(trl_scene *scene, double seconds, trl_error *error) {
+trl_status trl_scene_place_movers(trl_scene *scene, double seconds, trl_error *error) {
     if (!isfinite(seconds))
         return FAIL(error, TRL_ERROR_ARGUMENT, "the time is not a number");
     for (size_t k = 0; k < scene->movers.count; k++)

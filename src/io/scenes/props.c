@@ -203,7 +203,7 @@ static trl_status add_layers(const model_loader *loader, const layer_keys *keys,
     make_builtins_ahead(loader, name_scattered_models, keys->scatter);
     TRY(add_each(loader, "scatter", keys->scatter, add_scattered, error));
     TRY(add_each(loader, "movers", keys->movers, scene_add_movers, error));
-    return trl_scene_set_time(loader->scene, 0, error);
+    return trl_scene_place_movers(loader->scene, 0, error);
 }
 
 trl_status scene_add_props(trl_scene *scene, const layer_keys *keys, trl_error *error) {

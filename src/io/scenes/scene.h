@@ -72,7 +72,7 @@ struct trl_scene {
     ARRAY(struct mover_layer) movers;
     size_t mover_count; /* in all of those */
     double fps;
-    double date, earliest_date; /* as trl_scene_set_date has them; NaN for none */
+    double date, earliest_date; /* as trl_scene_set_mover_epoch has them; NaN for none */
 
     double time;        /* as trl_scene_date gives it */
     double location[2]; /* of flat ground, on the Earth; NaN for none */
