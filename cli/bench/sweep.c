@@ -33,7 +33,7 @@ static trl_status time_sweep(const sweep_run *run, uint32_t number, double *ms, 
     trl_camera from, to;
     TRY(flight_place_camera(&drive, run->scene, number, 1, &from, error));
     TRY(flight_place_camera(&drive, run->scene, number + 1, 1, &to, error));
-    trl_sweep sweep = {.struct_size = sizeof sweep, .from = &from, .to = &to};
+    trl_lidar_sweep_desc sweep = {.struct_size = sizeof sweep, .from = &from, .to = &to};
     double start = clock_ms();
     TRY(trl_lidar_sweep(run->lidar, &sweep, run->points, error));
     *ms = clock_ms() - start;

@@ -21,7 +21,7 @@ typedef struct lidar_state {
     trl_lidar *lidar;
     trl_lidar_point *points;
     bool has_file_a_sweep;
-    trl_cloud *cloud;
+    trl_point_cloud *cloud;
     bool any_return;
 } lidar_state;
 
@@ -123,23 +123,23 @@ static trl_status open_cloud(lidar_state *s, size_t number, trl_error *error) {
         make_folder_of(numbered);
         name = numbered;
     }
-    return trl_cloud_open(s->scene, name, &s->cloud, error);
+    return trl_point_cloud_open(s->scene, name, &s->cloud, error);
 }
 
 static trl_status close_cloud(lidar_state *s, trl_error *error) {
-    trl_cloud *cloud = s->cloud;
+    trl_point_cloud *cloud = s->cloud;
     s->cloud = NULL;
-    return trl_cloud_close(cloud, true, error);
+    return trl_point_cloud_close(cloud, true, error);
 }
 
-static trl_status sweep_and_write(lidar_state *s, const trl_sweep *sweep, double time,
+static trl_status sweep_and_write(lidar_state *s, const trl_lidar_sweep_desc *sweep, double time,
                                   trl_error *error) {
     if (!s->cloud)
         TRY(open_cloud(s, sweep->number, error));
     TRY(trl_lidar_sweep(s->lidar, sweep, s->points, error));
     for (size_t k = 0; k < point_count(s) && !s->any_return; k++)
         s->any_return = !isnan(s->points[k].range);
-    TRY(trl_cloud_add(s->cloud, point_count(s), s->points, time, error));
+    TRY(trl_point_cloud_add(s->cloud, point_count(s), s->points, time, error));
     return s->has_file_a_sweep ? close_cloud(s, error) : TRL_OK;
 }
 
@@ -156,8 +156,9 @@ static trl_status sweep_once(lidar_state *s, trl_error *error) {
         s->options.look[1] = 0;
         TRY(place_camera(&s->options, s->scene, &pose, error));
     }
-    return sweep_and_write(s, &(trl_sweep){.struct_size = sizeof(trl_sweep), .from = &pose}, 0,
-                           error);
+    return sweep_and_write(
+        s, &(trl_lidar_sweep_desc){.struct_size = sizeof(trl_lidar_sweep_desc), .from = &pose}, 0,
+        error);
 }
 
 static trl_status sweep_frame(lidar_state *s, size_t index, trl_error *error) {
@@ -169,8 +170,8 @@ static trl_status sweep_frame(lidar_state *s, size_t index, trl_error *error) {
     TRY(trl_path_frame(s->path, index, &from, NULL, error));
     TRY(trl_path_at(s->path, time + duration, &to, error));
     TRY(trl_scene_place_movers(s->scene, time, error));
-    trl_sweep sweep = {sizeof sweep, &from.camera, duration > 0 ? &to.camera : NULL, duration,
-                       index};
+    trl_lidar_sweep_desc sweep = {sizeof sweep, &from.camera, duration > 0 ? &to.camera : NULL,
+                                  duration, index};
     return sweep_and_write(s, &sweep, time, error);
 }
 
@@ -207,7 +208,7 @@ static trl_status run(const command_options *options, trl_error *error) {
                      .has_file_a_sweep = options->table && has_frame_number(options->output)};
     s.options.fps = given_or(options->fps, DEFAULT_SWEEPS_A_SECOND);
     trl_status status = scan(&s, error);
-    trl_cloud_close(s.cloud, false, NULL);
+    trl_point_cloud_close(s.cloud, false, NULL);
     free(s.points);
     trl_lidar_destroy(s.lidar);
     trl_path_close(s.path);

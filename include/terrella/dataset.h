@@ -79,9 +79,9 @@ typedef struct trl_pose_image {
     const char *name; /* of its file; only COLMAP has it, and takes no spaces in it */
 } trl_pose_image;
 
-/* A name that ends in .tum or .txt is a TUM trajectory. Any other is a folder, which is made if it
- * is absent, for a COLMAP text model. `host` may be NULL. */
-TRL_API trl_status trl_poses_open(const char *name, const trl_host *host, trl_poses **poses,
+/* A `file` that ends in .tum or .txt is a TUM trajectory. Any other is a folder, which is made if
+ * it is absent, for a COLMAP text model. `host` may be NULL. */
+TRL_API trl_status trl_poses_open(const char *file, const trl_host *host, trl_poses **poses,
                                   trl_error *error);
 
 /* COLMAP has no panorama and no orthographic lens. */
@@ -90,22 +90,23 @@ TRL_API trl_status trl_poses_add(trl_poses *poses, const trl_pose_image *image, 
 /* Frees them. The files appear now if `keep` is set, and otherwise never. */
 TRL_API trl_status trl_poses_close(trl_poses *poses, bool keep, trl_error *error);
 
-/* Clouds: the returns of a lidar's sweeps, in the world's coordinates. */
+/* Point clouds: the returns of a lidar's sweeps, in the world's coordinates. */
 
-typedef struct trl_cloud trl_cloud;
+typedef struct trl_point_cloud trl_point_cloud;
 
-/* The name ends in .ply, .las or .csv. The first two cannot go down a pipe, and the last is also
- * what any name with no ending gets. The scene must outlive the cloud. */
-TRL_API trl_status trl_cloud_open(const trl_scene *scene, const char *name, trl_cloud **cloud,
-                                  trl_error *error);
+/* The file's name ends in .ply, .las or .csv. The first two cannot go down a pipe, and the last is
+ * also what any name with no ending gets. The scene must outlive the cloud. */
+TRL_API trl_status trl_point_cloud_open(const trl_scene *scene, const char *file,
+                                        trl_point_cloud **cloud, trl_error *error);
 
 /* Passes over points with no return. `time` is that of the sweep's start, in seconds. LAS holds
  * millimetres within 2,000 km of its first point. */
-TRL_API trl_status trl_cloud_add(trl_cloud *cloud, size_t count, const trl_lidar_point *points,
-                                 double time, trl_error *error);
+TRL_API trl_status trl_point_cloud_add(trl_point_cloud *cloud, size_t count,
+                                       const trl_lidar_point *points, double time,
+                                       trl_error *error);
 
 /* As trl_poses_close. */
-TRL_API trl_status trl_cloud_close(trl_cloud *cloud, bool keep, trl_error *error);
+TRL_API trl_status trl_point_cloud_close(trl_point_cloud *cloud, bool keep, trl_error *error);
 
 TRL_END_DECLS
 #endif

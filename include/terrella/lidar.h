@@ -48,13 +48,13 @@ TRL_API uint32_t trl_lidar_columns(const trl_lidar *lidar);
 TRL_API void trl_lidar_directions(const trl_lidar *lidar, double (*directions)[3]);
 
 /* Column k is fired k / columns of the way through the sweep. */
-typedef struct trl_sweep {
+typedef struct trl_lidar_sweep_desc {
     size_t struct_size;
     const trl_camera *from; /* the lidar's pose at the start; its lens is not read */
     const trl_camera *to;   /* and at the end, which it moves and turns to evenly; NULL: the same */
     double duration;        /* seconds, for the points' times alone */
     uint64_t number;        /* such as the frame's; with the seed, it picks the noise */
-} trl_sweep;
+} trl_lidar_sweep_desc;
 
 /* With no return, the class is TRL_CLASS_SKY, and the position and the range are NaN. */
 typedef struct trl_lidar_point {
@@ -72,7 +72,7 @@ typedef struct trl_lidar_point {
 } trl_lidar_point;
 
 /* Fills in a point for every ray: that of a beam and a column is at beam * columns + column. */
-TRL_API trl_status trl_lidar_sweep(trl_lidar *lidar, const trl_sweep *sweep,
+TRL_API trl_status trl_lidar_sweep(trl_lidar *lidar, const trl_lidar_sweep_desc *sweep,
                                    trl_lidar_point *points, trl_error *error);
 
 TRL_END_DECLS

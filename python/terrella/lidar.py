@@ -56,10 +56,10 @@ class Scan:
     def save(self, file: FileName) -> None:
         """Writes its returns as .ply, .las or .csv, as the command does."""
         scene = self._world._held()
-        cloud = Handle("trl_cloud", lambda left: lib.trl_cloud_close(left, False, ffi.NULL), needs=scene)
-        call(lib.trl_cloud_open, scene, file, cloud.cell)
-        call(lib.trl_cloud_add, cloud, self._points.size, self._points, self._time)
-        call(lib.trl_cloud_close, cloud.take(), True)
+        cloud = Handle("trl_point_cloud", lambda left: lib.trl_point_cloud_close(left, False, ffi.NULL), needs=scene)
+        call(lib.trl_point_cloud_open, scene, file, cloud.cell)
+        call(lib.trl_point_cloud_add, cloud, self._points.size, self._points, self._time)
+        call(lib.trl_point_cloud_close, cloud.take(), True)
 
 
 class Lidar(WorldUser):
@@ -129,7 +129,7 @@ class Lidar(WorldUser):
         points = np.empty(self._shape, _POINT)
         with self._lock:
             fields = {"from": ffi.addressof(ends[0], "camera"), "to": to and ffi.addressof(ends[1], "camera")}
-            desc = struct("trl_sweep", duration=duration, number=self._sweeps if number is None else number, **fields)
+            desc = struct("trl_lidar_sweep_desc", duration=duration, number=self._sweeps if number is None else number, **fields)
             self._sweeps += 1
             call(lib.trl_lidar_sweep, self._held(), desc, points)
         return Scan(self._world, points, self.directions, self._world._time)

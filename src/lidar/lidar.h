@@ -29,7 +29,7 @@ struct trl_lidar {
 
 typedef struct sweep_state {
     trl_lidar *lidar;
-    trl_sweep desc;
+    trl_lidar_sweep_desc desc;
     trl_lidar_point *points;
 } sweep_state;
 

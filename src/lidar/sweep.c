@@ -24,7 +24,7 @@ static trl_status check_pose(const trl_camera *pose, trl_error *error) {
     return camera_check(&with_lens, error);
 }
 
-static sweep_motion motion_of(trl_lidar *lidar, const trl_sweep *sweep) {
+static sweep_motion motion_of(trl_lidar *lidar, const trl_lidar_sweep_desc *sweep) {
     sweep_motion m = {.lidar = lidar,
                       .origin = vector_of(sweep->from->position),
                       .axes = basis_of_quaternion(sweep->from->rotation)};
@@ -76,11 +76,11 @@ static trl_status trace_on_cpu(void *user, size_t first, size_t count, trl_error
     return tracer_close(&t, error);
 }
 
-trl_status trl_lidar_sweep(trl_lidar *lidar, const trl_sweep *sweep, trl_lidar_point *points,
-                           trl_error *error) {
+trl_status trl_lidar_sweep(trl_lidar *lidar, const trl_lidar_sweep_desc *sweep,
+                           trl_lidar_point *points, trl_error *error) {
     trl_world *world = lidar->head.world;
     sweep_state s = {.lidar = lidar, .points = points};
-    TRY(DESC_READ(trl_sweep, &s.desc, sweep, error));
+    TRY(DESC_READ(trl_lidar_sweep_desc, &s.desc, sweep, error));
     TRY(check_pose(s.desc.from, error));
     if (s.desc.to)
         TRY(check_pose(s.desc.to, error));

@@ -13,7 +13,7 @@ static trl_camera pose_at(double x, double y, double heading) {
     return pose;
 }
 
-static void sweep_with(const trl_world *world, trl_lidar_desc desc, trl_sweep sweep) {
+static void sweep_with(const trl_world *world, trl_lidar_desc desc, trl_lidar_sweep_desc sweep) {
     desc.struct_size = sizeof desc;
     sweep.struct_size = sizeof sweep;
     trl_camera still = pose_at(0, 0, 0);
@@ -40,7 +40,7 @@ TEST(beams_are_even_and_columns_turn_clockwise_from_the_heading) {
     sweep_with(
         *state,
         (trl_lidar_desc){.beams = 5, .columns = 12, .elevations = (double[]){-30, 10}, .range = 11},
-        (trl_sweep){.from = &east});
+        (trl_lidar_sweep_desc){.from = &east});
     for (uint32_t k = 0; k < 5 * 12; k++) {
         const trl_lidar_point *p = &points[k];
         assert_int_equal(p->beam, k / 12);
@@ -65,7 +65,7 @@ TEST(each_column_leaves_from_where_the_lidar_is_by_then) {
     trl_camera from = pose_at(0, 0, 350);
     trl_camera to = pose_at(8, -4, 70);
     sweep_with(*state, (trl_lidar_desc){.directions = ahead_and_down, .direction_count = 4},
-               (trl_sweep){.from = &from, .to = &to, .duration = 0.1});
+               (trl_lidar_sweep_desc){.from = &from, .to = &to, .duration = 0.1});
     for (int k = 0; k < 4; k++) {
         double heading = (350 + 20 * k) * DEGREE;
         NEAR(points[k].position[0], 2 * k + HEIGHT * sin(heading), 1e-3);
@@ -80,7 +80,7 @@ TEST(noise_and_drop_outs_have_their_sizes_and_follow_the_seed) {
                            .elevations = (double[]){-30, -30},
                            .noise = 0.05,
                            .drop_out = 0.2};
-    sweep_with(*state, desc, (trl_sweep){0});
+    sweep_with(*state, desc, (trl_lidar_sweep_desc){0});
     double returns = 0, sum = 0, squares = 0;
     for (size_t k = 0; k < MOST_POINTS; k++) {
         if (isnan(points[k].range))
@@ -99,7 +99,7 @@ TEST(noise_and_drop_outs_have_their_sizes_and_follow_the_seed) {
     double ranges[4];
     for (int k = 0; k < 4; k++) {
         desc.seed = k == 2;
-        sweep_with(*state, desc, (trl_sweep){.number = k == 3});
+        sweep_with(*state, desc, (trl_lidar_sweep_desc){.number = k == 3});
         ranges[k] = points[0].range;
     }
     assert_true(ranges[1] == ranges[0] && ranges[2] != ranges[0] && ranges[3] != ranges[0]);
@@ -114,14 +114,14 @@ TEST(points_are_labelled_and_a_filter_chooses_what_is_hit) {
     OK(trl_world_set_movers(world, layer, 2, cubes, NULL, &error));
     OK(trl_world_set_class(world, layer, "crate", &error));
     trl_lidar_desc desc = {.directions = (const double[][2]){{0, 0}}, .direction_count = 1};
-    sweep_with(world, desc, (trl_sweep){0});
+    sweep_with(world, desc, (trl_lidar_sweep_desc){0});
     NEAR(points[0].range, 10, 1e-5);
     assert_int_equal(points[0].layer, layer);
     assert_int_equal(points[0].id, 1);
     assert_string_equal(trl_world_class_name(world, points[0].class_number), "crate");
 
     desc.filter = &(trl_filter)TRL_INIT(trl_filter);
-    sweep_with(world, desc, (trl_sweep){0});
+    sweep_with(world, desc, (trl_lidar_sweep_desc){0});
     assert_true(isnan(points[0].range));
     OK(trl_world_remove_layer(world, layer, &error));
 }
@@ -156,7 +156,7 @@ TEST(what_makes_no_sense_is_refused) {
 
     trl_lidar *lidar;
     OK(trl_lidar_create(*state, NULL, &lidar, &error));
-    trl_sweep sweep = TRL_INIT(trl_sweep);
+    trl_lidar_sweep_desc sweep = TRL_INIT(trl_lidar_sweep_desc);
     FAILS(trl_lidar_sweep(lidar, &sweep, points, &error), TRL_ERROR_ARGUMENT, "no pose");
     trl_lidar_destroy(lidar);
 }

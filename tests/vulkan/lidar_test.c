@@ -42,7 +42,8 @@ static size_t check_sweep(const trl_world *world, trl_lidar *lidar, const double
     static trl_ray rays[RAYS];
     static trl_hit hits[RAYS];
     trl_camera pose = shot_of(world, 1, 1, at, 2, 33, 0).camera;
-    OK(trl_lidar_sweep(lidar, &(trl_sweep){sizeof(trl_sweep), .from = &pose}, points, &error));
+    OK(trl_lidar_sweep(lidar, &(trl_lidar_sweep_desc){sizeof(trl_lidar_sweep_desc), .from = &pose},
+                       points, &error));
     trl_lidar_directions(lidar, directions);
     basis axes = basis_of_quaternion(pose.rotation);
     for (size_t k = 0; k < RAYS; k++) {

@@ -12,20 +12,20 @@ static const cloud_format *format_of(const char *name) {
     return has_ending(name, ".csv") || !strchr(path_last_part(name), '.') ? &csv_cloud : NULL;
 }
 
-static void write_header(const trl_cloud *cloud) {
+static void write_header(const trl_point_cloud *cloud) {
     plain_locale held = locale_enter();
     cloud->format->write_header(cloud);
     locale_leave(held);
 }
 
-static trl_status rewind_file(const trl_cloud *cloud, trl_error *error) {
+static trl_status rewind_file(const trl_point_cloud *cloud, trl_error *error) {
     if (fseek(cloud->file.stream, 0, SEEK_SET) == 0)
         return TRL_OK;
     return FAIL(error, TRL_ERROR_FILE, "cannot write %s: %s", cloud->name,
                 errno == ESPIPE ? "only .csv can go down a pipe" : strerror(errno));
 }
 
-static trl_status start(trl_cloud *cloud, const char *name, trl_error *error) {
+static trl_status start(trl_point_cloud *cloud, const char *name, trl_error *error) {
     TRY(path_copy(name ? name : "", cloud->name, error));
     cloud->format = format_of(cloud->name);
     if (!cloud->format)
@@ -39,13 +39,13 @@ static trl_status start(trl_cloud *cloud, const char *name, trl_error *error) {
     return TRL_OK;
 }
 
-trl_status trl_cloud_open(const trl_scene *scene, const char *name, trl_cloud **opened,
-                          trl_error *error) {
-    trl_cloud *cloud = NEW(&scene->host, trl_cloud, 1);
+trl_status trl_point_cloud_open(const trl_scene *scene, const char *file, trl_point_cloud **opened,
+                                trl_error *error) {
+    trl_point_cloud *cloud = NEW(&scene->host, trl_point_cloud, 1);
     if (!cloud)
         return FAIL_MEMORY(error);
     cloud->scene = scene;
-    trl_status status = start(cloud, name, error);
+    trl_status status = start(cloud, file, error);
     if (status == TRL_OK)
         *opened = cloud;
     else
@@ -53,7 +53,7 @@ trl_status trl_cloud_open(const trl_scene *scene, const char *name, trl_cloud **
     return status;
 }
 
-static trl_status add_points(trl_cloud *cloud, size_t count, const trl_lidar_point *points,
+static trl_status add_points(trl_point_cloud *cloud, size_t count, const trl_lidar_point *points,
                              double time, trl_error *error) {
     for (const trl_lidar_point *point = points; point < points + count; point++) {
         vector position = vector_of(point->position);
@@ -75,15 +75,15 @@ static trl_status add_points(trl_cloud *cloud, size_t count, const trl_lidar_poi
     return TRL_OK;
 }
 
-trl_status trl_cloud_add(trl_cloud *cloud, size_t count, const trl_lidar_point *points, double time,
-                         trl_error *error) {
+trl_status trl_point_cloud_add(trl_point_cloud *cloud, size_t count, const trl_lidar_point *points,
+                               double time, trl_error *error) {
     plain_locale held = locale_enter();
     trl_status status = add_points(cloud, count, points, time, error);
     locale_leave(held);
     return status;
 }
 
-trl_status trl_cloud_close(trl_cloud *cloud, bool keep, trl_error *error) {
+trl_status trl_point_cloud_close(trl_point_cloud *cloud, bool keep, trl_error *error) {
     if (!cloud)
         return TRL_OK;
     trl_status status = keep ? TRL_OK : TRL_ERROR_ARGUMENT;

@@ -12,15 +12,15 @@
 
 typedef struct cloud_format {
     /* Is called at the start, and if the header counts the points, again over it at the end. */
-    void (*write_header)(const trl_cloud *cloud);
+    void (*write_header)(const trl_point_cloud *cloud);
     bool counts_points;
     /* False if the format cannot hold it. */
-    bool (*write_point)(const trl_cloud *cloud, const trl_lidar_point *point, double time);
+    bool (*write_point)(const trl_point_cloud *cloud, const trl_lidar_point *point, double time);
 } cloud_format;
 
 extern const cloud_format csv_cloud, ply_cloud, las_cloud;
 
-struct trl_cloud {
+struct trl_point_cloud {
     const trl_scene *scene;
     const cloud_format *format;
     char name[PATH_SIZE];

@@ -3,16 +3,16 @@
 
 #include <inttypes.h>
 
-static bool is_flat(const trl_cloud *cloud) {
+static bool is_flat(const trl_point_cloud *cloud) {
     return trl_world_body(cloud->scene->world)->radius == 0;
 }
 
-static void write_header(const trl_cloud *cloud) {
+static void write_header(const trl_point_cloud *cloud) {
     fprintf(cloud->file.stream, "beam,column,range,%s,height,intensity,layer,id\n",
             is_flat(cloud) ? "x,y" : "lat,lon");
 }
 
-static bool write_point(const trl_cloud *cloud, const trl_lidar_point *point, double time) {
+static bool write_point(const trl_point_cloud *cloud, const trl_lidar_point *point, double time) {
     (void)time;
     FILE *stream = cloud->file.stream;
     double at[2];

@@ -79,7 +79,7 @@ static double steps_of(double coordinate, double origin) {
     return round((coordinate - origin) / METRES_PER_STEP);
 }
 
-static void pack_extent(const trl_cloud *cloud, packed_record *to) {
+static void pack_extent(const trl_point_cloud *cloud, packed_record *to) {
     double origin[3], low[3], high[3];
     vector_store(cloud->origin, origin);
     vector_store(cloud->bounds.low, low);
@@ -93,7 +93,7 @@ static void pack_extent(const trl_cloud *cloud, packed_record *to) {
     }
 }
 
-static void write_header(const trl_cloud *cloud) {
+static void write_header(const trl_point_cloud *cloud) {
     char wkt[WKT_SIZE];
     describe_system(cloud->scene, wkt);
     size_t first_point = HEADER_BYTES + RECORD_HEADER_BYTES + COUNT_OF(extras) * DESCRIPTOR_BYTES +
@@ -131,7 +131,7 @@ static uint8_t las_class(const trl_lidar_point *point) {
     return point->layer == TRL_NO_LAYER ? LAS_GROUND : LAS_UNCLASSIFIED;
 }
 
-static bool write_point(const trl_cloud *cloud, const trl_lidar_point *point, double time) {
+static bool write_point(const trl_point_cloud *cloud, const trl_lidar_point *point, double time) {
     packed_record record;
     record.size = 0;
     double origin[3];

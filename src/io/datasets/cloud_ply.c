@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static void write_header(const trl_cloud *cloud) {
+static void write_header(const trl_point_cloud *cloud) {
     /* The comment takes up what the count leaves, so that the header keeps its size. */
     const int most_digits = 20;
     int digits = snprintf(NULL, 0, "%" PRIu64, cloud->count);
@@ -17,7 +17,7 @@ static void write_header(const trl_cloud *cloud) {
             most_digits - digits, "", cloud->count);
 }
 
-static bool write_point(const trl_cloud *cloud, const trl_lidar_point *point, double time) {
+static bool write_point(const trl_point_cloud *cloud, const trl_lidar_point *point, double time) {
     packed_record record;
     record.size = 0;
     pack_bytes(&record, point->position, sizeof point->position);

@@ -149,18 +149,18 @@ static trl_status open_files(trl_poses *poses, const char *name, trl_error *erro
     return TRL_OK;
 }
 
-trl_status trl_poses_open(const char *name, const trl_host *given, trl_poses **opened,
+trl_status trl_poses_open(const char *file, const trl_host *given, trl_poses **opened,
                           trl_error *error) {
     trl_host host;
     TRY(DESC_READ(trl_host, &host, given, error));
-    if (!name || !*name)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the file's name is empty");
+    if (!file || !*file)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the file's file is empty");
     trl_poses *poses = NEW(&host, trl_poses, 1);
     if (!poses)
         return FAIL_MEMORY(error);
     poses->host = host;
-    poses->is_tum = has_ending(name, TUM_ENDINGS);
-    trl_status status = open_files(poses, name, error);
+    poses->is_tum = has_ending(file, TUM_ENDINGS);
+    trl_status status = open_files(poses, file, error);
     if (status == TRL_OK)
         *opened = poses;
     else
