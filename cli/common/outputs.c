@@ -40,11 +40,16 @@ output_names output_names_from(const command_options *options) {
 
 uint32_t outputs_wanted(const output_names *names) {
     static const uint32_t needs[OUTPUT_COUNT] = {
-        [OUTPUT_IMAGE] = TRL_OUTPUT_COLOUR,  [OUTPUT_DEPTH] = TRL_OUTPUT_DEPTH,
-        [OUTPUT_IDS] = TRL_OUTPUT_IDS,       [OUTPUT_RADIANCE] = TRL_OUTPUT_RADIANCE,
-        [OUTPUT_SUNLIT] = TRL_OUTPUT_SUNLIT, [OUTPUT_NORMALS] = TRL_OUTPUT_NORMALS,
-        [OUTPUT_FLOW] = TRL_OUTPUT_MOTION,   [OUTPUT_CLASSES] = TRL_OUTPUT_CLASSES,
-        [OUTPUT_CLOUDS] = TRL_OUTPUT_CLOUDS, [OUTPUT_BOXES] = TRL_OUTPUT_IDS,
+        [OUTPUT_IMAGE] = TRL_OUTPUT_COLOUR,
+        [OUTPUT_DEPTH] = TRL_OUTPUT_DEPTH,
+        [OUTPUT_IDS] = TRL_OUTPUT_IDS,
+        [OUTPUT_RADIANCE] = TRL_OUTPUT_RADIANCE,
+        [OUTPUT_SUNLIT] = TRL_OUTPUT_SUNLIT,
+        [OUTPUT_NORMALS] = TRL_OUTPUT_NORMALS,
+        [OUTPUT_FLOW] = TRL_OUTPUT_MOTION,
+        [OUTPUT_CLASSES] = TRL_OUTPUT_CLASSES,
+        [OUTPUT_CLOUDS] = TRL_OUTPUT_CLOUD_OPACITY,
+        [OUTPUT_BOXES] = TRL_OUTPUT_IDS,
     };
     uint32_t wanted = 0;
     for (int kind = 0; kind < OUTPUT_COUNT; kind++)
@@ -156,7 +161,7 @@ trl_status write_outputs(const output_names *names, const trl_picture *picture,
         {.file = files[OUTPUT_SUNLIT], .bands = SUNLIT_BANDS, .floats = picture->sunlit},
         {.file = files[OUTPUT_NORMALS], .bands = NORMAL_BANDS, .floats = picture->normals},
         {.file = files[OUTPUT_FLOW], .bands = FLOW_BANDS, .floats = picture->motion},
-        {.file = files[OUTPUT_CLOUDS], .bands = CLOUD_BANDS, .floats = picture->clouds},
+        {.file = files[OUTPUT_CLOUDS], .bands = CLOUD_BANDS, .floats = picture->cloud_opacity},
     };
     for (size_t k = 0; k < COUNT_OF(tiffs); k++)
         if (tiffs[k].file)

@@ -38,7 +38,7 @@ typedef struct trl_edit_desc {
     double blend;          /* the width of the ramp outside the shape; at least 1 cm is used */
     /* sRGB and opacity, over the shape and not its ramp. Any action may paint. */
     uint8_t colour[4];
-    bool keeps_scatter;
+    bool keep_scatter;
 } trl_edit_desc;
 
 /* Later edits act on the result of earlier ones. `edit` may be NULL. */

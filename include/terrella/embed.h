@@ -117,10 +117,10 @@ typedef struct trl_recorded {
     const trl_picture *picture;
     /* With no pixels: the complete figures of the frame that had this slot before, or NULL. */
     const trl_picture *finished;
-    trl_target sunlit;  /* R32_SFLOAT, as in trl_picture */
-    trl_target normals; /* R16G16B16A16_SFLOAT, as in trl_picture */
-    trl_target classes; /* R32_UINT, as in trl_picture */
-    trl_target clouds;  /* R32_SFLOAT, as in trl_picture */
+    trl_target sunlit;        /* R32_SFLOAT, as in trl_picture */
+    trl_target normals;       /* R16G16B16A16_SFLOAT, as in trl_picture */
+    trl_target classes;       /* R32_UINT, as in trl_picture */
+    trl_target cloud_opacity; /* R32_SFLOAT, as in trl_picture */
 } trl_recorded;
 
 /* Records a whole frame. `draw` is as for trl_renderer_submit, and names the targets. A frame that

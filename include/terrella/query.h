@@ -78,10 +78,10 @@ typedef struct trl_hit {
 typedef struct trl_filter {
     size_t struct_size;
     uint32_t flags; /* TRL_RAY_* */
-    /* With TRL_RAY_PROPS: only these layers, or with `except` all but these. None: every layer. */
+    /* With TRL_RAY_PROPS: only these layers, or with `exclude` all but these. None: every layer. */
     const trl_layer *layers;
     size_t layer_count;
-    bool except;
+    bool exclude;
 } trl_filter;
 
 /* The height of the solid ground, sea floor included, at each of `count` places. */

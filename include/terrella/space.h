@@ -66,10 +66,10 @@ typedef struct trl_local_frame {
 TRL_API trl_local_frame trl_local_frame_at(const trl_body *body, const double at[2], double height);
 
 /* For `count` positions, which may be converted in place. */
-TRL_API void trl_local_to_world(const trl_local_frame *frame, size_t count,
-                                const double (*local)[3], double (*world)[3]);
-TRL_API void trl_world_to_local(const trl_local_frame *frame, size_t count,
-                                const double (*world)[3], double (*local)[3]);
+TRL_API void trl_local_frame_to_world(const trl_local_frame *frame, size_t count,
+                                      const double (*local)[3], double (*world)[3]);
+TRL_API void trl_local_frame_from_world(const trl_local_frame *frame, size_t count,
+                                        const double (*world)[3], double (*local)[3]);
 
 /* Sets the size, and centred intrinsics with square pixels. */
 TRL_API void trl_camera_lens(trl_camera *camera, uint32_t width, uint32_t height,

@@ -73,7 +73,7 @@ TRL_API void trl_renderer_destroy(trl_renderer *renderer);
 #define TRL_OUTPUT_SUNLIT 32u
 #define TRL_OUTPUT_NORMALS 64u
 #define TRL_OUTPUT_CLASSES 128u
-#define TRL_OUTPUT_CLOUDS 256u
+#define TRL_OUTPUT_CLOUD_OPACITY 256u
 
 /* The first word of a pixel's ids. */
 #define TRL_ID_SKY 0u
@@ -179,7 +179,7 @@ typedef struct trl_picture {
     int32_t cuda_device; /* if it was drawn `for_cuda` */
 
     /* The share of the light from each pixel's point, or from the sky, that clouds stop. */
-    const float *clouds;
+    const float *cloud_opacity;
     double luminance; /* candelas a square metre, of a radiance of 1 */
 } trl_picture;
 

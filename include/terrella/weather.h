@@ -63,9 +63,5 @@ TRL_API void trl_world_get_weather(const trl_world *world, trl_weather *weather)
 TRL_API trl_status trl_world_set_cloud_map(trl_world *world, const trl_source *cover,
                                            bool is_imagery, trl_error *error);
 
-/* Fills the air with dust like that of Mars, which makes the sky tan and a sunset blue. It sets the
- * fields for Mie scattering. `optical_depth` is straight up: 0.5 is a usual day, and 4 a storm. */
-TRL_API void trl_environment_add_dust(trl_environment *environment, double optical_depth);
-
 TRL_END_DECLS
 #endif

@@ -179,6 +179,11 @@ typedef struct trl_environment {
  * have the Earth's values. The other effects are on, and regolith is the Moon's. */
 TRL_API void trl_environment_default(trl_environment *environment);
 
+/* Fills the air with dust like that of Mars, which makes the sky tan and a sunset blue. It turns
+ * the atmosphere on, and replaces the fields for Mie scattering. `optical_depth` is straight up:
+ * 0.5 is a usual day, and 4 a storm. */
+TRL_API void trl_environment_set_dust(trl_environment *environment, double optical_depth);
+
 /* NULL sets the default. */
 TRL_API trl_status trl_world_set_environment(trl_world *world, const trl_environment *environment,
                                              trl_error *error);

@@ -77,7 +77,7 @@ class Edits(Scene):
             heights=heights if heights.ndim else None,
             blend=blend,
             colour=None if colour is None else _colour_bytes(colour),
-            keeps_scatter=keep_scatter,
+            keep_scatter=keep_scatter,
         )
         handle = ffi.new("trl_edit *")
         self._change(lib.trl_world_add_edit, desc, handle)

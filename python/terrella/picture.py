@@ -31,7 +31,7 @@ OUTPUTS = {
     "sunlit": Output(lib.TRL_OUTPUT_SUNLIT, np.float32),
     "normals": Output(lib.TRL_OUTPUT_NORMALS, np.float32, (3,)),
     "classes": Output(lib.TRL_OUTPUT_CLASSES, np.uint16),
-    "cloud_opacity": Output(lib.TRL_OUTPUT_CLOUDS, np.float32),
+    "cloud_opacity": Output(lib.TRL_OUTPUT_CLOUD_OPACITY, np.float32),
 }
 
 

@@ -24,7 +24,7 @@ static inline picture_output picture_output_at(size_t index) {
         {TRL_OUTPUT_SUNLIT, offsetof(trl_picture, sunlit), sizeof(float)},
         {TRL_OUTPUT_NORMALS, offsetof(trl_picture, normals), 3 * sizeof(float)},
         {TRL_OUTPUT_CLASSES, offsetof(trl_picture, classes), sizeof(uint32_t)},
-        {TRL_OUTPUT_CLOUDS, offsetof(trl_picture, clouds), sizeof(float)},
+        {TRL_OUTPUT_CLOUD_OPACITY, offsetof(trl_picture, cloud_opacity), sizeof(float)},
     };
     return outputs[index];
 }

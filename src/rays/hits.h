@@ -8,9 +8,9 @@
 typedef struct targets {
     bool ground, sea, props, buildings;
     double sea_level;   /* or NO_SEA; it shapes beaches even if it is not a target */
-    trl_layer *layers;  /* in order; those that count, or with `except` those that do not */
+    trl_layer *layers;  /* in order; those that count, or with `exclude` those that do not */
     size_t layer_count; /* 0: all count */
-    bool except;
+    bool exclude;
     trl_cover cover;
     bool describes_ground; /* else a hit on it has no normal or surface */
 } targets;

@@ -45,7 +45,7 @@ trl_status targets_read_filter(targets *of, prop_set *props, const trl_filter *f
     memcpy(of->layers, f.layers, f.layer_count * sizeof *f.layers);
     sort(of->layers, f.layer_count, sizeof *f.layers, by_number);
     of->layer_count = f.layer_count;
-    of->except = f.except;
+    of->exclude = f.exclude;
     return TRL_OK;
 }
 
@@ -53,5 +53,5 @@ bool targets_have_layer(const targets *of, trl_layer number) {
     if (!of->layer_count)
         return true;
     bool is_listed = bsearch(&number, of->layers, of->layer_count, sizeof number, by_number);
-    return is_listed != of->except;
+    return is_listed != of->exclude;
 }

@@ -73,7 +73,7 @@ trl_status edit_create(const trl_host *host, const trl_body *body, const trl_edi
         return FAIL_MEMORY(error);
     e->action = d.action;
     e->closed = d.shape == TRL_EDIT_POLYGON;
-    e->keeps_scatter = d.keeps_scatter;
+    e->keep_scatter = d.keep_scatter;
     e->radius = d.radius;
     e->blend = greater(d.action >= TRL_EDIT_HOLE ? 0 : d.blend, NARROWEST_BLEND);
     e->globe = fits_plane(body, &d) ? NULL : body;
@@ -168,7 +168,7 @@ void edit_apply(const near_edits *near, const near_edit *item, vector site, edit
     double height;
     double beyond = outside(near, item, in_edit(e, site), &height) - e->radius;
     double share = 1 - smoothstep(0, e->blend, beyond);
-    effect->cleared |= share >= 0.5 && !e->keeps_scatter;
+    effect->cleared |= share >= 0.5 && !e->keep_scatter;
     if (e->action == TRL_EDIT_HOLE) {
         effect->hole |= beyond <= 0;
     } else if (e->action == TRL_EDIT_RAISE) {

@@ -24,7 +24,7 @@ typedef struct edit {
     struct edit_node *node;
     uint64_t order;
     trl_edit_action action;
-    bool closed, keeps_scatter;
+    bool closed, keep_scatter;
     sheet *paint; /* its shape as it is drawn; or NULL */
     double radius, blend;
     disc extent;

@@ -17,16 +17,16 @@ static basis axes_of(const trl_local_frame *frame) {
     return (basis){vector_of(frame->axes[0]), vector_of(frame->axes[1]), vector_of(frame->axes[2])};
 }
 
-void trl_local_to_world(const trl_local_frame *frame, size_t count, const double (*local)[3],
-                        double (*world)[3]) {
+void trl_local_frame_to_world(const trl_local_frame *frame, size_t count, const double (*local)[3],
+                              double (*world)[3]) {
     basis axes = axes_of(frame);
     for (size_t k = 0; k < count; k++)
         vector_store(add(vector_of(frame->origin), from_basis(&axes, vector_of(local[k]))),
                      world[k]);
 }
 
-void trl_world_to_local(const trl_local_frame *frame, size_t count, const double (*world)[3],
-                        double (*local)[3]) {
+void trl_local_frame_from_world(const trl_local_frame *frame, size_t count,
+                                const double (*world)[3], double (*local)[3]) {
     basis axes = axes_of(frame);
     for (size_t k = 0; k < count; k++)
         vector_store(into_basis(&axes, subtract(vector_of(world[k]), vector_of(frame->origin))),

@@ -31,7 +31,7 @@ void trl_environment_default(trl_environment *environment) {
     desc_write(environment, &e, sizeof e);
 }
 
-void trl_environment_add_dust(trl_environment *environment, double optical_depth) {
+void trl_environment_set_dust(trl_environment *environment, double optical_depth) {
     /* Dust absorbs blue, and sends what is left of it more sharply forward. */
     static const double albedos[3] = {0.97, 0.88, 0.72};
     static const double anisotropies[3] = {0.6, 0.7, 0.8};

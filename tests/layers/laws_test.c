@@ -139,7 +139,7 @@ TEST(the_bounds_that_thin_a_cell_early_lose_no_instance) {
                               .points = (const double(*)[2])at,
                               .point_count = 1,
                               .radius = 30,
-                              .keeps_scatter = true};
+                              .keep_scatter = true};
         trl_edit edit;
         OK(trl_world_add_edit(world, &none, &edit, &error));
         OK(trl_world_instances(world, at, 15, add_id, &sums[1], &error));

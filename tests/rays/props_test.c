@@ -148,7 +148,7 @@ TEST(a_filter_chooses_layers) {
     trl_world *world = cube_field(g, 110, 1000);
     trl_filter filter = {sizeof filter, PROPS_ONLY, (trl_layer[]){2, 0}, 2, false};
     assert_true(check_rays(world, g, &filter, 5, 3) > 5);
-    filter.except = true;
+    filter.exclude = true;
     assert_true(check_rays(world, g, &filter, 2, 3) > 0);
 
     const trl_instance *cube = &cubes.all[0];

@@ -112,7 +112,7 @@ TEST(a_camera_looks_at_a_point_of_its_local_frame) {
     for (size_t b = 0; b < COUNT_OF(bodies); b++) {
         trl_local_frame frame = trl_local_frame_at(&bodies[b], at, 500);
         double world[3][3];
-        trl_local_to_world(&frame, 3, points, world);
+        trl_local_frame_to_world(&frame, 3, points, world);
         for (int k = 0; k < 3; k++) {
             trl_camera camera;
             double found[3];
@@ -122,7 +122,7 @@ TEST(a_camera_looks_at_a_point_of_its_local_frame) {
             found[0] = wanted[k][0] + remainder(found[0] - wanted[k][0], 360);
             NEAR(distance(vector_of(found), vector_of(wanted[k])), 0, 1e-5);
         }
-        trl_world_to_local(&frame, 3, (const double(*)[3])world, world);
+        trl_local_frame_from_world(&frame, 3, (const double(*)[3])world, world);
         NEAR(distance(vector_of(world[0]), vector_of(points[0])), 0, 1e-8);
         trl_transform level = trl_transform_from_pose(frame.origin, frame.rotation, 1);
         NEAR(distance(vector_of_floats(level.axes[1]), vector_of(frame.axes[1])), 0, 1e-6);

@@ -10,7 +10,7 @@ static void set_weather(trl_world *world, trl_weather weather) {
 
 static const trl_picture *draw_at(trl_renderer *renderer, const trl_frame *frame, double time) {
     const trl_draw asked = {.struct_size = sizeof asked,
-                            .outputs = ALL_OUTPUTS | TRL_OUTPUT_CLOUDS | TRL_OUTPUT_MOTION,
+                            .outputs = ALL_OUTPUTS | TRL_OUTPUT_CLOUD_OPACITY | TRL_OUTPUT_MOTION,
                             .time = time,
                             .interval = 1};
     const trl_picture *p;
@@ -54,7 +54,7 @@ static trl_frame frame_over_clouds(const trl_world *world) {
 static double mean_opacity(const trl_picture *p) {
     double sum = 0;
     for (size_t k = 0; k < pixel_count(p); k++)
-        sum += p->clouds[k];
+        sum += p->cloud_opacity[k];
     return sum / (double)pixel_count(p);
 }
 
@@ -150,13 +150,13 @@ TEST(a_camera_that_drifts_with_the_wind_sees_the_same_clouds) {
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 32, 32, middle, 6000, 0, -90);
     float first[32 * 32];
-    memcpy(first, draw_at(renderer, &frame, 0)->clouds, sizeof first);
+    memcpy(first, draw_at(renderer, &frame, 0)->cloud_opacity, sizeof first);
     for (int drifts = 0; drifts < 2; drifts++) {
         frame.camera.position[0] = drifts * 10 * 200;
         const trl_picture *p = draw_at(renderer, &frame, 200);
         double change = 0;
         for (size_t k = 0; k < COUNT_OF(first); k++)
-            change += fabsf(p->clouds[k] - first[k]) / (double)pixel_count(p);
+            change += fabsf(p->cloud_opacity[k] - first[k]) / (double)pixel_count(p);
         CHECK(drifts ? change < 0.005 : change > 0.1, "their opacity changed by %g", change);
     }
     finish(renderer, world);

@@ -164,14 +164,14 @@ TEST(roads_and_paint_clear_scatter_unless_told_to_keep_it) {
                            2,
                            .radius = 2,
                            .colour = {10, 20, 200, 255},
-                           .keeps_scatter = true};
+                           .keep_scatter = true};
     OK(trl_world_add_edit(world, &paint, NULL, &error));
     CHECK(nearest_to_street(world) < 0.5, "paint that keeps scatter cleared it");
     uint8_t colour[3];
     OK(trl_world_colours(world, 1, (const double[][2]){{5, 1}}, &colour, &error));
     assert_memory_equal(colour, paint.colour, 3);
     NEAR(world_height(world, 5, 1), hillside(5, 1), 1e-3);
-    paint.keeps_scatter = false;
+    paint.keep_scatter = false;
     OK(trl_world_add_edit(world, &paint, NULL, &error));
     NEAR(nearest_to_street(world), 2.5, 0.5);
     OK(trl_world_add_features(

@@ -39,7 +39,7 @@ static trl_status read_keys(json_t *object, edit_keys *keys, trl_error *error) {
         const field fields[] = {
             SHAPE_FIELDS(keys),
             REQUIRED("colour", TEXT, &keys->colour),
-            OPTIONAL("keep_scatter", FLAG, &keys->desc.keeps_scatter),
+            OPTIONAL("keep_scatter", FLAG, &keys->desc.keep_scatter),
         };
         return read_fields(object, fields, COUNT_OF(fields), error);
     }
@@ -47,7 +47,7 @@ static trl_status read_keys(json_t *object, edit_keys *keys, trl_error *error) {
     const field fields[] = {
         SHAPE_FIELDS(keys),
         OPTIONAL("colour", TEXT, &keys->colour),
-        OPTIONAL("keep_scatter", FLAG, &keys->desc.keeps_scatter),
+        OPTIONAL("keep_scatter", FLAG, &keys->desc.keep_scatter),
         OPTIONAL("height", NUMBER, &keys->desc.height),
         OPTIONAL("heights", LIST, &keys->heights),
         OPTIONAL("blend", NUMBER, &keys->desc.blend),

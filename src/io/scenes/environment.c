@@ -40,7 +40,7 @@ static trl_status read_dust(json_t *dust, const trl_body *body, trl_environment 
     if (depth < 0 || depth > MOST_DUST)
         return FAIL(error, TRL_ERROR_FORMAT, "\"dust\" is an optical depth, from 0 to %d",
                     MOST_DUST);
-    trl_environment_add_dust(environment, depth);
+    trl_environment_set_dust(environment, depth);
     for (int k = 0; k < 3 && is_same_body(body->radius, TRL_MARS_RADIUS); k++) {
         environment->rayleigh[k] *= MARS_GASES;
         environment->ozone[k] = 0;

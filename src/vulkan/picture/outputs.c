@@ -90,13 +90,13 @@ static const output_kind kinds[OUTPUT_COUNT] = {
                         .picture_field = offsetof(trl_picture, classes),
                         .host_format = VK_FORMAT_R32_UINT,
                         .host_field = offsetof(trl_recorded, classes)},
-    [CLOUDS_OUTPUT] = {.flag = TRL_OUTPUT_CLOUDS,
+    [CLOUDS_OUTPUT] = {.flag = TRL_OUTPUT_CLOUD_OPACITY,
                        .feature = FEATURE_CLOUD_OPACITY,
                        .pixel_bytes = sizeof(float),
                        .address_field = offsetof(gpu_picture, clouds),
-                       .picture_field = offsetof(trl_picture, clouds),
+                       .picture_field = offsetof(trl_picture, cloud_opacity),
                        .host_format = VK_FORMAT_R32_SFLOAT,
-                       .host_field = offsetof(trl_recorded, clouds)}};
+                       .host_field = offsetof(trl_recorded, cloud_opacity)}};
 
 static bool is_delivered(const output_kind *kind, const shot *s) {
     destination here = s->embedded ? TO_HOST : TO_MEMORY;
