@@ -117,11 +117,11 @@ typedef struct trl_scene_desc {
     uint32_t threads;                    /* as in trl_world_desc */
     bool without_imagery, without_props; /* these are not loaded, for callers that only query */
     bool allow_network;                  /* for its rasters, as in trl_raster_desc */
-    uint64_t shapes_only; /* if not 0, models get no LODs or impostors, for the same callers */
 
     /* A scene file's text, in place of the file. Paths in it are then from the working folder, or
      * from the folder of `name` if there is one. */
     const char *text;
+    bool shapes_only; /* models get no LODs or impostors, for callers that only query */
     /* Your own sources, which lie over the scene's. It releases each, even if it fails. Give them a
      * `centre` and a `reach`, for the default camera. */
     const trl_source *elevation, *imagery;
@@ -284,7 +284,7 @@ typedef struct trl_path_desc {
     const double *chase; /* metres behind it, and above it; NULL: by its speed */
     double speed;        /* metres a second; or 0 */
     double duration;     /* seconds; or 0 */
-    uint64_t real_time;  /* if not 0, it keeps its own times */
+    bool real_time;      /* it keeps its own times */
 } trl_path_desc;
 
 /* Reads the whole table, unless it is live. The world must outlive the path. */

@@ -55,10 +55,10 @@ typedef struct trl_builtin_desc {
     int32_t lod_levels;            /* as in trl_mesh_desc, but 0 means TRL_MAX_LOD_LEVELS */
     const float *switch_distances; /* as in trl_mesh_desc */
     float impostor_distance;       /* as in trl_model_desc */
-    /* If not 0, makes only what queries need, which is far quicker: no LODs, no impostor, and no
-     * textures but those that cut it out. */
-    uint64_t shape_only;
     double tint[3]; /* multiplies the linear colour of its leaves, or of all of it; zeros: none */
+    /* Makes only what queries need, which is far quicker: no LODs, no impostor, and no textures but
+     * those that cut it out. */
+    bool shapes_only;
 } trl_builtin_desc;
 
 /* As trl_world_add_model, with a model that the library makes. */

@@ -152,7 +152,7 @@ typedef struct trl_environment {
     double sun_diameter;
 
     /* Colours that stand for the ground's own, under any imagery. They change nothing else. */
-    uint64_t tints;         /* TRL_TINT_* */
+    uint32_t tints;         /* TRL_TINT_* */
     double tint_heights[2]; /* for TRL_TINT_HEIGHTS: those that get the first colour and the last */
 
     double mie_anisotropies[3]; /* for red, green and blue; zeros: all are `mie_anisotropy` */

@@ -59,7 +59,7 @@ static void describe(builtin *b, const trl_builtin_desc *d) {
     float impostor = d->impostor_distance != 0 || d->lod_levels == 1 ? d->impostor_distance
                                                                      : b->impostor_distance;
     int32_t levels = d->lod_levels ? d->lod_levels : TRL_MAX_LOD_LEVELS;
-    if (d->shape_only) {
+    if (d->shapes_only) {
         impostor = INFINITY;
         levels = 1;
     }
@@ -115,7 +115,7 @@ static trl_status builtin_make(const trl_host *host, const trl_builtin_desc *giv
     kinds[kind].make(made);
     if (made->failed)
         return FAIL_MEMORY(error);
-    for (size_t k = 0; k < COUNT_OF(made->parts) && desc.shape_only; k++)
+    for (size_t k = 0; k < COUNT_OF(made->parts) && desc.shapes_only; k++)
         if (made->parts[k].material.alpha_cutoff == 0)
             made->parts[k].painted = PAINTING_NONE;
     if (length(tint) > 0)

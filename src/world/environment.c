@@ -123,7 +123,7 @@ trl_status trl_world_set_environment(trl_world *world, const trl_environment *en
     world->environment = e;
     world->ground.sea_level = e.ocean ? e.sea_level : NO_SEA;
     world->ground.tint_sea_level = e.sea_level;
-    world->ground.tints = (uint32_t)e.tints;
+    world->ground.tints = e.tints;
     /* Scatter keeps off the backdrop, and off the sea if it follows the land. */
     if (moves_sea || retints)
         edits_note_repaint(&world->ground.edits);

@@ -128,8 +128,8 @@ class SceneDesc(ctypes.Structure):
         ("without_imagery", ctypes.c_bool),
         ("without_props", ctypes.c_bool),
         ("allow_network", ctypes.c_bool),
-        ("shapes_only", ctypes.c_uint64),
         ("text", ctypes.c_char_p),
+        ("shapes_only", ctypes.c_bool),
     )
 
 
@@ -140,7 +140,7 @@ def refusal(scene):
     """The reader's message, or an empty one if it opens the scene."""
     text = json.dumps(scene)
     desc = SceneDesc(
-        ctypes.sizeof(SceneDesc), threads=1, allow_network=TILE_SERVER in text, shapes_only=1, text=text.encode()
+        ctypes.sizeof(SceneDesc), threads=1, allow_network=TILE_SERVER in text, shapes_only=True, text=text.encode()
     )
     opened, error = ctypes.c_void_p(), Error()
     if LIBRARY.trl_scene_open(ctypes.byref(desc), ctypes.byref(opened), ctypes.byref(error)) != 0:

@@ -9,7 +9,7 @@
 
 /* The two plants share their bark, and the last two are the same. */
 static const trl_builtin_desc descs[] = {
-    DESC(.name = "bush", .variant = 1), DESC(.name = "rock", .shape_only = 1),
+    DESC(.name = "bush", .variant = 1), DESC(.name = "rock", .shapes_only = true),
     DESC(.name = "conifer", .size = 9), DESC(.name = "grass"), DESC(.name = "grass")};
 
 static trl_world *world_with(uint32_t threads, const trl_host *host) {

@@ -124,9 +124,9 @@ TEST(scatter_that_other_frames_loaded_changes_no_pixel_under_any_lens) {
     finish(renderer, world);
 }
 
-static trl_world *world_with_tree(const char *name, bool shape_only) {
+static trl_world *world_with_tree(const char *name, bool shapes_only) {
     trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
-    trl_builtin_desc desc = {.struct_size = sizeof desc, .name = name, .shape_only = shape_only};
+    trl_builtin_desc desc = {.struct_size = sizeof desc, .name = name, .shapes_only = shapes_only};
     trl_model model;
     OK(trl_world_add_builtin_model(world, &desc, &model, &error));
     add_one(world, model, trl_transform_from_place(&FLAT_BODY, (double[]){0, 0}, 0, 0, 1));

@@ -165,7 +165,7 @@ static trl_status describe_builtin(const trl_scene *scene, const model_keys *key
                                .lod_levels = MAX(request->desc.lod_levels, 1),
                                .switch_distances = request->desc.switch_distances,
                                .impostor_distance = request->desc.impostor_distance,
-                               .shape_only = scene->shapes_only,
+                               .shapes_only = scene->shapes_only,
                                .tint = {keys->tint[0], keys->tint[1], keys->tint[2]}};
     return TRL_OK;
 }

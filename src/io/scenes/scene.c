@@ -190,7 +190,7 @@ static trl_status open_by_desc(trl_scene_desc *desc, trl_scene **opened, json_t 
         return FAIL_MEMORY(error);
     scene->host = host;
     scene->allow_network = desc->allow_network;
-    scene->shapes_only = desc->shapes_only != 0;
+    scene->shapes_only = desc->shapes_only;
     scene->fps = desc->fps;
     scene->time = NAN;
     scene->date = NAN;

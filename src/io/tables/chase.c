@@ -156,7 +156,7 @@ static trl_status choose_duration(const motion *m, const trl_path_desc *desc, do
                                   double *duration, trl_error *error) {
     double own = m->rows.items[m->rows.count - 1].time;
     *duration = desc->speed > 0 ? length / desc->speed : desc->duration;
-    if ((desc->speed > 0) + (desc->duration > 0) + (desc->real_time != 0) > 1)
+    if ((desc->speed > 0) + (desc->duration > 0) + desc->real_time > 1)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "give only one of a speed, a duration and real time");
     if (desc->real_time && !m->is_timed)
