@@ -3,6 +3,7 @@
 #include "base/host.h"
 #include "base/maths.h"
 #include "base/system.h"
+#include "base/urls.h"
 #include "common/console.h"
 #include "common/lens.h"
 
@@ -32,7 +33,7 @@ static void add_file(frame_label *label, const char *setting, const char *name) 
     if (!file) {
         char bare[PATH_SIZE];
         snprintf(bare, sizeof bare, "%s", name);
-        trl_hide_keys(bare);
+        redact_urls(bare);
         ADD_LINE(label, "%s: %.*s", setting, (int)MIN(strcspn(bare, "\n"), 100), bare);
         return;
     }

@@ -6,7 +6,7 @@
  * - A file that is written appears whole or not at all, and an earlier one of that name is kept
  *   until then. Pipes, devices and /dev/stdout are written directly.
  * - No file makes these calls run code, and none makes them reach a network unless a desc's
- *   `allow_network` is set.
+ *   `allow_network` is set. Errors and the log leave out whatever in a URL may be a key.
  * - GDAL, OpenEXR, Assimp, GEOS, SQLite and libcurl are loaded by the first call that needs them,
  *   which fails with TRL_ERROR_FILE if they are absent. */
 #ifndef TERRELLA_IO_H
@@ -156,10 +156,6 @@ TRL_API const char *trl_scene_credit(const trl_scene *scene, size_t index);
 
 /* The first GPX or KML file among its vectors that has a line, for trl_path_open; or NULL. */
 TRL_API const char *trl_scene_track(const trl_scene *scene);
-
-/* Hides what may be a key in the URLs of a text: a user and password, a query, and the path around
- * a tile's numbers. The text gets no longer. Errors and the log have been through this already. */
-TRL_API void trl_hide_keys(char *text);
 
 #define TRL_MAX_SCENE_MOVERS 100000 /* paths, in all of a scene's "movers" */
 

@@ -1,4 +1,5 @@
 /* Tiles in folders, in archives, and from a server that misbehaves. */
+#include "base/urls.h"
 #include "support/scratch.h"
 #include "support/web_server.h"
 #include "support/worlds.h"
@@ -181,7 +182,7 @@ TEST(keys_are_hidden_wherever_a_url_has_them) {
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         char text[100];
         snprintf(text, sizeof text, "%s", cases[k][0]);
-        trl_hide_keys(text);
+        redact_urls(text);
         assert_string_equal(text, cases[k][1]);
     }
 }

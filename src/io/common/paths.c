@@ -1,5 +1,6 @@
 #include "io/common/paths.h"
 
+#include "base/urls.h"
 #include "io/common/text.h"
 
 #include <terrella/io.h>
@@ -26,7 +27,7 @@ bool has_ending(const char *name, const char *endings) {
 bool has_bare_ending(const char *name, const char *endings) {
     char bare[PATH_SIZE];
     snprintf(bare, sizeof bare, "%s", name);
-    trl_hide_keys(bare);
+    redact_urls(bare);
     return has_ending(bare, endings);
 }
 

@@ -2,6 +2,7 @@
 #include "io/rasters/notes.h"
 
 #include "base/maths.h"
+#include "base/urls.h"
 #include "io/rasters/steps.h"
 
 #include <stdarg.h>
@@ -40,7 +41,7 @@ void raster_note(const raster *r, trl_log_level level, const char *format, ...) 
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    trl_hide_keys(text);
+    redact_urls(text);
     if (!r->notes || !gather(r, level, text))
         host_log(&r->host, level, "%s: %s", r->name, text);
 }

@@ -1,5 +1,6 @@
 /* Opening a raster, step by step, and closing it. */
 #include "base/maths.h"
+#include "base/urls.h"
 #include "io/rasters/steps.h"
 
 /* With more cells than this, its coarser levels are worth keeping between runs. */
@@ -152,7 +153,7 @@ static trl_status open_raster(const trl_raster_desc *given, bool detect_imagery,
         return TRL_OK;
     }
     raster_advise_network(r, status, error);
-    trl_hide_keys(r->name);
+    redact_urls(r->name);
     error_prefix(error, "%s", r->name);
     release(r);
     return status;

@@ -1,6 +1,7 @@
 /* Rasters that are not local files. The checks here only give early and clear messages; what keeps
  * GDAL off the network is in gdal/confine.c. */
 #include "base/maths.h"
+#include "base/urls.h"
 #include "io/rasters/steps.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ trl_status raster_find_remote(raster *r, trl_error *error) {
     bool is_url = strncasecmp(r->name, "http", 4) == 0 || strncasecmp(r->name, "ftp:", 4) == 0;
     snprintf(r->open_name, sizeof r->open_name, "%s%s", is_url ? "/vsicurl/" : "", r->name);
     r->remote = true;
-    trl_hide_keys(r->name);
+    redact_urls(r->name);
     return TRL_OK;
 }
 
@@ -76,7 +77,7 @@ uint32_t raster_remote_levels(const raster *r, GDALDatasetH dataset) {
 trl_status raster_advise_network(const raster *r, trl_status status, trl_error *error) {
     if (status == TRL_OK || !error)
         return status;
-    trl_hide_keys(error->message);
+    redact_urls(error->message);
     if (r->allow_network)
         return status;
     bool names_remote_file = strstr(error->message, "/vsi") || strstr(error->message, "://");

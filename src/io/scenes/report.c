@@ -1,6 +1,7 @@
 #include "io/scenes/report.h"
 
 #include "base/system.h"
+#include "base/urls.h"
 
 #include <terrella/io.h>
 
@@ -12,6 +13,6 @@ void say(const report *to, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    trl_hide_keys(text);
+    redact_urls(text);
     to->line(to->user, text);
 }

@@ -1,6 +1,7 @@
 /* Building a world from a scene's JSON. */
 #include "io/scenes/scene.h"
 
+#include "base/urls.h"
 #include "io/scenes/lights.h"
 #include "io/scenes/movers.h"
 
@@ -216,7 +217,7 @@ trl_status scene_open(const trl_scene_desc *given, trl_scene **opened, json_t **
     if (status == TRL_OK)
         status = open_by_desc(&desc, opened, json, error);
     if (status != TRL_OK && error)
-        trl_hide_keys(error->message);
+        redact_urls(error->message);
     release_sources(desc.elevation, desc.elevation_count);
     release_sources(desc.imagery, desc.imagery_count);
     return status;

@@ -2,6 +2,7 @@
 #include "io/tiles/tiles.h"
 
 #include "base/maths.h"
+#include "base/urls.h"
 #include "io/common/json_fields.h"
 #include "io/common/places.h"
 
@@ -265,7 +266,7 @@ trl_status tiles_open(const trl_raster_desc *desc, bool as_found, tile_map **ope
     m->host = host;
     m->body = desc->body ? *desc->body : (trl_body){.radius = TRL_EARTH_RADIUS};
     snprintf(m->name, sizeof m->name, "%s", desc->file);
-    trl_hide_keys(m->name);
+    redact_urls(m->name);
     m->source = (trl_source){.struct_size = sizeof m->source,
                              .name = m->name,
                              .user = m,

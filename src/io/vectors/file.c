@@ -1,6 +1,7 @@
 #include "io/vectors/file.h"
 
 #include "base/maths.h"
+#include "base/urls.h"
 #include "io/common/bodies.h"
 #include "io/common/context.h"
 #include "io/rasters/place.h"
@@ -19,7 +20,7 @@
 trl_status vector_run(vector_file *file, gdal_job *job, void *user, trl_error *error) {
     trl_status status = gdal_run(file->choice.allow_network, job, user, error);
     if (status != TRL_OK && error)
-        trl_hide_keys(error->message);
+        redact_urls(error->message);
     return under_name(status, file->name, error);
 }
 
@@ -111,7 +112,7 @@ static trl_status open_job(void *user, gdal_scope *scope, trl_error *error) {
 trl_status vector_open(vector_file *file, const vector_choice *choice, trl_error *error) {
     *file = (vector_file){.choice = *choice};
     snprintf(file->name, sizeof file->name, "%s", choice->file);
-    trl_hide_keys(file->name);
+    redact_urls(file->name);
     if (!is_remote(choice->file)) {
         TRY(file_check(choice->file, error));
         if (!is_regular_file(choice->file))

@@ -1,5 +1,4 @@
-/* Keeping the keys in URLs out of messages. */
-#include <terrella/io.h>
+#include "base/urls.h"
 
 #include <string.h>
 
@@ -43,7 +42,7 @@ static void hide_in_url(char *host) {
     replace(path, brace, "/...");
 }
 
-void trl_hide_keys(char *text) {
+void redact_urls(char *text) {
     for (char *url = strstr(text, "://"); url; url = strstr(url + 1, "://"))
         hide_in_url(url + strlen("://"));
 }
