@@ -6,6 +6,8 @@
 #include "common/lens.h"
 #include "common/places.h"
 
+#define LEAST_LOOK_DISTANCE 1e-6 /* metres */
+
 #define MIN_QUATERNION_LENGTH_SQUARED 1e-12
 /* The renderer takes a camera that is nearer than this to the origin. */
 #define MAX_DISTANCE_METRES 1e12
@@ -118,11 +120,18 @@ trl_status place_overhead(const command_options *options, const trl_scene *scene
 
 static trl_status turn_to_look_at(const command_options *options, const trl_world *world,
                                   trl_camera *camera, trl_error *error) {
-    const double *target = options->look_at;
-    if (!is_given(target[0]))
+    const double *place = options->look_at;
+    if (!is_given(place[0]))
         return TRL_OK;
-    return trl_camera_face_place(camera, world, target, is_given(target[2]) ? &target[2] : NULL,
-                                 error);
+    const trl_body *body = trl_world_body(world);
+    double surface;
+    TRY(trl_world_surface_heights(world, 1, (const double(*)[2])place, &surface, error));
+    double target[3];
+    trl_position_from_place(body, place, given_or(place[2], surface), target);
+    if (!(distance(vector_of(target), vector_of(camera->position)) > LEAST_LOOK_DISTANCE))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the camera is at the place that it is to look at");
+    trl_camera_look_at(camera, body, target);
+    return TRL_OK;
 }
 
 static trl_status set_pose(const command_options *options, const trl_scene *scene,

@@ -187,12 +187,6 @@ TRL_API trl_status trl_scene_place_camera(const trl_scene *scene, trl_camera *ca
 TRL_API trl_status trl_scene_place_camera_with_lens(const trl_scene *scene, const trl_lens *lens,
                                                     trl_camera *camera, trl_error *error);
 
-/* Turns a camera where it stands toward a place, with no roll. With a NULL `height` that is on the
- * ground or the water. */
-TRL_API trl_status trl_camera_face_place(trl_camera *camera, const trl_world *world,
-                                         const double at[2], const double *height,
-                                         trl_error *error);
-
 #define TRL_MIN_OVERHEAD_WIDTH 0.001 /* metres */
 #define TRL_MAX_OVERHEAD_WIDTH 1e9
 

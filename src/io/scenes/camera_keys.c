@@ -1,9 +1,10 @@
-/* A scene's own camera, and turning a camera toward a place. */
-#include "io/common/places.h"
+/* A scene's own camera. */
+#include "base/maths.h"
 #include "io/scenes/scene.h"
 
 #define USUAL_PITCH (-10)
 #define MAX_CAMERA_NUMBER 1e8
+#define LEAST_LOOK_DISTANCE 1e-6 /* metres */
 
 /* A list of two or three numbers. `least` says how many it needs. */
 static trl_status read_numbers(const char *key, json_t *list, size_t least, double numbers[3],
@@ -48,20 +49,17 @@ trl_status scene_read_camera(trl_scene *scene, json_t *camera, trl_error *error)
     return TRL_OK;
 }
 
-trl_status trl_camera_face_place(trl_camera *camera, const trl_world *world, const double at[2],
-                                 const double *height, trl_error *error) {
+/* With a height of NaN, the place is on the ground or the water. */
+static trl_status face_place(trl_camera *camera, const trl_world *world, const double place[3],
+                             trl_error *error) {
     const trl_body *body = trl_world_body(world);
     double surface;
-    TRY(trl_world_surface_heights(world, 1, (const double(*)[2])at, &surface, error));
-    double below[2];
-    vector way =
-        subtract(position_at(body, at, height ? *height : surface), vector_of(camera->position));
-    if (!(length(way) > 1e-6))
+    TRY(trl_world_surface_heights(world, 1, (const double(*)[2])place, &surface, error));
+    double target[3];
+    trl_position_from_place(body, place, isnan(place[2]) ? surface : place[2], target);
+    if (!(distance(vector_of(target), vector_of(camera->position)) > LEAST_LOOK_DISTANCE))
         return FAIL(error, TRL_ERROR_ARGUMENT, "the camera is at the place that it is to look at");
-    double own_height = trl_place_from_position(body, camera->position, below);
-    double angles[2];
-    angles_of(body, below, way, angles);
-    trl_camera_place(camera, body, below, own_height, angles[0], angles[1], 0);
+    trl_camera_look_at(camera, body, target);
     return TRL_OK;
 }
 
@@ -84,8 +82,7 @@ trl_status scene_apply_camera(const trl_scene *scene, trl_camera *camera, trl_er
         trl_camera_place(camera, body, place, place[2], 0, USUAL_PITCH, 0);
     if (isnan(c->look_at[0]))
         return TRL_OK;
-    return trl_camera_face_place(camera, scene->world, c->look_at,
-                                 isnan(c->look_at[2]) ? NULL : &c->look_at[2], error);
+    return face_place(camera, scene->world, c->look_at, error);
 }
 
 const double *scene_focus(const trl_scene *scene) {
