@@ -95,21 +95,15 @@ trl_status write_colour(const char *file, const trl_picture *picture, trl_error 
 }
 
 /* The desc needs no size or camera. Only an orthographic picture gets a place. */
-static trl_status write_bands(const picture_origin *origin, trl_overhead_desc desc,
-                              trl_error *error) {
-    const trl_camera *camera = &origin->camera;
+static trl_status write_bands(const picture_origin *origin, trl_tiff_desc desc, trl_error *error) {
     desc.struct_size = sizeof desc;
-    desc.camera = camera;
-    if (origin->lens.kind == TRL_LENS_ORTHOGRAPHIC)
-        return trl_write_overhead(origin->scene, &desc, error);
-    if (desc.shorts)
-        return trl_write_shorts(desc.file, camera->width, camera->height, desc.bands, desc.shorts,
-                                error);
-    if (desc.words)
-        return trl_write_words(desc.file, camera->width, camera->height, desc.bands, desc.words,
-                               error);
-    return trl_write_floats(desc.file, camera->width, camera->height, desc.bands, desc.floats,
-                            error);
+    desc.width = origin->camera.width;
+    desc.height = origin->camera.height;
+    if (origin->lens.kind == TRL_LENS_ORTHOGRAPHIC) {
+        desc.scene = origin->scene;
+        desc.camera = &origin->camera;
+    }
+    return trl_write_tiff(&desc, error);
 }
 
 static trl_status write_classes(const char *file, const trl_picture *picture,
@@ -120,7 +114,7 @@ static trl_status write_classes(const char *file, const trl_picture *picture,
         return FAIL_MEMORY(error);
     for (size_t k = 0; k < pixels; k++)
         shorts[k] = (uint16_t)picture->classes[k];
-    trl_overhead_desc desc = {.file = file, .bands = 1, .shorts = shorts};
+    trl_tiff_desc desc = {.file = file, .bands = 1, .type = TRL_VALUE_UINT16, .values = shorts};
     trl_status status = write_bands(origin, desc, error);
     free(shorts);
     return status;
@@ -154,14 +148,17 @@ static trl_status write_own_boxes(const char *file, const trl_picture *picture,
 trl_status write_outputs(const output_names *names, const trl_picture *picture,
                          const picture_origin *origin, trl_error *error) {
     const char *const *files = names->files;
-    const trl_overhead_desc tiffs[] = {
-        {.file = files[OUTPUT_DEPTH], .bands = DEPTH_BANDS, .floats = picture->depth},
-        {.file = files[OUTPUT_IDS], .bands = ID_BANDS, .words = picture->ids},
-        {.file = files[OUTPUT_RADIANCE], .bands = RADIANCE_BANDS, .floats = picture->radiance},
-        {.file = files[OUTPUT_SUNLIT], .bands = SUNLIT_BANDS, .floats = picture->sunlit},
-        {.file = files[OUTPUT_NORMALS], .bands = NORMAL_BANDS, .floats = picture->normals},
-        {.file = files[OUTPUT_FLOW], .bands = FLOW_BANDS, .floats = picture->motion},
-        {.file = files[OUTPUT_CLOUDS], .bands = CLOUD_BANDS, .floats = picture->cloud_opacity},
+    const trl_tiff_desc tiffs[] = {
+        {.file = files[OUTPUT_DEPTH], .bands = DEPTH_BANDS, .values = picture->depth},
+        {.file = files[OUTPUT_IDS],
+         .bands = ID_BANDS,
+         .type = TRL_VALUE_UINT32,
+         .values = picture->ids},
+        {.file = files[OUTPUT_RADIANCE], .bands = RADIANCE_BANDS, .values = picture->radiance},
+        {.file = files[OUTPUT_SUNLIT], .bands = SUNLIT_BANDS, .values = picture->sunlit},
+        {.file = files[OUTPUT_NORMALS], .bands = NORMAL_BANDS, .values = picture->normals},
+        {.file = files[OUTPUT_FLOW], .bands = FLOW_BANDS, .values = picture->motion},
+        {.file = files[OUTPUT_CLOUDS], .bands = CLOUD_BANDS, .values = picture->cloud_opacity},
     };
     for (size_t k = 0; k < COUNT_OF(tiffs); k++)
         if (tiffs[k].file)

@@ -327,25 +327,31 @@ TRL_API trl_status trl_write_floats(const char *file, uint32_t width, uint32_t h
                                     uint32_t bands, const float *values, trl_error *error);
 TRL_API trl_status trl_write_words(const char *file, uint32_t width, uint32_t height,
                                    uint32_t bands, const uint32_t *values, trl_error *error);
-TRL_API trl_status trl_write_shorts(const char *file, uint32_t width, uint32_t height,
-                                    uint32_t bands, const uint16_t *values, trl_error *error);
 
-typedef struct trl_overhead_desc {
+typedef enum trl_value_type {
+    TRL_VALUE_FLOAT32,
+    TRL_VALUE_UINT32,
+    TRL_VALUE_UINT16
+} trl_value_type;
+
+typedef struct trl_tiff_desc {
     size_t struct_size;
     const char *file;
-    const trl_camera *camera; /* orthographic, straight down and north up; it gives the size */
-    uint32_t bands;
-    const float *floats; /* the values, as above. Give only one of these three */
-    const uint32_t *words;
-    const uint16_t *shorts;
-} trl_overhead_desc;
+    uint32_t width, height, bands;
+    trl_value_type type;
+    const void *values; /* as above */
 
-/* A GeoTIFF of an orthographic picture, with the camera's height as the metadata CAMERA_HEIGHT. On
- * a globe it is in an orthographic projection of the scene's body, which is exact for ground as
- * high as that below the camera. On flat ground it is in the rasters' system, if they have one. It
- * must not overlap a change to the world. */
-TRL_API trl_status trl_write_overhead(const trl_scene *scene, const trl_overhead_desc *desc,
-                                      trl_error *error);
+    /* Both, or neither. The camera is orthographic, straight down and north up, and of this size.
+     */
+    const trl_scene *scene;
+    const trl_camera *camera;
+} trl_tiff_desc;
+
+/* Any TIFF. With a scene and a camera it is a GeoTIFF, with the camera's height as the metadata
+ * CAMERA_HEIGHT, and the call must not overlap a change to the world. On a globe that is in an
+ * orthographic projection of the scene's body, which is exact for ground as high as that below the
+ * camera. On flat ground it is in the rasters' system, if they have one. */
+TRL_API trl_status trl_write_tiff(const trl_tiff_desc *desc, trl_error *error);
 
 /* Any bytes, whole or not at all. */
 TRL_API trl_status trl_write_file(const char *file, const void *bytes, size_t size,

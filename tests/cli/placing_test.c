@@ -108,16 +108,25 @@ TEST(a_camera_that_is_not_straight_down_is_not_georeferenced) {
     trl_camera camera = {.width = 1, .height = 1};
     assert_int_equal(trl_scene_place_overhead(scene, (double[]){5, 6}, 10, &camera, NULL), TRL_OK);
     uint32_t word = 7;
-    trl_overhead_desc desc = {
-        .struct_size = sizeof desc, .file = "a.tif", .camera = &camera, .bands = 1, .words = &word};
-    assert_int_equal(trl_write_overhead(scene, &desc, NULL), TRL_OK);
+    trl_tiff_desc desc = {sizeof desc, "a.tif", 1, 1, 1, TRL_VALUE_UINT32, &word, scene, &camera};
+    assert_int_equal(trl_write_tiff(&desc, NULL), TRL_OK);
     SAYS(scratch_run("gdallocationinfo -valonly -geoloc a.tif 9.9 1.1").out, "7");
+
+    trl_tiff_desc wrong = desc;
+    wrong.scene = NULL;
+    FAILS(trl_write_tiff(&wrong, &error), TRL_ERROR_ARGUMENT, "both a scene and a camera");
+    wrong = desc;
+    wrong.width = 2;
+    FAILS(trl_write_tiff(&wrong, &error), TRL_ERROR_ARGUMENT, "its camera is 1x1");
+    wrong = desc;
+    memset(&wrong.type, 1, sizeof wrong.type);
+    FAILS(trl_write_tiff(&wrong, &error), TRL_ERROR_ARGUMENT, "type");
 
     const trl_body *body = trl_world_body(trl_scene_world(scene));
     trl_camera_place(&camera, body, (double[]){5, 6}, 10, 1, -90, 0);
-    assert_int_equal(trl_write_overhead(scene, &desc, NULL), TRL_ERROR_ARGUMENT);
+    assert_int_equal(trl_write_tiff(&desc, NULL), TRL_ERROR_ARGUMENT);
     trl_camera_place(&camera, body, (double[]){5, 6}, 10, 0, -89, 0);
-    assert_int_equal(trl_write_overhead(scene, &desc, NULL), TRL_ERROR_ARGUMENT);
+    assert_int_equal(trl_write_tiff(&desc, NULL), TRL_ERROR_ARGUMENT);
     trl_scene_close(scene);
 }
 

@@ -80,10 +80,3 @@ trl_status trl_write_words(const char *file, uint32_t width, uint32_t height, ui
         .width = width, .height = height, .bands = bands, .type = GDT_UInt32, .values = values};
     return write_tiff(file, &image, error);
 }
-
-trl_status trl_write_shorts(const char *file, uint32_t width, uint32_t height, uint32_t bands,
-                            const uint16_t *values, trl_error *error) {
-    tiff_image image = {
-        .width = width, .height = height, .bands = bands, .type = GDT_UInt16, .values = values};
-    return write_tiff(file, &image, error);
-}

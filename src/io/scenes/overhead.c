@@ -107,8 +107,9 @@ static void lay_out(const trl_scene *scene, const trl_camera *camera, const over
                           cell_width, cell_height, geotransform);
 }
 
-static trl_status write_placed(const trl_scene *scene, const trl_overhead_desc *desc,
+static trl_status write_placed(const trl_tiff_desc *desc, tiff_image image,
                                const overhead_place *place, trl_error *error) {
+    const trl_scene *scene = desc->scene;
     const trl_body *body = trl_world_body(scene->world);
     OGRSpatialReferenceH system = NULL;
     if (body->radius > 0)
@@ -123,41 +124,50 @@ static trl_status write_placed(const trl_scene *scene, const trl_overhead_desc *
     char height_note[TEXT_SIZE];
     snprintf(height_note, sizeof height_note, "CAMERA_HEIGHT=%.4f", place->height);
     char *metadata[] = {height_note, NULL};
-    tiff_image image = {.width = desc->camera->width,
-                        .height = desc->camera->height,
-                        .bands = desc->bands,
-                        .type = GDT_Float32,
-                        .values = desc->floats,
-                        .geotransform = geotransform,
-                        .system = system,
-                        .metadata = metadata};
-    if (!desc->floats) {
-        image.type = desc->words ? GDT_UInt32 : GDT_UInt16;
-        image.values = desc->words ? (const void *)desc->words : desc->shorts;
-    }
+    image.geotransform = geotransform;
+    image.system = system;
+    image.metadata = metadata;
     trl_status status = write_tiff(desc->file, &image, error);
     if (system)
         gdal.OSRRelease(system);
     return status;
 }
 
-trl_status trl_write_overhead(const trl_scene *scene, const trl_overhead_desc *given,
-                              trl_error *error) {
-    trl_overhead_desc desc;
-    TRY(DESC_READ(trl_overhead_desc, &desc, given, error));
-    if (!desc.camera || !!desc.floats + !!desc.words + !!desc.shorts != 1)
-        return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "give a camera, and either floats or words or shorts");
-    TRY(trl_lens_check(NULL, desc.camera, error));
+static trl_status write_overhead(const trl_tiff_desc *desc, tiff_image image, trl_error *error) {
+    const trl_camera *camera = desc->camera;
+    if (!desc->scene || !camera)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "a GeoTIFF needs both a scene and a camera");
+    TRY(trl_lens_check(NULL, camera, error));
+    if (camera->width != desc->width || camera->height != desc->height)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the TIFF is %ux%u, but its camera is %ux%u",
+                    desc->width, desc->height, camera->width, camera->height);
     overhead_place place;
-    TRY(find_place(scene->world, desc.camera, &place, error));
+    TRY(find_place(desc->scene->world, camera, &place, error));
     TRY(gdal_load(error));
 
     plain_locale held = locale_enter();
     gdal_scope scope;
     gdal_enter(&scope);
-    trl_status status = write_placed(scene, &desc, &place, error);
+    trl_status status = write_placed(desc, image, &place, error);
     gdal_leave();
     locale_leave(held);
     return status;
+}
+
+trl_status trl_write_tiff(const trl_tiff_desc *given, trl_error *error) {
+    static const GDALDataType types[] = {[TRL_VALUE_FLOAT32] = GDT_Float32,
+                                         [TRL_VALUE_UINT32] = GDT_UInt32,
+                                         [TRL_VALUE_UINT16] = GDT_UInt16};
+    trl_tiff_desc desc;
+    TRY(DESC_READ(trl_tiff_desc, &desc, given, error));
+    if ((unsigned)desc.type >= COUNT_OF(types))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the type of the TIFF's values is unknown");
+    tiff_image image = {.width = desc.width,
+                        .height = desc.height,
+                        .bands = desc.bands,
+                        .type = types[desc.type],
+                        .values = desc.values};
+    if (desc.scene || desc.camera)
+        return write_overhead(&desc, image, error);
+    return write_tiff(desc.file, &image, error);
 }
