@@ -134,10 +134,11 @@ static trl_status capture(flight *f, const flight_picture *planned, trl_error *e
         .number = planned->origin.frame,
         .move = move_along_path,
         .user = &shutter,
-        .interval = planned->origin.time - trl_path_time(f->path, frame_before(planned)),
     };
+    trl_draw draw = planned->draw;
+    draw.interval = planned->origin.time - trl_path_time(f->path, frame_before(planned));
     const trl_picture *picture;
-    TRY(trl_renderer_capture(f->renderer, &planned->frame, &planned->draw, &desc, &picture, error));
+    TRY(trl_renderer_capture(f->renderer, &planned->frame, &draw, &desc, &picture, error));
     return deliver(f, planned, picture, error);
 }
 

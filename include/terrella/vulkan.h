@@ -221,12 +221,11 @@ typedef struct trl_capture {
      * in any order, and last with 0. NULL if nothing moves. */
     trl_status (*move)(void *user, double seconds, trl_frame *frame, trl_error *error);
     void *user;
-    double interval; /* seconds since the frame before, over which motion is measured */
 } trl_capture;
 
 /* Draws a settled frame through a sensor, with no other frame waiting. The frame's time is the
  * middle of its middle row's exposure. It has no `window`, and `draw` no `observer`, `previous` or
- * `for_cuda`.
+ * `for_cuda`. Motion is measured over the draw's `interval`, which must not be negative.
  *
  * With TRL_OUTPUT_COLOUR the picture has `levels`, and `colour` is those in 8 bits. Radiance is the
  * mean over the exposure, before the optics. The other outputs are sharp, as each row sees them in

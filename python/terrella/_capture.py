@@ -16,7 +16,15 @@ Motion = Callable[[float], Camera]
 
 
 def _capture_one(
-    renderer: Handle, drawing: Drawing, sensor: Sensor, index: int, pose: Camera, move: Motion, **capture: Any
+    renderer: Handle,
+    drawing: Drawing,
+    sensor: Sensor,
+    index: int,
+    pose: Camera,
+    move: Motion,
+    *,
+    interval: float,
+    number: int,
 ) -> Picture:
     failures: list[BaseException] = []
 
@@ -36,14 +44,15 @@ def _capture_one(
     frames = drawing.frames(camera)
     drawn = ffi.new("const trl_picture *[1]")
     own = run(lib.trl_rig_camera_at, sensor._rig, index).sensor
+    draw = ffi.new("trl_draw *", drawing.draw[0])
     try:
         if own:
-            desc = struct("trl_capture", sensor=own, move=callback, **capture)
-            call(lib.trl_renderer_capture, renderer, frames, drawing.draw, desc, drawn)
+            draw.interval = interval
+            desc = struct("trl_capture", sensor=own, move=callback, number=number)
+            call(lib.trl_renderer_capture, renderer, frames, draw, desc, drawn)
         else:
-            before = sensor._camera(index, joined(move(-capture["interval"])))._one()
+            before = sensor._camera(index, joined(move(-interval)))._one()
             move(0.0)
-            draw = ffi.new("trl_draw *", drawing.draw[0])
             draw.previous = ffi.addressof(before, "camera")
             call(lib.trl_renderer_render, renderer, frames, draw, drawn)
     except Error:

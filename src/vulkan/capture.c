@@ -36,8 +36,8 @@ static trl_status read_request(capture_state *c, const trl_frame *frame, const t
     if (c->frame.window.width || c->draw.observer || c->draw.previous || c->draw.for_cuda)
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "a capture takes no window, observer or previous, and cannot be for CUDA");
-    if (!(c->capture.interval >= 0 && isfinite(c->capture.interval)))
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the capture's interval must be 0 or more");
+    if (!(c->draw.interval >= 0 && isfinite(c->draw.interval)))
+        return FAIL(error, TRL_ERROR_ARGUMENT, "a capture's interval must be 0 or more");
     /* Refuses a picture that is too large before its memory is taken. */
     frame_in_flight unused;
     TRY(flight_read(c->renderer, &unused, &c->frame, &c->draw, error));
@@ -172,7 +172,7 @@ static trl_status gather_moments(const capture_state *c, trl_picture *figures, t
             continue;
         double seconds = shutter_time(&c->shutter, moment);
         const trl_picture *picture;
-        TRY(draw_at(c, seconds - c->capture.interval, seconds, window, draw, &picture, error));
+        TRY(draw_at(c, seconds - c->draw.interval, seconds, window, draw, &picture, error));
         for (uint32_t k = 0; k < window.height; k++)
             gather_row(c, moment, window.y + k, picture, k);
         if (seconds <= 0 || !has_figures)

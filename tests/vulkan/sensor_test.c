@@ -114,8 +114,9 @@ static trl_status drive(void *user, double seconds, trl_frame *frame, trl_error 
 
 static const trl_picture *capture_of(street *s, trl_sensor sensor) {
     sensor.struct_size = sizeof sensor;
-    trl_capture capture = {sizeof capture, &sensor, .move = drive, .user = s, .interval = 0.03};
-    trl_draw with = {.struct_size = sizeof with, .outputs = ALL_OUTPUTS | TRL_OUTPUT_MOTION};
+    trl_capture capture = {sizeof capture, &sensor, .move = drive, .user = s};
+    trl_draw with = {
+        .struct_size = sizeof with, .outputs = ALL_OUTPUTS | TRL_OUTPUT_MOTION, .interval = 0.03};
     const trl_picture *p;
     OK(trl_renderer_capture(s->renderer, &s->frame, &with, &capture, &p, &error));
     return p;
