@@ -95,7 +95,7 @@ typedef enum trl_ground_material {
     TRL_GROUND_GRASS,
     TRL_GROUND_ROCK,
     TRL_GROUND_SNOW,
-    TRL_GROUND_FIRST_RULE /* the materials of a world's rules are numbered from here */
+    TRL_GROUND_FIRST_RULE = 16 /* the materials of a world's rules are numbered from here */
 } trl_ground_material;
 
 /* Each lies over the built-in cover, and over those before it. */
@@ -105,7 +105,7 @@ typedef struct trl_material_rule {
     const trl_mask *masks;
     size_t mask_count;
     double opacity;           /* up to 1; 0: 1 */
-    trl_ground_material like; /* one of the first four, for its grain and its class */
+    trl_ground_material like; /* a built-in one, for its grain and its class */
     uint8_t colour[3];        /* sRGB */
     uint8_t _pad;
 } trl_material_rule;

@@ -28,7 +28,7 @@ static trl_status add_material(layered_ground *l, const trl_material_rule *rule,
     output.x = (vec4){
         (float)linear_from_srgb(rule->colour[0]), (float)linear_from_srgb(rule->colour[1]),
         (float)linear_from_srgb(rule->colour[2]), rule->opacity != 0 ? (float)rule->opacity : 1};
-    float shares[TRL_GROUND_FIRST_RULE] = {0};
+    float shares[BUILT_IN_MATERIALS] = {0};
     shares[rule->like] = 1;
     output.y = (vec4){shares[0], shares[1], shares[2], shares[3]};
     l->outputs[l->material_count++] = output;

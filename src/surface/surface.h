@@ -2,6 +2,7 @@
 #ifndef SURFACE_SURFACE_H
 #define SURFACE_SURFACE_H
 
+#include "base/ground_kinds.h"
 #include "surface/bare_ground.h"
 #include "surface/edits.h"
 #include "surface/grid.h"

@@ -29,7 +29,7 @@ typedef struct appearance {
     bool has_layers; /* in their place */
     bool has_rivers;
     const trl_environment *environment;
-    const ground_texture *ground_textures; /* by trl_ground_material */
+    const ground_texture *ground_textures; /* those of the built-in materials, then the rules' */
     bool has_ruled_textures;
     const prop_set *props;
     const world_weather *weather;
@@ -61,7 +61,7 @@ static inline bool drawing_takes(const drawing *drawn, size_t batch_number) {
 static inline appearance world_appearance(const trl_world *world) {
     bool has_rivers = world->ground.layers && world->ground.layers->rivers;
     bool has_ruled_textures = false;
-    for (size_t k = TRL_GROUND_FIRST_RULE; k < COUNT_OF(world->ground_textures); k++)
+    for (size_t k = BUILT_IN_MATERIALS; k < COUNT_OF(world->ground_textures); k++)
         has_ruled_textures |= world->ground_textures[k].size != 0;
     return (appearance){.body = &world->ground.body,
                         .has_layers = world->ground.layers != NULL,

@@ -33,17 +33,20 @@ static trl_status add_maps(trl_world *world, const trl_ground_maps *maps, ground
 trl_status trl_world_set_ground_maps(trl_world *world, uint32_t material,
                                      const trl_ground_maps *maps, trl_error *error) {
     const layered_ground *layers = world->ground.layers;
-    if (material >= TRL_GROUND_FIRST_RULE + (layers ? layers->material_count : 0))
+    size_t rule_count = layers ? layers->material_count : 0;
+    bool is_ruled = material >= TRL_GROUND_FIRST_RULE;
+    if (material >= (is_ruled ? TRL_GROUND_FIRST_RULE + rule_count : BUILT_IN_MATERIALS))
         return FAIL(error, TRL_ERROR_ARGUMENT, "a ground texture needs a known material, not %u",
                     material);
+    uint32_t slot = is_ruled ? material - TRL_GROUND_FIRST_RULE + BUILT_IN_MATERIALS : material;
     trl_ground_maps given;
     TRY(DESC_READ(trl_ground_maps, &given, maps, error));
     ground_texture made = {0};
     trl_status status = maps ? add_maps(world, &given, &made, error) : TRL_OK;
     remove_maps(world->props.pools.textures,
-                status == TRL_OK ? &world->ground_textures[material] : &made);
+                status == TRL_OK ? &world->ground_textures[slot] : &made);
     TRY(status);
-    world->ground_textures[material] = made;
+    world->ground_textures[slot] = made;
     world->props.revision++;
     edits_note_repaint(&world->ground.edits);
     return TRL_OK;

@@ -27,7 +27,7 @@ struct trl_world {
     ray_cache rays;
     trl_cover cover;
     bool has_paint; /* or has had */
-    ground_texture ground_textures[TRL_GROUND_FIRST_RULE + TRL_MAX_MATERIAL_RULES];
+    ground_texture ground_textures[BUILT_IN_MATERIALS + TRL_MAX_MATERIAL_RULES];
     trl_environment environment; /* with its defaults filled in */
     world_weather weather;
     world_lights lights;

@@ -31,6 +31,16 @@ static void set_maps(trl_world *world, uint32_t rule, trl_ground_maps maps) {
     OK(trl_world_set_ground_maps(world, TRL_GROUND_FIRST_RULE + rule, &maps, &error));
 }
 
+TEST(only_built_in_materials_and_rules_take_maps) {
+    trl_world *world = world_of_rings();
+    for (uint32_t material = 0; material <= 16 + RULES; material++) {
+        bool exists = material <= TRL_GROUND_SNOW || (material >= 16 && material < 16 + RULES);
+        assert_int_equal(trl_world_set_ground_maps(world, material, NULL, NULL),
+                         exists ? TRL_OK : TRL_ERROR_ARGUMENT);
+    }
+    trl_world_destroy(world);
+}
+
 /* The radiance straight below a point east of the origin. */
 static vector seen_at(trl_world *world, trl_renderer *renderer, double x, double sun_azimuth,
                       double sun_elevation) {

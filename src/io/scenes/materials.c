@@ -1,4 +1,5 @@
 /* A scene's materials for the ground: their rules, and their textures. */
+#include "base/ground_kinds.h"
 #include "io/common/colour_text.h"
 #include "io/pictures/texture.h"
 #include "io/scenes/layers.h"
@@ -126,15 +127,15 @@ static trl_status set_ruled(const trl_scene *scene, uint32_t material, json_t *e
 }
 
 static trl_status set_textures(const trl_scene *scene, json_t *materials, trl_error *error) {
-    json_t *entries[TRL_GROUND_FIRST_RULE + 1] = {0};
+    json_t *entries[BUILT_IN_MATERIALS + 1] = {0};
     field fields[COUNT_OF(entries)];
     for (size_t k = 0; k < COUNT_OF(entries); k++)
         fields[k] = OPTIONAL(built_in[k] ? built_in[k] : "rules", ANY, &entries[k]);
     TRY(read_fields(materials, fields, COUNT_OF(fields), error));
-    for (uint32_t k = 0; k < TRL_GROUND_FIRST_RULE; k++)
+    for (uint32_t k = 0; k < BUILT_IN_MATERIALS; k++)
         if (entries[k])
             TRY(under_name(set_built_in(scene, k, entries[k], error), fields[k].key, error));
-    json_t *rules = entries[TRL_GROUND_FIRST_RULE];
+    json_t *rules = entries[BUILT_IN_MATERIALS];
     for (uint32_t k = 0; k < json_array_size(rules); k++)
         TRY(under_named_item(
             set_ruled(scene, TRL_GROUND_FIRST_RULE + k, json_array_get(rules, k), error), "rules",
