@@ -149,10 +149,11 @@ typedef struct trl_scatter_desc {
     const trl_source *mask;
     double cull_distance; /* 0: as far as a million instances reach, and at most 8 km */
 
-    /* Makes it follow the land cover: TRL_LAND_KINDS shares of the density, from 0 to 1, by
-     * trl_land; or NULL. Temperature, moisture and clumping then count only where the land is
-     * unknown. Over imagery, its plants take the image's colour. */
-    const double *land;
+    /* With a count, it follows the land cover. These are shares of the density, from 0 to 1, by
+     * trl_land; kinds past the count get none. Temperature, moisture and clumping then count only
+     * where the land is unknown. Over imagery, its plants take the image's colour. */
+    const double *land_shares;
+    size_t land_share_count;
     /* It grows only in these areas, and within these lines' widths. Only their shapes are used. */
     const trl_map_feature *mask_features;
     size_t mask_feature_count;

@@ -58,8 +58,6 @@ typedef enum trl_land {
     TRL_LAND_WATER
 } trl_land;
 
-#define TRL_LAND_KINDS 32 /* room for all of those, and for more */
-
 /* A static string, such as "mixed_forest"; or NULL past the last. */
 TRL_API const char *trl_land_name(trl_land land);
 

@@ -23,9 +23,24 @@ static trl_status add_shapes(sheet_maker *maker, const trl_scatter_desc *desc, t
     return sheet_cut_lines(maker->host, maker->made, error);
 }
 
+static trl_status copy_land_shares(scatter_mask *mask, const trl_scatter_desc *desc,
+                                   trl_error *error) {
+    mask->follows_land = desc->land_share_count > 0;
+    if (mask->follows_land && !desc->land_shares)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the shares of land are NULL");
+    for (size_t k = 0; k < desc->land_share_count; k++) {
+        double share = desc->land_shares[k];
+        if (!(share >= 0 && share <= 1))
+            return FAIL(error, TRL_ERROR_ARGUMENT, "each share of land must be from 0 to 1");
+        if (k < LAND_KINDS)
+            mask->land[k] = (float)share;
+    }
+    return TRL_OK;
+}
+
 trl_status scatter_mask_create(surface *ground, const trl_scatter_desc *desc, scatter_mask **made,
                                trl_error *error) {
-    if (!desc->mask && !desc->land && !desc->mask_feature_count)
+    if (!desc->mask && !desc->land_share_count && !desc->mask_feature_count)
         return TRL_OK;
     scatter_mask *mask = *made = NEW(ground->host, scatter_mask, 1);
     if (!mask) {
@@ -35,12 +50,7 @@ trl_status scatter_mask_create(surface *ground, const trl_scatter_desc *desc, sc
     if (desc->mask)
         TRY(grid_create(ground->host, ground->jobs, &ground->body, desc->mask, NULL,
                         ground->grid_count++, &mask->cells, error));
-    mask->follows_land = desc->land != NULL;
-    for (int k = 0; k < TRL_LAND_KINDS && desc->land; k++) {
-        if (!(desc->land[k] >= 0 && desc->land[k] <= 1))
-            return FAIL(error, TRL_ERROR_ARGUMENT, "each share of land must be from 0 to 1");
-        mask->land[k] = (float)desc->land[k];
-    }
+    TRY(copy_land_shares(mask, desc, error));
     if (!desc->mask_feature_count)
         return TRL_OK;
     sheet_maker maker = {.host = ground->host, .body = &ground->body};

@@ -1,5 +1,6 @@
 #include "surface/land.h"
 
+#include "base/ground_kinds.h"
 #include "layers/climate.h"
 
 #include <string.h>
@@ -37,7 +38,7 @@ static const land_look looks[] = {
     [TRL_LAND_INDUSTRY] =     {"industry",     {124, 121, 114}, 0,     0,    0, 0.15f},
     [TRL_LAND_WATER] =        {"water",        {60, 66, 56},    0,     0,    0, 0}};
 /* clang-format on */
-_Static_assert(COUNT_OF(looks) <= TRL_LAND_KINDS, "scatter has a share for each");
+_Static_assert(COUNT_OF(looks) <= LAND_KINDS, "scatter has a share for each");
 
 const char *trl_land_name(trl_land land) {
     return (unsigned)land < COUNT_OF(looks) ? looks[land].name : NULL;

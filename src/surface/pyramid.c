@@ -1,5 +1,6 @@
 #include "surface/pyramid.h"
 
+#include "base/ground_kinds.h"
 #include "base/maths.h"
 #include "base/shared.h"
 
@@ -79,7 +80,7 @@ static pyramid_cell widened(const pyramid *p, const uint8_t bytes[4]) {
     }
     float value;
     memcpy(&value, bytes, sizeof value);
-    if (p->has_classes && !(value >= 0 && value < TRL_LAND_KINDS))
+    if (p->has_classes && !(value >= 0 && value < LAND_KINDS))
         value = TRL_LAND_UNKNOWN;
     return fabsf(value) < LARGEST_VALUE ? (pyramid_cell){value, value, value, 1}
                                         : (pyramid_cell){0, INFINITY, -INFINITY, 0};
@@ -146,7 +147,7 @@ static trl_status write_stored(const pyramid *p, trl_window window, const pyrami
 
 static pyramid_cell commonest(const pyramid_cell *cells, size_t stride, uint32_t width,
                               uint32_t height) {
-    uint32_t counts[TRL_LAND_KINDS] = {0};
+    uint32_t counts[LAND_KINDS] = {0};
     uint32_t best = 0;
     for (uint32_t y = 0; y < height; y++, cells += stride)
         for (uint32_t x = 0; x < width; x++) {

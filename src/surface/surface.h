@@ -22,7 +22,7 @@ typedef struct scatter_mask {
     grid *cells;
     sheet *shapes;
     bool follows_land;
-    float land[TRL_LAND_KINDS];
+    float land[LAND_KINDS];
 } scatter_mask;
 
 typedef ARRAY(grid *) grid_array;

@@ -66,7 +66,7 @@ typedef struct survey_scratch {
     layer_scratch layers;
 } survey_scratch;
 
-#define LAND_OUTSIDE TRL_LAND_KINDS /* on the backdrop */
+#define LAND_OUTSIDE LAND_KINDS /* on the backdrop */
 
 /* Appends the chunk_job to `words`. Failures stick in the sampler. */
 void survey_chunk(sampler *s, const face_set *faces, const trl_chunk_gpu *chunk,

@@ -1,4 +1,5 @@
 /* A scene's layers of props: those that a table lists, those that are scattered, and movers. */
+#include "base/ground_kinds.h"
 #include "io/common/text.h"
 #include "io/scenes/instances.h"
 #include "io/scenes/layers.h"
@@ -68,7 +69,7 @@ static trl_status hide(trl_world *world, trl_layer layer, const json_t *value, t
 }
 
 /* An object from lands to their shares, or a list of those that get all. */
-static trl_status read_lands(json_t *lands, double shares[TRL_LAND_KINDS], trl_error *error) {
+static trl_status read_lands(json_t *lands, double shares[LAND_KINDS], trl_error *error) {
     if (!json_is_object(lands) && !json_is_array(lands))
         return FAIL(error, TRL_ERROR_FORMAT,
                     "\"land\" must be a list of lands, or an object that gives each a share");
@@ -98,7 +99,7 @@ typedef struct scatter_entry {
     trl_scatter_desc desc;
     json_t *mask, *hidden, *lands, *where;
     mask_list masks;
-    double shares[TRL_LAND_KINDS];
+    double shares[LAND_KINDS];
     const char *class_name;
 } scatter_entry;
 
@@ -132,7 +133,8 @@ static trl_status read_scattered(const model_loader *loader, json_t *entry, scat
     e->desc.mask_count = e->masks.count;
     if (e->lands) {
         TRY(read_lands(e->lands, e->shares, error));
-        e->desc.land = e->shares;
+        e->desc.land_shares = e->shares;
+        e->desc.land_share_count = COUNT_OF(e->shares);
     }
     /* The world would refuse it too, but only after the models had been made. */
     if (e->desc.per_km2 > TRL_MAX_PER_KM2)

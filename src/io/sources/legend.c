@@ -1,5 +1,6 @@
 #include "io/sources/legend.h"
 
+#include "base/ground_kinds.h"
 #include "base/maths.h"
 #include "io/common/context.h"
 #include "io/common/text.h"
@@ -89,8 +90,8 @@ const char *legend_in_name(const char *file) {
 }
 
 trl_status read_land(const char *name, trl_land *land, trl_error *error) {
-    const char *names[TRL_LAND_KINDS + 1] = {0};
-    for (int k = 0; k < TRL_LAND_KINDS; k++)
+    const char *names[LAND_KINDS + 1] = {0};
+    for (int k = 0; k < LAND_KINDS; k++)
         names[k] = trl_land_name((trl_land)k);
     unsigned chosen;
     TRY(read_choice("land", name, names, &chosen, error));
