@@ -167,6 +167,7 @@ int main(void) {
         cmocka_unit_test(a_normal_map_tilts_the_ground_toward_the_sun_or_away),
         cmocka_unit_test(a_smooth_material_mirrors_the_sun),
         cmocka_unit_test(the_higher_of_two_materials_shows_where_they_meet),
+        cmocka_unit_test(only_built_in_materials_and_rules_take_maps),
         cmocka_unit_test(leaves_turn_in_the_autumn_of_their_hemisphere_and_not_in_the_tropics)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

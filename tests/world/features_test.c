@@ -253,6 +253,32 @@ TEST(each_allocation_may_fail) {
     }
 }
 
+static bool count_instance(void *user, const trl_instance *instance) {
+    (void)instance;
+    ++*(size_t *)user;
+    return true;
+}
+
+TEST(lands_past_the_count_of_shares_get_no_scatter) {
+    static const double corners[][2] = {{-90, -90}, {90, -90}, {90, 90}, {-90, 90}};
+    trl_map_feature field = {POINTS(corners), .kind = TRL_MAP_LAND, .land = TRL_LAND_GRASS};
+    double shares[100] = {[TRL_LAND_GRASS] = 1};
+    const size_t counts[] = {TRL_LAND_GRASS, TRL_LAND_GRASS + 1, COUNT_OF(shares)};
+    for (size_t k = 0; k < COUNT_OF(counts); k++) {
+        formula f = formula_around(hillside, 0, 0, 200, 5);
+        trl_world *world = world_with(&f, &field, 1);
+        trl_model cube = world_cube(world);
+        trl_scatter_desc desc = {sizeof desc, &cube, 1, 50000, .land_share_count = counts[k]};
+        FAILS(trl_world_add_scatter(world, &desc, NULL, &error), TRL_ERROR_ARGUMENT, "NULL");
+        desc.land_shares = shares;
+        OK(trl_world_add_scatter(world, &desc, NULL, &error));
+        size_t found = 0;
+        OK(trl_world_instances(world, (double[]){0, 0}, 30, count_instance, &found, &error));
+        assert_int_equal(found > 0, counts[k] > TRL_LAND_GRASS);
+        trl_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_road_is_level_across_and_follows_the_ground_along),
@@ -264,6 +290,7 @@ int main(void) {
         cmocka_unit_test(dry_land_stays_dry_below_the_sea),
         cmocka_unit_test(what_is_built_in_the_sea_stands_clear_of_it),
         cmocka_unit_test(one_bad_feature_is_named_and_none_is_added),
+        cmocka_unit_test(lands_past_the_count_of_shares_get_no_scatter),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
