@@ -38,11 +38,17 @@ static void print_position(const command_options *options, const trl_body *body,
     printf(",%.6f,%.6f,%.6f", hit->normal[0], hit->normal[1], hit->normal[2]);
 }
 
+/* A prop is told by its layer, and its class's name could hold a comma. */
+static const char *surface_name(const trl_world *world, const trl_hit *hit) {
+    return trl_world_class_name(world,
+                                hit->kind == TRL_HIT_PROP ? TRL_CLASS_PROP : hit->class_number);
+}
+
 /* A miss leaves every column empty. */
-static void print_hit(const command_options *options, const trl_body *body, const trl_hit *hit) {
+static void print_hit(const command_options *options, const trl_world *world, const trl_hit *hit) {
     bool is_hit = hit->kind != TRL_HIT_NOTHING;
     if (is_hit)
-        print_position(options, body, hit);
+        print_position(options, trl_world_body(world), hit);
     else
         fputs(",,,,,,", stdout);
     if (hit->kind == TRL_HIT_PROP)
@@ -52,7 +58,7 @@ static void print_hit(const command_options *options, const trl_body *body, cons
     else if (hits_props(options))
         fputs(",,", stdout);
     if (names_surface(options))
-        printf(",%s", is_hit ? trl_surface_name(hit->surface) : "");
+        printf(",%s", is_hit ? surface_name(world, hit) : "");
     if (is_given(options->radius) && is_hit)
         printf(",%.4f", hit->depth);
     else if (is_given(options->radius))
@@ -90,7 +96,7 @@ static trl_status answer(const command_options *options, const trl_world *world,
     else
         TRY(trl_world_raycast_filtered(world, count, rays, &filter, hits, error));
     for (size_t k = 0; k < count; k++)
-        print_hit(options, body, &hits[k]);
+        print_hit(options, world, &hits[k]);
     return TRL_OK;
 }
 

@@ -14,8 +14,6 @@ TRL_BEGIN_DECLS
 #define TRL_MAX_LIDAR_RAYS 16777216 /* in a sweep */
 #define TRL_MAX_LIDAR_RANGE 1e8     /* metres */
 
-#define TRL_NO_LAYER UINT32_MAX
-
 typedef struct trl_lidar trl_lidar;
 
 /* Angles are in the lidar's own frame: azimuth clockwise from ahead, and elevation above level. */
@@ -60,7 +58,7 @@ typedef struct trl_lidar_sweep_desc {
 typedef struct trl_lidar_point {
     double position[3]; /* in the world, with the range's noise */
     double range;
-    uint64_t id;     /* of a prop */
+    uint64_t id;     /* of a prop or a building */
     trl_layer layer; /* of a prop; else TRL_NO_LAYER */
     uint32_t column;
     uint16_t beam, class_number;

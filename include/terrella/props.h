@@ -16,6 +16,9 @@ typedef struct trl_model {
 /* Layers are numbered from 0 in the order they were added, and a number is never used twice. */
 typedef uint32_t trl_layer;
 
+/* That of a building's hit, and of a lidar's point on anything but a prop. */
+#define TRL_NO_LAYER UINT32_MAX
+
 /* Buildings and bridges are in none. A plan's clusters of them have this number. */
 #define TRL_LAYER_BUILDINGS 0xfffffff3u
 
@@ -174,10 +177,10 @@ TRL_API trl_status trl_world_add_scatter(trl_world *world, const trl_scatter_des
 /* Removes a layer of any kind, with its instances. Its models stay. */
 TRL_API trl_status trl_world_remove_layer(trl_world *world, trl_layer layer, trl_error *error);
 
-/* What a pixel or a lidar's point shows. The first are the same as trl_surface's. */
+/* What a pixel, a hit or a lidar's point shows. */
 typedef enum trl_class {
     TRL_CLASS_SKY,
-    TRL_CLASS_SOIL,
+    TRL_CLASS_SOIL, /* sand and regolith too */
     TRL_CLASS_GRASS,
     TRL_CLASS_ROCK,
     TRL_CLASS_SNOW,

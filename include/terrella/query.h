@@ -36,32 +36,18 @@ typedef enum trl_hit_kind {
     TRL_HIT_BUILDING /* or a bridge */
 } trl_hit_kind;
 
-/* What was hit. The ground's is the cover that is drawn there, whatever imagery lies over it. */
-typedef enum trl_surface {
-    TRL_SURFACE_NONE,
-    TRL_SURFACE_SOIL, /* sand and regolith too */
-    TRL_SURFACE_GRASS,
-    TRL_SURFACE_ROCK,
-    TRL_SURFACE_SNOW,
-    TRL_SURFACE_WATER,
-    TRL_SURFACE_PROP,
-    TRL_SURFACE_ROAD,
-    TRL_SURFACE_BUILDING
-} trl_surface;
-
-/* A static string, such as "grass"; or NULL past the last. */
-TRL_API const char *trl_surface_name(trl_surface surface);
-
 /* All zeros for a miss. */
 typedef struct trl_hit {
     trl_hit_kind kind;
-    uint32_t layer;  /* of a prop */
+    uint32_t layer;  /* only if `kind` is TRL_HIT_PROP; a building has TRL_NO_LAYER */
     uint64_t id;     /* of a prop or a building */
     double distance; /* in metres, whatever the direction's length; for a sphere, that it moved */
     /* The position is on what was hit. The normal faces the ray or the sphere's centre; but on the
      * ground a ray's always points up, as does a buried sphere's. */
     double position[3], normal[3];
-    trl_surface surface;
+    /* A trl_class, or one of the world's own, as in a picture. The ground's is the cover that is
+     * drawn there, whatever imagery lies over it. */
+    uint32_t class_number;
     uint32_t part; /* of a prop's model, which tells its material */
     double depth;  /* of a sphere that starts in it: how far along the normal would free it */
     uint64_t _spare[1];
@@ -69,7 +55,7 @@ typedef struct trl_hit {
 
 #define TRL_RAY_PROPS 1u /* also hit props, at LOD 0. Rays pass through their cut-outs */
 /* Also hit the ocean's level, from either side, if there is one. Lakes and rivers are then hit as
- * water; otherwise they are ground, with the surface of water. */
+ * water; otherwise they are ground, with the class of water. */
 #define TRL_RAY_WATER 2u
 #define TRL_RAY_NO_GROUND 4u    /* pass through the ground, and its lakes and rivers */
 #define TRL_RAY_NO_BUILDINGS 8u /* pass through buildings and bridges */

@@ -40,8 +40,8 @@ class Hits:
     distance: Floats
     position: Floats
     normal: Floats
-    surface: NDArray[np.uint32]
-    """A key of `World.classes`. Any prop is "prop"."""
+    classes: NDArray[np.uint32]
+    """Keys of `World.classes`."""
     layer: NDArray[np.uint32]
     id: NDArray[np.uint64]
     depth: Floats
@@ -75,9 +75,8 @@ def _hits_of(found: Any) -> Hits:
     for field in "distance", "position", "normal":
         found[field][~hit] = np.nan
     layer = np.where(found["kind"] == lib.TRL_HIT_PROP, found["layer"], np.uint32(NO_LAYER))
-    return Hits(
-        hit, found["distance"], found["position"], found["normal"], found["surface"], layer, found["id"], found["depth"]
-    )
+    classes = found["class_number"]
+    return Hits(hit, found["distance"], found["position"], found["normal"], classes, layer, found["id"], found["depth"])
 
 
 def filter_of(props: bool, water: bool, layers: Iterable[SupportsIndex] | None) -> Any:

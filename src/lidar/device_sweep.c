@@ -40,7 +40,7 @@ static trl_hit meet_sea(const trl_lidar *lidar, probe *ray) {
     if (!of->sea || of->sea_level == NO_SEA ||
         !sea_meets(&lidar->head.world->ground.body, of->sea_level, ray, &touch))
         return (trl_hit){0};
-    trl_hit hit = {.kind = TRL_HIT_WATER, .distance = ray->far, .surface = TRL_SURFACE_WATER};
+    trl_hit hit = {.kind = TRL_HIT_WATER, .distance = ray->far, .class_number = TRL_CLASS_WATER};
     vector_store(touch.normal, hit.normal);
     return hit;
 }
@@ -62,8 +62,8 @@ static trl_status write_rays(void *user, size_t first, size_t count, trl_error *
     return TRL_OK;
 }
 
-static trl_surface cover_of(const trl_lidar *lidar, const probe *ray, const gpu_ray_result *result,
-                            vector normal) {
+static trl_class cover_of(const trl_lidar *lidar, const probe *ray, const gpu_ray_result *result,
+                          vector normal) {
     const surface *ground = &lidar->head.world->ground;
     ground_point point = {.moisture = float_of_bits(result->first.w),
                           .crest = float_of_bits(result->second.x)};
@@ -85,9 +85,10 @@ static trl_hit hit_of(const trl_lidar *lidar, probe *ray, const gpu_ray_result *
     ray->far = hit.distance;
     if (outcome == RAY_HIT_PROP) {
         hit.layer = first->w;
+        hit.class_number = layer_class(&lidar->head.world->props, hit.layer);
         hit.id = (uint64_t)result->second.y << 32 | result->second.x;
     } else {
-        hit.surface = cover_of(lidar, ray, result, vector_of(hit.normal));
+        hit.class_number = cover_of(lidar, ray, result, vector_of(hit.normal));
     }
     return hit;
 }

@@ -4,11 +4,11 @@
 #include "base/noise.h"
 #include "world/world.h"
 
-/* Typical albedos in the near infrared, by trl_surface. A prop has its own. */
-static const float surface_albedos[TRL_SURFACE_BUILDING + 1] = {
-    [TRL_SURFACE_SOIL] = 0.3f,      [TRL_SURFACE_GRASS] = 0.45f, [TRL_SURFACE_ROCK] = 0.25f,
-    [TRL_SURFACE_SNOW] = 0.7f,      [TRL_SURFACE_WATER] = 0.02f, [TRL_SURFACE_ROAD] = 0.12f,
-    [TRL_SURFACE_BUILDING] = 0.35f,
+/* Typical albedos in the near infrared, by trl_class. A prop has its own. */
+static const float surface_albedos[TRL_CLASS_BUILDING + 1] = {
+    [TRL_CLASS_SOIL] = 0.3f,      [TRL_CLASS_GRASS] = 0.45f, [TRL_CLASS_ROCK] = 0.25f,
+    [TRL_CLASS_SNOW] = 0.7f,      [TRL_CLASS_WATER] = 0.02f, [TRL_CLASS_ROAD] = 0.12f,
+    [TRL_CLASS_BUILDING] = 0.35f,
 };
 #define REGOLITH_SHARE 0.5f /* of those, which makes it as dark as the Moon */
 
@@ -25,17 +25,14 @@ probe sweep_ray(const sweep_state *s, size_t index) {
 
 static void label_point(const trl_world *world, const trl_hit *hit, float albedo,
                         trl_lidar_point *point) {
+    point->id = hit->id;
+    point->class_number = (uint16_t)hit->class_number;
     if (hit->kind == TRL_HIT_PROP) {
-        const layer *l = layer_numbered(&world->props, hit->layer);
         point->layer = hit->layer;
-        point->id = hit->id;
-        point->class_number = (uint16_t)(l ? l->class_number : TRL_CLASS_PROP);
         point->intensity = albedo;
         return;
     }
-    point->id = hit->id;
-    point->class_number = (uint16_t)hit->surface;
-    point->intensity = surface_albedos[hit->surface];
+    point->intensity = surface_albedos[hit->class_number];
     if (hit->kind == TRL_HIT_GROUND && world->cover == TRL_COVER_REGOLITH)
         point->intensity *= REGOLITH_SHARE;
 }

@@ -219,6 +219,12 @@ static inline layer *layer_numbered(const prop_set *props, trl_layer number) {
     return l && l->number == number ? l : NULL;
 }
 
+/* TRL_CLASS_PROP if the layer has been removed. */
+static inline uint32_t layer_class(const prop_set *props, trl_layer number) {
+    const layer *l = layer_numbered(props, number);
+    return l ? l->class_number : TRL_CLASS_PROP;
+}
+
 /* A layer that is held outlasts its removal, emptied. The last to let go of it frees it. */
 static inline layer *layer_hold(layer *l) {
     l->holders++;

@@ -26,7 +26,7 @@ static void test_face(void *user, const building_face *face) {
                        .axes = {from_basis(&cell->axes, face->axes.x),
                                 from_basis(&cell->axes, face->axes.y),
                                 from_basis(&cell->axes, face->axes.z)},
-                       .surface = look >= FACE_DECK ? TRL_SURFACE_ROAD : TRL_SURFACE_BUILDING};
+                       .face_class = look >= FACE_DECK ? TRL_CLASS_ROAD : TRL_CLASS_BUILDING};
     s->test.run(s->test.user, s->p, &instance);
 }
 

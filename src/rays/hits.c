@@ -31,9 +31,7 @@ static void search_props(tracer *t, const targets *of, probe *p, instance_test t
 /* Until it is finished, a hit's distance is as a probe's `far`. */
 static trl_hit hit_of(trl_hit_kind kind, double distance, contact touch) {
     trl_hit hit = {.kind = kind, .distance = distance};
-    hit.surface = kind == TRL_HIT_WATER  ? TRL_SURFACE_WATER
-                  : kind == TRL_HIT_PROP ? TRL_SURFACE_PROP
-                                         : TRL_SURFACE_NONE;
+    hit.class_number = kind == TRL_HIT_WATER ? TRL_CLASS_WATER : NO_CLASS;
     vector_store(touch.position, hit.position);
     vector_store(touch.normal, hit.normal);
     return hit;
@@ -63,12 +61,15 @@ static bool meet_instance(const tracer *t, const probe *p, const placed *instanc
                         : ray_meets_instance(pools, p, instance, &found)))
         return false;
     *hit = hit_of(TRL_HIT_PROP, found.distance, (contact){found.position, found.normal});
-    hit->layer = instance->layer;
     hit->id = instance->id;
     hit->part = found.part;
-    if (instance->surface) {
+    if (instance->face_class != NO_CLASS) {
         hit->kind = TRL_HIT_BUILDING;
-        hit->surface = instance->surface;
+        hit->layer = TRL_NO_LAYER;
+        hit->class_number = instance->face_class;
+    } else {
+        hit->layer = instance->layer;
+        hit->class_number = layer_class(t->props, instance->layer);
     }
     return true;
 }
@@ -122,7 +123,7 @@ static trl_hit meet_sea(tracer *t, const targets *of, probe *p) {
     return is_met ? hit_of(TRL_HIT_WATER, p->far, touch) : (trl_hit){0};
 }
 
-/* Gives the hits on the ground their surfaces, and a ray's their normals. */
+/* Gives the hits on the ground their classes, and a ray's their normals. */
 static void describe_ground(tracer *t, const targets *of, size_t count, trl_hit *hits,
                             bool sets_normals) {
     const trl_body *body = tracer_body(t);
@@ -143,8 +144,8 @@ static void describe_ground(tracer *t, const targets *of, size_t count, trl_hit 
     surface_sample(&t->s, found, sites, points);
     surface_normals(&t->s, found, sites, points, NORMAL_STEP, normals);
     for (size_t k = 0; k < found; k++) {
-        on_ground[k]->surface = surface_at(&t->s, of->cover, sites[k], &points[k], normals[k]);
-        if (of->sea && on_ground[k]->surface == TRL_SURFACE_WATER)
+        on_ground[k]->class_number = surface_at(&t->s, of->cover, sites[k], &points[k], normals[k]);
+        if (of->sea && on_ground[k]->class_number == TRL_CLASS_WATER)
             on_ground[k]->kind = TRL_HIT_WATER;
         if (sets_normals)
             vector_store(normals[k], on_ground[k]->normal);

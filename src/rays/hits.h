@@ -12,7 +12,7 @@ typedef struct targets {
     size_t layer_count; /* 0: all count */
     bool exclude;
     trl_cover cover;
-    bool describes_ground; /* else a hit on it has no normal or surface */
+    bool describes_ground; /* else a hit on it has no normal or class */
 } targets;
 
 /* Reads a filter, which may be NULL. If that succeeds, give of->layers to host_free. */

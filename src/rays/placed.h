@@ -12,7 +12,7 @@ typedef struct placed {
     uint64_t id;
     vector position;
     basis axes;
-    trl_surface surface; /* of a building's face; none for a prop */
+    trl_class face_class; /* of a building's face; none for a prop */
 } placed;
 
 typedef ARRAY(placed) placed_array;
@@ -23,12 +23,9 @@ static inline basis matrix_axes(const trl_mat4 *m) {
 
 static inline placed placed_in_batch(const layer *l, const batch *b, size_t index) {
     const trl_mat4 *m = &b->instances.items[index];
-    return (placed){b->model,
-                    l->number,
-                    b->ids.items[index],
-                    add(b->origin, vector_of_floats(m->m[3])),
-                    matrix_axes(m),
-                    TRL_SURFACE_NONE};
+    return (placed){
+        b->model,       l->number, b->ids.items[index], add(b->origin, vector_of_floats(m->m[3])),
+        matrix_axes(m), NO_CLASS};
 }
 
 /* Is given each instance that a probe may touch, and may lower the probe's `far`. It runs under the

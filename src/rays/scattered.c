@@ -126,12 +126,9 @@ static bool is_hidden(const layer *l, const plant *one) {
 }
 
 static placed placed_plant(const layer *l, vector origin, const plant *one) {
-    return (placed){l->models[one->variant],
-                    l->number,
-                    one->id,
-                    add(origin, vector_of_floats(one->foot)),
-                    basis_of_floats(one->axes),
-                    TRL_SURFACE_NONE};
+    return (placed){
+        l->models[one->variant],    l->number, one->id, add(origin, vector_of_floats(one->foot)),
+        basis_of_floats(one->axes), NO_CLASS};
 }
 
 void list_scattered(tracer *t, const layer *l, const lattice_square *square, placed_array *found) {

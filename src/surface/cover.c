@@ -25,14 +25,14 @@ typedef struct cover_shares {
     double snow, rock, grass;
 } cover_shares;
 
-static trl_surface largest_of(double snow, double rock, double grass) {
+static trl_class largest_of(double snow, double rock, double grass) {
     double soil = 1 - snow - rock - grass;
     double largest = greater(greater(snow, rock), greater(grass, soil));
     if (snow == largest)
-        return TRL_SURFACE_SNOW;
+        return TRL_CLASS_SNOW;
     if (rock == largest)
-        return TRL_SURFACE_ROCK;
-    return grass == largest ? TRL_SURFACE_GRASS : TRL_SURFACE_SOIL;
+        return TRL_CLASS_ROCK;
+    return grass == largest ? TRL_CLASS_GRASS : TRL_CLASS_SOIL;
 }
 
 static cover_shares built_in_cover(const cover_rules *rules, vector site, const ground_point *point,
@@ -67,8 +67,8 @@ static cover_shares built_in_cover(const cover_rules *rules, vector site, const 
     return (cover_shares){snow, rock, grass};
 }
 
-trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
-                     vector normal) {
+trl_class cover_at(const cover_rules *rules, vector site, const ground_point *point,
+                   vector normal) {
     cover_shares c = built_in_cover(rules, site, point, normal);
     return largest_of(c.snow, c.rock, c.grass);
 }
@@ -89,26 +89,26 @@ static void lay_materials(sampler *s, vector site, const ground_point *point, ve
     }
 }
 
-static trl_surface cover_of_land(const land_look *look, double slope, double above_sea) {
+static trl_class cover_of_land(const land_look *look, double slope, double above_sea) {
     double cliff = smoothstep(LAND_CLIFF_SLOPES, slope);
     double soft = (1 - cliff) * (1 - smoothstep(BEACH_HEIGHTS, above_sea));
     return largest_of(look->snow * soft, cliff + look->rock * soft, look->grass * soft);
 }
 
-/* TRL_SURFACE_NONE where there is no road or water. */
-static trl_surface painted_at(const surface *ground, vector site, const ground_point *point,
-                              trl_land land) {
+/* NO_CLASS where there is no road or water. */
+static trl_class painted_at(const surface *ground, vector site, const ground_point *point,
+                            trl_land land) {
     const shape *top = shape_at(ground->sheets, &ground->body, site, ROLE_PAINTS, true);
     if (top)
-        return top->paint_kind >= PAINT_LAKE ? TRL_SURFACE_WATER : TRL_SURFACE_ROAD;
-    return land == TRL_LAND_WATER || point->shore < 0 ? TRL_SURFACE_WATER : TRL_SURFACE_NONE;
+        return top->paint_kind >= PAINT_LAKE ? TRL_CLASS_WATER : TRL_CLASS_ROAD;
+    return land == TRL_LAND_WATER || point->shore < 0 ? TRL_CLASS_WATER : NO_CLASS;
 }
 
-trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
-                       vector normal) {
+trl_class surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
+                     vector normal) {
     trl_land land;
     land_at(s, 1, &site, point, &land);
-    trl_surface painted = painted_at(s->ground, site, point, land);
+    trl_class painted = painted_at(s->ground, site, point, land);
     if (painted)
         return painted;
     double sea_level = sea_level_at(s, site);
@@ -125,14 +125,14 @@ trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_po
 static vector bare_colour(sampler *s, trl_cover cover, vector site, const ground_point *point,
                           vector normal) {
     static const trl_land like[] = {
-        [TRL_SURFACE_SOIL] = TRL_LAND_SAND,   [TRL_SURFACE_GRASS] = TRL_LAND_GRASS,
-        [TRL_SURFACE_ROCK] = TRL_LAND_ROCK,   [TRL_SURFACE_SNOW] = TRL_LAND_SNOW,
-        [TRL_SURFACE_WATER] = TRL_LAND_WATER, [TRL_SURFACE_ROAD] = TRL_LAND_INDUSTRY};
-    trl_surface found = surface_at(s, cover, site, point, normal);
+        [TRL_CLASS_SOIL] = TRL_LAND_SAND,   [TRL_CLASS_GRASS] = TRL_LAND_GRASS,
+        [TRL_CLASS_ROCK] = TRL_LAND_ROCK,   [TRL_CLASS_SNOW] = TRL_LAND_SNOW,
+        [TRL_CLASS_WATER] = TRL_LAND_WATER, [TRL_CLASS_ROAD] = TRL_LAND_INDUSTRY};
+    trl_class found = surface_at(s, cover, site, point, normal);
     trl_land land;
     land_at(s, 1, &site, point, &land);
-    bool follows_rules = !land && found != TRL_SURFACE_WATER && found != TRL_SURFACE_ROAD;
-    if (!land || found == TRL_SURFACE_ROCK)
+    bool follows_rules = !land && found != TRL_CLASS_WATER && found != TRL_CLASS_ROAD;
+    if (!land || found == TRL_CLASS_ROCK)
         land = cover == TRL_COVER_REGOLITH ? TRL_LAND_ROCK : like[found];
     const uint8_t *own = look_of_land(land)->colour;
     vector colour = {linear_from_srgb(own[0]), linear_from_srgb(own[1]), linear_from_srgb(own[2])};
@@ -173,11 +173,5 @@ void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *poi
 bool is_inland_water(sampler *s, vector site, const ground_point *point) {
     trl_land land;
     land_at(s, 1, &site, point, &land);
-    return painted_at(s->ground, site, point, land) == TRL_SURFACE_WATER;
-}
-
-const char *trl_surface_name(trl_surface surface) {
-    static const char *const names[] = {"none",  "soil", "grass", "rock",    "snow",
-                                        "water", "prop", "road",  "building"};
-    return (unsigned)surface < COUNT_OF(names) ? names[surface] : NULL;
+    return painted_at(s->ground, site, point, land) == TRL_CLASS_WATER;
 }

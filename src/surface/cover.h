@@ -11,12 +11,11 @@ typedef struct cover_rules {
 } cover_rules;
 
 /* The one that has the largest share there, but for generator 2's materials. */
-trl_surface cover_at(const cover_rules *rules, vector site, const ground_point *point,
-                     vector normal);
+trl_class cover_at(const cover_rules *rules, vector site, const ground_point *point, vector normal);
 
 /* The same, with roads, water, land cover and the true sea. */
-trl_surface surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
-                       vector normal);
+trl_class surface_at(sampler *s, trl_cover cover, vector site, const ground_point *point,
+                     vector normal);
 
 /* As trl_world_colours gives it. */
 void colour_at(sampler *s, trl_cover cover, vector site, const ground_point *point, vector normal,

@@ -1,8 +1,6 @@
 /* The classes that label pixels and points. */
 #include "world/world.h"
 
-_Static_assert((int)TRL_CLASS_PROP == (int)TRL_SURFACE_PROP, "a surface is its own class");
-
 static const char *const fixed_names[TRL_CLASS_FIRST_NAMED] = {
     "sky", "soil", "grass", "rock", "snow", "water", "prop", "road", "building"};
 

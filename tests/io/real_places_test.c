@@ -66,7 +66,7 @@ TEST(files_are_sorted_by_what_they_hold_and_the_finer_lies_on_top) {
         NEAR(scratch_height(scenes[k], 46.015, 7.015), higher(7.015, 46.015), 1e-3);
         NEAR(scratch_height(scenes[k], 46.08, 7.08), slope(7.08, 46.08), 1e-3);
         assert_int_equal(from_above(scenes[k], 46.0501, 7.0501).kind, TRL_HIT_BUILDING);
-        assert_int_equal(from_above(scenes[k], 46.08, 7.08).surface, TRL_SURFACE_SNOW);
+        assert_int_equal(from_above(scenes[k], 46.08, 7.08).class_number, TRL_CLASS_SNOW);
         trl_scene_close(scenes[k]);
     }
     SAYS(scratch_run("terrella info dem.tif made.json").err,

@@ -101,8 +101,8 @@ TEST(materials_follow_biomes) {
                                                              "'rock', 'where': 'all'}]}");
     const trl_world *world = trl_scene_world(scene);
     const vector down = {0, 0, -1};
-    assert_int_equal(world_hit(world, (vector){50, 0, 9}, down, 0).surface, TRL_SURFACE_SNOW);
-    assert_int_equal(world_hit(world, (vector){150, 0, 9}, down, 0).surface, TRL_SURFACE_ROCK);
+    assert_int_equal(world_hit(world, (vector){50, 0, 9}, down, 0).class_number, TRL_CLASS_SNOW);
+    assert_int_equal(world_hit(world, (vector){150, 0, 9}, down, 0).class_number, TRL_CLASS_ROCK);
     trl_scene_close(scene);
 }
 

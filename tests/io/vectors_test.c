@@ -84,19 +84,19 @@ static void print_way(FILE *nodes, FILE *ways, int column, bool is_closed, const
 TEST(openstreetmap_needs_no_keys) {
     static const struct {
         const char *tags;
-        trl_surface surface;
+        trl_class surface;
         bool is_closed;
         double height;
     } cases[] = {
-        {TAG("building", "yes") TAG("height", "17,5 m"), TRL_SURFACE_BUILDING, true, 17.5},
-        {TAG("building", "yes") TAG("height", "100 ft"), TRL_SURFACE_BUILDING, true, 30.48},
-        {TAG("building", "yes") TAG("building:levels", "7"), TRL_SURFACE_BUILDING, true, 21},
-        {TAG("building", "garage") TAG("height", "tall"), TRL_SURFACE_BUILDING, true, 3},
-        {TAG("building", "no") TAG("natural", "glacier"), TRL_SURFACE_SNOW, true, 0},
-        {TAG("natural", "water"), TRL_SURFACE_WATER, true, 0},
-        {TAG("highway", "primary"), TRL_SURFACE_ROAD, false, 0},
-        {TAG("highway", "primary") TAG("tunnel", "yes"), TRL_SURFACE_GRASS, false, 0},
-        {TAG("waterway", "river"), TRL_SURFACE_WATER, false, -0.6},
+        {TAG("building", "yes") TAG("height", "17,5 m"), TRL_CLASS_BUILDING, true, 17.5},
+        {TAG("building", "yes") TAG("height", "100 ft"), TRL_CLASS_BUILDING, true, 30.48},
+        {TAG("building", "yes") TAG("building:levels", "7"), TRL_CLASS_BUILDING, true, 21},
+        {TAG("building", "garage") TAG("height", "tall"), TRL_CLASS_BUILDING, true, 3},
+        {TAG("building", "no") TAG("natural", "glacier"), TRL_CLASS_SNOW, true, 0},
+        {TAG("natural", "water"), TRL_CLASS_WATER, true, 0},
+        {TAG("highway", "primary"), TRL_CLASS_ROAD, false, 0},
+        {TAG("highway", "primary") TAG("tunnel", "yes"), TRL_CLASS_GRASS, false, 0},
+        {TAG("waterway", "river"), TRL_CLASS_WATER, false, -0.6},
     };
     scratch_raster(
         "level.tif",
@@ -115,8 +115,8 @@ TEST(openstreetmap_needs_no_keys) {
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         trl_hit hit =
             from_above(scene, cases[k].is_closed ? 46.0002 : 46.00002, 7.00025 + 0.001 * (double)k);
-        CHECK(hit.surface == cases[k].surface, "%s is %s", cases[k].tags,
-              trl_surface_name(hit.surface));
+        CHECK(hit.class_number == cases[k].surface, "%s is of class %u", cases[k].tags,
+              hit.class_number);
         NEAR(length(vector_of(hit.position)) - TRL_EARTH_RADIUS, 400 + cases[k].height, 0.02);
         assert_int_equal(hit.id, hit.kind == TRL_HIT_BUILDING ? 100 + k : 0);
     }
@@ -251,9 +251,9 @@ TEST(an_area_may_be_as_wide_as_the_globe) {
     trl_scene *scene =
         scratch_scene("'vectors': [{'file': 'band.geojson', 'as': 'water', 'height': 0}]");
     for (int longitude = -173; longitude < 180; longitude += 41) {
-        assert_int_equal(from_above(scene, 40.001, longitude).surface, TRL_SURFACE_WATER);
-        assert_int_equal(from_above(scene, 89, longitude).surface, TRL_SURFACE_WATER);
-        assert_int_not_equal(from_above(scene, 39.999, longitude).surface, TRL_SURFACE_WATER);
+        assert_int_equal(from_above(scene, 40.001, longitude).class_number, TRL_CLASS_WATER);
+        assert_int_equal(from_above(scene, 89, longitude).class_number, TRL_CLASS_WATER);
+        assert_int_not_equal(from_above(scene, 39.999, longitude).class_number, TRL_CLASS_WATER);
     }
     trl_scene_close(scene);
 }

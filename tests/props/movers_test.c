@@ -222,12 +222,27 @@ TEST(classes_are_numbered_as_they_are_first_named) {
     trl_world_destroy(world);
 }
 
+TEST(a_hit_has_the_class_of_its_layer) {
+    trl_world *world = counted_world(&(ledger){0});
+    trl_layer layer = movers_of(world);
+    trl_transform truck = cube_at(0, 0, 5);
+    OK(trl_world_set_movers(world, layer, 1, &truck, NULL, &error));
+    const vector above = {0, 0, 50};
+    const vector down = {0, 0, -1};
+    assert_int_equal(world_hit(world, above, down, TRL_RAY_PROPS).class_number, TRL_CLASS_PROP);
+    OK(trl_world_set_class(world, layer, "truck", &error));
+    assert_int_equal(world_hit(world, above, down, TRL_RAY_PROPS).class_number,
+                     TRL_CLASS_FIRST_NAMED);
+    trl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_meet_movers_where_the_last_call_put_them),
         cmocka_unit_test(their_order_does_not_depend_on_where_they_have_been),
         cmocka_unit_test(a_call_that_fails_leaves_them_where_they_were),
         cmocka_unit_test(memory_stays_level),
+        cmocka_unit_test(a_hit_has_the_class_of_its_layer),
         cmocka_unit_test(classes_are_numbered_as_they_are_first_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,6 +67,7 @@ def test_rays_meet_props_and_movers_where_they_are_put():
     hits = world.raycast([(0, 0, 0.5), (0, 0, 3), (9, 0, 1), (20, 0, 1)], (0, 1, 0), props=True)
     assert_allclose(hits.distance, [9.5, 18, 29, np.nan], atol=1e-5)
     assert hits.layer.tolist() == [boxes.number, boxes.number, movers.number, terrella.NO_LAYER]
+    assert [world.classes[number] for number in hits.classes] == ["box", "box", "prop", "sky"]
     assert hits.id[:3].tolist() == [0, 1, 1]
     assert not world.raycast((0, 0, 0.5), (0, 1, 0), layers=[movers]).hit
     assert world.raycast((0, 0, 0.5), (0, 1, 0), radius=0.25, props=True).distance == pytest.approx(9.25, abs=1e-3)

@@ -165,7 +165,7 @@ TEST(water_is_hit_from_both_sides_only_when_it_is_asked_for) {
     set_sea(world, 20);
     NEAR(world_hit(world, (vector){0, 0, 28}, down, 0).distance, 35, 1e-3);
     trl_hit hit = world_hit(world, (vector){0, 0, 28}, down, TRL_RAY_WATER);
-    assert_true(hit.kind == TRL_HIT_WATER && hit.surface == TRL_SURFACE_WATER &&
+    assert_true(hit.kind == TRL_HIT_WATER && hit.class_number == TRL_CLASS_WATER &&
                 hit.normal[2] == 1);
     NEAR(hit.distance, 10, 1e-9);
     hit = world_hit(world, (vector){0, 0, 12}, scaled(down, -1), TRL_RAY_WATER);

@@ -127,7 +127,7 @@ static int check_rays(const trl_world *world, const test_ground *g, const trl_fi
         if (hit.kind == TRL_HIT_NOTHING)
             continue;
         NEAR(hit.distance, wanted.distance, 5e-3);
-        assert_true(hit.surface == TRL_SURFACE_PROP &&
+        assert_true(hit.class_number == TRL_CLASS_PROP &&
                     dot(vector_of(hit.normal), vector_of(ray.direction)) < 0);
         hit_count++;
     }

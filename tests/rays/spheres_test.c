@@ -54,7 +54,7 @@ TEST(a_sphere_falls_through_a_wider_hole_and_is_stopped_by_a_wall) {
     trl_hit hit = sweep(world, (vector){10, 0, 1}, (vector){1, 0, 0}, 0.5, 0);
     NEAR(hit.distance, 7.5, 0.01);
     NEAR(hit.normal[0], -1, 1e-3);
-    assert_int_equal(hit.surface, TRL_SURFACE_ROCK);
+    assert_int_equal(hit.class_number, TRL_CLASS_ROCK);
     trl_world_destroy(world);
 }
 

@@ -20,19 +20,19 @@ static trl_hit hit_of_pixel(const trl_world *world, const trl_frame *frame, doub
     return hit;
 }
 
-static uint32_t made_class(trl_surface surface) {
-    bool is_made = surface == TRL_SURFACE_ROAD || surface == TRL_SURFACE_WATER ||
-                   surface == TRL_SURFACE_BUILDING;
+static uint32_t made_class(trl_class surface) {
+    bool is_made =
+        surface == TRL_CLASS_ROAD || surface == TRL_CLASS_WATER || surface == TRL_CLASS_BUILDING;
     return is_made ? surface : 0;
 }
 
 /* Each pixel's class must be that of a ray within a pixel of its own. Gives how many are of one. */
 static size_t check_against_rays(const trl_world *world, const trl_frame *frame,
-                                 const trl_picture *p, trl_surface counted) {
+                                 const trl_picture *p, trl_class counted) {
     size_t count = 0;
     size_t wrong = 0;
     for (size_t k = 0; k < pixel_count(p); k++) {
-        uint32_t drawn = made_class((trl_surface)p->classes[k]);
+        uint32_t drawn = made_class((trl_class)p->classes[k]);
         if (!drawn && k % 7)
             continue;
         bool agrees = false;
@@ -43,11 +43,11 @@ static size_t check_against_rays(const trl_world *world, const trl_frame *frame,
             trl_hit hit =
                 hit_of_pixel(world, frame, (double)(k % p->width) + 0.5 * (around % 5 - 2),
                              (double)row + 0.5 * down);
-            agrees = made_class(hit.surface) == drawn;
+            agrees = made_class(hit.class_number) == drawn;
         }
         wrong += !agrees;
         count += drawn == counted;
-        CHECK(drawn != TRL_SURFACE_WATER || p->ids[3 * k] == TRL_ID_WATER, "water has the id %u",
+        CHECK(drawn != TRL_CLASS_WATER || p->ids[3 * k] == TRL_ID_WATER, "water has the id %u",
               p->ids[3 * k]);
     }
     CHECK(wrong <= pixel_count(p) / 2000, "%zu pixels are over a pixel off", wrong);
@@ -80,11 +80,11 @@ TEST(pictures_agree_with_queries_from_eye_height_to_far_above) {
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     static const struct {
         double at[2], above, heading, pitch;
-        trl_surface seen;
-    } views[] = {{{-30, -97}, 1.7, 80, -5, TRL_SURFACE_ROAD},
-                 {{0, -200}, 90, 0, -25, TRL_SURFACE_WATER},
-                 {{0, 0}, 900, 30, -90, TRL_SURFACE_ROAD},
-                 {{0, -110}, 25, 40, -20, TRL_SURFACE_BUILDING}};
+        trl_class seen;
+    } views[] = {{{-30, -97}, 1.7, 80, -5, TRL_CLASS_ROAD},
+                 {{0, -200}, 90, 0, -25, TRL_CLASS_WATER},
+                 {{0, 0}, 900, 30, -90, TRL_CLASS_ROAD},
+                 {{0, -110}, 25, 40, -20, TRL_CLASS_BUILDING}};
     for (size_t k = 0; k < COUNT_OF(views); k++) {
         trl_frame frame =
             shot_of(world, 160, 100, views[k].at, views[k].above, views[k].heading, views[k].pitch);

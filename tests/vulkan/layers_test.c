@@ -80,10 +80,9 @@ TEST(pixels_have_the_classes_that_rays_find_by_a_river) {
         do {
             at[0] = random_between(&random, -1e5, 1e5);
             at[1] = random_between(&random, -1e5, 1e5);
-        } while (
-            place % 2 &&
-            world_hit(world, world_point(world, at[0], at[1], 9), (vector){0, 0, -1}, 0).surface !=
-                TRL_SURFACE_WATER);
+        } while (place % 2 &&
+                 world_hit(world, world_point(world, at[0], at[1], 9), (vector){0, 0, -1}, 0)
+                         .class_number != TRL_CLASS_WATER);
         trl_frame frame = shot_of(world, 48, 48, at, 150, 0, -90);
         const trl_picture *p;
         trl_draw wanted = {.struct_size = sizeof wanted, .outputs = TRL_OUTPUT_CLASSES};
@@ -91,14 +90,14 @@ TEST(pixels_have_the_classes_that_rays_find_by_a_river) {
         for (size_t k = 0; k < pixel_count(p); k += 7) {
             trl_hit hit = world_hit(world, vector_of(frame.camera.position),
                                     pixel_direction(&frame.camera, k), 0);
-            found[hit.surface]++;
-            agreed[hit.surface] += p->classes[k] == hit.surface;
+            found[hit.class_number]++;
+            agreed[hit.class_number] += p->classes[k] == hit.class_number;
         }
     }
-    const trl_surface wanted[] = {TRL_SURFACE_GRASS, TRL_SURFACE_ROCK, TRL_SURFACE_WATER};
-    for (const trl_surface *k = wanted; k < wanted + COUNT_OF(wanted); k++)
+    const trl_class wanted[] = {TRL_CLASS_GRASS, TRL_CLASS_ROCK, TRL_CLASS_WATER};
+    for (const trl_class *k = wanted; k < wanted + COUNT_OF(wanted); k++)
         CHECK(found[*k] > 20 && agreed[*k] >= found[*k] * 95 / 100, "%s: %zu of %zu pixels agree",
-              trl_surface_name(*k), agreed[*k], found[*k]);
+              trl_world_class_name(world, *k), agreed[*k], found[*k]);
     finish(renderer, world);
 }
 

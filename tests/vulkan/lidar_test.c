@@ -31,7 +31,7 @@ static bool agrees(const trl_lidar_point *point, const trl_hit *hit) {
         return isnan(point->range);
     bool has_label = hit->kind == TRL_HIT_PROP
                          ? point->layer == hit->layer && point->id == hit->id
-                         : point->layer == TRL_NO_LAYER && point->class_number == hit->surface;
+                         : point->layer == TRL_NO_LAYER && point->class_number == hit->class_number;
     return has_label && fabs(point->range - hit->distance) <= TOLERANCE;
 }
 

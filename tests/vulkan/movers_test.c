@@ -176,13 +176,13 @@ TEST(the_grounds_classes_are_the_surfaces_that_rays_find) {
         for (size_t k = 0; k < pixel_count(p); k += 5, all++) {
             trl_hit hit = world_hit(world, vector_of(frame.camera.position),
                                     pixel_direction(&frame.camera, k), TRL_RAY_WATER);
-            same += p->classes[k] == hit.surface;
-            seen[hit.surface]++;
+            same += p->classes[k] == hit.class_number;
+            seen[hit.class_number]++;
         }
     }
     CHECK((double)same > 0.97 * (double)all, "%zu of %zu agree", same, all);
-    for (int surface = TRL_SURFACE_SOIL; surface <= TRL_SURFACE_WATER; surface++)
-        CHECK(seen[surface], "no %s was seen", trl_surface_name((trl_surface)surface));
+    for (int surface = TRL_CLASS_SOIL; surface <= TRL_CLASS_WATER; surface++)
+        CHECK(seen[surface], "no %s was seen", trl_world_class_name(world, (uint32_t)surface));
     finish(renderer, world);
 }
 

@@ -1,4 +1,5 @@
 /* What is left out for speed, and what queries say of the ground, against pictures. */
+#include "base/ground_kinds.h"
 #include "support/pictures.h"
 
 static void pick_land(const trl_world *world, uint64_t *random, double at[2]) {
@@ -14,18 +15,18 @@ static const uint8_t paints[][4] = {[TRL_GROUND_SOIL] = {220, 0, 0, 255},
                                     [TRL_GROUND_ROCK] = {0, 0, 220, 255},
                                     [TRL_GROUND_SNOW] = {220, 220, 220, 255}};
 
-/* TRL_SURFACE_NONE for a blend. */
-static trl_surface surface_painted(const float radiance[3]) {
+/* NO_CLASS for a blend. */
+static trl_class surface_painted(const float radiance[3]) {
     double most = greater(radiance[0], greater(radiance[1], radiance[2]));
     double least = lesser(radiance[0], lesser(radiance[1], radiance[2]));
     double middle = radiance[0] + radiance[1] + radiance[2] - most - least;
     if (least > 0.75 * most)
-        return TRL_SURFACE_SNOW;
+        return TRL_CLASS_SNOW;
     if (middle > 0.25 * most)
-        return TRL_SURFACE_NONE;
+        return NO_CLASS;
     if (radiance[0] == most)
-        return TRL_SURFACE_SOIL;
-    return radiance[1] == most ? TRL_SURFACE_GRASS : TRL_SURFACE_ROCK;
+        return TRL_CLASS_SOIL;
+    return radiance[1] == most ? TRL_CLASS_GRASS : TRL_CLASS_ROCK;
 }
 
 TEST(a_ray_names_the_surface_that_is_drawn_where_it_hits) {
@@ -33,8 +34,8 @@ TEST(a_ray_names_the_surface_that_is_drawn_where_it_hits) {
     for (trl_ground_material k = 0; k <= TRL_GROUND_SNOW; k++)
         OK(trl_world_set_ground_texture(world, k, &(trl_image){paints[k], 1, 1}, 4, &error));
     trl_renderer *renderer = renderer_of(world, COMPUTE);
-    size_t agreed[TRL_SURFACE_SNOW + 1] = {0};
-    size_t drawn[TRL_SURFACE_SNOW + 1] = {0};
+    size_t agreed[TRL_CLASS_SNOW + 1] = {0};
+    size_t drawn[TRL_CLASS_SNOW + 1] = {0};
     uint64_t random = 5;
     for (int place = 0; place < 60; place++) {
         double at[2];
@@ -43,16 +44,16 @@ TEST(a_ray_names_the_surface_that_is_drawn_where_it_hits) {
         set_sun(&frame, world, at, 0, 90);
         const trl_picture *p = draw(renderer, frame);
         for (size_t k = 0; k < pixel_count(p); k += 5) {
-            trl_surface painted = surface_painted(&p->radiance[3 * k]);
+            trl_class painted = surface_painted(&p->radiance[3 * k]);
             vector eye = vector_of(frame.camera.position);
             trl_hit hit = world_hit(world, eye, pixel_direction(&frame.camera, k), 0);
             drawn[painted]++;
-            agreed[painted] += hit.surface == painted;
+            agreed[painted] += hit.class_number == painted;
         }
     }
-    for (trl_surface k = TRL_SURFACE_SOIL; k <= TRL_SURFACE_SNOW; k++)
+    for (trl_class k = TRL_CLASS_SOIL; k <= TRL_CLASS_SNOW; k++)
         CHECK(drawn[k] > 20 && agreed[k] >= drawn[k] * 95 / 100, "%s: %zu of %zu pixels agree",
-              trl_surface_name(k), agreed[k], drawn[k]);
+              trl_world_class_name(world, k), agreed[k], drawn[k]);
     finish(renderer, world);
 }
 

@@ -45,8 +45,8 @@ TEST(a_road_is_level_across_and_follows_the_ground_along) {
         for (int y = -4; y <= 4; y++)
             NEAR(world_height(world, x, y), hillside(x, 0), 0.01);
         NEAR(world_height(world, x, 80), hillside(x, 80), 1e-3);
-        assert_int_equal(from_above(world, x, 3.9).surface, TRL_SURFACE_ROAD);
-        assert_int_not_equal(from_above(world, x, 4.1).surface, TRL_SURFACE_ROAD);
+        assert_int_equal(from_above(world, x, 3.9).class_number, TRL_CLASS_ROAD);
+        assert_int_not_equal(from_above(world, x, 4.1).class_number, TRL_CLASS_ROAD);
     }
     trl_world_destroy(world);
 }
@@ -64,7 +64,7 @@ TEST(a_lake_is_level_around_its_island) {
         for (int k = -39; k <= 39; k += 6) {
             trl_hit hit = from_above(world, 30, k);
             NEAR(hit.position[2], level, 2e-3);
-            assert_int_equal(hit.surface, TRL_SURFACE_WATER);
+            assert_int_equal(hit.class_number, TRL_CLASS_WATER);
         }
         trl_ground ground[2];
         OK(trl_world_ground(world, 2, (const double[][2]){{20, 20}, {0, 0}}, ground, &error));
@@ -123,7 +123,8 @@ TEST(a_building_has_its_courtyard_and_no_gap_on_a_slope) {
     trl_world *world = world_with(&f, &building, 1);
     trl_hit roof = from_above(world, 20, -20);
     assert_int_equal(roof.id, building.id);
-    assert_int_equal(roof.surface, TRL_SURFACE_BUILDING);
+    assert_int_equal(roof.layer, TRL_NO_LAYER);
+    assert_int_equal(roof.class_number, TRL_CLASS_BUILDING);
     NEAR(roof.position[2], hillside(0, 0) + 30, 0.5);
     assert_int_equal(from_above(world, 0, 0).kind, TRL_HIT_GROUND);
     /* A ray that skims the ground below the lowest wall still meets that wall. */
@@ -215,7 +216,7 @@ TEST(what_is_built_in_the_sea_stands_clear_of_it) {
     OK(trl_world_add_features(world, COUNT_OF(features), features, &error));
     NEAR(world_height(world, 0, -200), 1, 1e-3);
     NEAR(from_above(world, 20, 20).position[2], 13, 1e-2);
-    assert_int_not_equal(from_above(world, -120, 120).surface, TRL_SURFACE_WATER);
+    assert_int_not_equal(from_above(world, -120, 120).class_number, TRL_CLASS_WATER);
     trl_world_destroy(world);
 }
 
