@@ -62,7 +62,8 @@ TRL_API trl_status trl_world_set_lights(trl_world *world, trl_light_group group,
                                         const trl_light *lights, trl_error *error);
 
 /* The same, but each of the `carriers` has all of the lights, whose positions and directions are in
- * its model's axes. Give it the transforms that trl_world_set_movers gets. */
+ * its model's axes. Give it the transforms that trl_world_set_movers gets: one that hides a mover
+ * has no lights. */
 TRL_API trl_status trl_world_carry_lights(trl_world *world, trl_light_group group, size_t count,
                                           const trl_light *lights, size_t carrier_count,
                                           const trl_transform *carriers, trl_error *error);

@@ -128,7 +128,10 @@ TRL_API trl_status trl_world_add_movers(trl_world *world, trl_model model, doubl
 /* Replaces all of such a layer's instances. Mover k has the id k, and its motion is from where the
  * call before put mover k; so a second call with the same transforms makes them stand still.
  * `colours` are sRGB, and multiply the model's own; they may be NULL. If it fails, the movers stay
- * where they were. */
+ * where they were.
+ *
+ * A transform whose axes are all zero hides that mover from pictures and queries, so that the
+ * others keep their ids. It has no motion in the call that brings it back. */
 TRL_API trl_status trl_world_set_movers(trl_world *world, trl_layer layer, size_t count,
                                         const trl_transform *transforms,
                                         const uint8_t (*colours)[3], trl_error *error);

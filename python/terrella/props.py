@@ -127,6 +127,9 @@ class Movers(Layer):
     def set(self, transforms: Records, colours: ArrayLike | None = None) -> None:
         """Replaces them all. Mover k has the id k, and its flow is from where the call before put mover k.
 
+        A transform with a scale of 0 hides that mover from pictures and queries, so that the others keep their ids.
+        It has no flow in the call that brings it back.
+
         Colours are sRGB from 0 to 255, one for all or one for each, and multiply the model's own.
         """
         given = checked_transforms(transforms)

@@ -108,7 +108,7 @@ typedef ARRAY(listed_place) place_array;
 
 /* A layer of movers has two sets of cells, which take turns. */
 typedef struct movers {
-    place_array places; /* by id */
+    place_array places; /* by id; one that is hidden has no cell */
     cell_set earlier;   /* as the call before the last left them */
     place_array earlier_places;
     uint64_t last_move; /* the number of the last call, among the world's moves */
@@ -258,8 +258,9 @@ static inline uint64_t batch_last_move(const layer *l, const batch *b) {
 static inline trl_mat4 batch_earlier_matrix(const layer *l, const batch *b, size_t index,
                                             uint64_t since) {
     uint32_t id = b->ids.items[index];
-    if (l->moving && id < l->movers.earlier_places.count) {
-        listed_place was = l->movers.earlier_places.items[id];
+    const place_array *earlier = &l->movers.earlier_places;
+    if (l->moving && id < earlier->count && earlier->items[id].cell) {
+        listed_place was = earlier->items[id];
         const batch *from = &was.cell->batch;
         return matrix_moved(from->instances.items[was.index], from->origin, b->origin);
     }

@@ -53,14 +53,18 @@ static trl_status check_movers(void *user, size_t first, size_t count, trl_error
     size_t placed = run.in_cube.items ? s->placed : 0;
     for (size_t k = first; k < first + count && status == TRL_OK; k++) {
         const trl_transform *t = &s->transforms[k];
+        listed_place *place = &s->places[k];
+        if (transform_hides(t)) {
+            place->cell = NULL;
+            continue;
+        }
         status = transform_check(t, error);
         if (status != TRL_OK)
             error_prefix(error, "mover %zu", k);
         basis axes = basis_of_floats(t->axes);
         run.found.largest_scale = greater(run.found.largest_scale, stretch_of(&axes));
         run.found.mirrors |= dot(axes.x, cross(axes.y, axes.z)) < 0;
-        listed_place *place = &s->places[k];
-        if (k < placed && cube_holds(place->cell, vector_of(t->position))) {
+        if (k < placed && place->cell && cube_holds(place->cell, vector_of(t->position))) {
             run.in_cube.items[place->cell->tally]++;
         } else {
             place->index = run.first_leaver;
@@ -180,6 +184,8 @@ static trl_status write_movers(void *user, size_t first, size_t count, trl_error
     const setting *s = user;
     uint32_t *next_in_cube = s->runs[first / s->per_job].in_cube.items;
     for (size_t k = first; k < first + count; k++) {
+        if (!s->places[k].cell)
+            continue;
         batch *b = &s->places[k].cell->batch;
         uint32_t index = next_in_cube[s->places[k].cell->tally]++;
         s->places[k].index = index;
@@ -237,7 +243,9 @@ void movers_swap(prop_set *props, layer *l) {
     place_array places = m->places;
     m->places = m->earlier_places;
     m->earlier_places = places;
-    l->instance_count = m->places.count;
+    l->instance_count = 0;
+    for (size_t k = 0; k < l->list.cells.count; k++)
+        l->instance_count += l->list.cells.items[k]->batch.instances.count;
     props->moves++;
     m->last_move = props->moves;
 }

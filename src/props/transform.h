@@ -10,6 +10,14 @@
 
 trl_status transform_check(const trl_transform *t, trl_error *error);
 
+/* Axes of zeros hide a mover, and the lights that it carries. */
+static inline bool transform_hides(const trl_transform *t) {
+    for (int k = 0; k < 3; k++)
+        if (t->axes[k][0] != 0 || t->axes[k][1] != 0 || t->axes[k][2] != 0)
+            return false;
+    return true;
+}
+
 /* Never less than the matrix's largest stretch, and equal to it unless there is shear. */
 static inline double stretch_of(const basis *b) {
     double xy = fabs(dot(b->x, b->y)), yz = fabs(dot(b->y, b->z)), zx = fabs(dot(b->z, b->x));

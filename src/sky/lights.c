@@ -41,6 +41,8 @@ static trl_status check_all(size_t count, const trl_light *lights, size_t carrie
     if (carrier_count && count > TRL_MAX_LIGHTS / carrier_count)
         return FAIL(error, TRL_ERROR_LIMIT, "a group takes at most %d lights", TRL_MAX_LIGHTS);
     for (size_t k = 0; k < count + carrier_count; k++) {
+        if (k >= count && transform_hides(&carriers[k - count]))
+            continue;
         trl_status status = k < count ? lamp_check(&lights[k], error)
                                       : transform_check(&carriers[k - count], error);
         if (status != TRL_OK)
@@ -162,7 +164,9 @@ trl_status lights_set(light_group *group, const trl_host *host, size_t count,
                       trl_error *error) {
     TRY(check_all(count, lights, carrier_count, carriers, error));
     light_group made = *group;
-    made.count = count * carrier_count;
+    made.count = 0;
+    for (size_t k = 0; k < carrier_count; k++)
+        made.count += transform_hides(&carriers[k]) ? 0 : count;
     made.inner_count = divide_up(made.count, BUNCH_SIZE);
     made.outer_count = divide_up(made.inner_count, BUNCH_SIZE);
     made.revision++;
@@ -172,8 +176,10 @@ trl_status lights_set(light_group *group, const trl_host *host, size_t count,
     member *members = NEW(host, member, made.count + 1);
     packed_bunch *inner = NEW(host, packed_bunch, made.inner_count + 1);
     bool has_memory = made.lamps && made.bunches && unsorted && members && inner;
-    for (size_t k = 0; k < made.count && has_memory; k++)
-        unsorted[k] = carried(&lights[k % count], &carriers[k / count]);
+    packed_lamp *next = unsorted;
+    for (size_t c = 0; c < carrier_count && has_memory; c++)
+        for (size_t k = 0; k < count && !transform_hides(&carriers[c]); k++)
+            *next++ = carried(&lights[k], &carriers[c]);
     if (has_memory && made.count)
         sort_into_bunches(&made, unsorted, members, inner);
     host_free(host, unsorted);

@@ -236,6 +236,32 @@ TEST(a_hit_has_the_class_of_its_layer) {
     trl_world_destroy(world);
 }
 
+TEST(zero_axes_hide_a_mover_and_the_rest_keep_their_ids) {
+    static trl_transform all[COUNT];
+    /* One in so many is hidden. */
+    static const size_t periods[] = {3, 1, 2, COUNT, 1, 1, 5, 3};
+    trl_world *world = counted_world(&(ledger){0});
+    trl_layer layer = movers_of(world);
+    for (size_t step = 0; step < COUNT_OF(periods); step++) {
+        lay_out(all, COUNT, (int)step / 2);
+        for (size_t k = 0; k < COUNT; k += periods[step])
+            memset(all[k].axes, 0, sizeof all[k].axes);
+        OK(trl_world_set_movers(world, layer, COUNT, all, NULL, &error));
+        assert_int_equal(listing_of(world).count, COUNT - divide_up(COUNT, periods[step]));
+        for (size_t k = 0; k < COUNT; k += 17) {
+            vector above = add(vector_of(all[k].position), (vector){0.2, -0.3, 50});
+            trl_hit hit = world_hit(world, above, (vector){0, 0, -1}, TRL_RAY_PROPS);
+            bool is_shown = k % periods[step];
+            assert_int_equal(hit.kind, is_shown ? TRL_HIT_PROP : TRL_HIT_GROUND);
+            assert_int_equal(hit.id, is_shown ? k : 0);
+        }
+    }
+    all[0].axes[2][2] = 1;
+    FAILS(trl_world_set_movers(world, layer, COUNT, all, NULL, &error), TRL_ERROR_ARGUMENT,
+          "singular");
+    trl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rays_meet_movers_where_the_last_call_put_them),
@@ -243,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_call_that_fails_leaves_them_where_they_were),
         cmocka_unit_test(memory_stays_level),
         cmocka_unit_test(a_hit_has_the_class_of_its_layer),
+        cmocka_unit_test(zero_axes_hide_a_mover_and_the_rest_keep_their_ids),
         cmocka_unit_test(classes_are_numbered_as_they_are_first_named)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

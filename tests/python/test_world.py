@@ -73,6 +73,10 @@ def test_rays_meet_props_and_movers_where_they_are_put():
     assert world.raycast((0, 0, 0.5), (0, 1, 0), radius=0.25, props=True).distance == pytest.approx(9.25, abs=1e-3)
     assert world.overlap((0, 10, 0.3), 0.6, props=True).layer.tolist() == [terrella.NO_LAYER, boxes.number]
 
+    movers.set(terrella.transforms([(5, 30, 1), (9, 30, 1)], quarter_turn, scale=[0, 1]))
+    hits = world.raycast([(5, 0, 1), (9, 0, 1)], (0, 1, 0), props=True)
+    assert (hits.hit.tolist(), hits.id[1]) == ([False, True], 1)
+
     boxes.move(0, world.transforms(above=(3, 10, 0)))
     boxes.remove_instance(1)
     assert_array_equal(

@@ -105,6 +105,27 @@ static void check_movers(stage *s) {
     NEAR((blues[0] - blues[1]) / (p->radiance[3 * blue + 2] - blues[1]), 0.5, 0.02);
 }
 
+static void check_hiding(stage *s) {
+    const trl_transform was[2] = {cube_at(-3, -9, 0, 0), cube_at(-20, 2, 10, 0)};
+    const trl_transform first_hidden[2] = {{{0}, {{0}}}, cube_at(-21, 2, 10, 0)};
+    const trl_transform is[2] = {cube_at(2, -8, 30, 0), cube_at(-22, 2, 10, 0)};
+    const trl_camera *camera = &s->frame.camera;
+    OK(trl_world_set_movers(s->world, s->moving, 2, was, NULL, &error));
+    OK(trl_world_set_movers(s->world, s->moving, 2, first_hidden, NULL, &error));
+    const trl_picture *p = draw_from(s, camera, false);
+    assert_int_equal(p->ids[3 * pixel_at(s, -3, -9, 2 + SIDE)], TRL_ID_GROUND);
+    check_motion(s, p, camera, s->moving, 1, was[1], first_hidden[1]);
+
+    OK(trl_world_set_movers(s->world, s->moving, 2, is, NULL, &error));
+    p = draw_from(s, camera, false);
+    check_motion(s, p, camera, s->moving, 0, is[0], is[0]);
+    check_motion(s, p, camera, s->moving, 1, first_hidden[1], is[1]);
+
+    OK(trl_world_set_movers(s->world, s->moving, 1, first_hidden, NULL, &error));
+    assert_int_equal(draw_from(s, camera, false)->ids[3 * pixel_at(s, 2, -8, 2 + SIDE)],
+                     TRL_ID_GROUND);
+}
+
 static void check_listed_move(stage *s) {
     trl_transform was = cube_at(0, 14, 0, 0);
     trl_transform is = cube_at(-4, 13, 20, 0);
@@ -145,6 +166,7 @@ static void check_no_smear(stage *s) {
 TEST(movers_on_the_default_path) {
     stage s = stage_of(COMPUTE);
     check_movers(&s);
+    check_hiding(&s);
     check_listed_move(&s);
     check_no_smear(&s);
     finish(s.renderer, s.world);
@@ -154,6 +176,7 @@ TEST(movers_in_buckets_and_in_hardware) {
     stage s = stage_of(
         (trl_renderer_desc){.raster = TRL_RASTER_HARDWARE, .instancing = TRL_INSTANCING_CLUSTER});
     check_movers(&s);
+    check_hiding(&s);
     check_listed_move(&s);
     finish(s.renderer, s.world);
 }

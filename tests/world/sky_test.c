@@ -88,18 +88,19 @@ TEST(bunches_are_of_neighbours) {
     trl_world_destroy(world);
 }
 
-TEST(each_carrier_has_all_the_lamps) {
+TEST(each_carrier_that_shows_has_all_the_lamps) {
     const trl_light lights[] = {{{0, 2, 1}, .candela = 10, .direction = {0, 5, 0}, .outer = 60},
                                 {{1, 0, 0}, .candela = 1000}};
     const trl_transform carriers[] = {
         trl_transform_from_place(&FLAT_BODY, (double[]){10, 20}, 0, 0, 1),
+        trl_transform_from_place(&FLAT_BODY, (double[]){30, 40}, 0, 0, 0), /* hidden */
         trl_transform_from_place(&FLAT_BODY, (double[]){50, 60}, 7, 90, 2)};
     const vector positions[] = {{10, 22, 1}, {11, 20, 0}, {54, 60, 9}, {50, 58, 7}};
     const vector axes[] = {{0, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 0, 0}};
     trl_world *world = bare_world(FLAT_BODY);
     trl_light_group group;
     OK(trl_world_add_light_group(world, false, &group, &error));
-    OK(trl_world_carry_lights(world, group, 2, lights, 2, carriers, &error));
+    OK(trl_world_carry_lights(world, group, 2, lights, 3, carriers, &error));
     assert_int_equal(world->lights.groups[group].count, 4);
     for (size_t k = 0; k < 4; k++) {
         const packed_lamp *lamp = &world->lights.groups[group].lamps[k];
@@ -139,7 +140,7 @@ TEST(bad_lamps_are_refused_and_the_old_ones_stay) {
         FAILS(trl_world_set_lights(world, group, 2, lights, &error), TRL_ERROR_ARGUMENT,
               cases[k].words);
     }
-    const trl_transform lost = {.position = {NAN}};
+    const trl_transform lost = {{NAN}, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
     FAILS(trl_world_carry_lights(world, group, 1, lights, 1, &lost, &error), TRL_ERROR_ARGUMENT,
           "carrier 0");
     FAILS(trl_world_set_lights(world, group, TRL_MAX_LIGHTS + 1, lights, &error), TRL_ERROR_LIMIT,
@@ -353,7 +354,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_lamp_is_in_one_bunch_that_holds_it),
         cmocka_unit_test(bunches_are_of_neighbours),
-        cmocka_unit_test(each_carrier_has_all_the_lamps),
+        cmocka_unit_test(each_carrier_that_shows_has_all_the_lamps),
         cmocka_unit_test(bad_lamps_are_refused_and_the_old_ones_stay),
         cmocka_unit_test(bad_stars_are_refused_and_the_old_ones_stay),
         cmocka_unit_test(bad_weather_is_refused_and_the_old_stays),
