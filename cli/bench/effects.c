@@ -68,7 +68,7 @@ static trl_status switch_lamps(const bench_scene *scene, bool on, trl_error *err
     trl_light_group group;
     trl_status status = lamps ? place_lamps(scene, lamps, error) : FAIL_MEMORY(error);
     if (status == TRL_OK)
-        status = trl_world_add_light_group(scene->world, false, &group, error);
+        status = trl_world_add_light_group(scene->world, 0, &group, error);
     if (status == TRL_OK)
         status = trl_world_set_lights(scene->world, group, count, lamps, error);
     free(lamps);

@@ -52,9 +52,10 @@ typedef struct trl_light {
 /* Lights are set a group at a time, so keep those that move apart from those that do not. */
 typedef uint32_t trl_light_group;
 
-/* It starts empty, and lasts as long as the world. With `only_at_night`, it comes on as the sun
- * sets under the camera. */
-TRL_API trl_status trl_world_add_light_group(trl_world *world, bool only_at_night,
+#define TRL_LIGHTS_ONLY_AT_NIGHT 1u /* they come on as the sun sets under the camera */
+
+/* It starts empty, and lasts as long as the world. `flags` is any of TRL_LIGHTS_*. */
+TRL_API trl_status trl_world_add_light_group(trl_world *world, uint32_t flags,
                                              trl_light_group *group, trl_error *error);
 
 /* Copies them, in place of the group's others. If it fails, those stay. */

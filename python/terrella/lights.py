@@ -78,5 +78,5 @@ class LightGroups(Scene):
     def add_lights(self, *, only_at_night: bool = False) -> Lights:
         """Adds an empty group. Keep lights that move apart from those that do not."""
         number = ffi.new("trl_light_group *")
-        self._change(lib.trl_world_add_light_group, bool(only_at_night), number)
+        self._change(lib.trl_world_add_light_group, lib.TRL_LIGHTS_ONLY_AT_NIGHT if only_at_night else 0, number)
         return Lights(self, number[0])

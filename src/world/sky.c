@@ -24,14 +24,16 @@ trl_status trl_world_set_stars(trl_world *world, size_t count, const trl_star *s
     return stars_set(&world->lights, &world->host, count, stars, error);
 }
 
-trl_status trl_world_add_light_group(trl_world *world, bool only_at_night, trl_light_group *group,
+trl_status trl_world_add_light_group(trl_world *world, uint32_t flags, trl_light_group *group,
                                      trl_error *error) {
     world_lights *all = &world->lights;
+    if (flags & ~TRL_LIGHTS_ONLY_AT_NIGHT)
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the light flags 0x%x are unknown", flags);
     if (all->group_count == TRL_MAX_LIGHT_GROUPS)
         return FAIL(error, TRL_ERROR_LIMIT, "a world takes at most %d groups of lights",
                     TRL_MAX_LIGHT_GROUPS);
     *group = all->group_count++;
-    all->groups[*group].only_at_night = only_at_night;
+    all->groups[*group].only_at_night = flags & TRL_LIGHTS_ONLY_AT_NIGHT;
     return TRL_OK;
 }
 

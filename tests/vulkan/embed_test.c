@@ -309,7 +309,7 @@ static trl_world *foggy_plain(void) {
                                  .fog_top = 200};
     OK(trl_world_set_weather(world, &weather, &error));
     trl_light_group group;
-    OK(trl_world_add_light_group(world, false, &group, &error));
+    OK(trl_world_add_light_group(world, 0, &group, &error));
     const trl_light lamp = {.position = {0, 300, 400}, .candela = 3e9F, .range = 2000};
     OK(trl_world_set_lights(world, group, 1, &lamp, &error));
     return world;

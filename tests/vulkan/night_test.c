@@ -33,7 +33,7 @@ TEST(many_lamps_light_the_ground_by_the_inverse_square) {
                                .candela = (float)random_between(&random, 100, 5000),
                                .range = 5000};
     trl_light_group group;
-    OK(trl_world_add_light_group(world, false, &group, &error));
+    OK(trl_world_add_light_group(world, 0, &group, &error));
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     OK(trl_world_set_lights(world, group, COUNT_OF(lamps), lamps, &error));
     trl_frame frame = shot_of(world, 32, 32, middle, 20, 0, -90);
@@ -57,7 +57,7 @@ TEST(a_lamp_20_km_off_gives_a_picture_all_of_its_light) {
     trl_world *world = bare_plain();
     const trl_light lamp = {.position = {37, 2e4, 1011}, .candela = 1e4f};
     trl_light_group group;
-    OK(trl_world_add_light_group(world, false, &group, &error));
+    OK(trl_world_add_light_group(world, 0, &group, &error));
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 32, 32, middle, 1000, 0, 0);
     trl_camera_lens(&frame.camera, 32, 32, 2);

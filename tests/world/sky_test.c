@@ -57,7 +57,7 @@ TEST(every_lamp_is_in_one_bunch_that_holds_it) {
     static const double spreads[] = {0, 0.3, 5000, 6e6};
     trl_world *world = bare_world(EARTH_BODY);
     trl_light_group group;
-    OK(trl_world_add_light_group(world, false, &group, &error));
+    OK(trl_world_add_light_group(world, 0, &group, &error));
     uint64_t random = 17;
     for (size_t s = 0; s < COUNT_OF(spreads); s++)
         for (size_t c = 0; c < COUNT_OF(counts); c++) {
@@ -80,7 +80,7 @@ TEST(bunches_are_of_neighbours) {
         lights[k] = (trl_light){.position = {0, (double)(k * 777 % COUNT), 0}, .candela = 1};
     trl_world *world = bare_world(FLAT_BODY);
     trl_light_group group;
-    OK(trl_world_add_light_group(world, false, &group, &error));
+    OK(trl_world_add_light_group(world, 0, &group, &error));
     OK(trl_world_set_lights(world, group, COUNT, lights, &error));
     const light_group *made = &world->lights.groups[group];
     for (size_t k = 0; k < COUNT / BUNCH_SIZE; k++)
@@ -99,7 +99,7 @@ TEST(each_carrier_that_shows_has_all_the_lamps) {
     const vector axes[] = {{0, 1, 0}, {0, 0, 0}, {1, 0, 0}, {0, 0, 0}};
     trl_world *world = bare_world(FLAT_BODY);
     trl_light_group group;
-    OK(trl_world_add_light_group(world, false, &group, &error));
+    OK(trl_world_add_light_group(world, 0, &group, &error));
     OK(trl_world_carry_lights(world, group, 2, lights, 3, carriers, &error));
     assert_int_equal(world->lights.groups[group].count, 4);
     for (size_t k = 0; k < 4; k++) {
@@ -131,9 +131,10 @@ TEST(bad_lamps_are_refused_and_the_old_ones_stay) {
     trl_light lights[2] = {{.candela = 5}};
     trl_light_group group;
     FAILS(trl_world_set_lights(world, 0, 1, lights, &error), TRL_ERROR_HANDLE, "group");
+    FAILS(trl_world_add_light_group(world, 2, &group, &error), TRL_ERROR_ARGUMENT, "flags");
     for (int k = 0; k < TRL_MAX_LIGHT_GROUPS; k++)
-        OK(trl_world_add_light_group(world, false, &group, &error));
-    FAILS(trl_world_add_light_group(world, false, &group, &error), TRL_ERROR_LIMIT, "groups");
+        OK(trl_world_add_light_group(world, 0, &group, &error));
+    FAILS(trl_world_add_light_group(world, 0, &group, &error), TRL_ERROR_LIMIT, "groups");
     OK(trl_world_set_lights(world, group, 1, lights, &error));
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         lights[1] = cases[k].light;
@@ -313,7 +314,7 @@ static trl_status set_everything(trl_world *world, formula *f, int *sources_give
     trl_source source = formula_source(f);
     trl_weather w = cloudy();
     trl_light_group group;
-    TRY(trl_world_add_light_group(world, true, &group, error));
+    TRY(trl_world_add_light_group(world, TRL_LIGHTS_ONLY_AT_NIGHT, &group, error));
     for (size_t count = 1; count <= 2; count++) {
         trl_status status = trl_world_set_lights(world, group, 20 * count, lights, error);
         assert_int_equal(world->lights.groups[group].count, 20 * (count - (status != TRL_OK)));

@@ -176,7 +176,8 @@ trl_status scene_add_light_group(trl_scene *scene, const light_array *lights, bo
     if (!lights->count)
         return TRL_OK;
     trl_light_group group;
-    TRY(trl_world_add_light_group(scene->world, only_at_night, &group, error));
+    uint32_t flags = only_at_night ? TRL_LIGHTS_ONLY_AT_NIGHT : 0;
+    TRY(trl_world_add_light_group(scene->world, flags, &group, error));
     return trl_world_set_lights(scene->world, group, lights->count, lights->items, error);
 }
 

@@ -113,7 +113,7 @@ trl_status scene_add_movers(const model_loader *loader, json_t *entry, trl_error
     m->loops = keys.loops;
     TRY(scene_read_carried_lights(&scene->host, keys.lights, &m->lights, error));
     if (m->lights.count)
-        TRY(trl_world_add_light_group(scene->world, false, &m->group, error));
+        TRY(trl_world_add_light_group(scene->world, 0, &m->group, error));
     for (size_t k = 0; k < m->count; k++) {
         json_t *name = is_list ? json_array_get(keys.paths, k) : keys.paths;
         TRY(read_track(scene, name, keys.speed, &m->tracks[k], error));
