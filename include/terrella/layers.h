@@ -21,6 +21,7 @@ TRL_BEGIN_DECLS
 typedef struct trl_mask {
     const char *by;
     double from, to;
+    uint64_t _spare[2];
 } trl_mask;
 
 typedef enum trl_landform {

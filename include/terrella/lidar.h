@@ -66,7 +66,7 @@ typedef struct trl_lidar_point {
      * fall with range, as a calibrated lidar's does not. */
     float intensity;
     float time; /* seconds into the sweep */
-    uint32_t _spare[1];
+    uint32_t _spare[9];
 } trl_lidar_point;
 
 /* Fills in a point for every ray: that of a beam and a column is at beam * columns + column. */

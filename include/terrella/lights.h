@@ -26,6 +26,7 @@ typedef struct trl_star {
     double right_ascension, declination; /* degrees, of J2000 */
     double magnitude;                    /* visual, from -5 to 30 */
     double kelvin;                       /* its colour, from 1,000 to 100,000; 0: white */
+    uint64_t _spare[2];
 } trl_star;
 
 /* Copies them, in place of the invented ones. With a count of 0 those come back. */

@@ -129,6 +129,7 @@ typedef struct trl_hapke {
     /* The ground's colour is left out, and `w` alone sets how bright it is. Otherwise the model is
      * scaled to match matte ground that is seen from above, with the sun 30 degrees from there. */
     bool absolute;
+    uint64_t _spare[4];
 } trl_hapke;
 
 /* What surrounds the ground. Fill it with trl_environment_default first, since a zero here means

@@ -42,6 +42,7 @@ static inline trl_status window_check(const trl_rectangle *w, const trl_camera *
 /* Of a frame's sky and quality. */
 static inline trl_status light_check(const trl_frame *frame, trl_error *error) {
     const trl_sky *sky = &frame->sky;
+    TRY(SPARE_CHECK(trl_sky, sky, error));
     bool has_distance = sky->sun_distance >= 0.1 && sky->sun_distance <= 500;
     if (!(has_distance || sky->sun_distance == 0) || !(sky->moon_radius >= 0) ||
         !isfinite(length(vector_of(sky->moon)) + sky->moon_radius +

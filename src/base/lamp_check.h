@@ -15,6 +15,7 @@ static inline bool is_within(double value, double low, double high) {
 }
 
 static inline trl_status lamp_check(const trl_light *l, trl_error *error) {
+    TRY(SPARE_CHECK(trl_light, l, error));
     vector colour = vector_of_floats(l->colour);
     if (!(length(vector_of(l->position)) <= FARTHEST_LAMP) ||
         !vector_finite(vector_of_floats(l->direction)))

@@ -18,6 +18,7 @@ static inline packed_star star_packed(vector direction, double magnitude, double
 }
 
 static inline trl_status star_check(const trl_star *s, trl_error *error) {
+    TRY(SPARE_CHECK(trl_star, s, error));
     if (!(fabs(s->right_ascension) <= 360 && fabs(s->declination) <= 90))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "its right ascension must be within 360 degrees of 0, and its declination "

@@ -81,3 +81,14 @@ void desc_write(void *to, const void *from, size_t size) {
     if (shared > sizeof given)
         memcpy((char *)to + sizeof given, (const char *)from + sizeof given, shared - sizeof given);
 }
+
+trl_status spare_check(const void *words, size_t size, const char *type, trl_error *error) {
+    const unsigned char *bytes = words;
+    unsigned char any = 0;
+    for (size_t k = 0; k < size; k++)
+        any |= bytes[k];
+    if (any)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "a %s must start from zeros, but its spare words are not", type);
+    return TRL_OK;
+}

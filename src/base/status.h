@@ -51,4 +51,8 @@ const void *desc_at(const void *array, size_t index);
 /* Fills in as much of such a struct as its owner knows of. */
 void desc_write(void *to, const void *from, size_t size);
 
+/* Fails unless a struct's spare words are zeros, since a later release may give them a meaning. */
+trl_status spare_check(const void *words, size_t size, const char *type, trl_error *error);
+#define SPARE_CHECK(type, of, error) spare_check(&(of)->_spare, sizeof(of)->_spare, #type, error)
+
 #endif

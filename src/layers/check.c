@@ -49,6 +49,7 @@ static bool are_apart(double one, double other) {
 trl_status masks_check(const trl_mask *masks, size_t count, trl_error *error) {
     TRY(check_list("where", masks, count, TRL_MAX_MASKS, error));
     for (const trl_mask *m = masks; m < masks + count; m++) {
+        TRY(SPARE_CHECK(trl_mask, m, error));
         if (!m->by)
             return FAIL(error, TRL_ERROR_ARGUMENT, "a mask names no value");
         if (!(fabs(m->from) <= LARGEST_NUMBER && fabs(m->to) <= LARGEST_NUMBER) ||

@@ -22,6 +22,7 @@ static trl_status check_range(const char *name, double value, double low, double
 }
 
 static trl_status check_layer(const trl_cloud_layer *layer, trl_error *error) {
+    TRY(SPARE_CHECK(trl_cloud_layer, layer, error));
     TRY(check_range("clouds: \"cover\"", layer->cover, 0, 1, error));
     if ((unsigned)layer->kind > TRL_CLOUD_CIRRUS)
         return FAIL(error, TRL_ERROR_ARGUMENT, "clouds: \"kind\" is unknown");

@@ -213,6 +213,8 @@ trl_status trl_lens_check(const trl_lens *lens, const trl_camera *camera, trl_er
     TRY(camera_check(camera, error));
     if (!lens)
         return TRL_OK;
+    TRY(spare_check(&lens->_pad, sizeof lens->_pad, "trl_lens", error));
+    TRY(SPARE_CHECK(trl_lens, lens, error));
     TRY(check_coefficients(lens, error));
     lens_model m = lens_model_of(lens);
     bool must_fill = m.kind == TRL_LENS_DISTORTED ||

@@ -49,6 +49,7 @@ void trl_environment_set_dust(trl_environment *environment, double optical_depth
 }
 
 static trl_status check_hapke(const trl_hapke *h, trl_error *error) {
+    TRY(SPARE_CHECK(trl_hapke, h, error));
     if (h->w == 0)
         return TRL_OK;
     bool has_lobes = h->phase == TRL_PHASE_HENYEY_GREENSTEIN;

@@ -273,6 +273,12 @@ TEST(a_large_png_is_unpacked_with_its_voids) {
     assert_int_equal(scratch_count("cache/terrella"), before + 1);
 }
 
+TEST(a_descs_spare_word_must_be_zero) {
+    trl_raster_desc desc = {sizeof desc, .file = "absent.tif", ._spare = 1};
+    trl_source source = TRL_INIT(trl_source);
+    FAILS(trl_raster_open(&desc, &source, &error), TRL_ERROR_ARGUMENT, "must start from zeros");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truncated_files_are_errors),
@@ -286,6 +292,7 @@ int main(void) {
         cmocka_unit_test(damage_met_by_a_worker_fails_the_update),
         cmocka_unit_test(nothing_is_written_beside_a_raster),
         cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache),
+        cmocka_unit_test(a_descs_spare_word_must_be_zero),
         cmocka_unit_test(a_large_png_is_unpacked_with_its_voids)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

@@ -22,9 +22,10 @@ TEST(every_key_of_a_layer_reaches_the_world) {
         LAYER(.name = "far", .kind = TRL_LANDFORM_DISTANCE, .at = {100, 200}, .size = 50),
         LAYER(.kind = TRL_LANDFORM_CURVE, .of = (const char *[]){"a", "a"}, .of_count = 2,
               .points = (const double[][2]){{-1, 3}, {1, 40}}, .point_count = 2, .height = 1,
-              WHERE({"far", 0, 500}, {"far", 4000, 2000}, {"a", 0, 0})),
+              WHERE({.by = "far", .from = 0, .to = 500}, {.by = "far", .from = 4000, .to = 2000},
+                    {.by = "a", .from = 0, .to = 0})),
         LAYER(.kind = TRL_LANDFORM_DUNES, .size = 80, .heading = 33, .height = 5,
-              WHERE({"a", 0, 0})),
+              WHERE({.by = "a", .from = 0, .to = 0})),
         LAYER(.kind = TRL_LANDFORM_CRATERS, .size = 400, .density = 0.02, .exponent = 1.8,
               .ages = {0.2, 0.6})};
     trl_world *world = world_of_layers((trl_world_desc){0}, layers, COUNT_OF(layers));

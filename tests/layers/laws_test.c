@@ -100,8 +100,9 @@ static bool count_in_ring(void *user, const trl_instance *instance) {
 
 TEST(scatter_follows_its_biome_and_later_biomes_lie_over_earlier_ones) {
     trl_relief_layer layer = LAYER(.name = "away", .kind = TRL_LANDFORM_DISTANCE, .size = 0.1);
-    const trl_biome biomes[] = {{sizeof *biomes, "wood", WHERE({"away", 600, 400})},
-                                {sizeof *biomes, "glade", WHERE({"away", 110, 100})}};
+    const trl_biome biomes[] = {
+        {sizeof *biomes, "wood", WHERE({.by = "away", .from = 600, .to = 400})},
+        {sizeof *biomes, "glade", WHERE({.by = "away", .from = 110, .to = 100})}};
     trl_world *world =
         world_of_layers((trl_world_desc){.biomes = biomes, .biome_count = 2}, &layer, 1);
     trl_model cube = world_cube(world);

@@ -24,8 +24,9 @@ TEST(masks_follow_latitude_height_and_a_raster) {
     formula f = formula_around(ramp_east, 0, 0, 100, 0.02);
     trl_source raster = formula_source(&f);
     const trl_relief_layer layers[] = {
-        LAYER(.kind = TRL_LANDFORM_SUM, .height = 100, WHERE({"latitude", 20, 40})),
-        LAYER(.kind = TRL_LANDFORM_SUM, .height = 7, WHERE({"height", 60, 90})),
+        LAYER(.kind = TRL_LANDFORM_SUM, .height = 100,
+              WHERE({.by = "latitude", .from = 20, .to = 40})),
+        LAYER(.kind = TRL_LANDFORM_SUM, .height = 7, WHERE({.by = "height", .from = 60, .to = 90})),
         LAYER(.kind = TRL_LANDFORM_SUM, .height = 30, WHERE({.by = "map"})),
         LAYER(.name = "map", .kind = TRL_LANDFORM_RASTER, .raster = &raster)};
     trl_world *world =
@@ -120,7 +121,7 @@ TEST(any_allocation_may_fail_and_the_raster_is_released_once) {
     const trl_relief_layer layers[] = {
         LAYER(.name = "map", .kind = TRL_LANDFORM_RASTER, .raster = &raster),
         LAYER(.kind = TRL_LANDFORM_CRATERS, .size = 100, .density = 0.01, WHERE({.by = "map"}))};
-    const trl_biome wood = {sizeof wood, "wood", WHERE({"map", 0.2, 0.4})};
+    const trl_biome wood = {sizeof wood, "wood", WHERE({.by = "map", .from = 0.2, .to = 0.4})};
     const trl_material_rule moss = {sizeof moss, WHERE({.by = "wood"})};
     trl_status status = TRL_ERROR_MEMORY;
     for (long k = 1; status != TRL_OK; k++) {

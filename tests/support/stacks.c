@@ -28,9 +28,10 @@ static trl_relief_layer random_layer(uint64_t *seed) {
         TRL_LANDFORM_NOISE,   TRL_LANDFORM_RIDGES, TRL_LANDFORM_BILLOWS,  TRL_LANDFORM_BLOCKS,
         TRL_LANDFORM_DUNES,   TRL_LANDFORM_STRATA, TRL_LANDFORM_TERRACES, TRL_LANDFORM_EROSION,
         TRL_LANDFORM_CRATERS, TRL_LANDFORM_CURVE};
-    static const trl_mask masks[] = {{"height", -60, 90},     {"slope", 3, 30},
-                                     {"first", 0.3, -0.2},    {"abs_latitude", 80, 5},
-                                     {"temperature", -9, 30}, {"far", 1e5, 9e6}};
+    static const trl_mask masks[] = {
+        {.by = "height", .from = -60, .to = 90},     {.by = "slope", .from = 3, .to = 30},
+        {.by = "first", .from = 0.3, .to = -0.2},    {.by = "abs_latitude", .from = 80, .to = 5},
+        {.by = "temperature", .from = -9, .to = 30}, {.by = "far", .from = 1e5, .to = 9e6}};
     static const double points[][2] = {{-0.5, 1}, {0, 0}, {0.2, 0.1}, {0.6, 1}};
     static const char *const first[] = {"first"};
     trl_relief_layer layer = LAYER(.kind = kinds[pick(seed, COUNT_OF(kinds))], .density = 0.03);
@@ -62,8 +63,8 @@ trl_world *world_of_stack(trl_world_desc desc, uint64_t seed) {
     desc.seed = (uint32_t)seed;
     for (uint32_t more = 1 + pick(&seed, 4); more; more--)
         layers[count++] = random_layer(&seed);
-    trl_material_rule rock = {sizeof rock, WHERE({"first", -0.1, 0.1}), .like = TRL_GROUND_ROCK,
-                              .colour = {150, 60, 40}};
+    trl_material_rule rock = {sizeof rock, WHERE({.by = "first", .from = -0.1, .to = 0.1}),
+                              .like = TRL_GROUND_ROCK, .colour = {150, 60, 40}};
     desc.materials = &rock;
     desc.material_count = 1;
     return world_of_layers(desc, layers, count);

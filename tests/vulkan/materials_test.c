@@ -12,7 +12,7 @@ static trl_world *world_of_rings(void) {
     trl_mask masks[RULES];
     trl_material_rule rules[RULES];
     for (int k = 0; k < RULES; k++) {
-        masks[k] = (trl_mask){"far", k * RING - 2, k * RING + 2};
+        masks[k] = (trl_mask){.by = "far", .from = k * RING - 2, .to = k * RING + 2};
         rules[k] = (trl_material_rule){sizeof rules[k], .masks = &masks[k], .mask_count = k > 0};
     }
     trl_world_desc desc = {.host = complaining_host(), .materials = rules, .material_count = RULES};

@@ -226,9 +226,13 @@ static uint64_t hash_stacks(bool scalar, uint32_t threads) {
         trl_world *world = world_of_stack(
             (trl_world_desc){.body = p.body, .scalar = scalar, .threads = threads}, seed);
         trl_model cube = world_cube(world);
-        trl_scatter_desc rocks = {sizeof rocks,     .models = &cube,
-                                  .model_count = 1, .rock_cover = 0.05,
-                                  .scale = {1, 3},  WHERE({"first", -1, 1}, {"slope", 60, 0})};
+        trl_scatter_desc rocks = {
+            sizeof rocks,
+            .models = &cube,
+            .model_count = 1,
+            .rock_cover = 0.05,
+            .scale = {1, 3},
+            WHERE({.by = "first", .from = -1, .to = 1}, {.by = "slope", .from = 60, .to = 0})};
         OK(trl_world_add_scatter(world, &rocks, NULL, &error));
         census c = {.hash = hash_pair(hash, hash_heights(&p, world))};
         OK(trl_world_instances(world, p.at, 200, count_instance, &c, &error));

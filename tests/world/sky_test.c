@@ -126,7 +126,8 @@ TEST(bad_lamps_are_refused_and_the_old_ones_stay) {
                  {{.radius = -1}, "radius"},
                  {{.inner = 20, .outer = 10}, "cone"},
                  {{.outer = 181}, "cone"},
-                 {{.spill = NAN}, "spill"}};
+                 {{.spill = NAN}, "spill"},
+                 {{._spare = {[3] = 1}}, "trl_light must start from zeros"}};
     trl_world *world = bare_world(FLAT_BODY);
     trl_light lights[2] = {{.candela = 5}};
     trl_light_group group;
@@ -154,10 +155,11 @@ TEST(bad_lamps_are_refused_and_the_old_ones_stay) {
 }
 
 TEST(bad_stars_are_refused_and_the_old_ones_stay) {
-    static const trl_star bad[] = {{NAN, 0, 0, 0}, {0, -91, 0, 0}, {0, 0, -6, 0},
-                                   {0, 0, NAN, 0}, {0, 0, 0, NAN}, {0, 0, 0, 2e5}};
+    static const trl_star bad[] = {
+        {.right_ascension = NAN}, {.declination = -91}, {.magnitude = -6}, {.magnitude = NAN},
+        {.kelvin = NAN},          {.kelvin = 2e5},      {._spare = {0, 1}}};
     trl_world *world = bare_world(FLAT_BODY);
-    trl_star stars[2] = {{10, 20, 3, 0}};
+    trl_star stars[2] = {{.right_ascension = 10, .declination = 20, .magnitude = 3}};
     OK(trl_world_set_stars(world, 1, stars, &error));
     for (size_t k = 0; k < COUNT_OF(bad); k++) {
         stars[1] = bad[k];
@@ -351,6 +353,34 @@ TEST(each_allocation_may_fail) {
     }
 }
 
+TEST(spare_words_must_be_zeros) {
+    trl_world *world = bare_world(FLAT_BODY);
+    trl_weather w = cloudy();
+    w.clouds[2]._spare[3] = 1;
+    FAILS(trl_world_set_weather(world, &w, &error), TRL_ERROR_ARGUMENT, "trl_cloud_layer must");
+    trl_environment e = {sizeof e, .hapke._spare = {[3] = 1}};
+    FAILS(trl_world_set_environment(world, &e, &error), TRL_ERROR_ARGUMENT, "trl_hapke must");
+
+    trl_frame frame = {sizeof frame, .sky._spare = {[7] = 1}};
+    trl_camera_lens(&frame.camera, 16, 16, 45);
+    trl_camera_place(&frame.camera, &FLAT_BODY, (double[]){0, 0}, 100, 0, 0, 0);
+    FAILS(trl_lens_check(&(trl_lens){._pad = 1}, &frame.camera, &error), TRL_ERROR_ARGUMENT,
+          "trl_lens must");
+    FAILS(trl_lens_check(&(trl_lens){._spare = {[7] = 1}}, &frame.camera, &error),
+          TRL_ERROR_ARGUMENT, "trl_lens must");
+    trl_view *view;
+    const trl_plan *plan;
+    OK(trl_view_create(world, NULL, &view, &error));
+    FAILS(trl_view_update(view, &frame, &plan, &error), TRL_ERROR_ARGUMENT, "trl_sky must");
+    trl_view_destroy(view);
+    trl_world_destroy(world);
+
+    const trl_mask mask = {.by = "height", ._spare = {0, 1}};
+    const trl_relief_layer layer = {sizeof layer, .masks = &mask, .mask_count = 1, .size = 100};
+    trl_world_desc desc = {sizeof desc, .layers = &layer, .layer_count = 1};
+    FAILS(trl_world_create(&desc, &world, &error), TRL_ERROR_ARGUMENT, "trl_mask must");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_lamp_is_in_one_bunch_that_holds_it),
@@ -362,6 +392,7 @@ int main(void) {
         cmocka_unit_test(a_cloud_map_lies_where_its_source_does),
         cmocka_unit_test(weather_systems_are_spread_evenly_over_the_globe),
         cmocka_unit_test(a_source_is_released_by_a_call_that_fails),
+        cmocka_unit_test(spare_words_must_be_zeros),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -36,8 +36,10 @@ static trl_status read_mask(const char *name, json_t *value, mask_list *masks, t
     if (count > 2 && !(ends[0] < ends[1] && ends[1] <= ends[2] && ends[2] < ends[3]))
         return FAIL(error, TRL_ERROR_FORMAT, "the four numbers of the mask by \"%.80s\" must rise",
                     name);
-    TRY(add_mask(masks, (trl_mask){name, ends[0], ends[1]}, error));
-    return count > 2 ? add_mask(masks, (trl_mask){name, ends[3], ends[2]}, error) : TRL_OK;
+    TRY(add_mask(masks, (trl_mask){.by = name, .from = ends[0], .to = ends[1]}, error));
+    return count > 2
+               ? add_mask(masks, (trl_mask){.by = name, .from = ends[3], .to = ends[2]}, error)
+               : TRL_OK;
 }
 
 trl_status read_masks(json_t *where, mask_list *masks, trl_error *error) {

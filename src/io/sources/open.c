@@ -7,6 +7,7 @@ trl_status trl_raster_open(const trl_raster_desc *given, trl_source *source, trl
     trl_raster_desc desc;
     TRY(DESC_READ(trl_source, &checked, source, error));
     TRY(DESC_READ(trl_raster_desc, &desc, given, error));
+    TRY(SPARE_CHECK(trl_raster_desc, &desc, error));
     if (desc.file && names_tiles(desc.file)) {
         tile_map *tiles;
         TRY(tiles_open(&desc, false, &tiles, error));

@@ -118,7 +118,9 @@ static trl_status read_star(star_table *t, star_array *stars, trl_error *error) 
         t->skipped++;
         return TRL_OK;
     }
-    trl_star star = {v[RIGHT_ASCENSION], v[DECLINATION], v[MAGNITUDE], 0};
+    trl_star star = {.right_ascension = v[RIGHT_ASCENSION],
+                     .declination = v[DECLINATION],
+                     .magnitude = v[MAGNITUDE]};
     if (!isnan(v[KELVIN]))
         star.kelvin = v[KELVIN];
     else if (!isnan(v[COLOUR_INDEX]))
