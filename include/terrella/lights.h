@@ -44,7 +44,7 @@ typedef struct trl_light {
     float radius; /* of the lamp itself; 0: 0.1 */
 
     /* A spot light has a direction. It is full up to `inner` degrees from that, and falls to
-     * `spill` of that by `outer`. */
+     * `spill` of that by `outer`, where 0 means 30. */
     float direction[3];
     float inner, outer, spill;
     uint32_t _spare[4];

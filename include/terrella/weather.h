@@ -9,7 +9,7 @@
 
 TRL_BEGIN_DECLS
 
-#define TRL_CLOUD_LAYERS 3
+#define TRL_MAX_CLOUD_LAYERS 3 /* that have a cover */
 
 typedef enum trl_cloud_kind {
     TRL_CLOUD_CUMULUS, /* heaps with flat bases */
@@ -19,9 +19,11 @@ typedef enum trl_cloud_kind {
 
 typedef struct trl_cloud_layer {
     trl_cloud_kind kind;
-    double cover;     /* the share of the ground that it lies over, from 0 to 1. 0: no layer */
-    double base, top; /* above the body */
-    double density;   /* multiplies its kind's usual extinction, by up to 10; 0: 1 */
+    double cover; /* the share of the ground that it lies over, from 0 to 1. 0: no layer */
+    /* Above the body. Zeros: 1,500 to 3,800 for cumulus, 700 to 1,300 for stratus, and 8,500 to
+     * 9,400 for cirrus. */
+    double base, top;
+    double density; /* multiplies its kind's usual extinction, by up to 10; 0: 1 */
     uint64_t _spare[4];
 } trl_cloud_layer;
 
@@ -29,7 +31,7 @@ typedef struct trl_cloud_layer {
 typedef struct trl_weather {
     size_t struct_size;
 
-    trl_cloud_layer clouds[TRL_CLOUD_LAYERS]; /* in any order; they must not overlap */
+    trl_cloud_layer clouds[8]; /* in any order, with any gaps; they must not overlap */
     /* How far weather systems take a place's cover from its layer's, from 0 to 1. At 1 some of a
      * globe is clear and some is overcast. The mean stays. Flat ground has no systems. */
     double systems;
@@ -37,7 +39,9 @@ typedef struct trl_weather {
 
     /* In fog or haze, the distance at which a black target's contrast falls to 5%; 0: none. */
     double visibility;
-    double fog_top; /* above the body. It fills all that is lower */
+    /* Above the body. Fog fills all that is lower. With a `visibility` it must not be 0, since no
+     * height suits all ground. */
+    double fog_top;
 
     /* Millimetres of water an hour. They fall from the lowest clouds, and shorten the view. */
     double rain, snow;

@@ -4,6 +4,7 @@
 
 #include "base/maths.h"
 #include "base/status.h"
+#include "base/usual_sky.h"
 
 #include <terrella/lights.h>
 
@@ -12,6 +13,10 @@
 
 static inline bool is_within(double value, double low, double high) {
     return value >= low && value <= high;
+}
+
+static inline double lamp_outer(const trl_light *l) {
+    return l->outer != 0 ? l->outer : USUAL_CONE;
 }
 
 static inline trl_status lamp_check(const trl_light *l, trl_error *error) {
@@ -28,7 +33,7 @@ static inline trl_status lamp_check(const trl_light *l, trl_error *error) {
     if (!is_within(l->range, 0, FARTHEST_LAMP) || !is_within(l->radius, 0, FARTHEST_LAMP))
         return FAIL(error, TRL_ERROR_ARGUMENT, "\"range\" and \"radius\" must be from 0 to %g",
                     FARTHEST_LAMP);
-    if (!is_within(l->outer, 0, 180) || !is_within(l->inner, 0, l->outer))
+    if (!is_within(l->outer, 0, 180) || !is_within(l->inner, 0, lamp_outer(l)))
         return FAIL(error, TRL_ERROR_ARGUMENT,
                     "its cone must be from 0 to 180 degrees, with the inner angle no wider");
     if (!is_within(l->spill, 0, 1))

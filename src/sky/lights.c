@@ -29,7 +29,7 @@ static packed_lamp pack(const trl_light *l, vector position, vector toward) {
     lamp.fine_and_radius =
         four_floats(subtract(position, coarse), l->radius > 0 ? l->radius : USUAL_RADIUS);
     if (length(toward) > 0) {
-        double outer = cos(l->outer * DEGREE);
+        double outer = cos(lamp_outer(l) * DEGREE);
         double steepness = 1 / greater(cos(l->inner * DEGREE) - outer, SHARPEST_EDGE);
         lamp.cone = four_floats(scaled(toward, steepness), -outer * steepness);
     }

@@ -1,5 +1,6 @@
 #include "sky/weather.h"
 
+#include "base/usual_sky.h"
 #include "sky/systems.h"
 
 #define LOWEST_CLOUD (-2e4) /* metres, as are the next */
@@ -21,11 +22,17 @@ static trl_status check_range(const char *name, double value, double low, double
                 high);
 }
 
-static trl_status check_layer(const trl_cloud_layer *layer, trl_error *error) {
+/* Also settles its defaults. */
+static trl_status check_layer(trl_cloud_layer *layer, trl_error *error) {
     TRY(SPARE_CHECK(trl_cloud_layer, layer, error));
     TRY(check_range("clouds: \"cover\"", layer->cover, 0, 1, error));
     if ((unsigned)layer->kind > TRL_CLOUD_CIRRUS)
         return FAIL(error, TRL_ERROR_ARGUMENT, "clouds: \"kind\" is unknown");
+    if (layer->cover > 0 && layer->base == 0 && layer->top == 0) {
+        usual_cloud usual = usual_cloud_of(layer->kind);
+        layer->base = usual.over_ground;
+        layer->top = usual.over_ground + usual.depth;
+    }
     TRY(check_range("clouds: \"base\"", layer->base, LOWEST_CLOUD, HIGHEST_CLOUD, error));
     TRY(check_range("clouds: \"top\"", layer->top, LOWEST_CLOUD, HIGHEST_CLOUD, error));
     bool is_absent = layer->cover == 0 && layer->top == layer->base;
@@ -36,13 +43,16 @@ static trl_status check_layer(const trl_cloud_layer *layer, trl_error *error) {
     return check_range("clouds: \"density\"", layer->density, 0, MOST_DENSITY, error);
 }
 
-static trl_status check_weather(const trl_weather *w, const trl_body *body, trl_error *error) {
-    for (int k = 0; k < TRL_CLOUD_LAYERS; k++)
+static trl_status check_weather(trl_weather *w, const trl_body *body, trl_error *error) {
+    for (size_t k = 0; k < COUNT_OF(w->clouds); k++)
         TRY(check_layer(&w->clouds[k], error));
     TRY(check_range("clouds: \"systems\"", w->systems, 0, 1, error));
     if (w->visibility != 0)
         TRY(check_range("fog: \"visibility\"", w->visibility, 1, FARTHEST_VISIBILITY, error));
     TRY(check_range("fog: \"top\"", w->fog_top, LOWEST_CLOUD, HIGHEST_CLOUD, error));
+    if (w->visibility != 0 && w->fog_top == 0)
+        return FAIL(error, TRL_ERROR_ARGUMENT,
+                    "fog with a visibility needs a fog_top other than 0");
     TRY(check_range("\"rain\"", w->rain, 0, MOST_RAIN, error));
     TRY(check_range("\"snow\"", w->snow, 0, MOST_SNOW, error));
     TRY(check_range("\"wetness\"", w->wetness, 0, 1, error));
@@ -64,8 +74,11 @@ static int lowest_first(const void *a, const void *b) {
 }
 
 static trl_status sort_layers(trl_weather *w, uint32_t *count, trl_error *error) {
-    sort(w->clouds, TRL_CLOUD_LAYERS, sizeof *w->clouds, lowest_first);
-    for (*count = 0; *count < TRL_CLOUD_LAYERS && w->clouds[*count].cover > 0; ++*count) {
+    sort(w->clouds, COUNT_OF(w->clouds), sizeof *w->clouds, lowest_first);
+    if (w->clouds[TRL_MAX_CLOUD_LAYERS].cover > 0)
+        return FAIL(error, TRL_ERROR_LIMIT, "clouds: at most %d layers may have a cover",
+                    TRL_MAX_CLOUD_LAYERS);
+    for (*count = 0; *count < TRL_MAX_CLOUD_LAYERS && w->clouds[*count].cover > 0; ++*count) {
         const trl_cloud_layer *layer = &w->clouds[*count];
         if (*count && layer->base < layer[-1].top)
             return FAIL(error, TRL_ERROR_ARGUMENT,

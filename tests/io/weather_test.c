@@ -76,6 +76,7 @@ TEST(clouds_and_fog_with_no_heights_lie_over_the_ground) {
 
 TEST(a_top_alone_has_a_base_under_it) {
     check_layer(weather_of("'clouds': {'top': 600}").clouds[0], TRL_CLOUD_CUMULUS, 0.5, 300, 600);
+    NEAR(weather_of("'fog': {'visibility': 50, 'top': 0}").fog_top, 0, 1e-6);
     trl_cloud_layer in_a_basin = weather_of("'clouds': {'top': -2000}").clouds[0];
     assert_true(in_a_basin.top == -2000 && in_a_basin.base < -2000);
 }
@@ -158,6 +159,7 @@ TEST(mistakes_name_their_keys) {
         {"'clouds': {'cover': -0.1}", "clouds: \"cover\""},
         {"'clouds': {'cover': 'absent.tif'}", "clouds: cover: "},
         {"'clouds': [{'cover': 'a.tif'}, {'cover': 'b.tif'}]", "clouds[1]: only one"},
+        {"'clouds': {'base': 0, 'top': 0}", "clouds: \"top\" is 0"},
         {"'clouds': {'density': 0}", "clouds: \"density\""},
         {"'clouds': {'density': 11}", "clouds: \"density\""},
         {"'clouds': {'systems': 1.1}", "clouds: \"systems\""},

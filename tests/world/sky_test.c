@@ -381,6 +381,37 @@ TEST(spare_words_must_be_zeros) {
     FAILS(trl_world_create(&desc, &world, &error), TRL_ERROR_ARGUMENT, "trl_mask must");
 }
 
+TEST(any_three_of_the_cloud_layers_may_have_a_cover) {
+    trl_world *world = bare_world(FLAT_BODY);
+    trl_weather w = cloudy();
+    w.clouds[7] = (trl_cloud_layer){.cover = 0.1, .base = 2000, .top = 3000};
+    OK(trl_world_set_weather(world, &w, &error));
+    trl_world_get_weather(world, &w);
+    assert_true(w.clouds[1].base == 2000 && w.clouds[2].base == 8000 && w.clouds[7].cover == 0);
+    w.clouds[5] = (trl_cloud_layer){.cover = 0.1, .base = 4000, .top = 5000};
+    FAILS(trl_world_set_weather(world, &w, &error), TRL_ERROR_LIMIT, "at most 3");
+    trl_world_destroy(world);
+}
+
+TEST(zeros_give_the_usual_clouds_and_cone_but_no_fog) {
+    trl_world *world = bare_world(FLAT_BODY);
+    trl_weather w = {sizeof w, .clouds = {{.cover = 0.4}, {TRL_CLOUD_STRATUS, .cover = 0.2}}};
+    OK(trl_world_set_weather(world, &w, &error));
+    trl_world_get_weather(world, &w);
+    assert_true(w.clouds[0].base == 700 && w.clouds[0].top == 1300);
+    assert_true(w.clouds[1].base == 1500 && w.clouds[1].top == 3800);
+    w.visibility = 500;
+    FAILS(trl_world_set_weather(world, &w, &error), TRL_ERROR_ARGUMENT, "fog_top");
+
+    const trl_light spot = {.candela = 1, .direction = {0, 0, 1}, .inner = 10};
+    trl_light_group group;
+    OK(trl_world_add_light_group(world, 0, &group, &error));
+    OK(trl_world_set_lights(world, group, 1, &spot, &error));
+    vec4 cone = world->lights.groups[group].lamps->cone;
+    NEAR(-cone.w / cone.z, cos(30 * DEGREE), 1e-6);
+    trl_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_lamp_is_in_one_bunch_that_holds_it),
@@ -393,6 +424,8 @@ int main(void) {
         cmocka_unit_test(weather_systems_are_spread_evenly_over_the_globe),
         cmocka_unit_test(a_source_is_released_by_a_call_that_fails),
         cmocka_unit_test(spare_words_must_be_zeros),
+        cmocka_unit_test(any_three_of_the_cloud_layers_may_have_a_cover),
+        cmocka_unit_test(zeros_give_the_usual_clouds_and_cone_but_no_fog),
         cmocka_unit_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,13 +2,13 @@
 
 #include "base/colour.h"
 #include "base/lamp_check.h"
+#include "base/usual_sky.h"
 #include "io/common/colour_text.h"
 #include "io/common/places.h"
 #include "io/scenes/instances.h"
 #include "io/tables/stars.h"
 #include "io/tables/table.h"
 
-#define USUAL_CONE 30 /* degrees from a spot's axis, as is the next */
 #define STRAIGHT_DOWN (-90)
 #define LOWEST_LAMP 0.3 /* metres, of one that is given no height */
 #define FULL_SHARE_OF_CONE 0.7

@@ -1,5 +1,6 @@
 /* A scene's clouds, fog, rain, snow and wind. */
 #include "base/maths.h"
+#include "base/usual_sky.h"
 #include "io/scenes/scene.h"
 
 #define SECONDS_IN_DAY 86400
@@ -22,9 +23,6 @@
 
 /* In the order of trl_cloud_kind. */
 static const char *const kind_names[] = {"cumulus", "stratus", "cirrus", NULL};
-static const struct {
-    double over_ground, depth;
-} usual_layers[] = {{1500, 2300}, {700, 600}, {8500, 900}};
 
 typedef struct weather_reader {
     trl_scene *scene;
@@ -78,15 +76,19 @@ static trl_status read_layer(weather_reader *r, json_t *entry, trl_cloud_layer *
     TRY(read_choice("kind", kind_name, kind_names, &kind, error));
     layer->kind = (trl_cloud_kind)kind;
     TRY(read_cover(r, cover, layer, error));
+    usual_cloud usual = usual_cloud_of(layer->kind);
     if (isnan(layer->base) && isnan(layer->top)) {
         TRY(find_ground(r, error));
-        layer->base = r->ground + usual_layers[kind].over_ground;
+        layer->base = r->ground + usual.over_ground;
     }
     /* A low layer is thinner, so that it stays off ground at sea level. */
     if (isnan(layer->base))
-        layer->base = layer->top - lesser(usual_layers[kind].depth, fabs(layer->top) / 2);
+        layer->base = layer->top - lesser(usual.depth, fabs(layer->top) / 2);
     if (isnan(layer->top))
-        layer->top = layer->base + usual_layers[kind].depth;
+        layer->top = layer->base + usual.depth;
+    /* The library would take two zeros for the usual heights. */
+    if (layer->cover > 0 && layer->base == 0 && layer->top == 0)
+        return FAIL(error, TRL_ERROR_FORMAT, "\"top\" is 0; it must be above \"base\", which is 0");
     return TRL_OK;
 }
 
@@ -99,7 +101,7 @@ static trl_status read_clouds(weather_reader *r, json_t *clouds, trl_error *erro
                     "\"cumulus\"}, or a list of layers");
     bool falls = w->rain + w->snow > 0;
     size_t count = is_list ? json_array_size(clouds) : clouds || falls;
-    TRY(check_length("clouds", count, TRL_CLOUD_LAYERS, error));
+    TRY(check_length("clouds", count, TRL_MAX_CLOUD_LAYERS, error));
     for (size_t k = 0; k < count; k++) {
         w->clouds[k] = (trl_cloud_layer){.kind = falls ? TRL_CLOUD_STRATUS : TRL_CLOUD_CUMULUS,
                                          .cover = falls ? COVER_WHILE_FALLING : USUAL_COVER};
@@ -120,6 +122,9 @@ static trl_status read_fog(weather_reader *r, json_t *fog, trl_error *error) {
     TRY(read_fields(fog, fields, COUNT_OF(fields), error));
     if (w->visibility == 0)
         return FAIL(error, TRL_ERROR_FORMAT, "\"visibility\" is 0; it must be at least 1 m");
+    /* The library takes a 0 for a top that was forgotten. */
+    if (w->fog_top == 0)
+        w->fog_top = 1e-9;
     if (!isnan(w->fog_top))
         return TRL_OK;
     TRY(find_ground(r, error));

@@ -5,7 +5,7 @@
 #include "vulkan/shot/shot_types.h"
 
 #define CLOUD_LAYERS 3u
-SAME_AS(CLOUD_LAYERS, TRL_CLOUD_LAYERS);
+SAME_AS(CLOUD_LAYERS, TRL_MAX_CLOUD_LAYERS);
 
 /* The volume of noise repeats. Red and alpha are billows, and green and blue are smooth. Each has a
  * mean of 0 and a deviation of 1, and three octaves, of which the longest has so many cells. */
