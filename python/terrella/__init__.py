@@ -7,6 +7,9 @@
 Lengths are metres and angles are degrees. A place is a latitude and a longitude on a globe, or an x and
 a y on flat ground. A position is Cartesian, in the world's axes. Notes and warnings go to the logger
 named "terrella".
+
+The API is what `terrella.__all__` lists, and those objects' attributes that have no leading underscore.
+The package's modules, and all else in them, may change in any release.
 """
 
 from terrella._library import __version__

@@ -1,11 +1,11 @@
 """Edits change the ground, alike in pictures and queries, and clear scatter from it."""
 
-import re
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
 from terrella._arrays import numbers, rows
+from terrella._colours import srgb_bytes
 from terrella._library import ffi, lib, struct
 from terrella._scene import Scene
 from terrella.errors import InputError
@@ -16,12 +16,6 @@ _ACTIONS = {
     "hole": lib.TRL_EDIT_HOLE,
     "paint": lib.TRL_EDIT_PAINT,
 }
-
-
-def _colour_bytes(colour: str) -> list[int]:
-    if not isinstance(colour, str) or not re.fullmatch("#([0-9a-fA-F]{2}){3,4}", colour):
-        raise InputError(f'the colour is {colour!r}; write it as "#e03020"')
-    return list(bytes.fromhex(colour[1:] + "ff")[:4])
 
 
 class Edit:
@@ -46,14 +40,14 @@ class Edits(Scene):
         radius: float = 0,
         height: ArrayLike = 0,
         blend: float = 0,
-        colour: str | None = None,
+        colour: ArrayLike | None = None,
         keep_scatter: bool = False,
     ) -> Edit:
         """Sets the ground to `height`, adds that to it, cuts it away, or only paints it.
 
         It acts within `radius` of one place (`circle`), of a `polygon`, or of a `path`, which may have a
-        height for each point. `blend` is the width of the ramp outside that. `colour` is "#rrggbb", or
-        "#rrggbbaa" with an opacity.
+        height for each point. `blend` is the width of the ramp outside that. `colour` is "#rrggbb" or sRGB
+        from 0 to 255, and may end with an opacity.
         """
         shapes = {lib.TRL_EDIT_CIRCLE: circle, lib.TRL_EDIT_POLYGON: polygon, lib.TRL_EDIT_PATH: path}
         given = {shape: places for shape, places in shapes.items() if places is not None}
@@ -76,7 +70,7 @@ class Edits(Scene):
             height=None if heights.ndim else float(heights),
             heights=heights if heights.ndim else None,
             blend=blend,
-            colour=None if colour is None else _colour_bytes(colour),
+            colour=None if colour is None else srgb_bytes("colour", colour, 1, has_opacity=True)[0].tolist(),
             keep_scatter=keep_scatter,
         )
         handle = ffi.new("trl_edit *")

@@ -129,7 +129,9 @@ class Lidar(WorldUser):
         points = np.empty(self._shape, _POINT)
         with self._lock:
             fields = {"from": ffi.addressof(ends[0], "camera"), "to": to and ffi.addressof(ends[1], "camera")}
-            desc = struct("trl_lidar_sweep_desc", duration=duration, number=self._sweeps if number is None else number, **fields)
+            desc = struct(
+                "trl_lidar_sweep_desc", duration=duration, number=self._sweeps if number is None else number, **fields
+            )
             self._sweeps += 1
             call(lib.trl_lidar_sweep, self._held(), desc, points)
         return Scan(self._world, points, self.directions, self._world._time)

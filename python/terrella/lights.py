@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from terrella._arrays import Records, column, dtype_of, rows, together
+from terrella._colours import linear_colours
 from terrella._library import ffi, lib
 from terrella._scene import Scene
 from terrella.errors import InputError
-from terrella.props import checked_transforms, linear_colours
+from terrella.props import checked_transforms
 
 LIGHT = dtype_of("trl_light")
 
@@ -38,7 +39,7 @@ class Lights:
         """Replaces them all. Each argument but `on` is one for all, or one for each light.
 
         Args:
-            colours: sRGB from 0 to 255. Only their hue counts.
+            colours: "#rrggbb", or sRGB from 0 to 255. Only their hue counts.
             directions: of spot lights; zeros for a point light.
             cone, spill: the degrees from a spot's axis to its edge, and the share of its light that is left outside.
             range: its light fades out by this distance; 0 for where it would be 0.1 lux.

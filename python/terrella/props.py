@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from terrella._arrays import Floats, Records, one_row, rows
+from terrella._arrays import Records, one_row, rows
+from terrella._colours import linear_colours, srgb_bytes
 from terrella._library import FileName, ffi, lib, struct, text, texts
 from terrella._scene import Scene
 from terrella.errors import InputError
@@ -35,19 +36,6 @@ def checked_transforms(transforms: Records) -> Records:
     if not isinstance(transforms, np.ndarray) or transforms.dtype != TRANSFORM:
         raise InputError("transforms must come from World.transforms or terrella.transforms")
     return np.ascontiguousarray(transforms).reshape(-1)
-
-
-def _srgb_bytes(name: str, colours: ArrayLike, count: int) -> NDArray[np.uint8]:
-    given = np.asarray(colours)
-    is_bytes = given.dtype == np.uint8 or (given.dtype.kind in "iu" and ((given >= 0) & (given <= 255)).all())
-    if not is_bytes or given.shape not in ((3,), (count, 3)):
-        raise InputError(f"{name} must be whole numbers from 0 to 255, of the shape (3,) or ({count}, 3)")
-    return np.ascontiguousarray(np.broadcast_to(given, (count, 3)), np.uint8)
-
-
-def linear_colours(name: str, colours: ArrayLike, count: int) -> Floats:
-    encoded = _srgb_bytes(name, colours, count) / 255
-    return np.where(encoded <= 0.04045, encoded / 12.92, ((encoded + 0.055) / 1.055) ** 2.4)
 
 
 def _masks_of(where: Where) -> list[tuple[str, float, float]]:
@@ -130,10 +118,10 @@ class Movers(Layer):
         A transform with a scale of 0 hides that mover from pictures and queries, so that the others keep their ids.
         It has no flow in the call that brings it back.
 
-        Colours are sRGB from 0 to 255, one for all or one for each, and multiply the model's own.
+        Colours are "#rrggbb" or sRGB from 0 to 255, one for all or one for each, and multiply the model's own.
         """
         given = checked_transforms(transforms)
-        tints = None if colours is None else _srgb_bytes("colours", colours, len(given))
+        tints = None if colours is None else srgb_bytes("colours", colours, len(given))
         self._world._change(lib.trl_world_set_movers, self.number, len(given), given, tints)
 
 
@@ -196,7 +184,8 @@ class Layers(Scene):
     def add_mesh(self, vertices: ArrayLike, triangles: ArrayLike, colours: ArrayLike = (255, 255, 255)) -> Model:
         """Makes a model from vertices with Y ahead and Z up, and triangles that run counter-clockwise.
 
-        Triangles that share a vertex are shaded smoothly. Colours are sRGB, one for all or one for each vertex.
+        Triangles that share a vertex are shaded smoothly. Colours are "#rrggbb" or sRGB from 0 to 255, one for
+        all or one for each vertex.
         """
         positions = rows("vertices", vertices, 3).reshape(-1, 3).astype(np.float32)
         corners = rows("triangles", triangles, 3)

@@ -30,6 +30,12 @@ class Ground:
     slope: Floats
     hole: NDArray[np.bool_]
     """Whether an edit has cut the ground away."""
+    water: NDArray[np.bool_]
+    """Whether the sea, a lake or a river covers it."""
+    water_depth: NDArray[np.float32]
+    """Of the sea. Lakes and rivers have no bed, so the ground there is their surface."""
+    missing: NDArray[np.bool_]
+    """Whether the world has elevation data, but neither that nor any relief is here."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,10 @@ class Queries(Scene):
         places = rows("at", at, 2)
         found: Any = np.empty(places.shape[:-1], _GROUND)
         self._ask(lib.trl_world_ground, found.size, places, found)
-        return Ground(found["height"], found["normal"], found["slope"], found["hole"])
+        water, missing = found["water"] != 0, found["missing"] != 0
+        return Ground(
+            found["height"], found["normal"], found["slope"], found["hole"], water, found["water_depth"], missing
+        )
 
     def raycast(
         self,

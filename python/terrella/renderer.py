@@ -107,7 +107,7 @@ class Renderer(WorldUser):
             sun: its azimuth and elevation as each camera sees them, or a direction in the world's axes.
                 By default the time places it. With no time it is behind each camera's left shoulder, and turns with it.
             time: places the sun, the moon and the stars, in place of the scene's own. It is ISO 8601, such as
-                "2026-06-21T12:00Z", or a datetime with a zone. `World.time` is added to it.
+                "2026-06-21T12:00Z", or a datetime with a zone. `World.elapsed` is added to it.
             quality: "exact" traces `paths` of light for each pixel, by default 256, however long that takes.
             samples: antialiasing of colour and radiance.
             exposure: a fixed factor on the light; by default, one that suits it.

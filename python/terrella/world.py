@@ -144,12 +144,12 @@ class World(Cameras, Queries, Edits, Layers, LightGroups, Skies):
         return found
 
     @property
-    def time(self) -> float:
+    def elapsed(self) -> float:
         """Seconds after the scene's own time. Setting it moves the sky, the weather, waves and the scene's movers."""
         return self._time
 
-    @time.setter
-    def time(self, seconds: float) -> None:
+    @elapsed.setter
+    def elapsed(self, seconds: float) -> None:
         with self._alone() as scene:
             call(lib.trl_scene_place_movers, scene, float(seconds))
             self._time_step = float(seconds) - self._time

@@ -42,8 +42,8 @@ def renderer(yard):
 
 @pytest.fixture(autouse=True)
 def at_time_zero(yard):
-    yard.time = 0
-    yard.time = 0
+    yard.elapsed = 0
+    yard.elapsed = 0
 
 
 @pytest.fixture(scope="session")

@@ -21,7 +21,7 @@ def test_a_flight_equals_the_commands(yard, renderer, folder, flown):
     cameras = flight.cameras()
     sun = yard.directions(cameras[0].at, SUN)
     for k, time in enumerate(flight.times):
-        yard.time = time
+        yard.elapsed = time
         picture = renderer.render(cameras[k], ["colour", *LABELS], sun=sun, previous=cameras[max(k - 1, 0)])
         assert_array_equal(picture.colour, read_png(flown / f"{k}.png"), strict=True)
         for name in LABELS:
@@ -85,7 +85,7 @@ def test_another_program_closes_a_loop_through_fly(yard, renderer, folder, timed
             fly.stdin.write((f"{k / 30:.3f}," * timed + f"-4600,2775,12,{heading},-25\n").encode())
             fly.stdin.flush()
             pixels = np.frombuffer(fly.stdout.read(96 * 64 * 4), np.uint8).reshape(64, 96, 4)
-            yard.time = k / 30
+            yard.elapsed = k / 30
             wanted = renderer.render(yard.camera(above=(-4600, 2775, 12), look=(heading, -25), size=SIZE), sun=SUN)
             # A rounded time puts the frame just short of its row.
             assert abs(pixels[..., :3] - wanted.colour.astype(int)).mean() <= (3 if timed else 0)

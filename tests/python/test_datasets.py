@@ -113,7 +113,7 @@ def test_laspy_reads_points_that_lie_on_the_scene(yard, command, folder):
     truck = cloud.label == 17
     assert truck.any()
     assert (cloud.layer[truck] == TRUCK_LAYER).all()
-    yard.time = 0.5
+    yard.elapsed = 0.5
     hits = yard.raycast(origins[truck], points[truck] - origins[truck], props=True)
     assert_allclose(hits.distance, cloud.range[truck], atol=0.02, rtol=0)
 

@@ -8,11 +8,20 @@ import pytest
 SOURCE = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_a_pages_blocks_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def names_after(page):
     program = "".join(re.findall(r"^```python\n(.*?)^```", (SOURCE / page).read_text(), re.M | re.S))
     names = {}
     exec(re.sub(r"size=\((640, 360|320, 240)\)", "size=(32, 18)", program), names)
+    return names
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_a_pages_blocks_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = names_after(page)
     assert names["picture"].colour.any()
     assert names["scan"].hit.any()
+
+
+def test_the_block_about_layers_finds_craters():
+    assert names_after("docs/layers.md")["craters"].diameter.min() >= 20

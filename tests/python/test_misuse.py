@@ -127,7 +127,7 @@ def test_ctrl_c_at_any_moment_leaves_it_working():
                 while True:
                     list(renderer.stream(cameras))
                     lidar.sweep(cameras[0])
-                    world.time += 1
+                    world.elapsed += 1
             except KeyboardInterrupt:
                 assert (renderer.render(cameras[0]).colour == wanted).all()
 
@@ -147,7 +147,7 @@ def test_ctrl_c_at_any_moment_leaves_it_working():
 def test_threads_share_a_world_that_is_changing(yard, renderer, camera):
     wanted = []
     for time in 0, 1:
-        yard.time = time
+        yard.elapsed = time
         wanted.append(renderer.render(camera, ["colour", "depth", "ids", "classes", "flow"]).ids.tobytes())
     drawn = []
 
@@ -160,7 +160,7 @@ def test_threads_share_a_world_that_is_changing(yard, renderer, camera):
     for thread in threads:
         thread.start()
     while any(thread.is_alive() for thread in threads):
-        yard.time = 1 - yard.time
+        yard.elapsed = 1 - yard.elapsed
         threads[0].join(0.01)
     assert len(drawn) == 8
     assert set(drawn) <= set(wanted)

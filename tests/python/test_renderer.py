@@ -34,7 +34,7 @@ def test_a_list_and_a_stream_equal_each_camera_alone(yard, renderer, cameras):
 def test_a_stream_shows_a_change_in_the_very_next_picture(yard, renderer, camera):
     stream = renderer.stream([camera] * 4, OUTPUTS)
     first = next(stream)
-    yard.time = 1
+    yard.elapsed = 1
     second = next(stream)
     assert_array_equal(second.ids, renderer.render(camera, OUTPUTS).ids)
     assert (second.ids != first.ids).any()

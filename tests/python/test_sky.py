@@ -22,10 +22,10 @@ def test_the_sun_and_the_moon_are_where_the_almanac_has_them():
     noon = earth.sky([(51.48, 0), (-30, 0)])
     assert noon.sun_angles[:, 1] == pytest.approx([90 - 51.48 + 23.44, 90 - 30 - 23.44], abs=0.01)
     assert noon.sun_angles[0, 0] == pytest.approx(180, abs=0.2)
-    earth.time = 12 * 3600
+    earth.elapsed = 12 * 3600
     assert earth.sky((80, 0)).sun_angles[1] == pytest.approx(80 - 90 + 23.44, abs=0.01)
 
-    earth.time = 0
+    earth.elapsed = 0
     eclipse = earth.sky((25.29, -104.14), "2024-04-08T18:17:20Z")
     assert eclipse.moon_angles == pytest.approx(eclipse.sun_angles, abs=0.03)
     assert np.isnan(terrella.World({}, body="mars").sky((0, 0), "2026-01-01").moon).all()
@@ -40,7 +40,7 @@ def test_a_flight_through_time_equals_the_commands(command, folder):
     renderer = terrella.Renderer(world)
     stream = renderer.stream(flight.cameras(), exposure=2)
     for k, time in enumerate(flight.times):
-        world.time = time
+        world.elapsed = time
         picture = next(stream)
         assert picture.stats["sun"] == pytest.approx(world.sky((0, 0)).sun)
         assert_array_equal(picture.colour, read_png(folder / f"timed/{k}.png"), strict=True)

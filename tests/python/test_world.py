@@ -7,6 +7,7 @@ from affine import Affine
 from numpy.testing import assert_allclose, assert_array_equal
 
 import terrella
+from terrella._colours import srgb_bytes
 
 CUBE = [[x, y, z] for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (0, 1)]
 CUBE_FACES = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]
@@ -159,3 +160,33 @@ def test_a_list_of_files_is_sorted_and_a_track_is_chased(tmp_path):
     world.add_edit("paint", circle=(46.005, 7.005), radius=5, colour="#ff000080", keep_scatter=True)
     with pytest.raises(terrella.InputError, match="colour"):
         world.add_edit("paint", circle=(46.005, 7.005), radius=5, colour="red")
+
+
+def test_the_ground_tells_water_and_missing_data_from_a_height_of_0(tmp_path):
+    grid = tmp_path / "grid.asc"
+    grid.write_text("ncols 4\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 100\n0 0 0 0\n")
+    scene = {"radius": 0, "elevation": [{"file": str(grid)}]}
+    ground = terrella.World(scene).ground([(200, 50), (9000, 50)])
+    assert (ground.height.tolist(), ground.missing.tolist()) == ([0, 0], [False, True])
+    assert not ground.water.any()
+    flooded = terrella.World(scene | {"ocean": {"level": 7}}).ground((200, 50))
+    assert (flooded.water, flooded.water_depth) == (True, 7)
+
+
+def test_a_colour_is_text_or_numbers_in_any_call(tmp_path):
+    def painted(colour):
+        world = terrella.World({"radius": 0})
+        world.add_edit("paint", circle=(0, 0), radius=50, colour=colour)
+        world.export(tmp_path / "ground.glb", near=(0, 0), within=2, spacing=1)
+        return (tmp_path / "ground.glb").read_bytes()
+
+    assert painted("#e03020") == painted((224, 48, 32)) != painted("#e0302080") == painted((224, 48, 32, 128))
+    assert srgb_bytes("colours", ["#e03020", "#0000FF"], 2).tolist() == [[224, 48, 32], [0, 0, 255]]
+    world = terrella.World({"radius": 0})
+    movers = world.add_movers(cube_in(world))
+    two = terrella.transforms([(0, 0, 0), (9, 0, 0)])
+    movers.set(two, "#e03020")
+    world.add_lights().set([(0, 0, 9)], 100, colours="#e03020")
+    for wrong in "red", "#e0302080", ["#e03020"] * 3, (1, 2, 3, 4), (0.5, 0.5, 0.5):
+        with pytest.raises(terrella.InputError, match="colours"):
+            movers.set(two, wrong)
