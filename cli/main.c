@@ -3,6 +3,7 @@
  * Its folders are common, commands, viewer and bench. The last three include only common and
  * themselves. Of the library, all of them use only src/base and the public headers. */
 #include "base/host.h"
+#include "base/presets.h"
 #include "base/system.h"
 #include "bench/bench.h"
 #include "commands/commands.h"
@@ -29,7 +30,7 @@ static void print_commands(FILE *stream) {
     for (size_t k = 0; k < COUNT_OF(commands); k++)
         fprintf(stream, "  %-10s %s\n", commands[k]->name, commands[k]->summary);
     fputs(
-        "\nSCENE is a preset (earthlike2, moonlike2, marslike, earthlike, moonlike, island), a\n"
+        "\nSCENE is a preset (" PRESETS_IN_WORDS "), a\n"
         "scene file, or files of elevation, imagery, tiles and vectors, as in\n"
         "terrella render dem.tif map.osm.pbf -o town.png\n"
         "terrella COMMAND --help lists a command's flags; terrella --version gives the version.\n",

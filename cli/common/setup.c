@@ -2,6 +2,7 @@
 
 #include "base/cache_folder.h"
 #include "base/host.h"
+#include "base/presets.h"
 #include "base/system.h"
 #include "common/command.h"
 #include "common/console.h"
@@ -84,16 +85,20 @@ static trl_status apply_to_world(const command_options *options, trl_world *worl
     return turn_off_effects(options, world, error);
 }
 
+static bool is_globe_preset(const char *name) {
+    static const char *const globes[] = {GLOBE_PRESET_NAMES};
+    for (size_t k = 0; k < COUNT_OF(globes); k++)
+        if (given_as(name, globes[k]))
+            return true;
+    return false;
+}
+
 /* Opening a scene can take minutes, so whatever is known without it is checked first. */
 static trl_status check_before_opening(const command_options *options, const trl_scene_desc *desc,
                                        trl_error *error) {
     static const trl_body any_globe = {.radius = 1};
-    const char *name = desc->name;
-    bool is_globe_preset = !name || given_as(name, "earthlike") || given_as(name, "moonlike") ||
-                           given_as(name, "earthlike2") || given_as(name, "moonlike2") ||
-                           given_as(name, "marslike");
     const trl_body *body = desc->body;
-    if (!body && is_globe_preset)
+    if (!body && (!desc->name || is_globe_preset(desc->name)))
         body = &any_globe;
     TRY(check_place_flags(options, body, error));
     if (table_file(options))

@@ -1,5 +1,6 @@
 /* From a scene's name to its JSON: a preset, a scene file, or files of data. */
 #include "io/common/text.h"
+#include "base/presets.h"
 #include "io/common/json_text.h"
 #include "io/rasters/raster.h"
 #include "io/scenes/scene.h"
@@ -129,9 +130,7 @@ static trl_status read_named(trl_scene *scene, bool is_alone, json_t **root, trl
     if (!is_remote(name) && !path_exists(name) && !names_tiles(name)) {
         bool looks_like_path = strpbrk(name, "./") != NULL;
         return FAIL(error, TRL_ERROR_FILE, "%s: %s%s", name, strerror(errno),
-                    looks_like_path ? ""
-                                    : "; the presets are earthlike2, moonlike2, marslike, "
-                                      "earthlike, moonlike and island");
+                    looks_like_path ? "" : "; the presets are " PRESETS_IN_WORDS);
     }
     if (is_scene_file(name))
         return read_scene(scene, NULL, root, error);
