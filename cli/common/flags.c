@@ -149,7 +149,7 @@ static const flag_desc flags[] = {
      FLAGS_BENCH, TEXT, AT(data)},
     {"--frames", "N", "time this many, not each bench's own number",
      FLAGS_BENCH, WHOLES, AT(frames), .count = {1, 1}, .range = {1, 1e6}},
-    {"--at", "LAT,LON,ALT", "the camera, above the sphere",
+    {"--at", "LAT,LON,ALT", "the camera, above the datum",
      FLAGS_POSE | FLAGS_LIDAR, NUMBERS, AT(at), .count = {3, 3}, .range = ANY_NUMBER},
     {"--above", "LAT,LON,H", "the camera, above the ground or water",
      FLAGS_POSE | FLAGS_LIDAR, NUMBERS, AT(above), .count = {3, 3}, .range = ANY_NUMBER},

@@ -119,6 +119,7 @@ TEST(a_mistake_names_its_layer_and_its_cause) {
         {LAYERS("{'kind': 'noise'}"), "layers[0]: it needs a \"size\""},
         {LAYERS("{'kind': 'nois', 'size': 9}"), "nois"},
         {LAYERS("{'kind': 'noise', 'size': 90, 'smallest': 0}"), "\"smallest\" must be above 0"},
+        {LAYERS("{'kind': 'craters', 'size': 90}"), "relief: layers[0]: \"density\" is missing"},
         {LAYERS("{'kind': 'distance'}"), "\"at\" is missing"},
         {LAYERS("{'kind': 'sum', 'where': {'height': 5}}"), "must be true, [from, to]"},
         {LAYERS("{'kind': 'sum', 'where': {'height': [4, 3, 2, 1]}}"), "must rise"},

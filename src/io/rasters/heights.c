@@ -131,7 +131,7 @@ trl_status raster_interpret_heights(raster *r, const trl_raster_desc *desc, GDAL
                                     trl_error *error) {
     if (desc->unit && metres_in_height(desc->unit) == 0)
         return FAIL(error, TRL_ERROR_ARGUMENT,
-                    "the unit \"%s\" is unknown; use m, ft, us-ft, km, cm or mm", desc->unit);
+                    "the unit \"%s\" is unknown; use m, ft, us-ft, km, dm, cm or mm", desc->unit);
     if (has_height_range(desc))
         TRY(apply_height_range(r, desc, error));
     if (desc->encoding)

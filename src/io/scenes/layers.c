@@ -172,6 +172,8 @@ static trl_status read_layer(json_t *entry, trl_relief_layer *l, layer_parts *pa
     TRY(refuse_zeros(entry, error));
     if (l->kind == TRL_LANDFORM_DISTANCE && isnan(l->at[0]))
         return FAIL(error, TRL_ERROR_FORMAT, "\"at\" is missing");
+    if (l->kind == TRL_LANDFORM_CRATERS && !json_is_number(json_object_get(entry, "density")))
+        return FAIL(error, TRL_ERROR_FORMAT, "\"density\" is missing");
     /* The library takes two zeros for all ages. */
     l->ages[1] = l->ages[0] == 0 && l->ages[1] == 0 ? 1e-9 : l->ages[1];
     TRY(read_masks(where, &parts->masks, error));
