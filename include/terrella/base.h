@@ -2,6 +2,7 @@
  *
  * Rules for the whole API:
  * - Lengths are metres and angles are degrees.
+ * - Paths are UTF-8 on Windows, and elsewhere the bytes that the system takes.
  * - A struct that begins with `struct_size` can grow. Zero it, set `struct_size` to its sizeof
  *   (TRL_INIT does both), and fill in what you need: a field left at zero takes its default. Do so
  *   for each element of an array of them. A field that the library is too old to know is an error

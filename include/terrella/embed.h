@@ -126,8 +126,8 @@ typedef struct trl_recorded {
 /* Records a whole frame. `draw` is as for trl_renderer_submit, and names the targets. A frame that
  * must settle waits for workers and files. Any other waits only for shaders, when an effect, an
  * output or a kind of content first appears, and for the 20 coarsest chunks if the chunk pool is
- * resized. If it fails, the command buffer is still fit to submit or to drop; do either before the
- * slot is used again. */
+ * resized or flat ground's roots move. If it fails, the command buffer is still fit to submit or to
+ * drop; do either before the slot is used again. */
 TRL_API trl_status trl_renderer_record(trl_renderer *renderer, const trl_frame *frame,
                                        const trl_draw *draw, const trl_recording *recording,
                                        const trl_recorded **recorded, trl_error *error);

@@ -1,5 +1,9 @@
 /* Features: what a map shows. Roads, water, buildings, land use, and coloured lines and areas lie
- * on the ground, alike in pictures, queries and colliders. io.h reads them from files. */
+ * on the ground, alike in pictures and queries. A collider has only the ground, as roads and water
+ * shape it; trl_world_building_faces gives the buildings. A scene of io.h reads features from
+ * files.
+ *
+ * Features cannot be removed: they stay for the world's life. */
 #ifndef TERRELLA_FEATURE_H
 #define TERRELLA_FEATURE_H
 
@@ -70,9 +74,8 @@ typedef struct trl_map_feature {
 
 /* Copies them, and fits them to the ground: roads and water to that without edits, and buildings to
  * the ground as it is now. So add roads and water first, and in one call, which joins them up.
- * Roads and buildings stand clear of the sea as it is now. They stay as long as the world does.
- * This changes the world; world.h says what it may overlap. If it fails over a feature, none is
- * added. */
+ * Roads and buildings stand clear of the sea as it is now. This changes the world; world.h says
+ * what it may overlap. If it fails over a feature, none is added. */
 TRL_API trl_status trl_world_add_features(trl_world *world, size_t count,
                                           const trl_map_feature *features, trl_error *error);
 

@@ -2,6 +2,7 @@
  *
  * - Calls that take a const object may overlap on any threads; one that takes it without const may
  *   overlap no other call on it. Separate objects are independent.
+ * - File names are UTF-8 on Windows, as base.h says of all paths.
  * - A desc's `host` may be NULL. Its log is told whatever had to be assumed.
  * - A file that is written appears whole or not at all, and an earlier one of that name is kept
  *   until then. Pipes, devices and /dev/stdout are written directly.

@@ -31,7 +31,9 @@ typedef struct trl_lidar_desc {
     double noise;    /* the standard deviation of a range, in metres */
     double drop_out; /* the share of returns that are lost, at random */
     uint64_t seed;
-    const trl_filter *filter; /* NULL: the ground and all props, but not water */
+    /* NULL: the ground, buildings and all props, but not water. That is more than a query's NULL,
+     * so a filter of your own needs TRL_RAY_PROPS to keep the props. */
+    const trl_filter *filter;
 } trl_lidar_desc;
 
 /* The world must outlive it. `desc` may be NULL. */

@@ -88,9 +88,9 @@ TRL_API trl_status trl_world_ground(const trl_world *world, size_t count, const 
 TRL_API trl_status trl_world_colours(const trl_world *world, size_t count, const double (*at)[2],
                                      uint8_t (*colours)[3], trl_error *error);
 
-/* Finds where each ray first crosses the ground, to a millimetre, from above or from below. One
- * that dips less than that under it may pass. `flags` is any of TRL_RAY_*. Many rays in one call
- * are several times as quick as one each. */
+/* Finds where each ray first meets a building or crosses the ground, to a millimetre, from above or
+ * from below. One that dips less than that under the ground may pass. `flags` is any of TRL_RAY_*.
+ * Many rays in one call are several times as quick as one each. */
 TRL_API trl_status trl_world_raycast(const trl_world *world, size_t count, const trl_ray *rays,
                                      uint32_t flags, trl_hit *hits, trl_error *error);
 
@@ -126,8 +126,9 @@ TRL_API trl_status trl_world_overlap_sphere(const trl_world *world, const double
                                             double radius, const trl_filter *filter, trl_hit *hits,
                                             size_t capacity, size_t *count, trl_error *error);
 
-/* A height above `at` at which a level plane clears all ground and props that lie within `within`
- * metres of the vertical there. It is a bound, and may be well above them. The sea is left out. */
+/* A height above `at` at which a level plane clears all ground, buildings and props that lie within
+ * `within` metres of the vertical there. It is a bound, and may be well above them. The sea is left
+ * out. */
 TRL_API trl_status trl_world_ceiling(const trl_world *world, const double at[2], double within,
                                      double *height, trl_error *error);
 

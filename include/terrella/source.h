@@ -21,10 +21,10 @@ typedef struct trl_source {
     void *user;
     uint32_t width, height; /* cells */
 
-    /* Fills `cells` row by row, with no padding. Elevation and masks take a float a cell, NaN for
-     * a void. Imagery takes four bytes: sRGB, and alpha 0 for a void. It is called from several
-     * threads at once, and must always give the same values. To fail, return a status and write
-     * error->message; the call that needed the cells then fails with it. */
+    /* Fills `cells` row by row, with no padding. Elevation, masks, land cover and a geoid take a
+     * float a cell, NaN for a void. Imagery takes four bytes: sRGB, and alpha 0 for a void. It is
+     * called from several threads at once, and must always give the same values. To fail, return a
+     * status and write error->message; the call that needed the cells then fails with it. */
     trl_status (*read)(void *user, const trl_window *window, void *cells, trl_error *error);
 
     /* Called once, when the source is no longer needed. Optional. */

@@ -57,9 +57,9 @@ typedef struct trl_frame {
      */
     double pixel_error;
     trl_cull cull;
-    /* If false, the call never waits for a worker or a file, and coarser ground stands in for what
-     * is loading. If true, it waits, and the result depends on nothing but the world and this
-     * struct. */
+    /* If false, coarser ground stands in for what is loading, and the call waits for no worker or
+     * file, except for the root chunks when the cache has been emptied. If true, it waits, and the
+     * result depends on nothing but the world and this struct. */
     bool settle;
     /* A camera whose ground and props are loaded too, when this one has all it needs; or NULL.
      * They are never waited for, so the next camera of a path hides a settled frame's loading. */

@@ -46,7 +46,9 @@ typedef struct trl_renderer_desc {
     size_t struct_size;
     bool choose_gpu; /* if false, the fastest kind that can be used is taken */
     uint32_t gpu;    /* its place in trl_list_gpus */
-    /* A hard cap on device memory, in bytes. With 0 it takes what the scene needs. */
+    /* A cap on the device memory that it allocates, in bytes, which leaves out the driver's own. On
+     * a host's device, buffers that were replaced can exceed it until their frames finish. With 0
+     * it takes what the scene needs. */
     uint64_t memory;
     trl_raster raster;
     trl_instancing instancing;
@@ -207,7 +209,8 @@ TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *
  * the call's, and what they load together is counted in the first one's figures.
  *
  * `draw` is for them all. Its `previous` is NULL or has a camera for each, and it has no
- * `observer`. After a failure there are no pictures, and the message names the camera. */
+ * `observer`. The pictures last as a single one does, or until the next call of this. After a
+ * failure there are no pictures, and the message names the camera. */
 TRL_API trl_status trl_renderer_render_many(trl_renderer *renderer, size_t count,
                                             const trl_frame *frames, const trl_draw *draw,
                                             const trl_picture **pictures, trl_error *error);

@@ -85,12 +85,12 @@ typedef struct trl_world_desc {
     size_t source_cache; /* bytes of source cells kept in memory; 0: 64 MiB */
     size_t ray_cache;    /* bytes of ground and scatter kept for rays and spheres; 0: 64 MiB */
 
-    /* The world releases these too. The cells of land cover are the numbers of trl_land. Those that
-     * are TRL_LAND_UNKNOWN show the sources before them. */
+    /* The world releases these too. The cells of land cover are the numbers of trl_land, as floats.
+     * Those that are TRL_LAND_UNKNOWN show the sources before them. */
     const trl_source *land_cover;
     size_t land_cover_count;
-    /* Both may be NULL. The first is how far the sea lies above its `sea_level` at each place. The
-     * second is a mask of land that the sea does not cover, however low it is. */
+    /* Both may be NULL. The first is how far the sea lies above its `sea_level` at each place, as
+     * floats. The second is a mask of land that the sea does not cover, however low it is. */
     const trl_source *geoid, *dry_land;
 
     /* Generator 2's. Layers shape the ground in their order. */

@@ -168,7 +168,8 @@ static trl_status find_sum(stack *s, size_t k, uint32_t *sum, trl_error *error) 
     return TRL_OK;
 }
 
-/* A layer keeps its pattern as others come and go. */
+/* A named layer keeps its pattern as others come and go. One with no name depends on how many
+ * others of its kind, with no name, come before it. */
 static uint64_t seed_of(const stack *s, size_t k) {
     const trl_relief_layer *layer = &s->layers[k];
     uint64_t seed = hash_pair(hash_pair(s->g->seed, layer->seed), layer->kind);

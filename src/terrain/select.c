@@ -1,8 +1,9 @@
 /* Choosing the chunks to draw.
  *
  * A node splits where its need is above 1, and its children morph from its surface to their own as
- * the need grows to MORPHED. The need depends only on the camera, so there is no hysteresis and a
- * settled cut has no history. The same walk makes a second cut, which casts the shadows. */
+ * the need grows to MORPHED. There is no hysteresis, so a settled cut depends on nothing but the
+ * world and the frame; any other also depends on what has loaded, and when. The same walk makes a
+ * second cut, which casts the shadows. */
 #include "terrain/selection.h"
 
 #define MORPHED 1.25f

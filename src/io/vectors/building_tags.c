@@ -1,4 +1,5 @@
-/* A building's height and looks, from its tags or else by a guess. docs/places.md states the rules.
+/* A building's height and looks, from its tags or else by a guess. docs/vectors.md states the
+ * rules.
  */
 #include "base/host.h"
 #include "base/maths.h"
