@@ -209,7 +209,7 @@ TRL_API trl_status trl_renderer_render(trl_renderer *renderer, const trl_frame *
  * the call's, and what they load together is counted in the first one's figures.
  *
  * `draw` is for them all. Its `previous` is NULL or has a camera for each, and it has no
- * `observer`. The pictures last as a single one does, or until the next call of this. After a
+ * `observer`. The pictures last until the renderer's next submit, render or capture. After a
  * failure there are no pictures, and the message names the camera. */
 TRL_API trl_status trl_renderer_render_many(trl_renderer *renderer, size_t count,
                                             const trl_frame *frames, const trl_draw *draw,

@@ -53,6 +53,6 @@ void desc_write(void *to, const void *from, size_t size);
 
 /* Fails unless a struct's spare words are zeros, since a later release may give them a meaning. */
 trl_status spare_check(const void *words, size_t size, const char *type, trl_error *error);
-#define SPARE_CHECK(type, of, error) spare_check(&(of)->_spare, sizeof(of)->_spare, #type, error)
+#define SPARE_CHECK(type, of, error) spare_check(&(of)->_spare, sizeof((of)->_spare), #type, error)
 
 #endif
