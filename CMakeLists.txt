@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(terrella VERSION 1.0.0 LANGUAGES C
+project(terrella VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "A planet from orbit to the centimetre, with instanced props")
 
 include(CMakeDependentOption)

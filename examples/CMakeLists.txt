@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(terrella-examples LANGUAGES C)
 
 if(NOT TARGET terrella::terrella)
-  find_package(terrella 1.0 REQUIRED COMPONENTS core OPTIONAL_COMPONENTS vulkan io)
+  find_package(terrella 1.1 REQUIRED COMPONENTS core OPTIONAL_COMPONENTS vulkan io)
 endif()
 
 add_executable(vehicle vehicle.c)
