@@ -9,8 +9,8 @@
  *   unless it is zero, and is left alone in a struct that the library fills in.
  * - A struct that the library hands out by pointer, one at a time, can grow at its end. One that it
  *   hands out in arrays keeps its size, and grows into its `_spare` words.
- * - A struct that you fill in and that has `_spare` words grows into them too, so it must start
- * from zeros. A spare that is not zero is an error, though a cluster's are not checked.
+ * - One that you fill in and that has `_spare` words grows into them too, so it must start from
+ *   zeros. A spare that is not zero is an error, though a cluster's are not checked.
  * - No other struct changes.
  * - What a call is given is needed only during that call, unless its comment says otherwise.
  * - A pointer must not be NULL, unless its comment says otherwise or its count is 0.

@@ -1,7 +1,6 @@
 /* Features: what a map shows. Roads, water, buildings, land use, and coloured lines and areas lie
  * on the ground, alike in pictures and queries. A collider has only the ground, as roads and water
- * shape it; trl_world_building_faces gives the buildings. A scene of io.h reads features from
- * files.
+ * shape it; trl_world_building_faces gives the buildings. A scene reads them from files.
  *
  * Features cannot be removed: they stay for the world's life. */
 #ifndef TERRELLA_FEATURE_H

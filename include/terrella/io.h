@@ -342,8 +342,7 @@ typedef struct trl_tiff_desc {
     trl_value_type type;
     const void *values; /* as above */
 
-    /* Both, or neither. The camera is orthographic, straight down and north up, and of this size.
-     */
+    /* Both, or neither. The camera is orthographic, of this size, straight down and north up. */
     const trl_scene *scene;
     const trl_camera *camera;
 } trl_tiff_desc;

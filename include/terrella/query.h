@@ -88,9 +88,9 @@ TRL_API trl_status trl_world_ground(const trl_world *world, size_t count, const 
 TRL_API trl_status trl_world_colours(const trl_world *world, size_t count, const double (*at)[2],
                                      uint8_t (*colours)[3], trl_error *error);
 
-/* Finds where each ray first meets a building or crosses the ground, to a millimetre, from above or
- * from below. One that dips less than that under the ground may pass. `flags` is any of TRL_RAY_*.
- * Many rays in one call are several times as quick as one each. */
+/* Finds where each ray first meets a building, or crosses the ground from above or from below. That
+ * is true to a millimetre, and one that dips less than that under the ground may pass. `flags` is
+ * any of TRL_RAY_*. Many rays in one call are several times as quick as one each. */
 TRL_API trl_status trl_world_raycast(const trl_world *world, size_t count, const trl_ray *rays,
                                      uint32_t flags, trl_hit *hits, trl_error *error);
 
