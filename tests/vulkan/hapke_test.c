@@ -109,8 +109,8 @@ TEST(regolith_follows_hapke_at_every_phase) {
                         &world, &error));
     trl_environment e = TRL_INIT(trl_environment);
     trl_environment_default(&e);
-    const trl_hapke models[] = {e.hapke,
-                                {0.48, 0.23, 0.4, 1.7, 0.06, 23.6, TRL_PHASE_HENYEY_GREENSTEIN, 0}};
+    const trl_hapke models[] = {
+        e.hapke, {0.48, 0.23, 0.4, 1.7, 0.06, 23.6, TRL_PHASE_HENYEY_GREENSTEIN, 0, {0}}};
     const double at[2] = {0, 0};
     trl_renderer *renderer = renderer_of(world, COMPUTE);
     trl_frame frame = shot_of(world, 48, 48, at, 3e6, 0, -90);
