@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Holds the public headers to the record of the last release.
+"""Holds the public headers to the record of a release.
 
     api.py check INCLUDE RECORD    says what would break a program built against that release
     api.py write INCLUDE RECORD    says the same, and replaces the record
@@ -89,7 +89,9 @@ def breaks(old: dict[str, str], new: dict[str, str]) -> list[str]:
 
 def main(action: str, include: str, record: str) -> bool:
     new = facts_of(Path(include).resolve())
-    broken = breaks(dict(line.split(": ", 1) for line in Path(record).read_text().splitlines()), new)
+    is_first_record = action == "write" and not Path(record).exists()
+    lines = [] if is_first_record else Path(record).read_text().splitlines()
+    broken = breaks(dict(line.split(": ", 1) for line in lines), new)
     for line in broken:
         print("Breaks the released API:", line)
     if action == "write":

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The headers and the exported symbols are those of the release. ./dev api renews the records.
+# The headers and the exported symbols keep to every release's record. ./dev api renews this version's.
 # shellcheck source=common.sh
 . "$(dirname "$0")/common.sh"
 here=$source/tests/package
@@ -25,12 +25,18 @@ for language in "c -std=c11" "c++ -std=c++14"; do
 done
 
 "$here/symbols.sh" "$build" >exported
-diff "$here/symbols.txt" exported || fail "the exported symbols are not those listed"
+diff "$record/symbols.txt" exported || fail "the exported symbols are not those listed"
 if grep -v ' trl_' exported; then fail "these symbols lack the prefix"; fi
-diff <(grep -oP '^function \K\w+' "$here/api.txt" | sort) <(cut -d ' ' -f 2 exported | sort) ||
+diff <(grep -oP '^function \K\w+' "$record/api.txt" | sort) <(cut -d ' ' -f 2 exported | sort) ||
   fail "the functions that are declared are not those that are exported"
 
-"$here/api.py" check "$source/include" "$here/api.txt"
+for release in "$here"/releases/*; do
+  if grep -vxFf exported "$release/symbols.txt"; then fail "these symbols of ${release##*/} are gone"; fi
+  "$here/api.py" check "$source/include" "$release/api.txt" || fail "the headers break with ${release##*/}"
+done
+cp "$record/api.txt" current.txt
+"$here/api.py" write "$source/include" current.txt
+diff "$record/api.txt" current.txt || fail "the headers have more than this version's record"
 
 # The check itself lets growth pass, and nothing else.
 check_after() {
@@ -38,7 +44,7 @@ check_after() {
   cp -r "$source/include" .
   sed -i "$1" include/terrella/*.h
   if diff -rq "$source/include" include >/dev/null; then fail "$1 changes nothing"; fi
-  "$here/api.py" check include "$here/api.txt"
+  "$here/api.py" check include "$record/api.txt"
 }
 check_after 's/^} trl_world_desc;/double more; &/; s/^} trl_plan;/double more; &/; s/^} trl_relief;/, TRL_MORE &/'
 refused "field trl_world_desc.seed was" check_after 's/ trl_relief relief;/double more; &/'

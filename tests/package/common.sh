@@ -10,6 +10,9 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 export XDG_CACHE_HOME=$work/cache
 version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$build/CMakeCache.txt")
+# The API and the symbols of this version.
+# shellcheck disable=SC2034 # tests use it
+record=$source/tests/package/releases/${version%.*}
 
 fail() {
   echo "FAILED: $*" >&2

@@ -12,7 +12,7 @@ windows() { wine installed/bin/terrella.exe "$@"; }
 # Each DLL exports what the library does on Linux, and needs only Terrella's and those of Windows.
 for name in terrella terrella-vulkan terrella-io; do
   $mingw-objdump -p "installed/bin/$name.dll" >headers
-  diff <(sed -n "s/^lib$name\.so\.[0-9]* //p" "$source/tests/package/symbols.txt") \
+  diff <(sed -n "s/^lib$name\.so\.[0-9]* //p" "$record/symbols.txt") \
     <(grep -oP '^\t\[ *\d+\] \K[A-Za-z_]\w*$' headers) || fail "$name.dll exports other names"
   if grep 'DLL Name' headers | grep -Eiv ' (kernel32|msvcrt|shell32|advapi32|terrella)\.dll'; then
     fail "$name.dll needs these"
