@@ -72,7 +72,7 @@ terrella_test(cli-view xvfb-run -a -s "-screen 0 1280x1024x24 -noreset"
 if(NOT TERRELLA_SANITIZE)
   terrella_test(shader-layouts ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/layouts.sh)
   terrella_test(example-pass ${CMAKE_CURRENT_SOURCE_DIR}/vulkan/example_pass.sh ${PROJECT_BINARY_DIR})
-  foreach(name api core deb dev git installed python)
+  foreach(name api core deb dev git installed old_programs python)
     terrella_test(package-${name} ${CMAKE_CURRENT_SOURCE_DIR}/package/${name}.sh ${PROJECT_BINARY_DIR})
   endforeach()
   find_program(test_python python3 HINTS ${PROJECT_SOURCE_DIR}/build/python/bin NO_CACHE)
