@@ -2,6 +2,7 @@
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Terrella authors" CACHE STRING "The .deb's Maintainer field")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "renderer of whole planets, from orbit to the centimetre")
 set(CPACK_PACKAGE_DESCRIPTION
     "Terrella draws real or invented ground, with millions of trees and rocks on it,
 and says exactly where the ground is. This package holds the C libraries, their
@@ -16,6 +17,12 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/deb_contents.cmake)
+set(CPACK_TERRELLA_LIBDIR ${CMAKE_INSTALL_LIBDIR})
+set(CPACK_TERRELLA_MULTIARCH ${CMAKE_LIBRARY_ARCHITECTURE})
+
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/deb/triggers CONTENT "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/deb/triggers)
+set(CPACK_POST_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_DIR}/deb_control.cmake)
 
 # dpkg-shlibdeps finds what is linked, but not what is opened with dlopen.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)

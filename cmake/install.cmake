@@ -2,7 +2,7 @@
 
 install(DIRECTORY include/terrella TYPE INCLUDE)
 set(manual ${CMAKE_INSTALL_DATAROOTDIR}/doc/terrella)
-install(FILES LICENSE README.md DESTINATION ${manual})
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${manual})
 install(DIRECTORY docs examples DESTINATION ${manual} PATTERN __pycache__ EXCLUDE PATTERN make EXCLUDE)
 
 include(CMakePackageConfigHelpers)

@@ -45,7 +45,8 @@ snapshot_to() {
 use_prefix() {
   prefix=$work/$1
   lib=$(dirname "$(find "$prefix" -name libterrella.so)")
-  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix PKG_CONFIG_PATH=$lib/pkgconfig
+  export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix PKG_CONFIG_PATH
+  PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name terrella.pc)")
 }
 
 judge() { /usr/bin/python3 "$source/tests/package/judge.py" "$@"; }

@@ -9,6 +9,14 @@ dpkg-deb --extract "$deb" root
 use_prefix root/usr
 [[ $(terrella --version) == "terrella $version" ]] || fail "--version is not $version"
 
+# It keeps to Debian's policy, but that its maintainer has no address.
+quietly lintian --fail-on error,warning --suppress-tags malformed-contact,bogus-mail-host-in-debian-changelog "$deb"
+for file in CHANGELOG.md docs/scene.schema.json; do
+  cmp "$source/$file" "$prefix/share/doc/terrella/$file"
+done
+[[ $(pkg-config --variable=libdir terrella) -ef $lib && $(pkg-config --variable=includedir terrella) -ef $prefix/include ]] ||
+  fail "pkg-config has the wrong folders"
+
 # Apt can meet the dependencies, and they cover every library that a binary links or names to dlopen.
 quietly apt-get install --simulate --reinstall "./$deb"
 depends=$(dpkg-deb --field "$deb" Depends | sed 's/([^)]*)//g' | tr -s ',| ' '\n')
