@@ -20,8 +20,8 @@ typedef struct viewer_state {
     /* The last scene that loaded and drew. */
     trl_scene *scene;
     trl_renderer *renderer;
-    double loaded_ms;      /* when the scene was, which is time 0 for its movers */
-    long long scene_stamp; /* of its file, when that was last read */
+    double loaded_ms;     /* when the scene was, which is time 0 for its movers */
+    uint64_t scene_stamp; /* of its file, when that was last read */
 
     /* The date at that time, in seconds since 1970. NaN while the sun is set by hand. */
     double date;

@@ -15,11 +15,11 @@
 #define MAX_STEP_SECONDS 0.1
 #define MINIMISED_WAIT_SECONDS 0.1
 /* A number that changes when the scene's file does, or 0 if there is no such file. */
-static long long scene_file_stamp(const command_options *options) {
+static uint64_t scene_file_stamp(const command_options *options) {
     file_facts facts;
     if (options->name_count == 0 || !file_facts_of(options->names[0], &facts))
         return 0;
-    return (long long)(facts.modified + facts.size);
+    return facts.modified + facts.size;
 }
 
 /* It stays on the screen, and is printed unless it is there already. */

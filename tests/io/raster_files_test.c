@@ -279,6 +279,14 @@ TEST(a_descs_spare_word_must_be_zero) {
     FAILS(trl_raster_open(&desc, &source, &error), TRL_ERROR_ARGUMENT, "must start from zeros");
 }
 
+TEST(an_unknown_unit_is_answered_with_the_known_ones) {
+    const char grid[] = "ncols 1\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 1\n10\n";
+    OK(trl_write_file("unit.asc", grid, strlen(grid), &error));
+    trl_raster_desc desc = {sizeof desc, .file = "unit.asc", .unit = "furlong"};
+    trl_source source = TRL_INIT(trl_source);
+    FAILS(trl_raster_open(&desc, &source, &error), TRL_ERROR_ARGUMENT, "km, dm, cm or mm");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(truncated_files_are_errors),
@@ -293,6 +301,7 @@ int main(void) {
         cmocka_unit_test(nothing_is_written_beside_a_raster),
         cmocka_unit_test(a_large_pyramid_is_built_once_in_the_cache),
         cmocka_unit_test(a_descs_spare_word_must_be_zero),
+        cmocka_unit_test(an_unknown_unit_is_answered_with_the_known_ones),
         cmocka_unit_test(a_large_png_is_unpacked_with_its_voids)};
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }

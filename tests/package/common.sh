@@ -44,6 +44,7 @@ snapshot_to() {
 # Makes the installation at this prefix the one that programs and compilers find.
 use_prefix() {
   prefix=$work/$1
+  # shellcheck disable=SC2034 # tests use it
   lib=$(dirname "$(find "$prefix" -name libterrella.so)")
   export PATH=$prefix/bin:$PATH CMAKE_PREFIX_PATH=$prefix PKG_CONFIG_PATH
   PKG_CONFIG_PATH=$(dirname "$(find "$prefix" -name terrella.pc)")
