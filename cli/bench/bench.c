@@ -15,7 +15,8 @@
 #define BENCH_NAMES                                                                                \
     "descent|forest|boulders|ten-million|cull|realize|batch|wide|tele|4k|scattered|"               \
     "thumbnails|swarm|walk|embedded|movers|sweep|start|bare-vulkan|select|buckets|queries|"        \
-    "lidar|town|city|clouds|bounce|lamps|descent2|descent2-bare|rainforest|canopy|layers"
+    "lidar|town|city|clouds|bounce|lamps|descent2|descent2-bare|rainforest|canopy|"                \
+    "everything|layers"
 
 typedef struct other_bench {
     const char *name;

@@ -58,6 +58,14 @@ const bench_flight bench_flights[] = {
         .path = {.length = 15, .above = 1.7, .pitch = -5, .turn_per_frame = 1.5},
     },
     {
+        .name = "everything",
+        .kind = FLIGHT_STREAM,
+        .frames = 600,
+        .temporal = true,
+        .make_scene = open_rainforest_in_weather,
+        .path = {.length = 15, .above = 1.7, .pitch = -5, .turn_per_frame = 1.5},
+    },
+    {
         .name = "canopy",
         .kind = FLIGHT_STREAM,
         .frames = 600,

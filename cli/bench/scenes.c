@@ -203,6 +203,16 @@ trl_status open_rainforest(bench_scene *scene, trl_error *error) {
     return TRL_OK;
 }
 
+trl_status open_rainforest_in_weather(bench_scene *scene, trl_error *error) {
+    TRY(open_rainforest(scene, error));
+    trl_weather weather = TRL_INIT(trl_weather);
+    trl_world_get_weather(scene->world, &weather);
+    weather.wind_speed = 6;
+    weather.visibility = 5000;
+    weather.fog_top = 3000;
+    return trl_world_set_weather(scene->world, &weather, error);
+}
+
 trl_status make_forest(bench_scene *scene, trl_error *error) {
     static const scatter_rule trees = {.model = "conifer", .per_km2 = 12000, .cull_distance = 5500};
     static const scatter_rule grass = {.model = "grass", .per_km2 = 5e6, .cull_distance = 80};

@@ -35,6 +35,9 @@ trl_status open_layered_hills(bench_scene *scene, trl_error *error);
 trl_status open_bare_layered_hills(bench_scene *scene, trl_error *error);
 trl_status open_rainforest(bench_scene *scene, trl_error *error);
 
+/* The same, with wind and haze. */
+trl_status open_rainforest_in_weather(bench_scene *scene, trl_error *error);
+
 /* Bare ground of earthlike's relief, at a place well above the sea. */
 trl_status make_hills(bench_scene *scene, trl_error *error);
 

@@ -37,9 +37,9 @@ typedef enum trl_quality {
     /* Traces paths of light among the ground and props, however long that takes. It needs a frame
      * that settles, a world with shadows, and TRL_INSTANCING_GPU. */
     TRL_QUALITY_EXACT,
-    /* For weaker GPUs. Each has coarser geometry, shadows and clouds than the one before. The
-     * last has no bounced light, and draws a frame that need not settle at half its width and
-     * height, and enlarges it. */
+    /* For weaker GPUs. Both have no bounced light, and coarser geometry, shadows and clouds. The
+     * second is the coarser, and draws a frame that need not settle at half its width and height,
+     * and enlarges it. */
     TRL_QUALITY_FASTER,
     TRL_QUALITY_FASTEST
 } trl_quality;

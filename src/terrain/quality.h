@@ -21,8 +21,7 @@ static inline quality_settings frame_quality(const trl_frame *frame) {
     case TRL_QUALITY_EXACT:
         return (quality_settings){.pixel_error = 1, .shadow_map_side = 1, .cloud_pixels = 1};
     case TRL_QUALITY_FASTER:
-        return (quality_settings){
-            .pixel_error = 2, .shadow_map_side = 0.75, .cloud_pixels = 4, .bounce = true};
+        return (quality_settings){.pixel_error = 2, .shadow_map_side = 0.75, .cloud_pixels = 4};
     case TRL_QUALITY_FASTEST:
         return (quality_settings){.pixel_error = 4,
                                   .shadow_map_side = 0.5,

@@ -13,6 +13,13 @@ static const phase_tuning on_gpu[PHASES] = {[PHASE_LARGE] = {80, 32},
                                             [PHASE_SMALL] = {0, 128},
                                             [PHASE_SHADOW] = {0, 64}};
 
+/* A small picture has too few runs to fill a GPU, so shorter ones finish sooner. */
+#define MOST_PIXELS_OF_SMALL 600000u
+static const phase_tuning small_on_gpu[PHASES] = {[PHASE_LARGE] = {40, 32},
+                                                  [PHASE_MIDDLING] = {20, 32},
+                                                  [PHASE_SMALL] = {0, 32},
+                                                  [PHASE_SHADOW] = {0, 32}};
+
 /* A CPU has few threads to keep busy, and pays for the start of each run. */
 static const phase_tuning in_software[PHASES] = {[PHASE_LARGE] = {75, 64},
                                                  [PHASE_MIDDLING] = {17, 128},
@@ -22,9 +29,15 @@ static const phase_tuning in_software[PHASES] = {[PHASE_LARGE] = {75, 64},
 /* When one phase takes every size. */
 #define UNSORTED_RUN_LENGTH 128u
 
+static const phase_tuning *tuning_for(const shot *s) {
+    if (s->features & FEATURE_SOFTWARE)
+        return in_software;
+    return shot_pixels(s) <= MOST_PIXELS_OF_SMALL ? small_on_gpu : on_gpu;
+}
+
 void cluster_lists_begin(cluster_lists *lists, const shot *s, uint32_t first_id) {
     const sight *camera = s->drawn.sight;
-    const phase_tuning *phases = s->features & FEATURE_SOFTWARE ? in_software : on_gpu;
+    const phase_tuning *phases = tuning_for(s);
     /* Occlusion is tested only where the camera that draws is the one that culls. Without it, the
      * first phase takes every size. */
     bool occlusion = !lists->buckets && camera->cull == TRL_CULL_FULL && !s->draw->observer;
