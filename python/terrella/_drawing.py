@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,13 @@ from terrella.camera import Camera
 from terrella.errors import InputError
 from terrella.picture import OUTPUTS, Picture
 
-_QUALITIES = {"fast": lib.TRL_QUALITY_FAST, "exact": lib.TRL_QUALITY_EXACT}
+Quality = Literal["fastest", "faster", "fast", "exact"]
+_QUALITIES = {
+    "fastest": lib.TRL_QUALITY_FASTEST,
+    "faster": lib.TRL_QUALITY_FASTER,
+    "fast": lib.TRL_QUALITY_FAST,
+    "exact": lib.TRL_QUALITY_EXACT,
+}
 _STATS = ("exposure", "luminance", "chunks", "triangles", "instances_drawn", "gpu_memory_bytes", "gpu_ms", "moments")
 
 
@@ -30,7 +36,7 @@ class Drawing:
         sun: ArrayLike | None,
         samples: int,
         exposure: float | None,
-        pixel_error: float,
+        pixel_error: float | None,
         for_cuda: bool,
         time: str | datetime | None,
         quality: str,
@@ -46,7 +52,7 @@ class Drawing:
         if self.sun.size == 2 and abs(self.sun[1]) > 90:
             raise InputError("the sun's elevation must be from -90 to 90")
         if quality not in _QUALITIES:
-            raise InputError(f"quality is {quality!r}; it must be fast or exact")
+            raise InputError(f"quality is {quality!r}; it must be fastest, faster, fast or exact")
         if paths is not None and quality != "exact":
             raise InputError('paths needs quality="exact"')
         if paths is not None and not 1 <= paths <= lib.TRL_MAX_PATHS:
@@ -54,7 +60,7 @@ class Drawing:
         self.date = world._date(time)
         self.has_date = not math.isnan(self.date)
         self.common = struct(
-            "trl_frame", pixel_error=float(pixel_error), settle=True, quality=_QUALITIES[quality], paths=paths
+            "trl_frame", pixel_error=float(pixel_error or 0), settle=True, quality=_QUALITIES[quality], paths=paths
         )
         self.draw = struct(
             "trl_draw",

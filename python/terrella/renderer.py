@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from terrella._capture import Motion, capture
-from terrella._drawing import Drawing
+from terrella._drawing import Drawing, Quality
 from terrella._library import FileName, Handle, call, ffi, lib, run, struct, text
 from terrella._scene import WorldUser
 from terrella.camera import Camera, joined
@@ -88,11 +88,11 @@ class Renderer(WorldUser):
         *,
         sun: ArrayLike | None = None,
         time: str | datetime | None = None,
-        quality: Literal["fast", "exact"] = "fast",
+        quality: Quality = "fast",
         paths: int | None = None,
         samples: int = 1,
         exposure: float | None = None,
-        pixel_error: float = 1,
+        pixel_error: float | None = None,
         cuda: bool = False,
         previous: Camera | Sequence[Camera] | None = None,
         sensor: Sensor | FileName | Mapping[str, Any] | None = None,
@@ -109,6 +109,8 @@ class Renderer(WorldUser):
             time: places the sun, the moon and the stars, in place of the scene's own. It is ISO 8601, such as
                 "2026-06-21T12:00Z", or a datetime with a zone. `World.elapsed` is added to it.
             quality: "exact" traces `paths` of light for each pixel, by default 256, however long that takes.
+                "faster" and "fastest" trade looks for time.
+            pixel_error: how far geometry may be off on screen; by default 1, or more at a lower quality.
             samples: antialiasing of colour and radiance.
             exposure: a fixed factor on the light; by default, one that suits it.
             cuda: leaves the outputs on an NVIDIA GPU, for `Picture.cuda`.
@@ -185,11 +187,11 @@ class Renderer(WorldUser):
         *,
         sun: ArrayLike | None = None,
         time: str | datetime | None = None,
-        quality: Literal["fast", "exact"] = "fast",
+        quality: Quality = "fast",
         paths: int | None = None,
         samples: int = 1,
         exposure: float | None = None,
-        pixel_error: float = 1,
+        pixel_error: float | None = None,
         cuda: bool = False,
     ) -> Iterator[Picture]:
         """Draws cameras one after another, as `terrella fly` does: the next are on their way while you use one.
