@@ -60,7 +60,7 @@ foreach(source ${tests})
   add_executable(${name} ${source})
   terrella_options(${name})
   target_link_libraries(${name} PRIVATE test-support)
-  target_link_options(${name} PRIVATE LINKER:--as-needed)
+  target_link_options(${name} PRIVATE LINKER:--as-needed -fuse-ld=lld)
   terrella_test(${name} ${name})
 endforeach()
 

@@ -19,6 +19,8 @@ cores=$(nproc)
 export MESA_SHADER_CACHE_DIR=$PWD/build/shader-cache
 # So does glslc.
 export SPIRV_CACHE=$PWD/build/spirv-cache PATH=$PWD/tests/cached:$PATH
+# The wheel is compiled from the same sources with the same flags as the release stage.
+export CCACHE_DIR=$PWD/build/ccache CCACHE_BASEDIR=$PWD
 
 configure() {
   cmake -S . -B "$1" -G Ninja --log-level=WARNING -DTERRELLA_TESTS=ON -DTERRELLA_WERROR=ON \
@@ -33,7 +35,7 @@ make_targets() { ninja -C "$1" --quiet -k 0 -j "$cores" "${@:2}"; }
 run_tests() { ctest --test-dir "$1" --output-on-failure --no-tests=error --timeout 600 -j "$cores" "${@:2}"; }
 
 release() {
-  configure build
+  configure build -DCMAKE_C_COMPILER_LAUNCHER=ccache
   make_targets build
   run_tests build --label-exclude slow
 }

@@ -5,7 +5,9 @@
 
 snapshot_to terrella.git
 quietly /usr/bin/python3 -m venv environment
-quietly environment/bin/pip wheel --no-deps "git+file://$work/terrella.git"
+# Laid out as the checkout is, it finds its objects in the cache that stages.sh keeps.
+TMPDIR=$work CCACHE_BASEDIR=$work CMAKE_C_COMPILER_LAUNCHER=ccache SKBUILD_BUILD_DIR=build \
+  SKBUILD_CMAKE_DEFINE=TERRELLA_WERROR=ON quietly environment/bin/pip wheel --no-deps "git+file://$work/terrella.git"
 [[ -f terrella-$version-py3-none-linux_$(uname -m).whl ]] || fail "the wheel is not for every Python: $(ls)"
 quietly environment/bin/pip install --no-compile terrella-*.whl
 [[ $(environment/bin/terrella --version) == "terrella $version" ]] || fail "the command is not installed"

@@ -10,7 +10,7 @@
 #include <string.h>
 
 /* Characters in the longest command line that Terrella makes, with its final zero. */
-#define LINE_SIZE (2 * PATH_SIZE)
+#define LINE_SIZE ((size_t)2 * PATH_SIZE)
 
 /* The C library keeps this many streams. */
 #define MOST_STREAMS 512
