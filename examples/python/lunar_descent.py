@@ -1,54 +1,154 @@
-"""A lander comes down on the Moon, with a stereo camera and a lidar.
+"""A lander comes down on the Moon with a stereo camera and a lidar, and writes a labelled data set.
 
-python lunar_descent.py FOLDER [FRAMES]
+python lunar_descent.py FOLDER [--time 2027-01-14T06:00Z] [--site 20.19 30.77] [--elevation DEM.tif]
 """
 
-import sys
+import argparse
+import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 import terrella
 
-folder = Path(sys.argv[1])
-frames = int(sys.argv[2]) if len(sys.argv) > 2 else 50
-folder.mkdir(parents=True, exist_ok=True)
+DURATION = 60  # seconds
+FIRST_HEIGHT, LAST_HEIGHT = 400, 12  # metres above the site
+DISTORTION = [-0.12, 0.03, 0.0004, -0.0002]  # OpenCV's k1, k2, p1 and p2
+LIDAR_MOUNT = terrella.Sensor({"offset": [0.5, 0.2, 0]})  # metres right, down and ahead of the left camera
 
-world = terrella.World("moonlike")
-renderer = terrella.Renderer(world)
-stereo = terrella.Sensor(
-    {
-        "size": [512, 384],
-        "fov": 50,
-        "grey": True,
-        "bits": 12,
-        "linear": True,
-        "blur": 0.6,
+
+def make_world(time: str, elevation: list[str]) -> terrella.World:
+    """The invented Moon. Over real elevation, it adds only what is smaller than the rasters' cells."""
+    world = terrella.World({"preset": "moonlike2", "elevation": elevation}, time=time)
+    for layer in world.layers[1:]:  # Layer 0 is pebbles, under 30 cm.
+        layer.set_class("boulder")
+    return world
+
+
+def make_stereo(width: int) -> terrella.Sensor:
+    """Two 12-bit cameras, 1 m apart and not quite parallel."""
+    height, focal_length = width * 3 // 4, 0.9 * width
+    rig = {
+        "size": [width, height],
+        "intrinsics": [focal_length, focal_length, 0.504 * width, 0.493 * height],
+        "distortion": DISTORTION,
+        "blur": 0.5,
+        "vignetting": 0.2,
         "full_well": 20000,
         "read_noise": 12,
-        "cameras": {"left": {"offset": [-0.5, 0, 0]}, "right": {"offset": [0.5, 0, 0]}},
+        "grey": True,
+        "linear": True,
+        "bits": 12,
+        "cameras": {"left": {}, "right": {"offset": [1, 0, 0], "turn": [-0.5, 0.1, 0.2]}},
     }
-)
-# A flash lidar: a grid of directions around the camera's axis.
-grid = np.stack(np.meshgrid(np.linspace(-15, 15, 64), np.linspace(15, -15, 64)), -1)
-lidar = terrella.Lidar(world, directions=grid.reshape(-1, 2), range=10000, noise=0.03)
+    return terrella.Sensor(rig)
 
-# From 2 km up and 2 km short of the site, to 20 m, by the same share in each frame.
-site = world.local_frame((-20, 35))
-heights = np.geomspace(2000, 20, frames)
-track = site.to_world(np.column_stack([np.zeros(frames), -heights, heights]))
-poses = world.camera(position=track, look_at=(-20, 35))
 
-left_cameras = []
-for k, pose in enumerate(poses):
-    pair = renderer.render(pose, ["colour", "depth"], sensor=stereo, sun=(110, 18))
-    for name in stereo.names:
-        pair[name].save(folder / f"{name}-{k:03d}.png")
-    np.save(folder / f"depth-{k:03d}.npy", pair["left"].depth)
-    left_cameras.append(pair["left"].camera)
+def make_lidar(world: terrella.World) -> terrella.Lidar:
+    """A flash lidar: 64 by 64 rays over 36 degrees, all fired at once."""
+    azimuth, elevation = np.meshgrid(np.linspace(-18, 18, 64), np.linspace(18, -18, 64))
+    directions = np.column_stack([azimuth.ravel(), elevation.ravel()])
+    return terrella.Lidar(world, directions=directions, range=2000, noise=0.03, drop_out=0.01)
 
-    scan = lidar.sweep(pose)
-    scan.save(folder / f"lidar-{k:03d}.ply")
-    print(f"{heights[k]:6.0f} m up: the lidar's nearest return is {np.nanmin(scan.range):.1f} m away")
 
-terrella.write_poses(folder / "left.tum", left_cameras, times=np.arange(frames))
+def rotation_matrix(camera: terrella.Camera) -> NDArray[np.float64]:
+    """From the camera's axes to the world's."""
+    w, x, y, z = camera.rotation
+    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
+    return np.asarray(np.eye(3) + 2 * w * cross + 2 * cross @ cross)
+
+
+def extrinsics(source: terrella.Camera, target: terrella.Camera) -> tuple[ArrayLike, ArrayLike]:
+    """R and T, such that a point p in the source's axes is R p + T in the target's."""
+    to_target = rotation_matrix(target).T
+    return to_target @ rotation_matrix(source), to_target @ (source.position - target.position)
+
+
+def write_calibration(file: Path, left: terrella.Camera, right: terrella.Camera, lidar: terrella.Camera) -> None:
+    """Writes JSON for cv2.FileStorage, with the names of OpenCV's stereo calibration sample."""
+    matrices: dict[str, ArrayLike] = {"D1": DISTORTION, "D2": DISTORTION}
+    for name, camera in ("M1", left), ("M2", right):
+        fx, fy, cx, cy = camera.intrinsics
+        matrices[name] = [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]
+    matrices["R"], matrices["T"] = extrinsics(left, right)
+    matrices["R_lidar"], matrices["T_lidar"] = extrinsics(lidar, left)
+
+    nodes: dict[str, Any] = {"width": left.size[0], "height": left.size[1]}
+    for name, matrix in matrices.items():
+        rows, data = np.shape(matrix)[0], np.ravel(matrix).tolist()
+        nodes[name] = {"type_id": "opencv-matrix", "rows": rows, "cols": len(data) // rows, "dt": "d", "data": data}
+    file.write_text(json.dumps(nodes, indent=1))
+
+
+def crater_labels(world: terrella.World, camera: terrella.Camera, craters: terrella.Craters) -> list[dict[str, Any]]:
+    """Drapes each crater's rim over the ground and projects it. Keeps those whose centres are in the image."""
+    angles = np.linspace(0, 2 * np.pi, 32, endpoint=False)
+    centre_and_rim = np.vstack([[0, 0, 0], np.column_stack([np.cos(angles), np.sin(angles), 0 * angles])])
+    labels = []
+    for k, place in enumerate(craters.at):
+        places = world.places(world.local_frame(place).to_world(centre_and_rim * craters.diameter[k] / 2))
+        places[:, 2] = world.heights(places[:, :2])
+        pixels, _ = camera.project(world.positions(places))
+        if np.isfinite(pixels).all() and (pixels[0] >= 0).all() and (pixels[0] < camera.size).all():
+            centre, *rim = pixels.round(2).tolist()
+            facts = {name: getattr(craters, name)[k] for name in ("diameter", "depth", "age")}
+            labels.append({"id": str(craters.id[k]), **facts, "centre": centre, "rim": rim})
+    return labels
+
+
+def descend(folder: Path, world: terrella.World, site: list[float], frames: int, width: int) -> None:
+    """Flies in from the south, and writes every frame."""
+    times = np.linspace(0, DURATION, frames)
+    heights = np.geomspace(FIRST_HEIGHT, LAST_HEIGHT, frames)
+    east_north_up = np.outer(heights, [0, -0.75, 1])
+    poses = world.camera(position=world.local_frame(site).to_world(east_north_up), look_at=site)
+
+    stereo, lidar = make_stereo(width), make_lidar(world)
+    renderer, boulders = terrella.Renderer(world), terrella.Boxes(world)
+    folder.mkdir(parents=True, exist_ok=True)
+    left, right = stereo.cameras(poses[0])
+    write_calibration(folder / "calibration.json", left, right, LIDAR_MOUNT.cameras(poses[0])[0])
+
+    for k, pose in enumerate(poses):
+        world.elapsed = times[k]
+        pair = renderer.render(pose, ["colour", "depth", "ids", "sunlit"], sensor=stereo, samples=4)
+        scan = lidar.sweep(LIDAR_MOUNT.cameras(pose)[0])
+        picture = pair["left"]
+
+        for name in stereo.names:
+            pair[name].save(folder / f"{k:03d}-{name}.png")
+        np.savez_compressed(folder / f"{k:03d}-truth.npz", depth=picture.depth, sunlit=picture.sunlit)
+        np.save(folder / f"{k:03d}-lidar.npy", scan.local[scan.hit])
+        scan.save(folder / f"{k:03d}-lidar.ply")
+        boulders.add(picture, f"{k:03d}-left.png")
+
+        nearby = world.craters(near=site, within=2 * heights[k], larger=heights[k] / 20)
+        craters = crater_labels(world, picture.camera, nearby)
+        labels = {"time": times[k], "sun": world.sky(site).sun.tolist(), "craters": craters}
+        (folder / f"{k:03d}-labels.json").write_text(json.dumps(labels))
+        print(f"{heights[k]:4.0f} m up: {len(craters)} craters, {scan.hit.sum()} lidar returns")
+
+    boulders.save(folder / "boulders.json")
+    terrella.write_poses(folder / "poses.tum", poses, times=times)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--time", default="2027-01-14T06:00Z", help="of the first frame, in ISO 8601")
+    parser.add_argument("--site", type=float, nargs=2, default=[20.19, 30.77], metavar=("LAT", "LON"))
+    parser.add_argument("--elevation", nargs="+", default=[], metavar="FILE", help="real terrain, the finest last")
+    parser.add_argument("--frames", type=int, default=31)
+    parser.add_argument("--width", type=int, default=640, help="of the images, in pixels")
+    options = parser.parse_args()
+
+    world = make_world(options.time, options.elevation)
+    azimuth, elevation = world.sky(options.site).sun_angles
+    print(f"The sun is at azimuth {azimuth:.1f} and elevation {elevation:.1f} degrees.")
+    descend(options.folder, world, options.site, options.frames, options.width)
+
+
+if __name__ == "__main__":
+    main()

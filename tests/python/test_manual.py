@@ -1,6 +1,7 @@
 """The manual's Python. A page's blocks go on from each other."""
 
 import re
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -25,3 +26,11 @@ def test_a_pages_blocks_run(page, tmp_path, monkeypatch):
 
 def test_the_block_about_layers_finds_craters():
     assert names_after("docs/layers.md")["craters"].diameter.min() >= 20
+
+
+def test_the_lunar_tutorial_quotes_its_example():
+    example = (SOURCE / "examples/python/lunar_descent.py").read_text()
+    blocks = re.findall(r"^```python\n(.*?)^```", (SOURCE / "docs/lunar-landing.md").read_text(), re.M | re.S)
+    assert blocks
+    for block in blocks:
+        assert any("\n" + textwrap.indent(block, " " * depth) in example for depth in (0, 4, 8)), block
