@@ -29,4 +29,11 @@ if(TARGET terrella::terrella-vulkan AND TARGET terrella::terrella-io)
     target_include_directories(host PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
     target_link_libraries(host PRIVATE terrella::terrella-vulkan terrella::terrella-io Vulkan::Vulkan m)
   endif()
+
+  find_package(glfw3 3.3 QUIET)
+  if(TARGET glfw AND TARGET Vulkan::Vulkan)
+    add_executable(flight flight/main.c flight/game.c flight/aircraft.c flight/airfield.c flight/model.c
+                          flight/window.c host/engine.c)
+    target_link_libraries(flight PRIVATE terrella::terrella-vulkan terrella::terrella-io Vulkan::Vulkan glfw m)
+  endif()
 endif()

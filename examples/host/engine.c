@@ -39,6 +39,23 @@ static void choose_features(engine *e) {
     e->features_13.dynamicRendering = VK_TRUE; /* for the ball */
 }
 
+/* A discrete GPU if there is one, or else the first. */
+static void choose_gpu(engine *e) {
+    VkPhysicalDevice gpus[16];
+    uint32_t count = 16;
+    check(vkEnumeratePhysicalDevices(e->instance, &count, gpus));
+    check(count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER);
+    e->physical = gpus[0];
+    for (uint32_t k = 0; k < count; k++) {
+        VkPhysicalDeviceProperties properties;
+        vkGetPhysicalDeviceProperties(gpus[k], &properties);
+        if (properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU) {
+            e->physical = gpus[k];
+            return;
+        }
+    }
+}
+
 static void make_screen(engine *e, VkDeviceSize bytes) {
     VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                  .size = bytes,
@@ -62,14 +79,14 @@ static void make_screen(engine *e, VkDeviceSize bytes) {
 void engine_open(engine *e, VkDeviceSize screen_bytes) {
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .apiVersion = VK_API_VERSION_1_3};
-    check(vkCreateInstance(&(VkInstanceCreateInfo){.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                                   .pApplicationInfo = &application},
-                           NULL, &e->instance));
-    uint32_t count = 1;
-    check(vkEnumeratePhysicalDevices(e->instance, &count, &e->physical));
-    check(count ? VK_SUCCESS : VK_ERROR_INCOMPATIBLE_DRIVER);
+    VkInstanceCreateInfo instance = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                     .pApplicationInfo = &application,
+                                     .enabledExtensionCount = e->window_extension_count,
+                                     .ppEnabledExtensionNames = e->window_extensions};
+    check(vkCreateInstance(&instance, NULL, &e->instance));
+    choose_gpu(e);
     VkQueueFamilyProperties families[16];
-    count = 16;
+    uint32_t count = 16;
     vkGetPhysicalDeviceQueueFamilyProperties(e->physical, &count, families);
     for (e->family = 0;
          e->family + 1 < count && !(families[e->family].queueFlags & VK_QUEUE_GRAPHICS_BIT);)
@@ -79,10 +96,13 @@ void engine_open(engine *e, VkDeviceSize screen_bytes) {
                                      .queueFamilyIndex = e->family,
                                      .queueCount = 1,
                                      .pQueuePriorities = &(float){1}};
+    const char *swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     VkDeviceCreateInfo device = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                  .pNext = &e->features,
                                  .queueCreateInfoCount = 1,
-                                 .pQueueCreateInfos = &queue};
+                                 .pQueueCreateInfos = &queue,
+                                 .enabledExtensionCount = e->window_extension_count ? 1 : 0,
+                                 .ppEnabledExtensionNames = &swapchain};
     check(vkCreateDevice(e->physical, &device, NULL, &e->device));
     vkGetDeviceQueue(e->device, e->family, 0, &e->queue);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -97,7 +117,8 @@ void engine_open(engine *e, VkDeviceSize screen_bytes) {
                                .flags = VK_FENCE_CREATE_SIGNALED_BIT};
     for (int k = 0; k < FRAMES_IN_FLIGHT; k++)
         check(vkCreateFence(e->device, &fence, NULL, &e->fences[k]));
-    make_screen(e, screen_bytes);
+    if (screen_bytes)
+        make_screen(e, screen_bytes);
 }
 
 void engine_close(engine *e) {
@@ -128,10 +149,20 @@ void engine_barrier(VkCommandBuffer commands) {
 }
 
 void engine_submit(engine *e, uint32_t slot) {
+    engine_submit_synced(e, slot, VK_NULL_HANDLE, VK_NULL_HANDLE);
+}
+
+void engine_submit_synced(engine *e, uint32_t slot, VkSemaphore acquired, VkSemaphore drawn) {
     engine_barrier(e->commands[slot]);
     check(vkEndCommandBuffer(e->commands[slot]));
+    VkPipelineStageFlags stage = VK_PIPELINE_STAGE_TRANSFER_BIT;
     VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                           .waitSemaphoreCount = acquired ? 1 : 0,
+                           .pWaitSemaphores = &acquired,
+                           .pWaitDstStageMask = &stage,
                            .commandBufferCount = 1,
-                           .pCommandBuffers = &e->commands[slot]};
+                           .pCommandBuffers = &e->commands[slot],
+                           .signalSemaphoreCount = drawn ? 1 : 0,
+                           .pSignalSemaphores = &drawn};
     check(vkQueueSubmit(e->queue, 1, &submit, e->fences[slot]));
 }

@@ -7,6 +7,10 @@
 #define FRAMES_IN_FLIGHT 2
 
 typedef struct engine {
+    /* To present, name the window system's instance extensions before engine_open. */
+    const char *const *window_extensions;
+    uint32_t window_extension_count;
+
     VkInstance instance;
     VkPhysicalDevice physical;
     VkPhysicalDeviceFeatures2 features;
@@ -18,7 +22,7 @@ typedef struct engine {
     VkCommandPool pool;
     VkCommandBuffer commands[FRAMES_IN_FLIGHT];
     VkFence fences[FRAMES_IN_FLIGHT];
-    VkBuffer screen; /* stands in for a swapchain */
+    VkBuffer screen; /* stands in for a swapchain, unless `screen_bytes` is 0 */
     VkDeviceMemory screen_memory;
     void *pixels;
 } engine;
@@ -31,6 +35,8 @@ void engine_close(engine *e);
 /* Waits for the frame that had this slot before. */
 VkCommandBuffer engine_begin(engine *e, uint32_t slot);
 void engine_submit(engine *e, uint32_t slot);
+/* The frame waits for `acquired` and signals `drawn`. Give both semaphores, or neither. */
+void engine_submit_synced(engine *e, uint32_t slot, VkSemaphore acquired, VkSemaphore drawn);
 void engine_barrier(VkCommandBuffer commands);
 
 typedef struct ball {

@@ -67,6 +67,23 @@ VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation \
 if grep Validation "$work/log"; then fail "the validation layer objects to the host example"; fi
 judge ball host.png
 
+# The autopilot lands on a plain, and cannot outclimb a mountain. At night it sees the runway's lights.
+printf 'ncols 1\nnrows 5\nxllcorner 0\nyllcorner 0\ncellsize 5000\n3000\n100\n100\n100\n100\n' >airfield.asc
+echo '{"version": 1, "elevation": ["airfield.asc"], "scatter": null, "relief": null, "shadows": false}' >airfield.json
+examples/flight airfield.json --runway 2500,4000,0 --frames 12000 | grep '^Landed'
+examples/flight airfield.json --runway 2500,18500,0 --frames 12000 | grep '^Crashed into terrain'
+examples/flight airfield.json --runway 2500,4000,0 --frames 9000 --time 2026-01-18T22:00Z \
+  --size 128x72 --quality fastest --output flight.png | grep '^Flying'
+/usr/bin/python3 - <<'PYTHON'
+from PIL import Image, ImageStat
+image = Image.open("flight.png").convert("RGB")
+assert max(ImageStat.Stat(image).mean) < 60, "the flight is not at night"
+# Above the aircraft, whose own lights are left out.
+ahead = list(image.crop((48, 24, 80, 44)).getdata())
+assert sum(r > 150 and r > g > b > 80 for r, g, b in ahead) >= 10, "the runway has no edge lights"
+assert sum(g > 150 and g > 2 * r for r, g, b in ahead) >= 4, "the runway has no threshold lights"
+PYTHON
+
 printf 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 500\n10 20\n30 42.5\n' >grid.asc
 heights() { LD_LIBRARY_PATH=$lib /usr/bin/python3 "$examples/heights.py" "$@"; }
 [[ $(heights grid.asc 250,750 750,250 | xargs) == "10.0000 42.5000" ]] || fail "heights.py misreads a grid"
