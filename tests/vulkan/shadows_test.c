@@ -208,6 +208,26 @@ TEST(a_props_shadow_meets_its_foot_and_keeps_its_shape_under_a_long_lens) {
     }
 }
 
+/* From 230 m, the next full rung has texels that are wider than the post. */
+TEST(a_thin_prop_keeps_its_shadow_under_a_camera_that_looks_down) {
+    trl_world *world = quiet_world(FLAT_BODY, TRL_RELIEF_NONE, NULL);
+    set_shadows(world, 0);
+    trl_model cube = world_cube(world);
+    const double side = 2;
+    for (int k = 0; k < 10; k++)
+        add_one(world, cube, trl_transform_from_place(&FLAT_BODY, middle, k * side, 0, side));
+    trl_renderer *renderer = renderer_of(world, COMPUTE);
+    trl_frame frame = shot_of(world, 320, 240, middle, 230, 0, -90);
+    set_sun(&frame, world, middle, 90, 20);
+    const trl_picture *p = draw_surfaces(renderer, frame);
+    double darkest = 1;
+    size_t column = (size_t)(frame.camera.cx - 25 * frame.camera.fx / 230);
+    for (size_t row = 0; row < p->height; row++)
+        darkest = lesser(darkest, p->sunlit[row * p->width + column]);
+    NEAR(darkest, 0, 0.2);
+    finish(renderer, world);
+}
+
 /* The mean over a layer's pixels. */
 static double mean_sunlit(const trl_picture *p, trl_layer layer) {
     double sum = 0;
@@ -262,6 +282,7 @@ int main(void) {
         cmocka_unit_test(the_grounds_shadows_hold_still_as_the_camera_moves_and_in_a_window),
         cmocka_unit_test(a_props_shadow_meets_its_foot_and_keeps_its_shape_under_a_long_lens),
         cmocka_unit_test(under_a_long_level_lens_a_prop_shades_another_and_its_own_back),
+        cmocka_unit_test(a_thin_prop_keeps_its_shadow_under_a_camera_that_looks_down),
         cmocka_unit_test(the_sun_shines_through_a_hole)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -92,15 +92,32 @@ static axis_sphere sphere_around_frustum(const sight *s) {
     return (axis_sphere){ahead, margin * greater(ahead * room_behind_eye, to_corner)};
 }
 
-static void fit_ladder(cascade_set *set, const sight *s, vector origin, distance_range receivers) {
+/* It goes by the whole picture, so that all its windows have the same rungs. */
+static bool looks_down(const sight *s) {
+    return -dot(s->axes.z, site_up(&s->body, s->site)) > sin(s->half_angle);
+}
+
+/* A view with no horizon in it spans few rungs, so it can afford a half rung between each two, out
+ * to `ground_ends`. Without them, small rocks would lose their shadows well before the next rung.
+ */
+static void fit_ladder(cascade_set *set, const sight *s, vector origin, distance_range receivers,
+                       double ground_ends) {
     axis_sphere unit = sphere_around_frustum(s);
+    double nearest = lesser(receivers.nearest, LONGEST_FIRST_REACH);
     double reach = SHORTEST_REACH;
-    while (PAST_SPHERE * reach < lesser(receivers.nearest, LONGEST_FIRST_REACH))
+    while (PAST_SPHERE * reach < nearest)
         reach *= LADDER_RATIO;
-    for (uint32_t rung = 0; rung < MAX_CASCADES; rung++) {
+    double rungs = 1 + greater(ceil(log2(receivers.farthest / reach) / log2(LADDER_RATIO)), 0);
+    double spare_rungs = looks_down(s) ? MAX_CASCADES - rungs : 0;
+    for (uint32_t rung = 0; rung < lesser(rungs, MAX_CASCADES); rung++) {
+        double half = reach / 2;
+        bool half_has_ground =
+            PAST_SPHERE * half >= nearest && half < 2 * PAST_SPHERE * ground_ends;
+        if (spare_rungs > 0 && half > SHORTEST_REACH && half_has_ground) {
+            add_cascade(set, s, origin, (axis_sphere){unit.depth * half, unit.radius * half});
+            spare_rungs--;
+        }
         add_cascade(set, s, origin, (axis_sphere){unit.depth * reach, unit.radius * reach});
-        if (reach >= receivers.farthest)
-            break;
         reach *= LADDER_RATIO;
     }
 }
@@ -127,7 +144,7 @@ void cascades_fit(cascade_set *set, const drawing *drawn, vector origin, shadow_
         if (isfinite(wanted.farthest_shadow))
             ranges.farthest = wanted.farthest_shadow;
         if (ranges.nearest < wanted.farthest_shadow || !isfinite(ranges.nearest))
-            fit_ladder(set, s, origin, ranges);
+            fit_ladder(set, s, origin, ranges, wanted.ground.farthest);
         return;
     }
     axis_sphere spheres[MAX_CASCADES];
