@@ -94,7 +94,8 @@ static axis_sphere sphere_around_frustum(const sight *s) {
 
 /* It goes by the whole picture, so that all its windows have the same rungs. */
 static bool looks_down(const sight *s) {
-    return -dot(s->axes.z, site_up(&s->body, s->site)) > sin(s->half_angle);
+    double from_nadir = acos(clamp(-dot(s->axes.z, site_up(&s->body, s->site)), -1, 1));
+    return from_nadir + s->half_angle < PI / 2;
 }
 
 /* A view with no horizon in it spans few rungs, so it can afford a half rung between each two, out

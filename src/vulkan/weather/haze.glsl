@@ -6,7 +6,6 @@
 
 const float SHELTERED_AIR =
     3e4; // metres: the most of a ray under clouds that its shelter is judged by
-const float THIN_AIR = 200.0;        // metres of it
 const float GLOW_UNDER_CLOUD = 0.56; // the mean radiance there, over that of the undersides
 
 // The part of a ray that is lower than the middle of the lowest clouds. It may be empty.
@@ -64,14 +63,9 @@ haze haze_along(stretch ray, shelter over) {
     }
     if (both.through == 1.0)
         return whole;
-    // Through thin air the haze grows evenly, so there is no need to march again.
-    float share = saturate(both.range / weights / (ray.far - ray.near));
-    haze before = haze(whole.light * share, mix(vec3(1.0), whole.through, share));
-    bool is_thin = ray.far - ray.near < THIN_AIR;
     ray.far = ray.near + both.range / weights;
-    if (!is_thin)
-        before = air_along(ray, over);
-    return with_veil(whole, before, both.light / weights * (1.0 - both.through), both.through);
+    return with_veil(whole, air_along(ray, over), both.light / weights * (1.0 - both.through),
+                     both.through);
 }
 
 // From the eye to a point.
