@@ -5,18 +5,18 @@ python lunar_descent.py FOLDER [--time 2027-01-14T06:00Z] [--site 20.19 30.77] [
 
 import argparse
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 import terrella
 
 DURATION = 60  # seconds
 FIRST_HEIGHT, LAST_HEIGHT = 400, 12  # metres above the site
-DISTORTION = [-0.12, 0.03, 0.0004, -0.0002]  # OpenCV's k1, k2, p1 and p2
-LIDAR_MOUNT = terrella.Sensor({"offset": [0.5, 0.2, 0]})  # metres right, down and ahead of the left camera
+SMALLEST_BOULDER = 4  # pixels
+LIDAR_OFFSET = 0.5, 0.2, 0  # metres right, down and ahead of the left camera
 
 
 def make_world(time: str, elevation: list[str]) -> terrella.World:
@@ -27,13 +27,23 @@ def make_world(time: str, elevation: list[str]) -> terrella.World:
     return world
 
 
+def check_sunlight(world: terrella.World, site: list[float]) -> None:
+    """Exits if the descent would end in the dark. Near a pole, the sun's elevation alone does not tell."""
+    sky = world.sky(site)
+    azimuth, elevation = sky.sun_angles
+    print(f"The sun is at azimuth {azimuth:.1f} and elevation {elevation:.1f} degrees.")
+    if world.raycast(world.local_frame(site).to_world([0, 0, LAST_HEIGHT]), sky.sun).hit:
+        why = "It is night at the site" if elevation < 0 else "The terrain hides the sun from the site"
+        sys.exit(f"{why}, so the images would be black. Try another --time: a lunar night lasts 15 days.")
+
+
 def make_stereo(width: int) -> terrella.Sensor:
     """Two 12-bit cameras, 1 m apart and not quite parallel."""
     height, focal_length = width * 3 // 4, 0.9 * width
     rig = {
         "size": [width, height],
         "intrinsics": [focal_length, focal_length, 0.504 * width, 0.493 * height],
-        "distortion": DISTORTION,
+        "distortion": [-0.12, 0.03, 0.0004, -0.0002],  # OpenCV's k1, k2, p1 and p2
         "blur": 0.5,
         "vignetting": 0.2,
         "full_well": 20000,
@@ -53,31 +63,15 @@ def make_lidar(world: terrella.World) -> terrella.Lidar:
     return terrella.Lidar(world, directions=directions, range=2000, noise=0.03, drop_out=0.01)
 
 
-def rotation_matrix(camera: terrella.Camera) -> NDArray[np.float64]:
-    """From the camera's axes to the world's."""
-    w, x, y, z = camera.rotation
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    return np.asarray(np.eye(3) + 2 * w * cross + 2 * cross @ cross)
-
-
-def extrinsics(source: terrella.Camera, target: terrella.Camera) -> tuple[ArrayLike, ArrayLike]:
-    """R and T, such that a point p in the source's axes is R p + T in the target's."""
-    to_target = rotation_matrix(target).T
-    return to_target @ rotation_matrix(source), to_target @ (source.position - target.position)
-
-
 def write_calibration(file: Path, left: terrella.Camera, right: terrella.Camera, lidar: terrella.Camera) -> None:
     """Writes JSON for cv2.FileStorage, with the names of OpenCV's stereo calibration sample."""
-    matrices: dict[str, ArrayLike] = {"D1": DISTORTION, "D2": DISTORTION}
-    for name, camera in ("M1", left), ("M2", right):
-        fx, fy, cx, cy = camera.intrinsics
-        matrices[name] = [[fx, 0, cx], [0, fy, cy], [0, 0, 1]]
-    matrices["R"], matrices["T"] = extrinsics(left, right)
-    matrices["R_lidar"], matrices["T_lidar"] = extrinsics(lidar, left)
+    matrices = {"M1": left.matrix, "D1": left.distortion, "M2": right.matrix, "D2": right.distortion}
+    matrices["R"], matrices["T"] = right.extrinsics(left)
+    matrices["R_lidar"], matrices["T_lidar"] = left.extrinsics(lidar)
 
     nodes: dict[str, Any] = {"width": left.size[0], "height": left.size[1]}
     for name, matrix in matrices.items():
-        rows, data = np.shape(matrix)[0], np.ravel(matrix).tolist()
+        rows, data = len(matrix), matrix.ravel().tolist()
         nodes[name] = {"type_id": "opencv-matrix", "rows": rows, "cols": len(data) // rows, "dt": "d", "data": data}
     file.write_text(json.dumps(nodes, indent=1))
 
@@ -106,15 +100,15 @@ def descend(folder: Path, world: terrella.World, site: list[float], frames: int,
     poses = world.camera(position=world.local_frame(site).to_world(east_north_up), look_at=site)
 
     stereo, lidar = make_stereo(width), make_lidar(world)
-    renderer, boulders = terrella.Renderer(world), terrella.Boxes(world)
+    renderer, boulders = terrella.Renderer(world), terrella.Boxes(world, min_area=SMALLEST_BOULDER)
     folder.mkdir(parents=True, exist_ok=True)
     left, right = stereo.cameras(poses[0])
-    write_calibration(folder / "calibration.json", left, right, LIDAR_MOUNT.cameras(poses[0])[0])
+    write_calibration(folder / "calibration.json", left, right, poses[0].moved(offset=LIDAR_OFFSET))
 
     for k, pose in enumerate(poses):
         world.elapsed = times[k]
         pair = renderer.render(pose, ["colour", "depth", "ids", "sunlit"], sensor=stereo, samples=4)
-        scan = lidar.sweep(LIDAR_MOUNT.cameras(pose)[0])
+        scan = lidar.sweep(pose.moved(offset=LIDAR_OFFSET))
         picture = pair["left"]
 
         for name in stereo.names:
@@ -145,8 +139,7 @@ def main() -> None:
     options = parser.parse_args()
 
     world = make_world(options.time, options.elevation)
-    azimuth, elevation = world.sky(options.site).sun_angles
-    print(f"The sun is at azimuth {azimuth:.1f} and elevation {elevation:.1f} degrees.")
+    check_sunlight(world, options.site)
     descend(options.folder, world, options.site, options.frames, options.width)
 
 

@@ -57,6 +57,9 @@ class Drawing:
             raise InputError('paths needs quality="exact"')
         if paths is not None and not 1 <= paths <= lib.TRL_MAX_PATHS:
             raise InputError(f"paths is {paths}; it must be from 1 to {lib.TRL_MAX_PATHS}")
+        # C checks the rest of the range, but takes 0 for the default.
+        if pixel_error == 0:
+            raise InputError("pixel_error must be above 0, or None for the quality's own")
         self.date = world._date(time)
         self.has_date = not math.isnan(self.date)
         self.common = struct(

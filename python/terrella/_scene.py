@@ -1,5 +1,7 @@
 """What every part of a World needs: its C objects, and the locks that let threads share them."""
 
+from __future__ import annotations
+
 import atexit
 import os
 import threading
@@ -130,7 +132,7 @@ class Scene(Closable):
 class WorldUser(Closable):
     """A renderer or a lidar. The world may not change while one of them works, nor it be shared."""
 
-    _all: weakref.WeakSet["WorldUser"] = weakref.WeakSet()
+    _all: weakref.WeakSet[WorldUser] = weakref.WeakSet()
 
     def __init__(self, world: Scene, handle: Handle) -> None:
         """The caller holds the world's lock."""

@@ -1,5 +1,7 @@
 """Cameras, as OpenCV defines them: X right, Y down, Z ahead, and the first pixel's centre at (0, 0)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -11,6 +13,21 @@ from terrella._library import ffi, lib, run
 from terrella.errors import InputError
 
 CAMERA = dtype_of("trl_py_camera")
+
+
+def _rotate(rotations: Floats, vectors: Floats) -> Floats:
+    """By quaternions w, x, y, z of any length."""
+    unit = rotations / np.linalg.norm(rotations, axis=-1, keepdims=True)
+    cross = np.cross(unit[..., 1:], vectors)
+    return np.asarray(vectors + 2 * (unit[..., :1] * cross + np.cross(unit[..., 1:], cross)))
+
+
+def _turn(rotations: Floats, axis: tuple[int, int, int], degrees: Floats) -> Floats:
+    """Turns quaternions about one of their own axes."""
+    w, xyz = rotations[..., :1], rotations[..., 1:]
+    half_turn = np.concatenate([-(xyz * axis).sum(-1, keepdims=True), w * axis + np.cross(xyz, axis)], -1)
+    angles = np.radians(degrees)[..., np.newaxis] / 2
+    return np.asarray(np.cos(angles) * rotations + np.sin(angles) * half_turn)
 
 
 class Camera:
@@ -29,10 +46,10 @@ class Camera:
     def __bool__(self) -> bool:
         return True
 
-    def __getitem__(self, index: int | slice) -> "Camera":
+    def __getitem__(self, index: int | slice) -> Camera:
         return Camera(np.asarray(self._records[index]), self._body)
 
-    def __iter__(self) -> Iterator["Camera"]:
+    def __iter__(self) -> Iterator[Camera]:
         return (self[k] for k in range(len(self)))
 
     def __repr__(self) -> str:
@@ -42,11 +59,12 @@ class Camera:
 
     @property
     def position(self) -> Floats:
+        """In the world's axes."""
         return np.array(self._records["camera"]["position"])
 
     @property
     def rotation(self) -> Floats:
-        """The quaternion w, x, y, z from its axes to the world's."""
+        """The quaternion w, x, y, z from its axes to the world's. `extrinsics` gives the inverse, as a matrix."""
         return np.array(self._records["camera"]["rotation"])
 
     @property
@@ -69,6 +87,24 @@ class Camera:
         return np.stack([self._records["camera"][name] for name in ("fx", "fy", "cx", "cy")], -1)
 
     @property
+    def matrix(self) -> Floats:
+        """OpenCV's camera matrix K, 3 by 3. A panoramic or an orthographic lens has none."""
+        self._need_opencv_lens()
+        fx, fy, cx, cy = np.moveaxis(self.intrinsics, -1, 0)
+        zero, one = np.zeros_like(fx), np.ones_like(fx)
+        return np.stack([fx, zero, cx, zero, fy, cy, zero, zero, one], -1).reshape(*self._records.shape, 3, 3)
+
+    @property
+    def distortion(self) -> Floats:
+        """OpenCV's coefficients k1, k2, p1, p2, k3, k4, k5 and k6; or for a fisheye, cv2.fisheye's k1 to k4."""
+        self._need_opencv_lens()
+        lens = self._records["lens"]
+        is_fisheye = lens["kind"] == lib.TRL_LENS_FISHEYE
+        if is_fisheye.any() and not is_fisheye.all():
+            raise InputError("only some of these cameras are fisheyes, so ask each for its distortion")
+        return np.array(lens["coefficients"][..., : 4 if is_fisheye.any() else 8])
+
+    @property
     def size(self) -> tuple[int, int]:
         """The width and the height, which the cameras of a list must share."""
         widths, heights = self._records["camera"]["width"], self._records["camera"]["height"]
@@ -78,6 +114,18 @@ class Camera:
         if (widths != size[0]).any() or (heights != size[1]).any():
             raise InputError("the cameras of a list must have one size, since their pictures make one array")
         return size
+
+    def extrinsics(self, source: Camera | None = None) -> tuple[Floats, Floats]:
+        """Gives OpenCV's R and t: a position p is R @ p + t in this camera's axes. R is 3 by 3, and t is 3 long.
+
+        With a `source`, p is in that camera's axes, so `right.extrinsics(left)` is a stereo pair's R and T.
+        """
+        axes = self._axes()
+        if source is None:
+            return axes, -np.einsum("...ij,...j->...i", axes, self.position)
+        other = joined(source)
+        _, (own, others) = together(cameras=self.position, source=other.position)
+        return axes @ other._axes().swapaxes(-1, -2), np.einsum("...ij,...j->...i", axes, others - own)
 
     def project(self, positions: ArrayLike) -> tuple[Floats, Floats]:
         """Gives the pixels and the depths of positions. A pixel is NaN where the lens has none."""
@@ -107,7 +155,28 @@ class Camera:
         run(lib.trl_lens_unproject, ffi.addressof(own, "lens"), ffi.addressof(own, "camera"), count, *arrays, positions)
         return positions
 
-    def toward(self, other: "Camera", share: float) -> "Camera":
+    def moved(self, *, offset: ArrayLike = (0, 0, 0), turn: ArrayLike = (0, 0)) -> Camera:
+        """Gives this camera moved and then turned in its own axes, as a sensor's keys of the same names mount one.
+
+        Args:
+            offset: metres right, down and ahead.
+            turn: degrees right and up, and perhaps a roll.
+        """
+        shape, (positions, offsets, angles) = together(
+            cameras=self.position, offset=rows("offset", offset, 3), turn=rows("turn", turn, 2, 3)
+        )
+        records: Any = np.full(shape, self._records, CAMERA)
+        rotations = records["camera"]["rotation"]
+        records["camera"]["position"] = positions + _rotate(rotations, offsets)
+        for k, axis in enumerate([(0, 1, 0), (1, 0, 0), (0, 0, 1)]):
+            rotations = _turn(rotations, axis, angles[..., k])
+        records["camera"]["rotation"] = rotations
+        # At a pole the longitude says which way north is, so a camera that only turns keeps its own.
+        places = Camera(records, self._body).at[..., :2]
+        records["at"] = np.where(offsets.any(-1, keepdims=True), places, records["at"])
+        return Camera(records, self._body)
+
+    def toward(self, other: Camera, share: float) -> Camera:
         """Gives this camera moved and turned by a share of the way to another, which may be past either end."""
         if self._records.ndim or other._records.ndim:
             raise InputError("this takes one camera, not a list")
@@ -120,6 +189,14 @@ class Camera:
         records["camera"]["position"] += share * (other.position - self.position)
         records["camera"]["rotation"] = weights @ [start, end]
         return Camera(records, self._body)
+
+    def _axes(self) -> Floats:
+        """Right, down and ahead in the world's axes, as rows."""
+        return _rotate(self.rotation[..., np.newaxis, :], np.eye(3))
+
+    def _need_opencv_lens(self) -> None:
+        if np.isin(self._records["lens"]["kind"], [lib.TRL_LENS_PANORAMA, lib.TRL_LENS_ORTHOGRAPHIC]).any():
+            raise InputError("OpenCV has no model of a panoramic or an orthographic lens; use project and unproject")
 
     def _one(self) -> Any:
         """A copy of it, as a trl_py_camera."""

@@ -1,5 +1,7 @@
 """Outputs that stay on an NVIDIA GPU."""
 
+from __future__ import annotations
+
 import ctypes
 import math
 from typing import Any

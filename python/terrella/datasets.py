@@ -1,12 +1,14 @@
 """Labels and poses, in the files that other programs read."""
 
+from __future__ import annotations
+
 import json
 import threading
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from terrella._arrays import numbers
 from terrella._library import FileName, Handle, call, ffi, lib, struct
@@ -16,10 +18,29 @@ from terrella.picture import Picture
 from terrella.world import World
 
 
-class Boxes:
-    """A COCO data set: a box and a mask for each instance that its pictures show, in layers that have a class."""
+def _without_small_instances(ids: NDArray[np.uint32], min_area: float) -> NDArray[np.uint32]:
+    """Gives a copy in which they are sky."""
+    is_prop = ids[..., 0] >= lib.TRL_ID_FIRST_LAYER
+    layer, low, high = ids[is_prop].T.astype(np.uint64)
+    # Numbering the ids leaves room for the layer in one 64-bit key, which sorts far faster than rows do.
+    _, number = np.unique(high << 32 | low, return_inverse=True)
+    _, instance, areas = np.unique(number.astype(np.uint64) << 32 | layer, return_inverse=True, return_counts=True)
+    kept = ids.copy()
+    kept[is_prop, 0] = np.where(areas[instance] >= min_area, layer, lib.TRL_ID_SKY)
+    return kept
 
-    def __init__(self, world: World) -> None:
+
+class Boxes:
+    """A COCO data set: a box and a mask for each instance that its pictures show, in layers that have a class.
+
+    Args:
+        min_area: an instance is left out of any picture in which its mask has fewer pixels than this.
+    """
+
+    def __init__(self, world: World, *, min_area: float = 0) -> None:
+        if not min_area >= 0:
+            raise InputError(f"min_area is {min_area}; it must be 0 or more")
+        self._min_area = min_area
         self._boxes = Handle("trl_boxes", lib.trl_boxes_destroy, needs=world._held())
         self._lock = threading.Lock()
         self._count = 0
@@ -30,6 +51,8 @@ class Boxes:
         ids = np.ascontiguousarray(picture.ids, np.uint32)
         if ids.ndim != 3 or ids.shape[2] != 3:
             raise InputError("add one camera's picture at a time, such as picture[0]")
+        if self._min_area > 1:
+            ids = _without_small_instances(ids, self._min_area)
         with self._lock:
             image = struct("trl_boxes_image", id=self._count, name=name, width=ids.shape[1], height=len(ids), ids=ids)
             call(lib.trl_boxes_add, self._boxes, image)

@@ -1,5 +1,7 @@
 """Edits change the ground, alike in pictures and queries, and clear scatter from it."""
 
+from __future__ import annotations
+
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike

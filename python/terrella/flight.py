@@ -1,5 +1,7 @@
 """A camera's path, from a table or a GPX or KML track, as `terrella fly` reads it."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Places, positions, local frames, and the transforms of instances."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -33,14 +35,18 @@ def transforms(position: ArrayLike, rotation: ArrayLike = (1, 0, 0, 0), scale: A
 
 
 class LocalFrame:
-    """Cartesian axes that point east, north and up at their origin. `World.local_frame` makes one."""
+    """Cartesian axes that point east, north and up at their origin. `World.local_frame` makes one.
+
+    Attributes:
+        origin: a position.
+        axes: east, north and up in the world's axes, as rows.
+        rotation: the same as a quaternion w, x, y, z.
+    """
 
     def __init__(self, origin: Floats, axes: Floats, rotation: Floats) -> None:
         self.origin = origin
         self.axes = axes
-        """East, north and up in the world's axes, as rows."""
         self.rotation = rotation
-        """The same as a quaternion w, x, y, z."""
 
     def to_world(self, local: ArrayLike) -> Floats:
         return np.asarray(rows("local", local, 3) @ self.axes + self.origin)

@@ -1,5 +1,7 @@
 """A lidar, and the labelled points that it gives."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
@@ -19,7 +21,17 @@ _POINT = dtype_of("trl_lidar_point")
 
 
 class Scan:
-    """One sweep. Its arrays have the shape (beams, columns), or for a list of directions (1, directions)."""
+    """One sweep. Its arrays have the shape (beams, columns), or for a list of directions (1, directions).
+
+    Attributes:
+        range: metres from the lidar to each point; NaN where nothing came back.
+        position: each point in the world's axes, with a last axis of 3. It is measured from where the lidar was
+            when the ray left, so it needs no deskewing. `local` has the points in the lidar's axes.
+        intensity: the surface's albedo times the cosine of the angle of incidence.
+        classes: keys of `World.classes`.
+        layer, id: of the prop that was hit. Elsewhere the layer is `terrella.NO_LAYER`, though a building has an id.
+        time: seconds into the sweep.
+    """
 
     def __init__(self, world: Scene, points: Records, directions: Floats, time: float) -> None:
         self._world = world
@@ -28,21 +40,16 @@ class Scan:
         self._time = time
         fields: Any = points
         self.range: Floats = fields["range"]
-        """NaN where nothing came back."""
         self.position: Floats = fields["position"]
-        """In the world's axes, from where the lidar was when each ray left."""
         self.intensity: NDArray[np.float32] = fields["intensity"]
-        """The surface's albedo times the cosine of the angle of incidence."""
         self.classes: NDArray[np.uint16] = fields["class_number"]
-        """Keys of `World.classes`."""
         self.layer: NDArray[np.uint32] = fields["layer"]
-        """Of a prop; else `terrella.NO_LAYER`."""
         self.id: NDArray[np.uint64] = fields["id"]
         self.time: NDArray[np.float32] = fields["time"]
-        """Seconds into the sweep."""
 
     @property
     def hit(self) -> NDArray[np.bool_]:
+        """Whether each ray came back."""
         return ~np.isnan(self.range)
 
     @property
@@ -54,7 +61,10 @@ class Scan:
         return f"<terrella.Scan {self.range.shape} with {self.hit.sum()} returns>"
 
     def save(self, file: FileName) -> None:
-        """Writes its returns as .ply, .las or .csv, as the command does."""
+        """Writes its returns as .ply, .las or .csv, as the command does.
+
+        They are in world coordinates only. For the lidar's own axes, save `scan.local[scan.hit]` with NumPy.
+        """
         scene = self._world._held()
         cloud = Handle("trl_point_cloud", lambda left: lib.trl_point_cloud_close(left, False, ffi.NULL), needs=scene)
         call(lib.trl_point_cloud_open, scene, file, cloud.cell)
@@ -71,6 +81,10 @@ class Lidar(WorldUser):
         noise: the standard deviation of a range. `drop_out`: the share of returns that are lost.
         layers: the only layers of props that it hits. `water`: whether it stops at the sea.
         gpu: its place in `terrella.gpus()`. `cpu`: traces on the CPU though there is a GPU.
+
+    Attributes:
+        directions: the unit vector of each ray in the lidar's axes: X right, Y down and Z ahead.
+        on_gpu: whether it has a GPU to trace on.
     """
 
     def __init__(
@@ -113,7 +127,6 @@ class Lidar(WorldUser):
             world._ask(lib.trl_lidar_create, desc, handle.cell)
             self.on_gpu = not cpu and _use_gpu(handle, gpu, validate)
             self.directions = np.empty((run(lib.trl_lidar_beams, handle), run(lib.trl_lidar_columns, handle), 3))
-            """The unit vector of each ray in the lidar's axes: X right, Y down and Z ahead."""
             run(lib.trl_lidar_directions, handle, self.directions)
             self.directions.flags.writeable = False
             self._shape = self.directions.shape[:2]
@@ -123,7 +136,7 @@ class Lidar(WorldUser):
         """Sweeps from a camera's pose, while it moves evenly `to` another in `duration` seconds.
 
         A camera with no `look` aims below the horizon, so give a level lidar one such as (0, 0). `number` picks
-        the noise; by default it counts this lidar's sweeps, from 0.
+        the noise; by default it counts this lidar's sweeps, from 0. `Camera.moved` mounts a lidar on a vehicle.
         """
         ends = [joined(camera)._one() for camera in (pose, to or pose)]
         points = np.empty(self._shape, _POINT)

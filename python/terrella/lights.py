@@ -1,5 +1,7 @@
 """Point and spot lights that a program places and moves."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

@@ -1,5 +1,7 @@
 """What a renderer gives: arrays that are the user's to keep."""
 
+from __future__ import annotations
+
 import math
 import tempfile
 from dataclasses import dataclass
@@ -39,6 +41,18 @@ class Picture:
     """The outputs that were asked for, each of the shape (height, width) or (height, width, channels).
 
     Those of a list of cameras or of a rig have one more axis, and `picture[0]` or `picture["left"]` gives one.
+
+    Attributes:
+        camera: the `Camera` that took it; for a sensor, with that one's lens and mounting.
+        stats: a dict of how it was drawn; for a list or a rig, the first camera's. Its keys are:
+            device: the GPU's name.
+            time: the world's time, in seconds.
+            sun: the direction to the sun, in the world's axes.
+            exposure: the factor on the light that was used.
+            luminance: as the property of that name.
+            chunks, triangles, instances_drawn: how many terrain chunks, triangles and props were drawn.
+            gpu_memory_bytes, gpu_ms: the GPU memory in use, and the GPU's time in milliseconds.
+            moments: how many times a sensor sampled the scene while its shutter was open.
     """
 
     def __init__(
@@ -48,9 +62,7 @@ class Picture:
         self._bits = bits
         self._names = names
         self.camera = camera
-        """The camera that took it; for a sensor, with that one's lens and mounting."""
         self.stats = stats
-        """The device, time, exposure and sun, and some counts; for a list, the first camera's."""
 
     def _output(self, name: str, kind: type = np.ndarray) -> Any:
         if name not in self._arrays:
@@ -119,7 +131,7 @@ class Picture:
         array: CudaArray = self._output(output, CudaArray)
         return array
 
-    def __getitem__(self, camera: int | str) -> "Picture":
+    def __getitem__(self, camera: int | str) -> Picture:
         if not self.camera._records.ndim:
             raise TypeError("this is the picture of one camera; its outputs are attributes, such as picture.depth")
         if isinstance(camera, str) and camera not in self._names:

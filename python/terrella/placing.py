@@ -1,5 +1,7 @@
 """Making cameras, by the same rules as the command's flags."""
 
+from __future__ import annotations
+
 import functools
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Models, and layers of their instances: listed, scattered by rule, or moving."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal

@@ -1,5 +1,7 @@
 """Asking a world where things are. These need no GPU, and any number of threads may ask at once."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
@@ -24,34 +26,48 @@ _CRATER = dtype_of("trl_crater")
 
 @dataclass(frozen=True)
 class Ground:
+    """The terrain at some places. `World.ground` makes one.
+
+    Attributes:
+        height: of the solid ground, over the body.
+        normal: a unit vector in the world's axes.
+        slope: degrees from level.
+        hole: whether an edit has cut the ground away.
+        water: whether the sea, a lake or a river covers it.
+        water_depth: of the sea. Lakes and rivers have no bed, so the ground there is their surface.
+        missing: whether the world has elevation data, but neither that nor any relief is here.
+    """
+
     height: Floats
     normal: Floats
-    """In the world's axes."""
     slope: Floats
     hole: NDArray[np.bool_]
-    """Whether an edit has cut the ground away."""
     water: NDArray[np.bool_]
-    """Whether the sea, a lake or a river covers it."""
     water_depth: NDArray[np.float32]
-    """Of the sea. Lakes and rivers have no bed, so the ground there is their surface."""
     missing: NDArray[np.bool_]
-    """Whether the world has elevation data, but neither that nor any relief is here."""
 
 
 @dataclass(frozen=True)
 class Hits:
-    """For a miss, the distance, position and normal are NaN."""
+    """What rays or spheres hit. For a miss, the distance, position and normal are NaN.
+
+    Attributes:
+        hit: whether each hit anything.
+        distance: metres along the ray.
+        position, normal: in the world's axes.
+        classes: keys of `World.classes`.
+        layer, id: of the prop that was hit. Elsewhere the layer is `terrella.NO_LAYER`, though a building has an id.
+        depth: of a sphere that starts in what it hits: how far along the normal would free it.
+    """
 
     hit: NDArray[np.bool_]
     distance: Floats
     position: Floats
     normal: Floats
     classes: NDArray[np.uint32]
-    """Keys of `World.classes`."""
     layer: NDArray[np.uint32]
     id: NDArray[np.uint64]
     depth: Floats
-    """Of a sphere that starts in what it hits: how far along the normal would free it."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +83,21 @@ class Instances:
 
 @dataclass(frozen=True)
 class Craters:
+    """Arrays with a row for each crater. `World.craters` makes one.
+
+    Attributes:
+        id: the same for a crater in every listing.
+        at: the place of its centre, of the shape (craters, 2).
+        diameter: of its rim, in metres.
+        depth: metres from the rim down to the floor.
+        age: from 0, which is fresh and sharp, to 1, which is shallow and rounded.
+    """
+
     id: NDArray[np.uint64]
     at: Floats
     diameter: Floats
     depth: Floats
-    """From the rim down to the floor."""
     age: Floats
-    """From 0, which is fresh, to 1."""
 
 
 def _hits_of(found: Any) -> Hits:
@@ -176,7 +200,11 @@ class Queries(Scene):
         return Instances(found["layer"], found["id"], found["transform"])
 
     def craters(self, near: ArrayLike, within: float, *, larger: float = 0) -> Craters:
-        """Lists the craters of its layers that lie within so many metres of a place, and are `larger` or wider."""
+        """Lists the invented craters that lie within so many metres of a place, and are `larger` or wider.
+
+        Those are the craters of the relief's layers. The real ones in an elevation raster are never listed. Over a
+        raster, layers invent only small craters, at most 1.3 cells wide, so over a fine one the list may be empty.
+        """
         found: Any = self._list(lib.trl_py_craters, (one_row("near", near, 2), float(within), float(larger)), _CRATER)
         return Craters(found["id"], found["at"], found["diameter"], found["depth"], found["age"])
 

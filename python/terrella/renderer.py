@@ -1,5 +1,7 @@
 """Drawing a world."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
@@ -110,7 +112,7 @@ class Renderer(WorldUser):
                 "2026-06-21T12:00Z", or a datetime with a zone. `World.elapsed` is added to it.
             quality: "exact" traces `paths` of light for each pixel, by default 256, however long that takes.
                 "faster" and "fastest" trade looks for time.
-            pixel_error: how far geometry may be off on screen; by default 1, or more at a lower quality.
+            pixel_error: how many pixels geometry may be off, above 0; by default 1, or more at a lower quality.
             samples: antialiasing of colour and radiance.
             exposure: a fixed factor on the light; by default, one that suits it.
             cuda: leaves the outputs on an NVIDIA GPU, for `Picture.cuda`.

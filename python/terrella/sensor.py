@@ -1,5 +1,7 @@
 """Sensor files: a lens, a shutter, noise and bit depth; or a rig of named cameras."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Mapping
 from typing import Any
@@ -36,7 +38,7 @@ class Sensor:
         """Those of a rig's cameras. A sensor of one camera has none."""
         return [name for name in self._indices if name]
 
-    def __getitem__(self, name: str) -> "Sensor":
+    def __getitem__(self, name: str) -> Sensor:
         """Gives one camera of a rig, as a sensor of its own."""
         if name not in self.names:
             raise InputError(f"the sensor has no camera {name!r}; it has {self.names}")

@@ -1,5 +1,7 @@
 """The sun and the moon at a date, and the weather."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -22,16 +24,18 @@ class Sky:
     """Where the sun and the moon are seen from some places, with no bending by the air. `World.sky` makes one.
 
     From the Moon, `moon` is the Earth. From Mars it is NaN.
+
+    Attributes:
+        sun, moon: unit vectors in the world's axes.
+        sun_angles, moon_angles: an azimuth and an elevation.
+        sun_distance: in astronomical units.
     """
 
     sun: Floats
-    """Unit vectors in the world's axes, as `moon` is."""
     moon: Floats
     sun_angles: Floats
-    """An azimuth and an elevation, as `moon_angles` is."""
     moon_angles: Floats
     sun_distance: float
-    """In astronomical units."""
 
 
 def _read_weather(keys: Mapping[str, Any]) -> Any:

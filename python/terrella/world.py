@@ -1,5 +1,7 @@
 """Opening a world. Its methods are in the classes that it is made of."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -110,7 +112,7 @@ class World(Cameras, Queries, Edits, Layers, LightGroups, Skies):
         body: Body | None = None,
         scene: Mapping[str, Any] | None = None,
         **options: Any,
-    ) -> "World":
+    ) -> World:
         """Makes a world from a copy of an array of heights, in which NaN, `nodata` and masked cells are voids.
 
         Args:

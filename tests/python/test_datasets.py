@@ -136,3 +136,20 @@ def test_boxes_from_python_are_the_commands(yard, renderer, camera, flown):
     boxes.add(renderer.render(camera, ["colour", "depth", "ids", "classes", "flow"]), "0.png")
     wanted = json.loads((flown / "boxes.json").read_text())["annotations"]
     assert boxes.coco()["annotations"] == [label for label in wanted if label["image_id"] == 0] != []
+
+
+def test_min_area_drops_only_smaller_boxes(
+    yard: terrella.World, renderer: terrella.Renderer, camera: terrella.Camera
+) -> None:
+    def labels(min_area: int) -> list[dict]:
+        boxes = terrella.Boxes(yard, min_area=min_area)
+        boxes.add(picture, "0.png")
+        return [label | {"id": 0} for label in boxes.coco()["annotations"]]
+
+    picture = renderer.render(camera, "ids")
+    ids, every = picture.ids.copy(), labels(0)
+    areas = {label["area"] for label in every}
+    assert len(areas) > 2
+    for least in *areas, max(areas) + 1:
+        assert labels(least) == [label for label in every if label["area"] >= least]
+    assert_array_equal(picture.ids, ids)

@@ -73,6 +73,7 @@ def test_the_landers_craters_are_as_deep_as_their_labels(landing):
 def test_the_landers_boulders_have_masks(landing):
     coco = COCO(landing.folder / "boulders.json")
     assert 0.002 < sum(coco.annToMask(label) for label in coco.imgToAnns[1]).mean() < 0.1
+    assert min(label["area"] for label in coco.anns.values()) >= 4
 
 
 def test_the_drones_boxes_are_its_cars(tmp_path):
@@ -91,3 +92,11 @@ def test_gymnasium_accepts_the_forest():
         observation, _ = env.reset(seed=1)
         assert env.action_space.contains(example["toward_the_open"](observation))
         assert 0 < observation["depth"].min() < 10
+
+
+def test_the_lander_refuses_a_night(tmp_path: Path) -> None:
+    night = [tmp_path / "set", "--time", "2027-01-04", "--frames", "1", "--width", "32"]
+    done = subprocess.run([sys.executable, EXAMPLES / "lunar_descent.py", *night], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "It is night" in done.stderr
+    assert not (tmp_path / "set").exists()

@@ -91,3 +91,13 @@ def test_outputs_reach_pytorch_or_the_error_says_why_not(renderer, cameras):
     for name, tensor in tensors.items():
         assert tensor.is_cuda
         assert_array_equal(tensor[0].cpu().numpy().astype(getattr(wanted, name).dtype), getattr(wanted, name))
+
+
+def test_a_lower_quality_draws_fewer_triangles(renderer: terrella.Renderer, camera: terrella.Camera) -> None:
+    fast, faster, fastest = (
+        renderer.render(camera, "depth", quality=quality).stats["triangles"]
+        for quality in ("fast", "faster", "fastest")
+    )
+    assert fast > faster > fastest > 0
+    assert renderer.render(camera, "depth", pixel_error=1).stats["triangles"] == fast
+    assert renderer.render(camera, "depth", quality="fastest", pixel_error=1).stats["triangles"] > fastest

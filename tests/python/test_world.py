@@ -1,5 +1,7 @@
 """Worlds, queries and props from arrays, against answers that are known."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 import rasterio
@@ -190,3 +192,16 @@ def test_a_colour_is_text_or_numbers_in_any_call(tmp_path):
     for wrong in "red", "#e0302080", ["#e03020"] * 3, (1, 2, 3, 4), (0.5, 0.5, 0.5):
         with pytest.raises(terrella.InputError, match="colours"):
             movers.set(two, wrong)
+
+
+@pytest.mark.parametrize(("cell", "widest"), [(5, (0, 0)), (100, (50, 130))])
+def test_craters_over_a_raster_are_at_most_about_a_cell_wide(
+    tmp_path: Path, cell: int, widest: tuple[int, int]
+) -> None:
+    degrees = np.degrees(cell / 1737400)
+    grid = {"crs": "+proj=longlat +R=1737400", "transform": Affine(degrees, 0, 0, 0, -degrees, 0)}
+    with rasterio.open(tmp_path / "flat.tif", "w", width=64, height=64, count=1, dtype="float32", **grid) as raster:
+        raster.write(np.zeros((1, 64, 64), np.float32))
+    world = terrella.World({"preset": "moonlike2", "elevation": [tmp_path / "flat.tif"]})
+    craters = world.craters((-32 * degrees, 32 * degrees), 16 * cell, larger=cell / 5)
+    assert widest[0] <= craters.diameter.max(initial=0) <= widest[1]
