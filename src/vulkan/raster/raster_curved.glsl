@@ -6,9 +6,6 @@
 
 #include "vulkan/raster/raster.glsl"
 
-// Each pixel waits for its ray, so a thread takes fewer than under a straight lens.
-const int SMALL_CURVED_AREA = HAS(FEATURE_SOFTWARE) ? SMALL_AREA : 96;
-
 // In the picture, a triangle lies within `slack` pixels of the straight one between its corners.
 struct outline {
     mat3x2 corners;
@@ -110,48 +107,54 @@ sides sides_of(outline o, pixel_box box, int piece) {
     return s;
 }
 
-// Where the sides cross a box's rows.
-struct span_finder {
-    vec3 first, down, to_zero;
-    float last_x;
-};
-
-span_finder spans_of(outline o, pixel_box box, int piece) {
+// One thread tests the pixels within the sides, a span at a time, as draw_small() does.
+void draw_curved_small(raster_target target, curved_triangle t, mat3x2 uvs, pixel_box box,
+                       int piece) {
     const float NEARLY_LEVEL = 1e-7; // in place of a smaller step
-    sides s = sides_of(o, box, piece);
+    sides s = sides_of(t.drawn, box, piece);
     bvec3 is_level = lessThan(abs(s.across), vec3(NEARLY_LEVEL));
-    return span_finder(s.first + vec3(is_level) * (NEARLY_LEVEL * float(SMALL_AREA)), s.down,
-                       -1.0 / mix(s.across, vec3(NEARLY_LEVEL), is_level),
-                       float(box.high.x - box.low.x));
-}
-
-// The first column within the sides, and a number that no such column is past.
-vec2 span_in_row(span_finder spans, int row) {
-    vec3 zeros = (spans.first + spans.down * float(row)) * spans.to_zero;
-    bvec3 is_left = lessThan(spans.to_zero, vec3(0.0));
-    vec3 left = mix(vec3(0.0), zeros, is_left);
-    vec3 right = mix(zeros, vec3(spans.last_x), is_left);
-    return vec2(ceil(max(max(left.x, left.y), max(left.z, 0.0))),
-                min(min(right.x, right.y), min(right.z, spans.last_x)));
-}
-
-// Tests the pixels within the sides, a span at a time, as draw_small() does. A team of threads may
-// share them: this one takes each `stride`th row and column, from `first`.
-void draw_curved_box(raster_target target, curved_triangle t, mat3x2 uvs, pixel_box box, int piece,
-                     ivec2 first, ivec2 stride) {
-    span_finder spans = spans_of(t.drawn, box, piece);
-    int rows = box.high.y - box.low.y + 1;
-    int row = first.y - stride.y;
-    vec2 span = vec2(1.0, 0.0);
+    vec3 to_zero = -1.0 / mix(s.across, vec3(NEARLY_LEVEL), is_level);
+    bvec3 is_left = lessThan(to_zero, vec3(0.0));
+    vec3 row = s.first + vec3(is_level) * (NEARLY_LEVEL * float(SMALL_AREA));
+    float last_x = float(box.high.x - box.low.x);
+    int y = box.low.y - 1;
+    float x = 1.0;
+    float end = 0.0;
     do {
-        if (span.x > span.y) {
-            row += stride.y;
-            span = span_in_row(spans, row) + vec2(first.x, 0.0);
+        if (x > end) {
+            vec3 left = mix(vec3(0.0), row * to_zero, is_left);
+            vec3 right = mix(row * to_zero, vec3(last_x), is_left);
+            x = ceil(max(max(left.x, left.y), max(left.z, 0.0)));
+            end = min(min(right.x, right.y), min(right.z, last_x));
+            row += s.down;
+            y++;
         }
-        if (span.x <= span.y && row < rows)
-            draw_curved_pixel(target, t, uvs, box.low + ivec2(span.x, row));
-        span.x += float(stride.x);
-    } while (row + (span.x > span.y ? stride.y : 0) < rows);
+        if (x <= end)
+            draw_curved_pixel(target, t, uvs, ivec2(box.low.x + int(x), y));
+        x += 1.0;
+    } while (x <= end || y < box.high.y);
+}
+
+// A team of `lanes` threads shares the box's pixels, and this is thread `lane`.
+void draw_curved_large(raster_target target, curved_triangle t, mat3x2 uvs, pixel_box box,
+                       int piece, int lane, int lanes) {
+    sides s = sides_of(t.drawn, box, piece);
+    ivec2 size = max(box.high - box.low + 1, 0);
+    vec3 greatest =
+        s.first + max(s.across, 0.0) * float(size.x - 1) + max(s.down, 0.0) * float(size.y - 1);
+    bool is_beside = any(lessThan(greatest, vec3(0.0)));
+    float per_row = 1.0 / float(size.x);
+    int k = lane;
+    if (k < size.x * size.y && !is_beside) {
+        do {
+            int y = int((float(k) + 0.5) * per_row);
+            int x = k - y * size.x;
+            vec3 inside = s.first + s.across * float(x) + s.down * float(y);
+            if (min(inside.x, min(inside.y, inside.z)) >= 0.0)
+                draw_curved_pixel(target, t, uvs, box.low + ivec2(x, y));
+            k += lanes;
+        } while (k < size.x * size.y);
+    }
 }
 
 bool may_touch(curved_triangle t, vec4 cone) {
@@ -187,10 +190,10 @@ void rasterise_curved(raster_target target, vec4 a, vec4 b, vec4 c, mat3x2 uvs,
             is_occluded(CAMERA_VIEW, box.low, box.high, t.nearest))
             continue;
         ivec2 size = box.high - box.low + 1;
-        if (size.x * size.y > SMALL_CURVED_AREA)
+        if (size.x * size.y > SMALL_AREA)
             queue_large(source, box.low, box.high, false);
         else
-            draw_curved_box(target, t, uvs, box, piece, ivec2(0), ivec2(1));
+            draw_curved_small(target, t, uvs, box, piece);
     }
 }
 

@@ -176,10 +176,8 @@ void draw_curved_entry(triangle_source source, ivec2 tile) {
     for (int side = pieces_of(bounds) - 1; side >= 0; side--) {
         pixel_box box = piece_of(bounds, side);
         box = pixel_box(max(box.low, tile), min(box.high, tile + LARGE_TILE - 1));
-        int lane = int(gl_LocalInvocationIndex);
-        draw_curved_box(shape_target, shape_triangle, uvs, box, side,
-                        ivec2(lane % ROW_THREADS, lane / ROW_THREADS),
-                        ivec2(ROW_THREADS, THREADS / ROW_THREADS));
+        draw_curved_large(shape_target, shape_triangle, uvs, box, side,
+                          int(gl_LocalInvocationIndex), THREADS);
     }
 }
 
