@@ -106,7 +106,7 @@ frame_label flight_label(const command_options *options, const trl_scene *scene,
         ADD_LINE(&label, "sensor: %s", "none");
     add_number(&label, "samples", draw->samples, true);
     add_number(&label, "exposure", draw->exposure, draw->exposure > 0);
-    add_number(&label, "pixel error", given_or(options->pixel_error, 1), true);
+    add_number(&label, "pixel error", frame->pixel_error, frame->pixel_error > 0);
     ADD_LINE(&label, "shadows: %s", environment.shadows ? "on" : "off");
     bool is_exact = frame->quality == TRL_QUALITY_EXACT;
     ADD_LINE(&label, "light: %s, %u",

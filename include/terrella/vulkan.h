@@ -124,7 +124,9 @@ typedef enum trl_pass {
     TRL_PASS_SHADE,
     TRL_PASS_READBACK,
     TRL_PASS_BOUNCE, /* what of it runs alongside the shadows of props counts as theirs */
-    TRL_PASS_WEATHER /* clouds, and what is smaller than a pixel: lamps, stars, rain and snow */
+    /* What is smaller than a pixel: lamps, stars, rain and snow. Clouds and fog too, unless they
+     * run alongside shadows or bounce. */
+    TRL_PASS_WEATHER
 } trl_pass;
 
 /* A static string, or NULL past the last pass. */

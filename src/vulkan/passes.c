@@ -265,8 +265,8 @@ static trl_status record_ground_and_casters(workspace *w, trl_error *error) {
     return record_raster_step(w, STEP_DRAW_LARGE, error);
 }
 
-/* Neither fills a GPU, so they go alongside each other. The time of both goes to the shadows, if
- * there are any maps to draw. */
+/* Neither fills a GPU, so they go alongside each other, and the first sample's clouds and fog go
+ * alongside their last step. The time of all goes to the shadows, if there are any maps to draw. */
 static trl_status record_shadows_and_bounce(workspace *w, trl_error *error) {
     _Static_assert(SHADOW_STEPS == BOUNCE_STEPS, "they go in pairs");
     const shot *s = &w->shot;
@@ -275,12 +275,16 @@ static trl_status record_shadows_and_bounce(workspace *w, trl_error *error) {
     TRY(raster_begin_shadows(&w->raster, &drawn, s, to, error));
     for (shadow_step step = 0; step < SHADOW_STEPS; step++) {
         record_alongside(to);
+        if (step == SHADOW_STEPS - 1)
+            TRY(weather_record(s, to, error));
         TRY(bounce_record_step(&w->effects->bounce, step, to, error));
         TRY(raster_record_shadow_step(&w->raster, &drawn, step, s, to, error));
         record_in_turn(to);
     }
     if (s->features & FEATURE_BOUNCE)
         record_time(to, TRL_PASS_BOUNCE);
+    else if (s->features & (FEATURE_CLOUDS | FEATURE_FOG))
+        record_time(to, TRL_PASS_WEATHER);
     return raster_finish_shadows(&w->raster, &drawn, s, to, w->figures, error);
 }
 
@@ -335,11 +339,13 @@ static trl_status record_camera_again(workspace *w, trl_error *error) {
 static trl_status record_veils_and_glints(workspace *w, trl_error *error) {
     const shot *s = &w->shot;
     recorder *to = &w->recorder;
-    if (!(s->features & (FEATURE_CLOUDS | FEATURE_FOG | FEATURE_GLINTS)))
+    bool needs_veils = s->sample > 0 && s->features & (FEATURE_CLOUDS | FEATURE_FOG);
+    if (!needs_veils && !(s->features & FEATURE_GLINTS))
         return TRL_OK;
     record_alongside(to);
     TRY(glints_record(s, to, error));
-    TRY(weather_record(s, to, error));
+    if (needs_veils)
+        TRY(weather_record(s, to, error));
     record_in_turn(to);
     record_time(to, TRL_PASS_WEATHER);
     return TRL_OK;

@@ -296,11 +296,19 @@ TEST(axes_that_do_not_place_a_file_are_named) {
     SAYS(LOG, "latitude and longitude are assumed; set \"crs\"");
 }
 
+TEST(a_few_large_cells_around_the_origin_are_not_degrees) {
+    scratch_text("a.asc",
+                 "ncols 2\nnrows 2\nxllcorner -500\nyllcorner -500\ncellsize 500\n1 2\n3 4\n");
+    NEAR(scratch_entry_height("'a.asc'", 250, -250), 4, 1e-6);
+    SAYS(LOG, "assumed to lie flat");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(axes_may_be_in_either_order_run_either_way_and_be_uneven),
         cmocka_unit_test(longitudes_may_run_past_180),
         cmocka_unit_test(an_axis_that_turns_back_is_refused),
+        cmocka_unit_test(a_few_large_cells_around_the_origin_are_not_degrees),
         cmocka_unit_test(axes_may_be_in_kilometres),
         cmocka_unit_test(a_variable_is_chosen_by_its_standard_name_or_by_the_key),
         cmocka_unit_test(depths_point_down),

@@ -74,15 +74,7 @@ examples/flight airfield.json --runway 2500,4000,0 --frames 12000 | grep '^Lande
 examples/flight airfield.json --runway 2500,18500,0 --frames 12000 | grep '^Crashed into terrain'
 examples/flight airfield.json --runway 2500,4000,0 --frames 9000 --time 2026-01-18T22:00Z \
   --size 128x72 --quality fastest --output flight.png | grep '^Flying'
-/usr/bin/python3 - <<'PYTHON'
-from PIL import Image, ImageStat
-image = Image.open("flight.png").convert("RGB")
-assert max(ImageStat.Stat(image).mean) < 60, "the flight is not at night"
-# Above the aircraft, whose own lights are left out.
-ahead = list(image.crop((48, 24, 80, 44)).getdata())
-assert sum(r > 150 and r > g > b > 80 for r, g, b in ahead) >= 10, "the runway has no edge lights"
-assert sum(g > 150 and g > 2 * r for r, g, b in ahead) >= 4, "the runway has no threshold lights"
-PYTHON
+judge runway flight.png
 
 printf 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 500\n10 20\n30 42.5\n' >grid.asc
 heights() { LD_LIBRARY_PATH=$lib /usr/bin/python3 "$examples/heights.py" "$@"; }

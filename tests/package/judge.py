@@ -4,6 +4,7 @@
     judge.py alike PICTURE PICTURE    they differ by no more than rounding
     judge.py volcano PICTURE          it shows the ground of own_source.c
     judge.py ball PICTURE             a hill hides half of the host's ball, which casts a shadow
+    judge.py runway PICTURE           it is night, and the lights of a runway lie ahead
     judge.py vehicle TRACK TERRELLA   the vehicle rests on the ground, as the command finds it
 """
 
@@ -56,6 +57,15 @@ def ball(file):
     # A ray from the sun through the ball's upper part clears the hill, and meets the ground here.
     x, y = -0.85 * 39.5 / 0.4, 30 - 0.15 * 39.5 / 0.4
     assert green(x, y) < 0.7 * green(x - 25, y), "the ball casts no shadow"
+
+
+def runway(file):
+    image = band(file, 0, 1)
+    assert max(ImageStat.Stat(image).mean) < 60, "the flight is not at night"
+    # Above the aircraft, whose own lights are left out.
+    ahead = list(image.crop((48, 24, 80, 44)).getdata())
+    assert sum(r > 150 and r > g > b > 80 for r, g, b in ahead) >= 10, "the runway has no edge lights"
+    assert sum(g > 150 and g > 2 * r for r, g, b in ahead) >= 4, "the runway has no threshold lights"
 
 
 def vehicle(file, terrella):
