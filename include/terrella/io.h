@@ -271,7 +271,7 @@ typedef struct trl_path_desc {
     bool live;
 
     /* For a GPX or KML file, whose track the camera chases. With none of the last three, it keeps
-     * its own times if they make at most 3,600 frames, and otherwise lasts 30 seconds. */
+     * its own times if they span at most two minutes, and otherwise lasts 30 seconds. */
     const double *chase; /* metres behind it, and above it; NULL: by its speed */
     double speed;        /* metres a second; or 0 */
     double duration;     /* seconds; or 0 */

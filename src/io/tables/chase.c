@@ -3,9 +3,9 @@
 #include "io/common/places.h"
 #include "io/tables/recorded.h"
 
-/* A track keeps its own times if they make no more frames than this. Otherwise it lasts so many
- * seconds. */
-#define MOST_FRAMES_IN_REAL_TIME 3600
+/* Seconds. A track keeps its own times if it lasts no longer than the first, and otherwise it is
+ * flown in the second. */
+#define LONGEST_IN_REAL_TIME 120
 #define USUAL_DURATION 30
 
 /* The camera is this many seconds of travel behind, and at least so many metres. */
@@ -162,8 +162,7 @@ static trl_status choose_duration(const motion *m, const trl_path_desc *desc, do
     if (desc->real_time && !m->is_timed)
         return FAIL(error, TRL_ERROR_FORMAT, "%s has no times; give a speed or a duration",
                     desc->file);
-    if (*duration > 0 || desc->real_time ||
-        (m->is_timed && own * m->fps <= MOST_FRAMES_IN_REAL_TIME))
+    if (*duration > 0 || desc->real_time || (m->is_timed && own <= LONGEST_IN_REAL_TIME))
         return TRL_OK;
     *duration = USUAL_DURATION;
     host_log(m->host, TRL_LOG_NOTE,
