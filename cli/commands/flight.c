@@ -81,8 +81,9 @@ static trl_status place_movers(flight *f, const flight_picture *planned, trl_err
     /* A frame in flight may be drawn again, so the world may not change under it. */
     TRY(flight_drain(f, error));
     if (f->options->flow)
-        TRY(trl_scene_place_movers(f->scene, trl_path_time(f->path, frame_before(planned)), error));
-    return trl_scene_place_movers(f->scene, planned->origin.time, error);
+        TRY(place_movers_on_path(f->scene, f->path, trl_path_time(f->path, frame_before(planned)),
+                                 error));
+    return place_movers_on_path(f->scene, f->path, planned->origin.time, error);
 }
 
 static trl_status submit(flight *f, const flight_picture *planned, trl_error *error) {
@@ -116,7 +117,7 @@ static trl_status move_along_path(void *user, double seconds, trl_frame *frame, 
     const open_shutter *shutter = user;
     const flight *f = shutter->flight;
     double time = shutter->planned->origin.time + seconds;
-    TRY(trl_scene_place_movers(f->scene, time, error));
+    TRY(place_movers_on_path(f->scene, f->path, time, error));
     if (seconds == 0)
         return TRL_OK;
     *frame = f->frame;

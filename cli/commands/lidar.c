@@ -169,7 +169,7 @@ static trl_status sweep_frame(lidar_state *s, size_t index, trl_error *error) {
     trl_frame to = TRL_INIT(trl_frame);
     TRY(trl_path_frame(s->path, index, &from, NULL, error));
     TRY(trl_path_at(s->path, time + duration, &to, error));
-    TRY(trl_scene_place_movers(s->scene, time, error));
+    TRY(place_movers_on_path(s->scene, s->path, time, error));
     trl_lidar_sweep_desc sweep = {sizeof sweep, &from.camera, duration > 0 ? &to.camera : NULL,
                                   duration, index};
     return sweep_and_write(s, &sweep, time, error);

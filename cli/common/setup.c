@@ -139,9 +139,13 @@ trl_status open_path(const command_options *options, trl_scene *scene, trl_path 
         .duration = given_or(options->duration, 0),
         .real_time = options->real_time,
     };
-    TRY(trl_path_open(trl_scene_world(scene), &desc, path, error));
-    trl_scene_set_mover_epoch(scene, trl_path_date(*path));
-    return TRL_OK;
+    return trl_path_open(trl_scene_world(scene), &desc, path, error);
+}
+
+trl_status place_movers_on_path(trl_scene *scene, const trl_path *path, double time,
+                                trl_error *error) {
+    trl_scene_set_mover_epoch(scene, trl_path_date(path, time) - time);
+    return trl_scene_place_movers(scene, time, error);
 }
 
 trl_status check_device_flags(const command_options *options, trl_error *error) {

@@ -27,10 +27,13 @@ typedef enum scene_use { FOR_GROUND, FOR_PROPS, FOR_LIDAR, FOR_PICTURES, FOR_COL
 trl_status open_scene(const command_options *options, scene_use use, trl_scene **scene,
                       trl_error *error);
 
-/* That of --path, which is live on standard input; or else the scene's track. The scene's movers
- * then share its dates. */
+/* That of --path, which is live on standard input; or else the scene's track. */
 trl_status open_path(const command_options *options, trl_scene *scene, trl_path **path,
                      trl_error *error);
+
+/* For a time of the path. Movers whose times are dates go by the path's date there. */
+trl_status place_movers_on_path(trl_scene *scene, const trl_path *path, double time,
+                                trl_error *error);
 
 /* Refuses a --gpu that is not there, or a lens that it cannot draw. open_scene does this too. */
 trl_status check_device_flags(const command_options *options, trl_error *error);

@@ -272,7 +272,7 @@ typedef struct trl_path_desc {
 
     /* For a GPX or KML file, whose track the camera chases. With none of the last three, it keeps
      * its own times if they span at most two minutes, and otherwise lasts 30 seconds. */
-    const double *chase; /* metres behind it, and above it; NULL: by its speed */
+    const double *chase; /* metres behind it, and above it; NULL: farther back at higher speed */
     double speed;        /* metres a second; or 0 */
     double duration;     /* seconds; or 0 */
     bool real_time;      /* it keeps its own times */
@@ -297,8 +297,10 @@ TRL_API double trl_path_time(const trl_path *path, size_t index);
 /* Whether its rows have times of their own. */
 TRL_API bool trl_path_timed(const trl_path *path);
 
-/* The date of time 0, in seconds since 1970; NaN unless its times are dates. */
-TRL_API double trl_path_date(const trl_path *path);
+/* The date at a time, in seconds since 1970; NaN unless its times are dates. Along a track that is
+ * flown at another pace, it is when the track was at that place. To keep a scene's movers in step,
+ * give trl_scene_set_mover_epoch this date less the time, before they are placed. */
+TRL_API double trl_path_date(const trl_path *path, double time);
 
 /* Sets the position and rotation of frame->camera, and frame->sun if the path has one. `index`
  * counts from 0. `time` gets seconds, or 0 if the table has none, and may be NULL. It must not

@@ -55,6 +55,13 @@ class Scene(Closable):
         self._body = ffi.new("trl_body *", lib.trl_world_body(run(lib.trl_scene_world, handle))[0])
         self._time = 0.0
         self._time_step = 0.0  # by which it was last changed
+        self._flight_path: Handle | None = None  # whose dates the scene's movers share
+
+    def _place_movers(self, seconds: float) -> None:
+        handle, path = self._held(), self._flight_path
+        if path is not None:
+            run(lib.trl_scene_set_mover_epoch, handle, run(lib.trl_path_date, path, seconds) - seconds)
+        call(lib.trl_scene_place_movers, handle, seconds)
 
     def _ask(self, function: Any, *arguments: Any) -> None:
         """Calls a function that only reads the world."""
@@ -124,6 +131,7 @@ class Scene(Closable):
     def close(self) -> None:
         """Also closes its renderers and lidars."""
         with self._lock:
+            self._flight_path = None
             for user in list(self._users):
                 user.close()
             super().close()

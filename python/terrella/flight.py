@@ -47,7 +47,7 @@ class Flight:
         )
         world._ask(lib.trl_path_open, desc, self._path.cell)
         with world._lock:
-            run(lib.trl_scene_set_mover_epoch, world._held(), run(lib.trl_path_date, self._path))
+            world._flight_path = self._path
         self.times: Floats = (
             run(lib.trl_path_time, self._path, 0) + np.arange(run(lib.trl_path_frames, self._path)) / fps
         )

@@ -164,7 +164,7 @@ class Renderer(WorldUser):
         world = self._world
 
         def move(seconds: float) -> Camera:
-            call(lib.trl_scene_place_movers, world._held(), world._time + seconds)
+            world._place_movers(world._time + seconds)
             return camera.toward(before, -seconds * fps) if before and seconds else camera
 
         return move

@@ -152,7 +152,7 @@ class World(Cameras, Queries, Edits, Layers, LightGroups, Skies):
 
     @elapsed.setter
     def elapsed(self, seconds: float) -> None:
-        with self._alone() as scene:
-            call(lib.trl_scene_place_movers, scene, float(seconds))
+        with self._alone():
+            self._place_movers(float(seconds))
             self._time_step = float(seconds) - self._time
             self._time = float(seconds)

@@ -266,7 +266,7 @@ TEST(a_camera_chases_a_track) {
     trl_path *path;
     OK(trl_path_open(world, &desc, &path, &error));
     assert_int_equal(trl_path_frames(path), 81);
-    NEAR(trl_path_date(path), 1782043200, 0);
+    NEAR(trl_path_date(path, 0), 1782043200, 0);
     check_chase(scene, path, 10, 46.03, 7.02, 0);
     check_chase(scene, path, 30, 46.04, 7.03, 90);
     trl_path_close(path);

@@ -55,8 +55,8 @@ bool trl_path_timed(const trl_path *path) {
     return path->keys.is_timed;
 }
 
-double trl_path_date(const trl_path *path) {
-    return path->keys.date;
+double trl_path_date(const trl_path *path, double time) {
+    return motion_date_at(&path->keys, time);
 }
 
 trl_status trl_path_at(const trl_path *path, double time, trl_frame *frame, trl_error *error) {

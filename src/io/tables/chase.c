@@ -171,11 +171,25 @@ static trl_status choose_duration(const motion *m, const trl_path_desc *desc, do
     return TRL_OK;
 }
 
+/* Notes when the flight, at its steady speed, passes each of the track's points. */
+static trl_status keep_clock(const chase *c, motion *m, double duration, trl_error *error) {
+    if (!ARRAY_RESERVE(m->host, &m->clock, m->rows.count))
+        return FAIL_MEMORY(error);
+    m->clock.count = m->rows.count;
+    double along = 0;
+    for (size_t k = 0; k < m->rows.count; k++) {
+        along += k ? leg_length(m, k) : 0;
+        m->clock.items[k] = (clock_key){duration * along / c->length, m->rows.items[k].time};
+    }
+    return TRL_OK;
+}
+
 static trl_status follow(chase *c, motion *m, double duration, trl_error *error) {
     TRY(cut_into_steps(c, m, error));
     for (size_t k = 0; k < c->count && duration > 0; k++)
         c->times[k] = duration * (double)k / (double)(c->count - 1);
-    m->date = duration > 0 ? NAN : m->date;
+    if (duration > 0 && !isnan(m->date))
+        TRY(keep_clock(c, m, duration, error));
     m->is_timed = true;
     return make_rows(c, m, error);
 }

@@ -15,6 +15,29 @@ double motion_frames_until(const motion *m, double time) {
     return floor((time - m->rows.items[0].time) * m->fps + FRAME_TOLERANCE) + 1;
 }
 
+/* Past either end, the recording's clock runs at the motion's own rate. */
+static double recorded_time(const motion *m, double time) {
+    const clock_key *before = m->clock.items;
+    const clock_key *after = before + m->clock.count - 1;
+    if (time <= before->time)
+        return before->recorded + (time - before->time);
+    if (time >= after->time)
+        return after->recorded + (time - after->time);
+    while (after - before > 1) {
+        const clock_key *middle = before + (after - before) / 2;
+        if (middle->time <= time)
+            before = middle;
+        else
+            after = middle;
+    }
+    double share = (time - before->time) / (after->time - before->time);
+    return mix(before->recorded, after->recorded, share);
+}
+
+double motion_date_at(const motion *m, double time) {
+    return m->date + (m->clock.count && isfinite(time) ? recorded_time(m, time) : time);
+}
+
 /* These say what is wrong with the row that is to come next, or NULL. A column that the table lacks
  * is NaN, for which every comparison here is false. */
 static const char *fault_of_pose(const trl_row *row) {
@@ -129,4 +152,5 @@ void motion_free(motion *m) {
     trl_table_close(m->table);
     m->table = NULL;
     ARRAY_FREE(m->host, &m->rows);
+    ARRAY_FREE(m->host, &m->clock);
 }

@@ -9,15 +9,21 @@
 #define MAX_MOTION_FRAMES 1e8
 #define DEFAULT_FPS 30
 
+/* A time of a motion that has been retimed, and the recording's own time there. */
+typedef struct clock_key {
+    double time, recorded;
+} clock_key;
+
 typedef struct motion {
     const trl_host *host;
     const trl_body *body;
     double fps;
     trl_table *table; /* NULL once it has ended */
     ARRAY(trl_row) rows;
-    bool is_timed; /* if not, its rows have been given times that are 1 / fps apart */
-    bool is_used;  /* set by the owner, after which the rows' times may not change */
-    double date;   /* of time 0, in seconds since 1970; or NaN */
+    bool is_timed;          /* if not, its rows have been given times that are 1 / fps apart */
+    bool is_used;           /* set by the owner, after which the rows' times may not change */
+    double date;            /* of time 0, in seconds since 1970; or NaN */
+    ARRAY(clock_key) clock; /* in order; empty unless it has a date and has been retimed */
 } motion;
 
 /* Opens the table, and reads no row. The host and the body must outlive the motion, which is to be
@@ -35,5 +41,8 @@ trl_status motion_read_all(motion *m, trl_error *error);
 
 /* How many frames there are from the first row to `time`. */
 double motion_frames_until(const motion *m, double time);
+
+/* As trl_path_date. */
+double motion_date_at(const motion *m, double time);
 
 #endif
