@@ -194,6 +194,32 @@ static trl_status follow(chase *c, motion *m, double duration, trl_error *error)
     return make_rows(c, m, error);
 }
 
+/* Casts a ray along each step of the camera, so the answer does not depend on the frame rate. */
+static trl_status warn_of_buildings(const chase *c, const motion *m, const char *file,
+                                    trl_error *error) {
+    for (size_t k = 1; k < m->rows.count; k++) {
+        const trl_row *from = &m->rows.items[k - 1];
+        const trl_row *to = from + 1;
+        vector start = position_at(m->body, from->at, from->alt);
+        vector way = subtract(position_at(m->body, to->at, to->alt), start);
+        trl_ray ray = {.max_distance = length(way)};
+        if (!(ray.max_distance > 0))
+            continue;
+        vector_store(start, ray.origin);
+        vector_store(way, ray.direction);
+        trl_hit hit;
+        TRY(trl_world_raycast(c->world, 1, &ray, TRL_RAY_NO_GROUND, &hit, error));
+        if (hit.kind != TRL_HIT_BUILDING)
+            continue;
+        host_log(m->host, TRL_LOG_WARNING,
+                 "%s: the camera passes through a building, first at %.1f s; it is %.4g m above "
+                 "the track, so raise the second number of --chase",
+                 file, mix(from->time, to->time, hit.distance / ray.max_distance), c->above);
+        break;
+    }
+    return TRL_OK;
+}
+
 trl_status recorded_chase(motion *m, const trl_world *world, const trl_path_desc *desc,
                           trl_error *error) {
     chase c = {.world = world, .body = m->body};
@@ -217,5 +243,6 @@ trl_status recorded_chase(motion *m, const trl_world *world, const trl_path_desc
     trl_status status = c.points && c.times ? follow(&c, m, duration, error) : FAIL_MEMORY(error);
     host_free(m->host, c.points);
     host_free(m->host, c.times);
-    return status;
+    TRY(status);
+    return warn_of_buildings(&c, m, desc->file, error);
 }
