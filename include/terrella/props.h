@@ -51,7 +51,7 @@ TRL_API trl_status trl_world_add_model(trl_world *world, const trl_model_desc *d
 typedef struct trl_builtin_desc {
     size_t struct_size;
     /* The trees are "conifer", "broadleaf", "birch", "palm", "acacia" and "kapok". The rest are
-     * "cactus", "bush", "fern", "grass", "flowers", "log", "litter" and "rock". */
+     * "cactus", "bush", "fern", "grass", "flowers", "log", "litter", "rock" and "marker". */
     const char *name;
     uint32_t variant;              /* below TRL_BUILTIN_VARIANTS */
     double size;                   /* its height; 0: its natural one */

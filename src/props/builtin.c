@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+/* A kind's index seeds its shape, so new kinds go last. */
 static const struct {
     const char *name;
     void (*make)(builtin *b);
@@ -11,7 +12,7 @@ static const struct {
              {"grass", make_grass},     {"rock", make_rock},           {"birch", make_birch},
              {"palm", make_palm},       {"acacia", make_acacia},       {"kapok", make_kapok},
              {"cactus", make_cactus},   {"fern", make_fern},           {"flowers", make_flowers},
-             {"log", make_log},         {"litter", make_litter}};
+             {"log", make_log},         {"litter", make_litter},       {"marker", make_marker}};
 
 static float3 floats_of(vector v) {
     return (float3){{(float)v.x, (float)v.y, (float)v.z}};
@@ -101,7 +102,7 @@ static trl_status builtin_make(const trl_host *host, const trl_builtin_desc *giv
         return FAIL(
             error, TRL_ERROR_ARGUMENT,
             "there is no built-in model \"%s\"; they are conifer, broadleaf, birch, palm, acacia, "
-            "kapok, cactus, bush, fern, grass, flowers, log, litter and rock",
+            "kapok, cactus, bush, fern, grass, flowers, log, litter, rock and marker",
             name ? name : "");
     if (variant >= TRL_BUILTIN_VARIANTS || !(size >= 0 && size < 1e6))
         return FAIL(error, TRL_ERROR_ARGUMENT,

@@ -79,6 +79,7 @@ void make_fern(builtin *b);
 void make_flowers(builtin *b);
 void make_log(builtin *b);
 void make_litter(builtin *b);
+void make_marker(builtin *b);
 
 /* Names a painting's textures, and makes those that the pool lacks. It only reads the pool. One
  * that is cut out has no normal map, and leaves that name 0. The caller frees the pixels. */

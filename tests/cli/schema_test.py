@@ -269,6 +269,8 @@ LIGHTS = [
 MODEL = {"model": "model.obj"}
 MODELS = [
     {"model": "builtin:litter:0"},
+    {"model": "builtin:marker"},
+    {"model": "builtin:marker:2"},
     MODEL | {"size": 1, "up": "y", "turn": 9, "vertex_colours": False, "lod_levels": 1, "impostor": False},
     MODEL | {"class": "sign", "cull_distance": 50, "switch_distances": [9], "impostor": 90},
     MODEL | {"lods": ["model.obj"]},
