@@ -2,6 +2,7 @@
 #ifndef CLI_VIEWER_STATE_H
 #define CLI_VIEWER_STATE_H
 
+#include "base/date_text.h"
 #include "base/system.h"
 #include "common/options.h"
 #include "common/places.h"
@@ -63,13 +64,9 @@ static inline double viewer_date(const viewer_state *viewer) {
     return viewer->date + (clock_ms() - viewer->loaded_ms) / 1000;
 }
 
-#define DATE_TEXT_SIZE 32
-
 /* As --time takes it. The viewer must have a date. */
 static inline void viewer_write_date(const viewer_state *viewer, char text[DATE_TEXT_SIZE]) {
-    time_t seconds = (time_t)viewer_date(viewer);
-    struct tm parts;
-    strftime(text, DATE_TEXT_SIZE, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &parts));
+    date_to_text(viewer_date(viewer), text);
 }
 
 /* Degrees, as seen from the pilot's place. */

@@ -1,8 +1,11 @@
 /* Saying what was understood of tiles, of vectors, and of several files. */
+#include "base/date_text.h"
+#include "io/common/places.h"
 #include "io/scenes/report.h"
 #include "io/scenes/scene.h"
 #include "io/tiles/tiles.h"
 #include "io/vectors/reader.h"
+#include "io/vectors/route.h"
 
 #include <stdlib.h>
 
@@ -59,6 +62,35 @@ static trl_status count_vectors(const report *to, vector_reader *reader, trl_err
     return TRL_OK;
 }
 
+static void say_route(const report *to, const trl_body *body, const route *way) {
+    const route_point *points = way->points.items;
+    double metres = 0;
+    double end = points[0].date;
+    for (size_t k = 1; k < way->points.count; k++) {
+        metres +=
+            distance(position_at(body, points[k - 1].at, 0), position_at(body, points[k].at, 0));
+        end = fmax(end, points[k].date);
+    }
+    if (route_has_times(way)) {
+        char start[DATE_TEXT_SIZE];
+        date_to_text(points[0].date, start);
+        long long seconds = llround(end - points[0].date);
+        say(to, "start: %s", start);
+        say(to, "duration: %lld:%02lld:%02lld", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+    say(to, "length: %.2f km", metres / 1000);
+}
+
+/* A file with no track to follow, such as one of waypoints, is still a sound file of vectors. */
+static trl_status describe_track(const report *to, const vector_choice *choice, trl_error *error) {
+    route way = {0};
+    trl_status status = route_read(to->host, choice->file, &choice->body, &way, NULL);
+    if (status == TRL_OK)
+        say_route(to, &choice->body, &way);
+    ARRAY_FREE(to->host, &way.points);
+    return status == TRL_ERROR_MEMORY ? FAIL_MEMORY(error) : TRL_OK;
+}
+
 trl_status describe_vectors(const report *to, const trl_scene_desc *desc, trl_error *error) {
     vector_choice choice = {.file = desc->name,
                             .allow_network = desc->allow_network,
@@ -71,7 +103,8 @@ trl_status describe_vectors(const report *to, const trl_scene_desc *desc, trl_er
         status = count_vectors(to, &reader, error);
     reader_free(&reader);
     feature_batch_free(to->host, &ground);
-    return status;
+    TRY(status);
+    return may_hold_track(desc->name) ? describe_track(to, &choice, error) : TRL_OK;
 }
 
 static trl_status say_value(const report *to, const char *before, const json_t *value,

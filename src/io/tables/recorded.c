@@ -37,20 +37,12 @@ static trl_row empty_row(void) {
                      .direction = {NAN, NAN, NAN}};
 }
 
-/* Planned routes often have one time for all their points, or none. */
-static bool has_times(const route *way) {
-    size_t rising = 0;
-    for (size_t k = 1; k < way->points.count; k++)
-        rising += way->points.items[k].date > way->points.items[k - 1].date;
-    return 2 * rising >= way->points.count && !isnan(way->points.items[0].date);
-}
-
 /* Points that go back in time, or lack a height that the others have, are left out. */
 static trl_status make_rows(motion *m, const trl_world *world, const route *way, trl_error *error) {
     bool flies = false;
     if (!way->is_above_ground)
         TRY(is_in_the_air(world, way, &flies, error));
-    m->is_timed = has_times(way);
+    m->is_timed = route_has_times(way);
     m->date = m->is_timed ? way->points.items[0].date : NAN;
     for (size_t k = 0; k < way->points.count; k++) {
         const route_point *point = &way->points.items[k];

@@ -111,3 +111,10 @@ trl_status route_read(const trl_host *host, const char *name, const trl_body *bo
     vector_close(&r.file);
     return status;
 }
+
+bool route_has_times(const route *way) {
+    size_t rising = 0;
+    for (size_t k = 1; k < way->points.count; k++)
+        rising += way->points.items[k].date > way->points.items[k - 1].date;
+    return 2 * rising >= way->points.count && !isnan(way->points.items[0].date);
+}

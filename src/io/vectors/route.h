@@ -23,4 +23,7 @@ typedef struct route {
 trl_status route_read(const trl_host *host, const char *name, const trl_body *body, route *way,
                       trl_error *error);
 
+/* Planned routes often have one time for all their points, or none. */
+bool route_has_times(const route *way);
+
 #endif
