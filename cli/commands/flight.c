@@ -16,10 +16,16 @@ trl_status flight_pose(const flight *f, size_t index, trl_frame *frame, double *
     return settle_pose(f, frame, error);
 }
 
+double flight_sky_date(const flight *f, double time) {
+    double elapsed = trl_path_date(f->path, time) - trl_path_date(f->path, 0);
+    return f->sky_date + given_or(elapsed, time);
+}
+
 static trl_status camera_frame(const flight *f, size_t index, size_t camera, trl_frame *frame,
                                double *time, trl_error *error) {
     *frame = f->frame;
-    TRY(follow_time(f->options, f->scene, trl_path_time(f->path, index), frame, error));
+    double date = flight_sky_date(f, trl_path_time(f->path, index));
+    TRY(follow_time(f->options, f->scene, date, frame, error));
     TRY(flight_pose(f, index, frame, time, error));
     return rig_place(&f->rig, camera, frame, error);
 }

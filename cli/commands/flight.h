@@ -31,6 +31,7 @@ typedef struct flight {
     trl_frame frame;
     trl_draw draw;
     frame_label label;
+    double sky_date; /* at time 0, in seconds since 1970; NaN if no date sets the sky */
 
     /* For each camera, if one file is to hold the boxes of all its frames; else NULL. */
     const char *boxes_files[TRL_MAX_RIG_CAMERAS];
@@ -44,6 +45,9 @@ typedef struct flight {
  * sun. */
 trl_status flight_pose(const flight *f, size_t index, trl_frame *frame, double *time,
                        trl_error *error);
+
+/* The date that sets the sky at a time of the path, or NaN. It keeps pace with a track's clock. */
+double flight_sky_date(const flight *f, double time);
 
 /* `image` is as for rig_describe. */
 trl_status flight_plan(const flight *f, size_t index, size_t camera, const char *image,

@@ -4,6 +4,7 @@
 #include "base/host.h"
 #include "base/system.h"
 #include "commands/flight.h"
+#include "commands/flight_sun.h"
 #include "commands/frame_files.h"
 #include "common/camera.h"
 #include "common/console.h"
@@ -68,18 +69,6 @@ static trl_status draw_frames(fly_state *fly, trl_error *error) {
     return TRL_OK;
 }
 
-/* The sun stands still unless the path moves it. Every shard takes it from the path's first row,
- * so that they agree. */
-static trl_status set_sun(flight *f, trl_error *error) {
-    TRY(flight_pose(f, 0, &f->frame, NULL, error));
-    const double *sun = f->frame.sun;
-    bool path_has_sun = sun[0] != 0 || sun[1] != 0 || sun[2] != 0;
-    if (path_has_sun && is_given(f->options->sun[0]))
-        return FAIL_USAGE(error, "the path has a sun of its own, so it takes no --sun");
-    fix_sun(f->options, trl_world_body(trl_scene_world(f->scene)), &f->frame);
-    return TRL_OK;
-}
-
 /* A name with no frame's number is for the whole flight. The first frame's files stand for all. */
 static trl_status check_files(fly_state *fly, size_t camera, trl_error *error) {
     flight *f = &fly->flight;
@@ -113,7 +102,7 @@ static trl_status prepare(flight *f, trl_error *error) {
         return FAIL_USAGE(error, PATH_IS_NEEDED);
     TRY(open_path(options, f->scene, &f->path, error));
     f->frame = frame_from(options);
-    TRY(set_sun(f, error));
+    TRY(flight_set_sun(f, error));
     f->draw = draw_from(options, f->scene);
     output_names names = output_names_from(options);
     f->draw.outputs = outputs_wanted(&names);

@@ -136,7 +136,7 @@ static trl_status render_scene(render_state *state, trl_error *error) {
         fix_sun(options, trl_world_body(world), &state->frame);
     else
         aim_sun(options, trl_world_body(world), &state->frame);
-    TRY(follow_time(options, state->scene, 0, &state->frame, error));
+    TRY(follow_time(options, state->scene, trl_scene_date(state->scene), &state->frame, error));
     TRY(open_renderer(world, renderer_desc_from(options), &state->renderer, error));
     for (size_t k = 0; k < state->rig.count; k++)
         TRY(render_camera(state, k, error));

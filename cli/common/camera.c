@@ -180,12 +180,12 @@ void fix_sun(const command_options *options, const trl_body *body, trl_frame *fr
     aim_sun(options, body, frame);
 }
 
-trl_status follow_time(const command_options *options, const trl_scene *scene, double seconds,
+trl_status follow_time(const command_options *options, const trl_scene *scene, double date,
                        trl_frame *frame, trl_error *error) {
-    if (isnan(trl_scene_date(scene)))
+    if (isnan(date))
         return TRL_OK;
     vector sun = vector_of(frame->sun);
-    TRY(trl_scene_sky_at(scene, trl_scene_date(scene) + seconds, frame, error));
+    TRY(trl_scene_sky_at(scene, date, frame, error));
     if (is_given(options->sun[0]))
         vector_store(sun, frame->sun);
     return TRL_OK;

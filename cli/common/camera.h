@@ -25,9 +25,8 @@ void aim_sun(const command_options *options, const trl_body *body, trl_frame *fr
  * camera. */
 void fix_sun(const command_options *options, const trl_body *body, trl_frame *frame);
 
-/* If the scene has a time, sets the frame's sky to so many seconds after it, and the sun too unless
- * --sun has set that. */
-trl_status follow_time(const command_options *options, const trl_scene *scene, double seconds,
+/* Unless the date is NaN, sets the frame's sky by it, and the sun too unless --sun has set that. */
+trl_status follow_time(const command_options *options, const trl_scene *scene, double date,
                        trl_frame *frame, trl_error *error);
 
 #endif

@@ -55,7 +55,7 @@ static trl_status reset_view(viewer_state *viewer, const trl_scene *scene, trl_e
 
     const trl_body *body = trl_world_body(trl_scene_world(scene));
     fix_sun(options, body, &viewer->frame);
-    TRY(follow_time(options, scene, 0, &viewer->frame, error));
+    TRY(follow_time(options, scene, trl_scene_date(scene), &viewer->frame, error));
     viewer->camera = viewer->frame.camera;
     viewer->pilot = pilot_from(body, &viewer->camera);
     viewer->home = viewer->pilot;
