@@ -116,13 +116,12 @@ static trl_status prepare(flight *f, trl_error *error) {
     return TRL_OK;
 }
 
-/* Before the scene, so that a missing ffmpeg is found at once. */
 static trl_status open_video(flight *f, trl_error *error) {
     trl_frame frame = frame_from(f->options);
     trl_camera_place(&frame.camera, &(trl_body){0}, (double[]){0, 0}, 0, 0, 0, 0);
     TRY(rig_place(&f->rig, 0, &frame, error));
     return video_open(&f->video, f->options->output, frame.camera.width, frame.camera.height,
-                      given_or(f->options->fps, DEFAULT_FPS), error);
+                      given_or(f->options->fps, DEFAULT_FPS), f->scene, error);
 }
 
 /* The caller closes what this opens, whatever comes of it. */
@@ -131,9 +130,12 @@ static trl_status fly_path(fly_state *fly, trl_error *error) {
     TRY(rig_open(f->options, output_names_from(f->options), &f->rig, error));
     for (size_t camera = 0; camera < f->rig.count; camera++)
         TRY(check_files(fly, camera, error));
+    /* The scene may take minutes to open, so a missing ffmpeg is found first. */
+    if (image_is_video(f->options))
+        TRY(video_check(f->options->output, error));
+    TRY(prepare(f, error));
     if (image_is_video(f->options))
         TRY(open_video(f, error));
-    TRY(prepare(f, error));
 
     uint32_t threads = (uint32_t)given_or(f->options->threads, processor_count());
     TRY(frame_writers_start(threads, &f->writers, error));
