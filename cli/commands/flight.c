@@ -50,6 +50,7 @@ trl_status flight_plan(const flight *f, size_t index, size_t camera, const char 
 
 static trl_status deliver(flight *f, const flight_picture *planned, const trl_picture *picture,
                           trl_error *error) {
+    f->delivered++;
     if (image_is_piped(f->options)) {
         fwrite(picture->colour, (size_t)COLOUR_BYTES * picture->width, picture->height, stdout);
         TRY(flush_standard_output(error));

@@ -37,6 +37,7 @@ typedef struct flight {
     const char *boxes_files[TRL_MAX_RIG_CAMERAS];
     trl_boxes *boxes[TRL_MAX_RIG_CAMERAS];
 
+    size_t delivered; /* pictures that are drawn, and handed to the writers */
     size_t submitted, received;
     flight_picture in_flight[FRAMES_IN_FLIGHT]; /* a ring, by those counts */
 } flight;

@@ -19,7 +19,64 @@ typedef struct fly_state {
     flight flight;
     size_t first; /* of this shard's frames */
     label_check kept_frames;
+    size_t started;  /* pictures that have been sent to be drawn */
+    bool is_counted; /* the path has ended, so the next is known */
+    size_t to_draw;  /* pictures in all, without those that --resume keeps */
 } fly_state;
+
+static bool wants_pictures(const flight *f) {
+    return f->draw.outputs || f->options->stats;
+}
+
+static trl_status count_missing(const flight *f, size_t index, size_t *missing, trl_error *error) {
+    *missing = f->rig.count;
+    for (size_t camera = 0; f->options->resume && camera < f->rig.count; camera++) {
+        frame_files files;
+        TRY(frame_files_name(&f->rig.cameras[camera].names, index, &files, error));
+        *missing -= frame_files_exist(&files);
+    }
+    return TRL_OK;
+}
+
+static void announce(const flight *f, size_t frames_to_draw) {
+    size_t frames = trl_path_frames(f->path);
+    double fps = given_or(f->options->fps, DEFAULT_FPS);
+    char part[32] = "";
+    if (frames_to_draw < frames)
+        snprintf(part, sizeof part, "%zu of ", frames_to_draw);
+    host_log(console_host(), TRL_LOG_NOTE, "drawing %s%zu frame%s, for %.1f s of video at %g fps",
+             part, frames, frames == 1 ? "" : "s", (double)frames / fps, fps);
+}
+
+/* Counts what is left to draw from frame `next` on, and says so if nothing has been drawn yet. */
+static trl_status count_work(fly_state *fly, size_t next, trl_error *error) {
+    const flight *f = &fly->flight;
+    size_t frames_to_draw = 0;
+    fly->is_counted = true;
+    fly->to_draw = fly->started;
+    for (size_t index = fly->first; wants_pictures(f) && index < trl_path_frames(f->path);
+         index += f->stride) {
+        size_t missing = 0;
+        if (index >= next)
+            TRY(count_missing(f, index, &missing, error));
+        fly->to_draw += missing;
+        frames_to_draw += missing > 0;
+    }
+    if (frames_to_draw && !fly->started)
+        announce(f, frames_to_draw);
+    return TRL_OK;
+}
+
+/* The time left is estimated from the first report on. That waits for the first picture, whose
+ * time goes mostly on loading. */
+static void report_progress(const fly_state *fly, size_t index) {
+    const flight *f = &fly->flight;
+    if (!fly->to_draw)
+        host_progress(console_host(), PROGRESS_TASK,
+                      (double)index / (double)trl_path_frames(f->path));
+    else if (f->delivered)
+        host_progress(console_host(), PROGRESS_TASK, (double)f->delivered / (double)fly->to_draw);
+}
 
 static trl_status visit_picture(fly_state *fly, size_t index, size_t camera, trl_error *error) {
     flight *f = &fly->flight;
@@ -32,10 +89,12 @@ static trl_status visit_picture(fly_state *fly, size_t index, size_t camera, trl
     flight_picture planned;
     TRY(flight_plan(f, index, camera, files.names.files[OUTPUT_IMAGE], &planned, error));
     TRY(rig_add_pose(&f->rig, camera, &planned.origin, error));
-    if (!is_in_shard || (!f->draw.outputs && !f->options->stats))
+    if (!is_in_shard || !wants_pictures(f))
         return TRL_OK;
-    if (!f->options->resume || !frame_files_exist(&files))
+    if (!f->options->resume || !frame_files_exist(&files)) {
+        fly->started++;
         return flight_draw(f, &planned, error);
+    }
     check_labels(&fly->kept_frames, &files.names, &planned.label);
     return TRL_OK;
 }
@@ -54,11 +113,12 @@ static trl_status draw_frames(fly_state *fly, trl_error *error) {
     flight *f = &fly->flight;
     for (size_t index = 0;; index++) {
         TRY(await_frame(f, index, error));
-        size_t frames = trl_path_frames(f->path);
-        if (index >= frames)
+        if (index >= trl_path_frames(f->path))
             break;
-        if (trl_path_ended(f->path))
-            host_progress(console_host(), PROGRESS_TASK, (double)index / (double)frames);
+        if (!fly->is_counted && trl_path_ended(f->path))
+            TRY(count_work(fly, index, error));
+        if (fly->is_counted)
+            report_progress(fly, index);
         for (size_t camera = 0; camera < f->rig.count; camera++)
             TRY(visit_picture(fly, index, camera, error));
     }
@@ -153,6 +213,12 @@ static trl_status check_path_flags(const command_options *options, trl_error *er
         return FAIL_USAGE(error, "a video cannot be drawn in shards; write frames");
     if (options->shard[0] >= options->shard[1])
         return FAIL_USAGE(error, "--shard I/N needs I from 0 to N - 1");
+    if (image_is_video(options) && options->resume)
+        return FAIL_USAGE(error,
+                          "a video cannot be resumed; write numbered frames with --resume -o "
+                          "'frames/%%05d.png', then join them: ffmpeg -framerate %g -i "
+                          "'frames/%%05d.png' -pix_fmt yuv420p flight.mp4",
+                          given_or(options->fps, DEFAULT_FPS));
     if (image_is_streamed(options) && options->resume)
         return FAIL_USAGE(error, "a stream cannot be resumed; write files, or leave out --resume");
     return TRL_OK;

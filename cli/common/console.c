@@ -23,6 +23,7 @@ typedef struct console_state {
     bool task_running;
     bool task_shown; /* some of its progress has been printed */
     double task_started_ms, last_shown_ms;
+    double first_fraction; /* what was done before that start */
 } console_state;
 
 static console_state console;
@@ -56,11 +57,9 @@ static bool progress_is_due(bool done, bool terminal, double now_ms) {
     return quiet_ms > (terminal ? TERMINAL_PROGRESS_MS : LOG_PROGRESS_MS);
 }
 
-/* If the rest goes at the same rate. */
+/* If the rest goes at the rate seen since the task's first report. */
 static int seconds_left(double fraction, double elapsed_ms) {
-    if (!(fraction > 0))
-        return 0;
-    double seconds = elapsed_ms / 1000 * (1 - fraction) / fraction;
+    double seconds = elapsed_ms / 1000 * (1 - fraction) / (fraction - console.first_fraction);
     return (int)fmin(round(seconds), MAX_SECONDS_LEFT);
 }
 
@@ -72,7 +71,7 @@ static void print_progress(const char *task, double fraction, bool terminal, dou
     fprintf(stderr, "%s%s: %3.0f%%", terminal ? "" : "terrella: ", task, fraction * 100);
 
     bool done = fraction >= 1;
-    if (!done) {
+    if (!done && fraction > console.first_fraction) {
         int left = seconds_left(fraction, elapsed_ms);
         fprintf(stderr, ", %d:%02d left", left / 60, left % 60);
     }
@@ -88,6 +87,7 @@ static void on_progress(void *user, const char *task, double fraction) {
     double now_ms = clock_ms();
     if (!console.task_running) {
         console.task_started_ms = now_ms;
+        console.first_fraction = fraction;
         console.last_shown_ms = now_ms;
         console.task_shown = false;
     }

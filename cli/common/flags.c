@@ -70,7 +70,7 @@ static const flag_desc flags[] = {
      FLAGS_LAYERS, TEXT, AT(sensor)},
     {"--path", "PATH.csv|.gpx|.kml", "the camera's path; - draws rows as they arrive",
      FLAGS_FLY, TEXT, AT(table)},
-    {"--chase", "BEHIND,ABOVE", "metres from a GPX or KML track (by its speed)",
+    {"--chase", "BEHIND,ABOVE", "metres from a GPX or KML track (90,45; more if fast)",
      FLAGS_FLY | FLAGS_LIDAR, NUMBERS, AT(chase), .count = {2, 2}, .range = {0, 1e6}},
     {"--speed", "M/S", "along such a track",
      FLAGS_FLY | FLAGS_LIDAR, NUMBERS, AT(speed), .count = {1, 1}, .range = {1e-3, 1e6}},
