@@ -63,6 +63,8 @@ foreach(source ${tests})
   target_link_options(${name} PRIVATE LINKER:--as-needed -fuse-ld=lld)
   terrella_test(${name} ${name})
 endforeach()
+target_sources(cli-console PRIVATE ../cli/common/console.c)
+target_include_directories(cli-console PRIVATE ../cli)
 
 # Without -noreset, the server refuses the viewer while it starts again after each of xdotool's calls.
 terrella_test(cli-view xvfb-run -a -s "-screen 0 1280x1024x24 -noreset"

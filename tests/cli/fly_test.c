@@ -32,7 +32,10 @@ TEST(a_flight_split_across_gnu_parallel_equals_the_whole_one) {
 TEST(resuming_draws_only_what_is_missing) {
     succeeds(scratch_run(
         "cp -r whole part && rm part/00002.png part/00006.tif && echo kept > part/00003.png"));
-    succeeds(scratch_run("terrella " FLY "--resume -o 'part/%%05d.png' --depth 'part/%%05d.tif'"));
+    outcome resumed =
+        scratch_run("terrella " FLY "--resume -o 'part/%%05d.png' --depth 'part/%%05d.tif'");
+    succeeds(resumed);
+    SAYS(resumed.err, "note: drawing 2 of 7 frames, for 3.5 s of video at 2 fps\n");
     succeeds(scratch_run("grep -q kept part/00003.png && diff -r -x 00003.png whole part"));
 }
 
@@ -55,6 +58,9 @@ TEST(a_video_holds_the_frames_and_appears_whole_or_not_at_all) {
 
     scratch_text("kept.mp4", "earlier");
     SAYS(scratch_run("PATH=/nowhere " TEST_COMMAND " " FLY "-o kept.mp4").err, "cannot run ffmpeg");
+    SAYS(scratch_run("PATH=/nowhere " TEST_COMMAND " fly absent.json --path path.csv -o kept.mp4")
+             .err,
+         "cannot run ffmpeg");
     scratch_text("ffmpeg", "#!/bin/sh\necho half; exit 1\n");
     SAYS(scratch_run("chmod +x ffmpeg; PATH=$PWD:$PATH " TEST_COMMAND " " FLY "-o kept.mp4").err,
          "kept.mp4: ffmpeg failed");
@@ -112,7 +118,8 @@ TEST(wrong_usage_is_refused) {
     const char *const cases[][2] = {{"-o same.png", "needs one %d"},
                                     {"-o '%s%n.png'", "needs one %d"},
                                     {"-o '%d.png' --shard 3/3", "--shard"},
-                                    {"-o - --resume", "resume"}};
+                                    {"-o - --resume", "resume"},
+                                    {"-o a.mp4 --resume", "join them: ffmpeg -framerate 2 -i"}};
     for (size_t k = 0; k < COUNT_OF(cases); k++) {
         outcome result = scratch_run("terrella " FLY "%s", cases[k][0]);
         assert_int_equal(result.status, 2);

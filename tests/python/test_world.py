@@ -164,6 +164,17 @@ def test_a_list_of_files_is_sorted_and_a_track_is_chased(tmp_path):
         world.add_edit("paint", circle=(46.005, 7.005), radius=5, colour="red")
 
 
+def test_a_mover_keeps_up_with_a_retimed_flight(tmp_path):
+    points = "".join(f'<trkpt lat="{0.001 * k}" lon="0"><time>2026-06-21T12:0{k}:00Z</time></trkpt>' for k in range(3))
+    track = tmp_path / "walk.gpx"
+    track.write_text(f'<gpx version="1.1"><trk><trkseg>{points}</trkseg></trk></gpx>')
+    world = terrella.World({"version": 1, "movers": [{"model": "builtin:marker", "path": str(track)}]})
+    terrella.Flight(world, track, duration=10)
+    world.elapsed = 5
+    top = world.positions([0.001, 0, 10])
+    assert_allclose(world.raycast(top, -top, props=True).distance, 8, atol=0.05)
+
+
 def test_the_ground_tells_water_and_missing_data_from_a_height_of_0(tmp_path):
     grid = tmp_path / "grid.asc"
     grid.write_text("ncols 4\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 100\n0 0 0 0\n")
