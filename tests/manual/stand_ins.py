@@ -51,6 +51,9 @@ def make(folder: Path, text: str):
             file.write_text(f'<osm version="0.6"><node id="1" lat="{lat}" lon="{lon}"/>'
                             f'<node id="2" lat="{lat + 0.01}" lon="{lon}"/>'
                             '<way id="3"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/></way></osm>')
+        elif f"fly {name}" in text and file.suffix == ".json" and "--path" not in text:
+            make(folder, "track.gpx")
+            file.write_text('{"version": 1, "vectors": [{"file": "track.gpx", "as": "line"}]}')
         elif file.suffix == ".json":
             file.write_text('{"version": 1, "radius": 6371000}')
         elif file.suffix in (".glb", ".obj"):
