@@ -126,8 +126,9 @@ static bool extent_suggests_degrees(const placing *p) {
     double south = north + step_y * source->height;
     /* Cells that are centred on a pole or on the seam hang over it. */
     const double widest_overhang = 45;
-    bool fits_globe = greater(fabs(west), fabs(east)) <= 360 + lesser(fabs(step_x), widest_overhang) &&
-                      greater(fabs(north), fabs(south)) <= 90 + lesser(fabs(step_y), widest_overhang);
+    bool fits_globe =
+        greater(fabs(west), fabs(east)) <= 360 + lesser(fabs(step_x), widest_overhang) &&
+        greater(fabs(north), fabs(south)) <= 90 + lesser(fabs(step_y), widest_overhang);
     if (!fits_globe || (p->r->axes.in_lengths && !p->desc->body))
         return false;
     if (p->desc->body)
