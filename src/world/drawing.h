@@ -75,7 +75,7 @@ static inline appearance world_appearance(const trl_world *world) {
                         .weather = &world->weather,
                         .lights = &world->lights,
                         .cover = world->cover,
-                        .edited = world->ground.edits.revision != 0,
+                        .edited = world->ground.edits.count != 0,
                         .paints = &world->ground.paints,
                         .has_paint = world->has_paint || world->ground.land_cover.count ||
                                      surface_has_sea_map(&world->ground),

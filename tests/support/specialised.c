@@ -73,7 +73,8 @@ static shader specialised(shader which, feature_set features) {
         made = NEW(&plain_host, program, 1);
         CHECK(made && map_put(&plain_host, &programs, key, made), "out of memory");
         *made = *original;
-        made->compute = specialised_code(original->compute, values);
+        made->compute = specialised_code(compute_code_for(original, used), values);
+        made->plain_compute = (shader_code){0};
         made->vertex = specialised_code(original->vertex, values);
         made->fragment = specialised_code(original->fragment, values);
     }

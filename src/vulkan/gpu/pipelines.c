@@ -142,7 +142,8 @@ static trl_status create(compilation *c, stage_list *stages, trl_error *error) {
     const device *d = c->owner->d;
     const program *source = c->which.program;
     if (source->compute.words) {
-        TRY(add_stage(d, stages, VK_SHADER_STAGE_COMPUTE_BIT, source->compute, error));
+        TRY(add_stage(d, stages, VK_SHADER_STAGE_COMPUTE_BIT, compute_code_for(source, c->features),
+                      error));
         return create_compute(c, stages, error);
     }
     TRY(add_stage(d, stages, VK_SHADER_STAGE_VERTEX_BIT, source->vertex, error));

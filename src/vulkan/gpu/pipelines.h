@@ -23,6 +23,9 @@ typedef struct shader_code {
  * tests and writes a depth of VK_FORMAT_D32_SFLOAT, in which greater is nearer. */
 typedef struct program {
     shader_code compute, vertex, fragment;
+    /* Optional: the compute shader without the code of any but the PLAIN_FEATURES. The software
+     * driver reads the whole of a shader at every start, even the code that it then removes. */
+    shader_code plain_compute;
     VkFormat colour_format; /* that it draws into, if any */
     feature_set features;   /* those that its shaders test; it is not compiled again for others */
     uint32_t tuning[2];     /* the values of CONSTANT_TUNING_0 and CONSTANT_TUNING_1 */
@@ -42,6 +45,12 @@ typedef struct pipelines {
     VkPipelineLayout layout;
     ARRAY(struct compilation *) made;
 } pipelines;
+
+static inline shader_code compute_code_for(const program *source, feature_set features) {
+    bool is_plain =
+        source->plain_compute.words && !((features & source->features) >> PLAIN_FEATURES);
+    return is_plain ? source->plain_compute : source->compute;
+}
 
 /* `p` starts zeroed, and needs pipelines_free even if this fails. */
 trl_status pipelines_init(pipelines *p, const device *d, job_pool *jobs, VkPipelineCache cache,

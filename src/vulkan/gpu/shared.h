@@ -43,6 +43,9 @@ static inline vec4 vec4_of(vector v, double w) {
 }
 #endif
 
+/* The features with numbers below this are all that a simple scene needs. */
+#define PLAIN_FEATURES 17
+
 /* The numbers of the specialisation constants; see `program` in pipelines.h. */
 #define CONSTANT_FEATURES 0
 #define CONSTANT_VARIANT 1

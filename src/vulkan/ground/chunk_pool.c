@@ -1,6 +1,7 @@
 #include "vulkan/ground/chunk_pool.h"
 
 #include "vulkan/ground/realize.comp.h"
+#include "vulkan/ground/realize.comp.plain.h"
 #include "vulkan/ground/sampling.h"
 
 #include <string.h>
@@ -28,8 +29,10 @@ static const program realize_on_gpu = {
 static const program realize_layers_on_gpu = {.compute = SHADER_CODE(realize_comp),
                                               .features = REALIZE_FEATURES,
                                               .tuning = {THREADS_FOR_LAYERS}};
-static const program realize_in_software = {
-    .compute = SHADER_CODE(realize_comp), .features = REALIZE_FEATURES, .tuning = {8}};
+static const program realize_in_software = {.compute = SHADER_CODE(realize_comp),
+                                            .plain_compute = SHADER_CODE(realize_comp_plain),
+                                            .features = REALIZE_FEATURES,
+                                            .tuning = {8}};
 
 static shader realize_shader(const gpu *g, feature_set features) {
     if (g->device.info.software)

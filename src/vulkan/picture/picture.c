@@ -1,11 +1,13 @@
 #include "vulkan/picture/picture.h"
 
 #include "vulkan/picture/shade.comp.h"
+#include "vulkan/picture/shade.comp.plain.h"
 #include "vulkan/picture/temporal.comp.h"
 
 /* Shading tests every feature but those that are only baked into the ground's tiles. */
 static const program shade_program = {
     .compute = SHADER_CODE(shade_comp),
+    .plain_compute = SHADER_CODE(shade_comp_plain),
     .features = ~(FEATURE_RELIEF | FEATURE_CRATERS | FEATURE_CANOPY | FEATURE_TILE_HEIGHTS)};
 static const program temporal_program = {.compute = SHADER_CODE(temporal_comp),
                                          .features = FEATURE_HARDWARE | FEATURE_CURVED_LENS |

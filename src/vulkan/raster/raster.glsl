@@ -24,7 +24,7 @@ const float GUARD_BAND = 16384.0; // pixels from the origin, past which a triang
 const int SMALL_SIDE = 64;
 const int SMALL_AREA = 320;
 // With an alpha test each pixel waits for a texel, and a GPU waits for its slowest thread.
-const int SMALL_CUT_AREA = HAS(FEATURE_SOFTWARE) ? SMALL_AREA : 192;
+#define SMALL_CUT_AREA (HAS(FEATURE_SOFTWARE) ? SMALL_AREA : 192)
 
 // What is being drawn.
 struct raster_target {

@@ -2,6 +2,7 @@
 
 #include "vulkan/raster/cull_runs.comp.h"
 #include "vulkan/raster/raster_large.comp.h"
+#include "vulkan/raster/raster_large.comp.plain.h"
 #include "vulkan/raster/raster_props.comp.h"
 #include "vulkan/raster/raster_terrain.comp.h"
 
@@ -28,6 +29,7 @@ static const program props_program = {.compute = SHADER_CODE(raster_props_comp),
                                       .features = FEATURE_WIND | FEATURE_PROPS |
                                                   FEATURE_CURVED_LENS | FEATURE_SOFTWARE};
 static const program large_program = {.compute = SHADER_CODE(raster_large_comp),
+                                      .plain_compute = SHADER_CODE(raster_large_comp_plain),
                                       .features = FEATURE_PROPS | FEATURE_WIND |
                                                   FEATURE_CURVED_LENS | FEATURE_GROUND_IN_MAPS};
 

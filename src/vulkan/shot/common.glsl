@@ -17,7 +17,15 @@
 layout(constant_id = CONSTANT_FEATURES) const uint FEATURES = 0u;
 layout(constant_id = CONSTANT_VARIANT) const uint VARIANT = 0u;
 layout(constant_id = CONSTANT_HIGH_FEATURES) const uint HIGH_FEATURES = 0u;
+#ifdef PLAIN
+// In a function, so that glslc can tell which are false and remove their code.
+bool has_plain(int feature) {
+    return feature < PLAIN_FEATURES && (FEATURES >> feature & 1u) != 0u;
+}
+#define HAS(feature) has_plain(feature)
+#else
 #define HAS(feature) ((((feature) < 32 ? FEATURES : HIGH_FEATURES) >> (feature) % 32 & 1u) != 0u)
+#endif
 #define IS(variant) ((VARIANT & (variant)) != 0u)
 
 layout(binding = BINDING_FRAME, std140) uniform frame_block {

@@ -35,34 +35,35 @@
 #define FEATURE_OCEAN FEATURE(10)       /* water */
 #define FEATURE_SHOW FEATURE(11)        /* picture */
 #define FEATURE_IDS FEATURE(12)
-#define FEATURE_RADIANCE FEATURE(13)
-#define FEATURE_HALF_RADIANCE FEATURE(14)
-#define FEATURE_MOTION FEATURE(15)
-#define FEATURE_SUNLIT FEATURE(16)
-#define FEATURE_NORMALS FEATURE(17)
-#define FEATURE_HALF_NORMALS FEATURE(18)
-#define FEATURE_CURVED_LENS FEATURE(19)    /* lens */
-#define FEATURE_TILE_HEIGHTS FEATURE(20)   /* ground */
-#define FEATURE_SHADOW_MAPS FEATURE(21)    /* raster */
-#define FEATURE_GROUND_IN_MAPS FEATURE(22) /* for a host; shading leaves it out again */
-#define FEATURE_SOFTWARE FEATURE(23)       /* raster: work is shared out to suit a CPU */
-#define FEATURE_MOVERS FEATURE(24)         /* props: some have colours or motion of their own */
-#define FEATURE_CLASSES FEATURE(25)        /* picture */
-#define FEATURE_LAND FEATURE(26)           /* ground: it has land cover, or tints */
-#define FEATURE_PAINT FEATURE(27)
-#define FEATURE_BUILDINGS FEATURE(28)    /* props */
-#define FEATURE_INLAND_WATER FEATURE(29) /* water */
-#define FEATURE_SEA_MAP FEATURE(30)      /* the sea's level differs from place to place */
-#define FEATURE_NIGHT FEATURE(31)        /* night: the moon, the stars and the glow of towns */
-#define FEATURE_NIGHT_MAP FEATURE(32)
-#define FEATURE_LAMPS FEATURE(33)  /* lamps */
-#define FEATURE_CLOUDS FEATURE(34) /* weather */
-#define FEATURE_FOG FEATURE(35)
-#define FEATURE_WET_OR_WHITE FEATURE(36)
-#define FEATURE_WIND FEATURE(37)
-#define FEATURE_GLINTS FEATURE(38)        /* glints */
-#define FEATURE_HAPKE FEATURE(39)         /* light */
-#define FEATURE_BOUNCE FEATURE(40)        /* bounce */
+#define FEATURE_SHADOW_MAPS FEATURE(13) /* raster */
+#define FEATURE_SOFTWARE FEATURE(14)    /* raster: work is shared out to suit a CPU */
+#define FEATURE_LAND FEATURE(15)        /* ground: it has land cover, or tints */
+#define FEATURE_BOUNCE FEATURE(16)      /* bounce */
+/* Those above are the PLAIN_FEATURES. */
+#define FEATURE_RADIANCE FEATURE(17) /* picture */
+#define FEATURE_HALF_RADIANCE FEATURE(18)
+#define FEATURE_MOTION FEATURE(19)
+#define FEATURE_SUNLIT FEATURE(20)
+#define FEATURE_NORMALS FEATURE(21)
+#define FEATURE_HALF_NORMALS FEATURE(22)
+#define FEATURE_CURVED_LENS FEATURE(23)    /* lens */
+#define FEATURE_TILE_HEIGHTS FEATURE(24)   /* ground */
+#define FEATURE_GROUND_IN_MAPS FEATURE(25) /* raster: for a host; shading ignores it */
+#define FEATURE_MOVERS FEATURE(26)         /* props: some have colours or motion of their own */
+#define FEATURE_CLASSES FEATURE(27)        /* picture */
+#define FEATURE_PAINT FEATURE(28)          /* ground */
+#define FEATURE_BUILDINGS FEATURE(29)      /* props */
+#define FEATURE_INLAND_WATER FEATURE(30)   /* water */
+#define FEATURE_SEA_MAP FEATURE(31)        /* the sea's level differs from place to place */
+#define FEATURE_NIGHT FEATURE(32)          /* night: the moon, the stars and the glow of towns */
+#define FEATURE_NIGHT_MAP FEATURE(33)
+#define FEATURE_LAMPS FEATURE(34)  /* lamps */
+#define FEATURE_CLOUDS FEATURE(35) /* weather */
+#define FEATURE_FOG FEATURE(36)
+#define FEATURE_WET_OR_WHITE FEATURE(37)
+#define FEATURE_WIND FEATURE(38)
+#define FEATURE_GLINTS FEATURE(39)        /* glints */
+#define FEATURE_HAPKE FEATURE(40)         /* light */
 #define FEATURE_EXACT FEATURE(41)         /* exact */
 #define FEATURE_CLOUD_OPACITY FEATURE(42) /* picture */
 #define FEATURE_LAYERS FEATURE(43)        /* ground: its relief is generator 2's */
