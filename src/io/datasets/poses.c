@@ -154,7 +154,7 @@ trl_status trl_poses_open(const char *file, const trl_host *given, trl_poses **o
     trl_host host;
     TRY(DESC_READ(trl_host, &host, given, error));
     if (!file || !*file)
-        return FAIL(error, TRL_ERROR_ARGUMENT, "the file's file is empty");
+        return FAIL(error, TRL_ERROR_ARGUMENT, "the file's name is empty");
     trl_poses *poses = NEW(&host, trl_poses, 1);
     if (!poses)
         return FAIL_MEMORY(error);

@@ -1,6 +1,4 @@
-/* A building's height and looks, from its tags or else by a guess. docs/vectors.md states the
- * rules.
- */
+/* A building's height and looks, from its tags or by a guess. docs/vectors.md has the rules. */
 #include "base/host.h"
 #include "base/maths.h"
 #include "io/common/colour_text.h"

@@ -99,8 +99,7 @@ static bool looks_down(const sight *s) {
 }
 
 /* A view with no horizon in it spans few rungs, so it can afford a half rung between each two, out
- * to `ground_ends`. Without them, small rocks would lose their shadows well before the next rung.
- */
+ * to `ground_ends`. Otherwise small rocks would lose their shadows long before the next rung. */
 static void fit_ladder(cascade_set *set, const sight *s, vector origin, distance_range receivers,
                        double ground_ends) {
     axis_sphere unit = sphere_around_frustum(s);
