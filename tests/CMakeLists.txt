@@ -12,6 +12,7 @@ target_include_directories(test-support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 set(TERRELLA_TEST_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
     "Real rasters and models; tests that need them are skipped where they are absent")
 target_compile_definitions(test-support PUBLIC TEST_DATA="${TERRELLA_TEST_DATA}"
+                           TEST_SOURCES="${CMAKE_CURRENT_SOURCE_DIR}"
                            TEST_COMMAND="${PROJECT_BINARY_DIR}/terrella")
 # See support/specialised.c.
 target_compile_definitions(test-support PRIVATE TEST_SHADER_CACHE="${PROJECT_BINARY_DIR}/specialised")

@@ -213,9 +213,8 @@ TEST(exr_files_are_heightmaps) {
                  {"zip_half_rgba_tiled", 0}, {"piz_float_y_tiled", 0}, {"pxr24_float_rgba", 0},
                  {"b44_float_rgb", 0},       {"b44a_half_y", 2}};
     char entry[PATH_SIZE];
-    int folder_size = (int)(strrchr(__FILE__, '/') - __FILE__);
     for (size_t k = 0; k < COUNT_OF(files); k++) {
-        snprintf(entry, sizeof entry, "%.*s/exr/%s.exr", folder_size, __FILE__, files[k].name);
+        snprintf(entry, sizeof entry, "%s/io/exr/%s.exr", TEST_SOURCES, files[k].name);
         trl_scene *scene = scratch_open(entry);
         for (int row = 0; row < 36; row++)
             for (int column = 0; column < 20; column++)
@@ -223,7 +222,7 @@ TEST(exr_files_are_heightmaps) {
                      files[k].tolerance + 1e-6);
         trl_scene_close(scene);
     }
-    scratch_run("cp '%.*s/exr/zips_float_rgb.exr' a.exr", folder_size, __FILE__);
+    scratch_run("cp '%s/io/exr/zips_float_rgb.exr' a.exr", TEST_SOURCES);
     NEAR(scratch_entry_height("{'file': 'a.exr', 'variable': 'G'}", 9, 9), 1, 0);
     NEAR(scratch_entry_height("{'file': 'a.exr', 'band': 3}", 9, 9), 2, 0);
     scratch_refused("'elevation': [{'file': 'a.exr', 'variable': 'Q'}]", "no channel \"Q\"");

@@ -1,12 +1,10 @@
 /* A scene file with every key of version 1 still gives what it gave at the release. */
 #include "support/scratch.h"
 
-#include <libgen.h>
 #include <unistd.h>
 
 static int enter(void **state) {
-    char source[] = __FILE__;
-    return scratch_enter(state) || symlink(dirname(source), "io");
+    return scratch_enter(state) || symlink(TEST_SOURCES "/io", "io");
 }
 
 static trl_scene *open_it(void) {

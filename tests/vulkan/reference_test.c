@@ -36,8 +36,7 @@ static void compare(const reference *r, const uint8_t *drawn) {
     char name[PATH_SIZE], path[PATH_SIZE];
     snprintf(name, sizeof name, "%s.png", r->name);
     OK(trl_write_image(name, &(trl_image){drawn, WIDTH, HEIGHT}, &error));
-    snprintf(name, sizeof name, "references/%s.png", r->name);
-    OK(path_beside(__FILE__, name, path, &error));
+    snprintf(path, sizeof path, "%s/vulkan/references/%s.png", TEST_SOURCES, r->name);
     const trl_host host = {0};
     trl_image wanted;
     OK(texture_read(&host, path, MEBIBYTE, &wanted, &error));
