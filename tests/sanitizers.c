@@ -10,7 +10,7 @@ VISIBLE int dlclose(void *library) {
     return 0;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the sanitizers and the linker choose these names. */
+/* NOLINTBEGIN(*-reserved-identifier): the sanitizers and the linker choose these names. */
 
 /* GDAL takes each new lock of its own inside the one that guards their making, and later makes
  * others while it holds them. */
@@ -49,4 +49,4 @@ void __wrap___ubsan_handle_pointer_overflow(void *place, uintptr_t base, uintptr
 }
 #endif
 
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(*-reserved-identifier) */

@@ -98,9 +98,9 @@ static void play(game *g, options *o) {
         input.roll = key(&w, GLFW_KEY_RIGHT) - key(&w, GLFW_KEY_LEFT);
         input.throttle += (key(&w, GLFW_KEY_W) - key(&w, GLFW_KEY_S)) * dt;
         input.throttle = fmax(0, fmin(input.throttle, 1));
-        if (key(&w, GLFW_KEY_ESCAPE))
+        if (key(&w, GLFW_KEY_ESCAPE) > 0)
             break;
-        if (key(&w, GLFW_KEY_R)) {
+        if (key(&w, GLFW_KEY_R) > 0) {
             game_restart(g);
             input.throttle = 0;
         }

@@ -82,7 +82,7 @@ static shader specialised(shader which, feature_set features) {
     return (shader){made, which.variant};
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names. */
+/* NOLINTBEGIN(*-reserved-identifier): the linker chooses these names. */
 __typeof__(pipelines_start) __real_pipelines_start;
 __typeof__(pipelines_get) __real_pipelines_get;
 
@@ -95,4 +95,4 @@ trl_status __wrap_pipelines_get(pipelines *p, shader which, feature_set features
                                 VkPipeline *pipeline, trl_error *error) {
     return __real_pipelines_get(p, specialised(which, features), features, pipeline, error);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(*-reserved-identifier) */
